@@ -1,0 +1,171 @@
+//! `sep-trace build`
+
+use std::{
+    mem::ManuallyDrop,
+    path::{Path, PathBuf},
+};
+
+use super::{
+    Holds,
+    inputs::{self, Inputs},
+    output,
+    progress::{Progress, Stage},
+};
+use crate::{
+    config::{Config, Switches},
+    error::{Error, Result},
+    files::{self, Pending},
+    finding::{Finding, Severity},
+    limits,
+    report::{
+        self,
+        figures::Figures,
+        findings, history,
+        manifest::{self, Manifest},
+        site::{self, Content, Staging},
+        summary,
+    },
+    sep,
+    text::{self, count},
+    trace::Trace,
+};
+
+/// More would push the summary off the screen; `check` prints them all.
+const MOST_WARNINGS: usize = 10;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Where to write the manifest [default: traceability.json in the seps folder]
+    #[arg(long, value_name = "FILE")]
+    manifest: Option<PathBuf>,
+    /// Where to write the site [default: _site]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// What the reference implementation's results were made from, such as typescript-sdk@582cea8
+    #[arg(long, value_name = "REF")]
+    source: Option<String>,
+    /// Write nothing; exit 1 when the manifest on disk differs
+    #[arg(long)]
+    check: bool,
+    #[command(flatten)]
+    switches: Switches,
+    #[command(flatten)]
+    inputs: Inputs,
+}
+
+pub(super) fn run(args: Args) -> Result<Holds> {
+    let mut config = args.inputs.config()?;
+    config.switches = config.switches | args.switches;
+    config.manifest = args.manifest.or(config.manifest);
+    config.out = args.out.unwrap_or(config.out);
+    if let Some((reference, source)) = config.implementations.first_mut().zip(args.source.as_ref()) {
+        reference.profile.source = Some(source.clone());
+    }
+    config.source = args.source.or(config.source);
+    if !config.switches.allow_empty {
+        inputs::require_results(&config)?;
+    }
+
+    let progress = Progress::start();
+    let loaded = ManuallyDrop::new(inputs::load(&config, &progress)?);
+    let trace = &loaded.trace;
+    let (figures, manifest) = rayon::join(|| Figures::new(trace, &config.policy), || compose(trace, &config));
+    let path = config.manifest_path();
+    let json = report::json(&manifest);
+    let done = inputs::require_readable(&trace.spec).and_then(|()| refuse_empty(trace, &config)).and_then(|()| {
+        progress.enter(Stage::Write);
+        if args.check { Ok(()) } else { write(trace, &config, &figures, (&manifest, &json), &progress) }
+    });
+    drop(progress);
+    say_warnings(&loaded.findings);
+    done?;
+
+    output::say(&summary::document(trace, &figures).terminal());
+    let is_current = !args.check || is_on_disk(&path, &json);
+    output::say("\n");
+    output::say_line(&match (args.check, is_current, config.switches.no_site) {
+        (true, true, _) => format!("{} is up to date.", files::display(&path)),
+        (true, false, _) => format!("{} is out of date; run `sep-trace build`.", files::display(&path)),
+        (false, _, true) => format!("Wrote {}", path.display()),
+        (false, _, false) => format!("Wrote {} and {}", path.display(), config.out.join("index.html").display()),
+    });
+    let untested: usize = manifest.entries().values().map(|entry| entry.summary.untested).sum();
+    if config.switches.strict && untested > 0 {
+        output::say_line(&format!("--strict: {} untested", count(untested, "check")));
+    }
+    std::mem::forget(manifest);
+    Ok(is_current && !(config.switches.strict && untested > 0))
+}
+
+pub(super) fn compose(trace: &Trace, config: &Config) -> Manifest {
+    let source = config.source.as_deref().or_else(|| trace.implementations.first()?.source.as_deref());
+    manifest::compose(trace, source, config.switches.compat)
+}
+
+/// A run that went wrong must not pass for lost coverage.
+fn refuse_empty(trace: &Trace, config: &Config) -> Result<()> {
+    let without: Vec<&str> =
+        trace.implementations.iter().filter(|each| !each.has_results).map(|each| each.name.as_str()).collect();
+    let has_sep_ids = || trace.implementations[0].evidence.keys().any(|id| sep::number_in_id(id).is_some());
+    let problem = if config.switches.allow_empty {
+        return Ok(());
+    } else if trace.implementations.is_empty() {
+        "there are no results; name them with `--results PATH`".to_owned()
+    } else if !without.is_empty() {
+        format!("there are no results for {}", text::list(&without, 10))
+    } else if config.switches.compat && !has_sep_ids() {
+        "no result has an id that begins `sep-N-`".to_owned()
+    } else {
+        return Ok(());
+    };
+    Err(Error::Refused(format!("{problem}. Nothing was written; `--allow-empty` builds all the same")))
+}
+
+/// Stages both outputs before it replaces either.
+fn write(
+    trace: &Trace,
+    config: &Config,
+    figures: &Figures,
+    (manifest, json): (&Manifest, &str),
+    progress: &Progress,
+) -> Result<()> {
+    let path = config.manifest_path();
+    if trace.spec.is_empty() && holds_verified_quotes(&path) {
+        let advice = "pass `--spec DIR`, or write elsewhere with `--manifest FILE`";
+        return Err(Error::Refused(format!(
+            "{} holds verified quotes, which a build without the spec would lose; {advice}",
+            path.display()
+        )));
+    }
+    if config.switches.no_site {
+        return files::write(&path, json.as_bytes());
+    }
+    let staging = Staging::new(&config.out, &path)?;
+    let trend = if config.switches.history { history::trend(&path, manifest) } else { Vec::new() };
+    let content = Content { trace, figures, manifest: json, trend: &trend, look: &config.look };
+    site::render(&content, &|name, bytes| {
+        progress.count_file();
+        staging.write(name, bytes)
+    })?;
+    let pending = Pending::new(&path, json.as_bytes())?;
+    staging.commit()?;
+    pending.commit()
+}
+
+fn holds_verified_quotes(path: &Path) -> bool {
+    let old = files::read(path, limits::REPORT_BYTES).and_then(|bytes| Manifest::parse("", &bytes));
+    old.is_ok_and(|old| old.rows().iter().any(|row| row.spec.is_some_and(|spec| spec.quote.is_verified())))
+}
+
+/// Git may have given the committed file other line ends.
+fn is_on_disk(path: &Path, json: &str) -> bool {
+    files::read(path, limits::REPORT_BYTES).is_ok_and(|bytes| files::decode_lossy(&bytes).replace("\r\n", "\n") == json)
+}
+
+fn say_warnings(all: &[Finding]) {
+    let warnings = all.iter().take_while(|finding| finding.severity < Severity::Note).count();
+    output::say(&findings::human(&all[..warnings.min(MOST_WARNINGS)]));
+    if warnings > MOST_WARNINGS {
+        output::say(&format!("… and {} more; `sep-trace check` lists them\n\n", warnings - MOST_WARNINGS));
+    }
+}

@@ -1,0 +1,130 @@
+//! The command line: one file for each command, beside what they share.
+
+mod build;
+mod check;
+mod coverage;
+mod diff;
+mod fix;
+mod gate;
+mod impact;
+mod init;
+mod inputs;
+mod new;
+mod output;
+mod progress;
+mod serve;
+mod show;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use crate::error::{Error, Result};
+
+/// Traces a protocol's requirements from the spec's sentence to each implementation's test result
+#[derive(Parser)]
+#[command(name = "sep-trace", version, max_term_width = 120)]
+#[command(
+    after_help = "Exit status: 0 done; 1 the input has errors, or what was asked for does not hold; 2 it could not run."
+)]
+enum Command {
+    /// Validate and link the rows, write traceability.json and the site
+    #[command(
+        after_help = "Example:\n  sep-trace build --spec ../modelcontextprotocol --results typescript-sdk=results"
+    )]
+    Build(build::Args),
+    /// Print what is wrong with the rows; write nothing
+    #[command(after_help = "Example:\n  sep-trace check --spec ../modelcontextprotocol --baseline origin/main")]
+    Check(check::Args),
+    /// Repair rows in place
+    #[command(after_help = "Example:\n  sep-trace fix --spec ../modelcontextprotocol --reworded --dry-run")]
+    Fix(fix::Args),
+    /// Draft sep-N.yaml from the spec's own sentences
+    #[command(after_help = "Example:\n  sep-trace new 2567 --spec ../modelcontextprotocol --since main")]
+    New(new::Args),
+    /// Show what a change to the spec does to the rows
+    #[command(
+        after_help = "Example:\n  sep-trace impact --spec ../modelcontextprotocol --since main --format markdown"
+    )]
+    Impact(impact::Args),
+    /// List the spec's normative statements, and the rows that cover each
+    #[command(
+        after_help = "Example:\n  sep-trace coverage /specification/draft/server/tools --spec ../modelcontextprotocol"
+    )]
+    Coverage(coverage::Args),
+    /// Go through the checklist for Final; exit 0 only when it is met
+    #[command(
+        after_help = "Example:\n  sep-trace gate 2567 --spec ../modelcontextprotocol --results results --since main"
+    )]
+    Gate(gate::Args),
+    /// Show the whole chain of one check, SEP or topic
+    #[command(
+        after_help = "Example:\n  sep-trace show sep-2164-error-code --spec ../modelcontextprotocol --results results"
+    )]
+    Show(show::Args),
+    /// Compare two manifests
+    #[command(after_help = "Example:\n  sep-trace diff HEAD --format markdown --fail-on regression")]
+    Diff(diff::Args),
+    /// Serve the site on loopback, and rebuild it when an input changes
+    #[command(after_help = "Example:\n  sep-trace serve --spec ../modelcontextprotocol --port 8080")]
+    Serve(serve::Args),
+    /// Write sep-trace.toml for the repository that it runs in
+    #[command(after_help = "Example:\n  sep-trace init --github")]
+    Init(init::Args),
+    /// Print shell completions
+    #[command(
+        after_help = "Example:\n  sep-trace completions bash > ~/.local/share/bash-completion/completions/sep-trace"
+    )]
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Whether what a command was asked to test holds.
+type Holds = bool;
+
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Human,
+    Markdown,
+    Json,
+}
+
+/// Runs the command that the process's arguments name.
+pub fn run() -> ExitCode {
+    match dispatch(Command::parse()) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            output::say(&output::describe(&error));
+            if matches!(error, Error::CannotRun(_)) { ExitCode::from(2) } else { ExitCode::FAILURE }
+        }
+    }
+}
+
+fn dispatch(command: Command) -> Result<Holds> {
+    match command {
+        Command::Build(args) => build::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Fix(args) => fix::run(args),
+        Command::New(args) => new::run(args),
+        Command::Impact(args) => impact::run(args),
+        Command::Coverage(args) => coverage::run(args),
+        Command::Gate(args) => gate::run(args),
+        Command::Show(args) => show::run(args),
+        Command::Diff(args) => diff::run(args),
+        Command::Serve(args) => serve::run(args),
+        Command::Init(args) => init::run(args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "sep-trace", &mut script);
+            output::print(&String::from_utf8_lossy(&script)).map(|()| true)
+        }
+    }
+}
+
+/// `2567`, or `SEP-2567` as people also write it.
+fn sep_number(written: &str) -> Result<u32, String> {
+    crate::sep::parse_number(written).ok_or_else(|| "expected a SEP's number, such as 2567".to_owned())
+}

@@ -1,0 +1,97 @@
+//! `sep-trace serve`. The site is held in memory, so nothing is written and nothing else can be served.
+
+mod http;
+mod watch;
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use http::Snapshot;
+use rustc_hash::FxHashMap;
+
+use super::{
+    Holds, build,
+    inputs::{self, Inputs},
+    output,
+    progress::Progress,
+};
+use crate::{
+    config::Config,
+    error::{Error, Result},
+    report::{
+        self,
+        figures::Figures,
+        history,
+        site::{self, Content},
+    },
+};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The port on 127.0.0.1; 0 takes a free one
+    #[arg(long, default_value_t = 4567)]
+    port: u16,
+    /// Show the trend from the manifest's git history
+    #[arg(long)]
+    history: bool,
+    #[command(flatten)]
+    inputs: Inputs,
+}
+
+pub(super) fn run(args: Args) -> Result<Holds> {
+    let server = tiny_http::Server::http(("127.0.0.1", args.port)).map_err(|cause| {
+        Error::CannotRun(format!("cannot listen on port {}: {cause}; choose another with --port", args.port))
+    })?;
+    let mut watcher = watch::Watcher::new()?;
+    let rebuild = |watcher: &mut watch::Watcher| {
+        let config = args.inputs.config();
+        // Watching starts before reading, so that no change falls between the two.
+        watcher.follow(args.inputs.config_path(), config.as_ref().ok());
+        config.and_then(|config| render(&config, args.history))
+    };
+    let first = match rebuild(&mut watcher) {
+        Err(error @ Error::CannotRun(_)) => return Err(error),
+        built => snapshot(built),
+    };
+    let current = Arc::new(Mutex::new(first));
+    output::say_line(&format!("Serving on http://{}/ until you press Ctrl-C", server.server_addr()));
+    let served = Arc::clone(&current);
+    std::thread::spawn(move || http::serve(&server, &served));
+
+    while watcher.wait_for_change() {
+        let next = snapshot(rebuild(&mut watcher));
+        if next.site.is_ok() {
+            output::say_line("Rebuilt.");
+        }
+        *current.lock().unwrap_or_else(PoisonError::into_inner) = next;
+    }
+    Ok(true)
+}
+
+fn snapshot(built: Result<FxHashMap<String, Vec<u8>>>) -> Arc<Snapshot> {
+    let explain = |error: Error| {
+        let text = output::describe(&error);
+        output::say(&text);
+        output::without_colour(&text)
+    };
+    Arc::new(Snapshot::new(built.map_err(explain)))
+}
+
+fn render(config: &Config, history: bool) -> Result<FxHashMap<String, Vec<u8>>> {
+    let trace = &inputs::load(config, &Progress::start())?.trace;
+    let (figures, manifest) = rayon::join(|| Figures::new(trace, &config.policy), || build::compose(trace, config));
+    inputs::require_readable(&trace.spec)?;
+    let trend = if history || config.switches.history {
+        history::trend(&config.manifest_path(), &manifest)
+    } else {
+        Vec::new()
+    };
+    let content =
+        Content { trace, figures: &figures, manifest: &report::json(&manifest), trend: &trend, look: &config.look };
+    let files = Mutex::new(FxHashMap::default());
+    site::render(&content, &|name, bytes| {
+        let file = (name.to_owned(), bytes.to_vec());
+        files.lock().unwrap_or_else(PoisonError::into_inner).extend([file]);
+        Ok(())
+    })?;
+    Ok(files.into_inner().unwrap_or_else(PoisonError::into_inner))
+}

@@ -1,0 +1,81 @@
+//! Waits for an input to change.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::mpsc::{self, Receiver},
+    time::Duration,
+};
+
+use notify::{Event, RecursiveMode, Watcher as _};
+
+use crate::{
+    config::Config,
+    error::{Error, Result},
+    files,
+};
+
+/// An editor saves in several steps. They count as one change when no more follow within this time.
+const SETTLE: Duration = Duration::from_millis(30);
+
+pub(super) struct Watcher {
+    watcher: notify::RecommendedWatcher,
+    events: Receiver<notify::Result<Event>>,
+    inputs: Vec<PathBuf>,
+}
+
+impl Watcher {
+    pub(super) fn new() -> Result<Self> {
+        let (sender, events) = mpsc::channel();
+        let watcher = notify::recommended_watcher(sender)
+            .map_err(|cause| Error::CannotRun(format!("cannot watch files: {cause}")))?;
+        Ok(Self { watcher, events, inputs: Vec::new() })
+    }
+
+    /// Watches the config's inputs. While the config is broken, those of the last good one still count.
+    pub(super) fn follow(&mut self, config_path: &Path, config: Option<&Config>) {
+        let mut paths = vec![config_path];
+        if let Some(config) = config {
+            self.inputs.clear();
+            paths.push(&config.seps);
+            paths.extend(config.spec.iter().map(|mapping| mapping.checkout.folder.as_path()));
+            let own = config.implementations.iter().flat_map(|each| each.results.iter().chain(&each.baselines));
+            paths.extend(own.chain(&config.look.templates).chain(&config.look.stylesheet).map(PathBuf::as_path));
+        }
+        let paths: Vec<PathBuf> = paths
+            .into_iter()
+            .filter_map(|path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok())
+            .collect();
+        // The folder above sees an input being made, or replaced as a whole. One that cannot be watched is only missed.
+        for above in paths.iter().filter_map(|path| path.ancestors().skip(1).find(|folder| folder.is_dir())) {
+            if !paths.iter().any(|other| above.starts_with(other)) {
+                let _ = self.watcher.watch(above, RecursiveMode::NonRecursive);
+            }
+        }
+        for folder in paths.iter().filter(|path| path.is_dir()) {
+            if let Err(cause) = self.watcher.watch(folder, RecursiveMode::Recursive) {
+                crate::cli::output::say_line(&format!(
+                    "warning: changes in {} will be missed: {cause}",
+                    files::display(folder)
+                ));
+            }
+        }
+        self.inputs.extend(paths);
+    }
+
+    /// False when no more changes can come.
+    pub(super) fn wait_for_change(&self) -> bool {
+        let changed = self.events.iter().any(|event| self.concerns_input(&event));
+        while self.events.recv_timeout(SETTLE).is_ok() {}
+        changed
+    }
+
+    fn concerns_input(&self, event: &notify::Result<Event>) -> bool {
+        let Ok(event) = event else { return false };
+        let concerns = |path: &PathBuf, input: &PathBuf| {
+            let is_visible = |inner: &Path| !inner.iter().any(|name| files::is_clutter(&name.to_string_lossy()));
+            path.strip_prefix(input).is_ok_and(is_visible) || (input.starts_with(path) && event.kind.is_create())
+        };
+        let touches_input = event.paths.iter().any(|path| self.inputs.iter().any(|input| concerns(path, input)));
+        event.need_rescan() || (touches_input && !event.kind.is_access())
+    }
+}

@@ -1,0 +1,33 @@
+//! Text as a YAML scalar, in the house style.
+
+/// In single quotes, or in double ones where that spares an escape, as Prettier writes it.
+pub(super) fn quoted(text: &str) -> String {
+    let prefers_double = text.matches('\'').count() > text.matches('"').count() && !text.contains('\\');
+    if prefers_double || text.contains(needs_escape) {
+        double_quoted(text)
+    } else {
+        format!("'{}'", text.replace('\'', "''"))
+    }
+}
+
+fn needs_escape(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+pub(super) fn double_quoted(text: &str) -> String {
+    let escape = |character: char| match character {
+        '"' | '\\' => format!("\\{character}"),
+        _ if needs_escape(character) => format!("\\u{:04x}", character as u32),
+        _ => character.to_string(),
+    };
+    format!("\"{}\"", text.chars().map(escape).collect::<String>())
+}
+
+/// Without quotes where YAML reads it back the same. In a flow mapping, fewer characters are safe.
+pub(super) fn plain(text: &str, in_flow: bool) -> String {
+    let is_safe = text.starts_with(char::is_alphabetic)
+        && !text.ends_with([':', ' '])
+        && ![": ", " #"].iter().any(|sign| text.contains(sign))
+        && !text.contains(|character| needs_escape(character) || (in_flow && ",[]{}".contains(character)));
+    if is_safe { text.to_owned() } else { quoted(text) }
+}

@@ -1,0 +1,34 @@
+//! Why a command stopped, which decides its exit status.
+
+use std::{fmt::Display, io, path::Path};
+
+use crate::finding::Finding;
+
+#[derive(Debug)]
+pub(crate) enum Error {
+    /// The input has errors. Exit 1.
+    Input(Vec<Finding>),
+    /// Going on would lose something. Exit 1.
+    Refused(String),
+    /// Wrong usage, a missing path, a failed write. Exit 2.
+    CannotRun(String),
+}
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    pub(crate) fn cannot(action: &str, path: &Path, cause: impl Display) -> Self {
+        Self::CannotRun(format!("cannot {action} {}: {cause}", path.display()))
+    }
+
+    /// For `map_err` on a write.
+    pub(crate) fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |cause| Self::cannot("write", path, cause)
+    }
+}
+
+impl From<Finding> for Error {
+    fn from(finding: Finding) -> Self {
+        Self::Input(vec![finding])
+    }
+}

@@ -1,0 +1,160 @@
+//! Reading, walking and writing files, the same way for every input.
+
+use std::{
+    borrow::Cow,
+    fs::{self, File},
+    io::{self, Read, Write},
+    path::{Component, Path, PathBuf},
+};
+
+use walkdir::{DirEntry, WalkDir};
+
+use crate::{
+    error::{Error, Result},
+    finding::{Code, Finding, Place, Source},
+    limits,
+};
+
+/// A path as the working directory reaches it, with `/`, so that outputs hold nothing of the machine.
+pub(crate) fn display(path: &Path) -> String {
+    let here = if path.is_absolute() { std::env::current_dir().unwrap_or_default() } else { PathBuf::new() };
+    let shared = here.components().zip(path.components()).take_while(|(a, b)| a == b).count();
+    let up = here.components().skip(shared).map(|_| Cow::from(".."));
+    let down = path.components().skip(shared).filter(|part| *part != Component::CurDir);
+    let parts: Vec<_> = up.chain(down.map(|part| part.as_os_str().to_string_lossy())).collect();
+    if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
+}
+
+pub(crate) fn unreadable(name: String, cause: impl std::fmt::Display) -> Finding {
+    Finding::new(Code::UnreadableFile, Place::file(name), format!("cannot read the file: {cause}"))
+}
+
+pub(crate) fn too_large(name: String, limit: u64) -> Finding {
+    Finding::new(Code::OverLimit, Place::file(name), format!("the file is over the limit of {} MiB", limit >> 20))
+}
+
+/// Replaces the contents of `buffer`, which a caller with many files to read can reuse.
+pub(crate) fn read_into(path: &Path, limit: u64, buffer: &mut Vec<u8>) -> Result<(), Finding> {
+    let failed = |cause| unreadable(display(path), cause);
+    let file = File::open(path).map_err(failed)?;
+    let size = file.metadata().map_err(failed)?.len();
+    buffer.clear();
+    if size <= limit {
+        buffer.reserve(size as usize + 1);
+        file.take(limit + 1).read_to_end(buffer).map_err(failed)?;
+    }
+    if size.max(buffer.len() as u64) > limit { Err(too_large(display(path), limit)) } else { Ok(()) }
+}
+
+pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Finding> {
+    let mut bytes = Vec::new();
+    read_into(path, limit, &mut bytes).map(|()| bytes)
+}
+
+/// UTF-8, or what a byte-order mark names. Stray bytes become U+FFFD, which suits what test runners write.
+pub(crate) fn decode_lossy(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// Like `decode_lossy`, for text in which a guessed character could change a result.
+pub(crate) fn decode<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Finding> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    let stray = if malformed { text.find('\u{fffd}') } else { text.find('\0') };
+    let Some(at) = stray else { return Ok(text) };
+    let place = Place { excerpt: None, ..Source::new(name.to_owned(), text.into_owned()).place(&(at..at)) };
+    Err(Finding::new(Code::UnreadableFile, place, "the file is not UTF-8 text").help("save it as UTF-8"))
+}
+
+/// Reads a file that people write by hand.
+pub(crate) fn read_source(path: &Path) -> Result<Source, Finding> {
+    let name = display(path);
+    let text = decode(&name, &read(path, limits::SETTINGS_BYTES)?)?.into_owned();
+    Ok(Source::new(name, text))
+}
+
+/// Everything under `root` that `wanted` lets through, with a finding in place of what cannot be visited.
+///
+/// A symbolic link is followed only when it stays inside `root`, so that an untrusted folder cannot point elsewhere.
+pub(crate) fn walk(
+    root: &Path,
+    wanted: impl Fn(&DirEntry) -> bool + Send,
+) -> impl Iterator<Item = Result<DirEntry, Finding>> + Send {
+    let mut entries = WalkDir::new(root).follow_links(true).min_depth(1).into_iter();
+    let real_root = root.canonicalize().unwrap_or_default();
+    let mut linked_folder: Option<PathBuf> = None;
+    std::iter::from_fn(move || {
+        loop {
+            let entry = match entries.next()? {
+                Ok(entry) => entry,
+                Err(error) => match (error.path(), error.io_error()) {
+                    (Some(path), Some(cause)) if !path.is_symlink() => {
+                        return Some(Err(unreadable(display(path), cause)));
+                    }
+                    (Some(path), Some(_)) => return Some(Err(skipped_link(path, "nowhere"))),
+                    // A loop leads to a folder that is being read anyway.
+                    _ => continue,
+                },
+            };
+            let kind = entry.file_type();
+            let is_link = entry.path_is_symlink();
+            // Links to folders within linked folders could multiply without end.
+            let relinked =
+                is_link && kind.is_dir() && linked_folder.as_ref().is_some_and(|f| entry.path().starts_with(f));
+            let passed_over = relinked || !(kind.is_dir() || kind.is_file()) || !wanted(&entry);
+            let escapes = is_link && !entry.path().canonicalize().is_ok_and(|real| real.starts_with(&real_root));
+            if kind.is_dir() && (passed_over || escapes) {
+                entries.skip_current_dir();
+            } else if kind.is_dir() && is_link {
+                linked_folder = Some(entry.path().to_owned());
+            }
+            if !passed_over {
+                return Some(if escapes { Err(skipped_link(entry.path(), "out of its folder")) } else { Ok(entry) });
+            }
+        }
+    })
+}
+
+fn skipped_link(path: &Path, target: &str) -> Finding {
+    Finding::new(Code::SkippedFile, Place::file(display(path)), format!("not read: the link leads {target}"))
+}
+
+/// Hidden entries and installed packages are never input.
+pub(crate) fn is_clutter(name: &str) -> bool {
+    name.starts_with('.') || name == "node_modules" || name == "__MACOSX"
+}
+
+pub(crate) fn parent(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A file's new contents, written beside it. The file itself changes in one step, on `commit`.
+pub(crate) struct Pending {
+    temporary: tempfile::NamedTempFile,
+    target: PathBuf,
+}
+
+impl Pending {
+    pub(crate) fn new(path: &Path, contents: &[u8]) -> Result<Self> {
+        // Writing through a link keeps the link.
+        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let write = || -> io::Result<tempfile::NamedTempFile> {
+            fs::create_dir_all(parent(&target))?;
+            let create = |path: &Path| File::create_new(path);
+            let mut temporary = tempfile::Builder::new().prefix(".sep-trace-").make_in(parent(&target), create)?;
+            temporary.write_all(contents)?;
+            if let Ok(old) = fs::metadata(&target) {
+                temporary.as_file().set_permissions(old.permissions())?;
+            }
+            Ok(temporary)
+        };
+        Ok(Self { temporary: write().map_err(Error::writing(path))?, target })
+    }
+
+    pub(crate) fn commit(self) -> Result<()> {
+        self.temporary.persist(&self.target).map(drop).map_err(|failed| Error::writing(&self.target)(failed.error))
+    }
+}
+
+pub(crate) fn write(path: &Path, contents: &[u8]) -> Result<()> {
+    Pending::new(path, contents)?.commit()
+}

@@ -1,0 +1,73 @@
+//! The stable codes of findings, worst first. Each has an entry in `docs/findings.md`.
+
+use super::Severity;
+
+macro_rules! codes {
+    ($($variant:ident $name:literal $severity:ident $summary:literal;)*) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub(crate) enum Code { $($variant),* }
+
+        impl Code {
+            pub(crate) const ALL: &[Code] = &[$(Code::$variant),*];
+
+            pub(crate) fn name(self) -> &'static str {
+                match self { $(Code::$variant => $name),* }
+            }
+
+            pub(crate) fn default_severity(self) -> Severity {
+                match self { $(Code::$variant => Severity::$severity),* }
+            }
+
+            pub(crate) fn summary(self) -> &'static str {
+                match self { $(Code::$variant => $summary),* }
+            }
+        }
+    };
+}
+
+codes! {
+    UnreadableFile "unreadable-file" Error "A file cannot be read as text.";
+    OverLimit "over-limit" Error "An input is past a limit of size or nesting.";
+    InvalidConfig "invalid-config" Error "The config file is not valid.";
+    InvalidYaml "invalid-yaml" Error "A YAML file is broken or repeats a key.";
+    InvalidValue "invalid-value" Error "A value cannot be read as the type that its key needs.";
+    CheckAndExcluded "check-and-excluded" Error "A row is both a check and an exclusion.";
+    MissingReason "missing-reason" Error "An exclusion gives no reason.";
+    DuplicateFile "duplicate-file" Error "Two files describe one SEP or topic.";
+    InvalidSpec "invalid-spec" Error "The spec's docs.json is not valid.";
+    InvalidResults "invalid-results" Error "A results file or baseline is not valid.";
+    InvalidManifest "invalid-manifest" Error "A manifest is not valid.";
+    KeywordChanged "keyword-changed" Warning "The spec's sentence has another strength or polarity than the row.";
+    RuleChanged "rule-changed" Warning "The spec's sentence has another negation or number, or part of the quote is gone.";
+    QuoteGone "quote-gone" Warning "Nothing in the cited part of the spec says what the row quotes.";
+    NotInRevision "not-in-revision" Warning "The quote does not stand in a revision that the row names.";
+    QuoteReworded "quote-reworded" Warning "The spec says what the row quotes in other words.";
+    QuoteMoved "quote-moved" Warning "The quote stands word for word, but not where the row links.";
+    LinkRedirected "link-redirected" Warning "The row's link works only through a redirect.";
+    UnknownKey "unknown-key" Warning "A key is not part of the format.";
+    UnkeyedRow "unkeyed-row" Warning "A row is neither a check nor an exclusion.";
+    MissingText "missing-text" Warning "A row quotes nothing.";
+    MissingUrl "missing-url" Warning "A row links nowhere.";
+    DuplicateCheck "duplicate-check" Warning "A check id stands in more than one row.";
+    SepMismatch "sep-mismatch" Warning "The sep key differs from the file's name.";
+    SkippedFile "skipped-file" Warning "A file or link in an input folder was not read.";
+    Todo "todo" Warning "A row still holds a TODO.";
+    NearMissId "near-miss-id" Warning "No result has a declared id, while one has a nearly equal id.";
+    UnusedPattern "unused-pattern" Warning "A tests pattern matches no test, or names no declared check.";
+    EmptyScenario "empty-scenario" Warning "A scenario's folder holds no checks.json.";
+    StaleBaseline "stale-baseline" Warning "An expected failure passes.";
+    IssueInReason "issue-in-reason" Note "An exclusion names its tracking issue only in its reason.";
+    ForeignId "foreign-id" Note "A check id carries another SEP's number.";
+    QuoteUnchecked "quote-unchecked" Note "No spec folder covers a link, so its quotes were not checked.";
+}
+
+impl Code {
+    pub(crate) fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|code| code.name() == name)
+    }
+
+    /// Input errors stop every command, and the config cannot lower them.
+    pub(crate) fn is_input_error(self) -> bool {
+        self.default_severity() == Severity::Error
+    }
+}

@@ -1,0 +1,309 @@
+//! Compares two manifests.
+
+mod render;
+
+use std::collections::BTreeSet;
+
+pub(crate) use render::document;
+use serde::Serialize;
+
+use super::manifest::{AnyRow, Entry, Manifest, Row, SpecState, Status};
+use crate::{
+    results::Verdict,
+    sep::Subject,
+    spec::Link,
+    text::{self, count, words},
+    trace::{locate::Quote, pairing},
+};
+
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Diff {
+    /// Whether anything but a `source` differs.
+    pub(crate) changed: bool,
+    pub(crate) regressions: Vec<Change>,
+    pub(crate) fixes: Vec<Change>,
+    pub(crate) other: Vec<Change>,
+    /// What holds for a whole side, and is said once in place of a change for each row.
+    pub(crate) notes: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct Change {
+    kind: Kind,
+    #[serde(serialize_with = "as_text")]
+    subject: Subject,
+    check: Option<String>,
+    text: String,
+    implementation: Option<String>,
+    before: String,
+    after: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum Kind {
+    File,
+    Verdict,
+    Status,
+    Quote,
+    Link,
+    Row,
+    Text,
+}
+
+fn as_text<S: serde::Serializer>(subject: &Subject, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(subject)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Direction {
+    Worse,
+    Better,
+    Neither,
+}
+
+struct Comparison<'a> {
+    diff: Diff,
+    /// Those with results on both sides.
+    implementations: Vec<&'a str>,
+    /// `status` follows the reference, so it says nothing when that was swapped or did not run.
+    same_reference: bool,
+}
+
+pub(crate) fn compare(old: &Manifest, new: &Manifest) -> Diff {
+    let (before, after) = (present(old), present(new));
+    let reference =
+        |manifest: &Manifest| manifest.implementations().first().map(|each| (each.name.clone(), each.no_results));
+    let same_reference = match (reference(old), reference(new)) {
+        (Some((_, true)), _) | (_, Some((_, true))) => false,
+        (Some(old), Some(new)) => old == new,
+        _ => [old, new].iter().all(|side| side.implementations.as_ref().is_none_or(|all| !all.is_empty())),
+    };
+    let implementations = after.iter().copied().filter(|name| before.contains(name)).collect();
+    let diff = Diff {
+        changed: without_sources(old) != without_sources(new),
+        notes: notes(old, new, same_reference),
+        ..Diff::default()
+    };
+    let mut comparison = Comparison { diff, implementations, same_reference };
+
+    let (old, new, empty) = (old.entries(), new.entries(), Entry::default());
+    for subject in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
+        comparison.entries(subject, old.get(subject).unwrap_or(&&empty), new.get(subject).unwrap_or(&&empty));
+    }
+    comparison.diff
+}
+
+fn present(manifest: &Manifest) -> Vec<&str> {
+    manifest.implementations().iter().filter(|each| !each.no_results).map(|each| each.name.as_str()).collect()
+}
+
+fn without_sources(manifest: &Manifest) -> Manifest {
+    let mut manifest = Manifest { source: None, ..manifest.clone() };
+    manifest.implementations.iter_mut().flatten().for_each(|each| each.source = None);
+    manifest
+}
+
+fn notes(old: &Manifest, new: &Manifest, same_reference: bool) -> Vec<String> {
+    if old.entries().is_empty() {
+        return vec!["This is the first manifest.".to_owned()];
+    }
+    let mut notes = Vec::new();
+    for (side, other, name) in [(old, new, "old"), (new, old, "new")] {
+        if side.implementations.is_none() && other.implementations.is_some() {
+            notes.push(format!(
+                "The {name} manifest has no verdicts or quotes, so only rows and their status are compared."
+            ));
+        } else {
+            let absent: Vec<&str> = present(other).into_iter().filter(|name| !present(side).contains(name)).collect();
+            let note = || {
+                format!("Not compared, since the {name} manifest has no results for it: {}.", text::list(&absent, 20))
+            };
+            notes.extend((!absent.is_empty()).then(note));
+        }
+    }
+    if !same_reference && old.implementations() != new.implementations() {
+        notes.push("The two sides have no reference implementation in common, so `status` is not compared.".to_owned());
+    }
+    for each in new.implementations() {
+        let known = old
+            .implementations()
+            .iter()
+            .filter(|old| old.name == each.name)
+            .flat_map(|old| &old.empty_scenarios)
+            .collect::<BTreeSet<_>>();
+        let crashed: Vec<&String> = each.empty_scenarios.iter().filter(|name| !known.contains(name)).collect();
+        let note = || {
+            format!(
+                "{} left no results for {}: {}.",
+                each.name,
+                count(crashed.len(), "scenario"),
+                text::list(&crashed, 10)
+            )
+        };
+        notes.extend((!crashed.is_empty()).then(note));
+    }
+    notes
+}
+
+impl Comparison<'_> {
+    fn record(&mut self, direction: Direction, change: Change) {
+        match direction {
+            Direction::Worse => self.diff.regressions.push(change),
+            Direction::Better => self.diff.fixes.push(change),
+            Direction::Neither => self.diff.other.push(change),
+        }
+    }
+
+    fn entries(&mut self, subject: &Subject, old: &Entry, new: &Entry) {
+        if old.yaml.is_none() && new.yaml.is_some() {
+            let after = format!(
+                "a file with {} and {}",
+                count(new.requirements.len(), "check"),
+                count(new.excluded.len(), "exclusion")
+            );
+            let before = "no file".to_owned();
+            let change = Change {
+                kind: Kind::File,
+                subject: subject.clone(),
+                check: None,
+                text: String::new(),
+                implementation: None,
+                before,
+                after,
+            };
+            return self.record(Direction::Neither, change);
+        }
+        let (old, new) = (old.rows(), new.rows());
+        let partners = pairing::pair(
+            &old.iter().map(AnyRow::identity).collect::<Vec<_>>(),
+            &new.iter().map(AnyRow::identity).collect::<Vec<_>>(),
+        );
+        for (&row, partner) in new.iter().zip(&partners) {
+            self.rows(subject, partner.map(|at| old[at]), row);
+        }
+        for row in pairing::unpaired(old.len(), &partners).into_iter().map(|at| old[at]) {
+            let direction = if row.check.is_some() { Direction::Worse } else { Direction::Neither };
+            self.record(direction, change(Kind::Row, subject, row, role(row), "deleted"));
+        }
+    }
+
+    fn rows(&mut self, subject: &Subject, old: Option<AnyRow>, new: AnyRow) {
+        let Some(old) = old else {
+            self.record(Direction::Neither, change(Kind::Row, subject, new, "no row", role(new)));
+            if let Some(spec) = new.spec.filter(|spec| spec.quote.has_drifted()) {
+                self.record(Direction::Worse, change(Kind::Quote, subject, new, "no row", drift(spec).1));
+            }
+            return;
+        };
+        match (old.check, new.check) {
+            (Some(before), Some(after)) => self.checks(subject, before, after, new),
+            (Some(_), None) => self.record(Direction::Worse, change(Kind::Row, subject, old, role(old), role(new))),
+            (None, Some(_)) => self.record(Direction::Better, change(Kind::Row, subject, new, role(old), role(new))),
+            (None, None) if role(old) != role(new) => {
+                self.record(Direction::Neither, change(Kind::Row, subject, new, role(old), role(new)))
+            }
+            (None, None) if old.reason != new.reason => {
+                self.record(Direction::Neither, change(Kind::Text, subject, new, "old reason", "new reason"))
+            }
+            (None, None) => {}
+        }
+        if words::normal(old.text) != words::normal(new.text) {
+            self.record(Direction::Neither, change(Kind::Text, subject, new, "old text", "new text"));
+        }
+        if let Some((before, after)) = old.spec.zip(new.spec) {
+            self.quotes(subject, before, after, new);
+        }
+    }
+
+    fn checks(&mut self, subject: &Subject, old: &Row, new: &Row, row: AnyRow) {
+        if old.check != new.check {
+            self.record(Direction::Neither, change(Kind::Row, subject, row, &format!("id {}", old.check), "renamed"));
+        }
+        // The reference's verdict already tells when its row became tested, or lost a pass.
+        let mut told = None;
+        for (at, name) in self.implementations.clone().into_iter().enumerate() {
+            let Some((before, after)) =
+                old.verdict(name).zip(new.verdict(name)).filter(|(before, after)| before != after)
+            else {
+                continue;
+            };
+            let direction = verdict_direction(before, after);
+            told = told.or((at == 0).then_some(direction));
+            let change = change(Kind::Verdict, subject, row, before.name(), after.name());
+            self.record(direction, Change { implementation: Some(name.to_owned()), ..change });
+        }
+        match (old.status, new.status) {
+            _ if !self.same_reference => {}
+            (Status::Tested, Status::Untested) if told != Some(Direction::Worse) => {
+                self.record(Direction::Worse, change(Kind::Status, subject, row, "tested", "untested"));
+            }
+            (Status::Untested, Status::Tested) if told.is_none() => {
+                self.record(Direction::Better, change(Kind::Status, subject, row, "untested", "tested"));
+            }
+            _ => {}
+        }
+    }
+
+    fn quotes(&mut self, subject: &Subject, old: &SpecState, new: &SpecState, row: AnyRow) {
+        let ((was, before), (is, after)) = (drift(old), drift(new));
+        let direction = match (old.quote, new.quote) {
+            (Quote::Unchecked, _) => Direction::Neither,
+            (_, Quote::Unchecked) if old.quote.is_verified() => Direction::Worse,
+            (_, Quote::Unchecked) => Direction::Neither,
+            _ if is < was => Direction::Better,
+            _ => Direction::Worse,
+        };
+        let is_dead = |link| matches!(link, Link::NoAnchor | Link::NoPage);
+        if before != after {
+            self.record(direction, change(Kind::Quote, subject, row, before, after));
+        } else if old.current.as_deref().map(words::normal) != new.current.as_deref().map(words::normal) {
+            self.record(Direction::Worse, change(Kind::Quote, subject, row, before, "reworded again"));
+        } else if old.link != new.link {
+            let direction = if is_dead(new.link) && !is_dead(old.link) { Direction::Worse } else { Direction::Neither };
+            self.record(direction, change(Kind::Link, subject, row, old.link.name(), new.link.name()));
+        }
+    }
+}
+
+fn change(kind: Kind, subject: &Subject, row: AnyRow, before: &str, after: &str) -> Change {
+    Change {
+        kind,
+        subject: subject.clone(),
+        check: row.check.map(|row| row.check.clone()),
+        text: row.text.trim().to_owned(),
+        implementation: None,
+        before: before.to_owned(),
+        after: after.to_owned(),
+    }
+}
+
+fn role(row: AnyRow) -> &'static str {
+    match (row.check, row.reason) {
+        (Some(_), _) => "check",
+        (None, Some(_)) => "exclusion",
+        (None, None) => "unkeyed row",
+    }
+}
+
+/// How far a quote has drifted, and a word for it.
+fn drift(spec: &SpecState) -> (u8, &'static str) {
+    match spec.quote {
+        Quote::Reworded if spec.keyword_changed => (3, "keyword changed"),
+        Quote::Reworded if spec.rule_changed.is_some() => (3, "rule changed"),
+        Quote::Exact | Quote::Unchecked => (0, spec.quote.name()),
+        Quote::Moved => (1, spec.quote.name()),
+        Quote::Reworded => (2, spec.quote.name()),
+        Quote::Gone => (4, spec.quote.name()),
+    }
+}
+
+/// A failure that merely stops being run is not fixed.
+fn verdict_direction(before: Verdict, after: Verdict) -> Direction {
+    match (before, after) {
+        (_, Verdict::Pass) | (Verdict::Fail, Verdict::Warn) => Direction::Better,
+        (_, Verdict::NotApplicable) => Direction::Neither,
+        (Verdict::Pass, _) | (_, Verdict::Fail | Verdict::Warn) => Direction::Worse,
+        _ => Direction::Neither,
+    }
+}

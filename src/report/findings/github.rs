@@ -1,0 +1,29 @@
+//! Findings as workflow commands, which GitHub shows on the lines of a pull request.
+
+use crate::{
+    finding::{Finding, Severity},
+    report::escape,
+};
+
+pub(super) fn render(findings: &[Finding]) -> String {
+    findings.iter().map(annotation).collect()
+}
+
+fn annotation(finding: &Finding) -> String {
+    let command = match finding.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Note => "notice",
+    };
+    let file = data(&escape::line(&finding.place.file)).replace(':', "%3A").replace(',', "%2C");
+    let position = finding.place.position.map_or(String::new(), |(line, column)| format!(",line={line},col={column}"));
+    format!(
+        "::{command} file={file}{position},title={}::{}\n",
+        finding.code.name(),
+        data(&super::full_message(finding))
+    )
+}
+
+fn data(text: &str) -> String {
+    escape::for_log(text).replace('%', "%25").replace('\n', "%0A")
+}

@@ -1,0 +1,74 @@
+//! The trend: a few figures from each committed version of the manifest.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::{
+    figures::Share,
+    manifest::{Manifest, Status},
+};
+use crate::{files, git, limits, results::Verdict};
+
+/// A chart cannot show more. Longer histories are sampled evenly, with both ends kept.
+const MOST_POINTS: usize = 40;
+
+pub(crate) struct Point {
+    /// `YYYY-MM-DD`, or None for the build at hand.
+    pub(crate) date: Option<String>,
+    pub(crate) tested: Share,
+    /// None where the manifest does not say, as upstream's do not.
+    pub(crate) passing: Option<Share>,
+    pub(crate) verified: Option<Share>,
+}
+
+impl Point {
+    fn new(date: Option<String>, manifest: &Manifest) -> Self {
+        let rows = manifest.rows();
+        let checks = || rows.iter().filter_map(|row| row.check);
+        let passing = |name: &str| {
+            let verdicts =
+                checks().filter_map(|row| row.verdict(name)).filter(|&verdict| verdict != Verdict::NotApplicable);
+            Share::of(verdicts, |verdict| verdict == Verdict::Pass)
+        };
+        let verified = Share::of(rows.iter().filter_map(|row| row.spec), |spec| spec.quote.is_verified());
+        Self {
+            date,
+            tested: Share::of(checks(), |row| row.status == Status::Tested),
+            passing: manifest.implementations().first().map(|reference| passing(&reference.name)),
+            verified: Some(verified).filter(|share| share.whole > 0),
+        }
+    }
+}
+
+/// Oldest first, ending with `current`. Empty without a repository, and in a shallow clone, whose trend would mislead.
+pub(crate) fn trend(path: &Path, current: &Manifest) -> Vec<Point> {
+    let mut points = committed(path).unwrap_or_default();
+    if !points.is_empty() {
+        points.push(Point::new(None, current));
+    }
+    points
+}
+
+fn committed(path: &Path) -> Option<Vec<Point>> {
+    let (folder, name) = (files::parent(path), path.file_name()?.to_str()?);
+    git::run(folder, &["rev-parse", "--is-shallow-repository"]).ok().filter(|answer| answer.trim() == "false")?;
+    let log =
+        git::run(folder, &["log", "--no-show-signature", "--first-parent", "--reverse", "--format=%H %cs", "--", name])
+            .ok()?;
+    let commits: Vec<(&str, &str)> = log.lines().filter_map(|line| line.split_once(' ')).collect();
+    let wanted = commits.len().min(MOST_POINTS);
+    let sampled = (0..wanted).map(|at| commits[at * (commits.len() - 1) / (wanted - 1).max(1)]);
+
+    let mut objects = git::Objects::open(folder).ok()?;
+    let versions = sampled
+        .enumerate()
+        .filter_map(|(at, (commit, date))| Some((at, date, objects.read(commit, name, limits::REPORT_BYTES).ok()??)));
+    // A version that was committed broken is a gap in the trend, not a reason to fail today's build.
+    let point = |(at, date, bytes): (usize, &str, Vec<u8>)| {
+        Some((at, Point::new(Some(date.to_owned()), &Manifest::parse(name, &bytes).ok()?)))
+    };
+    let mut points: Vec<(usize, Point)> = versions.par_bridge().filter_map(point).collect();
+    points.sort_by_key(|(at, _)| *at);
+    Some(points.into_iter().map(|(_, point)| point).collect())
+}

@@ -1,0 +1,155 @@
+//! `Trace` → `Manifest`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashSet;
+
+use super::{Entry, Exclusion, Implementation, Manifest, Row, RuleChange, SpecState, Status, Undeclared, Unkeyed};
+use crate::{
+    sep::{self, Field, Subject},
+    trace::{Trace, TracedRow, locate::Change},
+};
+
+const DOCS: &str = "https://github.com/modelcontextprotocol/conformance/blob/main/AGENTS.md#traceability-manifest";
+
+/// With `compat`, it is what upstream writes: no additions, and only ids that begin `sep-N-` are joined.
+pub(crate) fn compose(trace: &Trace, source: Option<&str>, compat: bool) -> Manifest {
+    let mut seps = BTreeMap::new();
+    let mut topics = BTreeMap::new();
+    for (at, file) in trace.files.iter().enumerate() {
+        match &file.subject {
+            Subject::Sep(number) => seps.insert(*number, entry(trace, at, compat)),
+            Subject::Topic(name) => topics.insert(name.clone(), entry(trace, at, compat)),
+        };
+    }
+    add_untracked(trace, &mut seps);
+    let source = source.map(str::to_owned);
+    let upstream =
+        Manifest { schema_version: super::SCHEMA_VERSION, docs: DOCS.to_owned(), source, seps, ..Manifest::default() };
+    if compat { upstream } else { with_additions(Manifest { topics: Some(topics), ..upstream }, trace) }
+}
+
+fn with_additions(mut manifest: Manifest, trace: &Trace) -> Manifest {
+    for (entry, proposal) in
+        manifest.seps.iter_mut().filter_map(|(sep, entry)| Some((entry, trace.spec.proposals.get(sep)?)))
+    {
+        (entry.title, entry.status, entry.kind) =
+            (proposal.title.clone(), proposal.status.clone(), proposal.kind.clone());
+    }
+    let implementations = trace.implementations.iter().map(|each| Implementation {
+        name: each.name.clone(),
+        source: each.source.clone(),
+        revisions: each.revisions.clone(),
+        no_results: !each.has_results,
+        empty_scenarios: each.empty_scenarios.clone(),
+        stale_expected_failures: each.stale.clone(),
+    });
+    let undeclared = trace.undeclared_checks().into_iter().map(|id| {
+        let evidence = trace.implementations.iter().filter_map(|each| each.evidence.get(id));
+        let references: BTreeSet<_> = evidence.flat_map(|evidence| &evidence.references).collect();
+        Undeclared { check: id.to_owned(), spec_references: references.into_iter().cloned().collect() }
+    });
+    Manifest { implementations: Some(implementations.collect()), undeclared: undeclared.collect(), ..manifest }
+}
+
+fn add_untracked(trace: &Trace, seps: &mut BTreeMap<u32, Entry>) {
+    let rows =
+        seps.iter().flat_map(|(&number, entry)| entry.requirements.iter().map(move |row| (number, row.check.as_str())));
+    let declared: FxHashSet<(u32, &str)> = rows.collect();
+    let emitted = trace.implementations.iter().take(1).flat_map(|reference| &reference.evidence);
+    let numbered =
+        emitted.filter(|(_, e)| e.is_from_harness()).filter_map(|(id, _)| Some((sep::number_in_id(id)?, id.as_str())));
+    let untracked: BTreeSet<(u32, &str)> = numbered.filter(|id| !declared.contains(id)).collect();
+    for (number, id) in untracked {
+        let entry = seps.entry(number).or_default();
+        entry.untracked.push(id.to_owned());
+        entry.summary.untracked += 1;
+    }
+}
+
+fn owned(field: &Option<Field>) -> Option<String> {
+    sep::value(field).map(str::to_owned)
+}
+
+fn entry(trace: &Trace, at: usize, compat: bool) -> Entry {
+    let file = &trace.files[at];
+    let mut entry = Entry { yaml: Some(file.source.name.clone()), spec_url: owned(&file.spec_url), ..Entry::default() };
+    for row in trace.rows_of(at) {
+        match (row.check(), owned(&row.row.excluded)) {
+            (Some(check), _) => entry.requirements.push(requirement(row, check, compat)),
+            (None, Some(reason)) => entry.excluded.push(exclusion(row, reason, compat)),
+            (None, None) => entry
+                .unkeyed
+                .push(Unkeyed { text: row.row.text().to_owned(), spec: (!compat).then(|| spec_state(row)) }),
+        }
+    }
+    let summary = &mut entry.summary;
+    summary.tested = entry.requirements.iter().filter(|row| row.status == Status::Tested).count();
+    summary.untested = entry.requirements.len() - summary.tested;
+    (summary.excluded, summary.unkeyed) = (entry.excluded.len(), entry.unkeyed.len());
+    entry
+}
+
+fn requirement(row: TracedRow, check: &str, compat: bool) -> Row {
+    let implementations = &row.trace.implementations;
+    let evidence = implementations.first().and_then(|reference| row.evidence(reference));
+    let is_joined =
+        evidence.is_some_and(|evidence| !compat || (evidence.is_from_harness() && sep::number_in_id(check).is_some()));
+    let upstream = Row {
+        check: check.to_owned(),
+        status: if is_joined { Status::Tested } else { Status::Untested },
+        text: row.row.text().to_owned(),
+        url: owned(&row.row.url),
+        issue: owned(&row.row.issue),
+        ..Row::default()
+    };
+    if compat {
+        return upstream;
+    }
+    Row {
+        level: row.level(),
+        revisions: row.row.revisions.clone(),
+        spec: Some(spec_state(row)),
+        scenarios: Some(row.scenarios().into_iter().map(str::to_owned).collect()),
+        results: Some(implementations.iter().map(|each| (each.name.clone(), row.verdict(each))).collect()),
+        expected_failures: implementations
+            .iter()
+            .filter(|each| row.is_expected_to_fail(each))
+            .map(|each| each.name.clone())
+            .collect(),
+        ..upstream
+    }
+}
+
+fn exclusion(row: TracedRow, reason: String, compat: bool) -> Exclusion {
+    let upstream =
+        Exclusion { text: row.row.text().to_owned(), reason, issue: owned(&row.row.issue), ..Exclusion::default() };
+    if compat {
+        return upstream;
+    }
+    Exclusion {
+        url: owned(&row.row.url),
+        level: row.level(),
+        revisions: row.row.revisions.clone(),
+        spec: Some(spec_state(row)),
+        ..upstream
+    }
+}
+
+pub(crate) fn spec_state(row: TracedRow) -> SpecState {
+    let location = row.location;
+    SpecState {
+        link: location.citation.link,
+        quote: location.quote,
+        found: row.found_urls(),
+        current: location.current.clone(),
+        keyword_changed: matches!(location.change, Some(Change::Keyword { .. })),
+        rule_changed: match location.change {
+            Some(Change::Negation) => Some(RuleChange::Negation),
+            Some(Change::Number) => Some(RuleChange::Number),
+            Some(Change::PartGone) => Some(RuleChange::PartGone),
+            Some(Change::Keyword { .. }) | None => None,
+        },
+        revisions: location.revisions.clone(),
+    }
+}

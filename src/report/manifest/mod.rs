@@ -1,0 +1,239 @@
+//! `traceability.json`. Upstream's keys come first, in upstream's order; each addition is left out when it is empty.
+
+mod compose;
+
+use std::collections::BTreeMap;
+
+pub(crate) use compose::{compose, spec_state};
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    files,
+    finding::{Code, Finding, Place},
+    results::{SpecReference, Verdict},
+    sep::Subject,
+    spec::Link,
+    text::keyword::Level,
+    trace::{locate::Quote, pairing::Identity},
+};
+
+const SCHEMA_VERSION: u32 = 1;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "a manifest")]
+pub(crate) struct Manifest {
+    pub(crate) schema_version: u32,
+    #[serde(default)]
+    pub(crate) docs: String,
+    pub(crate) source: Option<String>,
+    pub(crate) seps: BTreeMap<u32, Entry>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) topics: Option<BTreeMap<String, Entry>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) implementations: Option<Vec<Implementation>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) undeclared: Vec<Undeclared>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub(crate) struct Entry {
+    pub(crate) yaml: Option<String>,
+    pub(crate) spec_url: Option<String>,
+    pub(crate) requirements: Vec<Row>,
+    pub(crate) excluded: Vec<Exclusion>,
+    pub(crate) unkeyed: Vec<Unkeyed>,
+    pub(crate) untracked: Vec<String>,
+    pub(crate) summary: Summary,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) title: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) status: Option<String>,
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    pub(crate) kind: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub(crate) struct Row {
+    pub(crate) check: String,
+    pub(crate) status: Status,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) url: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) issue: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) level: Option<Level>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) revisions: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) spec: Option<SpecState>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) scenarios: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) results: Option<IndexMap<String, Verdict>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) expected_failures: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Status {
+    Tested,
+    #[default]
+    Untested,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Exclusion {
+    pub(crate) text: String,
+    pub(crate) reason: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) issue: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) url: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) level: Option<Level>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) revisions: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) spec: Option<SpecState>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Unkeyed {
+    pub(crate) text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) spec: Option<SpecState>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Summary {
+    pub(crate) tested: usize,
+    pub(crate) untested: usize,
+    pub(crate) excluded: usize,
+    pub(crate) untracked: usize,
+    pub(crate) unkeyed: usize,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub(crate) struct SpecState {
+    pub(crate) link: Link,
+    pub(crate) quote: Quote,
+    pub(crate) found: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) current: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) keyword_changed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) rule_changed: Option<RuleChange>,
+    pub(crate) revisions: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum RuleChange {
+    Negation,
+    Number,
+    PartGone,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub(crate) struct Implementation {
+    pub(crate) name: String,
+    pub(crate) source: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) revisions: Vec<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) no_results: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) empty_scenarios: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) stale_expected_failures: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub(crate) struct Undeclared {
+    pub(crate) check: String,
+    pub(crate) spec_references: Vec<SpecReference>,
+}
+
+/// A row of any kind, as comparisons see it.
+#[derive(Clone, Copy)]
+pub(crate) struct AnyRow<'a> {
+    pub(crate) check: Option<&'a Row>,
+    pub(crate) reason: Option<&'a str>,
+    pub(crate) text: &'a str,
+    pub(crate) revisions: &'a [String],
+    pub(crate) spec: Option<&'a SpecState>,
+}
+
+impl<'a> AnyRow<'a> {
+    pub(crate) fn identity(&self) -> Identity<'a> {
+        (self.check.map(|row| row.check.as_str()), self.text)
+    }
+}
+
+impl Entry {
+    pub(crate) fn rows(&self) -> Vec<AnyRow<'_>> {
+        let plain = |text, spec| AnyRow { check: None, reason: None, text, revisions: &[], spec };
+        let checks = self.requirements.iter().map(|row| AnyRow {
+            check: Some(row),
+            revisions: &row.revisions,
+            ..plain(&row.text, row.spec.as_ref())
+        });
+        let excluded = self.excluded.iter().map(|row| AnyRow {
+            reason: Some(&row.reason),
+            revisions: &row.revisions,
+            ..plain(&row.text, row.spec.as_ref())
+        });
+        checks.chain(excluded).chain(self.unkeyed.iter().map(|row| plain(&row.text, row.spec.as_ref()))).collect()
+    }
+}
+
+impl Row {
+    pub(crate) fn verdict(&self, implementation: &str) -> Option<Verdict> {
+        self.results.as_ref()?.get(implementation).copied()
+    }
+}
+
+impl Manifest {
+    /// Reads one of sep-trace's or one of upstream's.
+    pub(crate) fn parse(name: &str, bytes: &[u8]) -> Result<Self, Finding> {
+        let manifest: Self = serde_json::from_str(&files::decode_lossy(bytes)).map_err(|error| {
+            Finding::new(
+                Code::InvalidManifest,
+                Place::at(name, error.line(), error.column()),
+                format!("not a valid manifest: {error}"),
+            )
+        })?;
+        if manifest.schema_version != SCHEMA_VERSION {
+            let message =
+                format!("its schemaVersion is {}, and this sep-trace reads {SCHEMA_VERSION}", manifest.schema_version);
+            return Err(Finding::new(Code::InvalidManifest, Place::file(name), message));
+        }
+        Ok(manifest)
+    }
+
+    pub(crate) fn entries(&self) -> BTreeMap<Subject, &Entry> {
+        let topics = self.topics.iter().flatten().map(|(name, entry)| (Subject::Topic(name.clone()), entry));
+        self.seps.iter().map(|(&number, entry)| (Subject::Sep(number), entry)).chain(topics).collect()
+    }
+
+    pub(crate) fn implementations(&self) -> &[Implementation] {
+        self.implementations.as_deref().unwrap_or_default()
+    }
+
+    pub(crate) fn rows(&self) -> Vec<AnyRow<'_>> {
+        self.entries().into_values().flat_map(Entry::rows).collect()
+    }
+}

@@ -1,0 +1,20 @@
+//! Every output, each a function of a `Trace` or of two manifests.
+
+pub(crate) mod coverage;
+pub(crate) mod diff;
+pub(crate) mod document;
+pub(crate) mod escape;
+pub(crate) mod figures;
+pub(crate) mod findings;
+pub(crate) mod gate;
+pub(crate) mod history;
+pub(crate) mod impact;
+pub(crate) mod manifest;
+pub(crate) mod show;
+pub(crate) mod site;
+pub(crate) mod summary;
+
+/// Two-space indentation and a final line break, as JavaScript writes it.
+pub(crate) fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("reports have string keys and no failing parts") + "\n"
+}

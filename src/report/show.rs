@@ -1,0 +1,169 @@
+//! The whole chain of one check, or of one SEP's rows, in the terminal.
+
+use super::{
+    document::{Document, Line, Tone},
+    gate::heading,
+    summary,
+};
+use crate::{
+    results::Verdict,
+    sep::{self, Subject},
+    text::{self, count},
+    trace::{
+        Trace, TracedRow,
+        evidence::{Evidence, Implementation, Runs},
+        findings::{advice, link_problem},
+        locate::Quote,
+    },
+};
+
+pub(crate) fn file(trace: &Trace, at: usize) -> Document {
+    let (file, rows) = (&trace.files[at], trace.rows_of(at));
+    let mut document = Document::default();
+    document.heading(heading(trace, &file.subject));
+    let proposal = if let Subject::Sep(number) = file.subject { trace.spec.proposals.get(&number) } else { None };
+    let checks = count(rows.clone().filter(|row| row.check().is_some()).count(), "check");
+    let excluded = format!("{} excluded", rows.clone().filter(|row| row.row.excluded.is_some()).count());
+    let facts = proposal.into_iter().flat_map(|proposal| [proposal.status.clone(), proposal.kind.clone()]).flatten();
+    document.paragraph(facts.chain([file.source.name.clone(), checks, excluded]).collect::<Vec<_>>().join(" · "));
+    if !trace.implementations.is_empty() {
+        document.table(
+            trace
+                .implementations
+                .iter()
+                .map(|each| vec![(&each.name).into(), summary::verdicts(rows.clone(), each)])
+                .collect(),
+        );
+    }
+    rows.for_each(|row| chain(&mut document, row, false));
+    document
+}
+
+/// A check may stand in several rows.
+pub(crate) fn check(trace: &Trace, id: &str) -> Document {
+    let mut document = Document::default();
+    trace.rows().filter(|row| row.check() == Some(id)).for_each(|row| chain(&mut document, row, true));
+    document
+}
+
+/// An id that runs emit and no row declares.
+pub(crate) fn undeclared(trace: &Trace, id: &str) -> Document {
+    let mut document = Document::default();
+    document.heading(Line::new(Tone::Code, id).toned(Tone::Faint, "  no row declares it"));
+    let evidence = || trace.implementations.iter().filter_map(|each| Some((each, each.evidence.get(id)?)));
+    let urls: std::collections::BTreeSet<_> =
+        evidence().flat_map(|(_, e)| &e.references).filter_map(|r| r.url.as_ref()).collect();
+    let mut table: Vec<_> = urls.into_iter().map(|url| labelled("refers to", Line::default().link(url))).collect();
+    for (each, evidence) in evidence() {
+        table.push(vec![(&each.name).into(), Line::new(evidence.verdict.into(), evidence.verdict.name())]);
+        table.extend(evidence.runs.iter().map(|runs| labelled("", scenario(runs))));
+    }
+    document.table(table);
+    document
+}
+
+fn labelled(label: &str, line: impl Into<Line>) -> Vec<Line> {
+    vec![Line::new(Tone::Faint, label), line.into()]
+}
+
+/// Unless it is `in_full`, only the scenarios that did not pass get a line.
+fn chain(document: &mut Document, row: TracedRow, in_full: bool) {
+    let title = row.check().unwrap_or(if row.row.is_unkeyed() { "neither check nor exclusion" } else { "excluded" });
+    let level = row.level().map_or(String::new(), |level| format!("{}  ", level.name()));
+    document.heading(Line::new(Tone::Code, title).toned(Tone::Faint, format!("  {level}{}", row.origin())));
+    let mut table = vec![labelled("text", row.row.text().trim())];
+    table.extend(place(row));
+    table.extend(sep::value(&row.row.excluded).map(|reason| labelled("reason", reason)));
+    table.extend(sep::value(&row.row.issue).map(|issue| labelled("issue", issue)));
+    let scenarios = row.scenarios();
+    if row.check().is_some() {
+        table.push(labelled(
+            "scenarios",
+            if scenarios.is_empty() { "none".to_owned() } else { text::list(&scenarios, 6) },
+        ));
+    }
+    for each in row.trace.implementations.iter().filter(|_| row.check().is_some() && (in_full || !scenarios.is_empty()))
+    {
+        table.push(vec![(&each.name).into(), verdict(row, each)]);
+        let runs = row.evidence(each).into_iter().flat_map(|evidence| &evidence.runs);
+        let is_notable = |runs: &&Runs| {
+            runs.outcome.verdict().is_unsuccessful()
+                || runs.outcome.runs().count() > 1
+                || runs.outcome.message().is_some()
+        };
+        table.extend(
+            runs.filter(|runs| is_notable(runs) || (in_full && scenarios.len() > 1))
+                .map(|runs| labelled("", scenario(runs))),
+        );
+    }
+    document.table(table);
+}
+
+fn place(row: TracedRow) -> Vec<Vec<Line>> {
+    let location = row.location;
+    let tone = match location.quote {
+        Quote::Exact => Tone::Good,
+        _ if row.doubt().is_some() => Tone::Bad,
+        _ => Tone::Doubtful,
+    };
+    let change = location.change.map_or(String::new(), |change| format!(": {}", change.describe()));
+    let mut lines = vec![labelled("quote", Line::new(tone, location.quote.name()).text(change))];
+    lines.extend(location.current.as_ref().map(|current| labelled("now", current)));
+    let found = row.found_urls();
+    lines.extend(
+        row.url()
+            .filter(|url| !found.iter().any(|found| found == url) && location.quote != Quote::Exact)
+            .map(|url| labelled("link", url)),
+    );
+    lines.extend(link_problem(row).map(|problem| labelled(location.citation.link.name(), problem)));
+    lines.extend(found.iter().map(|url| labelled("found", url)));
+    lines.extend(
+        location.found.first().map(|&first| labelled("", Line::new(Tone::Faint, row.trace.spec.origin_of(first)))),
+    );
+    lines.extend((!location.revisions.is_empty()).then(|| labelled("revisions", location.revisions.join(", "))));
+    lines.extend(location.quote.has_drifted().then(|| labelled("next", Line::default().advice(&advice(row)))));
+    lines
+}
+
+/// What a reader should know beside a verdict.
+pub(super) fn remarks<'a>(row: TracedRow<'a>, implementation: &'a Implementation) -> Vec<&'static str> {
+    let verdict = row.verdict(implementation);
+    let has = |test: fn(&Evidence) -> bool| {
+        verdict != Verdict::NotApplicable && row.evidence(implementation).is_some_and(test)
+    };
+    let expected = row.is_expected_to_fail(implementation);
+    let remarks = [
+        (verdict == Verdict::Pass && row.doubt().is_some(), "in doubt: the rule has changed"),
+        (expected, "expected"),
+        (verdict.is_violation() && implementation.has_baseline && !expected, "unexpected"),
+        (verdict.is_violation() && row.is_beyond(implementation), "not in its revisions"),
+        (has(Evidence::is_flaky), "flaky"),
+        (has(Evidence::runs_disagree), "runs disagree"),
+    ];
+    remarks.into_iter().filter(|(holds, _)| *holds).map(|(_, remark)| remark).collect()
+}
+
+fn verdict<'a>(row: TracedRow<'a>, implementation: &'a Implementation) -> Line {
+    let (verdict, remarks) = (row.verdict(implementation), remarks(row, implementation));
+    let tone = if verdict == Verdict::Pass && row.doubt().is_some() { Tone::Doubtful } else { verdict.into() };
+    Line::new(tone, verdict.name()).text(if remarks.is_empty() {
+        String::new()
+    } else {
+        format!(" ({})", remarks.join(", "))
+    })
+}
+
+/// "pass", or for runs that disagree "2 pass, 1 fail".
+pub(super) fn run_counts(runs: &Runs) -> String {
+    match runs.outcome.runs().collect::<Vec<_>>()[..] {
+        [(verdict, _)] => verdict.name().to_owned(),
+        ref several => {
+            several.iter().map(|(verdict, runs)| format!("{runs} {}", verdict.name())).collect::<Vec<_>>().join(", ")
+        }
+    }
+}
+
+fn scenario(runs: &Runs) -> Line {
+    let message = runs.outcome.message().map_or(String::new(), |message| format!(": {message}"));
+    Line::new(Tone::Faint, format!("{} · {}", runs.name, run_counts(runs))).text(message)
+}

@@ -1,0 +1,121 @@
+//! The page of one implementation (what must we fix?), the list of them, and the ids that no row declares.
+
+use std::{cmp::Reverse, collections::BTreeSet};
+
+use minijinja::{Value, context, value::Serde};
+use rayon::prelude::*;
+
+use super::{Site, html, pager::Paged};
+use crate::{
+    error::Result,
+    report::figures::Verdicts,
+    results::Verdict,
+    text::keyword::Level,
+    trace::{TracedRow, evidence::Implementation},
+};
+
+const VIOLATIONS_TO_A_PAGE: usize = 200;
+const ENTRIES_TO_A_PAGE: usize = 500;
+
+/// Where a violation is listed. Worst first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Rank {
+    Must,
+    Should,
+    Other,
+    Expected,
+    /// The sentence stands only in revisions that the implementation does not claim.
+    Beyond,
+}
+
+/// None unless the implementation violates the row.
+pub(super) fn rank<'a>(row: TracedRow<'a>, implementation: &'a Implementation) -> Option<Rank> {
+    row.verdict(implementation).is_violation().then(|| match row.level() {
+        _ if row.is_beyond(implementation) => Rank::Beyond,
+        _ if row.is_expected_to_fail(implementation) => Rank::Expected,
+        Some(Level::Must) => Rank::Must,
+        Some(Level::Should) => Rank::Should,
+        _ => Rank::Other,
+    })
+}
+
+/// An implementation's figures over some rows.
+pub(super) fn standing<'a>(site: &Site<'a>, at: usize, rows: impl Iterator<Item = TracedRow<'a>>) -> Value {
+    let implementation = &site.trace.implementations[at];
+    let verdicts = Verdicts::new(rows, implementation);
+    let clear = verdicts.of(Verdict::Pass) - verdicts.in_doubt;
+    let rest = Verdict::ALL[1..6].iter().map(|&verdict| (verdict.name(), verdicts.of(verdict)));
+    let part = |(verdict, text)| context! { class => html::verdict_class(verdict, clear == 0), text };
+    context! {
+        name => &implementation.name,
+        href => site.addresses.implementation(at),
+        source => implementation.source.as_deref(),
+        is_reference => at == 0,
+        has_results => implementation.has_results,
+        passing => Serde(verdicts.passing()),
+        in_doubt => verdicts.in_doubt,
+        failing => verdicts.of(Verdict::Fail),
+        warning => verdicts.of(Verdict::Warn),
+        has_run => verdicts.passing().whole > verdicts.of(Verdict::Missing),
+        parts => verdicts.parts().map(part).collect::<Value>(),
+        bar => Value::from_safe_string(html::bar([("pass", clear), ("in doubt", verdicts.in_doubt)].into_iter().chain(rest))),
+    }
+}
+
+pub(super) fn write(site: &Site) -> Result<()> {
+    let trace = site.trace;
+    // Each check, with whether exactly one implementation violates it while another passes.
+    let is_lone = |row: TracedRow| {
+        row.verdicts().filter(|verdict| verdict.is_violation()).count() == 1
+            && row.verdicts().any(|v| v == Verdict::Pass)
+    };
+    let checks: Vec<(TracedRow, bool)> =
+        trace.rows().filter(|row| row.check().is_some()).map(|row| (row, is_lone(row))).collect();
+    let all: Vec<usize> = (0..trace.implementations.len()).collect();
+    all.par_iter().try_for_each(|&at| write_one(site, at, &checks))?;
+
+    let undeclared: Vec<&str> = trace.undeclared_checks().into_iter().collect();
+    Paged { stem: "implementation/index", template: "implementations.html", items: &all, size: ENTRIES_TO_A_PAGE }.write(site, |some| {
+        context! { implementations => some.iter().map(|&at| standing(site, at, trace.rows())).collect::<Value>(), undeclared => undeclared.len() }
+    })?;
+    Paged { stem: "undeclared", template: "undeclared.html", items: &undeclared, size: ENTRIES_TO_A_PAGE }
+        .write(site, |ids| context! { ids => ids.iter().map(|id| undeclared_id(site, id)).collect::<Value>() })
+}
+
+fn write_one<'a>(site: &Site<'a>, at: usize, checks: &[(TracedRow<'a>, bool)]) -> Result<()> {
+    let implementation = &site.trace.implementations[at];
+    let mut violations: Vec<_> =
+        checks.iter().filter_map(|&(row, is_lone)| Some((rank(row, implementation)?, row, is_lone))).collect();
+    violations.sort_by_cached_key(|(rank, row, _)| (*rank, Reverse(row.level())));
+    let standing = standing(site, at, checks.iter().map(|(row, _)| *row));
+    let view = |&(_, row, is_lone): &(Rank, TracedRow<'a>, bool)| {
+        context! { row => Serde(site.row_view(row)), verdict => Serde(site.verdict_view(row, at)), is_lone }
+    };
+    let group = |same: &[(Rank, TracedRow<'a>, bool)]| {
+        let total = violations.iter().filter(|(rank, ..)| *rank == same[0].0).count();
+        context! { rank => Serde(same[0].0), total, violations => same.iter().map(view).collect::<Value>() }
+    };
+    let stem = site.addresses.implementation_stem(at);
+    Paged { stem, template: "implementation.html", items: &violations, size: VIOLATIONS_TO_A_PAGE }.write(
+        site,
+        |some| {
+            context! {
+                implementation => standing.clone(),
+                revisions => implementation.revisions.join(", "),
+                groups => some.chunk_by(|a, b| a.0 == b.0).map(group).collect::<Value>(),
+                stale => implementation.stale.clone(),
+                empty_scenarios => implementation.empty_scenarios.clone(),
+                badge => site.addresses.implementation_badge(at),
+            }
+        },
+    )
+}
+
+fn undeclared_id(site: &Site, id: &str) -> Value {
+    let evidence = || site.trace.implementations.iter().filter_map(|each| each.evidence.get(id));
+    let references: BTreeSet<_> = evidence().flat_map(|evidence| &evidence.references).collect();
+    let having = |verdict: Verdict| evidence().filter(|evidence| evidence.verdict == verdict).count();
+    let part = |verdict: Verdict| context! { class => verdict.name(), text => format!("{} {}", having(verdict), verdict.name()) };
+    context! { id, references => Serde(references), parts => Verdict::ALL.into_iter().filter(|&v| having(v) > 0).map(part).collect::<Value>() }
+}

@@ -1,0 +1,162 @@
+//! JUnit XML, as unit test runners write it.
+
+use std::path::Path;
+
+use quick_xml::{
+    XmlVersion,
+    events::{BytesStart, Event},
+};
+
+use super::{Outcome, Verdict};
+use crate::{
+    files,
+    finding::{Code, Finding, Place, Source},
+    limits,
+};
+
+#[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct TestCase {
+    pub(crate) class: String,
+    pub(crate) name: String,
+    /// The suites around it, outermost first.
+    pub(crate) suites: std::sync::Arc<[String]>,
+    /// The values of its properties.
+    pub(crate) properties: Vec<String>,
+    pub(crate) outcome: Outcome,
+}
+
+impl TestCase {
+    pub(crate) fn full_name(&self) -> String {
+        if self.class.is_empty() { self.name.clone() } else { format!("{}::{}", self.class, self.name) }
+    }
+}
+
+/// A document with another root is an error when it `must_be_report`, and else holds no tests.
+pub(super) fn read(path: &Path, xml: &str, must_be_report: bool) -> Result<Vec<TestCase>, Finding> {
+    let mut events = quick_xml::Reader::from_str(xml);
+    events.config_mut().expand_empty_elements = true;
+    events.config_mut().allow_dangling_amp = true;
+    let mut report = Report::default();
+    let (code, message) = loop {
+        let invalid =
+            |cause: &dyn std::fmt::Display| (Code::InvalidResults, format!("not a valid JUnit report: {cause}"));
+        match events.read_event() {
+            Ok(Event::Start(tag))
+                if report.depth == 0 && !matches!(tag.local_name().as_ref(), "testsuites" | "testsuite") =>
+            {
+                if !must_be_report {
+                    return Ok(Vec::new());
+                }
+                break invalid(&"its root is neither <testsuites> nor <testsuite>");
+            }
+            Ok(Event::Start(_)) if report.depth >= limits::REPORT_DEPTH => {
+                break (
+                    Code::OverLimit,
+                    format!("the XML is nested past the limit of {} levels", limits::REPORT_DEPTH),
+                );
+            }
+            Ok(Event::Start(tag)) => match report.open(&tag) {
+                Ok(()) => {}
+                Err(cause) => break invalid(&cause),
+            },
+            Ok(Event::End(tag)) => report.close(tag.local_name().as_ref()),
+            Ok(Event::Text(text)) => report.text(&text),
+            Ok(Event::CData(text)) => report.text(&text),
+            Ok(Event::GeneralRef(name)) => {
+                report.text(&quick_xml::escape::unescape(&format!("&{};", &*name)).unwrap_or_default())
+            }
+            Ok(Event::DocType(declaration)) if declaration.contains("<!ENTITY") => {
+                break invalid(&"it declares entities, which sep-trace never expands");
+            }
+            Ok(Event::Eof) if report.depth > 0 => {
+                break invalid(&"it ends in the middle; the run may have been cut off");
+            }
+            Ok(Event::Eof) if !report.has_root => break invalid(&"it is empty"),
+            Ok(Event::Eof) => return Ok(report.cases),
+            Ok(_) => {}
+            Err(cause) => break invalid(&cause),
+        }
+    };
+    let at = events.buffer_position() as usize;
+    let place = Source::new(files::display(path), xml.to_owned()).place(&(at..at));
+    Err(Finding::new(code, Place { excerpt: None, ..place }, message))
+}
+
+#[derive(Default)]
+struct Report {
+    has_root: bool,
+    depth: usize,
+    suites: Vec<std::sync::Arc<[String]>>,
+    open_case: Option<OpenCase>,
+    cases: Vec<TestCase>,
+}
+
+struct OpenCase {
+    case: TestCase,
+    depth: usize,
+    verdict: Verdict,
+    flaky: bool,
+    message: String,
+    /// The failure had no `message`, so its text serves as one.
+    collects_text: bool,
+}
+
+impl Report {
+    fn open(&mut self, tag: &BytesStart) -> quick_xml::Result<()> {
+        let attribute = |name: &str| -> quick_xml::Result<String> {
+            let Some(found) = tag.try_get_attribute(name)? else { return Ok(String::new()) };
+            Ok(found.normalized_value(XmlVersion::Explicit1_1)?.into_owned())
+        };
+        self.has_root = true;
+        self.depth += 1;
+        let suites = self.suites.last().cloned().unwrap_or_default();
+        match (tag.local_name().as_ref(), &mut self.open_case) {
+            ("testsuite", None) => self.suites.push(suites.iter().cloned().chain([attribute("name")?]).collect()),
+            ("testcase", None) => {
+                let case = TestCase {
+                    class: attribute("classname")?,
+                    name: attribute("name")?,
+                    suites,
+                    ..TestCase::default()
+                };
+                // Some runners say that a test did not run in an attribute, not with <skipped>.
+                let ran = !matches!(&*attribute("status")?, "notrun" | "skipped" | "disabled");
+                let verdict = if ran { Verdict::Pass } else { Verdict::Skip };
+                let message = String::new();
+                self.open_case =
+                    Some(OpenCase { case, depth: self.depth, verdict, flaky: false, message, collects_text: false });
+            }
+            ("property", Some(open)) => open.case.properties.push(attribute("value")?),
+            ("flakyFailure" | "flakyError", Some(open)) => open.flaky = true,
+            (name @ ("failure" | "error" | "skipped"), Some(open)) if open.verdict != Verdict::Fail => {
+                open.verdict = if name == "skipped" { Verdict::Skip } else { Verdict::Fail };
+                open.message = attribute("message")?;
+                open.collects_text = open.message.is_empty();
+            }
+            (_, Some(open)) => open.collects_text = false,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn text(&mut self, text: &str) {
+        if let Some(open) = self.open_case.as_mut().filter(|open| open.collects_text) {
+            open.message.push_str(text);
+        }
+    }
+
+    fn close(&mut self, name: &str) {
+        if let Some(OpenCase { mut case, verdict, flaky, message, .. }) =
+            self.open_case.take_if(|open| open.depth == self.depth)
+        {
+            case.outcome = Outcome::of_run(verdict, super::clean_message(&message));
+            case.outcome.flaky = flaky && verdict == Verdict::Pass;
+            self.cases.push(case);
+        } else if let Some(open) = &mut self.open_case {
+            open.collects_text = false;
+        } else if name == "testsuite" {
+            self.suites.pop();
+        }
+        self.depth = self.depth.saturating_sub(1);
+    }
+}

@@ -1,0 +1,84 @@
+//! What is wrong with valid requirement files, judged without the spec or any result.
+
+use rustc_hash::FxHashMap;
+
+use super::{RequirementFile, Row, Subject, number_in_id};
+use crate::finding::{Code, Finding, Place};
+
+pub(super) fn within_file(file: &RequirementFile) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for row in &file.rows {
+        let mut report = |code, span, message: &str, help: &str| {
+            findings.push(Finding::new(code, file.source.place(span), message).help(help));
+        };
+        if row.is_unkeyed() {
+            let help = "add `check: ID` or `excluded: REASON`; until then the row covers nothing";
+            report(Code::UnkeyedRow, &row.span, "the row has neither `check` nor `excluded`", help);
+        }
+        if row.text.is_none() {
+            report(Code::MissingText, &row.span, "the row has no `text`", "quote the spec's sentence");
+        }
+        if file.url_of(row).is_none() {
+            let help = "add `url` to the row, or `spec_url` to the file";
+            report(Code::MissingUrl, &row.span, "the row links nowhere, so its quote cannot be checked", help);
+        }
+        if let Some(field) = row.todo() {
+            report(Code::Todo, &field.span, "a TODO is left over", "finish the row, or remove it");
+        }
+        if let Some((reason, issue)) = row.excluded.as_ref().zip(issue_only_in_reason(row)) {
+            let help = "add it as `issue:`, so that the manifest and the site link it";
+            report(
+                Code::IssueInReason,
+                &reason.span,
+                &format!("the reason names {issue}, but the row has no `issue`"),
+                help,
+            );
+        }
+        if let (Subject::Sep(own), Some(check)) = (&file.subject, &row.check)
+            && let Some(other) = number_in_id(&check.value).filter(|number| number != own)
+        {
+            let message = format!("the id carries the number of SEP-{other}, in the file of SEP-{own}");
+            report(Code::ForeignId, &check.span, &message, "nothing to do if the two SEPs share this check");
+        }
+    }
+    findings.extend(repeated_checks(file));
+    findings
+}
+
+/// An issue's link, or its number after a word such as "tracked". A bare `#12` may be a pull request or a section.
+fn issue_only_in_reason(row: &Row) -> Option<&str> {
+    let reason = &row.excluded.as_ref().filter(|_| row.issue.is_none())?.value;
+    let words: Vec<&str> =
+        reason.split_whitespace().map(|word| word.trim_matches(|c| "()[].,;:'\"".contains(c))).collect();
+    let numbered = |word: &str, mark: &str| word.rsplit_once(mark).is_some_and(|(_, n)| n.parse::<u32>().is_ok());
+    let announces =
+        |word: &&str| ["track", "issue", "see", "block", "pending"].iter().any(|s| word.to_lowercase().starts_with(s));
+    let names_issue = |&(at, word): &(usize, &&str)| {
+        numbered(word, "/issues/") || (numbered(word, "#") && words[at.saturating_sub(3)..at].iter().any(announces))
+    };
+    words.iter().enumerate().find(names_issue).map(|(_, word)| *word)
+}
+
+fn repeated_checks(file: &RequirementFile) -> Vec<Finding> {
+    let mut first_lines = FxHashMap::default();
+    let repeats = file.rows.iter().filter_map(|row| row.check.as_ref()).filter_map(|check| {
+        let Some(first) = first_lines.get(&check.value) else {
+            first_lines.insert(&check.value, file.source.line(check.span.start));
+            return None;
+        };
+        let message = format!("`{}` is already declared on line {first}", check.value);
+        let finding = Finding::new(Code::DuplicateCheck, file.source.place(&check.span), message);
+        Some(finding.help("both rows get the same verdicts; give each rule its own id to tell them apart"))
+    });
+    repeats.collect()
+}
+
+/// `files` are sorted by subject.
+pub(super) fn across_files(files: &[RequirementFile]) -> Vec<Finding> {
+    let twins = files.windows(2).filter(|pair| pair[0].subject == pair[1].subject);
+    let report = |pair: &[RequirementFile]| {
+        let message = format!("{} is already described by {}", pair[0].subject, pair[0].source.name);
+        Finding::new(Code::DuplicateFile, Place::file(&pair[1].source.name), message).help("merge the two files")
+    };
+    twins.map(report).collect()
+}

@@ -1,0 +1,192 @@
+//! A page as its readers see it. The one parse serves matching, statements and rendering.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use crate::text::keyword::{Keyword, Level};
+
+#[derive(Debug)]
+pub(crate) struct Page {
+    pub(crate) title: Option<String>,
+    /// All visible text, with a line break after each block.
+    pub(crate) text: String,
+    /// The same text in the normal form of `text::words`.
+    pub(crate) normal: String,
+    /// The structure, by position in `text`. Every `Open` has its `Close`.
+    pub(crate) marks: Vec<(u32, Mark)>,
+    pub(crate) sentences: Vec<Sentence>,
+    /// Section 0 is the whole page; the others are the headings that have an id.
+    pub(crate) sections: Vec<Section>,
+    /// Each id on the page, and the section that is its scope.
+    pub(crate) anchors: FxHashMap<String, usize>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Section {
+    pub(crate) title: String,
+    pub(crate) anchor: Option<String>,
+    pub(crate) level: u8,
+    pub(crate) parent: usize,
+    /// With those of its subsections.
+    pub(crate) sentences: Range<usize>,
+}
+
+/// A sentence of prose, or a whole heading, table cell or code block. Positions are 32 bits wide to halve its size.
+#[derive(Debug, Clone)]
+pub(crate) struct Sentence {
+    pub(super) text: Range<u32>,
+    pub(super) words: Range<u32>,
+    pub(super) section: u32,
+    pub(super) lead_in: Option<u32>,
+    /// The last sentence that opens one of this sentence's bullets, or 0.
+    pub(super) last_bullet: u32,
+    pub(crate) line: u32,
+    pub(crate) kind: Kind,
+    /// The keyword that its lead-in hands down.
+    pub(crate) inherits: Option<Keyword>,
+    /// Set when it is a statement.
+    pub(crate) level: Option<Level>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Prose,
+    /// The first sentence of a list item.
+    Bullet,
+    Heading,
+    Code,
+    Cell {
+        row_start: u32,
+        header: Option<u32>,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Mark {
+    Open(Element),
+    Close,
+    Id(Box<str>),
+    Break,
+    Rule,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Element {
+    Paragraph,
+    /// The name of what the next paragraphs describe, such as a field or a card.
+    Term,
+    Heading(u8),
+    CodeBlock,
+    Summary,
+    List {
+        start: Option<u64>,
+    },
+    Item,
+    Quote,
+    Callout(&'static str),
+    Details,
+    Table,
+    Row,
+    Cell {
+        header: bool,
+    },
+    Strong,
+    Emphasis,
+    Strike,
+    Code,
+    /// Its text starts with a `^`, so that 2⁵³ is not 253.
+    Superscript,
+    Subscript,
+    Link(Box<str>),
+    Image(Box<str>),
+}
+
+impl Element {
+    pub(crate) fn is_inline(&self) -> bool {
+        use Element::*;
+        matches!(self, Strong | Emphasis | Strike | Code | Superscript | Subscript | Link(_) | Image(_))
+    }
+
+    /// A block that holds text, not other blocks.
+    pub(crate) fn is_leaf(&self) -> bool {
+        matches!(self, Self::Paragraph | Self::Term | Self::Heading(_) | Self::CodeBlock | Self::Summary)
+    }
+}
+
+impl Sentence {
+    pub(crate) fn text_span(&self) -> Range<usize> {
+        self.text.start as usize..self.text.end as usize
+    }
+
+    pub(crate) fn word_span(&self) -> Range<usize> {
+        self.words.start as usize..self.words.end as usize
+    }
+
+    pub(crate) fn section(&self) -> usize {
+        self.section as usize
+    }
+
+    /// The sentence just before the list or table that this one is in.
+    pub(crate) fn lead_in(&self) -> Option<usize> {
+        self.lead_in.map(|index| index as usize)
+    }
+}
+
+impl Default for Page {
+    fn default() -> Self {
+        Self {
+            title: None,
+            text: String::new(),
+            normal: String::new(),
+            marks: Vec::new(),
+            sentences: Vec::new(),
+            sections: vec![Section::default()],
+            anchors: FxHashMap::default(),
+        }
+    }
+}
+
+impl Page {
+    pub(crate) fn text_of(&self, index: usize) -> &str {
+        &self.text[self.sentences[index].text_span()]
+    }
+
+    pub(crate) fn words_of(&self, index: usize) -> &str {
+        &self.normal[self.sentences[index].word_span()]
+    }
+
+    /// The first sentence of each bullet under a lead-in.
+    pub(crate) fn bullets_of(&self, lead_in: usize) -> impl Iterator<Item = usize> {
+        (lead_in + 1..=self.sentences[lead_in].last_bullet as usize).filter(move |&index| {
+            self.sentences[index].kind == Kind::Bullet && self.sentences[index].lead_in() == Some(lead_in)
+        })
+    }
+
+    /// The lead-ins above a sentence, innermost first.
+    pub(crate) fn lead_ins_of(&self, index: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.sentences[index].lead_in(), |&lead_in| self.sentences[lead_in].lead_in())
+    }
+
+    /// The sentences that a reader needs beside this one: its lead-ins, and for a cell its row and column.
+    pub(crate) fn context_of(&self, index: usize) -> impl Iterator<Item = usize> {
+        let (row, header) = match self.sentences[index].kind {
+            Kind::Cell { row_start, header } => (Some(row_start as usize).filter(|&start| start != index), header),
+            _ => (None, None),
+        };
+        row.into_iter().chain(header.map(|header| header as usize)).chain(self.lead_ins_of(index))
+    }
+
+    pub(crate) fn statements(&self) -> impl Iterator<Item = (usize, Level)> {
+        self.sentences.iter().enumerate().filter_map(|(index, sentence)| Some((index, sentence.level?)))
+    }
+
+    /// The innermost section that holds both sections.
+    pub(crate) fn common_section(&self, mut first: usize, mut second: usize) -> usize {
+        while first != second {
+            let later = if first > second { &mut first } else { &mut second };
+            *later = self.sections[*later].parent;
+        }
+        first
+    }
+}

@@ -1,0 +1,381 @@
+//! Collects elements and text into a `Page`, always well nested, whatever order the tags come in.
+
+use std::hash::BuildHasher;
+
+use crate::{
+    limits,
+    spec::{
+        mount::Flavor,
+        page::{Element, Kind, Mark, Page, Section, Sentence},
+        slug::{self, Slugs},
+    },
+    text::{sentences, words},
+};
+
+/// Who opened an element. A stray HTML end tag cannot close what Markdown opened.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Owner {
+    Markdown,
+    Html(u64),
+}
+
+impl Owner {
+    pub(super) fn html(name: &str) -> Self {
+        Self::Html(rustc_hash::FxBuildHasher.hash_one(name))
+    }
+}
+
+struct Block {
+    owner: Owner,
+    /// None for a wrapper that leaves no mark.
+    element: Option<Element>,
+    /// For a list or a table, and everything in it.
+    lead_in: Option<u32>,
+}
+
+/// The block of text that is being written.
+struct Leaf {
+    element: Element,
+    start: usize,
+    /// Where its `Open` stands among the marks.
+    mark: usize,
+}
+
+#[derive(Default)]
+struct Table {
+    headers: Vec<Option<u32>>,
+    row_start: u32,
+    column: usize,
+}
+
+pub(super) struct Builder {
+    /// The source line of what comes next.
+    pub(super) line: u32,
+    page: Page,
+    slugs: Slugs,
+    blocks: Vec<Block>,
+    leaf: Option<Leaf>,
+    inlines: Vec<(Owner, bool)>,
+    /// Where each source line starts in the leaf's text.
+    lines: Vec<(usize, u32)>,
+    heading: String,
+    section: usize,
+    /// Ids that no text has followed yet. A heading that comes next is their scope.
+    fresh_ids: Vec<String>,
+    /// The last sentence, while nothing has come after its paragraph.
+    previous: Option<u32>,
+    opens_bullet: bool,
+    table: Table,
+    too_deep_at: Option<u32>,
+}
+
+impl Builder {
+    pub(super) fn new(flavor: Flavor, source_length: usize) -> Self {
+        let buffer = || String::with_capacity(source_length);
+        Self {
+            line: 1,
+            page: Page { text: buffer(), normal: buffer(), ..Page::default() },
+            slugs: Slugs::new(flavor),
+            blocks: Vec::new(),
+            leaf: None,
+            inlines: Vec::new(),
+            lines: Vec::new(),
+            heading: String::new(),
+            section: 0,
+            fresh_ids: Vec::new(),
+            previous: None,
+            opens_bullet: false,
+            table: Table::default(),
+            too_deep_at: None,
+        }
+    }
+
+    pub(super) fn is_too_deep(&self) -> bool {
+        self.too_deep_at.is_some()
+    }
+
+    /// The page, or the line on which it is nested too deeply.
+    pub(super) fn finish(mut self) -> Result<Page, u32> {
+        self.close_blocks(0);
+        self.end_sections(0);
+        let page = &mut self.page;
+        page.sections[0].sentences.end = page.sentences.len();
+        page.text.shrink_to_fit();
+        page.normal.shrink_to_fit();
+        page.marks.shrink_to_fit();
+        page.sentences.shrink_to_fit();
+        self.too_deep_at.map_or(Ok(self.page), Err)
+    }
+
+    pub(super) fn open(&mut self, element: Option<Element>, owner: Owner) {
+        if self.blocks.len() + self.inlines.len() >= limits::PAGE_DEPTH {
+            self.too_deep_at.get_or_insert(self.line);
+            return;
+        }
+        match element {
+            Some(element) if element.is_inline() => self.open_inline(element, owner),
+            element => self.open_block(element, owner),
+        }
+    }
+
+    fn open_inline(&mut self, element: Element, owner: Owner) {
+        self.ensure_leaf();
+        self.inlines.push((owner, element == Element::Code));
+        let is_superscript = element == Element::Superscript;
+        self.mark(Mark::Open(element));
+        self.page.text.extend(is_superscript.then_some('^'));
+    }
+
+    fn open_block(&mut self, mut element: Option<Element>, owner: Owner) {
+        self.end_leaf();
+        // HTML lets these end tags be left out.
+        let optional_end = ["p", "li", "td", "th", "tr", "dt", "dd"].iter().any(|name| owner == Owner::html(name));
+        if optional_end && self.blocks.last().is_some_and(|block| block.owner == owner) {
+            self.close(owner);
+        }
+        let mut lead_in = self.blocks.last().and_then(|block| block.lead_in);
+        match &element {
+            Some(Element::List { .. }) => lead_in = self.previous.or(lead_in),
+            Some(Element::Table) => (lead_in, self.table) = (self.previous.or(lead_in), Table::default()),
+            Some(Element::Row) => (self.table.row_start, self.table.column) = (self.page.sentences.len() as u32, 0),
+            Some(Element::Cell { .. }) => self.table.column += 1,
+            Some(Element::Item) => self.opens_bullet = true,
+            _ => {}
+        }
+        if element.is_some() {
+            self.previous = None;
+        }
+        if let Some(leaf) = element.take_if(|element| element.is_leaf()) {
+            self.start_leaf(leaf);
+        }
+        self.page.marks.extend(element.clone().map(|element| (self.page.text.len() as u32, Mark::Open(element))));
+        self.blocks.push(Block { owner, element, lead_in });
+    }
+
+    pub(super) fn close(&mut self, owner: Owner) {
+        let innermost = self.blocks.iter().rposition(|block| block.owner == owner || block.owner == Owner::Markdown);
+        if let Some(depth) = innermost.filter(|&depth| self.blocks[depth].owner == owner) {
+            self.close_blocks(depth);
+        }
+    }
+
+    fn close_blocks(&mut self, depth: usize) {
+        self.end_leaf();
+        while self.blocks.len() > depth {
+            if let Some(element) = self.blocks.pop().and_then(|block| block.element) {
+                self.mark(Mark::Close);
+                self.previous = None;
+                self.opens_bullet &= element != Element::Item;
+            }
+        }
+    }
+
+    pub(super) fn close_inline(&mut self, owner: Owner) {
+        let innermost = self.inlines.iter().rposition(|&(by, _)| by == owner || by == Owner::Markdown);
+        if let Some(depth) = innermost.filter(|&depth| self.inlines[depth].0 == owner) {
+            self.close_inlines(depth);
+        }
+    }
+
+    fn close_inlines(&mut self, depth: usize) {
+        for _ in depth..self.inlines.len() {
+            self.mark(Mark::Close);
+        }
+        self.inlines.truncate(depth);
+    }
+
+    pub(super) fn text(&mut self, text: &str) {
+        if self.leaf.is_none() && text.trim().is_empty() {
+            return;
+        }
+        self.ensure_leaf();
+        if self.lines.last().is_none_or(|&(_, line)| line != self.line) {
+            self.lines.push((self.page.text.len(), self.line));
+        }
+        self.page.text.push_str(text);
+        if let Some(Leaf { element: Element::Heading(_), .. }) = self.leaf {
+            if self.inlines.iter().any(|&(_, is_code)| is_code) {
+                self.heading.push_str(text);
+            } else {
+                slug::append_curled(text, &mut self.heading);
+            }
+        }
+    }
+
+    /// Text in which white space counts only inside a code block.
+    pub(super) fn html_text(&mut self, text: &str) {
+        if self.is_in_code_block() {
+            return self.text(text);
+        }
+        for (index, word) in text.split(|gap: char| gap.is_ascii_whitespace()).enumerate() {
+            if index > 0 {
+                self.space();
+            }
+            self.text(word);
+        }
+    }
+
+    /// A whole inline element at once.
+    pub(super) fn label(&mut self, element: Element, text: &str) {
+        self.open(Some(element), Owner::Markdown);
+        self.text(text);
+        self.close_inline(Owner::Markdown);
+    }
+
+    pub(super) fn space(&mut self) {
+        if !self.page.text.ends_with([' ', '\n']) {
+            self.text(" ");
+        }
+    }
+
+    pub(super) fn line_break(&mut self) {
+        if self.is_in_code_block() {
+            self.text("\n");
+        } else if self.leaf.is_some() {
+            self.space();
+            self.mark(Mark::Break);
+        }
+    }
+
+    pub(super) fn block_mark(&mut self, mark: Mark) {
+        self.end_leaf();
+        self.mark(mark);
+    }
+
+    pub(super) fn anchor(&mut self, id: String) {
+        if !id.is_empty() && !self.page.anchors.contains_key(&id) {
+            self.mark(Mark::Id(id.as_str().into()));
+            self.page.anchors.insert(id.clone(), self.section);
+            let text_precedes = self.leaf.as_ref().is_some_and(|leaf| leaf.start < self.page.text.len());
+            if !text_precedes || matches!(self.leaf, Some(Leaf { element: Element::Heading(_), .. })) {
+                self.fresh_ids.push(id);
+            }
+        }
+    }
+
+    fn is_in_code_block(&self) -> bool {
+        matches!(self.leaf, Some(Leaf { element: Element::CodeBlock, .. }))
+    }
+
+    fn mark(&mut self, mark: Mark) {
+        self.page.marks.push((self.page.text.len() as u32, mark));
+    }
+
+    fn ensure_leaf(&mut self) {
+        if self.leaf.is_none() {
+            self.start_leaf(Element::Paragraph);
+        }
+    }
+
+    fn start_leaf(&mut self, element: Element) {
+        self.leaf = Some(Leaf { element: element.clone(), start: self.page.text.len(), mark: self.page.marks.len() });
+        self.mark(Mark::Open(element));
+        self.lines.clear();
+        self.heading.clear();
+    }
+
+    pub(super) fn end_leaf(&mut self) {
+        self.close_inlines(0);
+        let Some(leaf) = self.leaf.take() else { return };
+        let kind = match leaf.element {
+            Element::Heading(level) => {
+                self.start_section(&leaf, level);
+                Kind::Heading
+            }
+            Element::CodeBlock => Kind::Code,
+            _ => self.cell().unwrap_or(Kind::Prose),
+        };
+        let text = &self.page.text[leaf.start..];
+        let first = self.page.sentences.len();
+        if kind == Kind::Prose {
+            for span in sentences::split(text).collect::<Vec<_>>() {
+                self.add_sentence(leaf.start + span.start..leaf.start + span.end, kind);
+            }
+        } else {
+            let start = self.page.text.len() - text.trim_start().len();
+            self.add_sentence(start..start + text.trim().len(), kind);
+        }
+        if self.page.sentences.len() > first {
+            self.fresh_ids.clear();
+            self.previous = (kind == Kind::Prose).then(|| self.page.sentences.len() as u32 - 1);
+        }
+        self.mark(Mark::Close);
+        self.page.text.push('\n');
+    }
+
+    fn cell(&mut self) -> Option<Kind> {
+        let Some(Element::Cell { header }) = self.blocks.iter().rev().find_map(|block| block.element.as_ref()) else {
+            return None;
+        };
+        let table = &mut self.table;
+        if *header {
+            table.headers.resize(table.headers.len().max(table.column + 1), None);
+            table.headers[table.column] = Some(self.page.sentences.len() as u32);
+        }
+        let is_earlier = |&at: &u32| at < table.row_start;
+        let header = table.headers.get(table.column).copied().flatten().filter(is_earlier);
+        Some(Kind::Cell { row_start: table.row_start, header })
+    }
+
+    fn add_sentence(&mut self, span: std::ops::Range<usize>, mut kind: Kind) {
+        let page = &mut self.page;
+        let first_word = page.normal.len();
+        words::append_normal(&page.text[span.clone()], &mut page.normal);
+        if page.normal.len() == first_word {
+            return;
+        }
+        let lead_in = self.blocks.last().and_then(|block| block.lead_in);
+        if std::mem::take(&mut self.opens_bullet) && kind == Kind::Prose {
+            kind = Kind::Bullet;
+            if let Some(lead_in) = lead_in {
+                page.sentences[lead_in as usize].last_bullet = page.sentences.len() as u32;
+            }
+        }
+        let lines_before = self.lines.partition_point(|&(start, _)| start <= span.start);
+        page.sentences.push(Sentence {
+            text: span.start as u32..span.end as u32,
+            words: first_word as u32..page.normal.len() as u32,
+            section: self.section as u32,
+            lead_in,
+            last_bullet: 0,
+            line: self.lines.get(lines_before.saturating_sub(1)).map_or(self.line, |&(_, line)| line),
+            kind,
+            inherits: None,
+            level: None,
+        });
+    }
+
+    fn start_section(&mut self, heading: &Leaf, level: u8) {
+        let custom = self.take_custom_id(heading);
+        let Some(anchor) = custom.or_else(|| self.slugs.next(&self.heading, level)) else { return };
+        self.end_sections(level);
+        let page = &mut self.page;
+        let parent = std::mem::replace(&mut self.section, page.sections.len());
+        // An element may have taken the id already, and a page has each id once.
+        if !page.anchors.contains_key(&anchor) {
+            page.marks.insert(heading.mark, (heading.start as u32, Mark::Id(anchor.as_str().into())));
+            self.fresh_ids.push(anchor.clone());
+        }
+        page.anchors.extend(self.fresh_ids.drain(..).map(|id| (id, self.section)));
+        let title = page.text[heading.start..].trim().to_owned();
+        page.sections.push(Section { title, anchor: Some(anchor), level, parent, sentences: page.sentences.len()..0 });
+    }
+
+    /// Removes a final `{#id}` from the heading's text.
+    fn take_custom_id(&mut self, heading: &Leaf) -> Option<String> {
+        let (title, id) = self.page.text[heading.start..].trim_end().strip_suffix('}')?.rsplit_once("{#")?;
+        let (end, id) = (heading.start + title.trim_end().len(), id.trim().to_owned());
+        self.page.text.truncate(end);
+        self.page.marks[heading.mark..].iter_mut().for_each(|(at, _)| *at = (*at).min(end as u32));
+        Some(id).filter(|id| !id.is_empty())
+    }
+
+    /// Ends the open sections that a heading of this level does not belong to.
+    fn end_sections(&mut self, level: u8) {
+        while self.section != 0 && self.page.sections[self.section].level >= level {
+            let section = &mut self.page.sections[self.section];
+            section.sentences.end = self.page.sentences.len();
+            self.section = section.parent;
+        }
+    }
+}

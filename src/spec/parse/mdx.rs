@@ -1,0 +1,286 @@
+//! Turns MDX into CommonMark that reads the same.
+//!
+//! CommonMark takes `<Note>` and the lines under it for raw HTML, and their indentation for code. So each component's
+//! tag gets a block of its own, and its content loses the extra indentation. Front matter, `import` and `export`
+//! lines and `{/* comments */}` are dropped.
+
+use crate::{finding::Source, yaml};
+
+/// How far a tag's attributes may run.
+const LONGEST_TAG: usize = 4096;
+
+pub(super) struct Prepared {
+    pub(super) title: Option<String>,
+    pub(super) markdown: String,
+    /// For each line of `markdown`, its line in the source.
+    pub(super) lines: Vec<u32>,
+}
+
+pub(super) fn prepare(source: &str, is_mdx: bool) -> Prepared {
+    let (front_matter, body) = split_front_matter(source);
+    let mut scanner = Scanner {
+        rest: body,
+        line: 1 + line_breaks(&source[..source.len() - body.len()]),
+        is_mdx,
+        after_blank: true,
+        fence: None,
+        components: Vec::new(),
+        out: Prepared {
+            title: title(front_matter),
+            markdown: String::with_capacity(body.len() + 256),
+            lines: Vec::new(),
+        },
+    };
+    while !scanner.rest.is_empty() {
+        scanner.next_line();
+    }
+    scanner.out
+}
+
+fn line_breaks(text: &str) -> u32 {
+    memchr::memchr_iter(b'\n', text.as_bytes()).count() as u32
+}
+
+fn split_front_matter(source: &str) -> (&str, &str) {
+    let mut lines = source.split_inclusive('\n');
+    let Some(first) = lines.next().filter(|line| line.trim_end() == "---") else { return ("", source) };
+    let mut end = first.len();
+    for line in lines {
+        if line.trim_end() == "---" {
+            return (&source[first.len()..end], &source[end + line.len()..]);
+        }
+        end += line.len();
+    }
+    ("", source)
+}
+
+fn title(front_matter: &str) -> Option<String> {
+    let line = front_matter.lines().find(|line| line.starts_with("title:"))?;
+    let parsed = yaml::parse(&Source::new(String::new(), line.to_owned())).ok()?;
+    parsed.get("title")?.text().map(str::to_owned)
+}
+
+struct Scanner<'a> {
+    rest: &'a str,
+    line: u32,
+    is_mdx: bool,
+    after_blank: bool,
+    /// The character and length of the fence that is open.
+    fence: Option<(char, usize)>,
+    components: Vec<Component<'a>>,
+    out: Prepared,
+}
+
+struct Component<'a> {
+    name: &'a str,
+    /// The indentation that its tags are written with.
+    indent: usize,
+    /// How much indentation its content loses, known from the content's first line.
+    surplus: Option<usize>,
+}
+
+struct Tag<'a> {
+    name: &'a str,
+    text: &'a str,
+    closes: bool,
+}
+
+impl<'a> Scanner<'a> {
+    fn next_line(&mut self) {
+        let line = self.peek_line();
+        let content = line.trim_start_matches([' ', '\t']);
+        let written: usize =
+            line[..line.len() - content.len()].bytes().map(|byte| if byte == b'\t' { 4 } else { 1 }).sum();
+        let after_blank = std::mem::replace(&mut self.after_blank, content.is_empty());
+        if content.is_empty() {
+            self.emit(0, "");
+            return self.finish_line();
+        }
+        let indent = self.dedent(written);
+        if self.track_fence(content) {
+            self.emit(indent, content);
+        } else if self.is_mdx
+            && after_blank
+            && written == 0
+            && ["import ", "export "].iter().any(|w| line.starts_with(w))
+        {
+            while !self.peek_line().trim().is_empty() {
+                self.finish_line();
+            }
+        } else {
+            self.advance(line.len() - content.len());
+            self.content(indent);
+        }
+        self.finish_line();
+    }
+
+    /// A line outside code: the block tags that it starts with, its text, then the closing tags that it ends with.
+    fn content(&mut self, mut indent: usize) {
+        // Four columns in, a plain Markdown line may be code that shows a tag.
+        let may_hold_tags =
+            self.is_mdx || indent < 4 || !self.components.is_empty() || !self.out.markdown.ends_with("\n\n");
+        while let Some(tag) = block_tag(self.rest).filter(|_| may_hold_tags) {
+            indent = self.tag(&tag, indent);
+            let after = self.rest[tag.text.len()..].trim_start_matches([' ', '\t']);
+            self.advance(self.rest.len() - after.len());
+        }
+        let text = self.take_text();
+        let mut text = text.as_ref();
+        let mut closed = Vec::new();
+        for component in self.components.iter().rev() {
+            let inner = text.trim_end().strip_suffix('>').and_then(|text| text.strip_suffix(component.name));
+            let Some(before) = inner.and_then(|text| text.strip_suffix("</")) else { break };
+            text = before;
+            closed.push(component.name);
+        }
+        if !text.trim().is_empty() {
+            self.emit(indent, text);
+        }
+        for name in closed {
+            self.tag(&Tag { name, text: &format!("</{name}>"), closes: true }, indent);
+        }
+    }
+
+    /// The rest of the line without its comments. A comment may take further lines with it.
+    fn take_text(&mut self) -> std::borrow::Cow<'a, str> {
+        let mut text = std::borrow::Cow::Borrowed("");
+        let mut line = self.peek_line();
+        while self.is_mdx
+            && let Some(start) = memchr::memmem::find(line.as_bytes(), b"{/*")
+            && line[..start].matches('`').count().is_multiple_of(2)
+        {
+            // An unclosed comment hides the rest of the page, as it would in any editor.
+            let end = self.rest[start..].find("*/}").map_or(self.rest.len(), |length| start + length + 3);
+            text += &line[..start];
+            self.advance(end);
+            line = line.get(end..).unwrap_or_else(|| self.peek_line());
+        }
+        text += line;
+        text
+    }
+
+    /// Writes a tag as a block of its own, and returns the indentation that it got.
+    fn tag<'t>(&mut self, tag: &Tag<'t>, mut indent: usize) -> usize
+    where
+        'a: 't,
+    {
+        if tag.closes {
+            if let Some(open) = self.components.iter().rposition(|component| component.name == tag.name) {
+                indent = self.components[open].indent;
+                self.components.truncate(open);
+            }
+        } else if !tag.text.ends_with("/>") && self.components.len() <= crate::limits::PAGE_DEPTH {
+            self.components.push(Component { name: &self.rest[1..=tag.name.len()], indent, surplus: None });
+        }
+        self.emit(0, "");
+        self.emit(indent, &without_expressions(tag.text));
+        self.emit(0, "");
+        self.after_blank = true;
+        indent
+    }
+
+    fn dedent(&mut self, written: usize) -> usize {
+        let Some(component) = self.components.last_mut() else { return written };
+        let surplus = *component.surplus.get_or_insert(written.saturating_sub(component.indent));
+        written.saturating_sub(surplus).max(component.indent.min(written))
+    }
+
+    /// Whether the line belongs to a fenced block, the fences included.
+    fn track_fence(&mut self, content: &str) -> bool {
+        let run = |text: &str, character: char| text.len() - text.trim_start_matches(character).len();
+        if let Some((character, length)) = self.fence {
+            let bare = content.trim_start_matches(['>', ' ']).trim_end();
+            if bare.len() >= length && run(bare, character) == bare.len() {
+                self.fence = None;
+            }
+            return true;
+        }
+        let bare = content.trim_start_matches(|marker: char| marker.is_ascii_digit() || "->*+.) ".contains(marker));
+        let opens =
+            |&(character, length): &(char, usize)| length >= 3 && !(character == '`' && bare[length..].contains('`'));
+        self.fence = ['`', '~'].into_iter().map(|character| (character, run(bare, character))).find(opens);
+        self.fence.is_some()
+    }
+
+    fn peek_line(&self) -> &'a str {
+        let end = memchr::memchr(b'\n', self.rest.as_bytes()).unwrap_or(self.rest.len());
+        self.rest[..end].trim_end_matches('\r')
+    }
+
+    fn advance(&mut self, length: usize) {
+        self.line += line_breaks(&self.rest[..length]);
+        self.rest = &self.rest[length..];
+    }
+
+    fn finish_line(&mut self) {
+        let end = memchr::memchr(b'\n', self.rest.as_bytes()).map_or(self.rest.len(), |at| at + 1);
+        self.rest = &self.rest[end..];
+        self.line += 1;
+    }
+
+    fn emit(&mut self, indent: usize, text: &str) {
+        self.out.markdown.extend(std::iter::repeat_n(' ', indent));
+        self.out.markdown.push_str(text);
+        self.out.markdown.push('\n');
+        self.out.lines.push(self.line);
+    }
+}
+
+/// The tag at the start of `text`, if it is a component's, or a wrapper's that has its line to itself.
+fn block_tag(text: &str) -> Option<Tag<'_>> {
+    let inner = text.strip_prefix('<')?;
+    let (closes, inner) = inner.strip_prefix('/').map_or((false, inner), |inner| (true, inner));
+    let (name, after) = inner.split_at(inner.find(|c: char| !c.is_ascii_alphanumeric() && c != '.')?);
+    let is_component =
+        name.starts_with(|first: char| first.is_ascii_uppercase()) && !super::html::is_inline_component(name);
+    if !(is_component || matches!(name, "div" | "details")) || !after.starts_with([' ', '>', '/', '\n', '\r', '\t']) {
+        return None;
+    }
+    let (tag, rest) = text.split_at(tag_end(text)?);
+    let alone = rest.trim_start_matches([' ', '\t', '\r']).chars().next().is_none_or(|next| next == '\n');
+    (is_component || alone).then_some(Tag { name, text: tag, closes })
+}
+
+fn tag_end(text: &str) -> Option<usize> {
+    let mut outside = Outside::default();
+    let mut characters = text.char_indices().take_while(|&(at, _)| at < LONGEST_TAG);
+    characters.find(|&(_, character)| outside.step(character) && character == '>').map(|(at, _)| at + 1)
+}
+
+/// The tag on one line, with each `{expression}` emptied, so that it is valid HTML.
+fn without_expressions(tag: &str) -> String {
+    let mut outside = Outside::default();
+    let mut html = String::with_capacity(tag.len());
+    for character in tag.chars() {
+        let was_in_expression = outside.braces > 0;
+        outside.step(character);
+        match (was_in_expression, outside.braces > 0) {
+            (false, true) if html.ends_with('=') => html.push_str("\"\""),
+            (false, false) => html.push(if character.is_whitespace() { ' ' } else { character }),
+            _ => {}
+        }
+    }
+    html
+}
+
+/// Follows the quotes and braces in a tag.
+#[derive(Default)]
+struct Outside {
+    quote: Option<char>,
+    braces: usize,
+}
+
+impl Outside {
+    /// Whether the tag is outside all of them after this character.
+    fn step(&mut self, character: char) -> bool {
+        match (self.quote, character) {
+            (Some(open), _) if open == character => self.quote = None,
+            (Some(_), _) => {}
+            (None, '"' | '\'') => self.quote = Some(character),
+            (None, '{') => self.braces += 1,
+            (None, '}') => self.braces = self.braces.saturating_sub(1),
+            _ => {}
+        }
+        self.quote.is_none() && self.braces == 0
+    }
+}

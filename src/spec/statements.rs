@@ -1,0 +1,107 @@
+//! Which sentences are normative statements, and how each reads on its own.
+
+use super::{
+    SentenceId, Spec,
+    page::{Kind, Page},
+};
+use crate::text::{
+    keyword::{self, Keyword, Level},
+    words,
+};
+
+pub(super) fn mark(page: &mut Page) {
+    // What each lead-in hands down. It is worked out once, since a lead-in may have many bullets.
+    let mut handed_down: Vec<Option<(Keyword, Level)>> = vec![None; page.sentences.len()];
+    for index in 0..page.sentences.len() {
+        let sentence = &page.sentences[index];
+        let words = page.words_of(index);
+        if matches!(sentence.kind, Kind::Code | Kind::Heading) {
+            continue;
+        }
+        let inherited = sentence.lead_in().filter(|_| sentence.kind == Kind::Bullet).and_then(|at| handed_down[at]);
+        let own = keyword::keywords(words).last().filter(|_| !is_boilerplate(words)).zip(Level::of(words));
+        let governing = own.or(inherited);
+        let leads_in = sentence.last_bullet != 0 && page.introduces(index);
+        handed_down[index] = governing.filter(|_| leads_in);
+        page.sentences[index].inherits = inherited.map(|(keyword, _)| keyword);
+        page.sentences[index].level = governing.filter(|_| !leads_in).map(|(_, level)| level);
+    }
+}
+
+/// The sentence of BCP 14 that says how the keywords are to be read.
+fn is_boilerplate(words: &str) -> bool {
+    keyword::keywords(words).count() >= 3
+        && ["interpreted ", "2119 ", "bcp 14 "].iter().any(|sign| words.contains(sign))
+}
+
+impl Page {
+    /// Whether a sentence is unfinished without what follows it.
+    pub(crate) fn introduces(&self, index: usize) -> bool {
+        let text = self.text_of(index);
+        let ends_on_keyword = || words::split(self.words_of(index)).next_back().and_then(Keyword::parse).is_some();
+        text.ends_with([':', '…']) || text.ends_with("...") || (text.ends_with(char::is_uppercase) && ends_on_keyword())
+    }
+
+    /// The sentence with the lead-ins that it makes no sense without, outermost first.
+    pub(crate) fn reading_of(&self, index: usize) -> Vec<usize> {
+        let mut reading = vec![index];
+        let mut inner = index;
+        while let Some(lead_in) = self.sentences[inner].lead_in().filter(|&lead_in| self.leans_on(inner, lead_in)) {
+            reading.insert(0, lead_in);
+            inner = lead_in;
+        }
+        reading
+    }
+
+    fn leans_on(&self, index: usize, lead_in: usize) -> bool {
+        let (sentence, words) = (&self.sentences[index], self.words_of(index));
+        let lacks_subject = words::split(words).next().and_then(Keyword::parse).is_some();
+        let lacks_keyword = Level::of(words).is_none();
+        let under_condition = ["if ", "when "].iter().any(|start| self.words_of(lead_in).starts_with(start));
+        sentence.kind == Kind::Bullet && self.introduces(lead_in) && (lacks_subject || lacks_keyword || under_condition)
+    }
+
+    pub(crate) fn statement_text(&self, index: usize) -> String {
+        self.join(self.reading_of(index))
+    }
+
+    /// Sentences on one line.
+    pub(crate) fn join(&self, sentences: impl IntoIterator<Item = usize>) -> String {
+        let words = sentences.into_iter().flat_map(|index| self.text_of(index).split_whitespace());
+        words.collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl Spec {
+    /// A statement as a row should quote it. A table cell comes with the name of its row.
+    pub(crate) fn quote_of(&self, id: SentenceId) -> String {
+        let page = self.page(id.page);
+        let mut reading = page.reading_of(id.index);
+        if let Kind::Cell { row_start, .. } = page.sentences[id.index].kind {
+            let name = Some(row_start as usize).filter(|&at| at < id.index && page.sentences[at].level.is_none());
+            reading.splice(..0, name);
+        }
+        self.as_quote(&reading.into_iter().map(|index| SentenceId { index, ..id }).collect::<Vec<_>>())
+    }
+
+    /// Sentences joined as an author would join them, so that the result is word for word.
+    pub(crate) fn as_quote(&self, sentences: &[SentenceId]) -> String {
+        let mut quote = String::new();
+        for (at, &id) in sentences.iter().enumerate() {
+            let page = self.page(id.page);
+            let sentence = &page.sentences[id.index];
+            let is_cell = matches!(sentence.kind, Kind::Cell { .. });
+            quote.push_str(match at.checked_sub(1).map(|before| sentences[before]) {
+                None => "",
+                Some(before) if before.page != id.page || before.index > id.index => " / ",
+                Some(before) if before.index + 1 == id.index && is_cell => " | ",
+                Some(before) if before.index + 1 == id.index => " ",
+                Some(before) if sentence.kind == Kind::Bullet && sentence.lead_in() == Some(before.index) => " ",
+                Some(_) if is_cell => " ... ",
+                Some(_) => " / ",
+            });
+            quote.push_str(&page.join([id.index]));
+        }
+        quote
+    }
+}

@@ -1,0 +1,76 @@
+//! RFC 2119 keywords and negations, recognised in normal words (see `words`).
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub(crate) enum Level {
+    May,
+    Should,
+    Must,
+}
+
+impl Level {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::May => "MAY",
+            Self::Should => "SHOULD",
+            Self::Must => "MUST",
+        }
+    }
+
+    pub(crate) fn needs_row(self) -> bool {
+        self != Self::May
+    }
+
+    /// The strongest keyword among normal words.
+    pub(crate) fn of(words: &str) -> Option<Self> {
+        keywords(words).map(|keyword| keyword.level).max()
+    }
+}
+
+/// Strength and polarity. MUST, SHALL and REQUIRED are the same keyword.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Keyword {
+    pub(crate) level: Level,
+    pub(crate) negative: bool,
+}
+
+impl Keyword {
+    pub(crate) fn parse(word: &str) -> Option<Self> {
+        let (level, negative) = match word {
+            "MUST" | "SHALL" | "REQUIRED" => (Level::Must, false),
+            "MUST_NOT" | "SHALL_NOT" => (Level::Must, true),
+            "SHOULD" | "RECOMMENDED" => (Level::Should, false),
+            "SHOULD_NOT" | "NOT_RECOMMENDED" => (Level::Should, true),
+            "MAY" | "OPTIONAL" => (Level::May, false),
+            _ => return None,
+        };
+        Some(Self { level, negative })
+    }
+
+    pub(crate) fn name(self) -> String {
+        format!("{}{}", self.level.name(), if self.negative { " NOT" } else { "" })
+    }
+}
+
+pub(crate) fn keywords(words: &str) -> impl Iterator<Item = Keyword> {
+    // Only keywords keep their capitals, and most sentences have none.
+    let first = words.bytes().position(|byte| byte.is_ascii_uppercase()).unwrap_or(words.len());
+    words[first..].split_ascii_whitespace().filter_map(Keyword::parse)
+}
+
+/// A keyword's spelling in lower case, which binds nobody.
+pub(crate) fn is_plain_modal(word: &str) -> bool {
+    matches!(word, "must" | "shall" | "required" | "should" | "recommended" | "may" | "optional" | "can")
+}
+
+/// A negation that is no part of a keyword.
+pub(crate) fn is_negation(word: &str) -> bool {
+    const CONTRACTED: [&str; 14] = [
+        "cannot", "cant", "dont", "doesnt", "didnt", "isnt", "arent", "wasnt", "werent", "wont", "hasnt", "havent",
+        "mustnt", "shouldnt",
+    ];
+    matches!(word, "not" | "no" | "non" | "never" | "none" | "neither" | "nor" | "nothing" | "without")
+        || CONTRACTED.contains(&word)
+}

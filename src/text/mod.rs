@@ -1,0 +1,37 @@
+//! The language of specs: words, keywords and sentences. Quotes and pages go through the same code.
+
+pub(crate) mod diff;
+pub(crate) mod keyword;
+pub(crate) mod sentences;
+pub(crate) mod words;
+
+/// The candidate that a mistyped name most likely meant.
+pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let name = name.to_lowercase();
+    let allowed = (name.len() / 3).clamp(1, 8);
+    let near_in_length = candidates.into_iter().filter(|candidate| candidate.len().abs_diff(name.len()) <= allowed);
+    let distances = near_in_length.map(|candidate| (strsim::osa_distance(&name, &candidate.to_lowercase()), candidate));
+    distances.filter(|&(distance, _)| distance <= allowed).min().map(|(_, candidate)| candidate)
+}
+
+/// "1 row", "2 rows".
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// At most `limit` characters, with an ellipsis where more were cut.
+pub(crate) fn shorten(text: &str, limit: usize) -> String {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", text[..end].trim_end()),
+        None => text.to_owned(),
+    }
+}
+
+/// The first few names, then how many more there are.
+pub(crate) fn list(names: &[impl AsRef<str>], limit: usize) -> String {
+    let shown: Vec<&str> = names.iter().take(limit).map(AsRef::as_ref).collect();
+    match names.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}

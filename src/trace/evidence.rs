@@ -1,0 +1,211 @@
+//! Each implementation's results, gathered by check id.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashMap;
+use wildmatch::WildMatch;
+
+use super::test_names::Declared;
+use crate::{
+    finding::{Code, Finding, Place},
+    results::{Outcome, Results, SpecReference, TestCase, Verdict, baseline::Expectation},
+    text,
+};
+
+/// What the config says about an implementation.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Profile {
+    pub(crate) name: String,
+    pub(crate) source: Option<String>,
+    pub(crate) revisions: Vec<String>,
+    pub(crate) tests: Vec<TestPattern>,
+}
+
+/// Makes the unit tests whose name matches evidence for a check.
+#[derive(Debug, Clone)]
+pub(crate) struct TestPattern {
+    pub(crate) check: String,
+    pub(crate) pattern: String,
+    pub(crate) place: Place,
+}
+
+/// An implementation's inputs, as they were read.
+pub(crate) struct Submission {
+    pub(crate) profile: Profile,
+    pub(crate) results: Results,
+    /// None when it has no expected-failures file.
+    pub(crate) baseline: Option<Vec<Expectation>>,
+}
+
+pub(crate) struct Implementation {
+    pub(crate) name: String,
+    pub(crate) source: Option<String>,
+    pub(crate) revisions: Vec<String>,
+    pub(crate) has_results: bool,
+    pub(crate) has_baseline: bool,
+    pub(crate) evidence: FxHashMap<String, Evidence>,
+    /// Expected failures that pass.
+    pub(crate) stale: Vec<String>,
+    pub(crate) empty_scenarios: Vec<String>,
+    pub(crate) findings: Vec<Finding>,
+}
+
+pub(crate) struct Evidence {
+    pub(crate) verdict: Verdict,
+    pub(crate) runs: Vec<Runs>,
+    /// Kept for ids that no row declares.
+    pub(crate) references: BTreeSet<SpecReference>,
+}
+
+/// The runs of one scenario or unit test.
+pub(crate) struct Runs {
+    /// `server:name`, `client:name` or `test:name`.
+    pub(crate) name: String,
+    pub(crate) outcome: Outcome,
+    pub(crate) expected: bool,
+}
+
+impl Evidence {
+    pub(crate) fn is_expected(&self) -> bool {
+        let mut failing = self.runs.iter().filter(|runs| runs.outcome.verdict().is_unsuccessful());
+        self.verdict.is_unsuccessful() && failing.all(|runs| runs.expected)
+    }
+
+    pub(crate) fn is_flaky(&self) -> bool {
+        self.verdict == Verdict::Pass && self.runs.iter().any(|runs| runs.outcome.flaky)
+    }
+
+    /// Whether runs of one scenario ended differently.
+    pub(crate) fn runs_disagree(&self) -> bool {
+        self.runs.iter().any(|runs| runs.outcome.runs().count() > 1)
+    }
+
+    pub(crate) fn is_from_harness(&self) -> bool {
+        self.runs.iter().any(|runs| !runs.name.starts_with(TEST_PREFIX))
+    }
+
+    pub(crate) fn message(&self) -> Option<&str> {
+        self.runs.iter().filter(|runs| runs.outcome.verdict() == self.verdict).find_map(|runs| runs.outcome.message())
+    }
+}
+
+const TEST_PREFIX: &str = "test:";
+
+impl Implementation {
+    pub(super) fn new(Submission { profile, results, baseline }: Submission, declared: &Declared) -> Self {
+        let has_results = !results.is_empty();
+        let mut findings = Vec::new();
+        let mut outcomes = FxHashMap::default();
+        let mut references = FxHashMap::default();
+        for (id, emitted) in results.checks {
+            if !declared.contains(&id) {
+                references.insert(id.clone(), emitted.spec_references().collect());
+            }
+            outcomes.insert(id, emitted.scenarios);
+        }
+        let expectations = baseline.as_deref().unwrap_or_default();
+        let stale = stale_entries(expectations, &outcomes, &mut findings);
+        if has_results {
+            add_tests(&results.tests, &profile, declared, &mut outcomes, &mut findings);
+        }
+
+        let gather = |(id, scenarios): (String, BTreeMap<String, Outcome>)| {
+            let expects = |name: &str| {
+                expectations.iter().any(|e| e.is_about(name) && e.check.as_ref().is_none_or(|check| *check == id))
+            };
+            let runs = scenarios.into_iter().map(|(name, outcome)| Runs {
+                expected: outcome.verdict().is_unsuccessful() && expects(&name),
+                name,
+                outcome,
+            });
+            let runs: Vec<Runs> = runs.collect();
+            let verdict = runs.iter().map(|runs| runs.outcome.verdict()).min().unwrap_or(Verdict::Missing);
+            let references = references.remove(&id).unwrap_or_default();
+            (id, Evidence { verdict, runs, references })
+        };
+        Self {
+            name: profile.name,
+            source: profile.source,
+            revisions: profile.revisions,
+            has_results,
+            has_baseline: baseline.is_some(),
+            evidence: outcomes.into_iter().map(gather).collect(),
+            stale,
+            empty_scenarios: results.empty_scenarios.into_keys().collect(),
+            findings,
+        }
+    }
+
+    /// False unless both sides name revisions.
+    pub(crate) fn claims_none_of(&self, revisions: &[String]) -> bool {
+        !revisions.is_empty()
+            && !self.revisions.is_empty()
+            && !revisions.iter().any(|name| self.revisions.contains(name))
+    }
+}
+
+type Outcomes = FxHashMap<String, BTreeMap<String, Outcome>>;
+
+/// An entry is stale when what it names passes. One that is absent or skipped is tolerated.
+fn stale_entries(expectations: &[Expectation], outcomes: &Outcomes, findings: &mut Vec<Finding>) -> Vec<String> {
+    let mut scenarios: FxHashMap<&str, Verdict> = FxHashMap::default();
+    for (name, outcome) in outcomes.values().flatten().filter(|_| !expectations.is_empty()) {
+        let verdict = scenarios.entry(name).or_insert(Verdict::Missing);
+        *verdict = outcome.verdict().min(*verdict);
+    }
+    let verdict = |entry: &Expectation| match &entry.check {
+        Some(check) => {
+            outcomes.get(check)?.iter().filter(|(name, _)| entry.is_about(name)).map(|(_, o)| o.verdict()).min()
+        }
+        None => scenarios.iter().filter(|(name, _)| entry.is_about(name)).map(|(_, verdict)| *verdict).min(),
+    };
+    let mut stale = BTreeSet::new();
+    for entry in expectations.iter().filter(|entry| verdict(entry) == Some(Verdict::Pass)) {
+        let message = format!("{} is expected to fail, and passes", entry.name());
+        findings.push(Finding::new(Code::StaleBaseline, entry.place.clone(), message).help("remove the entry"));
+        stale.insert(entry.name());
+    }
+    stale.into_iter().collect()
+}
+
+fn add_tests(
+    tests: &[TestCase],
+    profile: &Profile,
+    declared: &Declared,
+    outcomes: &mut Outcomes,
+    findings: &mut Vec<Finding>,
+) {
+    let patterns: Vec<_> =
+        profile.tests.iter().map(|test| (WildMatch::new(&test.pattern), longest_literal(&test.pattern))).collect();
+    let mut used = vec![false; patterns.len()];
+    for test in tests {
+        let full_name = test.full_name();
+        let mut checks = declared.named_by(test);
+        for (at, (pattern, literal)) in patterns.iter().enumerate() {
+            if full_name.contains(literal) && (pattern.matches(&test.name) || pattern.matches(&full_name)) {
+                used[at] = true;
+                checks.extend(declared.get(&profile.tests[at].check));
+            }
+        }
+        for check in checks {
+            let runs = outcomes.entry(check.to_owned()).or_default();
+            runs.entry(format!("{TEST_PREFIX}{full_name}")).or_default().merge(test.outcome.clone());
+        }
+    }
+    for (test, used) in profile.tests.iter().zip(used) {
+        let report = |message: String| Finding::new(Code::UnusedPattern, test.place.clone(), message);
+        if !declared.contains(&test.check) {
+            let finding = report(format!("no row declares the check `{}`", test.check));
+            findings.push(finding.suggest(text::nearest(&test.check, declared.all())));
+        } else if !used {
+            let finding =
+                report(format!("the pattern matches none of {}'s {}", profile.name, text::count(tests.len(), "test")));
+            findings.push(finding.help("it must match a whole name, or `class::name`; `*` stands for any text"));
+        }
+    }
+}
+
+/// A cheap test that spares most names the full match.
+fn longest_literal(pattern: &str) -> &str {
+    pattern.split(['*', '?']).max_by_key(|literal| literal.len()).unwrap_or_default()
+}

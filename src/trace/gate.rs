@@ -1,0 +1,305 @@
+//! The checklist that a SEP must meet to go Final (SEP-2484).
+
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+use super::{
+    RowId, Trace, TracedRow,
+    coverage::Statement,
+    evidence::Implementation,
+    locate::{Locator, Quote},
+};
+use crate::{
+    results::Verdict,
+    sep::Subject,
+    spec::{PageId, SentenceId, Spec},
+    text::{self, count, words},
+};
+
+/// What the config settles about single SEPs.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Policy {
+    pub(crate) exempt: Vec<u32>,
+    /// Those whose sponsor has confirmed that the file is complete.
+    pub(crate) complete: Vec<u32>,
+}
+
+pub(crate) struct Request<'a> {
+    pub(crate) sep: u32,
+    pub(crate) policy: &'a Policy,
+    pub(crate) reference: Option<&'a Implementation>,
+    /// What the spec gained with this SEP, where that is known.
+    pub(crate) gained: Option<Vec<Statement>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Standing {
+    Met,
+    NotMet,
+    /// It could not be checked, which is not met.
+    Unknown,
+}
+
+pub(crate) struct Item {
+    pub(crate) key: &'static str,
+    pub(crate) title: &'static str,
+    pub(crate) standing: Standing,
+    pub(crate) reason: String,
+    pub(crate) next_step: Option<String>,
+    /// The rows that stand in the way, each with why.
+    pub(crate) rows: Vec<(RowId, String)>,
+    /// The statements that lack a row.
+    pub(crate) statements: Vec<Statement>,
+}
+
+#[derive(Default)]
+pub(crate) struct Gate {
+    /// Why the SEP needs no conformance tests. An exempt SEP has no items.
+    pub(crate) exemption: Option<String>,
+    pub(crate) items: Vec<Item>,
+    /// Drift that does not block.
+    pub(crate) drift: Vec<RowId>,
+}
+
+impl Gate {
+    pub(crate) fn is_met(&self) -> bool {
+        self.items.iter().all(|item| item.standing == Standing::Met)
+    }
+}
+
+impl Item {
+    fn new((key, title): (&'static str, &'static str), standing: Standing, reason: impl Into<String>) -> Self {
+        Self { key, title, standing, reason: reason.into(), next_step: None, rows: Vec::new(), statements: Vec::new() }
+    }
+
+    fn then(self, next_step: impl Into<String>) -> Self {
+        Self { next_step: Some(next_step.into()), ..self }
+    }
+}
+
+const FILE: (&str, &str) = ("file", "The requirement file is valid");
+const QUOTES: (&str, &str) = ("quotes", "Every check's rule stands in the spec");
+const CHECKS: (&str, &str) = ("checks", "Every check passes on the reference implementation");
+const COMPLETE: (&str, &str) = ("complete", "Every MUST and SHOULD has a row");
+
+pub(crate) fn exemption(trace: &Trace, policy: &Policy, sep: u32) -> Option<String> {
+    let proposal = trace.spec.proposals.get(&sep).filter(|proposal| proposal.is_exempt());
+    let by_type =
+        proposal.and_then(|proposal| Some(format!("{} SEPs need no conformance tests", proposal.kind.as_ref()?)));
+    by_type.or_else(|| policy.exempt.contains(&sep).then(|| "the config lists it under `exempt`".to_owned()))
+}
+
+pub(crate) fn evaluate(trace: &Trace, request: &Request) -> Gate {
+    let sep = request.sep;
+    if let Some(exemption) = exemption(trace, request.policy, sep) {
+        return Gate { exemption: Some(exemption), ..Gate::default() };
+    }
+    let Some(file) = trace.file_of(&Subject::Sep(sep)) else {
+        let next_step = if trace.spec.proposals.get(&sep).is_some_and(|proposal| proposal.is_final()) {
+            format!(
+                "draft one with `sep-trace new {sep}`, or list the SEP under `exempt` if it was Final before the rule"
+            )
+        } else {
+            format!("draft one with `sep-trace new {sep}`")
+        };
+        let item = Item::new(FILE, Standing::NotMet, format!("there is no sep-{sep}.yaml")).then(next_step);
+        return Gate { items: vec![item], ..Gate::default() };
+    };
+    let rows: Vec<TracedRow> = trace.rows_of(file).collect();
+    let checks: Vec<TracedRow> = rows.iter().copied().filter(|row| row.check().is_some()).collect();
+    let is_tolerated =
+        |row: &&TracedRow| row.location.quote.has_drifted() && (row.check().is_none() || row.doubt().is_none());
+    Gate {
+        exemption: None,
+        items: vec![
+            validity(&rows),
+            quotes(&checks),
+            passes(&checks, request.reference),
+            completeness(trace, &rows, request),
+        ],
+        drift: rows.iter().filter(is_tolerated).map(|row| row.id).collect(),
+    }
+}
+
+fn blockers<'a>(rows: &[TracedRow<'a>], why: impl Fn(TracedRow<'a>) -> Option<String>) -> Vec<(RowId, String)> {
+    rows.iter().filter_map(|&row| Some((row.id, why(row)?))).collect()
+}
+
+fn validity(rows: &[TracedRow]) -> Item {
+    let unfinished = blockers(rows, |row| {
+        let unkeyed = row.row.is_unkeyed().then_some("it is neither a check nor an exclusion");
+        unkeyed.or(row.row.todo().map(|_| "it still holds a TODO")).map(str::to_owned)
+    });
+    if unfinished.is_empty() {
+        let checks = rows.iter().filter(|row| row.check().is_some()).count();
+        return Item::new(
+            FILE,
+            Standing::Met,
+            format!("{}, {}", count(checks, "check"), count(rows.len() - checks, "exclusion")),
+        );
+    }
+    let item = Item::new(FILE, Standing::NotMet, format!("{} unfinished", count(unfinished.len(), "row")));
+    Item { rows: unfinished, ..item.then("give each a check, or an exclusion with its reason") }
+}
+
+fn quotes(checks: &[TracedRow]) -> Item {
+    let unchecked =
+        |row: TracedRow| (row.location.quote == Quote::Unchecked).then(|| "no spec folder covers its link".to_owned());
+    let absent = |row: TracedRow| {
+        let missing = row.missing_revisions();
+        (!missing.is_empty()).then(|| format!("it does not stand in {}", missing.join(", ")))
+    };
+    let in_doubt = checks.iter().filter(|&&row| row.doubt().or_else(|| absent(row)).is_some()).count();
+    let rows = blockers(checks, |row| row.doubt().or_else(|| absent(row)).or_else(|| unchecked(row)));
+    let item = if in_doubt > 0 {
+        Item::new(QUOTES, Standing::NotMet, format!("{} changed or gone", count(in_doubt, "rule")))
+            .then("review each check against the spec as it stands; `sep-trace check` shows the new sentences")
+    } else if !rows.is_empty() {
+        Item::new(QUOTES, Standing::Unknown, format!("{} could not be checked", count(rows.len(), "quote")))
+            .then("name a checkout of the cited document with `--spec [URL=]DIR`")
+    } else {
+        Item::new(
+            QUOTES,
+            Standing::Met,
+            format!("{} found, none with a changed keyword, negation or number", count(checks.len(), "quote")),
+        )
+    };
+    Item { rows, ..item }
+}
+
+fn passes<'a>(checks: &[TracedRow<'a>], reference: Option<&'a Implementation>) -> Item {
+    if checks.is_empty() {
+        return Item::new(CHECKS, Standing::Met, "the file has no check, so no scenario is needed");
+    }
+    let Some(reference) = reference.filter(|reference| reference.has_results) else {
+        return Item::new(CHECKS, Standing::Unknown, "there are no results")
+            .then("name them with `--results [NAME=]PATH`");
+    };
+    let rows = blockers(checks, |row| {
+        let rule = row.level().map_or("rule", |level| level.name());
+        let what = match row.verdict(reference) {
+            Verdict::Pass => return None,
+            Verdict::Fail | Verdict::Warn => {
+                format!("violates the {rule} “{}”", text::shorten(row.row.text().trim(), 400))
+            }
+            Verdict::Untestable => "could not be tested".to_owned(),
+            Verdict::Skip => "was skipped".to_owned(),
+            Verdict::Missing => "has no result".to_owned(),
+            Verdict::NotApplicable => "belongs to revisions that the reference does not claim".to_owned(),
+        };
+        let message = row.evidence(reference).and_then(|evidence| evidence.message());
+        Some(message.map_or_else(|| what.clone(), |message| format!("{what}: {}", text::shorten(message, 300))))
+    });
+    let having = |wanted: &[Verdict]| checks.iter().filter(|row| wanted.contains(&row.verdict(reference))).count();
+    let violated = having(&[Verdict::Fail, Verdict::Warn]);
+    let shortfalls = [
+        (violated, "violated"),
+        (having(&[Verdict::Skip]), "skipped"),
+        (having(&[Verdict::Untestable]), "not testable"),
+        (having(&[Verdict::Missing]), "without a result"),
+        (having(&[Verdict::NotApplicable]), "not applicable"),
+    ];
+    let shortfalls =
+        shortfalls.iter().filter(|(number, _)| *number > 0).map(|(n, what)| format!("; {} {what}", count(*n, "check")));
+    let reason = format!(
+        "{} of {} pass on {}{}",
+        having(&[Verdict::Pass]),
+        checks.len(),
+        reference.name,
+        shortfalls.collect::<String>()
+    );
+    let item = Item::new(CHECKS, if rows.is_empty() { Standing::Met } else { Standing::NotMet }, reason);
+    match (rows.is_empty(), violated) {
+        (true, _) => item,
+        (_, 0) => Item {
+            rows,
+            ..item.then("a check that did not run has not passed: run it on an implementation that it applies to")
+        },
+        _ => Item { rows, ..item.then("mend the implementation or the check, and run the scenario again") },
+    }
+}
+
+/// The section of a SEP's page that holds its rules.
+pub(crate) fn specification_section(spec: &Spec, page: PageId) -> Option<usize> {
+    let titled = spec.page(page).sections.iter().enumerate().filter_map(|(at, section)| {
+        let title = words::normal(&section.title);
+        let title: Vec<&str> = words::split(&title).filter(|word| !words::is_quantity(word)).collect();
+        title.iter().take(2).any(|word| *word == "specification").then_some((title.len() > 1, section.level, at))
+    });
+    titled.min().map(|(.., at)| at)
+}
+
+fn completeness(trace: &Trace, rows: &[TracedRow], request: &Request) -> Item {
+    let spec = &trace.spec;
+    let own_page = spec.proposals.get(&request.sep).map(|proposal| proposal.page);
+    let section = own_page.and_then(|page| Some((page, specification_section(spec, page)?)));
+    let in_sep = section.into_iter().flat_map(|(page, section)| Statement::all_in(spec, page, section));
+    let in_sep: Vec<Statement> = in_sep.filter(|statement| statement.level.needs_row()).collect();
+    let cites_sep =
+        |row: &&TracedRow| own_page.is_some_and(|page| row.location.citation.area == Some(spec.entries[page].area));
+    let quotes_sep = !in_sep.is_empty() && 2 * rows.iter().filter(cites_sep).count() >= rows.len();
+
+    let keyed = || rows.iter().filter(|row| !row.row.is_unkeyed());
+    let mut covered: FxHashSet<SentenceId> = keyed().flat_map(|row| row.location.covers.iter().copied()).collect();
+    if let Some(page) = own_page.filter(|_| !in_sep.is_empty()) {
+        // A row that cites the spec may still say what the SEP says.
+        let (locator, citation) = (Locator::new(spec), spec.resolve(&spec.entries[page].url));
+        let on_sep =
+            keyed().filter(|row| !cites_sep(row)).map(|row| locator.locate(row.row.text(), citation.clone(), None));
+        covered.extend(on_sep.flat_map(|location| location.covers));
+    }
+    let unmatched: Vec<Statement> =
+        in_sep.iter().copied().filter(|statement| !covered.contains(&statement.id)).collect();
+
+    let gained = request.gained.as_deref().unwrap_or_default();
+    let mut measured = Vec::new();
+    let mut statements = Vec::new();
+    if quotes_sep {
+        measured.push(format!(
+            "{} of {} in the SEP's Specification section",
+            in_sep.len() - unmatched.len(),
+            in_sep.len()
+        ));
+        statements.extend(&unmatched);
+    }
+    if !gained.is_empty() {
+        let without_row: Vec<_> =
+            gained.iter().filter(|statement| trace.rows_on(statement.id).next().is_none()).collect();
+        measured.push(format!("{} of {} that the spec gained", gained.len() - without_row.len(), gained.len()));
+        statements.extend(without_row);
+    }
+    if measured.is_empty() {
+        return left_to_sponsor(request, !in_sep.is_empty(), unmatched);
+    }
+    let reason = format!("{} have one", measured.join(" and "));
+    if statements.is_empty() {
+        return Item::new(COMPLETE, Standing::Met, reason);
+    }
+    Item {
+        statements,
+        ..Item::new(COMPLETE, Standing::NotMet, reason).then("add a check or a reasoned exclusion for each")
+    }
+}
+
+fn left_to_sponsor(request: &Request, sep_has_rules: bool, unmatched: Vec<Statement>) -> Item {
+    if request.policy.complete.contains(&request.sep) {
+        return Item {
+            statements: unmatched,
+            ..Item::new(COMPLETE, Standing::Met, "the sponsor has confirmed it; it was not measured")
+        };
+    }
+    let reason = if sep_has_rules {
+        format!(
+            "the rows quote other words than the SEP's; {} of the SEP found no row",
+            count(unmatched.len(), "statement")
+        )
+    } else if request.gained.is_some() {
+        "the spec gained no MUST or SHOULD, so there is nothing to measure against".to_owned()
+    } else {
+        "no Specification section with a MUST or SHOULD was found to measure against".to_owned()
+    };
+    let next_step =
+        "measure it with `--since` on the spec before the SEP, or have the sponsor confirm it with `--complete`";
+    Item { statements: unmatched, ..Item::new(COMPLETE, Standing::Unknown, reason).then(next_step) }
+}

@@ -1,0 +1,131 @@
+//! What a change to the spec does to the rows, and which statements it brings.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::{
+    Trace, TracedRow,
+    coverage::Statement,
+    locate::{Change, Quote},
+    pairing,
+};
+use crate::spec::{AreaId, AreaKind, Link, Spec};
+
+/// Worst first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Effect {
+    KeywordChanged,
+    RuleChanged,
+    Broken,
+    Reworded,
+    Moved,
+    Repaired,
+}
+
+pub(crate) struct News<'a> {
+    pub(crate) effect: Effect,
+    pub(crate) before: TracedRow<'a>,
+    pub(crate) after: TracedRow<'a>,
+}
+
+/// The rows whose link, quote, place, current sentence or keyword differs between the two sides.
+pub(crate) fn affected_rows<'a>(old: &'a Trace, new: &'a Trace) -> Vec<News<'a>> {
+    let mut news = Vec::new();
+    for (file, old_file) in
+        new.files.iter().enumerate().filter_map(|(at, file)| Some((at, old.file_of(&file.subject)?)))
+    {
+        let (before, after): (Vec<_>, Vec<_>) = (old.rows_of(old_file).collect(), new.rows_of(file).collect());
+        let identities =
+            |rows: &[TracedRow<'a>]| rows.iter().map(|row| (row.check(), row.row.text())).collect::<Vec<_>>();
+        let partners = pairing::pair(&identities(&before), &identities(&after));
+        let pairs = after.iter().zip(partners).filter_map(|(&after, partner)| Some((before[partner?], after)));
+        news.extend(pairs.filter_map(|(before, after)| Some(News { effect: effect(before, after)?, before, after })));
+    }
+    news.sort_by_key(|news| news.effect);
+    news
+}
+
+fn effect(before: TracedRow, after: TracedRow) -> Option<Effect> {
+    let (old, new) = (before.location, after.location);
+    let same_words = old.quote == new.quote && old.current == new.current && old.change == new.change;
+    if same_words && old.citation.link == new.citation.link && before.found_urls() == after.found_urls() {
+        return None;
+    }
+    Some(match (new.quote, new.change) {
+        (Quote::Exact, _)
+            if new.citation.link == Link::Ok && (old.quote, old.citation.link) != (Quote::Exact, Link::Ok) =>
+        {
+            Effect::Repaired
+        }
+        (Quote::Gone, _) if !same_words => Effect::Broken,
+        (_, Some(Change::Keyword { .. })) if old.change != new.change => Effect::KeywordChanged,
+        (_, Some(_)) if old.change != new.change => Effect::RuleChanged,
+        (Quote::Reworded, _) if !same_words => Effect::Reworded,
+        _ => Effect::Moved,
+    })
+}
+
+/// The MUST and SHOULD statements that `new` has and `old` had not. Rewrapped and moved sentences are not new.
+///
+/// It looks at the newest revision, at folders without revisions, and at `also`.
+pub(crate) fn gained_statements(old: &Spec, new: &Spec, also: impl IntoIterator<Item = AreaId>) -> Vec<Statement> {
+    let is_current =
+        |&area: &AreaId| new.areas[area].kind == AreaKind::Folder || new.revisions_beside(area).last() == Some(area);
+    let current: BTreeSet<AreaId> = (0..new.areas.len()).filter(is_current).collect();
+    let mut gained = Vec::new();
+    for id in current.iter().copied().chain(also).collect::<BTreeSet<_>>() {
+        let area = &new.areas[id];
+        let same = old.areas.iter().find(|other| other.is_same_as(area));
+        // A revision that was just cut is measured against the one before it.
+        let earlier = || old.areas.iter().rfind(|other| other.revision().is_some() && area.revision().is_some());
+        match same.or_else(|| earlier().filter(|_| current.contains(&id))) {
+            Some(before) => gained.extend(surplus(old, before.pages.clone(), new, area.pages.clone())),
+            None if current.contains(&id) => gained.extend(surplus(old, 0..0, new, area.pages.clone())),
+            None => {}
+        }
+    }
+    gained
+}
+
+/// Counts matter: a sentence that is copied to a second page is a new rule there.
+fn surplus(
+    old: &Spec,
+    old_pages: std::ops::Range<usize>,
+    new: &Spec,
+    new_pages: std::ops::Range<usize>,
+) -> Vec<Statement> {
+    let keyed = |spec: &Spec, pages: std::ops::Range<usize>| -> Vec<(String, String, Statement)> {
+        spec.load(pages.clone());
+        let statements = pages.flat_map(|page| Statement::all_on(spec, page)).filter(|s| s.level.needs_row());
+        let key = |statement: Statement| {
+            let page = spec.page(statement.id.page);
+            let words = page.reading_of(statement.id.index).into_iter().map(|at| page.words_of(at)).collect();
+            (words, spec.entries[statement.id.page].route.clone(), statement)
+        };
+        statements.map(key).collect()
+    };
+    let before = keyed(old, old_pages);
+    let mut on_page: FxHashMap<(&str, &str), usize> = FxHashMap::default();
+    before.iter().for_each(|(words, route, _)| *on_page.entry((words, route)).or_default() += 1);
+    let take = |count: Option<&mut usize>| count.filter(|count| **count > 0).map(|count| *count -= 1).is_some();
+
+    let after = keyed(new, new_pages);
+    let elsewhere: Vec<_> = after.iter().filter(|(words, route, _)| !take(on_page.get_mut(&(words, route)))).collect();
+    let mut left: FxHashMap<&str, usize> = FxHashMap::default();
+    on_page.into_iter().for_each(|((words, _), count)| *left.entry(words).or_default() += count);
+    elsewhere
+        .into_iter()
+        .filter(|(words, ..)| !take(left.get_mut(words.as_str())))
+        .map(|(.., statement)| *statement)
+        .collect()
+}
+
+impl Trace {
+    /// What the spec gained since `old`, wherever rows look.
+    pub(crate) fn gained_since(&self, old: &Spec) -> Vec<Statement> {
+        gained_statements(old, &self.spec, self.cited_pages.iter().map(|&page| self.spec.entries[page].area))
+    }
+}

@@ -1,0 +1,192 @@
+//! Whether a rewording changed the rule itself: its keyword, a negation or a number.
+
+use std::ops::Range;
+
+use similar::{Algorithm, DiffTag};
+
+use super::{
+    index::{Term, term},
+    quote::Claim,
+    tokens::Tokens,
+};
+use crate::{
+    spec::page::Page,
+    text::{
+        keyword::{Keyword, is_negation, is_plain_modal},
+        words::{self, is_quantity},
+    },
+};
+
+/// A difference of up to this many words is an edit. A longer one is a rephrasing, and is not compared word by word.
+const SMALL_EDIT: usize = 4;
+/// How many sentences after a colon may hold what it announces.
+const ANNOUNCED: usize = 12;
+
+/// Worst first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Change {
+    Keyword {
+        row: Option<Keyword>,
+        spec: Option<Keyword>,
+    },
+    Negation,
+    Number,
+    /// One of the quote's rules stands, and another is gone.
+    PartGone,
+}
+
+impl Change {
+    pub(crate) fn describe(self) -> String {
+        let name = |keyword: Option<Keyword>| keyword.map_or("no keyword".to_owned(), Keyword::name);
+        match self {
+            Self::Keyword { row, spec } => format!("the spec has {} where the row has {}", name(spec), name(row)),
+            Self::Negation => "the spec and the row differ in a negation".to_owned(),
+            Self::Number => "the spec and the row differ in a number or an operator".to_owned(),
+            Self::PartGone => "one of the row's sentences is gone from the spec".to_owned(),
+        }
+    }
+}
+
+/// The words that differ between two runs of equal words.
+struct Edit {
+    row: Range<usize>,
+    spec: Range<usize>,
+}
+
+struct Comparison<'a> {
+    row: Tokens<'a>,
+    spec: Tokens<'a>,
+    edits: Vec<Edit>,
+    /// The spec's words that the row is about.
+    span: Range<usize>,
+}
+
+pub(super) fn between(claim: &Claim, page: &Page, reading: &[usize]) -> Option<Change> {
+    let normal = words::normal(&claim.text);
+    let mut spec = Tokens::default();
+    reading.iter().for_each(|&at| spec.append(page.text_of(at), page.words_of(at)));
+    let comparison = Comparison::new(Tokens::of(&claim.text, &normal), spec);
+    let sentence = *reading.last()?;
+    let inherited = page.sentences[sentence].inherits;
+    let negation = || comparison.negation_differs().then_some(Change::Negation);
+    let number = || comparison.number_differs(page, sentence).then_some(Change::Number);
+    comparison.keyword_change(inherited).or_else(negation).or_else(number)
+}
+
+impl<'a> Comparison<'a> {
+    fn new(row: Tokens<'a>, spec: Tokens<'a>) -> Self {
+        let steps = similar::capture_diff_slices(Algorithm::Myers, &row.words, &spec.words);
+        let unequal = steps.iter().filter(|step| step.tag() != DiffTag::Equal);
+        let mut edits: Vec<Edit> = unequal.map(|step| Edit { row: step.old_range(), spec: step.new_range() }).collect();
+        let mut span = 0..spec.words.len();
+        // Where the row simply starts late or stops early, only the words next to the cut bear on it.
+        for edit in edits.iter_mut().filter(|edit| edit.row.is_empty()) {
+            if edit.spec.start == 0 {
+                let clause =
+                    (0..edit.spec.end).rev().take_while(|&at| at + 1 == span.end || !spec.starts_clause(at + 1));
+                edit.spec.start = clause.take(SMALL_EDIT).last().unwrap_or(edit.spec.end);
+                span.start = edit.spec.start;
+            } else if edit.spec.end == spec.words.len() {
+                edit.spec.end = edit.spec.start + usize::from(!spec.has_pause_before(edit.spec.start));
+                span.end = edit.spec.end;
+            }
+        }
+        Self { row, spec, edits, span }
+    }
+
+    fn keyword_change(&self, inherited: Option<Keyword>) -> Option<Change> {
+        let (ours, theirs) = (modals(&self.row), modals(&self.spec));
+        let differs = |&(at, row): &(usize, Option<Keyword>)| {
+            let agreement = |&(other, _): &(usize, _)| agreement(&self.row, at, &self.spec, other);
+            let counterpart = theirs.iter().max_by_key(|modal| (agreement(modal), modal.1 == row, modal.1.is_some()));
+            let spec = match counterpart {
+                // A lower-case word in the row matters only where the spec has a keyword in its very place.
+                Some(modal) if row.is_none() && agreement(modal) < 2 => None,
+                Some(modal) if modal.1.is_some() || agreement(modal) >= 2 => modal.1,
+                _ => row.and(inherited),
+            };
+            (spec != row).then_some(Change::Keyword { row, spec })
+        };
+        let gained = || {
+            let governing = theirs.iter().rfind(|(at, keyword)| *at < self.span.end && keyword.is_some())?;
+            let matters = self.span.contains(&governing.0) || governing.1.is_some_and(|keyword| keyword.negative);
+            (matters && ours.iter().all(|(_, keyword)| keyword.is_none()))
+                .then_some(Change::Keyword { row: None, spec: governing.1 })
+        };
+        ours.iter().find_map(differs).or_else(gained)
+    }
+
+    fn small_edits(&self) -> impl Iterator<Item = (&[&'a str], &[&'a str])> {
+        let is_whole_aside = |tokens: &Tokens, span: &Range<usize>| {
+            span.len() > 1 && span.clone().all(|at| tokens.in_aside[at]) && tokens.has_pause_before(span.start)
+        };
+        let counts = move |edit: &&Edit| {
+            let dropped_aside = edit.row.is_empty() && is_whole_aside(&self.spec, &edit.spec);
+            let added_aside = edit.spec.is_empty() && is_whole_aside(&self.row, &edit.row);
+            edit.row.len().max(edit.spec.len()) <= SMALL_EDIT && !dropped_aside && !added_aside
+        };
+        self.edits
+            .iter()
+            .filter(counts)
+            .map(|edit| (&self.row.words[edit.row.clone()], &self.spec.words[edit.spec.clone()]))
+    }
+
+    fn negation_differs(&self) -> bool {
+        let negates = |word: &&str| is_negation(word) || Keyword::parse(word).is_some_and(|keyword| keyword.negative);
+        let is_negated = |tokens: &Tokens, span: Range<usize>| {
+            span.filter(|&at| !tokens.in_aside[at]).any(|at| negates(&tokens.words[at]))
+        };
+        // In a sentence that was rebuilt, a negation that moved shows as two edits which cancel out.
+        let is_rebuilt = self.edits.len() > SMALL_EDIT;
+        let in_an_edit = || self.small_edits().any(|(row, spec)| row.iter().any(negates) != spec.iter().any(negates));
+        is_negated(&self.row, 0..self.row.words.len()) != is_negated(&self.spec, self.span.clone())
+            || (!is_rebuilt && in_an_edit())
+    }
+
+    fn number_differs(&self, page: &Page, sentence: usize) -> bool {
+        const SPELLED: [&str; 8] = ["zero", "one", "once", "two", "twice", "three", "five", "ten"];
+        let quantities = |words: &[&'a str]| words.iter().copied().filter(|word| is_quantity(word)).collect::<Vec<_>>();
+        let spelled = |words: &[&'a str]| words.iter().copied().find(|word| SPELLED.contains(word));
+        let is_edited = |(row, spec): (&[&'a str], &[&'a str])| {
+            let moved = |word: &&str| self.row.words.contains(word) && self.spec.words.contains(word);
+            let (ours, theirs) = (quantities(row), quantities(spec));
+            let swapped = ours != theirs && !ours.is_empty() && !theirs.is_empty();
+            let dropped = ours.is_empty() && (!theirs.iter().all(moved) || (spec.len() == 1 && theirs.len() == 1));
+            swapped || dropped || spelled(row).zip(spelled(spec)).is_some_and(|(row, spec)| row != spec)
+        };
+
+        let announced =
+            (sentence + 1..page.sentences.len()).take(if page.introduces(sentence) { ANNOUNCED } else { 0 });
+        let around: Vec<&str> =
+            page.context_of(sentence).chain(announced).flat_map(|at| words::split(page.words_of(at))).collect();
+        let spec_has_another = self.spec.words.iter().any(|word| is_quantity(word) && !self.row.words.contains(word));
+        let is_lost = |(word, &in_aside): (&&str, &bool)| {
+            is_quantity(word)
+                && !self.spec.words.contains(word)
+                && !around.contains(word)
+                && (spec_has_another || !in_aside)
+        };
+        self.small_edits().any(is_edited) || self.row.words.iter().zip(&self.row.in_aside).any(is_lost)
+    }
+}
+
+/// Where each keyword stands, and each lower-case twin of one, which has no strength. "MUST never" is MUST NOT.
+fn modals(tokens: &Tokens) -> Vec<(usize, Option<Keyword>)> {
+    let modal = |(at, word): (usize, &&str)| {
+        let negated = tokens.words.get(at + 1).is_some_and(|next| matches!(*next, "not" | "never"));
+        let keyword = Keyword::parse(word).map(|keyword| Keyword { negative: keyword.negative != negated, ..keyword });
+        (keyword.is_some() || is_plain_modal(word)).then_some((at, keyword))
+    };
+    tokens.words.iter().enumerate().filter_map(modal).collect()
+}
+
+/// How well the words around two keywords agree. What is demanded counts more than who it is demanded of.
+fn agreement(row: &Tokens, ours: usize, spec: &Tokens, theirs: usize) -> usize {
+    let near = |words: &mut dyn Iterator<Item = &&str>| -> Vec<_> {
+        words.take_while(|word| Keyword::parse(word).is_none()).filter_map(|word| term(word)).take(3).collect()
+    };
+    let after = |tokens: &Tokens, at: usize| near(&mut tokens.words[at + 1..].iter());
+    let before = |tokens: &Tokens, at: usize| near(&mut tokens.words[..at].iter().rev());
+    let common = |ours: Vec<Term>, theirs: Vec<Term>| ours.iter().filter(|term| theirs.contains(term)).count();
+    2 * common(after(row, ours), after(spec, theirs)) + common(before(row, ours), before(spec, theirs))
+}

@@ -1,0 +1,57 @@
+//! How near a page is to the one that a row cites. A sentence is looked for nearest first.
+
+use std::cmp::Reverse;
+
+use crate::spec::{Citation, PageId, SentenceId, Spec};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Kin {
+    CitedPage,
+    Child,
+    /// A page of the same name in another folder.
+    Namesake,
+    Stranger,
+    /// A generated reference, which only repeats the prose.
+    Schema,
+}
+
+pub(super) fn name_of(route: &str) -> &str {
+    route.rsplit('/').next().unwrap_or_default()
+}
+
+pub(super) fn kin(spec: &Spec, citation: &Citation, page: PageId) -> Kin {
+    let route = &spec.entries[page].route;
+    if citation.page == Some(page) {
+        Kin::CitedPage
+    } else if name_of(route) == "schema" {
+        Kin::Schema
+    } else if route.strip_prefix(&citation.route).is_some_and(|rest| rest.starts_with('/'))
+        && citation.area.is_some_and(|area| spec.areas[area].route != citation.route)
+    {
+        Kin::Child
+    } else if name_of(route) == name_of(&citation.route) {
+        Kin::Namesake
+    } else {
+        Kin::Stranger
+    }
+}
+
+/// Sorts nearer pages first: by kinship, then by the folders that they share with the cited page.
+pub(super) fn distance(spec: &Spec, citation: &Citation, page: PageId) -> (Kin, Reverse<usize>, PageId) {
+    let folders = spec.entries[page].route.split('/').zip(citation.route.split('/'));
+    (kin(spec, citation, page), Reverse(folders.take_while(|(a, b)| a == b).count()), page)
+}
+
+/// Whether a sentence is under the heading that the row's anchor names, on whichever page that now is.
+pub(super) fn is_under_anchor(spec: &Spec, citation: &Citation, id: SentenceId) -> bool {
+    let page = spec.page(id.page);
+    if let Some(section) = citation.section.filter(|&section| section != 0 && citation.page == Some(id.page)) {
+        return page.sections[section].sentences.contains(&id.index);
+    }
+    let Some(cited) = citation.anchor.as_deref() else { return false };
+    // `#cancellation-1` and `#meta` still mean `#cancellation` and `#_meta`.
+    let letters = |anchor: &str| anchor.chars().filter(|character| character.is_alphabetic()).collect::<String>();
+    let innermost = page.sentences[id.index].section();
+    let mut sections = std::iter::successors(Some(innermost), |&at| (at != 0).then(|| page.sections[at].parent));
+    sections.any(|at| page.sections[at].anchor.as_deref().is_some_and(|anchor| letters(anchor) == letters(cited)))
+}

@@ -1,0 +1,207 @@
+//! The ways to read a row's text: as it stands, or as pieces with ` / `, `...` and `[inserts]` between them.
+
+use crate::text::{sentences, words};
+
+pub(super) struct QuoteText {
+    /// The text as one part, then, if it has a ` / `, as several.
+    pub(super) splits: Vec<Vec<Part>>,
+    parts: Vec<String>,
+}
+
+/// What stands between two ` / `. It is word for word when any of its chains is.
+pub(super) type Part = Vec<Chain>;
+
+/// Pieces that come in order on one page.
+#[derive(Debug, PartialEq)]
+pub(super) struct Chain {
+    pub(super) pieces: Vec<Piece>,
+    /// The normal words of an insert after the last piece.
+    pub(super) afterword: String,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Piece {
+    pub(super) words: String,
+    /// The normal words of an insert before it.
+    pub(super) insert: String,
+}
+
+/// One sentence of a quote.
+pub(super) struct Claim {
+    pub(super) text: String,
+    /// Its normal words without the author's inserts.
+    pub(super) quoted: String,
+}
+
+enum Segment<'a> {
+    Quoted(&'a str),
+    Insert(&'a str),
+    Elision,
+}
+
+impl QuoteText {
+    pub(super) fn new(text: &str) -> Self {
+        let written = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let plain = without_markup(&written);
+        let parts: Vec<String> = split_outside_code(&plain, " / ").into_iter().map(str::to_owned).collect();
+        // Brackets, slashes and dots are sometimes code, so the text is tried whole before it is split.
+        let mut whole = vec![unbroken(&written), unbroken(&plain)];
+        whole.extend((parts.len() == 1).then(|| broken(&plain)));
+        let mut splits = vec![vec![tidy(whole)]];
+        if parts.len() > 1 {
+            let each = parts.iter().map(|part| tidy(vec![unbroken(part), broken(part)]));
+            splits.push(each.filter(|part| !part.is_empty()).collect());
+        }
+        splits.retain(|parts| parts.first().is_some_and(|part| !part.is_empty()));
+        Self { splits, parts }
+    }
+
+    pub(super) fn claims(&self) -> Vec<Claim> {
+        let mut claims: Vec<Claim> = Vec::new();
+        for part in &self.parts {
+            // An annotation may hold sentences of its own, which are no claims about the spec.
+            let body = part.strip_suffix(annotation(part).unwrap_or_default()).unwrap_or(part);
+            for span in sentences::split(body) {
+                let quoted = broken(&body[span.clone()]).pieces.into_iter().map(|piece| piece.words).collect();
+                claims.push(Claim { text: body[span].to_owned(), quoted });
+            }
+            if let Some(last) = claims.last_mut() {
+                last.text.push_str(&part[body.len()..]);
+            }
+        }
+        claims.retain(|claim| !claim.quoted.is_empty());
+        claims
+    }
+}
+
+/// The `[insert]` that a text ends with, and any full stop after it.
+pub(crate) fn annotation(text: &str) -> Option<&str> {
+    let body = text.trim_end_matches(['.', ' ', '\n']);
+    match segments(body).last()? {
+        Segment::Insert(insert) => Some(&text[body.len() - insert.len() - 2..]),
+        _ => None,
+    }
+}
+
+fn tidy(mut chains: Vec<Chain>) -> Part {
+    chains.dedup();
+    chains.retain(|chain| chain.pieces.first().is_some_and(|piece| !piece.words.is_empty()));
+    chains
+}
+
+fn unbroken(text: &str) -> Chain {
+    Chain { pieces: vec![Piece { words: words::normal(text), insert: String::new() }], afterword: String::new() }
+}
+
+fn broken(text: &str) -> Chain {
+    let mut chain = Chain { pieces: Vec::new(), afterword: String::new() };
+    for segment in segments(text) {
+        match segment {
+            Segment::Insert(insert) => words::append_normal(insert, &mut chain.afterword),
+            Segment::Quoted(quoted) => {
+                let words = words::normal(quoted);
+                if !words.is_empty() {
+                    chain.pieces.push(Piece { words, insert: std::mem::take(&mut chain.afterword) });
+                }
+            }
+            Segment::Elision => {}
+        }
+    }
+    chain
+}
+
+fn segments(text: &str) -> Vec<Segment<'_>> {
+    let mut segments = Vec::new();
+    let (mut start, mut in_code) = (0, false);
+    for (at, character) in text.char_indices() {
+        let rest = &text[at..];
+        // `items[0]` is code even without backticks.
+        let stands_apart = || !text[..at].ends_with(|last: char| last.is_alphanumeric() || last == ']');
+        let gap = match character {
+            _ if at < start => None,
+            '`' => {
+                in_code = !in_code && rest[1..].contains('`');
+                None
+            }
+            _ if in_code => None,
+            '…' => Some((Segment::Elision, '…'.len_utf8())),
+            '.' if rest.starts_with("...") => Some((Segment::Elision, 3)),
+            '[' if stands_apart() => closing(rest, '[', ']').map(|end| (Segment::Insert(&rest[1..end]), end + 1)),
+            _ => None,
+        };
+        if let Some((gap, length)) = gap {
+            segments.extend([Segment::Quoted(&text[start..at]), gap]);
+            start = at + length;
+        }
+    }
+    segments.extend((start < text.len()).then(|| Segment::Quoted(&text[start..])));
+    segments
+}
+
+/// Where the bracket that `text` starts with closes.
+fn closing(text: &str, open: char, close: char) -> Option<usize> {
+    let mut depth = 0;
+    let closes = |&(_, character): &(usize, char)| {
+        depth += i32::from(character == open) - i32::from(character == close);
+        depth == 0
+    };
+    text.char_indices().find(closes).map(|(at, _)| at)
+}
+
+fn split_outside_code<'a>(text: &'a str, separator: &str) -> Vec<&'a str> {
+    let mut parts = Vec::new();
+    let mut start = 0;
+    for (at, _) in text.match_indices(separator) {
+        let before = &text[start..at];
+        let in_insert = before.rfind('[') > before.rfind(']');
+        if before.matches('`').count().is_multiple_of(2) && !in_insert {
+            parts.push(before);
+            start = at + separator.len();
+        }
+    }
+    parts.push(&text[start..]);
+    parts
+}
+
+/// Drops link targets and inline HTML that came along from the page's source. Emphasis is punctuation anyway.
+fn without_markup(text: &str) -> String {
+    const REPLACED: [(&str, &str); 10] = [
+        ("<sup>", "^"),
+        ("</sup>", ""),
+        ("<br>", " "),
+        ("<br/>", " "),
+        ("<br />", " "),
+        ("&nbsp;", " "),
+        ("&lt;", "<"),
+        ("&gt;", ">"),
+        ("&quot;", "\""),
+        ("&amp;", "&"),
+    ];
+    let mut plain = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(open) = rest.find('[') {
+        let (before, bracket) = rest.split_at(open);
+        plain.push_str(before);
+        let link = closing(bracket, '[', ']').and_then(|end| {
+            let target = &bracket[end + 1..];
+            let length = match target.chars().next()? {
+                '(' => closing(target, '(', ')')
+                    .filter(|&end| !target[..end].contains(' ') || target[..end].ends_with('"'))?,
+                '[' => closing(target, '[', ']')?,
+                _ => return None,
+            };
+            Some((&bracket[1..end], &target[length + 1..]))
+        });
+        let (label, after) = link.unwrap_or_else(|| bracket.split_at(1));
+        plain.push_str(label);
+        rest = after;
+    }
+    plain.push_str(rest);
+    if plain.contains(['<', '&']) {
+        for name in ["b", "strong", "i", "em", "code", "sub"] {
+            plain = plain.replace(&format!("<{name}>"), "").replace(&format!("</{name}>"), "");
+        }
+        plain = REPLACED.iter().fold(plain, |plain, (markup, text)| plain.replace(markup, text));
+    }
+    plain
+}

@@ -1,0 +1,80 @@
+//! A quote that stands nowhere word for word, matched sentence by sentence.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    Change, Location, Locator, Quote, change, nearness,
+    quote::{Claim, QuoteText},
+    similar::{Rewording, Search},
+};
+use crate::{
+    spec::{AreaId, Citation, PageId, SentenceId},
+    text::keyword::Level,
+};
+
+const MOST_NAMESAKES: usize = 4;
+
+impl Locator<'_> {
+    pub(super) fn reworded(&self, quote: &QuoteText, citation: &Citation, homes: &[AreaId]) -> Option<Location> {
+        let area = citation.area?;
+        let homes = homes.iter().map(|&home| self.index(home)).collect();
+        let search =
+            Search { spec: self.spec, citation, index: self.index(area), nearby: self.nearby(citation, area), homes };
+        let claims = quote.claims();
+        let matches: Vec<(&Claim, Option<Rewording>)> =
+            claims.iter().map(|claim| (claim, search.best(claim))).collect();
+
+        // The sentences that demand most decide; the others are there to explain them.
+        let weight = |claim: &Claim| Level::of(&claim.quoted).map(Level::needs_row);
+        let heaviest = claims.iter().map(weight).max()?;
+        let deciding = || matches.iter().filter(|(claim, _)| weight(claim) == heaviest);
+        let standing = deciding().filter(|(_, found)| found.is_some()).count();
+        if 2 * standing < deciding().count() {
+            return None;
+        }
+
+        let mut location = Location { quote: Quote::Reworded, ..Location::default() };
+        let mut changes = Vec::new();
+        for (claim, Rewording { id, reading }) in
+            matches.iter().filter_map(|(claim, found)| Some((claim, found.as_ref()?)))
+        {
+            location.found.push(*id);
+            let read = reading.iter().map(|&index| SentenceId { index, ..*id });
+            let unseen: Vec<_> = read.filter(|id| !location.touched.contains(id)).collect();
+            location.touched.extend(unseen);
+            changes.extend(change::between(claim, self.spec.page(id.page), reading));
+        }
+        changes.extend((heaviest.is_some() && standing < deciding().count()).then_some(Change::PartGone));
+        location.change =
+            changes.iter().find(|change| matches!(change, Change::Keyword { .. })).or(changes.first()).copied();
+        let is_remark = |(claim, found): &&(&Claim, Option<Rewording>)| found.is_none() && weight(claim) != heaviest;
+        location.remarks = matches.iter().filter(is_remark).map(|(claim, _)| claim.text.clone()).collect();
+        location.covers = location.touched.clone();
+        location.current = Some(self.spec.as_quote(&location.touched));
+        Some(location)
+    }
+
+    fn nearby(&self, citation: &Citation, area: AreaId) -> Vec<Range<PageId>> {
+        let spec = self.spec;
+        let pages = spec.areas[area].pages.clone();
+        let entries = &spec.entries[pages.clone()];
+        let first = pages.start + entries.partition_point(|entry| entry.route.split('/').lt(citation.route.split('/')));
+        let is_family = |&page: &PageId| nearness::kin(spec, citation, page) <= nearness::Kin::Child;
+        let family = first..first + (first..pages.end).take_while(is_family).count();
+
+        let by_name = self.namesakes.get_or_init(|| {
+            let mut by_name: FxHashMap<_, Vec<PageId>> = FxHashMap::default();
+            for (page, entry) in spec.entries.iter().enumerate() {
+                by_name.entry((entry.area, nearness::name_of(&entry.route))).or_default().push(page);
+            }
+            by_name
+        });
+        let name = nearness::name_of(&citation.route);
+        let namesakes = by_name.get(&(area, name)).map_or(&[][..], Vec::as_slice);
+        let closest = namesakes.partition_point(|&page| page < first).saturating_sub(MOST_NAMESAKES / 2);
+        let others = namesakes[closest..].iter().filter(|page| !family.contains(page)).take(MOST_NAMESAKES);
+        others.map(|&page| page..page + 1).chain([family.clone()]).collect()
+    }
+}

@@ -1,0 +1,144 @@
+//! YAML as a tree with source spans. Scalars stay text until a key says what they should be.
+
+use std::{fmt, ops::Range};
+
+use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_saphyr::{Location, Spanned};
+
+use crate::finding::{Code, Finding, Place, Source};
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Node {
+    pub(crate) value: Value,
+    /// Where the node is written; for a collection, only where it starts.
+    pub(crate) span: Range<usize>,
+    /// Whether it comes from an alias or a merge, so that its text stands elsewhere.
+    pub(crate) is_alias: bool,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Value {
+    Null,
+    Text(String),
+    List(Vec<Node>),
+    Map(Vec<(Node, Node)>),
+}
+
+impl Node {
+    pub(crate) fn text(&self) -> Option<&str> {
+        if let Value::Text(text) = &self.value { Some(text) } else { None }
+    }
+
+    pub(crate) fn items(&self) -> &[Node] {
+        if let Value::List(items) = &self.value { items } else { &[] }
+    }
+
+    pub(crate) fn entries(&self) -> &[(Node, Node)] {
+        if let Value::Map(entries) = &self.value { entries } else { &[] }
+    }
+
+    pub(crate) fn entry(&self, key: &str) -> Option<&(Node, Node)> {
+        self.entries().iter().find(|(name, _)| name.text() == Some(key))
+    }
+
+    pub(crate) fn get(&self, key: &str) -> Option<&Node> {
+        self.entry(key).map(|(_, value)| value)
+    }
+}
+
+pub(crate) fn parse(source: &Source) -> Result<Node, Finding> {
+    let options = serde_saphyr::options! { with_snippet: false, strict_booleans: true, non_finite_float_policy: serde_saphyr::NonFiniteFloatPolicy::AsString };
+    match serde_saphyr::from_str_with_options(&source.text, options) {
+        Ok(raw) => Ok(node(raw, &source.text)),
+        Err(error) => Err(explain(&error, source)),
+    }
+}
+
+fn explain(error: &serde_saphyr::Error, source: &Source) -> Finding {
+    let place = error.location().map_or_else(|| Place::file(&source.name), |at| source.place(&span(&at, &source.text)));
+    let rendered = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
+    let cause = rendered.split(" at line ").next().unwrap_or_default();
+    match error {
+        serde_saphyr::Error::DuplicateMappingKey { key, .. } => {
+            let message = format!("the key `{}` stands twice", key.as_deref().unwrap_or("?"));
+            Finding::new(Code::InvalidYaml, place, message)
+                .help("if a new row starts here, put `-` before its first key")
+        }
+        _ if ["budget", "limit", "too large"].iter().any(|word| cause.contains(word)) => {
+            Finding::new(Code::OverLimit, place, format!("the YAML is past a limit of size or nesting: {cause}"))
+        }
+        _ => Finding::new(Code::InvalidYaml, place, format!("not valid YAML: {cause}")),
+    }
+}
+
+fn span(location: &Location, text: &str) -> Range<usize> {
+    let span = location.span();
+    let by_characters = || text.char_indices().nth(span.offset() as usize).map_or(text.len(), |(at, _)| at);
+    // The parser gives no byte offset for the very first byte, nor for scanner errors.
+    let start = span.byte_offset().map_or_else(by_characters, |offset| offset as usize);
+    start..start + span.byte_len().unwrap_or(0) as usize
+}
+
+fn node(raw: Spanned<Raw>, text: &str) -> Node {
+    let value = match raw.value {
+        Raw::Null => Value::Null,
+        Raw::Text(text) => Value::Text(text),
+        // `1.10` and `007` keep their spelling.
+        Raw::Typed => Value::Text(text.get(span(&raw.defined, text)).unwrap_or_default().to_owned()),
+        Raw::List(items) => Value::List(items.into_iter().map(|item| node(item, text)).collect()),
+        Raw::Map(entries) => Value::Map(entries.into_iter().map(|(k, v)| (node(k, text), node(v, text))).collect()),
+    };
+    Node { value, span: span(&raw.referenced, text), is_alias: raw.referenced != raw.defined }
+}
+
+enum Raw {
+    Null,
+    Text(String),
+    Typed,
+    List(Vec<Spanned<Raw>>),
+    Map(Vec<(Spanned<Raw>, Spanned<Raw>)>),
+}
+
+impl<'de> Deserialize<'de> for Raw {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(RawVisitor)
+    }
+}
+
+struct RawVisitor;
+
+macro_rules! visit_typed {
+    ($($method:ident $type:ty),*) => {
+        $(fn $method<E>(self, _: $type) -> Result<Raw, E> { Ok(Raw::Typed) })*
+    };
+}
+
+impl<'de> Visitor<'de> for RawVisitor {
+    type Value = Raw;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("text, a list or a mapping")
+    }
+
+    visit_typed!(visit_bool bool, visit_i64 i64, visit_u64 u64, visit_i128 i128, visit_u128 u128, visit_f64 f64);
+
+    fn visit_unit<E>(self) -> Result<Raw, E> {
+        Ok(Raw::Null)
+    }
+
+    fn visit_none<E>(self) -> Result<Raw, E> {
+        Ok(Raw::Null)
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Raw, E> {
+        Ok(Raw::Text(text.to_owned()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Raw, A::Error> {
+        std::iter::from_fn(|| items.next_element().transpose()).collect::<Result<_, _>>().map(Raw::List)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Raw, A::Error> {
+        std::iter::from_fn(|| entries.next_entry().transpose()).collect::<Result<_, _>>().map(Raw::Map)
+    }
+}
