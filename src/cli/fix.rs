@@ -123,7 +123,7 @@ fn report(trace: &Trace, outcomes: &[Outcome], done: String) -> Document {
         let (first, why) = same[0];
         let state = first.location.change.map_or(first.location.quote.name().to_owned(), |change| change.describe());
         let name = |(row, _): &(crate::trace::TracedRow, _)| {
-            Line::from(row.origin()).text(" ").code(row.check().unwrap_or_default())
+            Line::from(row.origin()).code(row.check().map_or(String::new(), |check| format!(" {check}")))
         };
         Entry { line: Line::new(Tone::Strong, state).text(": ").advice(why), details: same.iter().map(name).collect() }
     };

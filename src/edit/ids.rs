@@ -7,14 +7,14 @@ use crate::{
     text::{keyword::Keyword, words},
 };
 
-const ACTION_WORDS: usize = 4;
+const ACTION_WORDS: usize = 3;
 const LONGEST_WORD: usize = 20;
 
 #[rustfmt::skip]
-const FILLER: [&str; 50] = [
+const FILLER: [&str; 54] = [
     "a", "an", "the", "of", "to", "in", "on", "for", "and", "or", "is", "are", "be", "it", "its", "that", "this", "these", "those",
     "as", "by", "with", "at", "from", "e", "g", "i", "if", "when", "but", "also", "any", "all", "each", "every", "their", "they",
-    "them", "then", "following", "follows", "has", "have", "such", "which", "mcp", "note", "both", "either", "todo",
+    "them", "then", "following", "follows", "has", "have", "such", "which", "mcp", "note", "both", "either", "todo", "per", "other", "present", "only",
 ];
 const ACTORS: [&str; 10] =
     ["client", "server", "host", "receiver", "sender", "requestor", "proxy", "intermediary", "sdk", "implementation"];
@@ -65,7 +65,7 @@ pub(super) fn stem(spec: &Spec, id: SentenceId) -> String {
     let keywords = words::split(&all).enumerate().filter_map(|(at, word)| Some((at, Keyword::parse(word)?)));
     let strongest = keywords.max_by_key(|&(at, keyword)| (keyword.level, std::cmp::Reverse(at)));
     let (at, negative) = strongest.map_or((0, false), |(at, keyword)| (at, keyword.negative));
-    let before = words::split(&all).take(at).collect::<Vec<_>>().join(" ");
+    let before = words::split(&all).take_while(|word| Keyword::parse(word).is_none()).collect::<Vec<_>>().join(" ");
     let after = words::split(&all).skip(at + 1).collect::<Vec<_>>().join(" ");
     // A bullet that inherits its keyword differs from its siblings only in its own words.
     let action = if words::split(own).any(|word| Keyword::parse(word).is_some()) { &after } else { own };
@@ -77,5 +77,7 @@ pub(super) fn stem(spec: &Spec, id: SentenceId) -> String {
     let subject = actor.map_or_else(|| meaningful(&before).take(2).map(str::to_owned).collect(), |actor| vec![actor]);
     let parts =
         subject.iter().map(String::as_str).chain(negative.then_some("no")).chain(meaningful(action).take(ACTION_WORDS));
-    Some(parts.collect::<Vec<_>>().join("-")).filter(|stem| !stem.is_empty()).unwrap_or_else(|| "rule".to_owned())
+    Some(parts.collect::<indexmap::IndexSet<_>>().into_iter().collect::<Vec<_>>().join("-"))
+        .filter(|stem| !stem.is_empty())
+        .unwrap_or_else(|| "rule".to_owned())
 }

@@ -68,7 +68,7 @@ impl<'a> Planner<'a> {
 
     fn may_reword(&self, row: TracedRow) -> bool {
         self.options.accept.iter().any(|name| is_named(row, name))
-            || (self.options.reworded && row.location.change.is_none())
+            || (self.options.reworded && row.location.change.is_none() && !row.location.is_loose)
     }
 
     fn locate(&self, text: &str, url: &str) -> Location {
@@ -142,7 +142,8 @@ fn annotation(row: TracedRow, current: &str) -> Option<String> {
         // Where the spec's sentence ends on an aside too, the row's is an older wording of it.
         let is_quoted = current.trim_end_matches(['.', ':']).ends_with(')')
             || words::normal(current).ends_with(&words::normal(aside));
-        (!is_quoted).then(|| format!("[{aside}]"))
+        let is_example = ["e.g", "i.e", "see "].iter().any(|start| aside.starts_with(start));
+        (!is_quoted && !is_example).then(|| format!("[{aside}]"))
     };
     let remarks = &row.location.remarks;
     let own = insert.or_else(aside).filter(|own| !remarks.iter().any(|remark| remark.contains(&own[1..own.len() - 1])));

@@ -17,6 +17,8 @@ pub(crate) enum Tone {
     Bad,
     Doubtful,
     Code,
+    /// Code within a sentence, which needs its backticks where there is no colour.
+    Command,
 }
 
 impl From<Verdict> for Tone {
@@ -64,7 +66,7 @@ impl Line {
 
     /// Advice of sep-trace's own, in which backticks mark commands.
     pub(crate) fn advice(self, text: &str) -> Self {
-        let spans = text.split('`').zip([Tone::Plain, Tone::Code].into_iter().cycle());
+        let spans = text.split('`').zip([Tone::Plain, Tone::Command].into_iter().cycle());
         spans.fold(self, |line, (text, tone)| line.toned(tone, text))
     }
 
@@ -83,6 +85,7 @@ impl Line {
                 Span::Text(Tone::Bad, text) => (AnsiColor::Red.on_default().bold(), text),
                 Span::Text(Tone::Doubtful, text) => (AnsiColor::Yellow.on_default(), text),
                 Span::Text(Tone::Code, text) => (AnsiColor::Cyan.on_default(), text),
+                Span::Text(Tone::Command, text) => (AnsiColor::Cyan.on_default(), &format!("`{text}`")),
             };
             format!("{style}{}{style:#}", escape::line(text))
         };
@@ -90,10 +93,14 @@ impl Line {
     }
 
     fn markdown(&self) -> String {
-        let is_inert = |text: &str| text.chars().all(|c| c.is_alphanumeric() || " -_./:=$[]".contains(c));
+        let is_inert = |text: &str| {
+            text.chars().all(|c| c.is_alphanumeric() || " -_./:=$[]@".contains(c))
+                && !text.starts_with('@')
+                && !text.contains(" @")
+        };
         let show = |span: &Span| match span {
             Span::Text(_, text) if text.trim().is_empty() => text.clone(),
-            Span::Text(Tone::Code, text) if is_inert(text) => format!("`{text}`"),
+            Span::Text(Tone::Code | Tone::Command, text) if is_inert(text) => format!("`{text}`"),
             Span::Text(Tone::Strong | Tone::Bad, text) if text.trim() == text => {
                 format!("**{}**", escape::markdown(text))
             }

@@ -36,7 +36,7 @@ pub(crate) fn document(trace: &Trace, news: &[News], without_row: &[Statement]) 
             Effect::Broken => "Rows whose sentence is gone",
             Effect::Reworded => "Reworded",
             Effect::Moved => "Moved, or linked differently",
-            Effect::Repaired => "Now word for word",
+            Effect::Repaired => "Repaired, or found again",
         };
         document.section(format!("{heading} ({})", same.len()), same.iter().map(entry));
     }
@@ -68,7 +68,8 @@ fn entry(news: &News) -> Entry {
         details.push(Line::new(Tone::Faint, "was: ").text(was.trim()));
         details.extend(after.current.iter().map(|current| Line::new(Tone::Faint, "now: ").text(current)));
     }
-    let urls = news.after.found_urls().into_iter().filter(|_| news.effect != Effect::Repaired);
+    let urls =
+        news.after.found_urls().into_iter().filter(|_| news.effect != Effect::Repaired || after.quote != Quote::Exact);
     details.extend(urls.map(|url| Line::new(Tone::Faint, "at: ").link(url)));
     let link = link_problem(news.after).filter(|_| before.citation.link != after.citation.link);
     details.extend(link.map(|problem| Line::new(Tone::Faint, "link: ").text(problem)));

@@ -1,9 +1,13 @@
 //! What is wrong with valid requirement files, judged without the spec or any result.
 
+use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::{RequirementFile, Row, Subject, number_in_id};
-use crate::finding::{Code, Finding, Place};
+use super::{Field, RequirementFile, Row, Subject, number_in_id};
+use crate::{
+    finding::{Code, Finding, Place},
+    text,
+};
 
 pub(super) fn within_file(file: &RequirementFile) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -25,15 +29,6 @@ pub(super) fn within_file(file: &RequirementFile) -> Vec<Finding> {
         if let Some(field) = row.todo() {
             report(Code::Todo, &field.span, "a TODO is left over", "finish the row, or remove it");
         }
-        if let Some((reason, issue)) = row.excluded.as_ref().zip(issue_only_in_reason(row)) {
-            let help = "add it as `issue:`, so that the manifest and the site link it";
-            report(
-                Code::IssueInReason,
-                &reason.span,
-                &format!("the reason names {issue}, but the row has no `issue`"),
-                help,
-            );
-        }
         if let (Subject::Sep(own), Some(check)) = (&file.subject, &row.check)
             && let Some(other) = number_in_id(&check.value).filter(|number| number != own)
         {
@@ -42,7 +37,30 @@ pub(super) fn within_file(file: &RequirementFile) -> Vec<Finding> {
         }
     }
     findings.extend(repeated_checks(file));
+    findings.extend(unlinked_issues(file));
     findings
+}
+
+/// One note for each issue, however many reasons name it.
+fn unlinked_issues(file: &RequirementFile) -> Vec<Finding> {
+    let mut by_issue: IndexMap<&str, Vec<&Field>> = IndexMap::new();
+    for (issue, reason) in file.rows.iter().filter_map(|row| issue_only_in_reason(row).zip(row.excluded.as_ref())) {
+        by_issue.entry(issue).or_default().push(reason);
+    }
+    let report = |(issue, reasons): (&str, Vec<&Field>)| {
+        let mut finding = Finding::new(
+            Code::IssueInReason,
+            file.source.place(&reasons[0].span),
+            format!("the reason names {issue}, but the row has no `issue`"),
+        );
+        let lines: Vec<String> =
+            reasons[1..].iter().map(|reason| file.source.line(reason.span.start).to_string()).collect();
+        if !lines.is_empty() {
+            finding = finding.note("also", format!("line {}", text::list(&lines, 20)));
+        }
+        finding.help("add it as `issue:`, so that the manifest and the site link it")
+    };
+    by_issue.into_iter().map(report).collect()
 }
 
 /// An issue's link, or its number after a word such as "tracked". A bare `#12` may be a pull request or a section.

@@ -88,7 +88,16 @@ impl Spec {
             let mount = &self.mounts[index];
             if let Some(&page) = mount.pages.get(&path) {
                 let entry = &self.entries[page];
-                return Citation { page: Some(page), area: Some(entry.area), route: entry.route.clone(), ..citation };
+                // A row that is redirected out of its revision still cites that revision.
+                let left = citation
+                    .area
+                    .filter(|&area| self.areas[area].revision().is_some() && self.area_of(page).revision().is_none());
+                return Citation {
+                    page: Some(page),
+                    area: left.or(Some(entry.area)),
+                    route: entry.route.clone(),
+                    ..citation
+                };
             }
             let (kind, route) = mount.area_of(&path);
             let area =

@@ -56,7 +56,7 @@ impl Page {
     fn leans_on(&self, index: usize, lead_in: usize) -> bool {
         let (sentence, words) = (&self.sentences[index], self.words_of(index));
         let lacks_subject = words::split(words).next().and_then(Keyword::parse).is_some();
-        let lacks_keyword = Level::of(words).is_none();
+        let lacks_keyword = sentence.inherits.is_some() && Level::of(words).is_none();
         let under_condition = ["if ", "when "].iter().any(|start| self.words_of(lead_in).starts_with(start));
         sentence.kind == Kind::Bullet && self.introduces(lead_in) && (lacks_subject || lacks_keyword || under_condition)
     }

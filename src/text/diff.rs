@@ -20,10 +20,9 @@ pub(crate) fn hunks(old: &str, new: &str) -> Vec<Hunk> {
     let (old, new): (Vec<&str>, Vec<&str>) = (old.split_whitespace().collect(), new.split_whitespace().collect());
     let normal = |side: &[&str]| side.iter().map(|word| words::normal(word)).collect::<Vec<_>>();
     let steps = similar::capture_diff_slices(Algorithm::Patience, &normal(&old), &normal(&new));
-    let hunk = |step: &similar::DiffOp| Hunk {
-        old: old[step.old_range()].join(" "),
-        new: new[step.new_range()].join(" "),
-        same: step.tag() == DiffTag::Equal,
+    let hunk = |step: &similar::DiffOp| {
+        let (old, new) = (old[step.old_range()].join(" "), new[step.new_range()].join(" "));
+        Hunk { same: step.tag() == DiffTag::Equal || words::normal(&old) == words::normal(&new), old, new }
     };
     steps.iter().map(hunk).collect()
 }
@@ -44,5 +43,6 @@ pub(crate) fn in_brief(old: &str, new: &str) -> Option<String> {
             parts.extend((!hunk.new.is_empty()).then(|| format!("{{+{}+}}", hunk.new)));
         }
     }
+    parts.retain(|part| !part.is_empty());
     (2 * kept >= old.len() && hunks.iter().any(|hunk| !hunk.same)).then(|| parts.join(" "))
 }

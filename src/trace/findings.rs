@@ -53,7 +53,9 @@ fn quote_finding(row: TracedRow) -> Option<Finding> {
         (Quote::Reworded, _) => (Code::QuoteReworded, "the spec says this in other words".to_owned()),
         (Quote::Gone, _) => (Code::QuoteGone, format!("nothing in {} says this", searched(row))),
     };
-    let mut finding = Finding::new(code, row.file.place_of(row.row), message);
+    let link = row.row.url.as_ref().filter(|_| code == Code::LinkRedirected);
+    let place = link.map_or_else(|| row.file.place_of(row.row), |url| row.file.source.place(&url.span));
+    let mut finding = Finding::new(code, place, message);
     if let Some(&first) = location.found.first().filter(|_| code != Code::LinkRedirected) {
         let now = location.current.clone().unwrap_or_else(|| spec.url_of(first));
         finding = finding.note("now", format!("{now} ({})", spec.origin_of(first)));
@@ -106,6 +108,9 @@ pub(crate) fn advice(row: TracedRow) -> String {
             format!("the check may test the old rule; review it, then run `sep-trace fix --accept {check}`")
         }
         (_, Some(_), None) => format!("review the exclusion, then run `sep-trace fix --accept {}`", row.origin()),
+        (Quote::Reworded, ..) if location.is_loose => {
+            format!("the match is loose; if the rule is the same, run `sep-trace fix --accept {}`", row.name())
+        }
         (Quote::Reworded, ..) => "if the rule is the same, run `sep-trace fix --reworded`".to_owned(),
         (Quote::Gone, ..) => match newest_home {
             Some(revision) => format!("link the row to revision {revision}, or remove it"),

@@ -289,7 +289,9 @@ fn left_to_sponsor(request: &Request, sep_has_rules: bool, unmatched: Vec<Statem
             ..Item::new(COMPLETE, Standing::Met, "the sponsor has confirmed it; it was not measured")
         };
     }
-    let reason = if sep_has_rules {
+    let reason = if sep_has_rules && unmatched.is_empty() {
+        "the rows cite other pages than the SEP's, though each of its statements found a row".to_owned()
+    } else if sep_has_rules {
         format!(
             "the rows quote other words than the SEP's; {} of the SEP found no row",
             count(unmatched.len(), "statement")

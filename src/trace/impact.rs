@@ -60,6 +60,7 @@ fn effect(before: TracedRow, after: TracedRow) -> Option<Effect> {
         {
             Effect::Repaired
         }
+        (Quote::Moved | Quote::Reworded, None) if old.quote == Quote::Gone => Effect::Repaired,
         (Quote::Gone, _) if !same_words => Effect::Broken,
         (_, Some(Change::Keyword { .. })) if old.change != new.change => Effect::KeywordChanged,
         (_, Some(_)) if old.change != new.change => Effect::RuleChanged,

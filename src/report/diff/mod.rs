@@ -68,6 +68,8 @@ struct Comparison<'a> {
     implementations: Vec<&'a str>,
     /// `status` follows the reference, so it says nothing when that was swapped or did not run.
     same_reference: bool,
+    /// Against a manifest that checked no quote, no drift is known to be new.
+    old_has_quotes: bool,
 }
 
 pub(crate) fn compare(old: &Manifest, new: &Manifest) -> Diff {
@@ -85,7 +87,8 @@ pub(crate) fn compare(old: &Manifest, new: &Manifest) -> Diff {
         notes: notes(old, new, same_reference),
         ..Diff::default()
     };
-    let mut comparison = Comparison { diff, implementations, same_reference };
+    let old_has_quotes = old.rows().iter().any(|row| row.spec.is_some_and(|spec| spec.quote != Quote::Unchecked));
+    let mut comparison = Comparison { diff, implementations, same_reference, old_has_quotes };
 
     let (old, new, empty) = (old.entries(), new.entries(), Entry::default());
     for subject in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
@@ -191,7 +194,7 @@ impl Comparison<'_> {
     fn rows(&mut self, subject: &Subject, old: Option<AnyRow>, new: AnyRow) {
         let Some(old) = old else {
             self.record(Direction::Neither, change(Kind::Row, subject, new, "no row", role(new)));
-            if let Some(spec) = new.spec.filter(|spec| spec.quote.has_drifted()) {
+            if let Some(spec) = new.spec.filter(|spec| spec.quote.has_drifted() && self.old_has_quotes) {
                 self.record(Direction::Worse, change(Kind::Quote, subject, new, "no row", drift(spec).1));
             }
             return;

@@ -92,26 +92,35 @@ fn grouped<'a>(changes: &[Change], title: &dyn Fn(&Subject) -> Option<&'a str>, 
     let mut groups: BTreeMap<_, Vec<&Change>> = BTreeMap::new();
     for change in changes {
         groups
-            .entry((&change.subject, change.kind, &change.implementation, &change.before, &change.after))
+            .entry((
+                &change.subject,
+                change.kind,
+                &change.implementation,
+                &change.after,
+                (change.kind != Kind::Verdict).then_some(&change.before),
+            ))
             .or_default()
             .push(change);
     }
     let entry = |same: Vec<&Change>| {
         let Change { subject, kind, implementation, before, after, .. } = same[0];
-        let title = title(subject).map_or(String::new(), |title| format!(" {}", text::shorten(title, 60)));
+        let title = title(subject).map_or(String::new(), |title| format!(" {}", text::shorten(title, 80)));
         let what = match (kind, implementation) {
             (_, Some(name)) => format!("{name} "),
             (Kind::Quote, _) => "quote ".to_owned(),
             (Kind::Link, _) => "link ".to_owned(),
             _ => String::new(),
         };
+        let is_uniform = same.iter().all(|change| change.before == *before);
+        let before = if is_uniform { format!("{before} →") } else { "now".to_owned() };
         let number = if same.len() > 1 { format!(" ({})", same.len()) } else { String::new() };
-        let line = Line::new(Tone::Strong, subject).text(format!("{title}: {what}{before} → {after}{number}"));
+        let line = Line::new(Tone::Strong, subject).text(format!("{title}: {what}{before} {after}{number}"));
         let detail = |change: &&Change| {
             let quoted = format!("“{}”", text::shorten(&change.text, QUOTED_CHARS));
+            let was = if is_uniform { String::new() } else { format!(" (was {})", change.before) };
             match &change.check {
-                Some(check) if with_text => Line::new(Tone::Code, check).text(format!(" {quoted}")),
-                Some(check) => Line::new(Tone::Code, check),
+                Some(check) if with_text => Line::new(Tone::Code, check).text(format!("{was} {quoted}")),
+                Some(check) => Line::new(Tone::Code, check).text(was),
                 None => quoted.into(),
             }
         };

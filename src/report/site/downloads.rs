@@ -20,8 +20,9 @@ pub(super) fn write(site: &Site) -> Result<()> {
     (site.sink)("traceability.json", site.content.manifest.as_bytes())?;
     (site.sink)("traceability.csv", csv(site).as_bytes())?;
     trace.files.par_iter().enumerate().try_for_each(|(at, file)| {
-        let checked =
-            Share::of(trace.rows_of(at).filter(|row| row.check().is_some()), |row| row.state() == State::Checked);
+        let checked = Share::of(trace.rows_of(at).filter(|row| row.check().is_some()), |row| {
+            super::html::row_class(row) == State::Checked.name()
+        });
         let tone = if checked.whole > 0 && checked.part == checked.whole { "good" } else { "plain" };
         badge(site, &site.addresses.subject_badge(at), &file.subject.to_string(), &format!("{checked} checked"), tone)
     })?;

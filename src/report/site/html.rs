@@ -5,7 +5,11 @@ use std::fmt::Write;
 use crate::{
     results::Verdict,
     text::{keyword::Keyword, words},
-    trace::coverage::{State, Tally},
+    trace::{
+        TracedRow,
+        coverage::{State, Tally},
+        locate::Quote,
+    },
 };
 
 /// Safe between tags and in a double-quoted attribute.
@@ -67,6 +71,20 @@ pub(super) fn bar(parts: impl IntoIterator<Item = (&'static str, usize)>) -> Str
 
 pub(super) fn state_bar(tally: &Tally) -> String {
     bar(State::ALL.map(|state| (state.name(), tally.of(state))))
+}
+
+/// A row's state, except that one whose quote nobody checked is never green.
+pub(super) fn row_class(row: TracedRow) -> &'static str {
+    match (row.state(), row.location.quote) {
+        (State::Checked, Quote::Unchecked) => "unverified",
+        (state, _) => state.name(),
+    }
+}
+
+pub(super) fn rows_bar<'a>(rows: impl Iterator<Item = TracedRow<'a>>) -> String {
+    let classes: Vec<&str> = rows.map(row_class).collect();
+    let order = ["checked", "unverified", "drifted", "untested", "excluded", "uncovered"];
+    bar(order.map(|name| (name, classes.iter().filter(|class| **class == name).count())))
 }
 
 /// A pass of a check whose rule has changed is never shown as a plain pass.

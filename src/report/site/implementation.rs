@@ -46,7 +46,12 @@ pub(super) fn standing<'a>(site: &Site<'a>, at: usize, rows: impl Iterator<Item 
     let verdicts = Verdicts::new(rows, implementation);
     let clear = verdicts.of(Verdict::Pass) - verdicts.in_doubt;
     let rest = Verdict::ALL[1..6].iter().map(|&verdict| (verdict.name(), verdicts.of(verdict)));
-    let part = |(verdict, text)| context! { class => html::verdict_class(verdict, clear == 0), text };
+    let counts: Vec<_> = [("pass", clear), ("in doubt", verdicts.in_doubt)].into_iter().chain(rest).collect();
+    let not_applicable = ("n/a", verdicts.of(Verdict::NotApplicable));
+    let part = |&(name, number): &(&str, usize)| {
+        let text = if name == "in doubt" { format!("{number} pass in doubt") } else { format!("{number} {name}") };
+        context! { class => name.replace(' ', "-").replace('/', ""), text }
+    };
     context! {
         name => &implementation.name,
         href => site.addresses.implementation(at),
@@ -58,8 +63,8 @@ pub(super) fn standing<'a>(site: &Site<'a>, at: usize, rows: impl Iterator<Item 
         failing => verdicts.of(Verdict::Fail),
         warning => verdicts.of(Verdict::Warn),
         has_run => verdicts.passing().whole > verdicts.of(Verdict::Missing),
-        parts => verdicts.parts().map(part).collect::<Value>(),
-        bar => Value::from_safe_string(html::bar([("pass", clear), ("in doubt", verdicts.in_doubt)].into_iter().chain(rest))),
+        parts => counts.iter().chain([&not_applicable]).filter(|(_, number)| *number > 0).map(part).collect::<Value>(),
+        bar => Value::from_safe_string(html::bar(counts.iter().copied())),
     }
 }
 

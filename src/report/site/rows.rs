@@ -10,7 +10,6 @@ use crate::{
     text::{self, diff::Hunk, keyword::Level},
     trace::{
         TracedRow,
-        coverage::State,
         findings::{advice, link_problem},
         locate::Quote,
     },
@@ -31,7 +30,7 @@ pub(super) struct RowView<'a> {
     issue: Option<&'a str>,
     level: Option<Level>,
     text: &'a str,
-    state: State,
+    state: &'static str,
     quote: Quote,
     /// The sentence in the annotated spec, and in the live one.
     in_spec: Option<String>,
@@ -91,7 +90,7 @@ impl<'a> Site<'a> {
             issue: sep::value(&row.row.issue),
             level: row.level(),
             text: row.row.text(),
-            state: row.state(),
+            state: html::row_class(row),
             quote: location.quote,
             in_spec: statement.or(location.found.first()).and_then(|&id| self.addresses.sentence(&self.trace.spec, id)),
             live: found.first().map(String::as_str).or(row.url()).map(str::to_owned),

@@ -24,7 +24,7 @@ pub(super) fn write(site: &Site) -> Result<()> {
     let fields = |entry: &Entry| match *entry {
         Entry::Row(row) => {
             let title = format!("{} · {}", row.check().unwrap_or("Exclusion"), row.file.subject);
-            (title, row.state().name(), row.row.text().replace('`', ""), site.addresses.row(row.id))
+            (title, super::html::row_class(row), row.row.text().replace('`', ""), site.addresses.row(row.id))
         }
         Entry::Statement(statement) => {
             let place = spec.entries[statement.id.page].route.trim_start_matches("specification/");

@@ -8,11 +8,7 @@ use crate::{
     error::Result,
     report::gate::outcome,
     sep::Subject,
-    trace::{
-        TracedRow,
-        coverage::{Statement, Tally},
-        gate::Item,
-    },
+    trace::{TracedRow, coverage::Statement, gate::Item, locate::Quote},
 };
 
 pub(super) fn write(site: &Site) -> Result<()> {
@@ -59,9 +55,9 @@ pub(super) fn heading(site: &Site, at: usize) -> Value {
         url => proposal.map(|proposal| trace.spec.entries[proposal.page].url.as_str()),
         gate => site.content.figures.gates[at].as_ref().map(outcome),
         rows => rows.clone().count(),
-        bar => Value::from_safe_string(html::state_bar(&rows.clone().map(TracedRow::state).collect::<Tally>())),
+        bar => Value::from_safe_string(html::rows_bar(rows.clone())),
         drifted => rows.clone().filter(|row| row.location.quote.has_drifted()).count(),
-        unchecked => rows.clone().any(|row| row.location.quote == crate::trace::locate::Quote::Unchecked),
+        unchecked => rows.clone().any(|row| row.location.quote == Quote::Unchecked),
         changed => rows.filter(|row| row.doubt().is_some()).count(),
     }
 }

@@ -62,10 +62,9 @@ struct Comparison<'a> {
 }
 
 pub(super) fn between(claim: &Claim, page: &Page, reading: &[usize]) -> Option<Change> {
-    let normal = words::normal(&claim.text);
     let mut spec = Tokens::default();
     reading.iter().for_each(|&at| spec.append(page.text_of(at), page.words_of(at)));
-    let comparison = Comparison::new(Tokens::of(&claim.text, &normal), spec);
+    let comparison = Comparison::new(Tokens::of(&claim.text, &claim.words), spec);
     let sentence = *reading.last()?;
     let inherited = page.sentences[sentence].inherits;
     let negation = || comparison.negation_differs().then_some(Change::Negation);
@@ -133,14 +132,24 @@ impl<'a> Comparison<'a> {
 
     fn negation_differs(&self) -> bool {
         let negates = |word: &&str| is_negation(word) || Keyword::parse(word).is_some_and(|keyword| keyword.negative);
-        let is_negated = |tokens: &Tokens, span: Range<usize>| {
-            span.filter(|&at| !tokens.in_aside[at]).any(|at| negates(&tokens.words[at]))
+        let is_negated =
+            |tokens: &Tokens, mut span: Range<usize>| span.any(|at| !tokens.in_aside[at] && negates(&tokens.words[at]));
+        // A long clause that only the spec has, or one with a keyword, is a rule of its own.
+        let is_rephrased = |edit: &&Edit| {
+            !edit.row.is_empty()
+                && edit.spec.len() <= edit.row.len() + SMALL_EDIT
+                && !self.spec.words[edit.spec.clone()].iter().any(|word| Keyword::parse(word).is_some())
+        };
+        let overall = if is_negated(&self.row, 0..self.row.words.len()) {
+            !is_negated(&self.spec, self.span.clone())
+        } else {
+            self.edits.iter().filter(is_rephrased).any(|edit| is_negated(&self.spec, edit.spec.clone()))
         };
         // In a sentence that was rebuilt, a negation that moved shows as two edits which cancel out.
-        let is_rebuilt = self.edits.len() > SMALL_EDIT;
-        let in_an_edit = || self.small_edits().any(|(row, spec)| row.iter().any(negates) != spec.iter().any(negates));
-        is_negated(&self.row, 0..self.row.words.len()) != is_negated(&self.spec, self.span.clone())
-            || (!is_rebuilt && in_an_edit())
+        let is_rebuilt = 3 * self.edits.iter().map(|edit| edit.row.len()).sum::<usize>() > self.row.words.len();
+        overall
+            || (!is_rebuilt
+                && self.small_edits().any(|(row, spec)| row.iter().any(negates) != spec.iter().any(negates)))
     }
 
     fn number_differs(&self, page: &Page, sentence: usize) -> bool {

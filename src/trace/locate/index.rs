@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 
 use memchr::memmem;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::quote::Chain;
 use crate::{
@@ -24,7 +24,6 @@ pub(super) struct Index {
     /// Sentences that read the same, in the same context, are indexed once. Each has its places in page order.
     wordings: Vec<Vec<SentenceId>>,
     postings: FxHashMap<Term, Vec<u32>>,
-    sentences: FxHashSet<u64>,
 }
 
 pub(super) fn term(word: &str) -> Option<Term> {
@@ -32,8 +31,10 @@ pub(super) fn term(word: &str) -> Option<Term> {
     let is_filler = matches!(word,
         "a" | "an" | "the" | "of" | "to" | "in" | "on" | "for" | "and" | "or" | "is" | "are" | "be" | "it" | "its" | "that"
         | "this" | "these" | "as" | "by" | "with" | "at" | "from" | "e" | "g" | "i" | "s" | "such" | "any" | "their" | "see");
-    let singular = word.strip_suffix('s').filter(|stem| stem.len() > 2 && !stem.ends_with('s')).unwrap_or(word);
-    (!is_filler && Keyword::parse(word).is_none()).then(|| FxBuildHasher.hash_one(singular))
+    let stem =
+        ["ing", "ed", "es", "s", "e"].iter().find_map(|ending| word.strip_suffix(ending).filter(|stem| stem.len() > 2));
+    (!is_filler && Keyword::parse(word).is_none())
+        .then(|| FxBuildHasher.hash_one(stem.unwrap_or(word).trim_end_matches('s')))
 }
 
 impl Index {
@@ -49,7 +50,7 @@ impl Index {
                 let wording = *seen.entry(key).or_insert_with(|| {
                     let context =
                         page.context_of(at).flat_map(|at| words::split(page.words_of(at)).take(CONTEXT_WORDS));
-                    index.sentences.insert(own);
+
                     index.add(words::split(page.words_of(at)).chain(context))
                 });
                 index.wordings[wording].push(SentenceId { page: id, index: at });
@@ -72,10 +73,6 @@ impl Index {
 
     fn postings(&self, term: Term) -> &[u32] {
         self.postings.get(&term).map_or(&[], Vec::as_slice)
-    }
-
-    pub(super) fn has_sentence(&self, words: &str) -> bool {
-        self.sentences.contains(&FxBuildHasher.hash_one(words))
     }
 
     /// The pages on which a chain could stand, with repeats.

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::spec::{Citation, PageId, SentenceId, Spec};
+use crate::spec::{Citation, PageId, SentenceId, Spec, page::Kind};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Kin {
@@ -50,8 +50,14 @@ pub(super) fn is_under_anchor(spec: &Spec, citation: &Citation, id: SentenceId) 
     }
     let Some(cited) = citation.anchor.as_deref() else { return false };
     // `#cancellation-1` and `#meta` still mean `#cancellation` and `#_meta`.
-    let letters = |anchor: &str| anchor.chars().filter(|character| character.is_alphabetic()).collect::<String>();
+    let letters = |name: &str| name.chars().filter(|character| character.is_alphabetic()).collect::<String>();
     let innermost = page.sentences[id.index].section();
-    let mut sections = std::iter::successors(Some(innermost), |&at| (at != 0).then(|| page.sections[at].parent));
-    sections.any(|at| page.sections[at].anchor.as_deref().is_some_and(|anchor| letters(anchor) == letters(cited)))
+    let sections = std::iter::successors(Some(innermost), |&at| (at != 0).then(|| page.sections[at].parent));
+    // A heading that is too deep to have an id can still be what the author meant.
+    let nearest_heading =
+        (page.sections[innermost].sentences.start..id.index).rfind(|&at| page.sentences[at].kind == Kind::Heading);
+    let names = sections
+        .filter_map(|at| page.sections[at].anchor.as_deref())
+        .chain(nearest_heading.map(|at| page.words_of(at)));
+    names.into_iter().any(|name| letters(name) == letters(cited))
 }

@@ -1,6 +1,6 @@
 //! The ways to read a row's text: as it stands, or as pieces with ` / `, `...` and `[inserts]` between them.
 
-use crate::text::{sentences, words};
+use crate::text::{keyword::Level, sentences, words};
 
 pub(super) struct QuoteText {
     /// The text as one part, then, if it has a ` / `, as several.
@@ -29,6 +29,7 @@ pub(super) struct Piece {
 /// One sentence of a quote.
 pub(super) struct Claim {
     pub(super) text: String,
+    pub(super) words: String,
     /// Its normal words without the author's inserts.
     pub(super) quoted: String,
 }
@@ -60,13 +61,14 @@ impl QuoteText {
         let mut claims: Vec<Claim> = Vec::new();
         for part in &self.parts {
             // An annotation may hold sentences of its own, which are no claims about the spec.
-            let body = part.strip_suffix(annotation(part).unwrap_or_default()).unwrap_or(part);
-            for span in sentences::split(body) {
-                let quoted = broken(&body[span.clone()]).pieces.into_iter().map(|piece| piece.words).collect();
-                claims.push(Claim { text: body[span].to_owned(), quoted });
+            let body = part.strip_suffix(annotation(part).unwrap_or_default()).unwrap_or(part).trim_end();
+            for text in sentences::split(body).flat_map(|span| rules_in(&body[span])) {
+                let quoted = broken(text).pieces.into_iter().map(|piece| piece.words).collect();
+                claims.push(Claim { text: text.to_owned(), words: words::normal(text), quoted });
             }
             if let Some(last) = claims.last_mut() {
                 last.text.push_str(&part[body.len()..]);
+                words::append_normal(&part[body.len()..], &mut last.words);
             }
         }
         claims.retain(|claim| !claim.quoted.is_empty());
@@ -81,6 +83,13 @@ pub(crate) fn annotation(text: &str) -> Option<&str> {
         Segment::Insert(insert) => Some(&text[body.len() - insert.len() - 2..]),
         _ => None,
     }
+}
+
+/// Authors join whole rules with a semicolon. Each half of such a sentence has a subject and a keyword of its own.
+fn rules_in(sentence: &str) -> Vec<&str> {
+    let is_rule = |half: &&str| half.split_whitespace().count() >= 10 && Level::of(&words::normal(half)).is_some();
+    let halves: Vec<&str> = sentence.split("; ").collect();
+    if halves.iter().all(is_rule) { halves } else { vec![sentence] }
 }
 
 fn tidy(mut chains: Vec<Chain>) -> Part {

@@ -19,9 +19,9 @@ const MOST_NAMESAKES: usize = 4;
 impl Locator<'_> {
     pub(super) fn reworded(&self, quote: &QuoteText, citation: &Citation, homes: &[AreaId]) -> Option<Location> {
         let area = citation.area?;
-        let homes = homes.iter().map(|&home| self.index(home)).collect();
+        let home = homes.last().map(|&home| self.index(home));
         let search =
-            Search { spec: self.spec, citation, index: self.index(area), nearby: self.nearby(citation, area), homes };
+            Search { spec: self.spec, citation, index: self.index(area), nearby: self.nearby(citation, area), home };
         let claims = quote.claims();
         let matches: Vec<(&Claim, Option<Rewording>)> =
             claims.iter().map(|claim| (claim, search.best(claim))).collect();
@@ -37,10 +37,11 @@ impl Locator<'_> {
 
         let mut location = Location { quote: Quote::Reworded, ..Location::default() };
         let mut changes = Vec::new();
-        for (claim, Rewording { id, reading }) in
+        for (claim, Rewording { id, reading, is_loose }) in
             matches.iter().filter_map(|(claim, found)| Some((claim, found.as_ref()?)))
         {
             location.found.push(*id);
+            location.is_loose |= is_loose;
             let read = reading.iter().map(|&index| SentenceId { index, ..*id });
             let unseen: Vec<_> = read.filter(|id| !location.touched.contains(id)).collect();
             location.touched.extend(unseen);
@@ -49,7 +50,7 @@ impl Locator<'_> {
         changes.extend((heaviest.is_some() && standing < deciding().count()).then_some(Change::PartGone));
         location.change =
             changes.iter().find(|change| matches!(change, Change::Keyword { .. })).or(changes.first()).copied();
-        let is_remark = |(claim, found): &&(&Claim, Option<Rewording>)| found.is_none() && weight(claim) != heaviest;
+        let is_remark = |(claim, found): &&(&Claim, Option<Rewording>)| found.is_none() && weight(claim).is_none();
         location.remarks = matches.iter().filter(is_remark).map(|(claim, _)| claim.text.clone()).collect();
         location.covers = location.touched.clone();
         location.current = Some(self.spec.as_quote(&location.touched));

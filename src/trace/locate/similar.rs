@@ -4,31 +4,46 @@ use std::ops::Range;
 
 use super::{
     index::{Index, Term, term},
+    likeness::{Candidate, Profile},
     nearness::{self, Kin},
     quote::Claim,
+    tokens::Tokens,
 };
 use crate::{
-    spec::{
-        Citation, PageId, SentenceId, Spec,
-        page::{Kind, Page},
-    },
+    spec::{Citation, PageId, SentenceId, Spec, page::Kind},
     text::{
-        keyword::{Keyword, Level, is_plain_modal},
+        keyword::{Keyword, Level},
         words,
     },
 };
 
 /// How many of the sentences with the most words in common are scored, near the cited page and elsewhere.
-const CANDIDATES: usize = 24;
+const CANDIDATES: usize = 16;
 
-/// The likeness that a sentence needs. The further from the link, the likelier that it is another rule.
-const UNDER_ANCHOR: f32 = 0.38;
-const NEARBY: f32 = 0.47;
-const ELSEWHERE: f32 = 0.66;
-/// A sentence that already stood beside the quoted one in some revision is hardly its new wording.
-const OLD_NEIGHBOUR: f32 = 0.85;
-/// What a sentence with no keyword needs on top, when the quote has one.
+// The likeness that a sentence needs. The further from the link, the likelier that it is another rule.
+const UNDER_ANCHOR: f32 = 0.35;
+const NEARBY: f32 = 0.44;
+const ELSEWHERE: f32 = 0.59;
+
+// The share of the quote's terms that it must have at all, and that makes the match more than a loose one.
+const LEAST_KEPT: f32 = 0.44;
+const CLOSELY_KEPT: f32 = 0.6;
+
+// What it needs on top when it demands nothing, demands at another level, or lacks the words after the keyword.
 const NO_KEYWORD: f32 = 0.08;
+const OTHER_LEVEL: f32 = 0.04;
+const OTHER_ACTION: f32 = 0.06;
+const ACTION_TERMS: usize = 4;
+
+// A candidate under `CERTAIN` belongs to an older sentence that is at least `ORIGIN` like it, and `LEAD` ahead.
+const CERTAIN: f32 = 0.85;
+const ORIGIN: f32 = 0.6;
+const LEAD: f32 = 0.15;
+const ORIGINS: usize = 6;
+const TRIES: usize = 3;
+
+/// A quote must keep this many terms without its remark, or the remark is what it says.
+const FEWEST_TERMS: usize = 4;
 
 pub(super) struct Search<'a> {
     pub(super) spec: &'a Spec,
@@ -36,61 +51,57 @@ pub(super) struct Search<'a> {
     pub(super) index: &'a Index,
     /// The cited page, its children and its namesakes.
     pub(super) nearby: Vec<Range<PageId>>,
-    /// The revisions in which the quote stands word for word.
-    pub(super) homes: Vec<&'a Index>,
+    /// The newest revision in which the quote stands word for word.
+    pub(super) home: Option<&'a Index>,
 }
 
 pub(super) struct Rewording {
     pub(super) id: SentenceId,
     /// The sentence with those around it that the quote draws on, in page order.
     pub(super) reading: Vec<usize>,
+    pub(super) is_loose: bool,
 }
 
-/// A text as the two sets that likeness compares.
-struct Profile {
-    terms: Vec<Term>,
-    pairs: Vec<(Term, Term)>,
-}
-
-impl Profile {
-    fn of<'a>(normal: impl IntoIterator<Item = &'a str>) -> Self {
-        // All keywords count as one here, since a changed keyword is what must be found.
-        const MODAL: Term = 0;
-        let is_modal = |word: &str| Keyword::parse(word).is_some() || is_plain_modal(word);
-        let all = normal.into_iter().flat_map(words::split);
-        let sequence: Vec<Term> =
-            all.filter_map(|word| if is_modal(word) { Some(MODAL) } else { term(word) }).collect();
-        let pairs = sorted_set(sequence.windows(2).map(|pair| (pair[0], pair[1])).collect());
-        Self { terms: sorted_set(sequence.into_iter().filter(|&term| term != MODAL).collect()), pairs }
-    }
-}
-
-fn sorted_set<T: Ord>(mut items: Vec<T>) -> Vec<T> {
-    items.sort_unstable();
-    items.dedup();
-    items
-}
-
-fn shared<T: Ord>(set: &[T], other: &[T]) -> f32 {
-    set.iter().filter(|item| other.binary_search(item).is_ok()).count() as f32
+struct Scored<'a> {
+    id: SentenceId,
+    candidate: Candidate<'a>,
+    likeness: f32,
+    /// The share of the quote's terms that the candidate has.
+    kept: f32,
+    /// Nearness counts in it too: enough to pick between twins, too little to beat a clearly better sentence.
+    merit: f32,
 }
 
 impl Search<'_> {
     pub(super) fn best(&self, claim: &Claim) -> Option<Rewording> {
         let quoted = Profile::of([claim.quoted.as_str()]);
-        let is_normative = Level::of(&claim.quoted).is_some();
-        let passing = self.candidates(&quoted.terms).into_iter().filter_map(|id| {
+        let bare = without_remark(claim).filter(|bare| bare.terms != quoted.terms);
+        let after_keyword = words::split(&claim.quoted).skip_while(|word| Keyword::parse(word).is_none());
+        let action: Vec<Term> = after_keyword.filter_map(term).take(ACTION_TERMS).collect();
+        let level = Level::of(&claim.quoted);
+
+        let score = |id: SentenceId| {
             let page = self.spec.page(id.page);
-            let reading = reading(page, id.index, &quoted);
-            let likeness = likeness(page, id.index, &reading, &quoted);
-            let has_keyword = reading.iter().any(|&at| Level::of(page.words_of(at)).is_some());
-            let margin = likeness - self.needed(id) - if is_normative && !has_keyword { NO_KEYWORD } else { 0.0 };
-            // Nearness counts for half: enough to pick between twins, too little to beat a clearly better sentence.
-            (margin >= 0.0).then_some((likeness + margin, Rewording { id, reading }))
-        });
-        let distance = |found: &Rewording| (nearness::distance(self.spec, self.citation, found.id.page), found.id);
-        let best = passing.max_by(|a, b| a.0.total_cmp(&b.0).then_with(|| distance(&b.1).cmp(&distance(&a.1))));
-        best.map(|(_, rewording)| rewording)
+            let candidate = Candidate::new(page, id.index, &quoted);
+            let best_of =
+                |measure: &dyn Fn(&Profile) -> f32| bare.iter().chain([&quoted]).map(measure).fold(0.0, f32::max);
+            let kept =
+                Some(best_of(&|each| candidate.profile.share_of(&each.terms))).filter(|&kept| kept >= LEAST_KEPT)?;
+            let likeness = best_of(&|each| candidate.likeness(each));
+            let by_action = OTHER_ACTION * (1.0 - candidate.profile.share_of(&action));
+            let doubt = match (level, candidate.reading.iter().filter_map(|&at| Level::of(page.words_of(at))).max()) {
+                (None, _) => 0.0,
+                (_, None) => by_action + NO_KEYWORD,
+                (ours, theirs) => by_action + if ours == theirs { 0.0 } else { OTHER_LEVEL },
+            };
+            let margin = Some(likeness - doubt).filter(|&left| left >= UNDER_ANCHOR)? - self.needed(id);
+            (margin >= 0.0).then_some(Scored { id, candidate, likeness, kept, merit: likeness + margin })
+        };
+        let mut passing: Vec<Scored> = self.candidates(&quoted.terms).into_iter().filter_map(score).collect();
+        let distance = |scored: &Scored| (nearness::distance(self.spec, self.citation, scored.id.page), scored.id);
+        passing.sort_by(|a, b| b.merit.total_cmp(&a.merit).then_with(|| distance(a).cmp(&distance(b))));
+        let best = passing.into_iter().take(TRIES).find(|scored| !self.has_better_origin(scored))?;
+        Some(Rewording { id: best.id, reading: best.candidate.reading, is_loose: best.kept < CLOSELY_KEPT })
     }
 
     fn candidates(&self, terms: &[Term]) -> Vec<SentenceId> {
@@ -120,11 +131,7 @@ impl Search<'_> {
     }
 
     fn needed(&self, id: SentenceId) -> f32 {
-        let words = self.spec.page(id.page).words_of(id.index);
-        let is_nearby = nearness::kin(self.spec, self.citation, id.page) <= Kin::Namesake;
-        if self.homes.iter().any(|home| home.has_sentence(words)) {
-            OLD_NEIGHBOUR
-        } else if !is_nearby {
+        if nearness::kin(self.spec, self.citation, id.page) > Kin::Namesake {
             ELSEWHERE
         } else if nearness::is_under_anchor(self.spec, self.citation, id) {
             UNDER_ANCHOR
@@ -132,34 +139,21 @@ impl Search<'_> {
             NEARBY
         }
     }
+
+    /// Whether, in a revision that has the quote, another sentence is clearly more like the candidate. Then the
+    /// candidate is that sentence's new wording, and the quoted rule was deleted beside it.
+    fn has_better_origin(&self, Scored { candidate, likeness, .. }: &Scored) -> bool {
+        let Some(home) = self.home.filter(|_| *likeness < CERTAIN) else { return false };
+        home.sharing(&candidate.profile.terms).take(ORIGINS).any(|places| {
+            let origin = Candidate::new(self.spec.page(places[0].page), places[0].index, &candidate.profile);
+            candidate.likeness(&origin.profile) >= ORIGIN.max(likeness + LEAD)
+        })
+    }
 }
 
-/// The sentence, the lead-ins that it needs, and those of its other surroundings that the quote mostly repeats.
-fn reading(page: &Page, index: usize, quoted: &Profile) -> Vec<usize> {
-    let mut reading = page.reading_of(index);
-    let is_repeated = |&at: &usize| {
-        let terms = Profile::of([page.words_of(at)]).terms;
-        2.0 * shared(&terms, &quoted.terms) > terms.len() as f32
-    };
-    reading.extend(page.lead_ins_of(index).filter(is_repeated));
-    if let Kind::Cell { row_start, .. } = page.sentences[index].kind {
-        reading.extend((row_start as usize..index).filter(|&at| page.sentences[at].level.is_none()));
-    }
-    sorted_set(reading)
-}
-
-/// From 0 to 1. A quote is often a part of its sentence, so words that only the quote has weigh more.
-fn likeness(page: &Page, index: usize, reading: &[usize], quoted: &Profile) -> f32 {
-    let own = Profile::of([page.words_of(index)]);
-    let read = Profile::of(reading.iter().map(|&at| page.words_of(at)));
-    let around = Profile::of(reading.iter().copied().chain(page.context_of(index)).map(|at| page.words_of(at)));
-    let (in_own, in_reading) = (shared(&quoted.terms, &own.terms), shared(&quoted.terms, &read.terms));
-    // A lead-in that the quote repeats says nothing about which of its bullets is meant.
-    if in_own == 0.0 || (reading.len() > 1 && in_own < (own.terms.len() as f32 / 3.0).min(3.0)) {
-        return 0.0;
-    }
-    let common = in_reading + (shared(&quoted.terms, &around.terms) - in_reading) / 2.0;
-    let by_words = 3.0 * common / (2.0 * quoted.terms.len() as f32 + read.terms.len() as f32 + common - in_reading);
-    let by_order = shared(&quoted.pairs, &read.pairs) / quoted.pairs.len().max(1) as f32;
-    0.8 * by_words + 0.2 * by_order
+/// What stands in brackets at the end may be the author's remark.
+fn without_remark(claim: &Claim) -> Option<Profile> {
+    let tokens = Tokens::of(&claim.text, &claim.words);
+    let end = tokens.in_aside.iter().rposition(|in_aside| !in_aside)?;
+    Some(Profile::of(tokens.words[..=end].iter().copied())).filter(|bare| bare.terms.len() >= FEWEST_TERMS)
 }
