@@ -1,4 +1,4 @@
-//! Reading, walking and writing files, the same way for every input.
+//! Reading and writing files, the same way for every input.
 
 use std::{
     borrow::Cow,
@@ -6,8 +6,6 @@ use std::{
     io::{self, Read, Write},
     path::{Component, Path, PathBuf},
 };
-
-use walkdir::{DirEntry, WalkDir};
 
 use crate::{
     error::{Error, Result},
@@ -29,26 +27,26 @@ pub(crate) fn unreadable(name: String, cause: impl std::fmt::Display) -> Finding
     Finding::new(Code::UnreadableFile, Place::file(name), format!("cannot read the file: {cause}"))
 }
 
-pub(crate) fn too_large(name: String, limit: u64) -> Finding {
+fn too_large(name: String, limit: u64) -> Finding {
     Finding::new(Code::OverLimit, Place::file(name), format!("the file is over the limit of {} MiB", limit >> 20))
 }
 
-/// Replaces the contents of `buffer`, which a caller with many files to read can reuse.
-pub(crate) fn read_into(path: &Path, limit: u64, buffer: &mut Vec<u8>) -> Result<(), Finding> {
+/// Replaces the contents of `buffer`, which a caller with many files to read can reuse. `size` is the file's, if known.
+pub(crate) fn read_into(path: &Path, size: Option<u64>, limit: u64, buffer: &mut Vec<u8>) -> Result<(), Finding> {
     let failed = |cause| unreadable(display(path), cause);
     let file = File::open(path).map_err(failed)?;
-    let size = file.metadata().map_err(failed)?.len();
+    let expected = size.map_or_else(|| file.metadata().map(|found| found.len()), Ok).map_err(failed)?;
     buffer.clear();
-    if size <= limit {
-        buffer.reserve(size as usize + 1);
-        file.take(limit + 1).read_to_end(buffer).map_err(failed)?;
+    if expected <= limit {
+        buffer.reserve(expected as usize + 1);
+        file.take(size.unwrap_or(limit + 1)).read_to_end(buffer).map_err(failed)?;
     }
-    if size.max(buffer.len() as u64) > limit { Err(too_large(display(path), limit)) } else { Ok(()) }
+    if expected.max(buffer.len() as u64) > limit { Err(too_large(display(path), limit)) } else { Ok(()) }
 }
 
 pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Finding> {
     let mut bytes = Vec::new();
-    read_into(path, limit, &mut bytes).map(|()| bytes)
+    read_into(path, None, limit, &mut bytes).map(|()| bytes)
 }
 
 /// UTF-8, or what a byte-order mark names. Stray bytes become U+FFFD, which suits what test runners write.
@@ -70,57 +68,6 @@ pub(crate) fn read_source(path: &Path) -> Result<Source, Finding> {
     let name = display(path);
     let text = decode(&name, &read(path, limits::SETTINGS_BYTES)?)?.into_owned();
     Ok(Source::new(name, text))
-}
-
-/// Everything under `root` that `wanted` lets through, with a finding in place of what cannot be visited.
-///
-/// A symbolic link is followed only when it stays inside `root`, so that an untrusted folder cannot point elsewhere.
-pub(crate) fn walk(
-    root: &Path,
-    wanted: impl Fn(&DirEntry) -> bool + Send,
-) -> impl Iterator<Item = Result<DirEntry, Finding>> + Send {
-    let mut entries = WalkDir::new(root).follow_links(true).min_depth(1).into_iter();
-    let real_root = root.canonicalize().unwrap_or_default();
-    let mut linked_folder: Option<PathBuf> = None;
-    std::iter::from_fn(move || {
-        loop {
-            let entry = match entries.next()? {
-                Ok(entry) => entry,
-                Err(error) => match (error.path(), error.io_error()) {
-                    (Some(path), Some(cause)) if !path.is_symlink() => {
-                        return Some(Err(unreadable(display(path), cause)));
-                    }
-                    (Some(path), Some(_)) => return Some(Err(skipped_link(path, "nowhere"))),
-                    // A loop leads to a folder that is being read anyway.
-                    _ => continue,
-                },
-            };
-            let kind = entry.file_type();
-            let is_link = entry.path_is_symlink();
-            // Links to folders within linked folders could multiply without end.
-            let relinked =
-                is_link && kind.is_dir() && linked_folder.as_ref().is_some_and(|f| entry.path().starts_with(f));
-            let passed_over = relinked || !(kind.is_dir() || kind.is_file()) || !wanted(&entry);
-            let escapes = is_link && !entry.path().canonicalize().is_ok_and(|real| real.starts_with(&real_root));
-            if kind.is_dir() && (passed_over || escapes) {
-                entries.skip_current_dir();
-            } else if kind.is_dir() && is_link {
-                linked_folder = Some(entry.path().to_owned());
-            }
-            if !passed_over {
-                return Some(if escapes { Err(skipped_link(entry.path(), "out of its folder")) } else { Ok(entry) });
-            }
-        }
-    })
-}
-
-fn skipped_link(path: &Path, target: &str) -> Finding {
-    Finding::new(Code::SkippedFile, Place::file(display(path)), format!("not read: the link leads {target}"))
-}
-
-/// Hidden entries and installed packages are never input.
-pub(crate) fn is_clutter(name: &str) -> bool {
-    name.starts_with('.') || name == "node_modules" || name == "__MACOSX"
 }
 
 pub(crate) fn parent(path: &Path) -> &Path {

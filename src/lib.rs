@@ -14,6 +14,7 @@ mod edit;
 mod error;
 mod files;
 mod finding;
+mod folders;
 mod git;
 mod limits;
 mod report;

@@ -4,18 +4,15 @@ use rustc_hash::FxHashSet;
 
 use crate::{
     spec::{SentenceId, Spec},
-    text::{keyword::Keyword, words},
+    text::{
+        keyword::{Keyword, Level},
+        words,
+    },
 };
 
 const ACTION_WORDS: usize = 3;
 const LONGEST_WORD: usize = 20;
 
-#[rustfmt::skip]
-const FILLER: [&str; 54] = [
-    "a", "an", "the", "of", "to", "in", "on", "for", "and", "or", "is", "are", "be", "it", "its", "that", "this", "these", "those",
-    "as", "by", "with", "at", "from", "e", "g", "i", "if", "when", "but", "also", "any", "all", "each", "every", "their", "they",
-    "them", "then", "following", "follows", "has", "have", "such", "which", "mcp", "note", "both", "either", "todo", "per", "other", "present", "only",
-];
 const ACTORS: [&str; 10] =
     ["client", "server", "host", "receiver", "sender", "requestor", "proxy", "intermediary", "sdk", "implementation"];
 
@@ -32,8 +29,9 @@ pub(super) fn for_statements(spec: &Spec, sep: u32, statements: &[SentenceId], t
             .rsplit('/')
             .next()
             .filter(|_| repeated.contains(stem) && spec.area_of(id.page).pages.len() > 1);
-        let page = page
-            .map(|page| meaningful(&words::normal(page)).take(2).map(|word| format!("{word}-")).collect::<String>());
+        let page = page.map(|page| {
+            meaningful(words::split(&words::normal(page))).take(2).map(|word| format!("{word}-")).collect::<String>()
+        });
         let base = format!("sep-{sep}-{}{stem}", page.unwrap_or_default());
         let mut name = base.clone();
         while used.contains_key(&name) || taken.contains(name.as_str()) {
@@ -47,37 +45,38 @@ pub(super) fn for_statements(spec: &Spec, sep: u32, statements: &[SentenceId], t
     statements.iter().zip(&stems).map(name).collect()
 }
 
-fn meaningful(normal: &str) -> impl DoubleEndedIterator<Item = &str> {
-    let is_plain = |word: &&str| {
-        word.len() <= LONGEST_WORD && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+#[rustfmt::skip]
+fn is_filler(word: &str) -> bool {
+    words::is_filler(word) || matches!(word,
+        "if" | "when" | "but" | "also" | "all" | "each" | "every" | "they" | "them" | "then" | "those" | "following" | "follows"
+        | "has" | "have" | "which" | "mcp" | "note" | "both" | "either" | "per" | "other" | "present" | "only" | "todo")
+}
+
+fn meaningful<'a>(words: impl Iterator<Item = &'a str>) -> impl Iterator<Item = &'a str> {
+    let is_plain = |word: &str| {
+        (1..=LONGEST_WORD).contains(&word.len())
+            && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
     };
-    words::split(normal)
-        .map(|word| word.trim_start_matches('-'))
-        .filter(is_plain)
-        .filter(|word| !word.is_empty() && !FILLER.contains(word))
+    words.map(|word| word.trim_start_matches('-')).filter(move |word| is_plain(word) && !is_filler(word))
 }
 
 pub(super) fn stem(spec: &Spec, id: SentenceId) -> String {
     let page = spec.page(id.page);
-    let all: String = page.reading_of(id.index).into_iter().map(|at| page.words_of(at)).collect();
-    let own = page.words_of(id.index);
-    // The strongest keyword is the one that the check is about; of equals, the first.
-    let keywords = words::split(&all).enumerate().filter_map(|(at, word)| Some((at, Keyword::parse(word)?)));
-    let strongest = keywords.max_by_key(|&(at, keyword)| (keyword.level, std::cmp::Reverse(at)));
-    let (at, negative) = strongest.map_or((0, false), |(at, keyword)| (at, keyword.negative));
-    let before = words::split(&all).take_while(|word| Keyword::parse(word).is_none()).collect::<Vec<_>>().join(" ");
-    let after = words::split(&all).skip(at + 1).collect::<Vec<_>>().join(" ");
-    // A bullet that inherits its keyword differs from its siblings only in its own words.
-    let action = if words::split(own).any(|word| Keyword::parse(word).is_some()) { &after } else { own };
+    let reading = page.reading_of(id.index);
+    let all = || reading.iter().flat_map(|&at| words::split(page.words_of(at)));
+    let before = || meaningful(all().take_while(|word| Keyword::parse(word).is_none()));
+    let actor =
+        before().find_map(|word| ACTORS.into_iter().find(|actor| word.strip_suffix('s').unwrap_or(word) == *actor));
+    let mut parts: Vec<&str> = actor.map_or_else(|| before().take(2).collect(), |actor| vec![actor]);
 
-    let singular = |word: &str| {
-        word.strip_suffix("ies").map_or_else(|| word.trim_end_matches('s').to_owned(), |stem| format!("{stem}y"))
-    };
-    let actor = meaningful(&before).map(singular).find(|word| ACTORS.contains(&word.as_str()));
-    let subject = actor.map_or_else(|| meaningful(&before).take(2).map(str::to_owned).collect(), |actor| vec![actor]);
-    let parts =
-        subject.iter().map(String::as_str).chain(negative.then_some("no")).chain(meaningful(action).take(ACTION_WORDS));
-    Some(parts.collect::<indexmap::IndexSet<_>>().into_iter().collect::<Vec<_>>().join("-"))
-        .filter(|stem| !stem.is_empty())
-        .unwrap_or_else(|| "rule".to_owned())
+    // The check is about the first of the strongest keywords. A bullet that inherits its keyword starts with its action.
+    let (own, sentence) = (page.words_of(id.index), &page.sentences[id.index]);
+    let mut action = words::split(own);
+    let keyword = Level::of(own).map_or(sentence.inherits, |level| {
+        action.find_map(|word| Keyword::parse(word).filter(|keyword| keyword.level == level))
+    });
+    parts.extend(keyword.filter(|keyword| keyword.negative).map(|_| "no"));
+    let action: Vec<&str> = meaningful(action).filter(|word| !parts.contains(word)).take(ACTION_WORDS).collect();
+    parts.extend(action);
+    if parts.is_empty() { "rule".to_owned() } else { parts.join("-") }
 }

@@ -2,12 +2,17 @@
 
 /// In single quotes, or in double ones where that spares an escape, as Prettier writes it.
 pub(super) fn quoted(text: &str) -> String {
-    let prefers_double = text.matches('\'').count() > text.matches('"').count() && !text.contains('\\');
-    if prefers_double || text.contains(needs_escape) {
+    let prefers_double =
+        text.contains('\'') && text.matches('\'').count() > text.matches('"').count() && !text.contains('\\');
+    if prefers_double || has_unprintable(text) {
         double_quoted(text)
     } else {
         format!("'{}'", text.replace('\'', "''"))
     }
+}
+
+fn has_unprintable(text: &str) -> bool {
+    if text.is_ascii() { text.bytes().any(|byte| byte.is_ascii_control()) } else { text.contains(needs_escape) }
 }
 
 fn needs_escape(character: char) -> bool {
@@ -28,6 +33,7 @@ pub(super) fn plain(text: &str, in_flow: bool) -> String {
     let is_safe = text.starts_with(char::is_alphabetic)
         && !text.ends_with([':', ' '])
         && ![": ", " #"].iter().any(|sign| text.contains(sign))
-        && !text.contains(|character| needs_escape(character) || (in_flow && ",[]{}".contains(character)));
+        && !has_unprintable(text)
+        && !(in_flow && text.contains([',', '[', ']', '{', '}']));
     if is_safe { text.to_owned() } else { quoted(text) }
 }

@@ -4,25 +4,20 @@ pub(crate) mod artifacts;
 pub(crate) mod baseline;
 mod checks;
 mod junit;
+mod reader;
 mod scenario;
 mod verdict;
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    path::{Path, PathBuf},
-};
+use std::collections::{BTreeMap, BTreeSet};
 
+pub(crate) use checks::SpecReference;
 pub(crate) use junit::TestCase;
-use rayon::prelude::*;
+pub(crate) use reader::read;
 use rustc_hash::FxHashMap;
 pub(crate) use scenario::is_run;
 pub(crate) use verdict::{Outcome, Verdict};
 
-use crate::{
-    files,
-    finding::{Code, Finding, Place},
-    limits, text,
-};
+use crate::{finding::Finding, limits, text};
 
 /// Everything that one implementation's runs left behind.
 #[derive(Debug, Default)]
@@ -47,8 +42,6 @@ impl Emitted {
         self.references.iter().flat_map(|json| checks::spec_references(json))
     }
 }
-
-pub(crate) use checks::SpecReference;
 
 impl Results {
     pub(crate) fn is_empty(&self) -> bool {
@@ -75,80 +68,6 @@ impl Results {
     fn add_empty_scenario(&mut self, scenario: String, folder: String) {
         let kept = self.empty_scenarios.entry(scenario).or_insert_with(|| folder.clone());
         *kept = folder.min(std::mem::take(kept));
-    }
-}
-
-/// Reads folders and files, all of which exist. `progress` is called for each file.
-pub(crate) fn read(paths: &[PathBuf], progress: &(dyn Fn() + Sync)) -> Results {
-    let read_one = |path: &PathBuf| {
-        if path.is_dir() {
-            return read_folder(path, progress);
-        }
-        let mut reader = Reader::default();
-        reader.file(files::parent(path), path, true);
-        reader.results
-    };
-    let mut results = paths.iter().map(read_one).reduce(Results::merge).unwrap_or_default();
-    results.tests.sort_unstable();
-    for (scenario, folder) in &results.empty_scenarios {
-        let finding =
-            Finding::new(Code::EmptyScenario, Place::file(folder), format!("the scenario {scenario} left no results"));
-        results.findings.push(finding.help("it crashed or was skipped; this run adds nothing to its checks"));
-    }
-    results
-}
-
-fn read_folder(root: &Path, progress: &(dyn Fn() + Sync)) -> Results {
-    let wanted = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        if entry.file_type().is_dir() {
-            !matches!(&*name, ".git" | "node_modules" | "__MACOSX")
-        } else {
-            name == "checks.json" || (name.to_lowercase().ends_with(".xml") && !name.starts_with('.'))
-        }
-    };
-    let visit = |mut reader: Reader, entry: Result<walkdir::DirEntry, Finding>| {
-        match entry {
-            Ok(entry) if entry.file_type().is_file() => {
-                reader.file(root, entry.path(), false);
-                progress();
-            }
-            Ok(entry) => reader.folder(root, entry.path()),
-            Err(finding) => reader.results.findings.push(finding),
-        }
-        reader
-    };
-    let readers = files::walk(root, wanted).par_bridge().fold(Reader::default, visit);
-    readers.map(|reader| reader.results).reduce(Results::default, Results::merge)
-}
-
-/// One thread's share of the results.
-#[derive(Default)]
-struct Reader {
-    results: Results,
-    buffer: Vec<u8>,
-}
-
-impl Reader {
-    /// A file that the user `named` must be results; in a folder, other XML may lie beside them.
-    fn file(&mut self, root: &Path, path: &Path, named: bool) {
-        let read = files::read_into(path, limits::REPORT_BYTES, &mut self.buffer).and_then(|()| {
-            let text = files::decode_lossy(&self.buffer);
-            let is_xml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xml"));
-            if is_xml || (named && text.trim_start().starts_with('<')) {
-                junit::read(path, &text, named).map(|tests| self.results.tests.extend(tests))
-            } else {
-                checks::read(path, &text, &scenario::name(root, files::parent(path)), &mut self.results)
-            }
-        });
-        self.results.findings.extend(read.err());
-    }
-
-    fn folder(&mut self, root: &Path, folder: &Path) {
-        let holds_folders = || folder.read_dir().into_iter().flatten().flatten().any(|entry| entry.path().is_dir());
-        if scenario::is_run(folder) && !folder.join("checks.json").exists() && !holds_folders() {
-            self.results.add_empty_scenario(scenario::name(root, folder), files::display(folder));
-        }
     }
 }
 

@@ -18,6 +18,7 @@ use crate::{
     error::{Error, Result},
     files,
     finding::{Code, Finding, Place, Source},
+    folders::{self, Entry},
 };
 
 /// What a file's rules belong to.
@@ -119,13 +120,14 @@ pub(crate) fn read_folder(folder: &Path) -> Result<(Vec<RequirementFile>, Vec<Fi
         return Err(Error::cannot("read", folder, cause));
     }
     let is_yaml = |name: &str| [".yaml", ".yml", ".yaml.txt"].iter().any(|end| name.to_lowercase().ends_with(end));
-    let wanted = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        if entry.file_type().is_dir() { !files::is_clutter(&name) } else { is_yaml(&name) && !name.starts_with("._") }
+    let wanted = |Entry { name, is_folder, .. }: &Entry| {
+        if *is_folder { !folders::is_clutter(name) } else { is_yaml(name) && !name.starts_with("._") }
     };
-    let entries: Vec<_> = files::walk(folder, wanted).collect();
-    let read: Vec<_> =
-        entries.into_par_iter().map(|entry| entry.map_or_else(|f| (None, vec![f]), read_entry)).collect();
+    let entries = folders::files_under(folder, wanted);
+    let read: Vec<_> = entries
+        .into_par_iter()
+        .map(|entry| entry.map_or_else(|finding| (None, vec![finding]), |entry| read_entry(folder, &entry)))
+        .collect();
 
     let mut findings = Vec::new();
     let mut all = Vec::new();
@@ -138,25 +140,15 @@ pub(crate) fn read_folder(folder: &Path) -> Result<(Vec<RequirementFile>, Vec<Fi
     Ok((all, findings))
 }
 
-fn read_entry(entry: walkdir::DirEntry) -> (Option<RequirementFile>, Vec<Finding>) {
-    let skipped = |why: &str| {
-        (
-            None,
-            vec![Finding::new(
-                Code::SkippedFile,
-                Place::file(files::display(entry.path())),
-                format!("not read: {why}"),
-            )],
-        )
-    };
-    let name = entry.file_name().to_string_lossy();
-    if entry.file_type().is_dir() {
-        (None, Vec::new())
-    } else if entry.depth() > 1 {
+fn read_entry(folder: &Path, Entry { path, name, .. }: &Entry) -> (Option<RequirementFile>, Vec<Finding>) {
+    let skipped =
+        |why: &str| Err(Finding::new(Code::SkippedFile, Place::file(files::display(path)), format!("not read: {why}")));
+    let source = if path.parent() != Some(folder) {
         skipped("requirement files stand directly in the folder, not in a subfolder")
     } else if name.starts_with('.') || name.ends_with(".txt") {
         skipped("the file is hidden, or its name does not end in .yaml")
     } else {
-        files::read_source(entry.path()).map_or_else(|finding| (None, vec![finding]), |text| parse(entry.path(), text))
-    }
+        files::read_source(path)
+    };
+    source.map_or_else(|finding| (None, vec![finding]), |source| parse(path, source))
 }

@@ -157,8 +157,9 @@ pub(super) fn page_url(site: &str, path: &str) -> String {
 pub(crate) fn with_anchor(page_url: &str, anchor: Option<&str>) -> String {
     let mut url = page_url.to_owned();
     url.extend(anchor.map(|_| '#'));
+    url.reserve(anchor.map_or(0, str::len));
     for character in anchor.unwrap_or_default().chars() {
-        if character.is_ascii_control() || " \"#%<>".contains(character) {
+        if character.is_ascii_control() || matches!(character, ' ' | '"' | '#' | '%' | '<' | '>') {
             url.push_str(percent_encode_byte(character as u8));
         } else {
             url.push(character);

@@ -10,6 +10,7 @@ use crate::{
     error::{Error, Result},
     files,
     finding::Finding,
+    folders::{self, is_clutter},
     git, limits,
 };
 
@@ -45,16 +46,14 @@ impl Source {
             let listing = git::run(&self.folder, &["ls-tree", "-r", "-z", commit]).map_err(Error::CannotRun)?;
             let regular = listing.split('\0').filter(|line| line.starts_with("100"));
             let paths = regular.filter_map(|line| Some(line.split_once('\t')?.1));
-            let is_page =
-                |path: &&str| !path.split('/').any(files::is_clutter) && path.rsplit('/').next().is_some_and(wanted);
+            let is_page = |path: &&str| !path.split('/').any(is_clutter) && path.rsplit('/').next().is_some_and(wanted);
             return Ok(paths.filter(is_page).map(str::to_owned).collect());
         }
-        let entries = files::walk(&self.folder, |entry| {
-            let name = entry.file_name().to_string_lossy();
-            !files::is_clutter(&name) && (entry.file_type().is_dir() || wanted(&name))
+        let entries = folders::files_under(&self.folder, |entry| {
+            !is_clutter(&entry.name) && (entry.is_folder || wanted(&entry.name))
         });
-        let found = entries.filter_map(|entry| entry.map_err(&report).ok()).filter(|entry| entry.file_type().is_file());
-        Ok(found.filter_map(|entry| entry.path().strip_prefix(&self.folder).ok().map(files::display)).collect())
+        let found = entries.into_iter().filter_map(|entry| entry.map_err(&report).ok());
+        Ok(found.filter_map(|entry| entry.path.strip_prefix(&self.folder).ok().map(files::display)).collect())
     }
 
     pub(super) fn read<T>(&self, path: &str, use_text: impl FnOnce(&str) -> T) -> Result<T, Finding> {

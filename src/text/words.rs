@@ -29,6 +29,15 @@ pub(crate) fn spans(text: &str) -> Vec<Range<usize>> {
     spans
 }
 
+/// A word that says nothing about what a sentence is about.
+#[rustfmt::skip]
+pub(crate) fn is_filler(word: &str) -> bool {
+    matches!(word,
+        "a" | "an" | "the" | "of" | "to" | "in" | "on" | "for" | "and" | "or" | "is" | "are" | "be" | "it" | "its"
+        | "that" | "this" | "these" | "as" | "by" | "with" | "at" | "from" | "e" | "g" | "i" | "s" | "such" | "any"
+        | "their" | "see")
+}
+
 /// A number or an operator.
 pub(crate) fn is_quantity(word: &str) -> bool {
     word.starts_with(|first: char| !first.is_alphabetic())

@@ -11,7 +11,7 @@ use notify::{Event, RecursiveMode, Watcher as _};
 use crate::{
     config::Config,
     error::{Error, Result},
-    files,
+    files, folders,
 };
 
 /// An editor saves in several steps. They count as one change when no more follow within this time.
@@ -72,7 +72,7 @@ impl Watcher {
     fn concerns_input(&self, event: &notify::Result<Event>) -> bool {
         let Ok(event) = event else { return false };
         let concerns = |path: &PathBuf, input: &PathBuf| {
-            let is_visible = |inner: &Path| !inner.iter().any(|name| files::is_clutter(&name.to_string_lossy()));
+            let is_visible = |inner: &Path| !inner.iter().any(|name| folders::is_clutter(&name.to_string_lossy()));
             path.strip_prefix(input).is_ok_and(is_visible) || (input.starts_with(path) && event.kind.is_create())
         };
         let touches_input = event.paths.iter().any(|path| self.inputs.iter().any(|input| concerns(path, input)));

@@ -11,6 +11,7 @@ use crate::{
     error::{Error, Result},
     files,
     finding::{Code, Finding, Place},
+    folders::{self, Entry},
     text,
 };
 
@@ -77,14 +78,12 @@ fn users_templates(look: &Look) -> Result<FxHashMap<String, String>> {
     if !folder.is_dir() {
         return Err(Error::cannot("read the templates in", folder, "no such folder"));
     }
-    let is_template = |entry: &walkdir::DirEntry| {
-        entry.path().extension().is_some_and(|extension| extension == "html" || extension == "svg")
+    let is_template = |entry: &Entry| entry.name.ends_with(".html") || entry.name.ends_with(".svg");
+    let read = |entry: Result<Entry, Finding>| {
+        let Entry { name, path, .. } = entry?;
+        Ok((name, files::read_source(&path)?.text))
     };
-    let read = |entry: Result<walkdir::DirEntry, Finding>| {
-        let entry = entry?;
-        Ok((entry.file_name().to_string_lossy().into_owned(), files::read_source(entry.path())?.text))
-    };
-    files::walk(folder, is_template).map(read).collect()
+    folders::files_under(folder, is_template).into_iter().map(read).collect()
 }
 
 pub(super) fn explain(error: &minijinja::Error, look: &Look) -> Error {

@@ -1,10 +1,8 @@
 //! Feeds raw HTML and MDX components to the builder. Only what is mapped here survives, which sanitises the page.
 
-use std::convert::Infallible;
-
-use html5gum::{
-    Span, Tokenizer,
-    emitters::callback::{CallbackEmitter, CallbackEvent},
+use quick_xml::{
+    events::attributes::Attributes,
+    parser::{ElementParser, Parser},
 };
 
 use super::builder::{Builder, Owner};
@@ -18,20 +16,13 @@ pub(super) fn is_inline_component(name: &str) -> bool {
 pub(super) struct Reader {
     /// The element whose content readers never see, while it is open.
     hidden_by: Option<String>,
-    tag: StartTag,
 }
 
-#[derive(Default)]
-struct StartTag {
+struct Tag<'a> {
+    written: &'a str,
+    /// In lower case.
     name: String,
-    /// Where it starts in the HTML.
-    start: usize,
-    attribute: Vec<u8>,
-    id: Option<String>,
-    link: Option<String>,
-    title: Option<String>,
-    is_signature: bool,
-    is_term: bool,
+    attributes: &'a str,
 }
 
 enum Role {
@@ -50,113 +41,116 @@ impl Reader {
         self.hidden_by.is_some()
     }
 
-    /// An unclosed inline `<svg>` or `<script>` hides no more than its paragraph. Returns whether one was open.
+    /// An unclosed `<svg>` or `<script>` hides no more than its block. Returns whether one was open.
     pub(super) fn show_again(&mut self) -> bool {
         self.hidden_by.take().is_some()
     }
 
     /// `lines` holds the source line of each line of `html`.
-    pub(super) fn read(&mut self, html: &str, lines: &[u32], builder: &mut Builder) {
-        let (mut counted, mut line) = (0, 0);
-        let mut emitter = CallbackEmitter::new(|event: CallbackEvent, span: Span<usize>| -> Option<Infallible> {
-            if let CallbackEvent::String { .. } = event {
-                let passed = html.as_bytes().get(counted..span.start).unwrap_or_default();
-                (counted, line) = (counted.max(span.start), line + memchr::memchr_iter(b'\n', passed).count());
+    pub(super) fn read(&mut self, mut html: &str, mut lines: &[u32], builder: &mut Builder) {
+        while !html.is_empty() && !builder.is_too_deep() {
+            builder.line = lines.first().copied().unwrap_or(builder.line);
+            let markup = self.markup_length(html);
+            let text_end = || memchr::memchr2(b'<', b'\n', &html.as_bytes()[1..]).map_or(html.len(), |at| at + 1);
+            let (piece, rest) =
+                html.split_at(markup.unwrap_or_else(|| if html.starts_with('\n') { 1 } else { text_end() }));
+            match markup.and_then(|_| Tag::new(piece)) {
+                Some(tag) if self.is_hiding() => drop(self.hidden_by.take_if(|name| *name == tag.name)),
+                Some(tag) if piece.starts_with("</") => close(&tag, builder),
+                Some(tag) => self.open(&tag, builder),
+                None if self.is_hiding() || piece.starts_with("<!") => {}
+                None => builder.html_text(&htmlize::unescape(piece)),
             }
-            self.handle(event, html, span, lines.get(line..).unwrap_or_default(), builder);
-            None
-        });
-        emitter.naively_switch_states(true);
-        let Ok(()) = Tokenizer::new_with_emitter(html, emitter).finish();
-    }
-
-    fn handle(&mut self, event: CallbackEvent, html: &str, span: Span<usize>, lines: &[u32], builder: &mut Builder) {
-        let text = String::from_utf8_lossy;
-        match event {
-            CallbackEvent::EndTag { name } if self.is_hiding() => {
-                drop(self.hidden_by.take_if(|by| by.as_bytes() == name))
-            }
-            _ if self.is_hiding() => {}
-            CallbackEvent::OpenStartTag { name } => {
-                let (mut reused, attribute) =
-                    (std::mem::take(&mut self.tag.name), std::mem::take(&mut self.tag.attribute));
-                reused.replace_range(.., &text(name));
-                self.tag = StartTag { name: reused, start: span.start, attribute, ..StartTag::default() };
-            }
-            CallbackEvent::AttributeName { name } => name.clone_into(&mut self.tag.attribute),
-            CallbackEvent::AttributeValue { value } => self.tag.set(value),
-            CallbackEvent::CloseStartTag { self_closing } => {
-                self.open(html.get(self.tag.start..span.end).unwrap_or_default(), self_closing, builder);
-            }
-            CallbackEvent::EndTag { name } => {
-                let (name, written) = (text(name), html.get(span.start..span.end).unwrap_or_default());
-                match role(&name, written) {
-                    Role::Element(element) if element.is_inline() => builder.close_inline(Owner::html(&name)),
-                    Role::Element(_) | Role::Block => builder.close(Owner::html(&name)),
-                    Role::Text => builder.text(written),
-                    Role::Inline | Role::Hidden => {}
-                }
-            }
-            CallbackEvent::String { value } => {
-                for (index, line) in text(value).split_inclusive('\n').enumerate() {
-                    builder.line = lines.get(index).copied().unwrap_or(builder.line);
-                    builder.html_text(line);
-                }
-            }
-            _ => {}
+            lines = lines.get(piece.bytes().filter(|&byte| byte == b'\n').count()..).unwrap_or_default();
+            html = rest;
         }
     }
 
-    fn open(&mut self, written: &str, self_closing: bool, builder: &mut Builder) {
-        let tag = &mut self.tag;
-        let owner = Owner::html(&tag.name);
-        let link = tag.link.take().map(String::into_boxed_str);
-        let mut role = role(&tag.name, written);
+    /// The length of the tag or comment that `html` starts with. One that never ends takes all that is left.
+    fn markup_length(&self, html: &str) -> Option<usize> {
+        let inner = html.strip_prefix('<')?;
+        let name = inner.strip_prefix('/').unwrap_or(inner);
+        let ends_hiding = |hidden: &String| {
+            inner.starts_with('/') && name.get(..hidden.len()).is_some_and(|name| name.eq_ignore_ascii_case(hidden))
+        };
+        let end = if !self.hidden_by.as_ref().is_none_or(ends_hiding) {
+            return None;
+        } else if inner.starts_with("!--") {
+            html.find("-->").map(|at| at + 2)
+        } else if name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '!') {
+            ElementParser::default().feed(html.as_bytes())
+        } else {
+            return None;
+        };
+        Some(end.map_or(html.len(), |at| at + 1))
+    }
+
+    fn open(&mut self, tag: &Tag, builder: &mut Builder) {
+        let mut role = role(&tag.name, tag.written);
         if matches!(role, Role::Block) || matches!(&role, Role::Element(element) if !element.is_inline()) {
             builder.end_leaf();
         }
-        if let Some(id) = tag.id.take() {
+        if let Some(id) = tag.get("id").or_else(|| (tag.name == "a").then(|| tag.get("name"))?) {
             builder.anchor(id);
         }
-        match (tag.name.as_str(), link.clone()) {
-            ("br", _) => return builder.line_break(),
-            ("hr", _) => return builder.block_mark(Mark::Rule),
-            ("img", Some(source)) => {
-                return builder.label(Element::Image(source), tag.title.as_deref().unwrap_or("Image"));
-            }
-            ("a", Some(target)) => role = Role::Element(Element::Link(target)),
-            ("a" | "img", None) => return,
+        let link = |key| tag.get(key).map(String::into_boxed_str);
+        match tag.name.as_str() {
+            "br" => builder.line_break(),
+            "hr" => builder.block_mark(Mark::Rule),
+            "img" => link("src").into_iter().for_each(|source| {
+                builder.label(
+                    Element::Image(source),
+                    &tag.get("alt").filter(|alt| !alt.trim().is_empty()).unwrap_or_else(|| "untitled".to_owned()),
+                )
+            }),
+            "a" => role = link("href").map_or(Role::Inline, |target| Role::Element(Element::Link(target))),
             // TypeDoc, which writes schema pages, marks declarations and member names in these two ways.
-            ("div", _) if tag.is_signature => role = Role::Element(Element::CodeBlock),
-            ("div", _) if tag.is_term => role = Role::Element(Element::Term),
+            "div" if tag.attributes.contains("\"tsd-signature\"") => role = Role::Element(Element::CodeBlock),
+            "div" if tag.attributes.contains("data-typedoc-h") => role = Role::Element(Element::Term),
             _ => {}
         }
         match role {
-            Role::Text => builder.text(written),
-            Role::Hidden if !self_closing => self.hidden_by = Some(tag.name.clone()),
-            Role::Element(element) if !self_closing => builder.open(Some(element), owner),
-            Role::Block if !self_closing => builder.open(None, owner),
-            _ => {}
+            Role::Text => builder.text(tag.written),
+            _ if tag.written.ends_with("/>") => {}
+            Role::Hidden => self.hidden_by = Some(tag.name.clone()),
+            Role::Element(element) => builder.open(Some(element), Owner::html(&tag.name)),
+            Role::Block => builder.open(None, Owner::html(&tag.name)),
+            Role::Inline => {}
         }
-        if let Some(title) = tag.title.as_deref().filter(|_| is_component(written)) {
+        if is_component(tag.written)
+            && let Some(title) = tag.get("title")
+        {
             builder.open(Some(Element::Term), Owner::Markdown);
-            builder.label(link.map_or(Element::Strong, Element::Link), title);
+            builder.label(link("href").map_or(Element::Strong, Element::Link), &title);
             builder.close(Owner::Markdown);
         }
     }
 }
 
-impl StartTag {
-    fn set(&mut self, value: &[u8]) {
-        let text = || Some(String::from_utf8_lossy(value).into_owned());
-        match (self.attribute.as_slice(), self.name.as_str()) {
-            (b"id", _) | (b"name", "a") => self.id = text(),
-            (b"href" | b"src", _) => self.link = text(),
-            (b"title" | b"alt", _) => self.title = text(),
-            (b"class", _) => self.is_signature = value == b"tsd-signature",
-            (b"data-typedoc-h", _) => self.is_term = true,
-            _ => {}
-        }
+fn close(tag: &Tag, builder: &mut Builder) {
+    match role(&tag.name, tag.written) {
+        Role::Element(element) if element.is_inline() => builder.close_inline(Owner::html(&tag.name)),
+        Role::Element(_) | Role::Block => builder.close(Owner::html(&tag.name)),
+        Role::Text => builder.text(tag.written),
+        Role::Inline | Role::Hidden => {}
+    }
+}
+
+impl<'a> Tag<'a> {
+    fn new(written: &'a str) -> Option<Self> {
+        let inner = written.strip_suffix('>')?.trim_start_matches(['<', '/']).trim_end_matches('/');
+        let (name, attributes) =
+            inner.split_at(inner.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(inner.len()));
+        (!name.starts_with('!')).then(|| Self { written, name: name.to_ascii_lowercase(), attributes })
+    }
+
+    fn get(&self, key: &str) -> Option<String> {
+        // Most tags of a generated page have nothing of interest, and this tells so without parsing them.
+        self.attributes.contains(key).then_some(())?;
+        let mut attributes = Attributes::html(self.attributes, 0);
+        let found =
+            attributes.with_checks(false).map_while(Result::ok).find(|attribute| attribute.key.as_ref() == key)?;
+        Some(htmlize::unescape(found.value).into_owned())
     }
 }
 

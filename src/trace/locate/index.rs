@@ -27,13 +27,9 @@ pub(super) struct Index {
 }
 
 pub(super) fn term(word: &str) -> Option<Term> {
-    #[rustfmt::skip]
-    let is_filler = matches!(word,
-        "a" | "an" | "the" | "of" | "to" | "in" | "on" | "for" | "and" | "or" | "is" | "are" | "be" | "it" | "its" | "that"
-        | "this" | "these" | "as" | "by" | "with" | "at" | "from" | "e" | "g" | "i" | "s" | "such" | "any" | "their" | "see");
     let stem =
         ["ing", "ed", "es", "s", "e"].iter().find_map(|ending| word.strip_suffix(ending).filter(|stem| stem.len() > 2));
-    (!is_filler && Keyword::parse(word).is_none())
+    (!words::is_filler(word) && Keyword::parse(word).is_none())
         .then(|| FxBuildHasher.hash_one(stem.unwrap_or(word).trim_end_matches('s')))
 }
 
