@@ -187,7 +187,13 @@ impl Config {
                 })
             });
             implementations.push(ImplementationConfig {
-                profile: Profile { name, source: table.source, revisions: table.revisions.0, tests: tests.collect() },
+                profile: Profile {
+                    name,
+                    source: table.source,
+                    revisions: table.revisions.0,
+                    place: source.place(&table.name.span()),
+                    tests: tests.collect(),
+                },
                 results: table.results.0.iter().map(path).collect(),
                 baselines: table.baselines.0.iter().map(path).collect(),
             });

@@ -74,6 +74,20 @@ pub(crate) fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// The one name of a path that may not exist yet.
+pub(crate) fn real_path(path: &Path) -> io::Result<PathBuf> {
+    let mut real = PathBuf::new();
+    for part in std::path::absolute(path)?.components() {
+        if part == Component::ParentDir {
+            real.pop();
+        } else {
+            real.push(part);
+        }
+        real = real.canonicalize().unwrap_or(real);
+    }
+    Ok(real)
+}
+
 /// A file's new contents, written beside it. The file itself changes in one step, on `commit`.
 pub(crate) struct Pending {
     temporary: tempfile::NamedTempFile,
@@ -84,6 +98,9 @@ impl Pending {
     pub(crate) fn new(path: &Path, contents: &[u8]) -> Result<Self> {
         // Writing through a link keeps the link.
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        if target.metadata().is_ok_and(|old| !old.is_file()) {
+            return Err(Error::cannot("write", path, "it is not a regular file"));
+        }
         let write = || -> io::Result<tempfile::NamedTempFile> {
             fs::create_dir_all(parent(&target))?;
             let create = |path: &Path| File::create_new(path);

@@ -69,11 +69,15 @@ impl Entry {
     }
 }
 
-/// Every file under `root`, as far as `wanted` lets its folders and itself through.
-pub(crate) fn files_under(root: &Path, wanted: impl Fn(&Entry) -> bool) -> Vec<Result<Entry, Finding>> {
+/// Every file under `root`, as far as `wanted` lets its folders and itself through. No link leaves `boundary`.
+pub(crate) fn files_under(
+    root: &Path,
+    boundary: &Path,
+    wanted: impl Fn(&Entry) -> bool,
+) -> Vec<Result<Entry, Finding>> {
     let (mut files, mut folders) = (Vec::new(), vec![Entry::root(root)]);
     while let Some(folder) = folders.pop() {
-        for child in folder.children(root, &wanted) {
+        for child in folder.children(boundary, &wanted) {
             match child {
                 Ok(inner) if inner.is_folder => folders.push(inner),
                 file => files.push(file),

@@ -15,23 +15,19 @@ use crate::{
     config::{Config, Switches},
     error::{Error, Result},
     files::{self, Pending},
-    finding::{Finding, Severity},
     limits,
     report::{
         self,
         figures::Figures,
-        findings, history,
+        history,
         manifest::{self, Manifest},
         site::{self, Content, Staging},
         summary,
     },
     sep,
     text::{self, count},
-    trace::Trace,
+    trace::{Trace, locate::Quote},
 };
-
-/// More would push the summary off the screen; `check` prints them all.
-const MOST_WARNINGS: usize = 10;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -77,7 +73,7 @@ pub(super) fn run(args: Args) -> Result<Holds> {
         if args.check { Ok(()) } else { write(trace, &config, &figures, (&manifest, &json), &progress) }
     });
     drop(progress);
-    say_warnings(&loaded.findings);
+    output::say_warnings(&loaded.findings);
     done?;
 
     output::say(&summary::document(trace, &figures).terminal());
@@ -130,13 +126,7 @@ fn write(
     progress: &Progress,
 ) -> Result<()> {
     let path = config.manifest_path();
-    if trace.spec.is_empty() && holds_verified_quotes(&path) {
-        let advice = "pass `--spec DIR`, or write elsewhere with `--manifest FILE`";
-        return Err(Error::Refused(format!(
-            "{} holds verified quotes, which a build without the spec would lose; {advice}",
-            path.display()
-        )));
-    }
+    protect(&path, trace, config)?;
     if config.switches.no_site {
         return files::write(&path, json.as_bytes());
     }
@@ -152,20 +142,30 @@ fn write(
     pending.commit()
 }
 
-fn holds_verified_quotes(path: &Path) -> bool {
-    let old = files::read(path, limits::REPORT_BYTES).and_then(|bytes| Manifest::parse("", &bytes));
-    old.is_ok_and(|old| old.rows().iter().any(|row| row.spec.is_some_and(|spec| spec.quote.is_verified())))
+/// Refuses to replace a file when that would lose what a slip on the command line cannot be meant to lose.
+fn protect(path: &Path, trace: &Trace, config: &Config) -> Result<()> {
+    let checks_no_quote = trace.rows().all(|row| row.location.quote == Quote::Unchecked);
+    let is_json = path.extension().is_some_and(|extension| extension == "json");
+    if !path.is_file() || (is_json && !checks_no_quote) {
+        return Ok(());
+    }
+    let bytes = files::read(path, limits::REPORT_BYTES)?;
+    let loss = match Manifest::parse("", &bytes) {
+        Err(_) if !is_json && !bytes.is_empty() => "is no manifest; name another file with `--manifest`",
+        Ok(old) if trace.files.is_empty() && !old.rows().is_empty() && !config.switches.allow_empty => {
+            "has rows, and the seps folder has no requirement file; check `--seps`, or pass `--allow-empty`"
+        }
+        Ok(old)
+            if checks_no_quote && (trace.spec.is_empty() || !trace.files.is_empty()) && old.has_verified_quotes() =>
+        {
+            "holds verified quotes, and this build checked none; pass the `--spec [URL=]DIR` that the rows cite, or write elsewhere with `--manifest`"
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::Refused(format!("{} {loss}", path.display())))
 }
 
 /// Git may have given the committed file other line ends.
 fn is_on_disk(path: &Path, json: &str) -> bool {
     files::read(path, limits::REPORT_BYTES).is_ok_and(|bytes| files::decode_lossy(&bytes).replace("\r\n", "\n") == json)
-}
-
-fn say_warnings(all: &[Finding]) {
-    let warnings = all.iter().take_while(|finding| finding.severity < Severity::Note).count();
-    output::say(&findings::human(&all[..warnings.min(MOST_WARNINGS)]));
-    if warnings > MOST_WARNINGS {
-        output::say(&format!("… and {} more; `sep-trace check` lists them\n\n", warnings - MOST_WARNINGS));
-    }
 }

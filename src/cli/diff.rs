@@ -46,6 +46,9 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     let read_new = || args.new.as_ref().map_or_else(|| read_file(&path), |name| read_manifest(name, &path));
     let (old, new) = rayon::join(|| read_manifest(&args.old, &path), read_new);
     let (old, new) = (old?, new?);
+    if old == Manifest::default() && new == Manifest::default() {
+        return Err(Error::cannot("read", &path, "neither side has it"));
+    }
     let diff = diff::compare(&old, &new);
     output::print_as(args.format, || diff::document(&diff, &old, &new), || &diff)?;
     Ok(match args.fail_on {
@@ -67,7 +70,10 @@ pub(super) fn read_manifest(name: &str, usual: &Path) -> Result<Manifest> {
     if Path::new(name).exists() && !Path::new(name).is_dir() {
         return read_file(Path::new(name));
     }
-    let (revision, path) = name.split_once(':').map_or((name, usual), |(revision, path)| (revision, Path::new(path)));
+    let (revision, path) = name
+        .rsplit_once(':')
+        .filter(|(_, path)| !path.contains('}'))
+        .map_or((name, usual), |(revision, path)| (revision, Path::new(path)));
     let folder = path.ancestors().skip(1).find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
     let inner = files::display(path.strip_prefix(folder).unwrap_or(path));
     let commit = git::commit(folder, revision)

@@ -102,7 +102,7 @@ fn repair_file<'a>(trace: &'a Trace, planner: &Planner, at: usize) -> Outcome<'a
     }
     let file = &trace.files[at];
     let rewrite = rewrite::apply(file, &repairs);
-    let shared = "other rows share its YAML through an anchor, so change it by hand";
+    let shared = "its YAML cannot be changed without changing more, as when an anchor shares it; change it by hand";
     left.extend(rewrite.refused.iter().map(|&row| (RowId { file: at, row }, shared.to_owned())));
     Outcome { file, text: rewrite.text, repaired: repairs.len() - rewrite.refused.len(), left }
 }

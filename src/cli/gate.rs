@@ -45,7 +45,11 @@ pub(super) fn run(args: Args) -> Result<Holds> {
             )));
         }
     }
-    let trace = &inputs::load_once(&config)?.trace;
+    config.implementations.truncate(1);
+    inputs::require_results(&config)?;
+    let loaded = inputs::load_once(&config)?;
+    output::say_warnings(&loaded.findings);
+    let trace = &loaded.trace;
     let old = args.since.as_ref().map(|since| inputs::spec_since(&config, since)).transpose()?;
     let gained = old.as_ref().map(|old| trace.gained_since(old));
     let gate = gate::evaluate(

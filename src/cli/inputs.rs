@@ -7,11 +7,16 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::progress::{Progress, Stage};
+use super::{
+    output,
+    progress::{Progress, Stage},
+};
 use crate::{
     config::{self, Config, ImplementationConfig},
     error::{Error, Result},
-    finding::{self, Code, Finding},
+    files,
+    finding::{self, Code, Finding, Place},
+    git,
     results::{self, artifacts, baseline},
     sep,
     spec::{Checkout, Mapping, Spec},
@@ -133,11 +138,15 @@ pub(super) fn graded(config: &Config, findings: Vec<Finding>) -> Vec<Finding> {
     findings
 }
 
-/// Results that a config names may not have been made yet, which only `build` minds.
+/// Results that a config names may not have been made yet, which only `build` and `gate` mind.
 fn submission(config: &ImplementationConfig, progress: &Progress) -> (Submission, Vec<Finding>) {
-    let paths: Vec<PathBuf> = config.results.iter().filter(|path| path.exists()).cloned().collect();
+    let (paths, absent): (Vec<PathBuf>, Vec<PathBuf>) = config.results.iter().cloned().partition(|path| path.exists());
     let mut results = results::read(&paths, &|| progress.count_file());
-    let mut findings = std::mem::take(&mut results.findings);
+    let skipped = |path: &PathBuf| {
+        Finding::new(Code::SkippedFile, Place::file(files::display(path)), "not read: these results do not exist")
+    };
+    results.findings.extend(absent.iter().filter(|_| !paths.is_empty()).map(skipped));
+    let mut findings = results.findings.clone();
     let read =
         config.baselines.iter().filter_map(|path| baseline::read(path).map_err(|finding| findings.push(finding)).ok());
     let expectations = read.flatten().collect();
@@ -145,23 +154,34 @@ fn submission(config: &ImplementationConfig, progress: &Progress) -> (Submission
     (Submission { profile: config.profile.clone(), results, baseline }, findings)
 }
 
-/// The spec as it was: `since` is an older checkout, or a git revision, of the first mapped folder.
+/// The spec as it was. A folder replaces the first mapped one; a revision applies to all in the first one's repository.
 pub(super) fn spec_since(config: &Config, since: &str) -> Result<Spec> {
-    let mut mappings: Vec<Mapping> = config.spec.clone();
     require_spec(config)?;
-    let checkout = &mut mappings[0].checkout;
-    if Path::new(since).is_dir() {
-        let older = Checkout { folder: since.into(), revision: None };
-        if crate::git::commit(&checkout.folder, since).is_ok() && !since.contains('/') && !since.starts_with('.') {
-            return Err(Error::CannotRun(format!(
-                "`{since}` is both a folder and a git revision; write ./{since} or {since}^0"
-            )));
-        }
-        *checkout = older;
-    } else {
-        checkout.revision = Some(since.to_owned());
+    let mut mappings: Vec<Mapping> = config.spec.clone();
+    let commit = git::commit(&mappings[0].checkout.folder, since).ok();
+    let is_folder = Path::new(since).is_dir();
+    if is_folder && commit.is_some() && !since.starts_with(['.', '/']) {
+        return Err(Error::CannotRun(format!(
+            "`{since}` is both a folder and a git revision; write ./{since} or {since}^0"
+        )));
     }
-    Spec::open(&mappings)
+    for (at, Mapping { checkout, .. }) in mappings.iter_mut().enumerate() {
+        if is_folder && at == 0 {
+            *checkout = Checkout { folder: since.into(), revision: None };
+        } else if !is_folder && (at == 0 || git::commit(&checkout.folder, since).ok() == commit) {
+            checkout.revision = Some(since.to_owned());
+        } else {
+            output::say_line(&format!(
+                "warning: `--since` does not reach {}, which is taken as unchanged",
+                checkout.folder.display()
+            ));
+        }
+    }
+    let spec = Spec::open(&mappings)?;
+    if spec.entries.is_empty() {
+        return Err(Error::CannotRun(format!("{} holds no page at {since}", mappings[0].checkout.folder.display())));
+    }
+    Ok(spec)
 }
 
 /// Pages are read on first use, so a command that reads more of them after `load` asks again.

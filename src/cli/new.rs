@@ -1,5 +1,7 @@
 //! `sep-trace new`
 
+use std::path::PathBuf;
+
 use super::{
     Holds,
     inputs::{self, Inputs},
@@ -39,10 +41,23 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Holds> {
     let config = args.inputs.config()?;
     inputs::require_spec(&config)?;
-    let existing = if config.seps.is_dir() { sep::read_folder(&config.seps)?.0 } else { Vec::new() };
+    let (existing, findings) = if config.seps.is_dir() { sep::read_folder(&config.seps)? } else { Default::default() };
     let (own, others): (Vec<_>, Vec<_>) = existing.iter().partition(|file| file.subject == Subject::Sep(args.sep));
-    let path = own.first().map_or_else(|| config.seps.join(format!("sep-{}.yaml", args.sep)), |file| file.path.clone());
-    if path.exists() && !args.force {
+    // A file with errors is among the findings alone.
+    let known = existing
+        .iter()
+        .map(|file| file.path.clone())
+        .chain(findings.iter().map(|finding| PathBuf::from(&finding.place.file)));
+    let mut named_so = known.filter_map(|path| Some(config.seps.join(path.file_name()?))).filter(|path| path.exists());
+    let path = named_so
+        .find(|path| sep::number_in_name(path) == Some(args.sep))
+        .unwrap_or_else(|| config.seps.join(format!("sep-{}.yaml", args.sep)));
+    if let Some(file) = own.iter().find(|file| file.path != path).or(others.iter().find(|file| file.path == path)) {
+        return Err(Error::Refused(format!(
+            "{} describes {}; rename it to match first",
+            file.source.name, file.subject
+        )));
+    } else if path.exists() && !args.force {
         return Err(Error::Refused(format!("{} exists; `--force` replaces it", path.display())));
     }
 

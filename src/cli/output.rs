@@ -8,8 +8,12 @@ use serde::Serialize;
 use super::Format;
 use crate::{
     error::{Error, Result},
+    finding::{Finding, Severity},
     report::{self, document::Document, escape, findings},
 };
+
+/// More would push a command's own answer off the screen; `check` prints them all.
+const MOST_WARNINGS: usize = 10;
 
 /// A reader that has had enough, as `head` does, is no error.
 pub(super) fn print(text: &str) -> Result<()> {
@@ -76,5 +80,14 @@ pub(super) fn describe(error: &Error) -> String {
             findings::human(found) + &line(&format!("the input has {}; nothing was written", findings::tally(found)))
         }
         Error::Refused(message) | Error::CannotRun(message) => line(message),
+    }
+}
+
+/// `all` is sorted worst first.
+pub(super) fn say_warnings(all: &[Finding]) {
+    let warnings = all.iter().take_while(|finding| finding.severity < Severity::Note).count();
+    say(&findings::human(&all[..warnings.min(MOST_WARNINGS)]));
+    if warnings > MOST_WARNINGS {
+        say(&format!("… and {} more; `sep-trace check` lists them\n\n", warnings - MOST_WARNINGS));
     }
 }

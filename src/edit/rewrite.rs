@@ -93,6 +93,9 @@ fn set(source: &Source, row: &Row, key: &str, field: Option<&Field>, value: &str
         };
         return Some((span, replacement));
     }
+    if let Some(blank) = row.blank_url.clone().filter(|blank| key == "url" && blank.start >= row.span.start) {
+        return Some((blank, format!("{key}: {fresh}")));
+    }
     let last = [&row.check, &row.text, &row.excluded]
         .into_iter()
         .flatten()
@@ -103,12 +106,9 @@ fn set(source: &Source, row: &Row, key: &str, field: Option<&Field>, value: &str
         return Some((end..end, format!(", {key}: {fresh}")));
     }
     let line_end = source.line_span(end).end;
-    let newline = if text[source.line_span(last.key.saturating_sub(1)).end..].starts_with('\r') || text.contains("\r\n")
-    {
-        "\r\n"
-    } else {
-        "\n"
-    };
+    // The line's own ending; a last line that has none takes that of the line before.
+    let nearest_break = text[line_end..].find('\n').map(|at| line_end + at).or_else(|| text.rfind('\n'));
+    let newline = if nearest_break.is_some_and(|at| text[..at].ends_with('\r')) { "\r\n" } else { "\n" };
     let indent = " ".repeat(last.key - source.line_span(last.key).start);
     Some((line_end..line_end, format!("{newline}{indent}{key}: {fresh}")))
 }

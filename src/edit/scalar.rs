@@ -30,10 +30,12 @@ pub(super) fn double_quoted(text: &str) -> String {
 
 /// Without quotes where YAML reads it back the same. In a flow mapping, fewer characters are safe.
 pub(super) fn plain(text: &str, in_flow: bool) -> String {
-    let is_safe = text.starts_with(char::is_alphabetic)
-        && !text.ends_with([':', ' '])
-        && ![": ", " #"].iter().any(|sign| text.contains(sign))
-        && !has_unprintable(text)
-        && !(in_flow && text.contains([',', '[', ']', '{', '}']));
-    if is_safe { text.to_owned() } else { quoted(text) }
+    let is_syntax = text.ends_with([':', ' '])
+        || [": ", " #"].iter().any(|sign| text.contains(sign))
+        || (in_flow && text.contains([',', '[', ']', '{', '}']));
+    if is_syntax || has_unprintable(text) || !text.starts_with(char::is_alphabetic) {
+        quoted(text)
+    } else {
+        text.to_owned()
+    }
 }

@@ -54,6 +54,7 @@ codes! {
     Todo "todo" Warning "A row still holds a TODO.";
     NearMissId "near-miss-id" Warning "No result has a declared id, while one has a nearly equal id.";
     UnusedPattern "unused-pattern" Warning "A tests pattern matches no test, or names no declared check.";
+    UnknownRevision "unknown-revision" Warning "An implementation claims a revision that the spec does not have.";
     EmptyScenario "empty-scenario" Warning "A scenario's folder holds no checks.json.";
     StaleBaseline "stale-baseline" Warning "An expected failure passes.";
     IssueInReason "issue-in-reason" Note "An exclusion names its tracking issue only in its reason.";

@@ -109,7 +109,7 @@ impl Line {
                     && !url.contains(|c: char| c.is_whitespace() || c.is_control() || "<>\\|".contains(c)) =>
             {
                 let label = url.splitn(4, '/').nth(3).filter(|path| !path.is_empty()).unwrap_or(url);
-                format!("[{}](<{url}>)", escape::markdown(label))
+                format!("[{}](<{}>)", escape::markdown(&label.replacen('#', " § ", 1)), url.replace('@', "%40"))
             }
             Span::Text(_, text) | Span::Link(text) => escape::markdown(text),
         };

@@ -4,29 +4,22 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
-
 use crate::{
     files,
     finding::{Code, Finding, Place},
-    limits, text,
+    text,
 };
 
-const LABEL_FILE: &str = "sep-trace-results.json";
+/// The implementation's name on one line, and its source on the next.
+const LABEL_FILE: &str = "sep-trace-results.txt";
 const NAME_PREFIX: &str = "sep-trace-results-";
-const SOURCE_CHARS: usize = 200;
+const LINE_CHARS: usize = 200;
 
 #[derive(Debug)]
 pub(crate) struct Artifact {
     pub(crate) name: String,
     pub(crate) source: Option<String>,
     pub(crate) folder: PathBuf,
-}
-
-#[derive(Deserialize)]
-struct Label {
-    name: String,
-    source: Option<String>,
 }
 
 /// A folder that does not exist holds no artifact, as when none was downloaded.
@@ -54,11 +47,13 @@ fn labelled(folder: &Path) -> Result<Artifact, Finding> {
     if !path.symlink_metadata().is_ok_and(|found| found.is_file()) {
         return Err(invalid(folder, &format!("it has no {LABEL_FILE}")));
     }
-    let bytes = files::read(&path, limits::SETTINGS_BYTES)?;
-    let label: Label =
-        serde_json::from_str(&files::decode_lossy(&bytes)).map_err(|cause| invalid(&path, &cause.to_string()))?;
-    let source = label.source.filter(|source| !source.is_empty()).map(|source| text::shorten(&source, SOURCE_CHARS));
-    Ok(Artifact { name: label.name, source, folder: folder.to_owned() })
+    let label = files::read_source(&path)?.text;
+    let mut lines = label.lines().map(|line| text::shorten(line.trim(), LINE_CHARS));
+    Ok(Artifact {
+        name: lines.next().unwrap_or_default(),
+        source: lines.next().filter(|source| !source.is_empty()),
+        folder: folder.to_owned(),
+    })
 }
 
 fn invalid(path: &Path, cause: &str) -> Finding {

@@ -97,8 +97,15 @@ struct OpenCase {
     verdict: Verdict,
     flaky: bool,
     message: String,
+    collects: Collects,
+}
+
+/// What the text that comes next belongs to.
+enum Collects {
+    Nothing,
     /// The failure had no `message`, so its text serves as one.
-    collects_text: bool,
+    Message,
+    Property,
 }
 
 impl Report {
@@ -112,36 +119,51 @@ impl Report {
         let suites = self.suites.last().cloned().unwrap_or_default();
         match (tag.local_name().as_ref(), &mut self.open_case) {
             ("testsuite", None) => self.suites.push(suites.iter().cloned().chain([attribute("name")?]).collect()),
-            ("testcase", None) => {
-                let case = TestCase {
-                    class: attribute("classname")?,
-                    name: attribute("name")?,
-                    suites,
-                    ..TestCase::default()
+            // A failure outside any case, as in a suite's teardown, is a failed case of that suite.
+            (name @ ("testcase" | "failure" | "error"), None) => {
+                let own_name =
+                    if name == "testcase" { attribute("name")? } else { suites.last().cloned().unwrap_or_default() };
+                let case = TestCase { class: attribute("classname")?, name: own_name, suites, ..TestCase::default() };
+                // Some runners give the outcome in an attribute, not in an element.
+                let verdict = match (name, attribute("status")?.to_lowercase().as_str()) {
+                    ("failure" | "error", _) | (_, "fail" | "failed" | "failure" | "error") => Verdict::Fail,
+                    (_, "notrun" | "skipped" | "disabled") => Verdict::Skip,
+                    _ => Verdict::Pass,
                 };
-                // Some runners say that a test did not run in an attribute, not with <skipped>.
-                let ran = !matches!(&*attribute("status")?, "notrun" | "skipped" | "disabled");
-                let verdict = if ran { Verdict::Pass } else { Verdict::Skip };
-                let message = String::new();
-                self.open_case =
-                    Some(OpenCase { case, depth: self.depth, verdict, flaky: false, message, collects_text: false });
+                let message = attribute("message")?;
+                self.open_case = Some(OpenCase {
+                    case,
+                    depth: self.depth,
+                    verdict,
+                    flaky: false,
+                    message,
+                    collects: Collects::Nothing,
+                });
             }
-            ("property", Some(open)) => open.case.properties.push(attribute("value")?),
+            ("property", Some(open)) => {
+                open.case.properties.push(attribute("value")?);
+                open.collects = Collects::Property;
+            }
             ("flakyFailure" | "flakyError", Some(open)) => open.flaky = true,
-            (name @ ("failure" | "error" | "skipped"), Some(open)) if open.verdict != Verdict::Fail => {
+            (name @ ("failure" | "error" | "skipped"), Some(open))
+                if open.verdict != Verdict::Fail || (name != "skipped" && open.message.is_empty()) =>
+            {
                 open.verdict = if name == "skipped" { Verdict::Skip } else { Verdict::Fail };
                 open.message = attribute("message")?;
-                open.collects_text = open.message.is_empty();
+                open.collects = if open.message.is_empty() { Collects::Message } else { Collects::Nothing };
             }
-            (_, Some(open)) => open.collects_text = false,
+            (_, Some(open)) => open.collects = Collects::Nothing,
             _ => {}
         }
         Ok(())
     }
 
     fn text(&mut self, text: &str) {
-        if let Some(open) = self.open_case.as_mut().filter(|open| open.collects_text) {
-            open.message.push_str(text);
+        let Some(open) = &mut self.open_case else { return };
+        match open.collects {
+            Collects::Nothing => {}
+            Collects::Message => open.message.push_str(text),
+            Collects::Property => open.case.properties.last_mut().into_iter().for_each(|value| value.push_str(text)),
         }
     }
 
@@ -153,7 +175,7 @@ impl Report {
             case.outcome.flaky = flaky && verdict == Verdict::Pass;
             self.cases.push(case);
         } else if let Some(open) = &mut self.open_case {
-            open.collects_text = false;
+            open.collects = Collects::Nothing;
         } else if name == "testsuite" {
             self.suites.pop();
         }

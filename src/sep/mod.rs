@@ -10,7 +10,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub(crate) use parse::parse;
+pub(crate) use parse::{number_in_name, parse};
 use rayon::prelude::*;
 pub(crate) use schema::{SCHEMA, parse_number};
 
@@ -65,6 +65,8 @@ pub(crate) struct Row {
     pub(crate) text: Option<Field>,
     pub(crate) url: Option<Field>,
     pub(crate) issue: Option<Field>,
+    /// Where a `url` key with no value is written, from the key to the end of the empty value.
+    pub(crate) blank_url: Option<Range<usize>>,
     /// The row's own, else the file's.
     pub(crate) revisions: Vec<String>,
 }
@@ -90,7 +92,7 @@ impl Row {
     pub(crate) fn todo(&self) -> Option<&Field> {
         let is_placeholder = |field: &&Field| {
             let mut words = field.value.split(|gap: char| !gap.is_alphanumeric());
-            field.value.ends_with("-todo") || words.any(|word| word == "TODO" || word == "FIXME")
+            field.value.ends_with("-todo") || words.any(|word| matches!(word, "TODO" | "FIXME" | "TBD"))
         };
         [&self.check, &self.excluded, &self.text, &self.url, &self.issue].into_iter().flatten().find(is_placeholder)
     }
@@ -123,10 +125,11 @@ pub(crate) fn read_folder(folder: &Path) -> Result<(Vec<RequirementFile>, Vec<Fi
     let wanted = |Entry { name, is_folder, .. }: &Entry| {
         if *is_folder { !folders::is_clutter(name) } else { is_yaml(name) && !name.starts_with("._") }
     };
-    let entries = folders::files_under(folder, wanted);
+    // The files are the user's own, so a link among them may lead anywhere in the folder above.
+    let entries = folders::files_under(folder, &folder.join(".."), wanted);
     let read: Vec<_> = entries
         .into_par_iter()
-        .map(|entry| entry.map_or_else(|finding| (None, vec![finding]), |entry| read_entry(folder, &entry)))
+        .map(|entry| entry.map_or_else(|finding| (None, vec![unread(finding)]), |entry| read_entry(folder, &entry)))
         .collect();
 
     let mut findings = Vec::new();
@@ -138,6 +141,13 @@ pub(crate) fn read_folder(folder: &Path) -> Result<(Vec<RequirementFile>, Vec<Fi
     all.sort_by(|a, b| (&a.subject, &a.path).cmp(&(&b.subject, &b.path)));
     findings.extend(lint::across_files(&all));
     Ok((all, findings))
+}
+
+/// A build without one of its files would look like deleted rows. An editor's hidden lock is no such file.
+fn unread(finding: Finding) -> Finding {
+    let is_hidden = finding.place.file.rsplit('/').next().is_some_and(folders::is_clutter);
+    let is_file = finding.place.file.ends_with("ml");
+    if is_hidden || !is_file { finding } else { Finding::new(Code::UnreadableFile, *finding.place, finding.message) }
 }
 
 fn read_entry(folder: &Path, Entry { path, name, .. }: &Entry) -> (Option<RequirementFile>, Vec<Finding>) {

@@ -49,7 +49,7 @@ pub(crate) fn parse(path: &Path, source: Source) -> (Option<RequirementFile>, Ve
     (Some(file), findings)
 }
 
-fn number_in_name(path: &Path) -> Option<u32> {
+pub(crate) fn number_in_name(path: &Path) -> Option<u32> {
     path.file_stem()?.to_str()?.to_lowercase().strip_prefix("sep-")?.parse().ok()
 }
 
@@ -68,6 +68,10 @@ fn row(node: &Node, root: &Node) -> Row {
         text: field(node, "text"),
         url: field(node, "url"),
         issue: field(node, "issue"),
+        blank_url: node.entry("url").filter(|_| field(node, "url").is_none()).map(|(key, value)| {
+            let is_written = !value.span.is_empty();
+            key.span.start..if is_written { value.span.end } else { key.span.end + 1 }
+        }),
         revisions: if own.is_empty() { revisions(root) } else { own },
     }
 }

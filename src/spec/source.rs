@@ -49,7 +49,7 @@ impl Source {
             let is_page = |path: &&str| !path.split('/').any(is_clutter) && path.rsplit('/').next().is_some_and(wanted);
             return Ok(paths.filter(is_page).map(str::to_owned).collect());
         }
-        let entries = folders::files_under(&self.folder, |entry| {
+        let entries = folders::files_under(&self.folder, &self.folder, |entry| {
             !is_clutter(&entry.name) && (entry.is_folder || wanted(&entry.name))
         });
         let found = entries.into_iter().filter_map(|entry| entry.map_err(&report).ok());

@@ -24,22 +24,32 @@ pub(super) fn mark(page: &mut Page) {
         let leads_in = sentence.last_bullet != 0 && page.introduces(index);
         handed_down[index] = governing.filter(|_| leads_in);
         page.sentences[index].inherits = inherited.map(|(keyword, _)| keyword);
-        page.sentences[index].level = governing.filter(|_| !leads_in).map(|(_, level)| level);
+        let stands_alone = |level: Level| {
+            !leads_in || page.bullets_of(index).all(|at| Level::of(page.words_of(at)).is_some_and(|own| own < level))
+        };
+        // A lead-in is no statement, unless all its bullets have weaker keywords and its rule would be lost.
+        page.sentences[index].level = governing.map(|(_, level)| level).filter(|&level| stands_alone(level));
     }
 }
 
 /// The sentence of BCP 14 that says how the keywords are to be read.
 fn is_boilerplate(words: &str) -> bool {
-    keyword::keywords(words).count() >= 3
-        && ["interpreted ", "2119 ", "bcp 14 "].iter().any(|sign| words.contains(sign))
+    let mentions = |signs: &[&str]| signs.iter().any(|sign| words.contains(sign));
+    keyword::keywords(words).count() >= 3 && mentions(&["2119 ", "8174 ", "bcp 14 ", "key words ", "keywords "])
 }
 
 impl Page {
     /// Whether a sentence is unfinished without what follows it.
     pub(crate) fn introduces(&self, index: usize) -> bool {
-        let text = self.text_of(index);
-        let ends_on_keyword = || words::split(self.words_of(index)).next_back().and_then(Keyword::parse).is_some();
-        text.ends_with([':', '…']) || text.ends_with("...") || (text.ends_with(char::is_uppercase) && ends_on_keyword())
+        let (text, words) = (self.text_of(index), self.words_of(index));
+        let breaks_off =
+            |last: &str| Keyword::parse(last).is_some() || matches!(last, "either" | "both" | "of" | "to" | "that");
+        let is_open = text.ends_with(char::is_alphabetic) && words::split(words).next_back().is_some_and(breaks_off);
+        text.ends_with([':', '…'])
+            || text.ends_with("...")
+            || is_open
+            || words.ends_with("the following ")
+            || words.ends_with("as follows ")
     }
 
     /// The sentence with the lead-ins that it makes no sense without, outermost first.

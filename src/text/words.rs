@@ -40,7 +40,30 @@ pub(crate) fn is_filler(word: &str) -> bool {
 
 /// A number or an operator.
 pub(crate) fn is_quantity(word: &str) -> bool {
-    word.starts_with(|first: char| !first.is_alphabetic())
+    word != "&" && word.starts_with(|first: char| !first.is_alphabetic())
+}
+
+/// What a word says about an amount, in one spelling: a number, an operator, a bound, a unit, or a name such as `S256`.
+pub(crate) fn measure(word: &str) -> Option<&str> {
+    const SPELLED: [&str; 13] =
+        ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
+    const DIGITS: [&str; 13] = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11", "12"];
+    const UNITS: [&str; 9] = ["millisecond", "second", "minute", "hour", "day", "week", "bit", "byte", "character"];
+    match word {
+        "once" => Some("1"),
+        "twice" => Some("2"),
+        "ms" => Some("millisecond"),
+        "least" | "minimum" => Some("least"),
+        "most" | "maximum" => Some("most"),
+        "more" | "greater" | "larger" | "longer" | "above" => Some("more"),
+        "less" | "fewer" | "smaller" | "shorter" | "below" => Some("less"),
+        "exactly" | "kb" | "mb" | "gb" | "kib" | "mib" | "gib" => Some(word),
+        _ if is_quantity(word) || word.contains(|character: char| character.is_ascii_digit()) => Some(word),
+        _ => {
+            let spelled = SPELLED.iter().position(|spelled| *spelled == word).map(|at| DIGITS[at]);
+            spelled.or_else(|| UNITS.into_iter().find(|unit| word.strip_suffix('s').unwrap_or(word) == *unit))
+        }
+    }
 }
 
 fn scan(text: &str, normal: &mut String, mut found: impl FnMut(Range<usize>)) {
@@ -48,7 +71,7 @@ fn scan(text: &str, normal: &mut String, mut found: impl FnMut(Range<usize>)) {
     let mut at = 0;
     while let Some(&byte) = bytes.get(at) {
         let length = match byte {
-            b' ' | b',' | b'.' | b'"' | b':' | b'\n' => None,
+            b' ' | b',' | b'"' | b':' | b'\n' => None,
             _ if byte.is_ascii_alphanumeric() => Some(word(text, at, normal)),
             _ => other(text, at, normal),
         };
@@ -84,6 +107,7 @@ fn word(text: &str, start: usize, normal: &mut String) -> usize {
         let next = characters.peek().map_or(' ', |&(_, next)| next);
         let between_digits = next.is_ascii_digit() && normal.ends_with(|last: char| last.is_ascii_digit());
         match character {
+            ',' if between_digits && rest[run + at + 1..].bytes().take_while(u8::is_ascii_digit).count() == 3 => {}
             '.' | ',' | '/' | ':' | '-' if between_digits => normal.push(character),
             '–' | '−' | '‑' if between_digits => normal.push('-'),
             '\'' | '’' if next.is_alphabetic() => {}
@@ -126,24 +150,33 @@ fn other(text: &str, start: usize, normal: &mut String) -> Option<usize> {
     let (before, rest) = text.split_at(start);
     let character = rest.chars().next()?;
     let after = &rest[character.len_utf8()..];
+    // A quote may carry markup that the page does not, so a sign is judged by what stands past that.
+    let (left, right) = (before.trim_end_matches(['`', '*', '_']), after.trim_start_matches(['`', '*', '_']));
+    let starts_word = !left.ends_with(|last: char| last.is_alphanumeric() || last == character);
     let digit_first = |text: &str| text.starts_with(|first: char| first.is_ascii_digit());
     let mut operator = |spelling: &str, length: usize| {
         normal.push_str(spelling);
         Some(length)
     };
     match character {
-        '-' | '−' | '–' if digit_first(after) && !before.ends_with(|c: char| c.is_alphanumeric() || c == '-') => {
+        '-' | '−' | '–' | '‑' | '‐' if starts_word && digit_first(right) => {
             normal.push('-');
-            Some(character.len_utf8() + word(text, text.len() - after.len(), normal))
+            Some(rest.len() - right.len() + word(text, text.len() - right.len(), normal))
         }
-        '-' | '*' | '/' if is_between_operands(before, after) => operator(&rest[..1], 1),
+        '.' if starts_word && digit_first(after) => {
+            normal.push('.');
+            Some(1 + word(text, start + 1, normal))
+        }
+        '-' if starts_word && !left.ends_with([')', ']', '}', '"']) && is_variable(right.chars()) => operator("-", 1),
+        '-' | '*' | '/' if is_between_operands(before, character, after) => operator(&rest[..1], 1),
+        '{' | '[' if rest.starts_with("{}") || rest.starts_with("[]") => operator(&rest[..2], 2),
         '−' => operator("-", character.len_utf8()),
         // An arrow is punctuation.
         '>' if before.ends_with('-') => None,
         '<' | '>' | '!' | '=' if after.starts_with('=') => operator(&rest[..2], 2),
         '&' | '|' if after.starts_with(character) => operator(&rest[..2], 2),
-        '!' if after.starts_with(char::is_alphabetic) && !before.ends_with(char::is_alphanumeric) => operator("!", 1),
-        '<' | '>' | '=' | '+' | '^' | '%' => operator(&rest[..1], 1),
+        '!' if starts_word && after.starts_with(|next: char| next.is_alphabetic() || next == '(') => operator("!", 1),
+        '<' | '>' | '=' | '+' | '^' | '%' | '&' => operator(&rest[..1], 1),
         '≤' => operator("<=", character.len_utf8()),
         '≥' => operator(">=", character.len_utf8()),
         '≠' => operator("!=", character.len_utf8()),
@@ -156,15 +189,26 @@ fn other(text: &str, start: usize, normal: &mut String) -> Option<usize> {
     }
 }
 
-/// `n - 1`, `2 * n` and `2*3` are arithmetic; elsewhere these signs are punctuation or markup.
-fn is_between_operands(before: &str, after: &str) -> bool {
+/// A letter on its own, read from either end.
+fn is_variable(mut characters: impl Iterator<Item = char>) -> bool {
+    characters.next().is_some_and(char::is_alphabetic) && !characters.next().is_some_and(char::is_alphanumeric)
+}
+
+/// `n - 1`, `a * b` and `limit*2` are arithmetic; elsewhere these signs are punctuation or markup.
+fn is_between_operands(before: &str, sign: char, after: &str) -> bool {
     let digit = |character: char| character.is_ascii_digit();
-    let spaced = before.strip_suffix(' ').zip(after.strip_prefix(' '));
-    spaced.is_some_and(|(left, right)| {
-        left.ends_with(char::is_alphanumeric)
-            && right.starts_with(char::is_alphanumeric)
-            && (left.ends_with(digit) || right.starts_with(digit))
-    }) || (before.ends_with(digit) && after.starts_with(digit))
+    let is_operation = |(left, right): (&str, &str)| {
+        let (left, right) = (left.trim_end_matches('`'), right.trim_start_matches('`'));
+        let is_numeric = left.ends_with(digit)
+            || right.starts_with(digit)
+            || (is_variable(left.chars().rev()) && is_variable(right.chars()));
+        is_numeric && left.ends_with(char::is_alphanumeric) && right.starts_with(char::is_alphanumeric)
+    };
+    before
+        .strip_suffix(' ')
+        .zip(after.strip_prefix(' '))
+        .or((sign == '*').then_some((before, after)))
+        .is_some_and(is_operation)
 }
 
 /// Scripts that put no space between words are compared character by character.
@@ -190,6 +234,7 @@ mod tests {
             ("code -32021, not x-1 or −7", "code -32021 not x 1 or -7 "),
             ("n ≥ 1.5 and n != 2^53 - 1", "n >= 1.5 and n != 2 ^ 53 - 1 "),
             ("the server’s Größe -> 2025-06-18.", "the servers größe 2025-06-18 "),
+            ("1,000 or .5, -`7`, `x`-1, -n, !(a), {}", "1000 or .5 -7 x 1 - n ! a {} "),
             ("MISSING_REQUIRED_FIELD is NOT RECOMMENDED", "missing required field is NOT_RECOMMENDED "),
         ] {
             assert_eq!(normal(text), expected);

@@ -88,6 +88,7 @@ impl TracedRow<'_> {
     pub(crate) fn state(self) -> State {
         match self.check() {
             None if self.row.is_unkeyed() => State::Uncovered,
+            None if self.location.change.is_some() => State::Drifted,
             None => State::Excluded,
             Some(_) if self.doubt().is_some() => State::Drifted,
             Some(_) if self.is_exercised() => State::Checked,

@@ -18,6 +18,8 @@ pub(crate) struct Profile {
     pub(crate) name: String,
     pub(crate) source: Option<String>,
     pub(crate) revisions: Vec<String>,
+    /// Where the config names it.
+    pub(crate) place: Place,
     pub(crate) tests: Vec<TestPattern>,
 }
 
@@ -41,7 +43,10 @@ pub(crate) struct Implementation {
     pub(crate) name: String,
     pub(crate) source: Option<String>,
     pub(crate) revisions: Vec<String>,
+    pub(crate) place: Place,
     pub(crate) has_results: bool,
+    /// Whether some of its result files were passed over, so that a failure may be unknown.
+    pub(crate) has_unread_results: bool,
     pub(crate) has_baseline: bool,
     pub(crate) evidence: FxHashMap<String, Evidence>,
     /// Expected failures that pass.
@@ -89,7 +94,7 @@ impl Evidence {
     }
 }
 
-const TEST_PREFIX: &str = "test:";
+pub(crate) const TEST_PREFIX: &str = "test:";
 
 impl Implementation {
     pub(super) fn new(Submission { profile, results, baseline }: Submission, declared: &Declared) -> Self {
@@ -127,7 +132,9 @@ impl Implementation {
             name: profile.name,
             source: profile.source,
             revisions: profile.revisions,
+            place: profile.place,
             has_results,
+            has_unread_results: results.findings.iter().any(|finding| finding.code == Code::SkippedFile),
             has_baseline: baseline.is_some(),
             evidence: outcomes.into_iter().map(gather).collect(),
             stale,

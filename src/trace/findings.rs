@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Trace, TracedRow,
+    evidence::Implementation,
     locate::{Change, Quote},
 };
 use crate::{
@@ -32,6 +33,7 @@ pub(crate) fn others(trace: &Trace) -> Vec<Finding> {
     let mut findings: Vec<Finding> =
         (0..trace.files.len()).into_par_iter().flat_map_iter(|file| unchecked(trace, file)).collect();
     findings.extend(near_misses(trace));
+    findings.extend(unknown_revisions(trace));
     findings.extend(trace.implementations.iter().flat_map(|implementation| implementation.findings.clone()));
     findings
 }
@@ -169,4 +171,17 @@ fn near_misses(trace: &Trace) -> Vec<Finding> {
         Some(finding.help(format!("runs emit `{near}`, which no row declares; rename one of the two")))
     };
     trace.rows().filter_map(report).collect()
+}
+
+/// A mistyped revision would turn verdicts into `n/a` in silence.
+fn unknown_revisions(trace: &Trace) -> Vec<Finding> {
+    let known: Vec<&str> = trace.spec.areas.iter().filter_map(|area| area.revision()).collect();
+    let claims =
+        trace.implementations.iter().flat_map(|each| each.revisions.iter().map(move |revision| (each, revision)));
+    let report = |(each, revision): (&Implementation, &String)| {
+        let message = format!("{} claims revision {revision}, which the spec does not have", each.name);
+        Finding::new(Code::UnknownRevision, each.place.clone(), message)
+            .help(format!("it has {}", text::list(&known, 20)))
+    };
+    claims.filter(|(_, revision)| !known.is_empty() && !known.contains(&revision.as_str())).map(report).collect()
 }

@@ -209,6 +209,16 @@ fn passes<'a>(checks: &[TracedRow<'a>], reference: Option<&'a Implementation>) -
         reference.name,
         shortfalls.collect::<String>()
     );
+    let runs = checks.iter().filter_map(|row| row.evidence(reference)).flat_map(|evidence| &evidence.runs);
+    let crashed = runs.map(|runs| &runs.name).find(|name| reference.empty_scenarios.contains(name));
+    let gap = crashed.map(|name| format!("a run of {name} left no results"));
+    if let Some(gap) = gap
+        .or(reference.has_unread_results.then(|| "some result files were not read".to_owned()))
+        .filter(|_| rows.is_empty())
+    {
+        return Item::new(CHECKS, Standing::Unknown, format!("{reason}, but {gap}"))
+            .then("run the scenario again, into an empty folder");
+    }
     let item = Item::new(CHECKS, if rows.is_empty() { Standing::Met } else { Standing::NotMet }, reason);
     match (rows.is_empty(), violated) {
         (true, _) => item,
@@ -238,7 +248,7 @@ fn completeness(trace: &Trace, rows: &[TracedRow], request: &Request) -> Item {
     let in_sep: Vec<Statement> = in_sep.filter(|statement| statement.level.needs_row()).collect();
     let cites_sep =
         |row: &&TracedRow| own_page.is_some_and(|page| row.location.citation.area == Some(spec.entries[page].area));
-    let quotes_sep = !in_sep.is_empty() && 2 * rows.iter().filter(cites_sep).count() >= rows.len();
+    let quotes_sep = !in_sep.is_empty() && (rows.is_empty() || rows.iter().any(|row| cites_sep(&row)));
 
     let keyed = || rows.iter().filter(|row| !row.row.is_unkeyed());
     let mut covered: FxHashSet<SentenceId> = keyed().flat_map(|row| row.location.covers.iter().copied()).collect();
@@ -264,8 +274,15 @@ fn completeness(trace: &Trace, rows: &[TracedRow], request: &Request) -> Item {
         statements.extend(&unmatched);
     }
     if !gained.is_empty() {
-        let without_row: Vec<_> =
-            gained.iter().filter(|statement| trace.rows_on(statement.id).next().is_none()).collect();
+        // This SEP's checks have their own item. Another file's check counts only where it is seen to pass.
+        let answers = |row: TracedRow| {
+            let passes = || {
+                row.doubt().is_none()
+                    && request.reference.is_some_and(|reference| row.verdict(reference) == Verdict::Pass)
+            };
+            row.file.subject == Subject::Sep(request.sep) || row.check().is_none() || passes()
+        };
+        let without_row: Vec<_> = gained.iter().filter(|statement| !trace.rows_on(statement.id).any(answers)).collect();
         measured.push(format!("{} of {} that the spec gained", gained.len() - without_row.len(), gained.len()));
         statements.extend(without_row);
     }
@@ -289,15 +306,15 @@ fn left_to_sponsor(request: &Request, sep_has_rules: bool, unmatched: Vec<Statem
             ..Item::new(COMPLETE, Standing::Met, "the sponsor has confirmed it; it was not measured")
         };
     }
-    let reason = if sep_has_rules && unmatched.is_empty() {
+    let reason = if request.gained.is_some() {
+        "the spec gained no MUST or SHOULD, so there is nothing to measure against".to_owned()
+    } else if sep_has_rules && unmatched.is_empty() {
         "the rows cite other pages than the SEP's, though each of its statements found a row".to_owned()
     } else if sep_has_rules {
         format!(
             "the rows quote other words than the SEP's; {} of the SEP found no row",
             count(unmatched.len(), "statement")
         )
-    } else if request.gained.is_some() {
-        "the spec gained no MUST or SHOULD, so there is nothing to measure against".to_owned()
     } else {
         "no Specification section with a MUST or SHOULD was found to measure against".to_owned()
     };

@@ -41,10 +41,7 @@ impl Watcher {
             let own = config.implementations.iter().flat_map(|each| each.results.iter().chain(&each.baselines));
             paths.extend(own.chain(&config.look.templates).chain(&config.look.stylesheet).map(PathBuf::as_path));
         }
-        let paths: Vec<PathBuf> = paths
-            .into_iter()
-            .filter_map(|path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok())
-            .collect();
+        let paths: Vec<PathBuf> = paths.into_iter().filter_map(|path| files::real_path(path).ok()).collect();
         // The folder above sees an input being made, or replaced as a whole. One that cannot be watched is only missed.
         for above in paths.iter().filter_map(|path| path.ancestors().skip(1).find(|folder| folder.is_dir())) {
             if !paths.iter().any(|other| above.starts_with(other)) {

@@ -13,7 +13,7 @@ use crate::{
     sep::Subject,
     spec::Link,
     text::{self, count, words},
-    trace::{locate::Quote, pairing},
+    trace::{evidence::TEST_PREFIX, locate::Quote, pairing},
 };
 
 #[derive(Debug, Default, Serialize)]
@@ -90,8 +90,10 @@ pub(crate) fn compare(old: &Manifest, new: &Manifest) -> Diff {
     let old_has_quotes = old.rows().iter().any(|row| row.spec.is_some_and(|spec| spec.quote != Quote::Unchecked));
     let mut comparison = Comparison { diff, implementations, same_reference, old_has_quotes };
 
+    let has_topics = new.topics.is_some();
     let (old, new, empty) = (old.entries(), new.entries(), Entry::default());
-    for subject in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
+    let subjects = old.keys().chain(new.keys()).filter(|subject| has_topics || matches!(subject, Subject::Sep(_)));
+    for subject in subjects.collect::<BTreeSet<_>>() {
         comparison.entries(subject, old.get(subject).unwrap_or(&&empty), new.get(subject).unwrap_or(&&empty));
     }
     comparison.diff
@@ -115,7 +117,7 @@ fn notes(old: &Manifest, new: &Manifest, same_reference: bool) -> Vec<String> {
     for (side, other, name) in [(old, new, "old"), (new, old, "new")] {
         if side.implementations.is_none() && other.implementations.is_some() {
             notes.push(format!(
-                "The {name} manifest has no verdicts or quotes, so only rows and their status are compared."
+                "The {name} manifest has no verdicts, quotes or topics, so only the SEPs' rows and their status are compared."
             ));
         } else {
             let absent: Vec<&str> = present(other).into_iter().filter(|name| !present(side).contains(name)).collect();
@@ -175,7 +177,8 @@ impl Comparison<'_> {
                 before,
                 after,
             };
-            return self.record(Direction::Neither, change);
+            self.record(Direction::Neither, change);
+            return new.rows().into_iter().for_each(|row| self.new_drift(subject, row));
         }
         let (old, new) = (old.rows(), new.rows());
         let partners = pairing::pair(
@@ -194,10 +197,7 @@ impl Comparison<'_> {
     fn rows(&mut self, subject: &Subject, old: Option<AnyRow>, new: AnyRow) {
         let Some(old) = old else {
             self.record(Direction::Neither, change(Kind::Row, subject, new, "no row", role(new)));
-            if let Some(spec) = new.spec.filter(|spec| spec.quote.has_drifted() && self.old_has_quotes) {
-                self.record(Direction::Worse, change(Kind::Quote, subject, new, "no row", drift(spec).1));
-            }
-            return;
+            return self.new_drift(subject, new);
         };
         match (old.check, new.check) {
             (Some(before), Some(after)) => self.checks(subject, before, after, new),
@@ -219,6 +219,12 @@ impl Comparison<'_> {
         }
     }
 
+    fn new_drift(&mut self, subject: &Subject, row: AnyRow) {
+        if let Some(spec) = row.spec.filter(|spec| spec.quote.has_drifted() && self.old_has_quotes) {
+            self.record(Direction::Worse, change(Kind::Quote, subject, row, "no row", drift(spec).1));
+        }
+    }
+
     fn checks(&mut self, subject: &Subject, old: &Row, new: &Row, row: AnyRow) {
         if old.check != new.check {
             self.record(Direction::Neither, change(Kind::Row, subject, row, &format!("id {}", old.check), "renamed"));
@@ -237,7 +243,8 @@ impl Comparison<'_> {
             self.record(direction, Change { implementation: Some(name.to_owned()), ..change });
         }
         match (old.status, new.status) {
-            _ if !self.same_reference => {}
+            _ if !self.same_reference
+                || (old.results.is_some() != new.results.is_some() && is_hidden_from_upstream(old, new)) => {}
             (Status::Tested, Status::Untested) if told != Some(Direction::Worse) => {
                 self.record(Direction::Worse, change(Kind::Status, subject, row, "tested", "untested"));
             }
@@ -279,6 +286,13 @@ fn change(kind: Kind, subject: &Subject, row: AnyRow, before: &str, after: &str)
         before: before.to_owned(),
         after: after.to_owned(),
     }
+}
+
+/// Upstream joins neither ids without the prefix nor unit tests, so there such a row is always untested.
+fn is_hidden_from_upstream(old: &Row, new: &Row) -> bool {
+    let mut scenarios = old.scenarios.iter().chain(&new.scenarios).flatten().peekable();
+    crate::sep::number_in_id(&new.check).is_none()
+        || (scenarios.peek().is_some() && scenarios.all(|name| name.starts_with(TEST_PREFIX)))
 }
 
 fn role(row: AnyRow) -> &'static str {

@@ -3,6 +3,7 @@
 pub(crate) mod baseline;
 mod github;
 mod human;
+mod markdown;
 mod sarif;
 
 pub(crate) use human::{render as human, tally};
@@ -15,6 +16,8 @@ use crate::finding::{Finding, Severity};
 pub(crate) enum Format {
     Human,
     Json,
+    /// For a comment or a step summary
+    Markdown,
     /// Annotations for GitHub Actions
     Github,
     /// SARIF 2.1.0, for code scanning
@@ -25,6 +28,7 @@ pub(crate) fn render(findings: &[Finding], format: Format) -> String {
     match format {
         Format::Human => human::render(findings),
         Format::Json => escape::json_for_log(&super::json(&findings.iter().map(Record::new).collect::<Vec<_>>())),
+        Format::Markdown => markdown::render(findings),
         Format::Github => github::render(findings),
         Format::Sarif => escape::json_for_log(&super::json(&sarif::log(findings))),
     }

@@ -229,6 +229,10 @@ impl Manifest {
         self.seps.iter().map(|(&number, entry)| (Subject::Sep(number), entry)).chain(topics).collect()
     }
 
+    pub(crate) fn has_verified_quotes(&self) -> bool {
+        self.rows().iter().any(|row| row.spec.is_some_and(|spec| spec.quote.is_verified()))
+    }
+
     pub(crate) fn implementations(&self) -> &[Implementation] {
         self.implementations.as_deref().unwrap_or_default()
     }

@@ -208,7 +208,7 @@ impl<'a> Writer<'a> {
                 }
                 Element::Strong => ("<strong>", "</strong>"),
                 Element::Emphasis => ("<em>", "</em>"),
-                Element::Strike => ("<s>", "</s>"),
+
                 Element::Superscript => ("<sup>", "</sup>"),
                 Element::Subscript => ("<sub>", "</sub>"),
                 _ => ("<code>", "</code>"),

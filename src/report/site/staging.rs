@@ -33,9 +33,9 @@ pub(crate) struct Staging {
 impl Staging {
     pub(crate) fn new(named: &Path, manifest: &Path) -> Result<Self> {
         let failed = Error::writing(named);
-        let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path));
-        let out = real(named).map_err(&failed)?;
-        if real(manifest).map_err(&failed)?.starts_with(&out) {
+
+        let out = files::real_path(named).map_err(&failed)?;
+        if files::real_path(manifest).map_err(&failed)?.starts_with(&out) {
             return Err(Error::CannotRun(format!(
                 "the manifest cannot be inside {}, which each build replaces",
                 named.display()
@@ -85,7 +85,8 @@ impl Staging {
             self.written.lock().unwrap_or_else(PoisonError::into_inner).iter().flat_map(|name| [name, "\n"]).collect();
         let swap = || {
             fs::write(new.join(INVENTORY), inventory)?;
-            if self.out.exists() {
+            if let Ok(before) = self.out.metadata() {
+                fs::set_permissions(&new, before.permissions())?;
                 fs::rename(&self.out, &old)?;
             }
             fs::rename(&new, &self.out).inspect_err(|_| drop(fs::rename(&old, &self.out)))

@@ -83,7 +83,7 @@ fn users_templates(look: &Look) -> Result<FxHashMap<String, String>> {
         let Entry { name, path, .. } = entry?;
         Ok((name, files::read_source(&path)?.text))
     };
-    folders::files_under(folder, is_template).into_iter().map(read).collect()
+    folders::files_under(folder, folder, is_template).into_iter().map(read).collect()
 }
 
 pub(super) fn explain(error: &minijinja::Error, look: &Look) -> Error {

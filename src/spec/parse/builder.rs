@@ -25,6 +25,14 @@ impl Owner {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Inline {
+    Plain,
+    Code,
+    /// Text that is struck out binds nobody, so it is left out.
+    Struck,
+}
+
 struct Block {
     owner: Owner,
     /// None for a wrapper that leaves no mark.
@@ -55,7 +63,7 @@ pub(super) struct Builder {
     slugs: Slugs,
     blocks: Vec<Block>,
     leaf: Option<Leaf>,
-    inlines: Vec<(Owner, bool)>,
+    inlines: Vec<(Owner, Inline)>,
     /// Where each source line starts in the leaf's text.
     lines: Vec<(usize, u32)>,
     heading: String,
@@ -120,7 +128,12 @@ impl Builder {
 
     fn open_inline(&mut self, element: Element, owner: Owner) {
         self.ensure_leaf();
-        self.inlines.push((owner, element == Element::Code));
+        let role = match element {
+            Element::Code => Inline::Code,
+            Element::Strike => Inline::Struck,
+            _ => Inline::Plain,
+        };
+        self.inlines.push((owner, role));
         let is_superscript = element == Element::Superscript;
         self.mark(Mark::Open(element));
         self.page.text.extend(is_superscript.then_some('^'));
@@ -185,7 +198,7 @@ impl Builder {
     }
 
     pub(super) fn text(&mut self, text: &str) {
-        if self.leaf.is_none() && text.trim().is_empty() {
+        if (self.leaf.is_none() && text.trim().is_empty()) || self.is_within(Inline::Struck) {
             return;
         }
         self.ensure_leaf();
@@ -194,7 +207,7 @@ impl Builder {
         }
         self.page.text.push_str(text);
         if let Some(Leaf { element: Element::Heading(_), .. }) = self.leaf {
-            if self.inlines.iter().any(|&(_, is_code)| is_code) {
+            if self.is_within(Inline::Code) {
                 self.heading.push_str(text);
             } else {
                 slug::append_curled(text, &mut self.heading);
@@ -251,6 +264,10 @@ impl Builder {
                 self.fresh_ids.push(id);
             }
         }
+    }
+
+    fn is_within(&self, wanted: Inline) -> bool {
+        self.inlines.iter().any(|&(_, inline)| inline == wanted)
     }
 
     fn is_in_code_block(&self) -> bool {

@@ -12,8 +12,8 @@ pub(super) fn is_inline_component(name: &str) -> bool {
     ["Badge", "Icon", "Tooltip"].contains(&name)
 }
 
-#[derive(Default)]
 pub(super) struct Reader {
+    is_mdx: bool,
     /// The element whose content readers never see, while it is open.
     hidden_by: Option<String>,
 }
@@ -37,6 +37,20 @@ enum Role {
 }
 
 impl Reader {
+    pub(super) fn new(is_mdx: bool) -> Self {
+        Self { is_mdx, hidden_by: None }
+    }
+
+    /// A tag within a paragraph. An unknown component there must not split the sentence, and in Markdown it is a type
+    /// such as `Promise<Result>`.
+    pub(super) fn read_inline(&mut self, html: &str, lines: &[u32], builder: &mut Builder) {
+        match Tag::new(html).filter(|tag| is_component(html) && matches!(role(&tag.name, html), Role::Block)) {
+            Some(_) if self.is_mdx || self.is_hiding() => {}
+            Some(_) => builder.text(html),
+            None => self.read(html, lines, builder),
+        }
+    }
+
     pub(super) fn is_hiding(&self) -> bool {
         self.hidden_by.is_some()
     }

@@ -21,7 +21,7 @@ pub(super) fn read(prepared: &Prepared, is_mdx: bool, builder: &mut Builder) {
     let mut html_block = String::new();
     let mut html_line = 0;
     let mut in_table_head = false;
-    let mut html = html::Reader::default();
+    let mut html = html::Reader::new(is_mdx);
 
     for (event, span) in Parser::new_ext(&prepared.markdown, OPTIONS).into_offset_iter() {
         while line_ends.get(line + 1).is_some() && line_ends[line] < span.start {
@@ -37,11 +37,16 @@ pub(super) fn read(prepared: &Prepared, is_mdx: bool, builder: &mut Builder) {
                 html.show_again();
                 builder.end_leaf();
             }
-            Event::InlineHtml(text) => html.read(&text, &prepared.lines[line..], builder),
+            Event::InlineHtml(text) => html.read_inline(&text, &prepared.lines[line..], builder),
             Event::End(TagEnd::Paragraph | TagEnd::Item) if html.show_again() => builder.close(Owner::Markdown),
             Event::Start(tag) => {
                 in_table_head = tag == Tag::TableHead || (in_table_head && tag == Tag::TableCell);
-                builder.open(element(tag, in_table_head, is_mdx), Owner::Markdown);
+                // MDX has no indented code, but its fences may be indented by any amount.
+                let is_prose = is_mdx
+                    && !["```", "~~~"]
+                        .iter()
+                        .any(|fence| prepared.markdown[span.clone()].trim_start().starts_with(fence));
+                builder.open(element(tag, in_table_head, is_prose), Owner::Markdown);
             }
             Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough | TagEnd::Link | TagEnd::Image) => {
                 builder.close_inline(Owner::Markdown);
@@ -65,11 +70,10 @@ pub(super) fn read(prepared: &Prepared, is_mdx: bool, builder: &mut Builder) {
     }
 }
 
-fn element(tag: Tag, in_table_head: bool, is_mdx: bool) -> Option<Element> {
+fn element(tag: Tag, in_table_head: bool, indented_is_prose: bool) -> Option<Element> {
     Some(match tag {
         Tag::Heading { level, .. } => Element::Heading(level as u8),
-        // MDX has no indented code.
-        Tag::CodeBlock(CodeBlockKind::Indented) if is_mdx => return None,
+        Tag::CodeBlock(CodeBlockKind::Indented) if indented_is_prose => return None,
         Tag::CodeBlock(_) => Element::CodeBlock,
         Tag::BlockQuote(None) => Element::Quote,
         Tag::BlockQuote(Some(BlockQuoteKind::Warning | BlockQuoteKind::Caution)) => Element::Callout("Warning"),

@@ -104,14 +104,22 @@ impl<'a> Scanner<'a> {
             && written == 0
             && ["import ", "export "].iter().any(|w| line.starts_with(w))
         {
-            while !self.peek_line().trim().is_empty() {
-                self.finish_line();
-            }
+            self.skip_module_code();
         } else {
             self.advance(line.len() - content.len());
             self.content(indent);
         }
         self.finish_line();
+    }
+
+    /// Up to a blank line that no bracket is open across.
+    fn skip_module_code(&mut self) {
+        let mut depth = 0;
+        while !self.rest.is_empty() && (depth > 0 || !self.peek_line().trim().is_empty()) {
+            let count = |brackets: [char; 3]| self.peek_line().matches(brackets).count() as isize;
+            depth += count(['{', '(', '[']) - count(['}', ')', ']']);
+            self.finish_line();
+        }
     }
 
     /// A line outside code: the block tags that it starts with, its text, then the closing tags that it ends with.
@@ -136,6 +144,12 @@ impl<'a> Scanner<'a> {
         if !text.trim().is_empty() {
             self.emit(indent, text);
         }
+        // Markdown goes on after these tags, as after a component's, also inside a quotation.
+        let (quoting, quoted) = text.split_at(text.len() - text.trim_start_matches(['>', ' ']).len());
+        if text.trim_end().ends_with("</summary>") || block_tag(quoted).is_some_and(|tag| tag.text == quoted.trim_end())
+        {
+            self.emit(indent, quoting);
+        }
         for name in closed {
             self.tag(&Tag { name, text: &format!("</{name}>"), closes: true }, indent);
         }
@@ -146,11 +160,11 @@ impl<'a> Scanner<'a> {
         let mut text = std::borrow::Cow::Borrowed("");
         let mut line = self.peek_line();
         while self.is_mdx
-            && let Some(start) = memchr::memmem::find(line.as_bytes(), b"{/*")
-            && line[..start].matches('`').count().is_multiple_of(2)
+            && let Some(start) = comment_start(line)
         {
             // An unclosed comment hides the rest of the page, as it would in any editor.
-            let end = self.rest[start..].find("*/}").map_or(self.rest.len(), |length| start + length + 3);
+            let after = self.rest[start..].split_once("*/").map_or("", |(_, after)| after.trim_start_matches(' '));
+            let end = self.rest.len() - after.strip_prefix('}').unwrap_or(after).len();
             text += &line[..start];
             self.advance(end);
             line = line.get(end..).unwrap_or_else(|| self.peek_line());
@@ -224,6 +238,15 @@ impl<'a> Scanner<'a> {
         self.out.markdown.push('\n');
         self.out.lines.push(self.line);
     }
+}
+
+/// Where the first `{/*` outside inline code stands.
+fn comment_start(line: &str) -> Option<usize> {
+    let mut in_code = false;
+    memchr::memchr2_iter(b'{', b'`', line.as_bytes()).find(|&at| {
+        in_code ^= line[at..].starts_with('`');
+        !in_code && line[at..].strip_prefix('{').is_some_and(|inner| inner.trim_start_matches(' ').starts_with("/*"))
+    })
 }
 
 /// The tag at the start of `text`, if it is a component's, or a wrapper's that has its line to itself.

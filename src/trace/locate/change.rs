@@ -62,9 +62,10 @@ struct Comparison<'a> {
 }
 
 pub(super) fn between(claim: &Claim, page: &Page, reading: &[usize]) -> Option<Change> {
+    let (text, words) = claim.rendered();
     let mut spec = Tokens::default();
     reading.iter().for_each(|&at| spec.append(page.text_of(at), page.words_of(at)));
-    let comparison = Comparison::new(Tokens::of(&claim.text, &claim.words), spec);
+    let comparison = Comparison::new(Tokens::of(&text, &words), spec);
     let sentence = *reading.last()?;
     let inherited = page.sentences[sentence].inherits;
     let negation = || comparison.negation_differs().then_some(Change::Negation);
@@ -112,7 +113,14 @@ impl<'a> Comparison<'a> {
             (matters && ours.iter().all(|(_, keyword)| keyword.is_none()))
                 .then_some(Change::Keyword { row: None, spec: governing.1 })
         };
-        ours.iter().find_map(differs).or_else(gained)
+        // "SHOULD check and log" has become "SHOULD check and MUST log".
+        let raised = |edit: &Edit| {
+            let (_, spec) = theirs.iter().find(|(at, keyword)| keyword.is_some() && edit.spec.contains(at))?;
+            let row = ours.iter().rfind(|(at, _)| *at < edit.row.end).and_then(|(_, keyword)| *keyword);
+            let is_inserted = edit.row.is_empty() && edit.spec.len() <= 2 && edit.row.start < self.row.words.len();
+            (is_inserted && row != *spec).then_some(Change::Keyword { row, spec: *spec })
+        };
+        ours.iter().find_map(differs).or_else(gained).or_else(|| self.edits.iter().find_map(raised))
     }
 
     fn small_edits(&self) -> impl Iterator<Item = (&[&'a str], &[&'a str])> {
@@ -140,6 +148,17 @@ impl<'a> Comparison<'a> {
                 && edit.spec.len() <= edit.row.len() + SMALL_EDIT
                 && !self.spec.words[edit.spec.clone()].iter().any(|word| Keyword::parse(word).is_some())
         };
+        let (ours, theirs) = (negated_terms(&self.row), negated_terms(&self.spec));
+        let is_affirmed_here = |&(before, negated): &(Option<Term>, Term)| {
+            let terms: Vec<Term> = self.row.words.iter().filter_map(|word| term(word)).collect();
+            terms.windows(2).any(|pair| (Some(pair[0]), pair[1]) == (before, negated))
+        };
+        if self.small_edits().any(|(row, spec)| are_opposites(row, spec)) || theirs.iter().any(is_affirmed_here) {
+            return true;
+        } else if !ours.is_empty() && ours == theirs {
+            // The same things are denied, wherever their clauses now stand.
+            return false;
+        }
         let overall = if is_negated(&self.row, 0..self.row.words.len()) {
             !is_negated(&self.spec, self.span.clone())
         } else {
@@ -153,15 +172,13 @@ impl<'a> Comparison<'a> {
     }
 
     fn number_differs(&self, page: &Page, sentence: usize) -> bool {
-        const SPELLED: [&str; 8] = ["zero", "one", "once", "two", "twice", "three", "five", "ten"];
-        let quantities = |words: &[&'a str]| words.iter().copied().filter(|word| is_quantity(word)).collect::<Vec<_>>();
-        let spelled = |words: &[&'a str]| words.iter().copied().find(|word| SPELLED.contains(word));
+        let measures = |words: &[&'a str]| words.iter().filter_map(|word| words::measure(word)).collect::<Vec<_>>();
+        let (in_row, in_spec) = (measures(&self.row.words), measures(&self.spec.words));
         let is_edited = |(row, spec): (&[&'a str], &[&'a str])| {
-            let moved = |word: &&str| self.row.words.contains(word) && self.spec.words.contains(word);
-            let (ours, theirs) = (quantities(row), quantities(spec));
+            let (ours, theirs) = (measures(row), measures(spec));
             let swapped = ours != theirs && !ours.is_empty() && !theirs.is_empty();
-            let dropped = ours.is_empty() && (!theirs.iter().all(moved) || (spec.len() == 1 && theirs.len() == 1));
-            swapped || dropped || spelled(row).zip(spelled(spec)).is_some_and(|(row, spec)| row != spec)
+            let is_dropped = |word: &&str| is_quantity(word) && (!in_row.contains(word) || spec.len() == 1);
+            swapped || (ours.is_empty() && spec.iter().any(is_dropped))
         };
 
         let announced =
@@ -170,13 +187,38 @@ impl<'a> Comparison<'a> {
             page.context_of(sentence).chain(announced).flat_map(|at| words::split(page.words_of(at))).collect();
         let spec_has_another = self.spec.words.iter().any(|word| is_quantity(word) && !self.row.words.contains(word));
         let is_lost = |(word, &in_aside): (&&str, &bool)| {
-            is_quantity(word)
-                && !self.spec.words.contains(word)
-                && !around.contains(word)
-                && (spec_has_another || !in_aside)
+            is_quantity(word) && !in_spec.contains(word) && !around.contains(word) && (spec_has_another || !in_aside)
         };
         self.small_edits().any(is_edited) || self.row.words.iter().zip(&self.row.in_aside).any(is_lost)
     }
+}
+
+/// For each plain negation, the terms before and after it.
+fn negated_terms(tokens: &Tokens) -> Vec<(Option<Term>, Term)> {
+    let around = |at: usize| {
+        let before = tokens.words[..at].iter().rev().find_map(|word| term(word));
+        Some((before, tokens.words[at + 1..].iter().find_map(|word| term(word))?))
+    };
+    (0..tokens.words.len()).filter(|&at| is_negation(tokens.words[at])).filter_map(around).collect()
+}
+
+fn are_opposites(row: &[&str], spec: &[&str]) -> bool {
+    const PAIRS: [(&str, &str); 8] = [
+        ("if", "unless"),
+        ("when", "unless"),
+        ("true", "false"),
+        ("before", "after"),
+        ("present", "absent"),
+        ("accept", "reject"),
+        ("include", "exclude"),
+        ("include", "omit"),
+    ];
+    let undoes = |word: &str, other: &str| {
+        PAIRS.contains(&(other, word))
+            || (other.len() > 3 && ["in", "un", "dis"].iter().any(|prefix| word.strip_prefix(prefix) == Some(other)))
+    };
+    let has_negation = row.iter().chain(spec).any(|word| is_negation(word));
+    !has_negation && row.iter().any(|ours| spec.iter().any(|theirs| undoes(ours, theirs) || undoes(theirs, ours)))
 }
 
 /// Where each keyword stands, and each lower-case twin of one, which has no strength. "MUST never" is MUST NOT.

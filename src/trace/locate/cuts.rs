@@ -5,7 +5,7 @@
 
 use super::{quote::Chain, tokens::Tokens, verbatim::Stretch};
 use crate::{
-    spec::page::Page,
+    spec::page::{Kind, Page},
     text::{
         keyword::{self, Keyword, is_negation, is_plain_modal},
         words::{self, is_quantity},
@@ -18,18 +18,23 @@ const FEWEST_WORDS_TO_LEAVE: usize = 4;
 /// Whether piece number `piece` may start at `start`, after the previous piece ended at `previous`.
 pub(super) fn may_start(page: &Page, chain: &Chain, piece: usize, previous: Option<&Stretch>, start: &Stretch) -> bool {
     let insert = chain.pieces[piece].insert.as_str();
-    if piece == 0 && insert.is_empty() && start.words.start == 0 {
+    if piece == 0 && insert.is_empty() && start.words.start == 0 && chain.claimed.is_none() {
         return true;
     }
     let earlier = chain.pieces[..piece].iter().flat_map(|piece| [&piece.insert, &piece.words]);
-    let claimed = earlier.flat_map(|words| keyword::keywords(words)).last();
+    let claimed = earlier.flat_map(|words| keyword::keywords(words)).last().or(chain.claimed);
     let enters = |from, insert| Entry::new(page, start, from, insert, claimed).is_fair();
     match previous {
         None => enters(None, insert),
         Some(end) if end.sentence == start.sentence => enters(Some(end.words.end), insert),
         Some(end) => {
             let leaves = |insert| may_end(page, end, insert);
-            may_jump(page, end, start) && ((leaves("") && enters(None, insert)) || (leaves(insert) && enters(None, "")))
+            // Between a lead-in and its bullet, a negation would turn the keyword round, whatever else the two hold.
+            let negates_lead_in =
+                page.introduces(end.sentence) && start.words.start == 0 && words::split(insert).any(is_negation);
+            !negates_lead_in
+                && may_jump(page, end, start)
+                && ((leaves("") && enters(None, insert)) || (leaves(insert) && enters(None, "")))
         }
     }
 }
@@ -38,6 +43,12 @@ pub(super) fn may_start(page: &Page, chain: &Chain, piece: usize, previous: Opti
 fn may_jump(page: &Page, end: &Stretch, start: &Stretch) -> bool {
     let left = page.words_of(end.sentence);
     let quoted = &left[end.words.clone()];
+    if let (Kind::Cell { row_start: from, .. }, Kind::Cell { row_start: to, .. }) =
+        (page.sentences[end.sentence].kind, page.sentences[start.sentence].kind)
+    {
+        // Another row is entered by its first cell, or its rule would seem to be this row's.
+        return from == to || start.sentence == to as usize;
+    }
     let into_own_bullet = page.lead_ins_of(start.sentence).any(|lead_in| lead_in == end.sentence);
     let finished = end.words.end == left.len() && !page.introduces(end.sentence);
     let says_enough = words::split(quoted).count() >= FEWEST_WORDS_TO_LEAVE
@@ -62,7 +73,7 @@ pub(super) fn may_end(page: &Page, end: &Stretch, insert: &str) -> bool {
     });
     let negates_keyword = Keyword::parse(last).is_some() && !rest.is_empty() && words::split(insert).any(is_negation);
     let known: Vec<&str> = tokens.words.iter().copied().chain(lead_in_words(page, end.sentence)).collect();
-    !parts_words && !negates_keyword && brings_nothing_new(insert, &known) && replaces_fairly(insert, rest, &known)
+    !parts_words && !negates_keyword && brings_nothing_new(insert, &known) && replaces_fairly(insert, rest)
 }
 
 /// The words of a sentence that a piece leaves out before it starts.
@@ -116,7 +127,7 @@ impl<'a> Entry<'a> {
         let inherited = self.page.sentences[self.sentence].inherits.filter(|_| !self.is_elision);
         match (self.skipped().iter().rev().find_map(|word| Keyword::parse(word)).or(inherited), self.claimed) {
             (Some(governing), Some(claimed)) => governing == claimed,
-            (Some(governing), None) => !governing.negative || self.start == 0,
+            (Some(governing), None) => !governing.negative,
             (None, _) => true,
         }
     }
@@ -150,14 +161,19 @@ impl<'a> Entry<'a> {
         }
         let words = &self.tokens.words;
         let lead_ins = || lead_in_words(self.page, self.sentence);
-        let everything: Vec<&str> = words.iter().copied().chain(lead_ins()).collect();
+
         // Within a sentence, an insert may repeat the keyword in force, but not one from elsewhere in it.
         let mut within_reach = if self.start == 0 { words.clone() } else { self.skipped().to_vec() };
         match words[..self.start].iter().rfind(|word| Keyword::parse(word).is_some()) {
             Some(in_force) => within_reach.push(in_force),
             None => within_reach.extend(lead_ins().filter(|word| !self.is_elision || !is_negation(word))),
         }
-        brings_nothing_new(self.insert, &within_reach) && replaces_fairly(self.insert, self.skipped(), &everything)
+        // Before a bullet, it stands for the lead-in too.
+        let replaced: Vec<&str> = lead_ins()
+            .filter(|word| !self.is_elision && Keyword::parse(word).is_some())
+            .chain(self.skipped().iter().copied())
+            .collect();
+        brings_nothing_new(self.insert, &within_reach) && replaces_fairly(self.insert, &replaced)
     }
 }
 
@@ -172,9 +188,11 @@ fn brings_nothing_new(insert: &str, known: &[&str]) -> bool {
     })
 }
 
-/// An insert does not swap a number for another, nor a keyword for its lower case.
-fn replaces_fairly(insert: &str, replaced: &[&str], known: &[&str]) -> bool {
-    let new_quantity = words::split(insert).any(|word| is_quantity(word) && !known.contains(&word));
+/// An insert does not swap an amount for another, nor a keyword for its lower case.
+fn replaces_fairly(insert: &str, replaced: &[&str]) -> bool {
+    let ours: Vec<&str> = words::split(insert).filter_map(words::measure).collect();
+    let theirs: Vec<&str> = replaced.iter().copied().filter_map(words::measure).collect();
+    let swaps = !ours.is_empty() && !theirs.is_empty() && !theirs.windows(ours.len()).any(|run| run == ours);
     let weakens = words::split(insert).any(is_plain_modal) && keyword::keywords(insert).next().is_none();
-    !replaced.iter().any(|word| (new_quantity && is_quantity(word)) || (weakens && Keyword::parse(word).is_some()))
+    !(swaps || (weakens && replaced.iter().any(|word| Keyword::parse(word).is_some())))
 }

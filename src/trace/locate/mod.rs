@@ -4,6 +4,7 @@ mod change;
 mod cuts;
 mod index;
 mod likeness;
+mod markup;
 mod nearness;
 mod quote;
 mod reworded;
@@ -71,7 +72,7 @@ pub(crate) struct Location {
     /// What the spec says now, for a reworded quote.
     pub(crate) current: Option<String>,
     pub(crate) change: Option<Change>,
-    /// Whether much of a reworded quote is missing from the sentences found, so that a person should confirm them.
+    /// Whether the sentences found lack much of a reworded quote, or demand more, so that a person should confirm them.
     pub(crate) is_loose: bool,
     /// The sentences of a reworded quote that demand nothing and were not found. They may be the author's own.
     pub(crate) remarks: Vec<String>,

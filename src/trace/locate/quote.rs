@@ -1,6 +1,10 @@
 //! The ways to read a row's text: as it stands, or as pieces with ` / `, `...` and `[inserts]` between them.
 
-use crate::text::{keyword::Level, sentences, words};
+use super::markup::{self, closing};
+use crate::text::{
+    keyword::{self, Keyword, Level},
+    sentences, words,
+};
 
 pub(super) struct QuoteText {
     /// The text as one part, then, if it has a ` / `, as several.
@@ -12,11 +16,13 @@ pub(super) struct QuoteText {
 pub(super) type Part = Vec<Chain>;
 
 /// Pieces that come in order on one page.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub(super) struct Chain {
     pub(super) pieces: Vec<Piece>,
     /// The normal words of an insert after the last piece.
     pub(super) afterword: String,
+    /// The last keyword before the ` / ` that it follows, under which its reader will read it.
+    pub(super) claimed: Option<Keyword>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -29,9 +35,15 @@ pub(super) struct Piece {
 /// One sentence of a quote.
 pub(super) struct Claim {
     pub(super) text: String,
-    pub(super) words: String,
     /// Its normal words without the author's inserts.
     pub(super) quoted: String,
+}
+
+impl Claim {
+    /// Its text as a page would show it, and that text's normal words.
+    pub(super) fn rendered(&self) -> (String, String) {
+        (self.text.replace('`', ""), normal(&self.text))
+    }
 }
 
 enum Segment<'a> {
@@ -43,14 +55,19 @@ enum Segment<'a> {
 impl QuoteText {
     pub(super) fn new(text: &str) -> Self {
         let written = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let plain = without_markup(&written);
+        let plain = markup::strip(&written);
         let parts: Vec<String> = split_outside_code(&plain, " / ").into_iter().map(str::to_owned).collect();
         // Brackets, slashes and dots are sometimes code, so the text is tried whole before it is split.
         let mut whole = vec![unbroken(&written), unbroken(&plain)];
         whole.extend((parts.len() == 1).then(|| broken(&plain)));
         let mut splits = vec![vec![tidy(whole)]];
         if parts.len() > 1 {
-            let each = parts.iter().map(|part| tidy(vec![unbroken(part), broken(part)]));
+            let mut in_force = None;
+            let each = parts.iter().map(|part| {
+                let claimed = in_force;
+                in_force = keyword::keywords(&normal(part)).last().or(claimed);
+                tidy([unbroken(part), broken(part)].map(|chain| Chain { claimed, ..chain }).into())
+            });
             splits.push(each.filter(|part| !part.is_empty()).collect());
         }
         splits.retain(|parts| parts.first().is_some_and(|part| !part.is_empty()));
@@ -64,11 +81,10 @@ impl QuoteText {
             let body = part.strip_suffix(annotation(part).unwrap_or_default()).unwrap_or(part).trim_end();
             for text in sentences::split(body).flat_map(|span| rules_in(&body[span])) {
                 let quoted = broken(text).pieces.into_iter().map(|piece| piece.words).collect();
-                claims.push(Claim { text: text.to_owned(), words: words::normal(text), quoted });
+                claims.push(Claim { text: text.to_owned(), quoted });
             }
             if let Some(last) = claims.last_mut() {
                 last.text.push_str(&part[body.len()..]);
-                words::append_normal(&part[body.len()..], &mut last.words);
             }
         }
         claims.retain(|claim| !claim.quoted.is_empty());
@@ -98,17 +114,22 @@ fn tidy(mut chains: Vec<Chain>) -> Part {
     chains
 }
 
+/// A backtick does not part a word: `` `Tool`s `` is rendered as one.
+fn normal(text: &str) -> String {
+    words::normal(&text.replace('`', ""))
+}
+
 fn unbroken(text: &str) -> Chain {
-    Chain { pieces: vec![Piece { words: words::normal(text), insert: String::new() }], afterword: String::new() }
+    Chain { pieces: vec![Piece { words: normal(text), insert: String::new() }], ..Chain::default() }
 }
 
 fn broken(text: &str) -> Chain {
-    let mut chain = Chain { pieces: Vec::new(), afterword: String::new() };
+    let mut chain = Chain::default();
     for segment in segments(text) {
         match segment {
             Segment::Insert(insert) => words::append_normal(insert, &mut chain.afterword),
             Segment::Quoted(quoted) => {
-                let words = words::normal(quoted);
+                let words = normal(quoted);
                 if !words.is_empty() {
                     chain.pieces.push(Piece { words, insert: std::mem::take(&mut chain.afterword) });
                 }
@@ -135,7 +156,9 @@ fn segments(text: &str) -> Vec<Segment<'_>> {
             _ if in_code => None,
             '…' => Some((Segment::Elision, '…'.len_utf8())),
             '.' if rest.starts_with("...") => Some((Segment::Elision, 3)),
-            '[' if stands_apart() => closing(rest, '[', ']').map(|end| (Segment::Insert(&rest[1..end]), end + 1)),
+            '[' if stands_apart() && !rest.starts_with("[]") => {
+                closing(rest, '[', ']').map(|end| (Segment::Insert(&rest[1..end]), end + 1))
+            }
             _ => None,
         };
         if let Some((gap, length)) = gap {
@@ -145,16 +168,6 @@ fn segments(text: &str) -> Vec<Segment<'_>> {
     }
     segments.extend((start < text.len()).then(|| Segment::Quoted(&text[start..])));
     segments
-}
-
-/// Where the bracket that `text` starts with closes.
-fn closing(text: &str, open: char, close: char) -> Option<usize> {
-    let mut depth = 0;
-    let closes = |&(_, character): &(usize, char)| {
-        depth += i32::from(character == open) - i32::from(character == close);
-        depth == 0
-    };
-    text.char_indices().find(closes).map(|(at, _)| at)
 }
 
 fn split_outside_code<'a>(text: &'a str, separator: &str) -> Vec<&'a str> {
@@ -170,47 +183,4 @@ fn split_outside_code<'a>(text: &'a str, separator: &str) -> Vec<&'a str> {
     }
     parts.push(&text[start..]);
     parts
-}
-
-/// Drops link targets and inline HTML that came along from the page's source. Emphasis is punctuation anyway.
-fn without_markup(text: &str) -> String {
-    const REPLACED: [(&str, &str); 10] = [
-        ("<sup>", "^"),
-        ("</sup>", ""),
-        ("<br>", " "),
-        ("<br/>", " "),
-        ("<br />", " "),
-        ("&nbsp;", " "),
-        ("&lt;", "<"),
-        ("&gt;", ">"),
-        ("&quot;", "\""),
-        ("&amp;", "&"),
-    ];
-    let mut plain = String::with_capacity(text.len());
-    let mut rest = text;
-    while let Some(open) = rest.find('[') {
-        let (before, bracket) = rest.split_at(open);
-        plain.push_str(before);
-        let link = closing(bracket, '[', ']').and_then(|end| {
-            let target = &bracket[end + 1..];
-            let length = match target.chars().next()? {
-                '(' => closing(target, '(', ')')
-                    .filter(|&end| !target[..end].contains(' ') || target[..end].ends_with('"'))?,
-                '[' => closing(target, '[', ']')?,
-                _ => return None,
-            };
-            Some((&bracket[1..end], &target[length + 1..]))
-        });
-        let (label, after) = link.unwrap_or_else(|| bracket.split_at(1));
-        plain.push_str(label);
-        rest = after;
-    }
-    plain.push_str(rest);
-    if plain.contains(['<', '&']) {
-        for name in ["b", "strong", "i", "em", "code", "sub"] {
-            plain = plain.replace(&format!("<{name}>"), "").replace(&format!("</{name}>"), "");
-        }
-        plain = REPLACED.iter().fold(plain, |plain, (markup, text)| plain.replace(markup, text));
-    }
-    plain
 }

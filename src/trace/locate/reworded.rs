@@ -52,6 +52,11 @@ impl Locator<'_> {
             changes.iter().find(|change| matches!(change, Change::Keyword { .. })).or(changes.first()).copied();
         let is_remark = |(claim, found): &&(&Claim, Option<Rewording>)| found.is_none() && weight(claim).is_none();
         location.remarks = matches.iter().filter(is_remark).map(|(claim, _)| claim.text.clone()).collect();
+        // Taking the whole sentence would make the row answer for a stronger rule than its author quoted.
+        let stronger =
+            location.touched.iter().filter_map(|id| Level::of(self.spec.page(id.page).words_of(id.index))).max();
+        location.is_loose |=
+            heaviest.is_some() && stronger > claims.iter().filter_map(|claim| Level::of(&claim.quoted)).max();
         location.covers = location.touched.clone();
         location.current = Some(self.spec.as_quote(&location.touched));
         Some(location)

@@ -28,6 +28,8 @@ const ELSEWHERE: f32 = 0.59;
 // The share of the quote's terms that it must have at all, and that makes the match more than a loose one.
 const LEAST_KEPT: f32 = 0.44;
 const CLOSELY_KEPT: f32 = 0.6;
+/// A short quote loses a large share with just a few synonyms.
+const FEW_LOST: f32 = 3.5;
 
 // What it needs on top when it demands nothing, demands at another level, or lacks the words after the keyword.
 const NO_KEYWORD: f32 = 0.08;
@@ -101,7 +103,8 @@ impl Search<'_> {
         let distance = |scored: &Scored| (nearness::distance(self.spec, self.citation, scored.id.page), scored.id);
         passing.sort_by(|a, b| b.merit.total_cmp(&a.merit).then_with(|| distance(a).cmp(&distance(b))));
         let best = passing.into_iter().take(TRIES).find(|scored| !self.has_better_origin(scored))?;
-        Some(Rewording { id: best.id, reading: best.candidate.reading, is_loose: best.kept < CLOSELY_KEPT })
+        let is_loose = best.kept < CLOSELY_KEPT && (1.0 - best.kept) * quoted.terms.len() as f32 > FEW_LOST;
+        Some(Rewording { id: best.id, reading: best.candidate.reading, is_loose })
     }
 
     fn candidates(&self, terms: &[Term]) -> Vec<SentenceId> {
@@ -153,7 +156,8 @@ impl Search<'_> {
 
 /// What stands in brackets at the end may be the author's remark.
 fn without_remark(claim: &Claim) -> Option<Profile> {
-    let tokens = Tokens::of(&claim.text, &claim.words);
+    let (text, words) = claim.rendered();
+    let tokens = Tokens::of(&text, &words);
     let end = tokens.in_aside.iter().rposition(|in_aside| !in_aside)?;
     Some(Profile::of(tokens.words[..=end].iter().copied())).filter(|bare| bare.terms.len() >= FEWEST_TERMS)
 }

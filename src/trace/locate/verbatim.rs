@@ -79,7 +79,7 @@ fn runs_of(page: &Page, scope: &Range<usize>, piece: &Piece) -> Vec<Run> {
     // Only the first word is sure to stand in one place: after any word, a lead-in may go on in one of its bullets.
     let opening = piece.words.split_inclusive(' ').next().unwrap_or_default();
     let mut sentence = scope.start;
-    let hits = memmem::find_iter(page.normal[start..last.word_span().end].as_bytes(), opening).map(|at| start + at);
+    let hits = memmem::find_iter(&page.normal.as_bytes()[start..last.word_span().end], opening).map(|at| start + at);
     let run_at = |at: usize| {
         while page.sentences[sentence].word_span().end <= at {
             sentence += 1;

@@ -1,0 +1,25 @@
+//! Findings as a list for a comment or a step summary.
+
+use crate::{
+    finding::Finding,
+    report::document::{Document, Entry, Line, Tone},
+};
+
+pub(super) fn render(findings: &[Finding]) -> String {
+    let mut document = Document::default();
+    document.title(format!("sep-trace check: {}", super::tally(findings)));
+    for same in findings.chunk_by(|a, b| (a.severity, a.code) == (b.severity, b.code)) {
+        let heading = Line::new(Tone::Code, same[0].code.name()).text(format!(": {}", super::tally(same)));
+        document.section(heading, same.iter().map(entry));
+    }
+    document.markdown()
+}
+
+fn entry(finding: &Finding) -> Entry {
+    let line = finding.place.position.map_or(String::new(), |(line, _)| format!(":{line}"));
+    let note = |(label, text): &(&str, String)| Line::from(format!("{label}: ")).advice(text);
+    Entry {
+        line: Line::new(Tone::Code, format!("{}{line}", finding.place.file)).text(" ").advice(&finding.message),
+        details: finding.notes.iter().map(note).collect(),
+    }
+}

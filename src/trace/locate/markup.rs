@@ -1,0 +1,82 @@
+//! Drops the markup that came along when a quote was copied from a page's source. Emphasis is punctuation anyway.
+
+const INLINE_TAGS: [&str; 14] =
+    ["a", "b", "strong", "i", "em", "code", "kbd", "span", "sub", "sup", "br", "p", "ul", "li"];
+
+/// `text` has single spaces between its words.
+pub(super) fn strip(text: &str) -> String {
+    let text = without_tags(&without_link_targets(text.trim_start_matches("> ")));
+    without_list_markers(&htmlize::unescape(text)).replace(". . .", "...")
+}
+
+/// Where the bracket that `text` starts with closes.
+pub(super) fn closing(text: &str, open: char, close: char) -> Option<usize> {
+    let mut depth = 0;
+    let closes = |&(_, character): &(usize, char)| {
+        depth += i32::from(character == open) - i32::from(character == close);
+        depth == 0
+    };
+    text.char_indices().find(closes).map(|(at, _)| at)
+}
+
+fn without_link_targets(mut rest: &str) -> String {
+    let mut plain = String::with_capacity(rest.len());
+    while let Some(open) = rest.find('[') {
+        let (before, bracket) = rest.split_at(open);
+        let link = closing(bracket, '[', ']').and_then(|end| {
+            let target = &bracket[end + 1..];
+            let is_address = |&end: &usize| !target[..end].contains(' ') || target[..end].ends_with('"');
+            let length = match target.chars().next()? {
+                '(' => closing(target, '(', ')').filter(is_address)?,
+                // `a["x"]["y"]` is code.
+                '[' if !before.ends_with(char::is_alphanumeric) => closing(target, '[', ']')?,
+                _ => return None,
+            };
+            Some((&bracket[1..end], &target[length + 1..]))
+        });
+        let (label, after) = link.unwrap_or_else(|| bracket.split_at(1));
+        plain.extend([before, label]);
+        rest = after;
+    }
+    plain + rest
+}
+
+/// Any other `<name>` is a placeholder, and stays.
+fn without_tags(text: &str) -> String {
+    let mut pieces = text.split('<');
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let (tag, after) = piece.split_once('>').unwrap_or_default();
+        match tag.trim_start_matches('/').split([' ', '/']).next().unwrap_or_default() {
+            "sup" if tag == "sup" => plain.extend(["^", after]),
+            "br" | "p" | "li" => plain.extend([" ", after]),
+            "http:" | "https:" => plain.extend([tag, after]),
+            name if INLINE_TAGS.contains(&name) && (!tag.contains(' ') || tag.contains('"')) => plain.push_str(after),
+            _ => plain.extend(["<", piece]),
+        }
+    }
+    plain
+}
+
+/// After `…: -` or `…: 1.`, each marker of that kind opens a bullet.
+fn without_list_markers(text: &str) -> String {
+    let kind = |word: &str| match word.strip_suffix('.') {
+        Some(number) => (number.len() <= 2 && number.parse::<u8>().is_ok()).then_some('1'),
+        None => ["-", "*"].contains(&word).then(|| word.chars().next())?,
+    };
+    let words: Vec<&str> = text.split(' ').collect();
+    let mut list = None;
+    let mut number = 0;
+    let is_text = |&(at, word): &(usize, &&str)| {
+        let Some(kind) = kind(word).filter(|_| at + 1 < words.len()) else { return true };
+        let written = word.trim_end_matches('.').parse().unwrap_or(0);
+        let is_marker = at == 0
+            || words[at - 1].trim_end_matches('*').ends_with(':')
+            || (list == Some(kind) && (kind != '1' || written == number + 1));
+        if is_marker {
+            (list, number) = (Some(kind), written);
+        }
+        !is_marker
+    };
+    words.iter().enumerate().filter(is_text).map(|(_, word)| *word).collect::<Vec<_>>().join(" ")
+}
