@@ -1,0 +1,67 @@
+# Runs the suites each week, opens a PR when traceability.json changes, and publishes the coverage site.
+#
+# EDIT the repository's settings once:
+# - Actions, General: allow GitHub Actions to create pull requests.
+# - Pages: set the source to GitHub Actions.
+<% if repository == "OWNER/sep-trace" %>
+#
+# EDIT both `uses` lines with OWNER: name the repository of sep-trace, and the commit that you trust.
+<% endif %>
+name: Traceability
+
+on:
+  schedule:
+    - cron: "23 6 * * 1"
+  workflow_dispatch:
+
+permissions: {}
+
+concurrency:
+  group: traceability
+
+jobs:
+  # One job for each [[implementation]] in sep-trace.toml. It runs their code, so it has no write token.
+  results:
+    name: Results of ${{ matrix.name }}
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+    strategy:
+      fail-fast: false
+      matrix:
+        name:
+<% for each in implementations %>
+          - << each.name|quoted >>
+<% endfor %>
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      # EDIT: run the suite against $IMPLEMENTATION, with its output in suite-results/.
+      # Failed checks are results too, so let the step fail only when the suite could not run.
+      - name: Run the suite
+        env:
+          IMPLEMENTATION: ${{ matrix.name }}
+        run: |
+          echo "::error::This step does not run the suite yet."
+          exit 1
+      - uses: << repository >>/upload@<< commit >>
+        with:
+          name: ${{ matrix.name }}
+          path: suite-results
+          # EDIT: say what was tested, such as typescript-sdk@582cea8.
+          source: ""
+
+  refresh:
+    needs: results
+    permissions:
+      contents: write # to push the PR's branch
+      pull-requests: write # to open the PR
+      pages: write # to deploy the site
+      id-token: write # to deploy the site
+    uses: << repository >>/.github/workflows/refresh.yml@<< commit >>
+    with:
+      fix: false # true also repairs moved links in the PR
+<% if not spec_is_here %>
+      spec-repository: modelcontextprotocol/modelcontextprotocol
+<% endif %>

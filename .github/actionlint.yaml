@@ -1,0 +1,5 @@
+paths:
+  .github/workflows/refresh.yml:
+    ignore:
+      # GitHub added these to the `job` context in April 2026; actionlint 1.7.12 does not know them.
+      - 'property "workflow_(repository|sha)" is not defined'

@@ -1,0 +1,153 @@
+# Reusable: builds from the results that the caller's jobs uploaded, keeps one rolling PR, and publishes the site.
+name: Refresh traceability
+
+on:
+  workflow_call:
+    inputs:
+      config:
+        description: The config file, if it is not sep-trace.toml.
+        type: string
+        default: ""
+      spec-repository:
+        description: A checkout of this repository replaces the config's `spec`. Leave it empty when the spec is in yours.
+        type: string
+        default: ""
+      spec-ref:
+        description: The branch, tag or commit of the spec.
+        type: string
+        default: ""
+      spec-url:
+        description: The address at which that spec is served.
+        type: string
+        default: https://modelcontextprotocol.io
+      fix:
+        description: Whether the PR also carries the safe repairs of `sep-trace fix`.
+        type: boolean
+        default: false
+      pages:
+        description: Whether to deploy the site to GitHub Pages.
+        type: boolean
+        default: true
+      branch:
+        description: The branch of the rolling PR.
+        type: string
+        default: sep-trace/refresh
+    secrets:
+      token:
+        description: A token for the PR. With the default one, the PR's checks wait for approval.
+        required: false
+    outputs:
+      changed:
+        description: Whether the manifest differs in more than a source.
+        value: ${{ jobs.build.outputs.changed }}
+      regressed:
+        description: Whether there is a regression.
+        value: ${{ jobs.build.outputs.regressed }}
+
+permissions: {}
+
+jobs:
+  # This job reads untrusted artifacts and a cache that other jobs can write, so it has no write token.
+  build:
+    name: Build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+    outputs:
+      changed: ${{ steps.sep-trace.outputs.changed }}
+      regressed: ${{ steps.sep-trace.outputs.regressed }}
+      proposal: ${{ steps.proposal.outputs.artifact-id }}
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          fetch-depth: 0 # for the trend
+          persist-credentials: false
+      - name: Check out sep-trace at this workflow's commit
+        uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          repository: ${{ job.workflow_repository }}
+          ref: ${{ job.workflow_sha }}
+          path: .sep-trace/tool
+          persist-credentials: false
+      - name: Check out the spec
+        if: inputs.spec-repository != ''
+        uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          repository: ${{ inputs.spec-repository }}
+          ref: ${{ inputs.spec-ref }}
+          path: .sep-trace/spec
+          persist-credentials: false
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with:
+          pattern: sep-trace-results-*
+          path: .sep-trace/results
+      - id: sep-trace
+        uses: ./.sep-trace/tool
+        with:
+          config: ${{ inputs.config }}
+          spec: ${{ inputs.spec-repository != '' && format('{0}=.sep-trace/spec', inputs.spec-url) || '' }}
+          artifacts: .sep-trace/results
+          fix: ${{ inputs.fix }}
+          out: .sep-trace/site
+      - name: Make the proposal
+        env:
+          CHANGED: ${{ steps.sep-trace.outputs.changed }}
+          REPORT: ${{ steps.sep-trace.outputs.report }}
+        run: |
+          mkdir "$RUNNER_TEMP/proposal"
+          cp "$REPORT" "$RUNNER_TEMP/proposal/body.md"
+          if [ "$CHANGED" = true ]; then git add --all -- . ':!.sep-trace'; fi
+          git diff --cached --binary > "$RUNNER_TEMP/proposal/changes.patch"
+      - id: proposal
+        uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
+        with:
+          name: sep-trace-proposal
+          path: ${{ runner.temp }}/proposal
+          retention-days: 1
+      - if: inputs.pages
+        uses: actions/upload-pages-artifact@fc324d3547104276b827a68afc52ff2a11cc49c9 # v5.0.0
+        with:
+          path: .sep-trace/site
+
+  # It also runs with an empty patch, which closes a PR whose change is gone.
+  propose:
+    name: Propose
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write # to push the PR's branch
+      pull-requests: write # to open, update and close the PR
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with:
+          artifact-ids: ${{ needs.build.outputs.proposal }}
+          path: ${{ runner.temp }}/proposal
+      - name: Apply the proposal
+        run: git apply --allow-empty "$RUNNER_TEMP/proposal/changes.patch"
+      - uses: peter-evans/create-pull-request@5f6978faf089d4d20b00c7766989d076bb2fc7f1 # v8.1.1
+        with:
+          # The secret is the caller's, so this workflow cannot keep it in an environment.
+          token: ${{ secrets.token || github.token }} # zizmor: ignore[secrets-outside-env]
+          branch: ${{ inputs.branch }}
+          delete-branch: true
+          title: ${{ needs.build.outputs.regressed == 'true' && 'Refresh traceability (with regressions)' || 'Refresh traceability' }}
+          commit-message: Refresh traceability
+          body-path: ${{ runner.temp }}/proposal/body.md
+
+  publish:
+    name: Publish
+    needs: build
+    if: inputs.pages
+    runs-on: ubuntu-latest
+    permissions:
+      pages: write # to deploy
+      id-token: write # to prove where the deployment comes from
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - id: deploy
+        uses: actions/deploy-pages@cd2ce8fcbc39b97be8ca5fce6e763baed58fa128 # v5.0.0
