@@ -1,0 +1,94 @@
+//! What `diff` calls a regression, a fix, and no change at all.
+
+use crate::support::{Project, column};
+
+const RESULTS: &str = "example/results/tiny-server/server-sessionless-2026-09-14T06-00-00-000Z/checks.json";
+
+fn committed() -> Project {
+    let project = Project::example();
+    project.commit();
+    project
+}
+
+#[test]
+fn regressions_come_first() {
+    let project = committed();
+    project.replace(RESULTS, "FAILURE", "SUCCESS").replace(RESULTS, "SUCCESS", "FAILURE");
+    project.replace("example/spec/docs/specification/draft/channels.mdx", "at most 100", "at most 50");
+    project.replace("seps/sep-35.yaml", "check: sep-35-ping-empty-result", "excluded: Too hard.");
+    project.replace("seps/sep-42.yaml", "check: sep-42-rejects-delete", "check: sep-42-refuses-delete");
+    project.run("fix").exits(0);
+    project.run("build --source modern-server@2.2.0").exits(0);
+    insta::assert_snapshot!("human", project.run("diff HEAD").exits(0).stdout);
+    insta::assert_snapshot!(
+        "markdown",
+        project.run("diff HEAD --format markdown --fail-on regression").exits(1).stdout
+    );
+}
+
+#[test]
+fn a_source_alone_is_no_change() {
+    let project = committed();
+    project.run("build --source modern-server@9").exits(0);
+    project.run("diff HEAD --fail-on change").exits(0).says("No change.");
+    project.replace("seps/sep-42.yaml", "issues/118", "issues/119").run("build").exits(0);
+    project.run("diff HEAD --fail-on regression").exits(0);
+    project.run("diff HEAD:seps/traceability.json seps/traceability.json --fail-on change").exits(1);
+}
+
+#[test]
+fn case_27_an_absent_implementation_is_one_note() {
+    for flags in [
+        "--results example/results/tiny-server",
+        "--allow-empty --results modern-server=example/spec --results example/results/tiny-server",
+    ] {
+        let project = committed();
+        project.run(&format!("build {flags}")).exits(0);
+        let diff = project.run("diff HEAD --format json --fail-on regression").exits(0).json();
+        assert!(diff["notes"][0].as_str().unwrap().ends_with("modern-server, dual-era-server."), "{diff}");
+    }
+}
+
+#[test]
+fn a_failure_that_stops_being_run_is_no_fix() {
+    let project = committed();
+    project.replace(RESULTS, "FAILURE", "SKIPPED").run("build").exits(0);
+    let diff = project.run("diff HEAD --format json").json();
+    assert_eq!((column(&diff["fixes"], "after"), column(&diff["other"], "after")), (vec![], vec!["skip".to_owned()]));
+}
+
+#[test]
+fn drift_in_a_new_file_is_new_drift() {
+    let project = committed();
+    project.write("seps/sep-51.yaml", "sep: 51\nrequirements:\n  - {check: a, text: Owls MUST hoot twice., url: 'https://relay.example.org/specification/draft'}\n");
+    project.run("build").exits(0);
+    project.run("diff HEAD --fail-on regression").exits(1).says("no row → gone");
+}
+
+#[test]
+fn upstreams_manifest_is_compared_as_far_as_it_goes() {
+    let project = committed();
+    project.run("build --compat").exits(0);
+    project.run("diff HEAD --fail-on regression").exits(0).says("The new manifest has no verdicts");
+    project
+        .write("bad.json", "{\"schemaVersion\": 2, \"seps\": {}}")
+        .run("diff bad.json")
+        .exits(1)
+        .says("schemaVersion is 2");
+    project.run("diff HEAD HEAD --manifest typo.json").exits(2);
+}
+
+#[test]
+fn markdown_stays_under_githubs_limit() {
+    let project = Project::with_page("");
+    let text = "It MUST hold a great many words. ".repeat(8);
+    project.rows(&vec![("/a", text.as_str()); 1500]).built_rows("");
+    project.commit().rows(&[]).built_rows("");
+    let body = project
+        .run("diff HEAD --format markdown")
+        .says("1500 regressions")
+        .says("more")
+        .says("Before and after")
+        .stdout;
+    assert!(body.len() < 65_536);
+}

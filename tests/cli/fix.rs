@@ -1,0 +1,117 @@
+//! What `fix` repairs, and what it leaves for a person.
+
+use crate::support::{Project, SITE};
+
+const FILE: &str = "seps/sep-1.yaml";
+const RULE: &str = "Keys MUST rotate daily.";
+
+fn urls(project: &Project) -> Vec<String> {
+    project.built_rows("").iter().map(|row| row["url"].as_str().unwrap().trim_start_matches(SITE).to_owned()).collect()
+}
+
+#[test]
+fn it_prefers_the_cited_page_then_children_then_namesakes_then_prose() {
+    let places = ["old/keys", "old/keys/child", "new/keys", "other", "schema"];
+    for from in 0..places.len() {
+        let project = Project::with_page("");
+        for place in &places[from..] {
+            project.write(&format!("spec/{place}.mdx"), format!("## Here\n\n{RULE}"));
+        }
+        project.rows(&[("/old/keys#gone", RULE)]).run("fix").exits(0);
+        assert_eq!(urls(&project), [format!("/{}#here", places[from])]);
+    }
+}
+
+#[test]
+fn it_never_guesses_between_equal_places() {
+    let project = Project::with_page(&format!("## One\n\n{RULE}\n\n## Two\n\n{RULE}"));
+    let before = project.rows(&[("/a#gone", RULE), ("/a#two-1", RULE)]).read(FILE);
+    project.run("fix").exits(0).says("it stands in several places").says("/a#one, ");
+    assert_eq!(project.read(FILE), before.replace("#two-1", "#two"));
+}
+
+#[test]
+fn pieces_get_the_section_that_holds_them_all() {
+    let project = Project::with_page(
+        "## Top\n\n### One\n\nKeys MUST rotate daily.\n\n### Two\n\nIds MUST be unique.\n\n## Else\n\nFrames MUST be short.",
+    );
+    project.rows(&[
+        ("/x", "Keys MUST rotate daily. / Ids MUST be unique."),
+        ("/x", "Keys MUST rotate daily. ... Frames MUST be short."),
+    ]);
+    project.run("fix").exits(0);
+    assert_eq!(urls(&project), ["/a#top", "/a"]);
+}
+
+#[test]
+fn redirected_links_are_replaced() {
+    let project = Project::with_page(&format!("## B\n\n{RULE}"));
+    project
+        .write("spec/docs.json", r#"{"redirects": [{"source": "/old", "destination": "/a"}]}"#)
+        .rows(&[("/old#b", RULE)])
+        .run("fix")
+        .exits(0);
+    assert_eq!(urls(&project), ["/a#b"]);
+}
+
+#[test]
+fn a_changed_rule_waits_for_accept() {
+    let project = Project::with_page("Every relay MUST drop stale frames. A sender MUST sign each frame twice.");
+    project.rows(&[
+        ("/a", "A relay MUST drop stale frames (UDP variant)"),
+        ("/a", "A sender SHOULD sign each frame twice [on HTTP]."),
+    ]);
+    let texts = || crate::support::column(&project.built_rows("").into(), "text");
+    project.run("fix").says("Repaired 0 rows");
+    project.run("fix --reworded").says("Repaired 1 row").says("sep-trace fix --accept sep-1-c1");
+    assert_eq!(
+        texts(),
+        ["Every relay MUST drop stale frames. [UDP variant]", "A sender SHOULD sign each frame twice [on HTTP]."]
+    );
+    project.run("fix --accept sep-1-c2").exits(2).says("did you mean");
+    project.run("fix --accept sep-1-c1").exits(0);
+    assert_eq!(texts()[1], "A sender MUST sign each frame twice. [on HTTP]");
+    project.run("check").exits(0);
+}
+
+#[test]
+fn pin_moves_draft_links_to_a_revision_that_has_the_quote() {
+    let project = Project::example();
+    project.run("fix --pin 2027-01-01").exits(2).says("it has: 2026-03-01");
+    project.run("fix --pin 2026-03-01").exits(0).says("not pinned");
+    assert_eq!(project.read("seps/sep-27.yaml").matches("specification/2026-03-01/channels#").count(), 5);
+    project.run("check").exits(0);
+}
+
+#[test]
+fn a_dry_run_prints_a_patch_that_applies() {
+    let (dry, real) = (Project::example(), Project::example());
+    dry.commit().write("fix.patch", dry.run("fix --reworded --dry-run").stdout);
+    dry.git("diff --exit-code");
+    dry.git("apply fix.patch");
+    real.run("fix --reworded").exits(0);
+    assert_eq!(dry.read("seps/sep-27.yaml"), real.read("seps/sep-27.yaml"));
+}
+
+#[test]
+fn a_value_that_other_rows_share_is_left() {
+    let project = Project::with_page(&format!("## One\n\n{RULE}\n\n## Two\n\nIds MUST be unique."));
+    let file = format!(
+        "sep: 1\nrequirements:\n  - {{check: a, text: {RULE}, url: &u '{SITE}/a#two'}}\n  - {{check: b, text: Ids MUST be unique., url: *u}}\n"
+    );
+    project.write(FILE, &file).run("fix").exits(0).says("change it by hand");
+    assert_eq!(project.read(FILE), file);
+}
+
+#[test]
+fn blank_urls_and_merges_get_a_value_of_their_own() {
+    let project = Project::with_page(&format!("## One\n\n{RULE}"));
+    let rows = ["url:", "url: ''", "url: ~", "<<: {url: 'https://spec.example/x'}"]
+        .map(|url| format!("  - {url} # why\n    check: a\n    text: {RULE}\n"));
+    project
+        .write(FILE, format!("sep: 1\nspec_url: {SITE}/x\nrequirements:\n{}", rows.concat()))
+        .run("fix")
+        .says("Repaired 4 rows");
+    assert_eq!(urls(&project), ["/a#one"; 4]);
+    assert_eq!(project.read(FILE).matches(" # why\n").count(), 4);
+}

@@ -1,0 +1,24 @@
+//! Tests through the real binary. A name that starts `case_N` is one of the inputs that tools of this kind get wrong.
+
+#![allow(clippy::unwrap_used)]
+
+mod action;
+mod build;
+mod diff;
+mod docs;
+mod example;
+mod fix;
+mod gate;
+mod hostile;
+mod limits;
+mod new_and_impact;
+mod pages;
+mod properties;
+mod quotes;
+mod real_data;
+mod requirement_files;
+mod results;
+mod saved_files;
+mod serve;
+mod site;
+mod support;

@@ -1,0 +1,87 @@
+//! `new` and `impact`, which both look at what the spec gained.
+
+use insta::assert_snapshot;
+
+use crate::support::Project;
+
+const DRAFT: &str = "example/spec/docs/specification/draft";
+
+/// The example with a change to its spec that is not committed yet.
+fn with_spec_change() -> Project {
+    let project = Project::example();
+    let page = |name: &str| format!("{DRAFT}/{name}.mdx");
+    project.commit();
+    project.replace(&page("transport"), "**MUST NOT** rely", "**SHOULD NOT** rely").replace(
+        &page("transport"),
+        "Operators **SHOULD** spread",
+        "Operators **SHOULD**\n  spread",
+    );
+    project.replace(&page("channels"), "Listing channels\n**MUST NOT** change any channel.", "");
+    project.replace(
+        &page("channels"),
+        "A server **SHOULD** return at most 100 channels on one page.",
+        "A channel's name **MUST** be:\n\n- unique\n- short\n\n",
+    );
+    project.append(
+        &page("errors"),
+        "\n## Limits\n\nA server **SHOULD** return at most 100 channels on one page. It **MAY** return fewer.\n",
+    );
+    project
+}
+
+#[test]
+fn impact_names_what_a_change_does() {
+    let project = with_spec_change();
+    assert_snapshot!("impact", project.run("impact --since HEAD").exits(0).all());
+    assert_snapshot!("impact_markdown", project.run("impact --since HEAD --format markdown").all());
+    project.copy(&std::path::Path::new(crate::support::ROOT).join("example/spec"), "older");
+    assert_eq!(
+        project.run("impact --since older --format json").json(),
+        project.run("impact --since HEAD --format json").json()
+    );
+    project.commit().run("impact --since HEAD").exits(0).says("affects no row");
+    project.run("impact --since nowhere").exits(2).says("`nowhere` is no folder, and no git revision");
+}
+
+#[test]
+fn a_revision_applies_to_every_folder_of_its_repository() {
+    let project = Project::with_page("Text.");
+    project.write("ext/b.md", "Keys MUST rotate daily.").commit().append("ext/b.md", " Ids MUST be unique.");
+    project
+        .run("impact --since HEAD --spec https://spec.example=spec --spec https://ext.example=ext")
+        .says("1 new statement")
+        .says("Ids MUST be unique.");
+}
+
+#[test]
+fn new_since_takes_only_what_was_gained() {
+    let project = with_spec_change();
+    project.run("new 60 --since HEAD").exits(0);
+    assert_snapshot!(project.read("seps/sep-60.yaml"));
+    assert!(project.read("seps/requirements.schema.json").contains("sep-trace requirement file"));
+    project.run("check").omits("sep-60");
+}
+
+#[test]
+fn new_takes_a_seps_specification_or_a_named_section() {
+    let project = Project::example();
+    project.run("new 51").exits(0).says("with 1 row");
+    project.run("gate 51").says("1 of 1 in the SEP's Specification section");
+    project.run("new 52 --spec-path errors.mdx#error-codes").exits(0);
+    assert_snapshot!(project.read("seps/sep-52.yaml"));
+    project.run("new 53 --spec-url https://relay.example.org/specification/draft/nowhere").exits(2).says("no-page");
+    project.run("new 1").exits(1).says("there is no MUST or SHOULD");
+    project.run("new 99").exits(2).says("the spec has no seps/99-*.md");
+}
+
+#[test]
+fn new_overwrites_only_its_own_file_and_only_by_force() {
+    let project = Project::example();
+    let before = project.read("seps/sep-35.yaml");
+    project.run("new 35").exits(1).says("--force");
+    project.write("seps/SEP-51.yml", "broken: [").run("new 51").exits(1).says("SEP-51.yml exists");
+    project.write("seps/SEP-51.yml", "sep: 52").run("new 51 --force").exits(1).says("describes SEP-52");
+    assert_eq!(project.read("seps/sep-35.yaml"), before);
+    project.run("new 35 --force").exits(0);
+    assert_ne!(project.read("seps/sep-35.yaml"), before);
+}

@@ -1,0 +1,258 @@
+//! Tests on the real MCP data. They are ignored unless asked for, and need its folder in `SEP_TRACE_MCP_DATA`.
+
+use std::{fs, path::PathBuf};
+
+use serde_json::{Value, json};
+
+use crate::support::{Project, Run, column, follow_links, tree};
+
+const MAIN_JOB: &str = "--spec mcp/spec --results mcp/results/typescript-sdk-2.0.0 --results mcp/results/python-sdk-2.0.0 \
+    --results mcp/results/python-sdk-1.29.0 --results mcp/results/harness-examples --results mcp/results/sessionless-dual-era";
+
+fn data() -> PathBuf {
+    PathBuf::from(std::env::var_os("SEP_TRACE_MCP_DATA").expect("SEP_TRACE_MCP_DATA names the data's folder"))
+        .canonicalize()
+        .unwrap()
+}
+
+/// A writable copy of the requirement files, with the rest of the data at `mcp/`.
+fn project() -> Project {
+    let project = Project::empty();
+    project.copy(&data().join("conformance/src"), "src");
+    Run::of(project.command("ln").arg("-s").arg(data()).arg("mcp")).exits(0);
+    project
+}
+
+fn parse(project: &Project, name: &str) -> Value {
+    serde_json::from_str(&project.read(name)).unwrap()
+}
+
+fn build(project: &Project, flags: &str) -> Value {
+    project.run(&format!("build --no-site --allow-empty --manifest m.json {flags}")).exits(0);
+    parse(project, "m.json")
+}
+
+fn rows<'a>(manifest: &'a Value, list: &'a str) -> impl Iterator<Item = &'a Value> {
+    manifest["seps"].as_object().unwrap().values().flat_map(move |sep| sep[list].as_array().unwrap())
+}
+
+fn quotes(manifest: &Value, state: &str) -> usize {
+    rows(manifest, "requirements").chain(rows(manifest, "excluded")).filter(|row| row["spec"]["quote"] == state).count()
+}
+
+#[test]
+#[ignore = "needs the MCP data"]
+fn compat_is_upstreams_bytes_and_every_verdict_is_right() {
+    let project = project();
+    let expected = parse(&project, "mcp/expected/verdicts.json");
+    assert_eq!(expected.as_object().unwrap().len(), 8);
+    for (name, verdicts) in expected.as_object().unwrap() {
+        build(&project, &format!("--compat --source {name} --results mcp/results/{name}"));
+        assert_eq!(project.read("m.json"), project.read(&format!("mcp/expected/{name}.compat.json")));
+        for row in rows(&build(&project, &format!("--results mcp/results/{name}")), "requirements") {
+            assert_eq!(
+                row["results"][name],
+                *verdicts.get(row["check"].as_str().unwrap()).unwrap_or(&json!("missing")),
+                "{name} {row}"
+            );
+        }
+    }
+    let manifest = build(&project, "--results mcp/results/harness-examples");
+    assert_eq!(
+        rows(&manifest, "requirements").find(|row| row["check"] == "wif-assertion-verified").unwrap()["status"],
+        "tested"
+    );
+    project.run("show 2567 --results mcp/results/sessionless-dual-era").says("4 pass, 3 skip").says("3 excluded");
+}
+
+#[test]
+#[ignore = "needs the MCP data"]
+fn rows_and_statements_score_against_the_labels() {
+    let project = project();
+    build(&project, MAIN_JOB);
+    project.write("c.json", project.run(&format!("coverage --format json {MAIN_JOB}")).stdout);
+    for (kind, output) in [("rows", "m.json"), ("statements", "c.json")] {
+        let labels = format!("mcp/labels/{kind}.jsonl");
+        Run::of(project.command("python3").arg(data().join("../tools/score.py")).args([kind, output, &labels]))
+            .exits(0);
+    }
+}
+
+#[test]
+#[ignore = "needs the MCP data"]
+fn heading_ids_are_mintlifys() {
+    for case in parse(&project(), "mcp/labels/slugs.json").as_array().unwrap() {
+        let heading = format!(
+            "{} {}\n\n",
+            "#".repeat(case["level"].as_u64().unwrap_or(2) as usize),
+            case["heading"].as_str().unwrap()
+        );
+        let page = heading.repeat(case["occurrence"].as_u64().unwrap_or(1) as usize) + "It MUST be so.";
+        let url = Project::with_page(&page).run("coverage /a --format json").column("url").remove(0);
+        assert_eq!(url.split_once('#').map(|(_, slug)| slug), case["slug"].as_str(), "{case}");
+    }
+}
+
+#[test]
+#[ignore = "needs the MCP data"]
+fn each_real_statement_is_exact_until_its_keyword_changes() {
+    let project = project();
+    let statements = project.run("coverage / --format json --spec mcp/spec");
+    let (texts, urls) = (statements.column("text"), statements.column("url"));
+    let file = |change: fn(&str) -> String| {
+        let rows: Value = texts
+            .iter()
+            .zip(&urls)
+            .map(|(text, url)| json!({ "excluded": "x", "text": change(text), "url": url }))
+            .collect();
+        project.write("all/sep-1.yaml", json!({ "requirements": rows }).to_string());
+        build(&project, "--spec mcp/spec --seps all")
+    };
+    assert!(texts.len() > 3000);
+    assert_eq!(quotes(&file(str::to_owned), "exact"), texts.len());
+    let changed = file(|text| {
+        ["MUST", "SHOULD", "MAY", "REQUIRED", "RECOMMENDED", "OPTIONAL", "SHALL"]
+            .iter()
+            .fold(text.to_owned(), |text, word| text.replace(word, &format!("{word} never")))
+    });
+    assert_eq!(quotes(&changed, "exact") + quotes(&changed, "moved"), 0);
+}
+
+#[test]
+#[ignore = "needs the MCP data"]
+fn a_topic_follows_its_revisions() {
+    let project = project();
+    let emitted = &tree(&data().join("results/stuck-client")).into_values().next().unwrap();
+    let failing = serde_json::from_slice::<Vec<Value>>(emitted)
+        .unwrap()
+        .into_iter()
+        .find(|check| check["status"] == "FAILURE")
+        .unwrap();
+    let url = "https://modelcontextprotocol.io/specification/2025-11-25/basic/transports";
+    let statements = project.run(&format!("coverage {url} --format json --spec mcp/spec")).column("text");
+    let text =
+        statements.iter().find(|text| text.contains("HTTP 404") && text.contains("start a new session")).unwrap();
+    let revisions = json!(["2025-03-26", "2025-06-18", "2025-11-25"]);
+    let file = json!({ "topic": "sessions", "spec_url": url, "revisions": revisions, "requirements": [{ "check": failing["id"], "text": text }] });
+    project
+        .write("src/seps/sessions.yaml", file.to_string())
+        .write("sep-trace.toml", "[[implementation]]\nname = 'new'\nrevisions = ['2026-07-28']\n");
+    let manifest = build(
+        &project,
+        "--spec mcp/spec --results mcp/results/renegotiating-client --results mcp/results/stuck-client --results new=mcp/results/stuck-client",
+    );
+    let row = &manifest["topics"]["sessions"]["requirements"][0];
+    assert_eq!(
+        (&row["spec"]["revisions"], &row["results"]),
+        (&revisions, &json!({ "renegotiating-client": "pass", "stuck-client": "fail", "new": "n/a" }))
+    );
+}
+
+#[test]
+#[ignore = "needs the MCP data"]
+fn a_unit_test_turns_a_check_from_fail_to_pass() {
+    let project = project();
+    project.write("sep-trace.toml", "[[implementation]]\nname = 'ts'\ntests = { server-sse-disconnect-resume = ['*should replay the terminal response*'] }\n");
+    for side in ["before", "after"] {
+        project
+            .run(&format!(
+                "build --no-site --manifest {side}.json --results ts=mcp/junit/typescript-sdk-pr-2153/{side}.xml"
+            ))
+            .exits(0);
+    }
+    let fixes = &project.run("diff before.json after.json --format json --fail-on regression").exits(0).json()["fixes"];
+    assert_eq!(
+        ["check", "before", "after"].map(|key| column(fixes, key).join(" ")),
+        ["server-sse-disconnect-resume", "fail", "pass"]
+    );
+    project.run("diff after.json before.json --fail-on regression").exits(1);
+    project.run("diff mcp/expected/upstream-2026-05-23.json after.json").exits(0).says("SEP-2663");
+    project.run("check --results mcp/junit").omits("invalid-results");
+}
+
+#[test]
+#[ignore = "needs the MCP data"]
+fn the_gate_of_sep_2567() {
+    let gate =
+        |results: &str| project().run(&format!("gate 2567 --spec mcp/spec --results mcp/results/{results}")).exits(1);
+    gate("sessionless-broken").says("sep-2567-tools-list-connection-invariant: violates the MUST");
+    gate("sessionless-dual-era").says("3 checks skipped");
+}
+
+#[test]
+#[ignore = "needs the MCP data"]
+fn the_site_has_no_dead_link_and_agrees_with_the_manifest_and_the_terminal() {
+    let project = project();
+    let summary = project
+        .run(&format!("build --manifest m.json {MAIN_JOB}"))
+        .exits(0)
+        .says("17 requirement files: 161 checks, 106 excluded")
+        .stderr;
+    assert!(summary.lines().count() <= 24);
+    assert!(follow_links(&project.path("_site")) > 5000);
+
+    let (manifest, figures) = (parse(&project, "m.json"), crate::site::figures(&project));
+    assert!(figures.len() == 4 && figures.iter().all(|figure| summary.contains(figure)), "{figures:?}");
+    let is_exercised = |row: &&Value| {
+        row["results"]
+            .as_object()
+            .unwrap()
+            .values()
+            .any(|verdict| ["pass", "warn", "fail"].contains(&verdict.as_str().unwrap()))
+    };
+    let (exercised, verified) = (
+        rows(&manifest, "requirements").filter(is_exercised).count(),
+        quotes(&manifest, "exact") + quotes(&manifest, "moved"),
+    );
+    assert_eq!(figures[..2], [format!("{exercised} of 161"), format!("{verified} of 267")]);
+    let size = |name: &str| fs::metadata(project.path("_site").join(name)).unwrap().len();
+    assert!(["index.html", "site.css", "site.js", "icon.svg"].map(size).iter().sum::<u64>() < 100_000);
+}
+
+#[test]
+#[ignore = "needs the MCP data"]
+fn fix_repairs_the_moved_rows_and_touches_only_urls() {
+    let project = project();
+    let lines =
+        || tree(&project.path("src")).into_values().map(|bytes| String::from_utf8(bytes).unwrap()).collect::<String>();
+    let without_urls =
+        |text: &str| text.lines().filter(|line| !line.starts_with("    url: ")).collect::<Vec<_>>().join("\n");
+    let (before, moved) = (lines(), quotes(&build(&project, "--spec mcp/spec"), "moved"));
+    project.run("fix --spec mcp/spec").exits(0);
+    assert!(moved >= 45 && quotes(&build(&project, "--spec mcp/spec"), "moved") <= 1);
+    assert_eq!(without_urls(&lines()), without_urls(&before));
+    project.run("fix --spec mcp/spec").says("Repaired 0 rows");
+}
+
+#[test]
+#[ignore = "needs the MCP data"]
+fn new_drafts_what_the_author_wrote_and_what_check_accepts() {
+    let project = project();
+    project.run("new 2567 --seps one --spec mcp/history/after-2567 --since mcp/history/before-2567").exits(0);
+    let manifest = build(&project, "--seps one --spec mcp/history/after-2567");
+    let texts = column(&manifest["seps"]["2567"]["requirements"], "text");
+    let having = |words: &str| texts.iter().filter(|text| text.contains(words)).count();
+    assert!(texts.len() <= 12 && quotes(&manifest, "exact") == texts.len());
+    assert_eq!((having("MUST NOT vary per-connection"), having("request ID MUST NOT match")), (3, 1));
+
+    let numbers =
+        tree(&data().join("spec/seps")).into_keys().filter_map(|name| name.split('-').next()?.parse::<u32>().ok());
+    let drafted = numbers.filter(|sep| {
+        let run = project.run(&format!("new {sep} --seps each --spec mcp/spec"));
+        run.status == 0 || run.says("there is no MUST or SHOULD").status == 0
+    });
+    assert!(drafted.count() >= 20);
+    project.run("check --seps each --spec mcp/spec").exits(0).says("no findings");
+}
+
+#[test]
+#[ignore = "needs the MCP data"]
+fn impact_names_the_changed_keywords() {
+    let project = project();
+    let impact = project.run("impact --spec mcp/spec --since mcp/history/after-2567").exits(0);
+    impact.says("sep-2164-error-code: SHOULD to MUST").says("sep-2243-server-reject-error-code: SHOULD to MUST");
+    assert_eq!(
+        project.run("impact --spec mcp/spec --since mcp/spec --format json").json(),
+        json!({ "rows": [], "newStatements": [] })
+    );
+}

@@ -1,0 +1,174 @@
+//! Verdicts from `checks.json` and JUnit reports, and what baselines say about them.
+
+use serde_json::{Value, json};
+
+use crate::support::{Project, TIME};
+
+fn declaring(ids: &[&str]) -> Project {
+    let project = Project::empty();
+    let rows: String = ids.iter().map(|id| format!("  - {{check: {id}, text: It MUST.}}\n")).collect();
+    project.write("seps/sep-1.yaml", format!("sep: 1\nspec_url: https://else.example\nrequirements:\n{rows}"));
+    project
+}
+
+fn verdicts(project: &Project) -> Vec<Value> {
+    project.built_rows("--results results").iter().map(|row| row["results"]["results"].clone()).collect()
+}
+
+#[test]
+fn case_13_any_declared_id_is_joined_except_by_compat() {
+    let project = declaring(&["relay-drop"]);
+    project.results("s", &[("relay-drop", "SUCCESS"), ("sep-1-b", "INFO"), ("sep-9-c", "INFO")]);
+    let row = &project.built_rows("--results results")[0];
+    assert_eq!((&row["status"], &row["results"]), (&json!("tested"), &json!({ "results": "pass" })));
+    assert_eq!(
+        project.built_rows("--results results --compat")[0],
+        json!({ "check": "relay-drop", "status": "untested", "text": "It MUST." })
+    );
+    let seps = &project.manifest()["seps"];
+    assert_eq!(
+        (&seps["1"]["untracked"], &seps["9"]["yaml"], &seps["9"]["untracked"]),
+        (&json!(["sep-1-b"]), &Value::Null, &json!(["sep-9-c"]))
+    );
+}
+
+#[test]
+fn the_first_verdict_that_applies_wins() {
+    let project = declaring(&["a", "b", "c", "d", "e", "f", "g", "h"]);
+    let checks = r#"[
+        {"id": "a", "status": "SUCCESS"}, {"id": "a", "status": "FAILURE", "errorMessage": "cut \ud83d", "details": [1]}, {"id": "a", "status": "WARNING"},
+        {"id": "b", "status": "WARNING", "details": {"observed": true}}, {"id": "b", "status": "FAILURE", "details": {"untestable": true}},
+        {"id": "c", "status": "FAILURE", "details": {"x": "\ud83d", "observed": false}}, {"id": "c", "status": "SUCCESS"},
+        {"id": "d", "status": "WARNING", "errorMessage": "Not testable: no stream"},
+        {"id": "e", "status": "SKIPPED"}, {"id": "e", "status": "SUCCESS", "details": {"untestable": true}},
+        {"id": "f", "status": "INFO"}, {"id": "g", "status": "SKIPPED", "errorMessage": null}]"#;
+    project.write("results/checks.json", checks);
+    assert_eq!(verdicts(&project), ["fail", "warn", "untestable", "untestable", "pass", "skip", "skip", "missing"]);
+    project.run("show a --results results").says("fail: cut");
+}
+
+#[test]
+fn the_folder_names_the_scenario() {
+    let project = declaring(&["a"]);
+    for scenario in [
+        "init",
+        "auth/dpop",
+        "server-server-stateless",
+        "2026-07-28/server-tools",
+        "authorization-server-meta",
+        "run-2/init",
+    ] {
+        project.results(scenario, &[("a", "SUCCESS")]);
+    }
+    let expected =
+        ["authorization-server:meta", "client:auth/dpop", "client:init", "server:server-stateless", "server:tools"];
+    assert_eq!(project.built_rows("--results results")[0]["scenarios"], json!(expected));
+}
+
+#[test]
+fn runs_that_disagree_all_count_and_say_so() {
+    let project = declaring(&["a"]);
+    project.results("1/s", &[("a", "SUCCESS")]).results("2/s", &[("a", "FAILURE")]);
+    project
+        .run("show a --results x=results/1 --results x=results/2")
+        .says("fail (runs disagree)")
+        .says("1 pass, 1 fail");
+}
+
+#[test]
+fn case_19_a_scenario_without_results_is_named() {
+    let project = declaring(&["a"]);
+    project.results("s", &[("a", "SUCCESS")]).write(&format!("results/server-crashed-{TIME}/stderr.txt"), "");
+    project.run("build --results results").exits(0).says("the scenario server:crashed left no results");
+    assert_eq!(project.manifest()["implementations"][0]["emptyScenarios"], json!(["server:crashed"]));
+}
+
+#[test]
+fn baselines_mark_expected_unexpected_and_stale() {
+    let project = declaring(&["a", "b", "c"]);
+    project
+        .results("server-one", &[("a", "FAILURE"), ("b", "WARNING")])
+        .results("auth/two", &[("c", "FAILURE")])
+        .results("server-fine", &[("x", "SUCCESS")]);
+    project.write("expected.yaml", "server: ['one:a', fine, absent, 'one:x']\nclient: [auth/two]\n");
+    project
+        .write("sep-trace.toml", "[[implementation]]\nname = 'i'\nresults = 'results'\nbaselines = 'expected.yaml'\n");
+    let expected: Vec<Value> = project.built_rows("").iter().map(|row| row["expectedFailures"].clone()).collect();
+    assert_eq!(expected, [json!(["i"]), Value::Null, json!(["i"])]);
+    project.run("show 1").says("fail (expected)").says("warn (unexpected)");
+    assert_eq!(
+        project.run("check --format json").column("message"),
+        ["server:fine is expected to fail, and passes\nhelp: remove the entry"]
+    );
+    project.write("expected.yaml", "server:\n  - one: a\n").run("check").exits(1).says("expected.yaml:2:5");
+}
+
+#[test]
+fn a_near_miss_is_pointed_out() {
+    let project = declaring(&["sep-1-drops-frames", "sep-1-lists-tools", "sep-1-no-prefix"]);
+    project.results(
+        "s",
+        &[("sep-1-drop-frames", "SUCCESS"), ("sep-1-lists-prompts", "SUCCESS"), ("no-prefix", "SUCCESS")],
+    );
+    project
+        .run("check --results results")
+        .says("runs emit `sep-1-drop-frames`")
+        .says("runs emit `no-prefix`")
+        .omits("lists-prompts");
+}
+
+#[test]
+fn cases_20_and_21_junit_shapes() {
+    let project = declaring(&[
+        "sep-1-deep",
+        "sep-1-empty",
+        "sep-1-failure",
+        "sep-1-error",
+        "sep-1-flaky",
+        "sep-1-skip",
+        "sep-1-status",
+        "sep-1-suite",
+    ]);
+    project.write("results/a.xml", "<testsuites><testsuite><testsuite><testsuite><testcase name='sep-1-deep'/></testsuite></testsuite></testsuite><testsuite name='sep-1-empty'/></testsuites>");
+    project.write("results/b.xml", "<testsuite failures='0'><testcase name='sep-1-failure'><failure>a \u{1b}[31mred\u{1b}[0m &amp; raw</failure></testcase>\
+        <testcase name='sep-1-error'><error/></testcase><testcase name='sep-1-flaky'><flakyFailure/></testcase>\
+        <testcase name='sep-1-skip'><skipped/><system-out>sep-1-empty</system-out></testcase><testcase name='sep-1-status' status='failed'/>\
+        <testsuite name='sep-1-suite'><testcase name='x'/><error message='teardown'/></testsuite></testsuite>");
+    project.write("results/coverage.xml", "<coverage/>");
+    assert_eq!(verdicts(&project), ["pass", "missing", "fail", "fail", "pass", "skip", "fail", "fail"]);
+    project.run("show 1 --results results").says("a red & raw").says("pass (flaky)");
+    project.run("check --results results/coverage.xml").exits(1).says("not a valid JUnit report");
+}
+
+#[test]
+fn case_22_ids_in_test_names() {
+    let project = declaring(&["sep-1-a", "sep-1-a-b", "sep-1-http-get", "sep-1-prop", "sep-1-class", "sep-1-wor"]);
+    project.write("results/a.xml", "<testsuite><testcase name='test_sep_1_a_b'/><testcase name='TestSep1HTTPGet'/><testcase classname='Sep1Class' name='sep_1_word'>\
+        <properties><property name='r' value='sep-1-prop'/></properties></testcase></testsuite>");
+    assert_eq!(verdicts(&project), ["missing", "pass", "pass", "pass", "pass", "missing"]);
+}
+
+#[test]
+fn a_pattern_that_matches_nothing_is_a_finding() {
+    let project = Project::example();
+    project.replace(
+        "sep-trace.toml",
+        "parse the cursor*\"]",
+        "parse the cursor*\", \"nothing\"], sep-27-cursor-opaqe = [\"*\"]",
+    );
+    project.run("check").says("matches none of modern-server's 2 tests").says("did you mean `sep-27-cursor-opaque`?");
+}
+
+#[test]
+fn a_failure_outside_the_claimed_revisions_is_listed_apart() {
+    let project = Project::example();
+    project.replace(
+        "sep-trace.toml",
+        "0.4.0\"\nrevisions = [\"2026-03-01\", \"draft\"]",
+        "0.4.0\"\nrevisions = [\"2026-03-01\"]",
+    );
+    project.run("show sep-42-list-same-on-each-connection").says("fail (unexpected, not in its revisions)");
+    project.run("build").exits(0);
+    let page = project.read("_site/implementation/tiny-server.html");
+    assert!(page.contains("Outside its revisions") && !page.contains("Violated MUSTs"));
+}

@@ -1,0 +1,78 @@
+//! `serve` answers from the site alone, and only to loopback.
+
+use std::{
+    io::{BufRead, BufReader, Read, Write},
+    net::TcpStream,
+    process::{Child, Stdio},
+    time::Duration,
+};
+
+use crate::support::{BINARY, Project, between};
+
+struct Server {
+    process: Child,
+    address: String,
+}
+
+impl Server {
+    fn start(project: &Project) -> Self {
+        let mut process =
+            project.command(BINARY).args(["serve", "--port", "0"]).stderr(Stdio::piped()).spawn().unwrap();
+        let mut line = String::new();
+        BufReader::new(process.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
+        let address = between(&line, "http://", "/").next().unwrap_or_default().to_owned();
+        Self { process, address }
+    }
+
+    fn get(&self, path: &str, host: &str) -> String {
+        let mut connection = TcpStream::connect(&self.address).unwrap();
+        write!(connection, "GET {path} HTTP/1.0\r\nHost: {host}\r\n\r\n").unwrap();
+        let mut answer = String::new();
+        connection.read_to_string(&mut answer).unwrap();
+        answer
+    }
+
+    #[track_caller]
+    fn comes_to_show(&self, text: &str) {
+        let shows = |_| {
+            self.get("/sep/35.html", "localhost").contains(text)
+                || (std::thread::sleep(Duration::from_millis(50)), false).1
+        };
+        assert!((0..400).any(shows), "never showed {text:?}");
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.process.kill().and_then(|()| self.process.wait());
+    }
+}
+
+#[test]
+fn it_serves_nothing_but_the_site() {
+    let project = Project::example();
+    let server = Server::start(&project);
+    assert!(server.address.starts_with("127.0.0.1:"));
+    assert!(server.get("/?a=b", &server.address).contains("Relay Protocol coverage"));
+    for path in ["/sep-trace.toml", "/../sep-trace.toml", "/%2e%2e/sep-trace.toml", "/seps/sep-42.yaml"] {
+        assert!(server.get(path, "localhost").contains(" 404 "), "{path}");
+    }
+    assert!(server.get("/", "rebound.example").contains(" 403 "));
+    assert!(!project.path("_site").exists());
+}
+
+#[test]
+fn it_rebuilds_and_shows_errors_in_place_of_a_stale_page() {
+    let project = Project::example();
+    let server = Server::start(&project);
+    project.replace("example/spec/seps/35-ping.md", "Answer pings", "Answer pongs");
+    server.comes_to_show("Answer pongs");
+    project.append("seps/sep-35.yaml", "sep: 36\n");
+    server.comes_to_show("the key `sep` stands twice");
+    project.replace("seps/sep-35.yaml", "sep: 36\n", "").replace(
+        "sep-trace.toml",
+        "Relay Protocol coverage",
+        "Another title",
+    );
+    server.comes_to_show("Another title");
+}
