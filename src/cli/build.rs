@@ -7,6 +7,7 @@ use std::{
 
 use super::{
     Holds,
+    built::Built,
     inputs::{self, Inputs},
     output,
     progress::{Progress, Stage},
@@ -16,14 +17,7 @@ use crate::{
     error::{Error, Result},
     files::{self, Pending},
     limits,
-    report::{
-        self,
-        figures::Figures,
-        history,
-        manifest::{self, Manifest},
-        site::{self, Content, Staging},
-        summary,
-    },
+    report::{manifest::Manifest, site::Staging, summary},
     sep,
     text::{self, count},
     trace::{Trace, locate::Quote},
@@ -63,21 +57,17 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     }
 
     let progress = Progress::start();
-    let loaded = ManuallyDrop::new(inputs::load(&config, &progress)?);
-    let trace = &loaded.trace;
-    let (figures, manifest) = rayon::join(|| Figures::new(trace, &config.policy), || compose(trace, &config));
-    let path = config.manifest_path();
-    let json = report::json(&manifest);
-    let done = inputs::require_readable(&trace.spec).and_then(|()| refuse_empty(trace, &config)).and_then(|()| {
-        progress.enter(Stage::Write);
-        if args.check { Ok(()) } else { write(trace, &config, &figures, (&manifest, &json), &progress) }
-    });
+    // Freeing a large trace would only delay the exit.
+    let built = ManuallyDrop::new(Built::new(&config, &progress)?);
+    let (trace, path) = (&built.loaded.trace, config.manifest_path());
+    let done =
+        refuse_empty(trace, &config).and_then(|()| if args.check { Ok(()) } else { write(&built, &config, &progress) });
     drop(progress);
-    output::say_warnings(&loaded.findings);
+    output::say_warnings(&built.loaded.findings);
     done?;
 
-    output::say(&summary::document(trace, &figures).terminal());
-    let is_current = !args.check || is_on_disk(&path, &json);
+    output::say(&summary::document(trace, &built.figures).terminal());
+    let is_current = !args.check || is_on_disk(&path, &built.json);
     output::say("\n");
     output::say_line(&match (args.check, is_current, config.switches.no_site) {
         (true, true, _) => format!("{} is up to date.", files::display(&path)),
@@ -85,17 +75,11 @@ pub(super) fn run(args: Args) -> Result<Holds> {
         (false, _, true) => format!("Wrote {}", path.display()),
         (false, _, false) => format!("Wrote {} and {}", path.display(), config.out.join("index.html").display()),
     });
-    let untested: usize = manifest.entries().values().map(|entry| entry.summary.untested).sum();
+    let untested: usize = built.manifest.entries().values().map(|entry| entry.summary.untested).sum();
     if config.switches.strict && untested > 0 {
         output::say_line(&format!("--strict: {} untested", count(untested, "check")));
     }
-    std::mem::forget(manifest);
     Ok(is_current && !(config.switches.strict && untested > 0))
-}
-
-pub(super) fn compose(trace: &Trace, config: &Config) -> Manifest {
-    let source = config.source.as_deref().or_else(|| trace.implementations.first()?.source.as_deref());
-    manifest::compose(trace, source, config.switches.compat)
 }
 
 /// A run that went wrong must not pass for lost coverage.
@@ -118,26 +102,19 @@ fn refuse_empty(trace: &Trace, config: &Config) -> Result<()> {
 }
 
 /// Stages both outputs before it replaces either.
-fn write(
-    trace: &Trace,
-    config: &Config,
-    figures: &Figures,
-    (manifest, json): (&Manifest, &str),
-    progress: &Progress,
-) -> Result<()> {
+fn write(built: &Built, config: &Config, progress: &Progress) -> Result<()> {
+    progress.enter(Stage::Write);
     let path = config.manifest_path();
-    protect(&path, trace, config)?;
+    protect(&path, &built.loaded.trace, config)?;
     if config.switches.no_site {
-        return files::write(&path, json.as_bytes());
+        return files::write(&path, built.json.as_bytes());
     }
     let staging = Staging::new(&config.out, &path)?;
-    let trend = if config.switches.history { history::trend(&path, manifest) } else { Vec::new() };
-    let content = Content { trace, figures, manifest: json, trend: &trend, look: &config.look };
-    site::render(&content, &|name, bytes| {
+    built.render_site(config, &|name, bytes| {
         progress.count_file();
         staging.write(name, bytes)
     })?;
-    let pending = Pending::new(&path, json.as_bytes())?;
+    let pending = Pending::new(&path, built.json.as_bytes())?;
     staging.commit()?;
     pending.commit()
 }

@@ -1,6 +1,7 @@
 //! The command line: one file for each command, beside what they share.
 
 mod build;
+mod built;
 mod check;
 mod coverage;
 mod diff;

@@ -1,8 +1,9 @@
 //! The trend: a few figures from each committed version of the manifest.
 
-use std::path::Path;
-
-use rayon::prelude::*;
+use std::{
+    path::{Path, PathBuf},
+    thread::JoinHandle,
+};
 
 use super::{
     figures::Share,
@@ -10,8 +11,8 @@ use super::{
 };
 use crate::{files, git, limits, results::Verdict};
 
-/// A chart cannot show more. Longer histories are sampled evenly, with both ends kept.
-const MOST_POINTS: usize = 40;
+/// A small chart gains little from more. Longer histories are sampled evenly, with both ends kept.
+const MOST_POINTS: usize = 24;
 
 pub(crate) struct Point {
     /// `YYYY-MM-DD`, or None for the build at hand.
@@ -41,13 +42,20 @@ impl Point {
     }
 }
 
-/// Oldest first, ending with `current`. Empty without a repository, and in a shallow clone, whose trend would mislead.
-pub(crate) fn trend(path: &Path, current: &Manifest) -> Vec<Point> {
-    let mut points = committed(path).unwrap_or_default();
-    if !points.is_empty() {
-        points.push(Point::new(None, current));
+/// The committed versions. Git is slow to unpack them, so they are read while the trace is made.
+pub(crate) struct History(Option<JoinHandle<Option<Vec<Point>>>>);
+
+impl History {
+    pub(crate) fn start(manifest: Option<PathBuf>) -> Self {
+        Self(manifest.map(|path| std::thread::spawn(move || committed(&path))))
     }
-    points
+
+    /// Oldest first, ending with `current`. Empty without a repository, and in a shallow clone, which would mislead.
+    pub(crate) fn trend(self, current: &Manifest) -> Vec<Point> {
+        let mut points = self.0.and_then(|reading| reading.join().ok()?).unwrap_or_default();
+        points.extend((!points.is_empty()).then(|| Point::new(None, current)));
+        points
+    }
 }
 
 fn committed(path: &Path) -> Option<Vec<Point>> {
@@ -61,14 +69,10 @@ fn committed(path: &Path) -> Option<Vec<Point>> {
     let sampled = (0..wanted).map(|at| commits[at * (commits.len() - 1) / (wanted - 1).max(1)]);
 
     let mut objects = git::Objects::open(folder).ok()?;
-    let versions = sampled
-        .enumerate()
-        .filter_map(|(at, (commit, date))| Some((at, date, objects.read(commit, name, limits::REPORT_BYTES).ok()??)));
     // A version that was committed broken is a gap in the trend, not a reason to fail today's build.
-    let point = |(at, date, bytes): (usize, &str, Vec<u8>)| {
-        Some((at, Point::new(Some(date.to_owned()), &Manifest::parse(name, &bytes).ok()?)))
+    let point = |(commit, date): (&str, &str)| {
+        let bytes = objects.read(commit, name, limits::REPORT_BYTES).ok()??;
+        Some(Point::new(Some(date.to_owned()), &Manifest::parse(name, &bytes).ok()?))
     };
-    let mut points: Vec<(usize, Point)> = versions.par_bridge().filter_map(point).collect();
-    points.sort_by_key(|(at, _)| *at);
-    Some(points.into_iter().map(|(_, point)| point).collect())
+    Some(sampled.filter_map(point).collect())
 }

@@ -9,6 +9,9 @@ use crate::text::{
     words,
 };
 
+/// In bytes. A lead-in is repeated with each of its bullets, so without a bound output could outgrow the page.
+const LONGEST_LEAD_IN: usize = 1_000;
+
 pub(super) fn mark(page: &mut Page) {
     // What each lead-in hands down. It is worked out once, since a lead-in may have many bullets.
     let mut handed_down: Vec<Option<(Keyword, Level)>> = vec![None; page.sentences.len()];
@@ -68,7 +71,10 @@ impl Page {
         let lacks_subject = words::split(words).next().and_then(Keyword::parse).is_some();
         let lacks_keyword = sentence.inherits.is_some() && Level::of(words).is_none();
         let under_condition = ["if ", "when "].iter().any(|start| self.words_of(lead_in).starts_with(start));
-        sentence.kind == Kind::Bullet && self.introduces(lead_in) && (lacks_subject || lacks_keyword || under_condition)
+        sentence.kind == Kind::Bullet
+            && self.text_of(lead_in).len() <= LONGEST_LEAD_IN
+            && self.introduces(lead_in)
+            && (lacks_subject || lacks_keyword || under_condition)
     }
 
     pub(crate) fn statement_text(&self, index: usize) -> String {

@@ -217,3 +217,19 @@ fn a_moved_quote_is_looked_for_in_its_revision_alone() {
     assert_eq!(found.iter().map(summary).collect::<Vec<_>>(), ["moved", "gone", "moved", "gone"]);
     assert_eq!(found[0]["found"], json!([format!("{SITE}/specification/draft/new#here")]));
 }
+
+#[test]
+fn a_very_long_page_is_searched_like_a_short_one() {
+    let filler: String = (0..600).map(|at| format!("Rule {at} MUST hold.\n\n")).collect();
+    let page = format!("{filler}Send this:\n\n```\nx\n```\n\nIt MUST be unique. {LISTS}");
+    expect(
+        &page,
+        "exact",
+        &[
+            "Clients MUST: close idle streams",
+            "Send this: It MUST be unique.",
+            "Rule 7 MUST hold. ... Rule 599 MUST hold.",
+        ],
+    );
+    expect(&page, "reworded keyword", &["Clients MUST: log the bearer token"]);
+}

@@ -75,4 +75,12 @@ fn it_rebuilds_and_shows_errors_in_place_of_a_stale_page() {
         "Another title",
     );
     server.comes_to_show("Another title");
+
+    // A folder that is replaced as a whole is still watched afterwards.
+    std::fs::rename(project.path("seps"), project.path("old")).unwrap();
+    server.comes_to_show("no such folder");
+    project.copy(&project.path("old"), "seps");
+    server.comes_to_show("Another title");
+    project.replace("seps/sep-35.yaml", "from outside", "from afar");
+    server.comes_to_show("from afar");
 }

@@ -8,21 +8,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use http::Snapshot;
 use rustc_hash::FxHashMap;
 
-use super::{
-    Holds, build,
-    inputs::{self, Inputs},
-    output,
-    progress::Progress,
-};
+use super::{Holds, built::Built, inputs::Inputs, output, progress::Progress};
 use crate::{
     config::Config,
     error::{Error, Result},
-    report::{
-        self,
-        figures::Figures,
-        history,
-        site::{self, Content},
-    },
 };
 
 #[derive(clap::Args)]
@@ -46,7 +35,9 @@ pub(super) fn run(args: Args) -> Result<Holds> {
         let config = args.inputs.config();
         // Watching starts before reading, so that no change falls between the two.
         watcher.follow(args.inputs.config_path(), config.as_ref().ok());
-        config.and_then(|config| render(&config, args.history))
+        let mut config = config?;
+        config.switches.history |= args.history;
+        render(&config)
     };
     let first = match rebuild(&mut watcher) {
         Err(error @ Error::CannotRun(_)) => return Err(error),
@@ -76,22 +67,15 @@ fn snapshot(built: Result<FxHashMap<String, Vec<u8>>>) -> Arc<Snapshot> {
     Arc::new(Snapshot::new(built.map_err(explain)))
 }
 
-fn render(config: &Config, history: bool) -> Result<FxHashMap<String, Vec<u8>>> {
-    let trace = &inputs::load(config, &Progress::start())?.trace;
-    let (figures, manifest) = rayon::join(|| Figures::new(trace, &config.policy), || build::compose(trace, config));
-    inputs::require_readable(&trace.spec)?;
-    let trend = if history || config.switches.history {
-        history::trend(&config.manifest_path(), &manifest)
-    } else {
-        Vec::new()
-    };
-    let content =
-        Content { trace, figures: &figures, manifest: &report::json(&manifest), trend: &trend, look: &config.look };
+fn render(config: &Config) -> Result<FxHashMap<String, Vec<u8>>> {
+    let built = Built::new(config, &Progress::start())?;
     let files = Mutex::new(FxHashMap::default());
-    site::render(&content, &|name, bytes| {
+    built.render_site(config, &|name, bytes| {
         let file = (name.to_owned(), bytes.to_vec());
         files.lock().unwrap_or_else(PoisonError::into_inner).extend([file]);
         Ok(())
     })?;
+    // The page need not wait for the trace to be freed.
+    rayon::spawn(move || drop(built));
     Ok(files.into_inner().unwrap_or_else(PoisonError::into_inner))
 }

@@ -15,12 +15,14 @@ use crate::{
 };
 
 /// An editor saves in several steps. They count as one change when no more follow within this time.
-const SETTLE: Duration = Duration::from_millis(30);
+const SETTLE: Duration = Duration::from_millis(15);
 
 pub(super) struct Watcher {
     watcher: notify::RecommendedWatcher,
     events: Receiver<notify::Result<Event>>,
     inputs: Vec<PathBuf>,
+    /// Whether an input itself was made or replaced, which ends the watch on it.
+    needs_renewal: bool,
 }
 
 impl Watcher {
@@ -28,20 +30,22 @@ impl Watcher {
         let (sender, events) = mpsc::channel();
         let watcher = notify::recommended_watcher(sender)
             .map_err(|cause| Error::CannotRun(format!("cannot watch files: {cause}")))?;
-        Ok(Self { watcher, events, inputs: Vec::new() })
+        Ok(Self { watcher, events, inputs: Vec::new(), needs_renewal: true })
     }
 
     /// Watches the config's inputs. While the config is broken, those of the last good one still count.
     pub(super) fn follow(&mut self, config_path: &Path, config: Option<&Config>) {
         let mut paths = vec![config_path];
         if let Some(config) = config {
-            self.inputs.clear();
             paths.push(&config.seps);
             paths.extend(config.spec.iter().map(|mapping| mapping.checkout.folder.as_path()));
             let own = config.implementations.iter().flat_map(|each| each.results.iter().chain(&each.baselines));
             paths.extend(own.chain(&config.look.templates).chain(&config.look.stylesheet).map(PathBuf::as_path));
         }
         let paths: Vec<PathBuf> = paths.into_iter().filter_map(|path| files::real_path(path).ok()).collect();
+        if !std::mem::take(&mut self.needs_renewal) && (config.is_none() || paths == self.inputs) {
+            return;
+        }
         // The folder above sees an input being made, or replaced as a whole. One that cannot be watched is only missed.
         for above in paths.iter().filter_map(|path| path.ancestors().skip(1).find(|folder| folder.is_dir())) {
             if !paths.iter().any(|other| above.starts_with(other)) {
@@ -56,14 +60,20 @@ impl Watcher {
                 ));
             }
         }
-        self.inputs.extend(paths);
+        if config.is_some() || self.inputs.is_empty() {
+            self.inputs = paths;
+        }
     }
 
     /// False when no more changes can come.
-    pub(super) fn wait_for_change(&self) -> bool {
-        let changed = self.events.iter().any(|event| self.concerns_input(&event));
-        while self.events.recv_timeout(SETTLE).is_ok() {}
-        changed
+    pub(super) fn wait_for_change(&mut self) -> bool {
+        let Some(first) = self.events.iter().find(|event| self.concerns_input(event)) else { return false };
+        let settling = std::iter::from_fn(|| self.events.recv_timeout(SETTLE).ok());
+        for event in std::iter::once(first).chain(settling).flatten().filter(|event| !event.kind.is_access()) {
+            self.needs_renewal |=
+                event.paths.iter().any(|path| self.inputs.iter().any(|input| input.starts_with(path)));
+        }
+        true
     }
 
     fn concerns_input(&self, event: &notify::Result<Event>) -> bool {

@@ -5,9 +5,9 @@ use std::hash::BuildHasher;
 use memchr::memmem;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::quote::Chain;
+use super::quote::Piece;
 use crate::{
-    spec::{Area, PageId, SentenceId, Spec},
+    spec::{Area, SentenceId, Spec},
     text::{keyword::Keyword, words},
 };
 
@@ -71,18 +71,16 @@ impl Index {
         self.postings.get(&term).map_or(&[], Vec::as_slice)
     }
 
-    /// The pages on which a chain could stand, with repeats.
-    pub(super) fn pages_for(&self, spec: &Spec, chain: &Chain) -> Vec<PageId> {
-        let each_word = chain.pieces.iter().flat_map(|piece| {
+    /// The sentences that could hold the rarest word of some pieces. None when they have only filler words.
+    pub(super) fn holders(&self, spec: &Spec, pieces: &[Piece]) -> Option<impl Iterator<Item = SentenceId>> {
+        let each_word = pieces.iter().flat_map(|piece| {
             let starts = std::iter::once(0).chain(piece.words.match_indices(' ').map(|(at, _)| at + 1));
             starts.zip(words::split(&piece.words)).map(|(at, word)| (piece.words.split_at(at), word))
         });
         let with_postings = each_word.filter_map(|(around, word)| Some((self.postings(term(word)?), around, word)));
-        let Some((rarest, (before, after), word)) = with_postings.min_by_key(|(postings, ..)| postings.len()) else {
-            return Vec::new();
-        };
-        // Laid over the sentence at the rarest word, the piece must agree with it until one of them ends.
-        let agrees = |places: &&Vec<SentenceId>| {
+        let (rarest, (before, after), word) = with_postings.min_by_key(|(postings, ..)| postings.len())?;
+        // Laid over the sentence at that word, the piece must agree with it until one of them ends.
+        let agrees = move |places: &&Vec<SentenceId>| {
             let sentence = spec.page(places[0].page).words_of(places[0].index);
             memmem::find_iter(sentence.as_bytes(), word).any(|at| {
                 let (left, right) = sentence.split_at(at);
@@ -90,8 +88,7 @@ impl Index {
                     && (right.starts_with(after) || after.starts_with(right))
             })
         };
-        let wordings = rarest.iter().map(|&wording| &self.wordings[wording as usize]);
-        wordings.filter(agrees).flatten().map(|place| place.page).collect()
+        Some(rarest.iter().map(|&wording| &self.wordings[wording as usize]).filter(agrees).flatten().copied())
     }
 
     /// The places of each wording that shares some of the terms, most shared first.

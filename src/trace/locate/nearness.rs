@@ -4,6 +4,9 @@ use std::cmp::Reverse;
 
 use crate::spec::{Citation, PageId, SentenceId, Spec, page::Kind};
 
+/// How many sentences back a heading without an id is looked for.
+const HEADING_REACH: usize = 100;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Kin {
     CitedPage,
@@ -54,8 +57,10 @@ pub(super) fn is_under_anchor(spec: &Spec, citation: &Citation, id: SentenceId) 
     let innermost = page.sentences[id.index].section();
     let sections = std::iter::successors(Some(innermost), |&at| (at != 0).then(|| page.sections[at].parent));
     // A heading that is too deep to have an id can still be what the author meant.
-    let nearest_heading =
-        (page.sections[innermost].sentences.start..id.index).rfind(|&at| page.sentences[at].kind == Kind::Heading);
+    let nearest_heading = (page.sections[innermost].sentences.start..id.index)
+        .rev()
+        .take(HEADING_REACH)
+        .find(|&at| page.sentences[at].kind == Kind::Heading);
     let names = sections
         .filter_map(|at| page.sections[at].anchor.as_deref())
         .chain(nearest_heading.map(|at| page.words_of(at)));

@@ -38,10 +38,23 @@ impl Stretch {
 }
 
 /// Each place among `scope`'s sentences at which the chain stands, as one run for each piece.
-pub(super) fn find(page: &Page, scope: &Range<usize>, chain: &Chain) -> Vec<Vec<Run>> {
-    let mut runs = Vec::new();
+///
+/// `starts` narrows down where each piece is looked for.
+pub(super) fn find(
+    page: &Page,
+    scope: &Range<usize>,
+    chain: &Chain,
+    starts: impl Fn(&Piece) -> Vec<Range<usize>>,
+) -> Vec<Vec<Run>> {
+    let mut runs: Vec<Vec<Run>> = Vec::new();
     for piece in &chain.pieces {
-        runs.push(runs_of(page, scope, piece));
+        runs.push(
+            starts(piece)
+                .into_iter()
+                .flat_map(|starts| runs_of(page, scope, starts, piece))
+                .take(MOST_ATTEMPTS)
+                .collect(),
+        );
         if runs.last().is_some_and(Vec::is_empty) {
             return Vec::new();
         }
@@ -72,13 +85,13 @@ pub(super) fn credited(page: &Page, runs: &[Run]) -> Vec<usize> {
     stretches.chunk_by(|a, b| a.sentence == b.sentence).filter(is_credited).map(|same| same[0].sentence).collect()
 }
 
-fn runs_of(page: &Page, scope: &Range<usize>, piece: &Piece) -> Vec<Run> {
-    let sentences = &page.sentences[scope.clone()];
+fn runs_of(page: &Page, scope: &Range<usize>, starts: Range<usize>, piece: &Piece) -> Vec<Run> {
+    let sentences = &page.sentences[starts.clone()];
     let (Some(first), Some(last)) = (sentences.first(), sentences.last()) else { return Vec::new() };
     let start = first.word_span().start;
     // Only the first word is sure to stand in one place: after any word, a lead-in may go on in one of its bullets.
     let opening = piece.words.split_inclusive(' ').next().unwrap_or_default();
-    let mut sentence = scope.start;
+    let mut sentence = starts.start;
     let hits = memmem::find_iter(&page.normal.as_bytes()[start..last.word_span().end], opening).map(|at| start + at);
     let run_at = |at: usize| {
         while page.sentences[sentence].word_span().end <= at {
@@ -135,7 +148,8 @@ impl<'a> Fitting<'a> {
 
     /// Adds `run` as the next piece's, then places the pieces after it.
     fn place(&mut self, run: &'a Run, chosen: &mut Vec<&'a Run>) -> bool {
-        self.attempts = self.attempts.saturating_sub(1);
+        // Judging a cut reads the whole sentence, so a huge one uses up the attempts sooner.
+        self.attempts = self.attempts.saturating_sub(1 + self.page.words_of(run[0].sentence).len() / 2_000);
         let previous = chosen.last().and_then(|run| run.last());
         if self.attempts == 0 || !cuts::may_start(self.page, self.chain, chosen.len(), previous, &run[0]) {
             return false;

@@ -1,16 +1,19 @@
 //! Chooses among the places at which a quote stands word for word.
 
-use std::ops::Range;
+use std::{collections::BTreeMap, ops::Range};
 
 use super::{
     Location, Locator, Quote, nearness,
-    quote::{Part, QuoteText},
+    quote::{Part, Piece, QuoteText},
     verbatim::{self, Run},
 };
-use crate::spec::{AreaId, Citation, PageId, SentenceId};
+use crate::spec::{AreaId, Citation, PageId, SentenceId, page::Kind};
 
 /// How many equally near pages are kept as rivals.
 const MOST_RIVALS: usize = 8;
+
+/// In sentences. No real page of prose is this long.
+const LONG_SCOPE: usize = 500;
 
 /// One place at which some parts of a quote all stand.
 struct Place {
@@ -62,8 +65,12 @@ impl Locator<'_> {
     }
 
     fn pages_for(&self, part: &Part, area: AreaId) -> Vec<PageId> {
-        let mut pages: Vec<PageId> =
-            part.iter().flat_map(|chain| self.index(area).pages_for(self.spec, chain)).collect();
+        let mut pages: Vec<PageId> = part
+            .iter()
+            .filter_map(|chain| self.index(area).holders(self.spec, &chain.pieces))
+            .flatten()
+            .map(|id| id.page)
+            .collect();
         pages.sort_unstable();
         pages.dedup();
         pages
@@ -101,8 +108,11 @@ impl Locator<'_> {
     /// A place for each match of the first part, with the match of each other part that is closest to it.
     fn on_page(&self, parts: &[Part], id: PageId, scope: &Range<usize>) -> Vec<Place> {
         let page = self.spec.page(id);
-        let find =
-            |part: &Part| part.iter().map(|chain| verbatim::find(page, scope, chain)).find(|found| !found.is_empty());
+        let find = |part: &Part| {
+            part.iter()
+                .map(|chain| verbatim::find(page, scope, chain, |piece| self.starts(id, scope, piece)))
+                .find(|found| !found.is_empty())
+        };
         let Some(found) = parts.iter().map(find).collect::<Option<Vec<_>>>() else { return Vec::new() };
         let complete = |first: Vec<Run>| {
             let closest = |matches: &Vec<Vec<Run>>| {
@@ -112,6 +122,36 @@ impl Locator<'_> {
             Place { page: id, parts: std::iter::once(first).chain(others).collect() }
         };
         found[0].iter().cloned().map(complete).collect()
+    }
+
+    /// The sentences in which a piece could start, in order. A short scope is cheaper to scan than to index.
+    fn starts(&self, id: PageId, scope: &Range<usize>, piece: &Piece) -> Vec<Range<usize>> {
+        let (page, pieces) = (self.spec.page(id), std::slice::from_ref(piece));
+        let holders =
+            (scope.len() > LONG_SCOPE).then(|| self.index(self.spec.entries[id].area).holders(self.spec, pieces));
+        let Some(holders) = holders.flatten() else { return vec![scope.clone()] };
+        // Back from each holder, as far as the piece's length reaches, also from a bullet to its lead-in.
+        let mut pending: Vec<_> =
+            holders.filter(|holder| holder.page == id).map(|holder| (holder.index, piece.words.len())).collect();
+        let mut reached: BTreeMap<usize, usize> = BTreeMap::new();
+        while let Some((at, reach)) = pending.pop() {
+            if scope.contains(&at) && reached.get(&at).is_none_or(|&known| known < reach) {
+                reached.insert(at, reach);
+                let earlier = [at.checked_sub(1), page.sentences[at].lead_in()].into_iter().flatten();
+                pending.extend(
+                    earlier
+                        .map(|before| {
+                            let may_be_skipped = page.sentences[before].kind == Kind::Code;
+                            (
+                                before,
+                                if may_be_skipped { reach } else { reach.saturating_sub(page.words_of(before).len()) },
+                            )
+                        })
+                        .filter(|_| reach > 0),
+                );
+            }
+        }
+        reached.into_keys().map(|at| at..at + 1).collect()
     }
 
     /// Whether the quote is only a part of a longer sentence there, or stands in no statement.
