@@ -46,6 +46,12 @@ fn markup_punctuation_and_case_do_not_count() {
 }
 
 #[test]
+fn a_backtick_that_the_page_shows_can_be_quoted() {
+    let page = "A relay MUST escape a`b in each name.";
+    expect(page, "exact", &[page]);
+}
+
+#[test]
 fn case_5_a_lead_in_joins_any_one_bullet() {
     let project = Project::with_page("A relay MUST drop:\n\n- stale frames\n- empty frames\n");
     assert_eq!(project.locate(&[("/a", "A relay MUST drop: empty frames")])[0]["quote"], "exact");
@@ -131,6 +137,9 @@ fn case_8_a_changed_number_or_operator() {
         "reworded number",
         &["The id MUST stay below 253.", "The id MUST stay below 2"],
     );
+    let page = "A relay MUST accept the origin `*` from version `~1.2` on.";
+    expect(page, "exact", &[page, "A relay MUST accept the origin \"*\" from *version* ~1.2 on."]);
+    expect(page, "reworded number", &[&page.replace('*', "/"), &page.replace('~', "")]);
     expect(
         "A client MUST wait .5 seconds, at most three times.",
         "reworded number",
@@ -159,6 +168,10 @@ fn a_changed_negation() {
     );
     expect(page, "reworded", &["The server MUST reject any invalid request if the session is not known."]);
     expect(page, "exact", &["the server MUST reject any invalid request"]);
+
+    let page = "Relays with no cache MUST NOT emit a code that is not defined and MUST log each code.";
+    expect(page, "exact", &["Relays with no cache ... MUST log each code."]);
+    assert_ne!(Project::with_page(page).locate(&[("/a", "Relays with ... MUST log each code.")])[0]["quote"], "exact");
 }
 
 #[test]

@@ -138,13 +138,20 @@ impl<'a> Entry<'a> {
         let lost = if self.is_elision {
             // A whole aside may go, whatever it holds.
             let in_dropped_aside = |at: usize| tokens.in_aside[at] && !tokens.in_aside[start];
-            (self.from..start).any(|at| negated(at) && !in_dropped_aside(at))
+            (self.from..self.dropped_rule().unwrap_or(start)).any(|at| negated(at) && !in_dropped_aside(at))
         } else if Keyword::parse(tokens.words[start]).is_some() {
             start > 0 && (negated(start - 1) || negated(0))
         } else {
             (0..start).rev().take_while(|&at| !tokens.starts_clause(at + 1)).any(negated)
         };
         !lost || words::split(self.insert).any(is_negation)
+    }
+
+    /// Where a whole rule starts that is left out before "and MUST". The negations in it are its own.
+    fn dropped_rule(&self) -> Option<usize> {
+        let is_keyword = |at: &usize| Keyword::parse(self.tokens.words[*at]).is_some();
+        let next_rule_follows = is_keyword(&self.start) && self.skipped().last() == Some(&"and");
+        (self.from..self.start).find(is_keyword).filter(|_| next_rule_follows)
     }
 
     /// `>= 5` and `10 000` are not cut in two, and no elision stands for an operator alone.

@@ -25,6 +25,12 @@ pub(super) struct Chain {
     pub(super) claimed: Option<Keyword>,
 }
 
+impl Chain {
+    fn of(words: String) -> Self {
+        Self { pieces: vec![Piece { words, insert: String::new() }], ..Self::default() }
+    }
+}
+
 #[derive(Debug, PartialEq)]
 pub(super) struct Piece {
     pub(super) words: String,
@@ -57,8 +63,8 @@ impl QuoteText {
         let written = text.split_whitespace().collect::<Vec<_>>().join(" ");
         let plain = markup::strip(&written);
         let parts: Vec<String> = split_outside_code(&plain, " / ").into_iter().map(str::to_owned).collect();
-        // Brackets, slashes and dots are sometimes code, so the text is tried whole before it is split.
-        let mut whole = vec![unbroken(&written), unbroken(&plain)];
+        // Brackets, slashes, dots and backticks can be text on the page, so the quote is tried whole before it is split.
+        let mut whole = vec![Chain::of(words::normal(&written)), unbroken(&written), unbroken(&plain)];
         whole.extend((parts.len() == 1).then(|| broken(&plain)));
         let mut splits = vec![vec![tidy(whole)]];
         if parts.len() > 1 {
@@ -120,7 +126,7 @@ fn normal(text: &str) -> String {
 }
 
 fn unbroken(text: &str) -> Chain {
-    Chain { pieces: vec![Piece { words: normal(text), insert: String::new() }], ..Chain::default() }
+    Chain::of(normal(text))
 }
 
 fn broken(text: &str) -> Chain {
