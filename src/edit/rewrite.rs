@@ -21,17 +21,15 @@ pub(crate) struct Rewrite {
 
 /// `repairs` pairs rows with what they get. The result has been read back, and says just what was meant.
 pub(crate) fn apply(file: &RequirementFile, repairs: &[(usize, Repair)]) -> Rewrite {
-    let all: Vec<_> = repairs.iter().collect();
-    if let Some(text) = attempt(file, &all) {
-        return Rewrite { text, refused: Vec::new() };
-    }
     let (mut kept, mut refused, mut text) = (Vec::new(), Vec::new(), file.source.text.clone());
-    // Last rows first: an anchor can change once the aliases after it have their own values.
-    for repair in repairs.iter().rev() {
-        kept.push(repair);
-        match attempt(file, &kept) {
-            Some(rewritten) => text = rewritten,
-            None => refused.extend(kept.pop().map(|(row, _)| *row)),
+    let mut batches = vec![repairs];
+    while let Some(batch) = batches.pop().filter(|batch| !batch.is_empty()) {
+        let with_batch: Vec<_> = kept.iter().copied().chain(batch).collect();
+        match (attempt(file, &with_batch), batch) {
+            (Some(rewritten), _) => (text, kept) = (rewritten, with_batch),
+            (None, [(row, _)]) => refused.push(*row),
+            // The later half goes first: an anchor can change once the aliases after it have their own values.
+            (None, _) => batches.extend(batch.chunks(batch.len().div_ceil(2))),
         }
     }
     Rewrite { text, refused }

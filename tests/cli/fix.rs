@@ -101,6 +101,10 @@ fn a_value_that_other_rows_share_is_left() {
     );
     project.write(FILE, &file).run("fix").exits(0).says("change it by hand");
     assert_eq!(project.read(FILE), file);
+
+    let free = |anchor: &str| format!("  - {{check: c, text: {RULE}, url: '{SITE}/a#{anchor}'}}\n").repeat(2000);
+    project.write(FILE, file.clone() + &free("two")).run("fix").exits(0).says("Repaired 2000 rows").says("by hand");
+    assert_eq!(project.read(FILE), file + &free("one"));
 }
 
 #[test]
