@@ -77,15 +77,20 @@ pub(super) fn describe(error: &Error) -> String {
     let line = |message: &str| escape::for_log(&format!("{style}error{style:#}: {}\n", escape::line(message)));
     match error {
         Error::Input(found) => {
+            let found = without_notes(found);
             findings::human(found) + &line(&format!("the input has {}; nothing was written", findings::tally(found)))
         }
         Error::Refused(message) | Error::CannotRun(message) => line(message),
     }
 }
 
-/// `all` is sorted worst first.
+/// Notes are for `check` to print. `all` is sorted worst first.
+fn without_notes(all: &[Finding]) -> &[Finding] {
+    &all[..all.partition_point(|finding| finding.severity < Severity::Note)]
+}
+
 pub(super) fn say_warnings(all: &[Finding]) {
-    let warnings = all.iter().take_while(|finding| finding.severity < Severity::Note).count();
+    let warnings = without_notes(all).len();
     say(&findings::human(&all[..warnings.min(MOST_WARNINGS)]));
     if warnings > MOST_WARNINGS {
         say(&format!("… and {} more; `sep-trace check` lists them\n\n", warnings - MOST_WARNINGS));

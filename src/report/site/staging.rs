@@ -20,6 +20,7 @@ const INVENTORY: &str = ".sep-trace";
 const FOLDERS: [&str; 6] = ["sep", "topic", "implementation", "spec", "badges", "search"];
 /// What file managers leave behind, and nobody would miss.
 const LITTER: [&str; 3] = [".DS_Store", "Thumbs.db", "desktop.ini"];
+const OPEN_ATTEMPTS: usize = 20;
 
 pub(crate) struct Staging {
     out: PathBuf,
@@ -107,19 +108,10 @@ impl Drop for Staging {
 /// Waits for the lock in `work`. Its last holder deletes it, so one that was waited for may be gone.
 fn lock(work: &Path) -> io::Result<File> {
     let path = work.join("lock");
+    let open = || fs::create_dir_all(work).and_then(|()| File::options().create(true).append(true).open(&path));
     loop {
-        let opened = fs::create_dir_all(work).and_then(|()| File::options().create(true).append(true).open(&path));
-        let file = match opened {
-            Err(cause)
-                if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::AlreadyExists)
-                    && files::parent(work).is_dir()
-                    && !work.is_file()
-                    && !work.is_symlink() =>
-            {
-                continue;
-            }
-            opened => opened?,
-        };
+        // A build that is just ending can remove the folder between the two steps.
+        let file = (1..OPEN_ATTEMPTS).fold(open(), |opened, _| opened.or_else(|_| open()))?;
         file.lock()?;
         if same_file::Handle::from_path(&path)
             .is_ok_and(|now| file.try_clone().and_then(same_file::Handle::from_file).is_ok_and(|held| held == now))
