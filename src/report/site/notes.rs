@@ -107,7 +107,7 @@ fn write_row(site: &Site, row: TracedRow, html: &mut String) {
         if !names.is_empty() {
             let class = html::verdict_class(verdict, row.doubt().is_some());
             html.extend(["<p class=\"who\"><span class=\"verdict ", class, "\">", verdict.name(), "</span> "]);
-            let is_all = names.len() > 1 && names.len() == implementations.len();
+            let is_all = names.len() > 2 && names.len() == implementations.len();
             escape(
                 &if is_all { format!("all {} implementations", names.len()) } else { text::list(&names, MOST_NAMES) },
                 html,

@@ -3,7 +3,7 @@
 use minijinja::{Value, context, value::Serde};
 
 use super::{
-    Site, html,
+    Site, drift, html,
     implementation::{self, Rank},
     pager::Paged,
     subject,
@@ -51,7 +51,6 @@ pub(super) fn write(site: &Site) -> Result<()> {
 fn concerns(site: &Site) -> Vec<Value> {
     let (trace, figures) = (site.trace, site.content.figures);
     let link = |text: &str, href: &str| vec![context! { text, href }];
-    let rows = |test: fn(TracedRow) -> bool| trace.rows().filter(|&row| test(row)).count();
     let each = |anchor: &str, number: &dyn Fn(&Implementation) -> usize| {
         let numbers: Vec<_> =
             trace.implementations.iter().map(number).enumerate().filter(|(_, number)| *number > 0).collect();
@@ -68,7 +67,12 @@ fn concerns(site: &Site) -> Vec<Value> {
     let violations = |rank: Rank| {
         each("", &|each| trace.rows().filter(|&row| implementation::rank(row, each) == Some(rank)).count())
     };
-    let drift = |number: usize| (number, link("See the drift", "drift.html"));
+    let drift = |test: fn(TracedRow) -> bool| {
+        (
+            trace.rows().filter(|&row| test(row)).count(),
+            link("See the drift", &drift::href(site, test).unwrap_or_default()),
+        )
+    };
     let untested = figures.exercised.whole - figures.exercised.part;
     let uncovered = figures.with_row.whole - figures.with_row.part;
 
@@ -79,14 +83,9 @@ fn concerns(site: &Site) -> Vec<Value> {
             "in-doubt",
             "row",
             "whose keyword, negation or number the spec has changed",
-            drift(rows(|row| row.location.change.is_some())),
+            drift(|row| row.location.change.is_some()),
         ),
-        (
-            "in-doubt",
-            "row",
-            "whose sentence is gone from the spec",
-            drift(rows(|row| row.location.quote == Quote::Gone)),
-        ),
+        ("in-doubt", "row", "whose sentence is gone from the spec", drift(|row| row.location.quote == Quote::Gone)),
         ("warn", "violation", "of a SHOULD", violations(Rank::Should)),
         ("warn", "failure", "of a check with no MUST or SHOULD", violations(Rank::Other)),
         ("warn", "scenario", "that left no results", each("#empty", &|each| each.empty_scenarios.len())),
@@ -101,7 +100,7 @@ fn concerns(site: &Site) -> Vec<Value> {
             "missing",
             "row",
             "whose sentence has moved or was reworded",
-            drift(rows(|row| row.location.quote.has_drifted() && row.doubt().is_none())),
+            drift(|row| row.location.quote.has_drifted() && row.doubt().is_none()),
         ),
         ("missing", "expected failure", "passing by now", each("#stale", &|each| each.stale.len())),
     ];

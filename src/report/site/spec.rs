@@ -43,6 +43,7 @@ pub(super) fn write_pages(site: &Site) -> Result<()> {
 
 fn area_name(area: &Area) -> String {
     match &area.kind {
+        AreaKind::Revision(name) if name == "draft" => "The draft".to_owned(),
         AreaKind::Revision(name) => format!("Revision {name}"),
         AreaKind::Proposal(_) => "SEPs".to_owned(),
         AreaKind::Folder => "Pages".to_owned(),
