@@ -161,7 +161,8 @@ impl Config {
         let source = files::read_source(path)?;
         let file = toml::from_str(&source.text).map_err(|error| {
             let place = error.span().map_or_else(|| Place::file(&source.name), |span| source.place(&span));
-            Finding::new(Code::InvalidConfig, place, error.message())
+            let help = source.unseen_cause(&place);
+            Finding::new(Code::InvalidConfig, place, error.message()).help_if(help)
         })?;
         Ok(Self {
             path: Some(path.to_owned()),

@@ -67,7 +67,15 @@ fn explain(error: &serde_saphyr::Error, source: &Source) -> Finding {
         _ if ["budget", "limit", "too large"].iter().any(|word| cause.contains(word)) => {
             Finding::new(Code::OverLimit, place, format!("the YAML is past a limit of size or nesting: {cause}"))
         }
-        _ => Finding::new(Code::InvalidYaml, place, format!("not valid YAML: {cause}")),
+        _ => {
+            let unquoted = || {
+                cause
+                    .contains("mapping values")
+                    .then(|| "check the indentation; a text with `: ` in it needs quotes".to_owned())
+            };
+            let help = source.unseen_cause(&place).or_else(unquoted);
+            Finding::new(Code::InvalidYaml, place, format!("not valid YAML: {cause}")).help_if(help)
+        }
     }
 }
 

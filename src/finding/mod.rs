@@ -62,10 +62,11 @@ impl Finding {
     }
 
     pub(crate) fn suggest(self, meant: Option<&str>) -> Self {
-        match meant {
-            Some(meant) => self.help(format!("did you mean `{meant}`?")),
-            None => self,
-        }
+        self.help_if(meant.map(|meant| format!("did you mean `{meant}`?")))
+    }
+
+    pub(crate) fn help_if(self, text: Option<String>) -> Self {
+        text.into_iter().fold(self, Self::help)
     }
 }
 
@@ -104,6 +105,14 @@ impl Source {
         let start = self.line_starts[line - 1];
         let end = self.line_starts.get(line).copied().unwrap_or(self.text.len());
         start..start + self.text[start..end].trim_end_matches(['\r', '\n']).len()
+    }
+
+    /// For a syntax error. Text from a web page brings no-break spaces, which no snippet shows.
+    pub(crate) fn unseen_cause(&self, place: &Place) -> Option<String> {
+        let (line, _) = place.position?;
+        let has_one = |line: &usize| self.text[self.line_span(self.line_starts[line - 1])].contains('\u{a0}');
+        let line = (line.max(2) - 1..=line).rfind(has_one)?;
+        Some(format!("line {line} has a no-break space (U+00A0); type a plain space in its place"))
     }
 
     pub(crate) fn place(&self, span: &Range<usize>) -> Place {

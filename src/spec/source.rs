@@ -66,6 +66,12 @@ impl Source {
                 read.map_err(|cause| unreadable(&cause))?.ok_or_else(|| unreadable(&"git does not have it"))?
             }
         };
-        Ok(use_text(&files::decode(&self.name(path), &bytes)?))
+        let text = files::decode(&self.name(path), &bytes)?;
+        // Markdown has three kinds of line end, and the parsers need know only one.
+        Ok(if text.contains('\r') {
+            use_text(&text.replace("\r\n", "\n").replace('\r', "\n"))
+        } else {
+            use_text(&text)
+        })
     }
 }

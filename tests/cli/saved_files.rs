@@ -39,6 +39,26 @@ fn case_14_every_input_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn pages_may_end_their_lines_in_a_bare_carriage_return() {
+    let project = Project::example();
+    for (file, bytes) in tree(&project.path("example/spec")) {
+        project.write(&format!("example/spec/{file}"), String::from_utf8(bytes).unwrap().replace('\n', "\r"));
+    }
+    assert!(outputs(&project) == outputs(&Project::example()));
+}
+
+#[test]
+fn a_syntax_error_names_the_slip_behind_it() {
+    for (file, text, cause) in [
+        ("seps/sep-1.yaml", "sep:\u{a0}1\nspec_url: x\n", "line 1 has a no-break space"),
+        ("sep-trace.toml", "\ntitle =\u{a0}'x'\n", "line 2 has a no-break space"),
+        ("seps/sep-1.yaml", "requirements:\n  - text: It MUST drop: frames\n", "needs quotes"),
+    ] {
+        Project::with_page("Text.").write(file, text).run("check").exits(1).says(cause);
+    }
+}
+
+#[test]
 fn text_in_another_encoding_is_refused_by_line() {
     let project = Project::with_page("Text.");
     project

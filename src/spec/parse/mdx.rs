@@ -218,7 +218,7 @@ impl<'a> Scanner<'a> {
 
     fn peek_line(&self) -> &'a str {
         let end = memchr::memchr(b'\n', self.rest.as_bytes()).unwrap_or(self.rest.len());
-        self.rest[..end].trim_end_matches('\r')
+        &self.rest[..end]
     }
 
     fn advance(&mut self, length: usize) {
@@ -256,11 +256,11 @@ fn block_tag(text: &str) -> Option<Tag<'_>> {
     let (name, after) = inner.split_at(inner.find(|c: char| !c.is_ascii_alphanumeric() && c != '.')?);
     let is_component =
         name.starts_with(|first: char| first.is_ascii_uppercase()) && !super::html::is_inline_component(name);
-    if !(is_component || matches!(name, "div" | "details")) || !after.starts_with([' ', '>', '/', '\n', '\r', '\t']) {
+    if !(is_component || matches!(name, "div" | "details")) || !after.starts_with([' ', '>', '/', '\n', '\t']) {
         return None;
     }
     let (tag, rest) = text.split_at(tag_end(text)?);
-    let alone = rest.trim_start_matches([' ', '\t', '\r']).chars().next().is_none_or(|next| next == '\n');
+    let alone = rest.trim_start_matches([' ', '\t']).chars().next().is_none_or(|next| next == '\n');
     (is_component || alone).then_some(Tag { name, text: tag, closes })
 }
 
