@@ -7,9 +7,9 @@ use std::{
 
 use super::{
     figures::Share,
-    manifest::{Manifest, Status},
+    manifest::{Manifest, Status, passing},
 };
-use crate::{files, git, limits, results::Verdict};
+use crate::{files, git, limits};
 
 /// A small chart gains little from more. Longer histories are sampled evenly, with both ends kept.
 const MOST_POINTS: usize = 24;
@@ -27,16 +27,11 @@ impl Point {
     fn new(date: Option<String>, manifest: &Manifest) -> Self {
         let rows = manifest.rows();
         let checks = || rows.iter().filter_map(|row| row.check);
-        let passing = |name: &str| {
-            let verdicts =
-                checks().filter_map(|row| row.verdict(name)).filter(|&verdict| verdict != Verdict::NotApplicable);
-            Share::of(verdicts, |verdict| verdict == Verdict::Pass)
-        };
         let verified = Share::of(rows.iter().filter_map(|row| row.spec), |spec| spec.quote.is_verified());
         Self {
             date,
             tested: Share::of(checks(), |row| row.status == Status::Tested),
-            passing: manifest.implementations().first().map(|reference| passing(&reference.name)),
+            passing: manifest.implementations().first().map(|reference| passing(checks(), &reference.name)),
             verified: Some(verified).filter(|share| share.whole > 0),
         }
     }

@@ -5,18 +5,13 @@ import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { delimiter, extname, join, resolve } from "node:path";
+import { extname, join, resolve } from "node:path";
 import { after } from "node:test";
-import { chromium } from "playwright-core";
+import { browser } from "./chromium.js";
 
 const ROOT = resolve(import.meta.dirname, "../..");
 export const BINARY = process.env.SEP_TRACE ?? join(ROOT, "target/debug/sep-trace");
 
-const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? onPath.find(existsSync),
-  args: ["--disable-background-networking"],
-});
 after(() => browser.close());
 
 export function scratch() {

@@ -172,6 +172,28 @@ fn a_unit_test_turns_a_check_from_fail_to_pass() {
 
 #[test]
 #[ignore = "needs the MCP data"]
+fn the_diff_of_two_python_releases_is_a_release_note() {
+    let project = project();
+    for version in ["1.29.0", "2.0.0"] {
+        let results = format!("--results python-sdk=mcp/results/python-sdk-{version} --source {version}");
+        project.run(&format!("build --no-site --spec mcp/spec --manifest {version}.json {results}")).exits(0);
+    }
+    let note = project.run("diff 1.29.0.json 2.0.0.json --format markdown").exits(0).stdout;
+    let in_order = [
+        "## Traceability: 1 regression, 67 fixes, 0 other changes",
+        "passes 86 of 161 (5 in doubt), before 19 of 161 (1 in doubt) · `1.29.0` → `2.0.0`",
+        "### Regressions",
+        "`sep-2663-tasks-methods-non-declaring`",
+        "### Fixed",
+        "warn → pass\n  - `sep-2164-error-code`, in doubt",
+        "| SEP-2575 | 22 of 22 | 13 |",
+    ];
+    let places = in_order.map(|text| note.find(text).unwrap_or_else(|| panic!("no {text:?} in:\n{note}")));
+    assert!(places.is_sorted());
+}
+
+#[test]
+#[ignore = "needs the MCP data"]
 fn the_gate_of_sep_2567() {
     let gate =
         |results: &str| project().run(&format!("gate 2567 --spec mcp/spec --results mcp/results/{results}")).exits(1);

@@ -28,6 +28,7 @@ pub(crate) struct Diff {
 }
 
 #[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Change {
     kind: Kind,
     #[serde(serialize_with = "as_text")]
@@ -37,6 +38,9 @@ pub(crate) struct Change {
     implementation: Option<String>,
     before: String,
     after: String,
+    /// It became a pass, of a check whose rule has changed or gone.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    in_doubt: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -176,6 +180,7 @@ impl Comparison<'_> {
                 implementation: None,
                 before,
                 after,
+                in_doubt: false,
             };
             self.record(Direction::Neither, change);
             return new.rows().into_iter().for_each(|row| self.new_drift(subject, row));
@@ -240,7 +245,8 @@ impl Comparison<'_> {
             let direction = verdict_direction(before, after);
             told = told.or((at == 0).then_some(direction));
             let change = change(Kind::Verdict, subject, row, before.name(), after.name());
-            self.record(direction, Change { implementation: Some(name.to_owned()), ..change });
+            let in_doubt = after == Verdict::Pass && new.is_in_doubt();
+            self.record(direction, Change { implementation: Some(name.to_owned()), in_doubt, ..change });
         }
         match (old.status, new.status) {
             _ if !self.same_reference
@@ -285,6 +291,7 @@ fn change(kind: Kind, subject: &Subject, row: AnyRow, before: &str, after: &str)
         implementation: None,
         before: before.to_owned(),
         after: after.to_owned(),
+        in_doubt: false,
     }
 }
 

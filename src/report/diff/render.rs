@@ -9,7 +9,6 @@ use crate::{
         figures::Share,
         manifest::{self, Manifest, Status},
     },
-    results::Verdict,
     sep::Subject,
     text::{self, count},
     trace::locate::Quote,
@@ -59,11 +58,10 @@ fn transition(before: Option<String>, after: Option<String>) -> Line {
     }
 }
 
-fn passing<'a>(rows: impl Iterator<Item = &'a manifest::Row>, name: &str) -> Option<String> {
-    let verdicts = rows.filter_map(|row| row.verdict(name)).filter(|&verdict| verdict != Verdict::NotApplicable);
-    Some(Share::of(verdicts, |verdict| verdict == Verdict::Pass))
-        .filter(|share| share.whole > 0)
-        .map(|share| share.to_string())
+fn passing<'a>(rows: impl Iterator<Item = &'a manifest::Row> + Clone, name: &str) -> Option<String> {
+    let share = manifest::passing(rows.clone(), name);
+    let in_doubt = manifest::passing(rows.filter(|row| row.is_in_doubt()), name).part;
+    (share.whole > 0).then(|| if in_doubt > 0 { format!("{share} ({in_doubt} in doubt)") } else { share.to_string() })
 }
 
 /// A line for each implementation: what it passes, and what was run.
@@ -78,10 +76,10 @@ fn totals<'a>(old: &'a Manifest, new: &'a Manifest) -> impl Iterator<Item = Line
             .filter(|before| Some(before) != after.as_ref())
             .map_or(String::new(), |before| format!(", before {before}"));
         let line = Line::new(Tone::Strong, &each.name)
-            .text(format!(" passes {} checks{was}", after.unwrap_or_else(|| "no".to_owned())));
+            .text(format!(" passes {}{was}", after.unwrap_or_else(|| "no check".to_owned())));
         match (find(sides[0].0).and_then(|old| old.source.as_ref()), &each.source) {
-            (Some(old), Some(new)) if old != new => line.text(" (").code(old).text(" → ").code(new).text(")"),
-            (_, Some(new)) => line.text(" (").code(new).text(")"),
+            (Some(old), Some(new)) if old != new => line.text(" · ").code(old).text(" → ").code(new),
+            (_, Some(new)) => line.text(" · ").code(new),
             _ => line,
         }
     })
@@ -112,12 +110,13 @@ fn grouped<'a>(changes: &[Change], title: &dyn Fn(&Subject) -> Option<&'a str>, 
             _ => String::new(),
         };
         let is_uniform = same.iter().all(|change| change.before == *before);
-        let before = if is_uniform { format!("{before} →") } else { "now".to_owned() };
+        let before = if is_uniform { format!("{before} →") } else { "→".to_owned() };
         let number = if same.len() > 1 { format!(" ({})", same.len()) } else { String::new() };
         let line = Line::new(Tone::Strong, subject).text(format!("{title}: {what}{before} {after}{number}"));
         let detail = |change: &&Change| {
             let quoted = format!("“{}”", text::shorten(&change.text, QUOTED_CHARS));
-            let was = if is_uniform { String::new() } else { format!(" (was {})", change.before) };
+            let mut was = if is_uniform { String::new() } else { format!(" (was {})", change.before) };
+            was.extend(change.in_doubt.then_some(", in doubt: the rule has changed"));
             match &change.check {
                 Some(check) if with_text => Line::new(Tone::Code, check).text(format!("{was} {quoted}")),
                 Some(check) => Line::new(Tone::Code, check).text(was),

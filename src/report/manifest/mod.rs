@@ -8,6 +8,7 @@ pub(crate) use compose::{compose, spec_state};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::figures::Share;
 use crate::{
     files,
     finding::{Code, Finding, Place},
@@ -204,6 +205,20 @@ impl Row {
     pub(crate) fn verdict(&self, implementation: &str) -> Option<Verdict> {
         self.results.as_ref()?.get(implementation).copied()
     }
+
+    /// Whether its rule has changed or gone, so that a pass may say nothing about the spec as it stands.
+    pub(crate) fn is_in_doubt(&self) -> bool {
+        self.spec
+            .as_ref()
+            .is_some_and(|spec| spec.keyword_changed || spec.rule_changed.is_some() || spec.quote == Quote::Gone)
+    }
+}
+
+/// The checks that an implementation passes, of those that apply to it.
+pub(crate) fn passing<'a>(rows: impl Iterator<Item = &'a Row>, implementation: &str) -> Share {
+    let verdicts =
+        rows.filter_map(|row| row.verdict(implementation)).filter(|&verdict| verdict != Verdict::NotApplicable);
+    Share::of(verdicts, |verdict| verdict == Verdict::Pass)
 }
 
 impl Manifest {
