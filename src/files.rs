@@ -31,22 +31,23 @@ fn too_large(name: String, limit: u64) -> Finding {
     Finding::new(Code::OverLimit, Place::file(name), format!("the file is over the limit of {} MiB", limit >> 20))
 }
 
-/// Replaces the contents of `buffer`, which a caller with many files to read can reuse. `size` is the file's, if known.
-pub(crate) fn read_into(path: &Path, size: Option<u64>, limit: u64, buffer: &mut Vec<u8>) -> Result<(), Finding> {
+/// Replaces the contents of `buffer`, which a caller with many files to read can reuse.
+pub(crate) fn read_into(path: &Path, limit: u64, buffer: &mut Vec<u8>) -> Result<(), Finding> {
     let failed = |cause| unreadable(display(path), cause);
     let file = File::open(path).map_err(failed)?;
-    let expected = size.map_or_else(|| file.metadata().map(|found| found.len()), Ok).map_err(failed)?;
+    let expected = file.metadata().map_err(failed)?.len();
     buffer.clear();
     if expected <= limit {
         buffer.reserve(expected as usize + 1);
-        file.take(size.unwrap_or(limit + 1)).read_to_end(buffer).map_err(failed)?;
+        // A pipe has no size. For a file, stopping at its size spares a last read.
+        file.take(if expected > 0 { expected } else { limit + 1 }).read_to_end(buffer).map_err(failed)?;
     }
     if expected.max(buffer.len() as u64) > limit { Err(too_large(display(path), limit)) } else { Ok(()) }
 }
 
 pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Finding> {
     let mut bytes = Vec::new();
-    read_into(path, None, limit, &mut bytes).map(|()| bytes)
+    read_into(path, limit, &mut bytes).map(|()| bytes)
 }
 
 /// UTF-8, or what a byte-order mark names. Stray bytes become U+FFFD, which suits what test runners write.

@@ -29,6 +29,11 @@ pub(crate) fn commit(folder: &Path, revision: &str) -> Result<String, String> {
     run(folder, &["rev-parse", "--verify", "--end-of-options", &name]).map(|hash| hash.trim().to_owned())
 }
 
+/// Where the checked-out branch left `commit`'s, unless `commit` is in its history.
+pub(crate) fn fork_point(folder: &Path, commit: &str) -> Option<String> {
+    run(folder, &["merge-base", commit, "HEAD"]).ok().map(|base| base.trim().to_owned()).filter(|base| base != commit)
+}
+
 /// One `git cat-file` process that serves many reads.
 pub(crate) struct Objects {
     process: Child,

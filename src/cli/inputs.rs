@@ -165,11 +165,17 @@ pub(super) fn spec_since(config: &Config, since: &str) -> Result<Spec> {
             "`{since}` is both a folder and a git revision; write ./{since} or {since}^0"
         )));
     }
+    // What another branch did since the two parted is no part of this one's change.
+    let fork =
+        commit.as_ref().filter(|_| !is_folder).and_then(|commit| git::fork_point(&mappings[0].checkout.folder, commit));
+    if let Some(fork) = &fork {
+        output::say_line(&format!("Comparing with {fork:.10}, where this branch left {since}."));
+    }
     for (at, Mapping { checkout, .. }) in mappings.iter_mut().enumerate() {
         if is_folder && at == 0 {
             *checkout = Checkout { folder: since.into(), revision: None };
         } else if !is_folder && (at == 0 || git::commit(&checkout.folder, since).ok() == commit) {
-            checkout.revision = Some(since.to_owned());
+            checkout.revision = Some(fork.as_deref().unwrap_or(since).to_owned());
         } else {
             output::say_line(&format!(
                 "warning: `--since` does not reach {}, which is taken as unchanged",

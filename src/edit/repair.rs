@@ -133,20 +133,26 @@ pub(crate) fn is_named(row: TracedRow, name: &str) -> bool {
     row.check() == Some(name) || row.origin() == name || row.origin().ends_with(&format!("/{name}"))
 }
 
-/// What the author added to the quote, as inserts: a final `[…]` or `(…)`, and sentences of their own.
+/// What the author added to the quote, as final inserts: each `[…]`, a final `(…)`, and sentences of their own.
 fn annotation(row: TracedRow, current: &str) -> Option<String> {
     let text = row.row.text().trim();
-    let insert = locate::annotation(text).map(|insert| insert.trim_end_matches(['.', ' ']).to_owned());
+    let spoken = words::normal(current);
+    let adds_words = |insert: &String| {
+        words::split(&words::normal(insert))
+            .any(|word| !words::is_filler(word) && !words::split(&spoken).any(|known| known == word))
+    };
+    // One in mid-sentence may only have stood in for words that the sentence now has.
+    let is_final = |insert: &String| text.trim_end_matches('.').ends_with(&format!("[{insert}]"));
+    let inserts = locate::inserts(text).into_iter().filter(|insert| is_final(insert) || adds_words(insert));
     let aside = || {
         let (_, aside) = text.trim_end_matches('.').strip_suffix(')')?.rsplit_once(" (")?;
         // Where the spec's sentence ends on an aside too, the row's is an older wording of it.
-        let is_quoted = current.trim_end_matches(['.', ':']).ends_with(')')
-            || words::normal(current).ends_with(&words::normal(aside));
+        let is_quoted = current.trim_end_matches(['.', ':']).ends_with(')') || spoken.ends_with(&words::normal(aside));
         let is_example = ["e.g", "i.e", "see "].iter().any(|start| aside.starts_with(start));
-        (!is_quoted && !is_example).then(|| format!("[{aside}]"))
+        (!is_quoted && !is_example).then(|| aside.to_owned())
     };
     let remarks = &row.location.remarks;
-    let own = insert.or_else(aside).filter(|own| !remarks.iter().any(|remark| remark.contains(&own[1..own.len() - 1])));
-    let all: Vec<String> = remarks.iter().map(|remark| format!("[{remark}]")).chain(own).collect();
+    let own = inserts.chain(aside()).filter(|own| !remarks.iter().any(|remark| remark.contains(own)));
+    let all: Vec<String> = remarks.iter().cloned().chain(own).map(|words| format!("[{words}]")).collect();
     (!all.is_empty()).then(|| all.join(" "))
 }

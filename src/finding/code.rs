@@ -38,7 +38,7 @@ codes! {
     InvalidResults "invalid-results" Error "A results file or baseline is not valid.";
     InvalidManifest "invalid-manifest" Error "A manifest is not valid.";
     KeywordChanged "keyword-changed" Warning "The spec's sentence has another strength or polarity than the row.";
-    RuleChanged "rule-changed" Warning "The spec's sentence has another negation or number, or part of the quote is gone.";
+    RuleChanged "rule-changed" Warning "The spec's sentence has another negation, number or actor, or part of the quote is gone.";
     QuoteGone "quote-gone" Warning "Nothing in the cited part of the spec says what the row quotes.";
     NotInRevision "not-in-revision" Warning "The quote does not stand in a revision that the row names.";
     QuoteReworded "quote-reworded" Warning "The spec says what the row quotes in other words.";

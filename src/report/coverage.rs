@@ -8,7 +8,6 @@ use super::{
     figures::Share,
 };
 use crate::{
-    spec::Spec,
     text::keyword::Level,
     trace::{
         Trace,
@@ -82,8 +81,10 @@ fn entry(record: Record) -> Entry {
 }
 
 /// A statement that wants a row, as the gate and `impact` list it.
-pub(super) fn wanting_row(spec: &Spec, statement: Statement) -> Line {
+pub(super) fn wanting_row(trace: &Trace, statement: Statement) -> Line {
+    let spec = &trace.spec;
     Line::new(Tone::Strong, statement.level.name())
         .text(format!(" “{}” ", statement.text(spec)))
+        .text(if trace.is_partly_quoted(statement) { "(a row quotes only a part) " } else { "" })
         .link(spec.url_of(statement.id))
 }

@@ -32,10 +32,7 @@ pub(crate) fn document(trace: &Trace, sep: u32, gate: &Gate) -> Document {
     document.title(heading(trace, &Subject::Sep(sep)));
     document.list(gate.items.iter().map(|item| entry(trace, item)));
     let statements = gate.items.iter().flat_map(|item| &item.statements);
-    document.section(
-        "Statements without a row",
-        statements.map(|&statement| coverage::wanting_row(&trace.spec, statement)),
-    );
+    document.section("Statements without a row", statements.map(|&statement| coverage::wanting_row(trace, statement)));
     let drift = gate.drift.iter().map(|&id| trace.row(id)).map(|row| {
         let change = row.location.change.map_or(String::new(), |change| format!("; {}", change.describe()));
         Line::new(Tone::Code, row.name()).text(format!(" is {}{change}", row.location.quote.name()))

@@ -35,12 +35,13 @@ pub(crate) fn document(trace: &Trace, news: &[News], without_row: &[Statement]) 
             Effect::RuleChanged => "Changed rules",
             Effect::Broken => "Rows whose sentence is gone",
             Effect::Reworded => "Reworded",
+            Effect::ContextChanged => "Sentences that changed around their quote",
             Effect::Moved => "Moved, or linked differently",
             Effect::Repaired => "Repaired, or found again",
         };
         document.section(format!("{heading} ({})", same.len()), same.iter().map(entry));
     }
-    let lines = without_row.iter().map(|&statement| coverage::wanting_row(&trace.spec, statement));
+    let lines = without_row.iter().map(|&statement| coverage::wanting_row(trace, statement));
     document.section(format!("New MUSTs and SHOULDs without a row ({})", without_row.len()), lines);
     document
 }
@@ -67,6 +68,12 @@ fn entry(news: &News) -> Entry {
         let was = before.current.as_deref().filter(|_| after.quote != Quote::Gone).unwrap_or(news.before.row.text());
         details.push(Line::new(Tone::Faint, "was: ").text(was.trim()));
         details.extend(after.current.iter().map(|current| Line::new(Tone::Faint, "now: ").text(current)));
+    } else if news.effect == Effect::ContextChanged {
+        let sides = [("was: ", news.before), ("now: ", news.after)];
+        details
+            .extend(sides.map(|(label, row)| {
+                Line::new(Tone::Faint, label).text(row.trace.spec.as_quote(&row.location.touched))
+            }));
     }
     let urls =
         news.after.found_urls().into_iter().filter(|_| news.effect != Effect::Repaired || after.quote != Quote::Exact);

@@ -36,7 +36,7 @@ pub(crate) fn read(paths: &[PathBuf], progress: &(dyn Fn() + Sync)) -> Results {
         if path.is_dir() {
             reader.folder(path, &Entry::root(path));
         } else {
-            reader.file(files::parent(path), path, None, true);
+            reader.file(files::parent(path), path, true);
         }
     }
     let shares =
@@ -65,27 +65,21 @@ impl Reader<'_> {
     }
 
     fn folder(&self, root: &Path, folder: &Entry) {
-        let is_run = scenario::is_run(&folder.path);
-        // Listing a folder costs as much as reading its one file, so a run's folder is not searched past that file.
-        let checks = folder.path.join(CHECKS_FILE);
-        if is_run && let Some(found) = checks.symlink_metadata().ok().filter(|found| found.is_file()) {
-            return self.file(root, &checks, Some(found.len()), false);
-        }
         let children = folder.children(root, &may_hold_results);
-        if is_run && children.is_empty() {
+        if children.is_empty() && scenario::is_run(&folder.path) {
             self.share().results.add_empty_scenario(scenario::name(root, &folder.path), files::display(&folder.path));
         }
         children.into_par_iter().for_each(|child| match child {
             Ok(inner) if inner.is_folder => self.folder(root, &inner),
-            Ok(file) => self.file(root, &file.path, None, false),
+            Ok(file) => self.file(root, &file.path, false),
             Err(finding) => self.share().results.findings.push(finding),
         });
     }
 
     /// A file that the user `named` must be results; in a folder, other XML may lie beside them.
-    fn file(&self, root: &Path, path: &Path, size: Option<u64>, named: bool) {
+    fn file(&self, root: &Path, path: &Path, named: bool) {
         let Share { results, buffer } = &mut *self.share();
-        let read = files::read_into(path, size, limits::REPORT_BYTES, buffer).and_then(|()| {
+        let read = files::read_into(path, limits::REPORT_BYTES, buffer).and_then(|()| {
             let text = files::decode_lossy(buffer);
             let is_xml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xml"));
             if is_xml || (named && text.trim_start().starts_with('<')) {

@@ -58,7 +58,9 @@ pub(crate) enum Kind {
     Code,
     Cell {
         row_start: u32,
+        /// The cell that heads its column.
         header: Option<u32>,
+        is_header: bool,
     },
 }
 
@@ -171,7 +173,7 @@ impl Page {
     /// The sentences that a reader needs beside this one: its lead-ins, and for a cell its row and column.
     pub(crate) fn context_of(&self, index: usize) -> impl Iterator<Item = usize> {
         let (row, header) = match self.sentences[index].kind {
-            Kind::Cell { row_start, header } => (Some(row_start as usize).filter(|&start| start != index), header),
+            Kind::Cell { row_start, header, .. } => (Some(row_start as usize).filter(|&start| start != index), header),
             _ => (None, None),
         };
         row.into_iter().chain(header.map(|header| header as usize)).chain(self.lead_ins_of(index))

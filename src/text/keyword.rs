@@ -74,3 +74,23 @@ pub(crate) fn is_negation(word: &str) -> bool {
     matches!(word, "not" | "no" | "non" | "never" | "none" | "neither" | "nor" | "nothing" | "without")
         || CONTRACTED.contains(&word)
 }
+
+/// Whether some word on one side undoes one on the other, with no negation to make up for it.
+pub(crate) fn are_opposites(left: &[&str], right: &[&str]) -> bool {
+    const PAIRS: [(&str, &str); 8] = [
+        ("if", "unless"),
+        ("when", "unless"),
+        ("true", "false"),
+        ("before", "after"),
+        ("present", "absent"),
+        ("accept", "reject"),
+        ("include", "exclude"),
+        ("include", "omit"),
+    ];
+    let undoes = |word: &str, other: &str| {
+        PAIRS.contains(&(other, word))
+            || (other.len() > 3 && ["in", "un", "dis"].iter().any(|prefix| word.strip_prefix(prefix) == Some(other)))
+    };
+    let has_negation = left.iter().chain(right).any(|word| is_negation(word));
+    !has_negation && left.iter().any(|ours| right.iter().any(|theirs| undoes(ours, theirs) || undoes(theirs, ours)))
+}

@@ -57,6 +57,8 @@ pub(crate) fn measure(word: &str) -> Option<&str> {
         "most" | "maximum" => Some("most"),
         "more" | "greater" | "larger" | "longer" | "above" => Some("more"),
         "less" | "fewer" | "smaller" | "shorter" | "below" => Some("less"),
+        "fifteen" | "twenty" | "thirty" | "forty" | "fifty" | "sixty" | "ninety" | "hundred" | "thousand"
+        | "million" => Some(word),
         "exactly" | "kb" | "mb" | "gb" | "kib" | "mib" | "gib" => Some(word),
         _ if is_quantity(word) || word.contains(|character: char| character.is_ascii_digit()) => Some(word),
         _ => {
@@ -169,7 +171,7 @@ fn other(text: &str, start: usize, normal: &mut String) -> Option<usize> {
         }
         '-' if starts_word && !left.ends_with([')', ']', '}', '"']) && is_variable(right.chars()) => operator("-", 1),
         '-' | '*' | '/' if is_between_operands(before, character, after) => operator(&rest[..1], 1),
-        '*' if is_wildcard(before, after) => operator("*", 1),
+        '*' | '?' if is_wildcard(before, after) => operator(&rest[..1], 1),
         '~' | '$' if starts_word && digit_first(after) => operator(&rest[..1], 1),
         '{' | '[' if rest.starts_with("{}") || rest.starts_with("[]") => operator(&rest[..2], 2),
         '−' => operator("-", character.len_utf8()),
@@ -213,12 +215,14 @@ fn is_between_operands(before: &str, sign: char, after: &str) -> bool {
         .is_some_and(is_operation)
 }
 
-/// A `*` that stands for itself, with no word that it could emphasise.
+/// A sign that stands for itself, with no word that it could belong to.
 fn is_wildcard(before: &str, after: &str) -> bool {
     let stands_apart = before.ends_with(' ')
         && after.trim_start_matches(['.', ',', ';', ')']).chars().next().is_none_or(char::is_whitespace);
     stands_apart
-        || [('"', '"'), ('(', ')')].iter().any(|&(open, close)| before.ends_with(open) && after.starts_with(close))
+        || [('"', '"'), ('`', '`'), ('(', ')')]
+            .iter()
+            .any(|&(open, close)| before.ends_with(open) && after.starts_with(close))
 }
 
 /// Scripts that put no space between words are compared character by character.
@@ -229,7 +233,7 @@ fn is_letter(character: char) -> bool {
 
 /// Mathematical signs, currencies, ticks and crosses.
 fn is_symbol(character: char) -> bool {
-    matches!(character, '±' | '×' | '÷' | '¬' | '£' | '¥' | '€' | '\u{2200}'..='\u{22ff}' | '\u{2705}' | '\u{2713}'..='\u{2718}' | '\u{274c}')
+    matches!(character, '←' | '±' | '×' | '÷' | '¬' | '£' | '¥' | '€' | '\u{2200}'..='\u{22ff}' | '\u{2705}' | '\u{2713}'..='\u{2718}' | '\u{274c}')
 }
 
 #[cfg(test)]

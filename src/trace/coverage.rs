@@ -5,7 +5,10 @@ use serde::Serialize;
 use super::{Trace, TracedRow};
 use crate::{
     spec::{PageId, SentenceId, Spec},
-    text::keyword::Level,
+    text::{
+        keyword::{self, Level},
+        words,
+    },
 };
 
 /// Over several rows the first of these applies.
@@ -50,6 +53,13 @@ impl Statement {
         sentences.filter_map(move |index| {
             Some(Self { id: SentenceId { page, index }, level: spec.page(page).sentences[index].level? })
         })
+    }
+
+    /// A sentence can hold several rules, so the `quotes` that stand on it must bring as many MUSTs and SHOULDs.
+    pub(crate) fn is_answered_by<'a>(self, spec: &Spec, quotes: impl Iterator<Item = &'a str>) -> bool {
+        let rules = |normal: &str| keyword::keywords(normal).filter(|keyword| keyword.level.needs_row()).count().max(1);
+        quotes.map(|quote| rules(&words::normal(quote))).sum::<usize>()
+            >= rules(spec.page(self.id.page).words_of(self.id.index))
     }
 
     pub(crate) fn text(self, spec: &Spec) -> String {
@@ -100,6 +110,12 @@ impl TracedRow<'_> {
 impl Trace {
     pub(crate) fn state_of(&self, statement: Statement) -> State {
         self.rows_on(statement.id).map(TracedRow::state).min().unwrap_or(State::Uncovered)
+    }
+
+    /// Whether rows stand on a statement, and leave one of its rules out.
+    pub(crate) fn is_partly_quoted(&self, statement: Statement) -> bool {
+        let quotes = || self.rows_on(statement.id).map(|row| row.row.text());
+        quotes().next().is_some() && !statement.is_answered_by(&self.spec, quotes())
     }
 
     pub(crate) fn statements_on(&self, pages: &[PageId]) -> impl Iterator<Item = Statement> {

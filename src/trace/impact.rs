@@ -21,6 +21,8 @@ pub(crate) enum Effect {
     RuleChanged,
     Broken,
     Reworded,
+    /// The quote is a part of its sentence, and the rest has changed.
+    ContextChanged,
     Moved,
     Repaired,
 }
@@ -48,10 +50,17 @@ pub(crate) fn affected_rows<'a>(old: &'a Trace, new: &'a Trace) -> Vec<News<'a>>
     news
 }
 
+/// The words of each sentence that a row's quote touches.
+fn sentences(row: TracedRow<'_>) -> impl Iterator<Item = &str> {
+    row.location.touched.iter().map(move |id| row.trace.spec.page(id.page).words_of(id.index))
+}
+
 fn effect(before: TracedRow, after: TracedRow) -> Option<Effect> {
     let (old, new) = (before.location, after.location);
     let same_words = old.quote == new.quote && old.current == new.current && old.change == new.change;
-    if same_words && old.citation.link == new.citation.link && before.found_urls() == after.found_urls() {
+    if old.quote.is_verified() && new.quote.is_verified() && !sentences(before).eq(sentences(after)) {
+        return Some(Effect::ContextChanged);
+    } else if same_words && old.citation.link == new.citation.link && before.found_urls() == after.found_urls() {
         return None;
     }
     Some(match (new.quote, new.change) {
@@ -71,10 +80,12 @@ fn effect(before: TracedRow, after: TracedRow) -> Option<Effect> {
 
 /// The MUST and SHOULD statements that `new` has and `old` had not. Rewrapped and moved sentences are not new.
 ///
-/// It looks at the newest revision, at folders without revisions, and at `also`.
+/// It looks at the newest revision, at pages that belong to no revision or SEP, and at `also`.
 pub(crate) fn gained_statements(old: &Spec, new: &Spec, also: impl IntoIterator<Item = AreaId>) -> Vec<Statement> {
-    let is_current =
-        |&area: &AreaId| new.areas[area].kind == AreaKind::Folder || new.revisions_beside(area).last() == Some(area);
+    let is_current = |&area: &AreaId| {
+        matches!(new.areas[area].kind, AreaKind::Folder | AreaKind::Aside)
+            || new.revisions_beside(area).last() == Some(area)
+    };
     let current: BTreeSet<AreaId> = (0..new.areas.len()).filter(is_current).collect();
     let mut gained = Vec::new();
     for id in current.iter().copied().chain(also).collect::<BTreeSet<_>>() {

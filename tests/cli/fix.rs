@@ -75,6 +75,20 @@ fn a_changed_rule_waits_for_accept() {
 }
 
 #[test]
+fn rewording_loses_no_words_of_the_authors_and_no_part_of_the_rule() {
+    let project =
+        Project::with_page("A relay MUST sign each frame. Each request MUST carry the usual fields in its header.");
+    project.rows(&[
+        ("/a", "[A relay] MUST sign [on stdio] every frame."),
+        ("/a", "Each request MUST carry the usual fields in its header: version, vendor, locale."),
+    ]);
+    project.run("fix --reworded").says("the match is loose").says("--accept sep-1-c1");
+    let texts = crate::support::column(&project.built_rows("").into(), "text");
+    assert_eq!(texts[0], "A relay MUST sign each frame. [on stdio]");
+    assert!(texts[1].ends_with("locale."));
+}
+
+#[test]
 fn pin_moves_draft_links_to_a_revision_that_has_the_quote() {
     let project = Project::example();
     project.run("fix --pin 2027-01-01").exits(2).says("it has: 2026-03-01");

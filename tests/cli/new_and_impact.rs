@@ -54,6 +54,40 @@ fn a_revision_applies_to_every_folder_of_its_repository() {
 }
 
 #[test]
+fn a_sentence_that_grows_around_its_quote_is_news() {
+    let project = Project::with_page("Relays MUST sign every frame.");
+    project.rows(&[("/a", "Relays MUST sign every frame.")]).results("s", &[("sep-1-c0", "SUCCESS")]).commit();
+    project.replace("spec/a.mdx", "frame.", "frame except pings, which MUST NOT be signed.");
+    project
+        .run("impact --since HEAD")
+        .says("now: Relays MUST sign every frame except")
+        .says("a row quotes only a part");
+    project.run("gate 1 --since HEAD --results results").exits(1).says("0 of 1 that the spec gained");
+    project.append(
+        "seps/sep-1.yaml",
+        "  - {text: 'pings, which MUST NOT be signed', url: 'https://spec.example/a', excluded: Unseen.}",
+    );
+    project.run("gate 1 --since HEAD --results results").exits(0);
+}
+
+#[test]
+fn rules_beside_the_revisions_are_gained_too() {
+    let project = Project::example();
+    project.commit().write("example/spec/docs/extensions/x.mdx", "Servers MUST revoke tokens.");
+    project.run("impact --since HEAD").says("Servers MUST revoke tokens.");
+}
+
+#[test]
+fn a_branch_is_not_blamed_for_what_its_base_did_later() {
+    let project = Project::with_page("Keys SHOULD rotate daily.");
+    project.commit().git("branch own");
+    project.write("spec/a.mdx", "Keys MUST rotate daily.").commit().git("branch base");
+    project.git("checkout -q own");
+    project.append("spec/a.mdx", " Ids MUST be unique.");
+    project.run("impact --since base").says("where this branch left base").says("Ids MUST").omits("Keys");
+}
+
+#[test]
 fn new_since_takes_only_what_was_gained() {
     let project = with_spec_change();
     project.run("new 60 --since HEAD").exits(0);

@@ -175,6 +175,58 @@ fn a_changed_negation() {
 }
 
 #[test]
+fn a_cut_or_an_insert_does_not_turn_a_rule_round() {
+    for (page, quote) in [
+        ("A relay MUST, when it is idle, NOT forward frames.", "A relay MUST, when it is idle"),
+        ("A relay MUST accept unsigned frames.", "A relay MUST [reject] unsigned frames."),
+        ("A relay MUST wait thirty seconds first.", "A relay MUST wait [sixty] seconds first."),
+        ("On a timeout it MUST return -32001, and on a bad id -32002.", "On a timeout it MUST return ... -32002."),
+        ("The origin wildcard MUST be `*` here.", "The origin wildcard MUST be `?`"),
+    ] {
+        let states = Project::with_page(page).locate(&[("/a", page), ("/a", quote)]);
+        assert_eq!([&states[0]["quote"], &states[1]["quote"]], ["exact", "reworded"], "{quote}");
+    }
+    expect("Clients MUST retry after a pause.", "gone", &["Clients MUST ..."]);
+}
+
+#[test]
+fn a_changed_actor() {
+    expect("Clients MUST sign every frame they send.", "reworded actor", &["Servers MUST sign every frame they send."]);
+    expect("Servers MUST log each call from a server.", "reworded", &["Servers MUST log each call from a client."]);
+}
+
+#[test]
+fn old_words_elsewhere_do_not_hide_a_rule_that_changed_in_place() {
+    let old = "Clients SHOULD retry after 5 seconds.";
+    for (now, change) in [(old.replace("SHOULD", "MUST NOT"), "keyword"), (old.replace('5', "9"), "number")] {
+        for rest in
+            ["## B\n\nProxies and clients SHOULD retry after 5 seconds if it is down.", "```diff\n- OLD\n```", ""]
+        {
+            let project = Project::with_page(&format!("## A\n\n{now}\n\n{}", rest.replace("OLD", old)));
+            project.write("spec/changelog.mdx", format!("Removed the rule \"{old}\"."));
+            assert_eq!(summary(&project.locate(&[("/a#a", old)])[0]), format!("reworded {change}"), "{rest}");
+            project.run("fix").says("Repaired 0 rows");
+        }
+    }
+    let project = Project::with_page(&format!("## A\n\nServers MUST retry after 5 seconds.\n\n## B\n\n{old}"));
+    assert_eq!(summary(&project.locate(&[("/a#a", old)])[0]), "moved");
+}
+
+#[test]
+fn a_reworded_table_row_is_matched_to_that_row() {
+    let lead_in = "On each response, clients MUST apply these checks:";
+    let table = "| `issuer_parameter_supported` | `iss` in response | Action |\n|-|-|-|\n| true | absent | Reject it |\n| false | absent | Proceed |";
+    let project = Project::with_page(&format!("{lead_in}\n\n{table}"));
+    for (case, row) in [
+        ("true, iss absent -> Reject it", "true | absent | Reject it"),
+        ("false, iss absent -> Proceed", "false | absent | Proceed"),
+    ] {
+        let state = &project.locate(&[("/a", &format!("{lead_in} issuer_parameter_supported {case}."))])[0];
+        assert_eq!(state["current"], format!("{lead_in} ... {row}"));
+    }
+}
+
+#[test]
 fn a_drifted_row_never_makes_a_statement_green() {
     let project = Project::with_page("A relay MUST drop stale frames. A relay MAY log, and MUST count what it drops.");
     project

@@ -141,6 +141,17 @@ fn cases_20_and_21_junit_shapes() {
 }
 
 #[test]
+fn a_report_inside_a_runs_folder_counts() {
+    let project = Project::with_page("Text.");
+    let report = "<testsuite><testcase name='sep-1-c0'><failure/></testcase></testsuite>";
+    project
+        .rows(&[("/a", "Text.")])
+        .results("s", &[("sep-1-c0", "SUCCESS")])
+        .write(&format!("results/s-{TIME}/junit.xml"), report);
+    assert_eq!(project.built_rows("--results results")[0]["results"]["results"], "fail");
+}
+
+#[test]
 fn case_22_ids_in_test_names() {
     let project = declaring(&["sep-1-a", "sep-1-a-b", "sep-1-http-get", "sep-1-prop", "sep-1-class", "sep-1-wor"]);
     project.write("results/a.xml", "<testsuite><testcase name='test_sep_1_a_b'/><testcase name='TestSep1HTTPGet'/><testcase classname='Sep1Class' name='sep_1_word'>\

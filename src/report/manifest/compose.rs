@@ -147,6 +147,7 @@ pub(crate) fn spec_state(row: TracedRow) -> SpecState {
         rule_changed: match location.change {
             Some(Change::Negation) => Some(RuleChange::Negation),
             Some(Change::Number) => Some(RuleChange::Number),
+            Some(Change::Actor) => Some(RuleChange::Actor),
             Some(Change::PartGone) => Some(RuleChange::PartGone),
             Some(Change::Keyword { .. }) | None => None,
         },

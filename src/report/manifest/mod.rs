@@ -143,6 +143,7 @@ pub(crate) struct SpecState {
 pub(crate) enum RuleChange {
     Negation,
     Number,
+    Actor,
     PartGone,
 }
 

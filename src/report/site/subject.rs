@@ -66,7 +66,7 @@ fn item(site: &Site, item: &Item) -> Value {
     let spec = &site.trace.spec;
     let row = |(id, why): &(_, String)| context! { name => site.trace.row(*id).name(), anchor => site.addresses.row_anchor(*id), why };
     let statement = |statement: &Statement| {
-        context! { text => statement.text(spec), in_spec => site.addresses.sentence(spec, statement.id), live => spec.url_of(statement.id) }
+        context! { text => statement.text(spec), is_partly_quoted => site.trace.is_partly_quoted(*statement), in_spec => site.addresses.sentence(spec, statement.id), live => spec.url_of(statement.id) }
     };
     context! {
         title => item.title,

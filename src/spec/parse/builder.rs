@@ -321,17 +321,19 @@ impl Builder {
     }
 
     fn cell(&mut self) -> Option<Kind> {
-        let Some(Element::Cell { header }) = self.blocks.iter().rev().find_map(|block| block.element.as_ref()) else {
+        let Some(&Element::Cell { header: is_header }) =
+            self.blocks.iter().rev().find_map(|block| block.element.as_ref())
+        else {
             return None;
         };
         let table = &mut self.table;
-        if *header {
+        if is_header {
             table.headers.resize(table.headers.len().max(table.column + 1), None);
             table.headers[table.column] = Some(self.page.sentences.len() as u32);
         }
         let is_earlier = |&at: &u32| at < table.row_start;
         let header = table.headers.get(table.column).copied().flatten().filter(is_earlier);
-        Some(Kind::Cell { row_start: table.row_start, header })
+        Some(Kind::Cell { row_start: table.row_start, header, is_header })
     }
 
     fn add_sentence(&mut self, span: std::ops::Range<usize>, mut kind: Kind) {

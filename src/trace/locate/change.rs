@@ -1,4 +1,4 @@
-//! Whether a rewording changed the rule itself: its keyword, a negation or a number.
+//! Whether a rewording changed the rule itself: its keyword, a negation, a number, or whom it binds.
 
 use std::ops::Range;
 
@@ -12,7 +12,7 @@ use super::{
 use crate::{
     spec::page::Page,
     text::{
-        keyword::{Keyword, is_negation, is_plain_modal},
+        keyword::{Keyword, are_opposites, is_negation, is_plain_modal},
         words::{self, is_quantity},
     },
 };
@@ -31,6 +31,7 @@ pub(crate) enum Change {
     },
     Negation,
     Number,
+    Actor,
     /// One of the quote's rules stands, and another is gone.
     PartGone,
 }
@@ -42,6 +43,7 @@ impl Change {
             Self::Keyword { row, spec } => format!("the spec has {} where the row has {}", name(spec), name(row)),
             Self::Negation => "the spec and the row differ in a negation".to_owned(),
             Self::Number => "the spec and the row differ in a number or an operator".to_owned(),
+            Self::Actor => "the spec and the row demand it of different parties".to_owned(),
             Self::PartGone => "one of the row's sentences is gone from the spec".to_owned(),
         }
     }
@@ -70,7 +72,8 @@ pub(super) fn between(claim: &Claim, page: &Page, reading: &[usize]) -> Option<C
     let inherited = page.sentences[sentence].inherits;
     let negation = || comparison.negation_differs().then_some(Change::Negation);
     let number = || comparison.number_differs(page, sentence).then_some(Change::Number);
-    comparison.keyword_change(inherited).or_else(negation).or_else(number)
+    let actor = || comparison.actor_differs().then_some(Change::Actor);
+    comparison.keyword_change(inherited).or_else(negation).or_else(number).or_else(actor)
 }
 
 impl<'a> Comparison<'a> {
@@ -171,6 +174,21 @@ impl<'a> Comparison<'a> {
                 && self.small_edits().any(|(row, spec)| row.iter().any(negates) != spec.iter().any(negates)))
     }
 
+    /// Whether the party just before the keyword has become its counterpart, and nothing else around it changed.
+    fn actor_differs(&self) -> bool {
+        const COUNTERPARTS: [[&str; 2]; 2] = [["client", "server"], ["receiver", "sender"]];
+        let is_swap = |edit: &Edit| {
+            let ([ours], [theirs]) = (&self.row.words[edit.row.clone()], &self.spec.words[edit.spec.clone()]) else {
+                return false;
+            };
+            let mut parties = [ours, theirs].map(|party| party.trim_end_matches('s'));
+            parties.sort_unstable();
+            let binds = self.row.words.get(edit.row.end).is_some_and(|next| Keyword::parse(next).is_some());
+            binds && COUNTERPARTS.contains(&parties)
+        };
+        self.edits.iter().any(is_swap)
+    }
+
     fn number_differs(&self, page: &Page, sentence: usize) -> bool {
         let measures = |words: &[&'a str]| words.iter().filter_map(|word| words::measure(word)).collect::<Vec<_>>();
         let (in_row, in_spec) = (measures(&self.row.words), measures(&self.spec.words));
@@ -200,25 +218,6 @@ fn negated_terms(tokens: &Tokens) -> Vec<(Option<Term>, Term)> {
         Some((before, tokens.words[at + 1..].iter().find_map(|word| term(word))?))
     };
     (0..tokens.words.len()).filter(|&at| is_negation(tokens.words[at])).filter_map(around).collect()
-}
-
-fn are_opposites(row: &[&str], spec: &[&str]) -> bool {
-    const PAIRS: [(&str, &str); 8] = [
-        ("if", "unless"),
-        ("when", "unless"),
-        ("true", "false"),
-        ("before", "after"),
-        ("present", "absent"),
-        ("accept", "reject"),
-        ("include", "exclude"),
-        ("include", "omit"),
-    ];
-    let undoes = |word: &str, other: &str| {
-        PAIRS.contains(&(other, word))
-            || (other.len() > 3 && ["in", "un", "dis"].iter().any(|prefix| word.strip_prefix(prefix) == Some(other)))
-    };
-    let has_negation = row.iter().chain(spec).any(|word| is_negation(word));
-    !has_negation && row.iter().any(|ours| spec.iter().any(|theirs| undoes(ours, theirs) || undoes(theirs, ours)))
 }
 
 /// Where each keyword stands, and each lower-case twin of one, which has no strength. "MUST never" is MUST NOT.

@@ -73,7 +73,19 @@ pub(super) fn may_end(page: &Page, end: &Stretch, insert: &str) -> bool {
     });
     let negates_keyword = Keyword::parse(last).is_some() && !rest.is_empty() && words::split(insert).any(is_negation);
     let known: Vec<&str> = tokens.words.iter().copied().chain(lead_in_words(page, end.sentence)).collect();
-    !parts_words && !negates_keyword && brings_nothing_new(insert, &known) && replaces_fairly(insert, rest)
+    !parts_words
+        && !is_before_late_not(&tokens, cut)
+        && !negates_keyword
+        && brings_nothing_new(insert, &known)
+        && replaces_fairly(insert, rest)
+}
+
+/// Whether `cut` falls between the keyword and the NOT of "MUST, when idle, NOT".
+fn is_before_late_not(tokens: &Tokens, cut: usize) -> bool {
+    let Some(keyword) = (0..cut).rfind(|&at| Keyword::parse(tokens.words[at]).is_some()) else { return false };
+    let mut pauses = (keyword + 1..tokens.words.len()).filter(|&at| tokens.has_pause_before(at));
+    pauses.next() == Some(keyword + 1)
+        && pauses.next().is_some_and(|at| at >= cut && matches!(tokens.words[at], "not" | "never"))
 }
 
 /// The words of a sentence that a piece leaves out before it starts.
@@ -154,8 +166,13 @@ impl<'a> Entry<'a> {
         (self.from..self.start).find(is_keyword).filter(|_| next_rule_follows)
     }
 
-    /// `>= 5` and `10 000` are not cut in two, and no elision stands for an operator alone.
+    /// `>= 5` and `10 000` are not cut in two. No elision stands for an operator alone, or puts one number for another.
     fn keeps_quantity(&self) -> bool {
+        let is_swap = self.skipped().first().is_some_and(|first| is_quantity(first))
+            && is_quantity(self.tokens.words[self.start]);
+        if self.is_elision && is_swap {
+            return false;
+        }
         let Some(last) = self.skipped().last().filter(|last| is_quantity(last)) else { return true };
         let is_operator = !last.contains(char::is_numeric);
         let joined = is_quantity(self.tokens.words[self.start]) && !self.tokens.has_pause_before(self.start);
@@ -195,11 +212,13 @@ fn brings_nothing_new(insert: &str, known: &[&str]) -> bool {
     })
 }
 
-/// An insert does not swap an amount for another, nor a keyword for its lower case.
+/// An insert does not swap an amount for another, a word for its opposite, nor a keyword for its lower case.
 fn replaces_fairly(insert: &str, replaced: &[&str]) -> bool {
     let ours: Vec<&str> = words::split(insert).filter_map(words::measure).collect();
     let theirs: Vec<&str> = replaced.iter().copied().filter_map(words::measure).collect();
     let swaps = !ours.is_empty() && !theirs.is_empty() && !theirs.windows(ours.len()).any(|run| run == ours);
     let weakens = words::split(insert).any(is_plain_modal) && keyword::keywords(insert).next().is_none();
-    !(swaps || (weakens && replaced.iter().any(|word| Keyword::parse(word).is_some())))
+    let reverses =
+        keyword::are_opposites(&words::split(insert).collect::<Vec<_>>(), &replaced[..replaced.len().min(1)]);
+    !(swaps || reverses || (weakens && replaced.iter().any(|word| Keyword::parse(word).is_some())))
 }

@@ -66,12 +66,14 @@ pub(super) struct Candidate<'a> {
 
 impl<'a> Candidate<'a> {
     pub(super) fn new(page: &'a Page, index: usize, quoted: &Profile) -> Self {
+        let is_repeated = |at: &usize| quoted.share_of(&Profile::of_sentences(page, [*at]).terms) > 0.5;
         let mut reading = page.reading_of(index);
-        reading.extend(
-            page.lead_ins_of(index).filter(|&at| quoted.share_of(&Profile::of_sentences(page, [at]).terms) > 0.5),
-        );
+        reading.extend(page.lead_ins_of(index).filter(is_repeated));
         if let Kind::Cell { row_start, .. } = page.sentences[index].kind {
-            reading.extend((row_start as usize..index).filter(|&at| page.sentences[at].level.is_none()));
+            let demands_nothing = |at: &usize| page.sentences[*at].level.is_none();
+            let is_in_row = |at: &usize| matches!(page.sentences[*at].kind, Kind::Cell { row_start: other, .. } if other == row_start);
+            let later = (index + 1..page.sentences.len()).take_while(|at| is_in_row(at) && is_repeated(at));
+            reading.extend((row_start as usize..index).chain(later).filter(demands_nothing));
         }
         let reading = sorted_set(reading);
         Self { page, index, profile: Profile::of_sentences(page, reading.iter().copied()), reading }
@@ -92,6 +94,13 @@ impl<'a> Candidate<'a> {
         let by_words = (1.0 + QUOTE_WEIGHT) * (in_reading + from_around) / size;
         let by_order = shared(&quoted.pairs, &self.profile.pairs) / quoted.pairs.len().max(1) as f32;
         self.ceiling(quoted).min((1.0 - ORDER_SHARE) * by_words + ORDER_SHARE * by_order)
+    }
+
+    /// Whether it lacks `length` neighbours among `terms`, also with its surroundings.
+    pub(super) fn lacks_run_of(&self, length: usize, terms: &[Term]) -> bool {
+        let read = self.reading.iter().flat_map(|&at| self.page.context_of(at).chain([at]));
+        let known = Profile::of_sentences(self.page, read).terms;
+        terms.windows(length).any(|run| shared(run, &known) == 0.0)
     }
 
     /// A long lead-in in common lifts a bullet only a little above what its own words earn.

@@ -18,7 +18,7 @@ use std::sync::OnceLock;
 pub(crate) use change::Change;
 use index::Index;
 use quote::QuoteText;
-pub(crate) use quote::annotation;
+pub(crate) use quote::inserts;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -108,13 +108,15 @@ impl<'a> Locator<'a> {
         }
         let quote = QuoteText::new(text);
         let verbatim = self.word_for_word(&quote, &citation, previous);
+        let changed = verbatim.as_ref().and_then(|verbatim| self.changed_in_place(&quote, &citation, verbatim));
+        let verbatim = verbatim.filter(|_| changed.is_none());
         let revisions = citation.area.into_iter().flat_map(|area| self.spec.revisions_beside(area));
         let stands_in = |&area: &AreaId| {
             if Some(area) == citation.area { verbatim.is_some() } else { self.stands_in(&quote, area) }
         };
         let homes: Vec<AreaId> = revisions.filter(stands_in).collect();
         let gone = || Location { quote: Quote::Gone, ..Location::default() };
-        let location = verbatim.or_else(|| self.reworded(&quote, &citation, &homes)).unwrap_or_else(gone);
+        let location = verbatim.or(changed).or_else(|| self.reworded(&quote, &citation, &homes)).unwrap_or_else(gone);
         let revisions = homes.iter().filter_map(|&area| self.spec.areas[area].revision()).map(str::to_owned).collect();
         Location { citation, revisions, ..location }
     }

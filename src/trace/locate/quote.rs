@@ -99,12 +99,19 @@ impl QuoteText {
 }
 
 /// The `[insert]` that a text ends with, and any full stop after it.
-pub(crate) fn annotation(text: &str) -> Option<&str> {
+fn annotation(text: &str) -> Option<&str> {
     let body = text.trim_end_matches(['.', ' ', '\n']);
     match segments(body).last()? {
         Segment::Insert(insert) => Some(&text[body.len() - insert.len() - 2..]),
         _ => None,
     }
+}
+
+/// The words of each `[insert]`.
+pub(crate) fn inserts(text: &str) -> Vec<String> {
+    let text = markup::strip(&text.split_whitespace().collect::<Vec<_>>().join(" "));
+    let insert = |segment| if let Segment::Insert(insert) = segment { Some(str::to_owned(insert)) } else { None };
+    segments(&text).into_iter().filter_map(insert).collect()
 }
 
 /// Authors join whole rules with a semicolon. Each half of such a sentence has a subject and a keyword of its own.

@@ -10,9 +10,12 @@ use super::{
     tokens::Tokens,
 };
 use crate::{
-    spec::{Citation, PageId, SentenceId, Spec, page::Kind},
+    spec::{
+        Citation, PageId, SentenceId, Spec,
+        page::{Kind, Sentence},
+    },
     text::{
-        keyword::{Keyword, Level},
+        keyword::{Keyword, Level, is_negation, is_plain_modal},
         words,
     },
 };
@@ -30,6 +33,8 @@ const LEAST_KEPT: f32 = 0.44;
 const CLOSELY_KEPT: f32 = 0.6;
 /// A short quote loses a large share with just a few synonyms.
 const FEW_LOST: f32 = 3.5;
+/// This many lost terms in a row are a part of the rule that was dropped, not synonyms.
+const LOST_PHRASE: usize = 3;
 
 // What it needs on top when it demands nothing, demands at another level, or lacks the words after the keyword.
 const NO_KEYWORD: f32 = 0.08;
@@ -103,15 +108,27 @@ impl Search<'_> {
         let distance = |scored: &Scored| (nearness::distance(self.spec, self.citation, scored.id.page), scored.id);
         passing.sort_by(|a, b| b.merit.total_cmp(&a.merit).then_with(|| distance(a).cmp(&distance(b))));
         let best = passing.into_iter().take(TRIES).find(|scored| !self.has_better_origin(scored))?;
-        let is_loose = best.kept < CLOSELY_KEPT && (1.0 - best.kept) * quoted.terms.len() as f32 > FEW_LOST;
+        let lacks_much = best.kept < CLOSELY_KEPT && (1.0 - best.kept) * quoted.terms.len() as f32 > FEW_LOST;
+        let is_loose = lacks_much || best.candidate.lacks_run_of(LOST_PHRASE, &demanded(claim));
         Some(Rewording { id: best.id, reading: best.candidate.reading, is_loose })
+    }
+
+    /// A sentence that `is_wanted`, and has the claim's very words but for a keyword, a negation or a number.
+    pub(super) fn twin(&self, claim: &Claim, is_wanted: impl Fn(SentenceId) -> bool) -> Option<Rewording> {
+        let quoted = Profile::of([claim.quoted.as_str()]);
+        self.candidates(&quoted.terms).into_iter().filter(|&id| is_wanted(id)).find_map(|id| {
+            let page = self.spec.page(id.page);
+            let reading = page.reading_of(id.index);
+            let theirs = reading.iter().flat_map(|&at| frame(page.words_of(at)));
+            frame(&claim.quoted).eq(theirs).then_some(Rewording { id, reading, is_loose: false })
+        })
     }
 
     fn candidates(&self, terms: &[Term]) -> Vec<SentenceId> {
         let (mut near, mut far) = (Vec::new(), Vec::new());
         for places in self.index.sharing(terms) {
-            let kind = self.spec.page(places[0].page).sentences[places[0].index].kind;
-            if matches!(kind, Kind::Code | Kind::Heading) {
+            let Sentence { kind, level, .. } = self.spec.page(places[0].page).sentences[places[0].index];
+            if level.is_none() && matches!(kind, Kind::Code | Kind::Heading | Kind::Cell { is_header: true, .. }) {
                 continue;
             }
             let within = |pages: &Range<PageId>| {
@@ -152,6 +169,22 @@ impl Search<'_> {
             candidate.likeness(&origin.profile) >= ORIGIN.max(likeness + LEAD)
         })
     }
+}
+
+/// The words that stay the same when only a keyword, a negation or a number changes.
+fn frame(normal: &str) -> impl Iterator<Item = &str> {
+    let can_change = |word: &str| {
+        Keyword::parse(word).is_some() || is_plain_modal(word) || is_negation(word) || words::is_quantity(word)
+    };
+    words::split(normal).filter(move |word| !can_change(word))
+}
+
+/// The terms after the claim's first keyword, in order, without its asides.
+fn demanded(claim: &Claim) -> Vec<Term> {
+    let (text, words) = claim.rendered();
+    let tokens = Tokens::of(&text, &words);
+    let action = tokens.words.iter().zip(&tokens.in_aside).skip_while(|(word, _)| Keyword::parse(word).is_none());
+    action.filter(|(_, in_aside)| !**in_aside).filter_map(|(word, _)| term(word)).collect()
 }
 
 /// What stands in brackets at the end may be the author's remark.

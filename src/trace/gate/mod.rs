@@ -1,19 +1,15 @@
 //! The checklist that a SEP must meet to go Final (SEP-2484).
 
-use rustc_hash::FxHashSet;
+mod completeness;
+
+pub(crate) use completeness::specification_section;
 use serde::Serialize;
 
-use super::{
-    RowId, Trace, TracedRow,
-    coverage::Statement,
-    evidence::Implementation,
-    locate::{Locator, Quote},
-};
+use super::{RowId, Trace, TracedRow, coverage::Statement, evidence::Implementation, locate::Quote};
 use crate::{
     results::Verdict,
     sep::Subject,
-    spec::{PageId, SentenceId, Spec},
-    text::{self, count, words},
+    text::{self, count},
 };
 
 /// What the config settles about single SEPs.
@@ -81,7 +77,6 @@ impl Item {
 const FILE: (&str, &str) = ("file", "The requirement file is valid");
 const QUOTES: (&str, &str) = ("quotes", "Every check's rule stands in the spec");
 const CHECKS: (&str, &str) = ("checks", "Every check passes on the reference implementation");
-const COMPLETE: (&str, &str) = ("complete", "Every MUST and SHOULD has a row");
 
 pub(crate) fn exemption(trace: &Trace, policy: &Policy, sep: u32) -> Option<String> {
     let proposal = trace.spec.proposals.get(&sep).filter(|proposal| proposal.is_exempt());
@@ -116,7 +111,7 @@ pub(crate) fn evaluate(trace: &Trace, request: &Request) -> Gate {
             validity(&rows),
             quotes(&checks),
             passes(&checks, request.reference),
-            completeness(trace, &rows, request),
+            completeness::item(trace, &rows, request),
         ],
         drift: rows.iter().filter(is_tolerated).map(|row| row.id).collect(),
     }
@@ -228,97 +223,4 @@ fn passes<'a>(checks: &[TracedRow<'a>], reference: Option<&'a Implementation>) -
         },
         _ => Item { rows, ..item.then("mend the implementation or the check, and run the scenario again") },
     }
-}
-
-/// The section of a SEP's page that holds its rules.
-pub(crate) fn specification_section(spec: &Spec, page: PageId) -> Option<usize> {
-    let titled = spec.page(page).sections.iter().enumerate().filter_map(|(at, section)| {
-        let title = words::normal(&section.title);
-        let title: Vec<&str> = words::split(&title).filter(|word| !words::is_quantity(word)).collect();
-        title.iter().take(2).any(|word| *word == "specification").then_some((title.len() > 1, section.level, at))
-    });
-    titled.min().map(|(.., at)| at)
-}
-
-fn completeness(trace: &Trace, rows: &[TracedRow], request: &Request) -> Item {
-    let spec = &trace.spec;
-    let own_page = spec.proposals.get(&request.sep).map(|proposal| proposal.page);
-    let section = own_page.and_then(|page| Some((page, specification_section(spec, page)?)));
-    let in_sep = section.into_iter().flat_map(|(page, section)| Statement::all_in(spec, page, section));
-    let in_sep: Vec<Statement> = in_sep.filter(|statement| statement.level.needs_row()).collect();
-    let cites_sep =
-        |row: &&TracedRow| own_page.is_some_and(|page| row.location.citation.area == Some(spec.entries[page].area));
-    let quotes_sep = !in_sep.is_empty() && (rows.is_empty() || rows.iter().any(|row| cites_sep(&row)));
-
-    let keyed = || rows.iter().filter(|row| !row.row.is_unkeyed());
-    let mut covered: FxHashSet<SentenceId> = keyed().flat_map(|row| row.location.covers.iter().copied()).collect();
-    if let Some(page) = own_page.filter(|_| !in_sep.is_empty()) {
-        // A row that cites the spec may still say what the SEP says.
-        let (locator, citation) = (Locator::new(spec), spec.resolve(&spec.entries[page].url));
-        let on_sep =
-            keyed().filter(|row| !cites_sep(row)).map(|row| locator.locate(row.row.text(), citation.clone(), None));
-        covered.extend(on_sep.flat_map(|location| location.covers));
-    }
-    let unmatched: Vec<Statement> =
-        in_sep.iter().copied().filter(|statement| !covered.contains(&statement.id)).collect();
-
-    let gained = request.gained.as_deref().unwrap_or_default();
-    let mut measured = Vec::new();
-    let mut statements = Vec::new();
-    if quotes_sep {
-        measured.push(format!(
-            "{} of {} in the SEP's Specification section",
-            in_sep.len() - unmatched.len(),
-            in_sep.len()
-        ));
-        statements.extend(&unmatched);
-    }
-    if !gained.is_empty() {
-        // This SEP's checks have their own item. Another file's check counts only where it is seen to pass.
-        let answers = |row: TracedRow| {
-            let passes = || {
-                row.doubt().is_none()
-                    && request.reference.is_some_and(|reference| row.verdict(reference) == Verdict::Pass)
-            };
-            row.file.subject == Subject::Sep(request.sep) || row.check().is_none() || passes()
-        };
-        let without_row: Vec<_> = gained.iter().filter(|statement| !trace.rows_on(statement.id).any(answers)).collect();
-        measured.push(format!("{} of {} that the spec gained", gained.len() - without_row.len(), gained.len()));
-        statements.extend(without_row);
-    }
-    if measured.is_empty() {
-        return left_to_sponsor(request, !in_sep.is_empty(), unmatched);
-    }
-    let reason = format!("{} have one", measured.join(" and "));
-    if statements.is_empty() {
-        return Item::new(COMPLETE, Standing::Met, reason);
-    }
-    Item {
-        statements,
-        ..Item::new(COMPLETE, Standing::NotMet, reason).then("add a check or a reasoned exclusion for each")
-    }
-}
-
-fn left_to_sponsor(request: &Request, sep_has_rules: bool, unmatched: Vec<Statement>) -> Item {
-    if request.policy.complete.contains(&request.sep) {
-        return Item {
-            statements: unmatched,
-            ..Item::new(COMPLETE, Standing::Met, "the sponsor has confirmed it; it was not measured")
-        };
-    }
-    let reason = if request.gained.is_some() {
-        "the spec gained no MUST or SHOULD, so there is nothing to measure against".to_owned()
-    } else if sep_has_rules && unmatched.is_empty() {
-        "the rows cite other pages than the SEP's, though each of its statements found a row".to_owned()
-    } else if sep_has_rules {
-        format!(
-            "the rows quote other words than the SEP's; {} of the SEP found no row",
-            count(unmatched.len(), "statement")
-        )
-    } else {
-        "no Specification section with a MUST or SHOULD was found to measure against".to_owned()
-    };
-    let next_step =
-        "measure it with `--since` on the spec before the SEP, or have the sponsor confirm it with `--complete`";
-    Item { statements: unmatched, ..Item::new(COMPLETE, Standing::Unknown, reason).then(next_step) }
 }

@@ -1,0 +1,113 @@
+//! The gate's last item: whether every MUST and SHOULD has a row.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Item, Request, Standing};
+use crate::{
+    results::Verdict,
+    sep::Subject,
+    spec::{PageId, SentenceId, Spec},
+    text::{count, words},
+    trace::{Trace, TracedRow, coverage::Statement, locate::Locator},
+};
+
+const COMPLETE: (&str, &str) = ("complete", "Every MUST and SHOULD has a row");
+
+/// The section of a SEP's page that holds its rules.
+pub(crate) fn specification_section(spec: &Spec, page: PageId) -> Option<usize> {
+    let titled = spec.page(page).sections.iter().enumerate().filter_map(|(at, section)| {
+        let title = words::normal(&section.title);
+        let title: Vec<&str> = words::split(&title).filter(|word| !words::is_quantity(word)).collect();
+        title.iter().take(2).any(|word| *word == "specification").then_some((title.len() > 1, section.level, at))
+    });
+    titled.min().map(|(.., at)| at)
+}
+
+pub(super) fn item(trace: &Trace, rows: &[TracedRow], request: &Request) -> Item {
+    let spec = &trace.spec;
+    let own_page = spec.proposals.get(&request.sep).map(|proposal| proposal.page);
+    let section = own_page.and_then(|page| Some((page, specification_section(spec, page)?)));
+    let in_sep = section.into_iter().flat_map(|(page, section)| Statement::all_in(spec, page, section));
+    let in_sep: Vec<Statement> = in_sep.filter(|statement| statement.level.needs_row()).collect();
+    let cites_sep =
+        |row: &&TracedRow| own_page.is_some_and(|page| row.location.citation.area == Some(spec.entries[page].area));
+    let quotes_sep = !in_sep.is_empty() && (rows.is_empty() || rows.iter().any(|row| cites_sep(&row)));
+
+    let mut quotes: FxHashMap<SentenceId, Vec<&str>> = FxHashMap::default();
+    if let Some(page) = own_page.filter(|_| !in_sep.is_empty()) {
+        let (locator, citation) = (Locator::new(spec), spec.resolve(&spec.entries[page].url));
+        for row in rows.iter().filter(|row| !row.row.is_unkeyed()) {
+            // A row that cites the spec may still say what the SEP says.
+            let on_sep = (!cites_sep(&row)).then(|| locator.locate(row.row.text(), citation.clone(), None));
+            for &id in on_sep.as_ref().unwrap_or(row.location).covers.iter().collect::<FxHashSet<_>>() {
+                quotes.entry(id).or_default().push(row.row.text());
+            }
+        }
+    }
+    let is_matched = |statement: &Statement| {
+        statement.is_answered_by(spec, quotes.get(&statement.id).into_iter().flatten().copied())
+    };
+    let unmatched: Vec<Statement> = in_sep.iter().copied().filter(|statement| !is_matched(statement)).collect();
+
+    let gained = request.gained.as_deref().unwrap_or_default();
+    let mut measured = Vec::new();
+    let mut statements = Vec::new();
+    if quotes_sep {
+        measured.push(format!(
+            "{} of {} in the SEP's Specification section",
+            in_sep.len() - unmatched.len(),
+            in_sep.len()
+        ));
+        statements.extend(&unmatched);
+    }
+    if !gained.is_empty() {
+        // This SEP's checks have their own item. Another file's check counts only where it is seen to pass.
+        let answers = |row: &TracedRow| {
+            let passes = || {
+                row.doubt().is_none()
+                    && request.reference.is_some_and(|reference| row.verdict(reference) == Verdict::Pass)
+            };
+            row.file.subject == Subject::Sep(request.sep) || row.check().is_none() || passes()
+        };
+        let quotes = |statement: &Statement| trace.rows_on(statement.id).filter(answers).map(|row| row.row.text());
+        let without_row: Vec<_> =
+            gained.iter().filter(|statement| !statement.is_answered_by(spec, quotes(statement))).collect();
+        measured.push(format!("{} of {} that the spec gained", gained.len() - without_row.len(), gained.len()));
+        statements.extend(without_row);
+    }
+    if measured.is_empty() {
+        return left_to_sponsor(request, !in_sep.is_empty(), unmatched);
+    }
+    let reason = format!("{} have one", measured.join(" and "));
+    if statements.is_empty() {
+        return Item::new(COMPLETE, Standing::Met, reason);
+    }
+    Item {
+        statements,
+        ..Item::new(COMPLETE, Standing::NotMet, reason).then("add a check or a reasoned exclusion for each")
+    }
+}
+
+fn left_to_sponsor(request: &Request, sep_has_rules: bool, unmatched: Vec<Statement>) -> Item {
+    if request.policy.complete.contains(&request.sep) {
+        return Item {
+            statements: unmatched,
+            ..Item::new(COMPLETE, Standing::Met, "the sponsor has confirmed it; it was not measured")
+        };
+    }
+    let reason = if request.gained.is_some() {
+        "the spec gained no MUST or SHOULD, so there is nothing to measure against".to_owned()
+    } else if sep_has_rules && unmatched.is_empty() {
+        "the rows cite other pages than the SEP's, though each of its statements found a row".to_owned()
+    } else if sep_has_rules {
+        format!(
+            "the rows quote other words than the SEP's; {} of the SEP found no row",
+            count(unmatched.len(), "statement")
+        )
+    } else {
+        "no Specification section with a MUST or SHOULD was found to measure against".to_owned()
+    };
+    let next_step =
+        "measure it with `--since` on the spec before the SEP, or have the sponsor confirm it with `--complete`";
+    Item { statements: unmatched, ..Item::new(COMPLETE, Standing::Unknown, reason).then(next_step) }
+}
