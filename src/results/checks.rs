@@ -62,7 +62,8 @@ pub(super) fn read(path: &Path, json: &str, scenario: &str, results: &mut Result
         return Err(Finding::new(Code::OverLimit, Place::file(files::display(path)), message));
     }
     let mut checks: Vec<Check> = serde_json::from_str(json).map_err(|error| explain(path, &error))?;
-    checks.sort_by(|a, b| a.id.cmp(&b.id));
+    // Any order brings equal ids together, and lengths are the cheapest to compare.
+    checks.sort_by(|a, b| (a.id.len(), &a.id).cmp(&(b.id.len(), &b.id)));
     for same_id in checks.chunk_by(|a, b| a.id == b.id) {
         let id = &*same_id[0].id;
         // Looking up first spares an allocation for all but the first run.
