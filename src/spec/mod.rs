@@ -157,7 +157,7 @@ impl Spec {
     }
 
     pub(crate) fn section_url(&self, page: PageId, section: usize) -> String {
-        link::with_anchor(&self.entries[page].url, self.page(page).sections[section].anchor.as_deref())
+        link::with_anchor(&self.entries[page].url, self.page(page).anchor_of(section))
     }
 
     /// The link to the innermost section that holds a sentence.

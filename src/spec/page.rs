@@ -183,6 +183,13 @@ impl Page {
         self.sentences.iter().enumerate().filter_map(|(index, sentence)| Some((index, sentence.level?)))
     }
 
+    /// The id that leads to a section. Where something earlier has the same id, that of a section around it.
+    pub(crate) fn anchor_of(&self, section: usize) -> Option<&str> {
+        let Section { anchor, parent, .. } = &self.sections[section];
+        let anchor = anchor.as_deref()?;
+        if self.anchors.get(anchor) == Some(&section) { Some(anchor) } else { self.anchor_of(*parent) }
+    }
+
     /// The innermost section that holds both sections.
     pub(crate) fn common_section(&self, mut first: usize, mut second: usize) -> usize {
         while first != second {

@@ -208,16 +208,17 @@ fn is_between_operands(before: &str, sign: char, after: &str) -> bool {
             || (is_variable(left.chars().rev()) && is_variable(right.chars()));
         is_numeric && left.ends_with(char::is_alphanumeric) && right.starts_with(char::is_alphanumeric)
     };
-    before
-        .strip_suffix(' ')
-        .zip(after.strip_prefix(' '))
-        .or((sign == '*').then_some((before, after)))
-        .is_some_and(is_operation)
+    let is_spaced = before.ends_with(char::is_whitespace) && after.starts_with(char::is_whitespace);
+    if is_spaced {
+        is_operation((before.trim_end(), after.trim_start()))
+    } else {
+        sign == '*' && is_operation((before, after))
+    }
 }
 
 /// A sign that stands for itself, with no word that it could belong to.
 fn is_wildcard(before: &str, after: &str) -> bool {
-    let stands_apart = before.ends_with(' ')
+    let stands_apart = before.chars().next_back().is_none_or(char::is_whitespace)
         && after.trim_start_matches(['.', ',', ';', ')']).chars().next().is_none_or(char::is_whitespace);
     stands_apart
         || [('"', '"'), ('`', '`'), ('(', ')')]

@@ -44,6 +44,13 @@ fn pieces_get_the_section_that_holds_them_all() {
 }
 
 #[test]
+fn a_section_whose_id_is_taken_is_linked_through_its_parent() {
+    let project = Project::with_page(&format!("## Why\n\nText.\n\n## Rules\n\n### Why?\n\n{RULE}"));
+    project.rows(&[("/a#why", RULE)]).run("fix").says("Repaired 1 row");
+    assert_eq!(project.built_rows("")[0]["url"], format!("{SITE}/a#rules"));
+}
+
+#[test]
 fn redirected_links_are_replaced() {
     let project = Project::with_page(&format!("## B\n\n{RULE}"));
     project

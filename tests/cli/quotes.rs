@@ -46,9 +46,11 @@ fn markup_punctuation_and_case_do_not_count() {
 }
 
 #[test]
-fn a_backtick_that_the_page_shows_can_be_quoted() {
-    let page = "A relay MUST escape a`b in each name.";
-    expect(page, "exact", &[page]);
+fn stray_backticks_and_spaces_can_be_quoted() {
+    for page in ["A relay MUST escape a`b in each name.", "A relay MUST keep n  -\u{a0}1 frames."] {
+        expect(page, "exact", &[page]);
+    }
+    expect("A relay MUST accept:\n\n- `*` alone, or `*` last", "exact", &["A relay MUST accept: * alone, or * last"]);
 }
 
 #[test]
@@ -193,6 +195,9 @@ fn a_cut_or_an_insert_does_not_turn_a_rule_round() {
 fn a_changed_actor() {
     expect("Clients MUST sign every frame they send.", "reworded actor", &["Servers MUST sign every frame they send."]);
     expect("Servers MUST log each call from a server.", "reworded", &["Servers MUST log each call from a client."]);
+    let project = Project::with_page("Text.");
+    project.write("spec/b.mdx", "Clients MUST sign every frame they send.");
+    assert_eq!(summary(&project.locate(&[("/a", "Servers MUST sign every frame they send.")])[0]), "gone");
 }
 
 #[test]

@@ -130,7 +130,7 @@ impl Addresses {
     /// A statement itself, or the section of any other sentence.
     pub(super) fn sentence(&self, spec: &Spec, id: SentenceId) -> Option<String> {
         let page = spec.page(id.page);
-        let section = || page.sections[page.sentences[id.index].section()].anchor.as_deref();
+        let section = || page.anchor_of(page.sentences[id.index].section());
         Some(spec::with_anchor(self.spec_page(id.page)?, self.statement_anchor(id).or_else(section)))
     }
 }

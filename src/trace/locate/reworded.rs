@@ -23,8 +23,14 @@ impl Locator<'_> {
         let (search, claims) = (self.search(citation, homes)?, quote.claims());
         // One word is too little to cover a statement, though enough to be in doubt.
         let says_enough = claims.iter().flat_map(|claim| words::split(&claim.quoted)).filter_map(term).count() > 1;
-        self.match_claims(&claims, |claim| search.best(claim))
-            .filter(|location| says_enough || location.change.is_some())
+        let stands = |location: &Location| match location.change {
+            // Another party's rule on another page is another rule.
+            Some(Change::Actor) => {
+                nearness::kin(self.spec, citation, location.found[0].page) <= nearness::Kin::Namesake
+            }
+            change => says_enough || change.is_some(),
+        };
+        self.match_claims(&claims, |claim| search.best(claim)).filter(stands)
     }
 
     /// A rule can change where the row links, while its old words still stand in a changelog, in an example, or in
