@@ -96,7 +96,8 @@ jobs:
         run: |
           mkdir "$RUNNER_TEMP/proposal"
           cp "$REPORT" "$RUNNER_TEMP/proposal/body.md"
-          if [ "$CHANGED" = true ]; then git add --all -- . ':!.sep-trace'; fi
+          echo '*' > .sep-trace/.gitignore
+          if [ "$CHANGED" = true ]; then git add --all; fi
           git diff --cached --binary > "$RUNNER_TEMP/proposal/changes.patch"
       - id: proposal
         uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0

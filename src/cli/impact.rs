@@ -38,7 +38,7 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     let news = impact::affected_rows(&old, new);
     let mut without_row = new.gained_since(&old.spec);
     without_row
-        .retain(|statement| !statement.is_answered_by(&new.spec, new.rows_on(statement.id).map(|row| row.row.text())));
+        .retain(|statement| !statement.is_answered_by(&new.spec, new.rows_on(statement.id).map(|row| row.location)));
     [&old.spec, &new.spec].into_iter().try_for_each(inputs::require_readable)?;
     let document = || report::impact::document(new, &news, &without_row);
     output::print_as(args.format, document, || report::impact::json(new, &news, &without_row)).map(|()| true)

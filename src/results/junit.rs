@@ -2,10 +2,7 @@
 
 use std::path::Path;
 
-use quick_xml::{
-    XmlVersion,
-    events::{BytesStart, Event},
-};
+use quick_xml::events::{BytesStart, Event};
 
 use super::{Outcome, Verdict};
 use crate::{
@@ -111,8 +108,9 @@ enum Collects {
 impl Report {
     fn open(&mut self, tag: &BytesStart) -> quick_xml::Result<()> {
         let attribute = |name: &str| -> quick_xml::Result<String> {
-            let Some(found) = tag.try_get_attribute(name)? else { return Ok(String::new()) };
-            Ok(found.normalized_value(XmlVersion::Explicit1_1)?.into_owned())
+            // HTML's rules forgive what runners write here, such as half an emoji or a bare `&`.
+            let found = tag.try_get_attribute(name)?;
+            Ok(found.map(|found| htmlize::unescape_attribute(found.value).into_owned()).unwrap_or_default())
         };
         self.has_root = true;
         self.depth += 1;

@@ -154,6 +154,12 @@ impl Page {
         &self.text[self.sentences[index].text_span()]
     }
 
+    /// With what stands between it and its neighbours, such as a table cell that has no words.
+    pub(crate) fn text_around(&self, index: usize) -> &str {
+        let start = index.checked_sub(1).map_or(0, |before| self.sentences[before].text_span().end);
+        &self.text[start..self.sentences.get(index + 1).map_or(self.text.len(), |next| next.text_span().start)]
+    }
+
     pub(crate) fn words_of(&self, index: usize) -> &str {
         &self.normal[self.sentences[index].word_span()]
     }

@@ -171,7 +171,6 @@ fn other(text: &str, start: usize, normal: &mut String) -> Option<usize> {
         }
         '-' if starts_word && !left.ends_with([')', ']', '}', '"']) && is_variable(right.chars()) => operator("-", 1),
         '-' | '*' | '/' if is_between_operands(before, character, after) => operator(&rest[..1], 1),
-        '*' | '?' if is_wildcard(before, after) => operator(&rest[..1], 1),
         '~' | '$' if starts_word && digit_first(after) => operator(&rest[..1], 1),
         '{' | '[' if rest.starts_with("{}") || rest.starts_with("[]") => operator(&rest[..2], 2),
         '−' => operator("-", character.len_utf8()),
@@ -216,16 +215,6 @@ fn is_between_operands(before: &str, sign: char, after: &str) -> bool {
     }
 }
 
-/// A sign that stands for itself, with no word that it could belong to.
-fn is_wildcard(before: &str, after: &str) -> bool {
-    let stands_apart = before.chars().next_back().is_none_or(char::is_whitespace)
-        && after.trim_start_matches(['.', ',', ';', ')']).chars().next().is_none_or(char::is_whitespace);
-    stands_apart
-        || [('"', '"'), ('`', '`'), ('(', ')')]
-            .iter()
-            .any(|&(open, close)| before.ends_with(open) && after.starts_with(close))
-}
-
 /// Scripts that put no space between words are compared character by character.
 fn is_letter(character: char) -> bool {
     let combining = ('\u{300}'..='\u{36f}').contains(&character);
@@ -250,7 +239,7 @@ mod tests {
             ("n ≥ 1.5 and n != 2^53 - 1", "n >= 1.5 and n != 2 ^ 53 - 1 "),
             ("the server’s Größe -> 2025-06-18.", "the servers größe 2025-06-18 "),
             ("1,000 or .5, -`7`, `x`-1, -n, !(a), {}", "1000 or .5 -7 x 1 - n ! a {} "),
-            ("not *, \"*\" or *that*; ~1.2, ~~3~~, $5, $ref", "not * * or that ~ 1.2 3 $ 5 ref "),
+            ("~1.2, ~~3~~, $5, $ref", "~ 1.2 3 $ 5 ref "),
             ("MISSING_REQUIRED_FIELD is NOT RECOMMENDED", "missing required field is NOT_RECOMMENDED "),
         ] {
             assert_eq!(normal(text), expected);

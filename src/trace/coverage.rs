@@ -2,13 +2,10 @@
 
 use serde::Serialize;
 
-use super::{Trace, TracedRow};
+use super::{Trace, TracedRow, locate::Location};
 use crate::{
     spec::{PageId, SentenceId, Spec},
-    text::{
-        keyword::{self, Level},
-        words,
-    },
+    text::keyword::Level,
 };
 
 /// Over several rows the first of these applies.
@@ -55,11 +52,16 @@ impl Statement {
         })
     }
 
-    /// A sentence can hold several rules, so the `quotes` that stand on it must bring as many MUSTs and SHOULDs.
-    pub(crate) fn is_answered_by<'a>(self, spec: &Spec, quotes: impl Iterator<Item = &'a str>) -> bool {
-        let rules = |normal: &str| keyword::keywords(normal).filter(|keyword| keyword.level.needs_row()).count().max(1);
-        quotes.map(|quote| rules(&words::normal(quote))).sum::<usize>()
-            >= rules(spec.page(self.id.page).words_of(self.id.index))
+    /// Whether the rows that cover it leave none of its rules out. A sentence with several needs each keyword quoted.
+    pub(crate) fn is_answered_by<'a>(self, spec: &Spec, rows: impl Iterator<Item = &'a Location> + Clone) -> bool {
+        let normal = spec.page(self.id.page).words_of(self.id.index);
+        let rules: Vec<usize> =
+            ["MUST", "SHALL", "SHOULD"].iter().flat_map(|verb| normal.match_indices(verb)).map(|(at, _)| at).collect();
+        let reaches = |row: &Location, at: usize| {
+            !row.quote.is_verified() || row.quoted.iter().any(|(id, words)| *id == self.id && words.contains(&at))
+        };
+        rows.clone().next().is_some()
+            && (rules.len() < 2 || rules.iter().all(|&at| rows.clone().any(|row| reaches(row, at))))
     }
 
     pub(crate) fn text(self, spec: &Spec) -> String {
@@ -114,8 +116,8 @@ impl Trace {
 
     /// Whether rows stand on a statement, and leave one of its rules out.
     pub(crate) fn is_partly_quoted(&self, statement: Statement) -> bool {
-        let quotes = || self.rows_on(statement.id).map(|row| row.row.text());
-        quotes().next().is_some() && !statement.is_answered_by(&self.spec, quotes())
+        let rows = || self.rows_on(statement.id).map(|row| row.location);
+        rows().next().is_some() && !statement.is_answered_by(&self.spec, rows())
     }
 
     pub(crate) fn statements_on(&self, pages: &[PageId]) -> impl Iterator<Item = Statement> {

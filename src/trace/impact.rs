@@ -11,7 +11,7 @@ use super::{
     locate::{Change, Quote},
     pairing,
 };
-use crate::spec::{AreaId, AreaKind, Link, Spec};
+use crate::spec::{AreaId, AreaKind, Link, Spec, page::Kind};
 
 /// Worst first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -50,15 +50,24 @@ pub(crate) fn affected_rows<'a>(old: &'a Trace, new: &'a Trace) -> Vec<News<'a>>
     news
 }
 
-/// The words of each sentence that a row's quote touches.
+/// The words of each sentence of prose that a row's quote touches.
 fn sentences(row: TracedRow<'_>) -> impl Iterator<Item = &str> {
-    row.location.touched.iter().map(move |id| row.trace.spec.page(id.page).words_of(id.index))
+    let places = row.location.touched.iter().map(move |id| (row.trace.spec.page(id.page), id.index));
+    places.filter(|(page, at)| page.sentences[*at].kind != Kind::Code).map(|(page, at)| page.words_of(at))
+}
+
+/// A sentence that was only split or joined has not changed, nor has one that still stands on the page.
+fn has_new_context(before: TracedRow, after: TracedRow) -> bool {
+    let pages = || after.location.touched.iter().map(|id| after.trace.spec.page(id.page));
+    let still_stands = |words: &str| pages().any(|page| (0..page.sentences.len()).any(|at| page.words_of(at) == words));
+    !sentences(before).flat_map(str::bytes).eq(sentences(after).flat_map(str::bytes))
+        && !sentences(before).all(still_stands)
 }
 
 fn effect(before: TracedRow, after: TracedRow) -> Option<Effect> {
     let (old, new) = (before.location, after.location);
     let same_words = old.quote == new.quote && old.current == new.current && old.change == new.change;
-    if old.quote.is_verified() && new.quote.is_verified() && !sentences(before).eq(sentences(after)) {
+    if old.quote.is_verified() && new.quote.is_verified() && has_new_context(before, after) {
         return Some(Effect::ContextChanged);
     } else if same_words && old.citation.link == new.citation.link && before.found_urls() == after.found_urls() {
         return None;

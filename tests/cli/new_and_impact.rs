@@ -71,6 +71,44 @@ fn a_sentence_that_grows_around_its_quote_is_news() {
 }
 
 #[test]
+fn each_rule_of_a_sentence_must_be_reached_by_some_row() {
+    let (first, other) = ("Servers MUST check the token", "Clients MUST retry once later.");
+    for (texts, status) in [
+        (vec![first, first, other], 1),
+        (vec![&format!("{first} ... {other}")], 1),
+        (vec![first, "MUST reject expired ones", other], 0),
+        (vec!["Servers MUST check the token and reject expired ones.", other], 0),
+    ] {
+        let project = Project::with_page("Text.");
+        project.commit().write("spec/a.mdx", format!("{first} and MUST reject expired ones. {other}"));
+        project.rows(&texts.iter().map(|text| ("/a", *text)).collect::<Vec<_>>());
+        project.results("s", &["sep-1-c0", "sep-1-c1", "sep-1-c2"].map(|id| (id, "SUCCESS")));
+        project.run("gate 1 --since HEAD --results results").exits(status);
+    }
+}
+
+#[test]
+fn a_change_that_leaves_the_quoted_sentence_alone_is_no_news() {
+    for (quote, old, new) in [
+        (
+            "Relays MUST sign",
+            "Relays MUST sign if idle. Relays MUST sign if busy.",
+            "Relays MUST sign if busy. Relays MUST sign if idle.",
+        ),
+        ("It MUST be set", "```\n// It MUST be set\n```", "```\n// It MUST be set\nid: 1\n```"),
+        ("It MUST log; it MAY count.", "It MUST log; it MAY count.", "It MUST log. It MAY count."),
+    ] {
+        let project = Project::with_page(old);
+        project
+            .rows(&[("/a", quote)])
+            .commit()
+            .write("spec/a.mdx", new)
+            .run("impact --since HEAD")
+            .says("affects no row");
+    }
+}
+
+#[test]
 fn rules_beside_the_revisions_are_gained_too() {
     let project = Project::example();
     project.commit().write("example/spec/docs/extensions/x.mdx", "Servers MUST revoke tokens.");

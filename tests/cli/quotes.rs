@@ -140,7 +140,11 @@ fn case_8_a_changed_number_or_operator() {
         &["The id MUST stay below 253.", "The id MUST stay below 2"],
     );
     let page = "A relay MUST accept the origin `*` from version `~1.2` on.";
-    expect(page, "exact", &[page, "A relay MUST accept the origin \"*\" from *version* ~1.2 on."]);
+    expect(
+        page,
+        "exact",
+        &[page, &page.replace('`', "'"), "A relay MUST accept the origin \"*\" from *version* ~1.2 on."],
+    );
     expect(page, "reworded number", &[&page.replace('*', "/"), &page.replace('~', "")]);
     expect(
         "A client MUST wait .5 seconds, at most three times.",
@@ -189,6 +193,27 @@ fn a_cut_or_an_insert_does_not_turn_a_rule_round() {
         assert_eq!([&states[0]["quote"], &states[1]["quote"]], ["exact", "reworded"], "{quote}");
     }
     expect("Clients MUST retry after a pause.", "gone", &["Clients MUST ..."]);
+}
+
+#[test]
+fn comment_stars_and_elided_list_items_are_no_change() {
+    let comment = "```ts\n/**\n * A client SHOULD keep the\n * result fresh.\n */\n```";
+    expect(comment, "exact", &["A client SHOULD keep the result fresh.", "A client SHOULD keep the * result fresh."]);
+    expect("It MUST answer with 400, 404 or 405 then.", "exact", &["It MUST answer with ... 405 then."]);
+}
+
+#[test]
+fn a_statement_that_moved_away_from_its_sibling_is_moved() {
+    let rule = "Servers MUST support TLS 1.2.";
+    for (left, expected) in [
+        ("Servers SHOULD support TLS 1.3.", "moved"),
+        ("Servers MUST support TLS 1.3.", "moved"),
+        ("Servers must support TLS 1.2.", "moved"),
+        ("Servers SHOULD support TLS 1.2.", "reworded keyword"),
+    ] {
+        let project = Project::with_page(&format!("## A\n\n{left}\n\n## B\n\n{rule}"));
+        assert_eq!(summary(&project.locate(&[("/a#a", rule)])[0]), expected, "{left}");
+    }
 }
 
 #[test]

@@ -141,6 +141,14 @@ fn cases_20_and_21_junit_shapes() {
 }
 
 #[test]
+fn a_message_that_is_no_valid_xml_keeps_its_failure() {
+    let project = Project::with_page("Text.");
+    let report =
+        "<testsuite><testcase name='sep-1-c0'><failure message='a & b &lt; &#0;&#xD83D;'/></testcase></testsuite>";
+    project.rows(&[("/a", "Text.")]).write("r.xml", report).run("show sep-1-c0 --results r.xml").says("fail: a & b <");
+}
+
+#[test]
 fn a_report_inside_a_runs_folder_counts() {
     let project = Project::with_page("Text.");
     let report = "<testsuite><testcase name='sep-1-c0'><failure/></testcase></testsuite>";

@@ -1,6 +1,8 @@
 //! The gate's last item: whether every MUST and SHOULD has a row.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
 
 use super::{Item, Request, Standing};
 use crate::{
@@ -8,7 +10,11 @@ use crate::{
     sep::Subject,
     spec::{PageId, SentenceId, Spec},
     text::{count, words},
-    trace::{Trace, TracedRow, coverage::Statement, locate::Locator},
+    trace::{
+        Trace, TracedRow,
+        coverage::Statement,
+        locate::{Location, Locator},
+    },
 };
 
 const COMPLETE: (&str, &str) = ("complete", "Every MUST and SHOULD has a row");
@@ -33,19 +39,24 @@ pub(super) fn item(trace: &Trace, rows: &[TracedRow], request: &Request) -> Item
         |row: &&TracedRow| own_page.is_some_and(|page| row.location.citation.area == Some(spec.entries[page].area));
     let quotes_sep = !in_sep.is_empty() && (rows.is_empty() || rows.iter().any(|row| cites_sep(&row)));
 
-    let mut quotes: FxHashMap<SentenceId, Vec<&str>> = FxHashMap::default();
+    let mut on_sep: Vec<Cow<Location>> = Vec::new();
     if let Some(page) = own_page.filter(|_| !in_sep.is_empty()) {
+        // A row that cites the spec may still say what the SEP says.
         let (locator, citation) = (Locator::new(spec), spec.resolve(&spec.entries[page].url));
-        for row in rows.iter().filter(|row| !row.row.is_unkeyed()) {
-            // A row that cites the spec may still say what the SEP says.
-            let on_sep = (!cites_sep(&row)).then(|| locator.locate(row.row.text(), citation.clone(), None));
-            for &id in on_sep.as_ref().unwrap_or(row.location).covers.iter().collect::<FxHashSet<_>>() {
-                quotes.entry(id).or_default().push(row.row.text());
+        on_sep.extend(rows.iter().filter(|row| !row.row.is_unkeyed()).map(|row| {
+            if cites_sep(&row) {
+                Cow::Borrowed(row.location)
+            } else {
+                Cow::Owned(locator.locate(row.row.text(), citation.clone(), None))
             }
-        }
+        }));
+    }
+    let mut covering: FxHashMap<SentenceId, Vec<&Location>> = FxHashMap::default();
+    for location in &on_sep {
+        location.covers.iter().for_each(|&id| covering.entry(id).or_default().push(location));
     }
     let is_matched = |statement: &Statement| {
-        statement.is_answered_by(spec, quotes.get(&statement.id).into_iter().flatten().copied())
+        covering.get(&statement.id).is_some_and(|rows| statement.is_answered_by(spec, rows.iter().copied()))
     };
     let unmatched: Vec<Statement> = in_sep.iter().copied().filter(|statement| !is_matched(statement)).collect();
 
@@ -69,7 +80,7 @@ pub(super) fn item(trace: &Trace, rows: &[TracedRow], request: &Request) -> Item
             };
             row.file.subject == Subject::Sep(request.sep) || row.check().is_none() || passes()
         };
-        let quotes = |statement: &Statement| trace.rows_on(statement.id).filter(answers).map(|row| row.row.text());
+        let quotes = |statement: &Statement| trace.rows_on(statement.id).filter(answers).map(|row| row.location);
         let without_row: Vec<_> =
             gained.iter().filter(|statement| !statement.is_answered_by(spec, quotes(statement))).collect();
         measured.push(format!("{} of {} that the spec gained", gained.len() - without_row.len(), gained.len()));

@@ -170,7 +170,8 @@ impl<'a> Entry<'a> {
     fn keeps_quantity(&self) -> bool {
         let is_swap = self.skipped().first().is_some_and(|first| is_quantity(first))
             && is_quantity(self.tokens.words[self.start]);
-        if self.is_elision && is_swap {
+        let is_list = self.skipped().iter().all(|word| is_quantity(word) || matches!(*word, "and" | "or"));
+        if self.is_elision && is_swap && !is_list {
             return false;
         }
         let Some(last) = self.skipped().last().filter(|last| is_quantity(last)) else { return true };

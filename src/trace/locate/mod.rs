@@ -8,12 +8,13 @@ mod markup;
 mod nearness;
 mod quote;
 mod reworded;
+mod second_look;
 mod similar;
 mod tokens;
 mod verbatim;
 mod word_for_word;
 
-use std::sync::OnceLock;
+use std::{ops::Range, sync::OnceLock};
 
 pub(crate) use change::Change;
 use index::Index;
@@ -67,6 +68,8 @@ pub(crate) struct Location {
     pub(crate) touched: Vec<SentenceId>,
     /// The sentences that it is about, which the row covers.
     pub(crate) covers: Vec<SentenceId>,
+    /// For a quote that is word for word, the bytes that it has of each sentence's normal words.
+    pub(crate) quoted: Vec<(SentenceId, Range<usize>)>,
     /// Other sections that fit a moved quote just as well.
     pub(crate) rivals: Vec<SentenceId>,
     /// What the spec says now, for a reworded quote.
@@ -108,7 +111,9 @@ impl<'a> Locator<'a> {
         }
         let quote = QuoteText::new(text);
         let verbatim = self.word_for_word(&quote, &citation, previous);
-        let changed = verbatim.as_ref().and_then(|verbatim| self.changed_in_place(&quote, &citation, verbatim));
+        let changed = verbatim.as_ref().and_then(|found| {
+            self.changed_sign(&quote, found).or_else(|| self.changed_in_place(&quote, &citation, found))
+        });
         let verbatim = verbatim.filter(|_| changed.is_none());
         let revisions = citation.area.into_iter().flat_map(|area| self.spec.revisions_beside(area));
         let stands_in = |&area: &AreaId| {

@@ -80,6 +80,16 @@ impl QuoteText {
         Self { splits, parts }
     }
 
+    /// The characters of each code span that is all punctuation, such as `*`. There they are a value.
+    pub(super) fn signs(&self) -> impl Iterator<Item = char> {
+        let quoted = self.parts.iter().filter(|part| part.contains('`')).flat_map(|part| segments(part));
+        let quoted = quoted.filter_map(|segment| if let Segment::Quoted(text) = segment { Some(text) } else { None });
+        let spans = quoted.flat_map(|text| text.split('`').skip(1).step_by(2));
+        spans
+            .filter(|code| !code.contains(char::is_alphanumeric))
+            .flat_map(|code| code.split_whitespace().flat_map(str::chars))
+    }
+
     pub(super) fn claims(&self) -> Vec<Claim> {
         let mut claims: Vec<Claim> = Vec::new();
         for part in &self.parts {

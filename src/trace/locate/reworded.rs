@@ -12,7 +12,7 @@ use super::{
     similar::{Rewording, Search},
 };
 use crate::{
-    spec::{AreaId, Citation, PageId, SentenceId, page::Kind},
+    spec::{AreaId, Citation, PageId, SentenceId},
     text::{keyword::Level, words},
 };
 
@@ -33,32 +33,16 @@ impl Locator<'_> {
         self.match_claims(&claims, |claim| search.best(claim)).filter(stands)
     }
 
-    /// A rule can change where the row links, while its old words still stand in a changelog, in an example, or in
-    /// another rule. Such a quote is not word for word.
-    pub(super) fn changed_in_place(
-        &self,
-        quote: &QuoteText,
-        citation: &Citation,
-        verbatim: &Location,
-    ) -> Option<Location> {
-        let is_code = |id: SentenceId| self.spec.page(id.page).sentences[id.index].kind == Kind::Code;
-        let closeness = |id: SentenceId| {
-            (!is_code(id), citation.page == Some(id.page), nearness::is_under_anchor(self.spec, citation, id))
-        };
-        let found = *verbatim.found.first().filter(|&&id| verbatim.quote == Quote::Moved || is_code(id))?;
-        let is_closer = |id: SentenceId| citation.page == Some(id.page) && closeness(id) > closeness(found);
-        let (search, claims) = (self.search(citation, &[])?, quote.claims());
-        claims.iter().find_map(|claim| search.twin(claim, is_closer))?;
-        let location = self.match_claims(&claims, |claim| search.twin(claim, is_closer).or_else(|| search.best(claim)));
-        location.filter(|location| location.change.is_some())
-    }
-
-    fn search<'a>(&'a self, citation: &'a Citation, homes: &[AreaId]) -> Option<Search<'a>> {
+    pub(super) fn search<'a>(&'a self, citation: &'a Citation, homes: &[AreaId]) -> Option<Search<'a>> {
         let (area, home) = (citation.area?, homes.last().map(|&home| self.index(home)));
         Some(Search { spec: self.spec, citation, index: self.index(area), nearby: self.nearby(citation, area), home })
     }
 
-    fn match_claims(&self, claims: &[Claim], find: impl Fn(&Claim) -> Option<Rewording>) -> Option<Location> {
+    pub(super) fn match_claims(
+        &self,
+        claims: &[Claim],
+        find: impl Fn(&Claim) -> Option<Rewording>,
+    ) -> Option<Location> {
         let matches: Vec<(&Claim, Option<Rewording>)> = claims.iter().map(|claim| (claim, find(claim))).collect();
 
         // The sentences that demand most decide; the others are there to explain them.

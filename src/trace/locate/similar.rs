@@ -15,7 +15,7 @@ use crate::{
         page::{Kind, Sentence},
     },
     text::{
-        keyword::{Keyword, Level, is_negation, is_plain_modal},
+        keyword::{Keyword, Level},
         words,
     },
 };
@@ -113,18 +113,7 @@ impl Search<'_> {
         Some(Rewording { id: best.id, reading: best.candidate.reading, is_loose })
     }
 
-    /// A sentence that `is_wanted`, and has the claim's very words but for a keyword, a negation or a number.
-    pub(super) fn twin(&self, claim: &Claim, is_wanted: impl Fn(SentenceId) -> bool) -> Option<Rewording> {
-        let quoted = Profile::of([claim.quoted.as_str()]);
-        self.candidates(&quoted.terms).into_iter().filter(|&id| is_wanted(id)).find_map(|id| {
-            let page = self.spec.page(id.page);
-            let reading = page.reading_of(id.index);
-            let theirs = reading.iter().flat_map(|&at| frame(page.words_of(at)));
-            frame(&claim.quoted).eq(theirs).then_some(Rewording { id, reading, is_loose: false })
-        })
-    }
-
-    fn candidates(&self, terms: &[Term]) -> Vec<SentenceId> {
+    pub(super) fn candidates(&self, terms: &[Term]) -> Vec<SentenceId> {
         let (mut near, mut far) = (Vec::new(), Vec::new());
         for places in self.index.sharing(terms) {
             let Sentence { kind, level, .. } = self.spec.page(places[0].page).sentences[places[0].index];
@@ -169,14 +158,6 @@ impl Search<'_> {
             candidate.likeness(&origin.profile) >= ORIGIN.max(likeness + LEAD)
         })
     }
-}
-
-/// The words that stay the same when only a keyword, a negation or a number changes.
-fn frame(normal: &str) -> impl Iterator<Item = &str> {
-    let can_change = |word: &str| {
-        Keyword::parse(word).is_some() || is_plain_modal(word) || is_negation(word) || words::is_quantity(word)
-    };
-    words::split(normal).filter(move |word| !can_change(word))
 }
 
 /// The terms after the claim's first keyword, in order, without its asides.

@@ -171,6 +171,9 @@ impl Locator<'_> {
             for runs in &place.parts {
                 location.found.extend(runs.iter().map(|run| id(run[run.len() - 1].sentence)));
                 location.touched.extend(runs.iter().flatten().map(|stretch| id(stretch.sentence)));
+                location
+                    .quoted
+                    .extend(runs.iter().flatten().map(|stretch| (id(stretch.sentence), stretch.words.clone())));
                 location.covers.extend(verbatim::credited(self.spec.page(place.page), runs).into_iter().map(id));
             }
         }
