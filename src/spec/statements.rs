@@ -103,6 +103,9 @@ impl Spec {
 
     /// Sentences joined as an author would join them, so that the result is word for word.
     pub(crate) fn as_quote(&self, sentences: &[SentenceId]) -> String {
+        // The pieces of an elided quote can all be in one sentence.
+        let mut sentences = sentences.to_vec();
+        sentences.dedup();
         let mut quote = String::new();
         for (at, &id) in sentences.iter().enumerate() {
             let page = self.page(id.page);

@@ -71,6 +71,13 @@ fn a_sentence_that_grows_around_its_quote_is_news() {
 }
 
 #[test]
+fn impact_shows_the_sentence_of_an_elided_quote_once() {
+    let project = Project::with_page("Relays MUST at once sign every frame.");
+    project.rows(&[("/a", "Relays MUST ... sign every frame.")]).commit().replace("spec/a.mdx", "at once", "later");
+    project.run("impact --since HEAD").says("now: Relays MUST later sign every frame.\n");
+}
+
+#[test]
 fn each_rule_of_a_sentence_must_be_reached_by_some_row() {
     let (first, other) = ("Servers MUST check the token", "Clients MUST retry once later.");
     for (texts, status) in [

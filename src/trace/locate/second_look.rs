@@ -20,9 +20,7 @@ impl Locator<'_> {
     pub(super) fn changed_sign(&self, quote: &QuoteText, verbatim: &Location) -> Option<Location> {
         let shows = |sign: char, id: &SentenceId| self.spec.page(id.page).text_around(id.index).contains(sign);
         quote.signs().find(|&sign| !verbatim.touched.iter().any(|id| shows(sign, id)))?;
-        let mut sentences = verbatim.touched.clone();
-        sentences.dedup();
-        let current = Some(self.spec.as_quote(&sentences));
+        let current = Some(self.spec.as_quote(&verbatim.touched));
         Some(Location { quote: Quote::Reworded, current, change: Some(Change::Number), ..verbatim.clone() })
     }
 
