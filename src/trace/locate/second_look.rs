@@ -31,16 +31,15 @@ impl Locator<'_> {
         citation: &Citation,
         verbatim: &Location,
     ) -> Option<Location> {
+        let cited = citation.page?;
         let is_code = |id: SentenceId| self.spec.page(id.page).sentences[id.index].kind == Kind::Code;
-        let closeness = |id: SentenceId| {
-            (!is_code(id), citation.page == Some(id.page), nearness::is_under_anchor(self.spec, citation, id))
-        };
+        let closeness =
+            |id: SentenceId| (!is_code(id), id.page == cited, nearness::is_under_anchor(self.spec, citation, id));
         let found = *verbatim.found.first().filter(|&&id| verbatim.quote == Quote::Moved || is_code(id))?;
         let (search, claims) = (self.search(citation, &[])?, quote.claims());
         let successor = |claim: &Claim| {
             let candidates = search.candidates(&Profile::of([claim.quoted.as_str()]).terms).into_iter();
-            let mut closer =
-                candidates.filter(|&id| citation.page == Some(id.page) && closeness(id) > closeness(found));
+            let mut closer = candidates.filter(|&id| id.page == cited && closeness(id) > closeness(found));
             let id = closer.find(|&id| self.succeeds(claim, id, found))?;
             Some(Rewording { id, reading: self.spec.page(id.page).reading_of(id.index), is_loose: false })
         };
