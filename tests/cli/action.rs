@@ -124,7 +124,7 @@ fn committed() -> Project {
 }
 
 #[test]
-fn case_28_each_change_gets_a_proposal_and_nothing_else_does() {
+fn each_change_gets_a_proposal_and_nothing_else_does() {
     let (repository, results) = (Project::example(), committed());
     std::fs::remove_file(repository.path("seps/traceability.json")).unwrap();
     let run = |source, fix| refresh(repository.commit(), &results, &IMPLEMENTATIONS, source, fix);
@@ -150,7 +150,7 @@ fn case_28_each_change_gets_a_proposal_and_nothing_else_does() {
 }
 
 #[test]
-fn case_27_a_lone_artifact_keeps_its_name_and_source() {
+fn a_lone_artifact_keeps_its_name_and_source() {
     let repository = Project::example();
     let config = repository.read("sep-trace.toml");
     repository.write(

@@ -22,7 +22,7 @@ fn built() -> Project {
 }
 
 #[test]
-fn case_18_broken_input_leaves_the_manifest_and_the_site() {
+fn broken_input_leaves_the_manifest_and_the_site() {
     let project = built();
     let whole = project.read(CHECKS);
     for (broken, cause) in [
@@ -55,7 +55,7 @@ fn it_refuses_to_lose_results_rows_or_quotes() {
 }
 
 #[test]
-fn case_25_a_folder_with_other_files_is_not_replaced() {
+fn a_folder_with_other_files_is_not_replaced() {
     let project = built();
     project.write("mine/notes.txt", "keep");
     for out in ["mine", "mine/notes.txt", "seps/.."] {

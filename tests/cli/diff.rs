@@ -37,7 +37,7 @@ fn a_source_alone_is_no_change() {
 }
 
 #[test]
-fn case_27_an_absent_implementation_is_one_note() {
+fn an_absent_implementation_is_one_note() {
     for flags in [
         "--results example/results/tiny-server",
         "--allow-empty --results modern-server=example/spec --results example/results/tiny-server",

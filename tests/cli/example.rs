@@ -82,7 +82,7 @@ fn paths_in_the_config_are_relative_to_it() {
 }
 
 #[test]
-fn case_29_a_closed_pipe_is_no_panic() {
+fn a_closed_pipe_is_no_panic() {
     let project = Project::with_page(&"It MUST be so.\n\n".repeat(5000));
     let mut shell = project.command("bash");
     shell.args(["-o", "pipefail", "-c", "\"$0\" coverage /a | head -1", crate::support::BINARY]);

@@ -42,7 +42,7 @@ fn project() -> Project {
 }
 
 #[test]
-fn case_23_in_the_site() {
+fn hostile_text_stays_text_in_the_site() {
     let project = project();
     project.run("build").exits(0);
     follow_links(&project.path("_site"));
@@ -63,7 +63,7 @@ fn case_23_in_the_site() {
 }
 
 #[test]
-fn case_23_in_logs_markdown_and_csv() {
+fn hostile_text_stays_text_in_logs_markdown_and_csv() {
     let project = project();
     project.run("build").exits(0);
     let commands = [
@@ -107,7 +107,7 @@ fn case_23_in_logs_markdown_and_csv() {
 }
 
 #[test]
-fn case_24_names_stay_inside_the_site_and_apart() {
+fn names_stay_inside_the_site_and_apart() {
     let project = Project::example();
     let names = ["../../x", "Tiny", "tiny", "index", "con", "日本語", &"long".repeat(100)];
     for (at, name) in names.iter().enumerate() {

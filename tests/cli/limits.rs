@@ -14,7 +14,7 @@ fn citing_page() -> Project {
 }
 
 #[test]
-fn case_17_bombs() {
+fn bombs_and_deep_nesting_are_refused_by_name() {
     let aliases = (1..10).map(|level| format!("a{level}: &a{level} [{}]\n", format!("*a{}, ", level - 1).repeat(10)));
     let deep = |open: &str, close: &str| open.repeat(100_000) + &close.repeat(100_000);
     for (name, contents, cause) in [

@@ -1,4 +1,4 @@
-//! Tests through the real binary. A name that starts `case_N` is one of the inputs that tools of this kind get wrong.
+//! Tests through the real binary. Each is named after the behaviour that it holds the binary to.
 
 #![allow(clippy::unwrap_used)]
 

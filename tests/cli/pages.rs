@@ -16,7 +16,7 @@ fn statements(page: &str) -> Vec<String> {
 }
 
 #[test]
-fn case_1_fenced_code_holds_no_heading_and_no_statement() {
+fn fenced_code_holds_no_heading_and_no_statement() {
     for fence in ["```", "~~~", "````", "    ```"] {
         let inner = if fence.starts_with(' ') { "    " } else { "" };
         let page =
@@ -27,7 +27,7 @@ fn case_1_fenced_code_holds_no_heading_and_no_statement() {
 }
 
 #[test]
-fn cases_2_to_4_heading_ids() {
+fn anchors_are_heading_slugs_and_explicit_ids() {
     let project = Project::with_page(
         "## The `ttl` field\n\n## Größe\n\n## Phase 2: Retry\n\n## Named {#mine}\n\n<a name=\"old\"></a>\n\n## Größe\n",
     );
@@ -57,7 +57,7 @@ fn an_id_before_a_heading_has_that_headings_scope() {
 }
 
 #[test]
-fn case_7_a_link_that_no_spec_covers_is_not_verified() {
+fn a_link_that_no_spec_covers_is_not_verified() {
     let project = Project::with_page("It MUST be so.");
     let found = project.locate(&[(".org/a", "It MUST be so."), ("/a", "It MUST be so.")]);
     assert_eq!(found[0], json!({ "link": "external", "quote": "unchecked", "found": [], "revisions": [] }));
@@ -76,7 +76,7 @@ fn the_longest_prefix_wins() {
 }
 
 #[test]
-fn case_9_markdown_inside_components() {
+fn markdown_inside_components_is_read() {
     assert_eq!(
         statements("<Note>\nRelays **MUST** log [drops][d].\n</Note>\n\n[d]: /d\n"),
         ["MUST Relays MUST log drops."]
@@ -91,7 +91,7 @@ fn case_9_markdown_inside_components() {
 }
 
 #[test]
-fn case_10_what_readers_do_not_see_is_no_text() {
+fn what_readers_do_not_see_is_no_text() {
     let page = "---\ntitle: It MUST hide\nkey: two\n---\n\nexport const a = () => {\n\n  return 'It MUST hide'\n}\n\n\
                 {/* It MUST\n\nhide */}\n\n<!-- It MUST hide -->\n\n<script>if (a<b) It MUST hide</script>\n\n~~It MUST hide.~~\n\n\
                 The key words MUST, SHOULD and MAY are to be interpreted as in RFC 2119.\n\nIt { /* x */ }MAY show `{/*` too.";
@@ -132,7 +132,7 @@ fn each_sentence_knows_its_line() {
 }
 
 #[test]
-fn case_11_redirects() {
+fn redirects_are_followed_and_loops_end() {
     let project = Project::with_page("## B\n\nIt MUST be so.");
     let redirects = [
         ("/x", "/y"),
@@ -159,7 +159,7 @@ fn case_11_redirects() {
 }
 
 #[test]
-fn case_12_no_url_leaves_the_spec_folder() {
+fn no_url_leaves_the_spec_folder() {
     let project = Project::with_page("");
     project.write("secret.mdx", "It MUST be so.");
     let paths = ["/../secret", "/%2e%2e/secret", "/x/..%2F..%2Fsecret", "/..\\secret", "/../a"];

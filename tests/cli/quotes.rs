@@ -54,7 +54,7 @@ fn stray_backticks_and_spaces_can_be_quoted() {
 }
 
 #[test]
-fn case_5_a_lead_in_joins_any_one_bullet() {
+fn a_lead_in_joins_any_one_bullet() {
     let project = Project::with_page("A relay MUST drop:\n\n- stale frames\n- empty frames\n");
     assert_eq!(project.locate(&[("/a", "A relay MUST drop: empty frames")])[0]["quote"], "exact");
     let coverage = project.run("coverage --format json");
@@ -65,14 +65,14 @@ fn case_5_a_lead_in_joins_any_one_bullet() {
 }
 
 #[test]
-fn case_6_a_sentence_that_stands_twice_is_found_where_it_is_cited() {
+fn a_sentence_that_stands_twice_is_found_where_it_is_cited() {
     let project = Project::with_page("## One\n\nIt MUST be signed.\n\n## Two\n\nIt MUST be signed.\n");
     assert_eq!(project.locate(&[("/a#two", "It MUST be signed.")])[0]["found"], json!([format!("{SITE}/a#two")]));
     assert_eq!(project.run("coverage --format json").column("state"), ["uncovered", "untested"]);
 }
 
 #[test]
-fn case_8_a_changed_keyword() {
+fn a_changed_keyword_is_never_exact() {
     expect(
         "A relay MUST NOT send stale frames.",
         "reworded keyword",
@@ -121,7 +121,7 @@ fn case_8_a_changed_keyword() {
 }
 
 #[test]
-fn case_8_a_changed_number_or_operator() {
+fn a_changed_number_or_operator_is_never_exact() {
     expect(
         "A relay MUST answer -32021 when the size is >= 5 and the hash is S256.",
         "reworded number",

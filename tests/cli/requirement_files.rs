@@ -13,7 +13,7 @@ fn with_rows(rows: &str) -> Project {
 }
 
 #[test]
-fn case_15_all_errors_come_in_one_run() {
+fn all_errors_come_in_one_run() {
     let project = with_rows("  - check: a\n    text: One\n    check: b\n");
     project.write(
         "seps/sep-2.yaml",
@@ -45,7 +45,7 @@ fn what_upstream_accepted_is_a_warning_at_most() {
 }
 
 #[test]
-fn case_16_scalars_are_read_as_their_key_needs() {
+fn scalars_are_read_as_their_key_needs() {
     let project = Project::empty();
     let rows = "  - {check: 007, text: no, revisions: [1.10, 2026-01-01]}\n  - {check: true, text: .inf, revisions: draft, issue: ~}\n";
     project.write("seps/SEP-1.yml", format!("sep: \"1\"\nrequirements:\n{rows}"));

@@ -16,7 +16,7 @@ fn verdicts(project: &Project) -> Vec<Value> {
 }
 
 #[test]
-fn case_13_any_declared_id_is_joined_except_by_compat() {
+fn any_declared_id_is_joined_except_by_compat() {
     let project = declaring(&["relay-drop"]);
     project.results("s", &[("relay-drop", "SUCCESS"), ("sep-1-b", "INFO"), ("sep-9-c", "INFO")]);
     let row = &project.built_rows("--results results")[0];
@@ -76,7 +76,7 @@ fn runs_that_disagree_all_count_and_say_so() {
 }
 
 #[test]
-fn case_19_a_scenario_without_results_is_named() {
+fn a_scenario_without_results_is_named() {
     let project = declaring(&["a"]);
     project.results("s", &[("a", "SUCCESS")]).write(&format!("results/server-crashed-{TIME}/stderr.txt"), "");
     project.run("build --results results").exits(0).says("the scenario server:crashed left no results");
@@ -118,7 +118,7 @@ fn a_near_miss_is_pointed_out() {
 }
 
 #[test]
-fn cases_20_and_21_junit_shapes() {
+fn each_shape_of_junit_report_gives_its_verdict() {
     let project = declaring(&[
         "sep-1-deep",
         "sep-1-empty",
@@ -160,7 +160,7 @@ fn a_report_inside_a_runs_folder_counts() {
 }
 
 #[test]
-fn case_22_ids_in_test_names() {
+fn ids_are_found_in_test_names_as_whole_words() {
     let project = declaring(&["sep-1-a", "sep-1-a-b", "sep-1-http-get", "sep-1-prop", "sep-1-class", "sep-1-wor"]);
     project.write("results/a.xml", "<testsuite><testcase name='test_sep_1_a_b'/><testcase name='TestSep1HTTPGet'/><testcase classname='Sep1Class' name='sep_1_word'>\
         <properties><property name='r' value='sep-1-prop'/></properties></testcase></testsuite>");

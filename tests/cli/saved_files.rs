@@ -18,7 +18,7 @@ fn outputs(project: &Project) -> impl PartialEq + use<> {
 }
 
 #[test]
-fn case_14_every_input_reads_the_same_however_it_was_saved() {
+fn every_input_reads_the_same_however_it_was_saved() {
     let clean = Project::example();
     let expected = outputs(&clean);
     clean.run("fix --reworded").exits(0);

@@ -12,7 +12,7 @@ pub(crate) fn figures(project: &Project) -> Vec<String> {
 }
 
 #[test]
-fn case_26_every_link_works_under_a_subpath() {
+fn every_link_works_under_a_subpath() {
     let project = Project::example();
     project.run("build").exits(0);
     assert!(follow_links(&project.path("_site")) > 300);
