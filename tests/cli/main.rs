@@ -19,6 +19,7 @@ mod real_data;
 mod requirement_files;
 mod results;
 mod saved_files;
+mod schemas;
 mod serve;
 mod site;
 mod support;

@@ -1,0 +1,162 @@
+//! Keeps the JSON Schemas in step with what the binary reads and writes.
+
+use std::{collections::BTreeSet, error::Error};
+
+use jsonschema::{Retrieve, Uri, Validator};
+use serde_json::{Value, json};
+
+use crate::{
+    docs::read,
+    support::{Project, between, column},
+};
+
+fn schema(name: &str) -> Value {
+    serde_json::from_str(&read(&format!("schema/{name}.schema.json"))).unwrap()
+}
+
+/// Finds the schema that a `$ref` names beside the others.
+struct SchemaFolder;
+
+impl Retrieve for SchemaFolder {
+    fn retrieve(&self, uri: &Uri<String>) -> Result<Value, Box<dyn Error + Send + Sync>> {
+        Ok(serde_json::from_str(&read(&format!("schema{}", uri.path())))?)
+    }
+}
+
+fn validator(schema: &Value) -> Validator {
+    jsonschema::options().with_base_uri("file:///").with_retriever(SchemaFolder).build(schema).unwrap()
+}
+
+/// The JSON pointer of each object in a value.
+fn objects(value: &Value) -> Vec<String> {
+    let under = |key: &str, inner| {
+        let step = key.replace('~', "~0").replace('/', "~1");
+        objects(inner).into_iter().map(move |rest| format!("/{step}{rest}"))
+    };
+    match value {
+        Value::Object(map) => map.iter().flat_map(|(key, inner)| under(key, inner)).chain([String::new()]).collect(),
+        Value::Array(items) => items.iter().enumerate().flat_map(|(at, inner)| under(&at.to_string(), inner)).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// The keys of all `properties` in a schema.
+fn described_keys(schema: &Value) -> BTreeSet<String> {
+    let own = schema.get("properties").and_then(Value::as_object).into_iter().flat_map(|keys| keys.keys().cloned());
+    let inner = schema.as_object().into_iter().flat_map(|object| object.values()).flat_map(described_keys);
+    own.chain(inner).collect()
+}
+
+/// Each output is valid, no object in it takes an unknown key, and each described key is in some output.
+#[track_caller]
+fn describes_exactly(schema: &Value, outputs: &[Value]) {
+    let whole = validator(schema);
+    for output in outputs {
+        whole.validate(output).unwrap();
+        for object in objects(output) {
+            let mut extended = output.clone();
+            extended.pointer_mut(&object).unwrap()["unknown"] = json!([]);
+            assert!(!whole.is_valid(&extended), "the object at {object:?} takes an unknown key");
+        }
+    }
+    for properties in objects(schema).iter().filter(|pointer| pointer.ends_with("/properties")) {
+        for key in schema.pointer(properties).unwrap().as_object().unwrap().keys() {
+            let mut forbidding = schema.clone();
+            forbidding.pointer_mut(properties).unwrap()[key] = json!(false);
+            let forbidding = validator(&forbidding);
+            assert!(outputs.iter().any(|output| !forbidding.is_valid(output)), "{properties}/{key} is never written");
+        }
+    }
+}
+
+#[test]
+fn the_manifest_schema_describes_what_is_written_and_no_more() {
+    let project = Project::example();
+    project.append(
+        "seps/sep-27.yaml",
+        "  - text: Unkeyed.\n  - {check: a, issue: x, text: A server SHOULD return at most 9 channels on one page.}\n  \
+         - {excluded: Unseen., issue: x, url: 'https://else.example', revisions: draft, text: It MUST be so.}\n",
+    );
+    project
+        .append("example/baselines/tiny-server.yaml", "  - basics\n")
+        .append("sep-trace.toml", "[[implementation]]\nname = 'none'\n");
+    project.write("example/results/tiny-server/s-2026-01-01T00-00-00-000Z/log", "");
+    let manifests = ["--compat", "--no-site"].map(|flags| {
+        project.run(&format!("build --allow-empty {flags}")).exits(0);
+        project.manifest()
+    });
+    let (schema, manual) = (schema("manifest"), read("docs/manifest.md"));
+    describes_exactly(&schema, &manifests);
+    for key in described_keys(&schema) {
+        assert!(manual.contains(&format!("`{key}`")), "{key} is not documented");
+    }
+}
+
+#[test]
+fn the_gate_schema_describes_what_is_written_and_no_more() {
+    let project = Project::example();
+    project.commit().append("example/spec/docs/specification/draft/transport.mdx", "\nIt **MUST** close when idle.\n");
+    let gates = [("35", 0), ("1", 0), ("99", 1), ("42", 1), ("42 --since HEAD", 1), ("27 --reference tiny-server", 1)]
+        .map(|(arguments, status)| project.run(&format!("gate {arguments} --format json")).exits(status).json());
+    assert_eq!(column(&json!(gates[..3]), "outcome"), ["met", "exempt", "not-met"]);
+    describes_exactly(&schema("gate"), &gates);
+}
+
+#[test]
+fn the_impact_schema_describes_what_is_written_and_no_more() {
+    // A row's quote, and its section before and after the change: one for each effect.
+    let changes = [
+        ("Keys SHOULD rotate daily.", None, "Keys MUST rotate daily."),
+        ("Clients MUST wait 5 seconds first.", None, "Clients MUST wait 9 seconds first."),
+        ("Owls MUST hoot twice.", None, "Text."),
+        ("A relay MUST drop stale frames.", None, "Every relay MUST drop stale frames."),
+        ("Senders MUST sign each message.", None, "Senders MUST sign each message except pings."),
+        ("Ids MUST be unique.", None, "## Elsewhere\n\nIds MUST be unique."),
+        ("Proxies MUST keep headers.", Some("Text."), "Proxies MUST keep headers. Caches SHOULD expire."),
+    ];
+    let page = |sections: [&str; 7]| {
+        sections.iter().enumerate().map(|(at, text)| format!("## S{at}\n\n{text}\n\n")).collect::<String>()
+    };
+    let project = Project::with_page(&page(changes.map(|(quote, before, _)| before.unwrap_or(quote))));
+    let paths: Vec<String> = (0..changes.len()).map(|at| format!("/a#s{at}")).collect();
+    project.rows(&paths.iter().zip(changes).map(|(path, (quote, ..))| (path.as_str(), quote)).collect::<Vec<_>>());
+    let impact = || project.run("impact --since HEAD --format json").exits(0).json();
+    project.commit();
+    let unchanged = impact();
+    project.write("spec/a.mdx", page(changes.map(|(.., after)| after)));
+    let (changed, schema) = (impact(), schema("impact"));
+    assert_eq!(json!(column(&changed["rows"], "effect")), schema["$defs"]["row"]["properties"]["effect"]["enum"]);
+    describes_exactly(&schema, &[unchanged, changed]);
+}
+
+#[test]
+fn the_config_schema_has_the_keys_that_are_read() {
+    let (project, schema, manual) = (Project::example(), schema("config"), read("docs/config.md"));
+    jsonschema::validate(&schema, &toml::from_str::<Value>(&project.read("sep-trace.toml")).unwrap()).unwrap();
+    // The message about an unknown key lists the known ones.
+    let known =
+        |config: &str| project.write("sep-trace.toml", config).run("check --format json").column("message").remove(0);
+    let messages = known("x = 1") + &known("[[implementation]]\nx = 1");
+    let accepted: BTreeSet<String> =
+        messages.split('`').skip(1).step_by(2).filter(|key| *key != "x").map(str::to_owned).collect();
+    assert_eq!(described_keys(&schema), accepted);
+    assert!(accepted.iter().all(|key| manual.contains(&format!("`{key}`"))));
+
+    let log = Project::example().run("check --format sarif").json();
+    let rules = log["runs"][0]["tool"]["driver"]["rules"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|rule| rule["defaultConfiguration"]["level"] != "error");
+    assert_eq!(schema["properties"]["levels"]["propertyNames"]["enum"], json!(column(&rules.cloned().collect(), "id")));
+}
+
+#[test]
+fn the_requirement_schema_has_the_keys_that_are_read() {
+    let project = Project::empty();
+    let help = project.write("seps/sep-1.yaml", "zzzzzzzz: 1\nrequirements: [{zzzzzzzz: 1}]").run("check").stdout;
+    let named: BTreeSet<String> =
+        between(&help, "the keys here are ", "\n").flat_map(|keys| keys.split(", ")).map(str::to_owned).collect();
+    assert_eq!(described_keys(&schema("requirements")), named);
+    assert!(named.iter().all(|key| read("docs/requirement-files.md").contains(&format!("`{key}`"))));
+}
