@@ -1,6 +1,6 @@
 //! Tests on the real MCP data. They are ignored unless asked for, and need its folder in `SEP_TRACE_MCP_DATA`.
 
-use std::{fs, path::PathBuf};
+use std::{fs, ops::Range, path::PathBuf};
 
 use serde_json::{Value, json};
 
@@ -70,7 +70,7 @@ fn compat_is_upstreams_bytes_and_every_verdict_is_right() {
 fn rows_and_statements_score_against_the_labels() {
     let project = project();
     build(&project, MAIN_JOB);
-    project.write("c.json", project.run(&format!("coverage --format json {MAIN_JOB}")).stdout);
+    project.write("c.json", project.run(&format!("coverage --format json {MAIN_JOB}")).exits(0).stdout);
     for (kind, output) in [("rows", "m.json"), ("statements", "c.json")] {
         let labels = format!("mcp/labels/{kind}.jsonl");
         Run::of(project.command("python3").arg(data().join("../tools/score.py")).args([kind, output, &labels]))
@@ -81,7 +81,9 @@ fn rows_and_statements_score_against_the_labels() {
 #[test]
 #[ignore = "needs the MCP data"]
 fn heading_ids_are_mintlifys() {
-    for case in parse(&project(), "mcp/labels/slugs.json").as_array().unwrap() {
+    let cases = parse(&project(), "mcp/labels/slugs.json");
+    assert_ne!(cases, json!([]));
+    for case in cases.as_array().unwrap() {
         let heading = format!(
             "{} {}\n\n",
             "#".repeat(case["level"].as_u64().unwrap_or(2) as usize),
@@ -93,29 +95,90 @@ fn heading_ids_are_mintlifys() {
     }
 }
 
+/// The spellings of each strength and polarity.
+const KEYWORDS: [&[&str]; 5] = [
+    &["MUST", "SHALL", "REQUIRED"],
+    &["MUST NOT", "SHALL NOT"],
+    &["SHOULD", "RECOMMENDED"],
+    &["SHOULD NOT", "NOT RECOMMENDED"],
+    &["MAY", "OPTIONAL"],
+];
+
+/// Where each keyword of a text stands, and its index in `KEYWORDS`.
+fn keywords(text: &str) -> Vec<(Range<usize>, usize)> {
+    let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let mut found = Vec::new();
+    for (kind, spellings) in KEYWORDS.iter().enumerate() {
+        let places = spellings.iter().flat_map(|word| text.match_indices(word)).map(|(at, word)| at..at + word.len());
+        let whole =
+            places.filter(|at| !text[..at.start].ends_with(is_in_word) && !text[at.end..].starts_with(is_in_word));
+        found.extend(whole.map(|place| (place, kind)));
+    }
+    // The MUST of a MUST NOT is no keyword of its own.
+    let is_part =
+        |part: &Range<usize>| found.iter().any(|(at, _)| at != part && at.start <= part.start && part.end <= at.end);
+    found.iter().filter(|(place, _)| !is_part(place)).cloned().collect()
+}
+
+/// The text and the URL of each statement of the spec.
+fn real_statements(project: &Project) -> Vec<(String, String)> {
+    let run = project.run("coverage / --format json --spec mcp/spec").exits(0);
+    let statements: Vec<_> = run.column("text").into_iter().zip(run.column("url")).collect();
+    assert!(statements.len() > 3000);
+    statements
+}
+
+/// What the manifest says about the place of each text and URL.
+fn locate(project: &Project, quotes: &[(String, String)]) -> Vec<Value> {
+    let file: Value = quotes.iter().map(|(text, url)| json!({ "excluded": "x", "text": text, "url": url })).collect();
+    project.write("all/sep-1.yaml", json!({ "requirements": file }).to_string());
+    let manifest = build(project, "--spec mcp/spec --seps all");
+    let states: Vec<Value> = rows(&manifest, "excluded").map(|row| row["spec"].clone()).collect();
+    assert_eq!(states.len(), quotes.len());
+    states
+}
+
+fn has_changed(state: &Value) -> bool {
+    state["quote"] == "reworded" || state["quote"] == "gone"
+}
+
 #[test]
 #[ignore = "needs the MCP data"]
 fn each_real_statement_is_exact_until_its_keyword_changes() {
     let project = project();
-    let statements = project.run("coverage / --format json --spec mcp/spec");
-    let (texts, urls) = (statements.column("text"), statements.column("url"));
-    let file = |change: fn(&str) -> String| {
-        let rows: Value = texts
-            .iter()
-            .zip(&urls)
-            .map(|(text, url)| json!({ "excluded": "x", "text": change(text), "url": url }))
-            .collect();
-        project.write("all/sep-1.yaml", json!({ "requirements": rows }).to_string());
-        build(&project, "--spec mcp/spec --seps all")
-    };
-    assert!(texts.len() > 3000);
-    assert_eq!(quotes(&file(str::to_owned), "exact"), texts.len());
-    let changed = file(|text| {
-        ["MUST", "SHOULD", "MAY", "REQUIRED", "RECOMMENDED", "OPTIONAL", "SHALL"]
-            .iter()
-            .fold(text.to_owned(), |text, word| text.replace(word, &format!("{word} never")))
-    });
-    assert_eq!(quotes(&changed, "exact") + quotes(&changed, "moved"), 0);
+    let statements = real_statements(&project);
+    for (statement, state) in statements.iter().zip(locate(&project, &statements)) {
+        assert_eq!(state["quote"], "exact", "{statement:?}");
+        assert!(!keywords(&statement.0).is_empty(), "{statement:?}");
+    }
+    // Each keyword becomes each of the four others, one keyword at a time.
+    for shift in 1..KEYWORDS.len() {
+        let swaps = statements.iter().flat_map(|(text, url)| {
+            keywords(text).into_iter().map(move |(place, kind)| {
+                let other = KEYWORDS[(kind + shift) % KEYWORDS.len()][0];
+                (format!("{}{other}{}", &text[..place.start], &text[place.end..]), url.clone())
+            })
+        });
+        let swapped: Vec<_> = swaps.collect();
+        // Some swapped sentences truly stand elsewhere. They have changed all the same, since the sentence at their
+        // link has another keyword. Only a twin in the cited section would be exact, and the data has none.
+        for (statement, state) in swapped.iter().zip(locate(&project, &swapped)) {
+            assert!(has_changed(&state), "{statement:?}: {state}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the MCP data"]
+fn no_real_statement_is_word_for_word_once_negated() {
+    let project = project();
+    let mut negated = real_statements(&project);
+    for (text, _) in &mut negated {
+        text.insert_str(keywords(text)[0].0.end, " never");
+    }
+    for (statement, state) in negated.iter().zip(locate(&project, &negated)) {
+        assert!(has_changed(&state), "{statement:?}: {state}");
+    }
 }
 
 #[test]
@@ -167,7 +230,7 @@ fn a_unit_test_turns_a_check_from_fail_to_pass() {
     );
     project.run("diff after.json before.json --fail-on regression").exits(1);
     project.run("diff mcp/expected/upstream-2026-05-23.json after.json").exits(0).says("SEP-2663");
-    project.run("check --results mcp/junit").omits("invalid-results");
+    project.run("check --results mcp/junit").exits(0).omits("invalid-results");
 }
 
 #[test]
@@ -261,7 +324,7 @@ fn new_drafts_what_the_author_wrote_and_what_check_accepts() {
         tree(&data().join("spec/seps")).into_keys().filter_map(|name| name.split('-').next()?.parse::<u32>().ok());
     let drafted = numbers.filter(|sep| {
         let run = project.run(&format!("new {sep} --seps each --spec mcp/spec"));
-        run.status == 0 || run.says("there is no MUST or SHOULD").status == 0
+        run.status == 0 || run.exits(1).says("there is no MUST or SHOULD").status == 0
     });
     assert!(drafted.count() >= 20);
     project.run("check --seps each --spec mcp/spec").exits(0).says("no findings");
