@@ -53,7 +53,7 @@ fn an_absent_implementation_is_one_note() {
 fn a_failure_that_stops_being_run_is_no_fix() {
     let project = committed();
     project.replace(RESULTS, "FAILURE", "SKIPPED").run("build").exits(0);
-    let diff = project.run("diff HEAD --format json").json();
+    let diff = project.run("diff HEAD --format json").exits(0).json();
     assert_eq!((column(&diff["fixes"], "after"), column(&diff["other"], "after")), (vec![], vec!["skip".to_owned()]));
 }
 

@@ -107,7 +107,7 @@ fn pin_moves_draft_links_to_a_revision_that_has_the_quote() {
 #[test]
 fn a_dry_run_prints_a_patch_that_applies() {
     let (dry, real) = (Project::example(), Project::example());
-    dry.commit().write("fix.patch", dry.run("fix --reworded --dry-run").stdout);
+    dry.commit().write("fix.patch", dry.run("fix --reworded --dry-run").exits(0).stdout);
     dry.git("diff --exit-code");
     dry.git("apply fix.patch");
     real.run("fix --reworded").exits(0);

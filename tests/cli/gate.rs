@@ -64,7 +64,11 @@ fn completeness_is_confirmed_or_measured() {
     project.append(TRANSPORT, "\nA server **MUST** close idle connections.\n");
     project.run("gate 42 --since HEAD --complete").exits(1).says("0 of 1 that the spec gained");
     let row = "  - text: A server MUST close idle connections.\n    url: https://relay.example.org/specification/draft/transport\n";
-    project.append("seps/sep-27.yaml", &format!("{row}    check: never-run\n")).run("gate 42 --since HEAD").exits(1);
+    project
+        .append("seps/sep-27.yaml", &format!("{row}    check: never-run\n"))
+        .run("gate 42 --since HEAD")
+        .exits(1)
+        .says("0 of 1 that the spec gained");
     project
         .append("seps/sep-42.yaml", &format!("{row}    excluded: Takes too long.\n"))
         .run("gate 42 --since HEAD")
@@ -79,6 +83,7 @@ fn exempt_seps_are_called_exempt() {
     project
         .replace("example/spec/seps/51-compression.md", "Standards Track", "Extensions Track")
         .run("gate 51")
-        .exits(1);
+        .exits(1)
+        .says("there is no sep-51.yaml");
     project.replace("sep-trace.toml", "spec =", "exempt = [51]\nspec =").run("gate 51").exits(0).says("is exempt");
 }

@@ -80,7 +80,9 @@ fn hostile_text_stays_text_in_logs_markdown_and_csv() {
     ];
     let markdown = ["check", "gate 1", "diff HEAD"].map(|command| format!("{command} --format markdown"));
     for command in commands.into_iter().chain(markdown.iter().map(String::as_str)).chain(["check --format github"]) {
-        let output = project.run(command).omits("\u{1b}").omits("##[").omits("SECRET").all();
+        let status = i32::from(command.starts_with("check") || command.starts_with("gate"));
+        let output =
+            project.run(command).exits(status).says("octocat").omits("\u{1b}").omits("##[").omits("SECRET").all();
         let mut obeyed = output.lines().filter(|line| line.trim_start().starts_with("::"));
         assert!(obeyed.all(|line| command.ends_with("github") && line.contains(" file=")), "{command}:\n{output}");
     }

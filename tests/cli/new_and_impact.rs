@@ -33,11 +33,11 @@ fn with_spec_change() -> Project {
 fn impact_names_what_a_change_does() {
     let project = with_spec_change();
     assert_snapshot!("impact", project.run("impact --since HEAD").exits(0).all());
-    assert_snapshot!("impact_markdown", project.run("impact --since HEAD --format markdown").all());
+    assert_snapshot!("impact_markdown", project.run("impact --since HEAD --format markdown").exits(0).all());
     project.copy(&std::path::Path::new(crate::support::ROOT).join("example/spec"), "older");
     assert_eq!(
-        project.run("impact --since older --format json").json(),
-        project.run("impact --since HEAD --format json").json()
+        project.run("impact --since older --format json").exits(0).json(),
+        project.run("impact --since HEAD --format json").exits(0).json()
     );
     project.commit().run("impact --since HEAD").exits(0).says("affects no row");
     project.run("impact --since nowhere").exits(2).says("`nowhere` is no folder, and no git revision");
@@ -129,7 +129,7 @@ fn a_branch_is_not_blamed_for_what_its_base_did_later() {
     project.write("spec/a.mdx", "Keys MUST rotate daily.").commit().git("branch base");
     project.git("checkout -q own");
     project.append("spec/a.mdx", " Ids MUST be unique.");
-    project.run("impact --since base").says("where this branch left base").says("Ids MUST").omits("Keys");
+    project.run("impact --since base").exits(0).says("where this branch left base").says("Ids MUST").omits("Keys");
 }
 
 #[test]
@@ -138,7 +138,7 @@ fn new_since_takes_only_what_was_gained() {
     project.run("new 60 --since HEAD").exits(0);
     assert_snapshot!(project.read("seps/sep-60.yaml"));
     assert!(project.read("seps/requirements.schema.json").contains("sep-trace requirement file"));
-    project.run("check").omits("sep-60");
+    project.run("check").exits(1).says("sep-27.yaml").omits("sep-60");
 }
 
 #[test]

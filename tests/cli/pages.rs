@@ -11,7 +11,7 @@ fn links(project: &Project, paths: &[&str]) -> Vec<String> {
 
 /// "LEVEL text" for each statement of a page.
 fn statements(page: &str) -> Vec<String> {
-    let run = Project::with_page(page).run("coverage /a --format json");
+    let run = Project::with_page(page).run("coverage /a --format json").exits(0);
     run.column("level").iter().zip(run.column("text")).map(|(level, text)| format!("{level} {text}")).collect()
 }
 
@@ -164,5 +164,5 @@ fn no_url_leaves_the_spec_folder() {
     project.write("secret.mdx", "It MUST be so.");
     let paths = ["/../secret", "/%2e%2e/secret", "/x/..%2F..%2Fsecret", "/..\\secret", "/../a"];
     assert_eq!(links(&project, &paths), ["no-page"; 5]);
-    project.run("check").omits("secret.mdx");
+    project.run("check").exits(1).says("quote-gone").omits("secret.mdx");
 }

@@ -177,7 +177,10 @@ fn a_changed_negation() {
 
     let page = "Relays with no cache MUST NOT emit a code that is not defined and MUST log each code.";
     expect(page, "exact", &["Relays with no cache ... MUST log each code."]);
-    assert_ne!(Project::with_page(page).locate(&[("/a", "Relays with ... MUST log each code.")])[0]["quote"], "exact");
+    assert_eq!(
+        Project::with_page(page).locate(&[("/a", "Relays with ... MUST log each code.")])[0]["quote"],
+        "reworded"
+    );
 }
 
 #[test]

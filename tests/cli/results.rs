@@ -112,6 +112,7 @@ fn a_near_miss_is_pointed_out() {
     );
     project
         .run("check --results results")
+        .exits(1)
         .says("runs emit `sep-1-drop-frames`")
         .says("runs emit `no-prefix`")
         .omits("lists-prompts");

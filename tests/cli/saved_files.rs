@@ -14,7 +14,7 @@ const SAVERS: [(&str, Saver); 4] = [
 ];
 
 fn outputs(project: &Project) -> impl PartialEq + use<> {
-    (project.run("check").all(), project.run("build").exits(0).all(), tree(&project.path("_site")))
+    (project.run("check").exits(1).all(), project.run("build").exits(0).all(), tree(&project.path("_site")))
 }
 
 #[test]

@@ -74,7 +74,8 @@ fn no_page_grows_with_the_project() {
 fn history_shows_a_trend_unless_the_clone_is_shallow() {
     let project = Project::example();
     let has_trend = |project: &Project| {
-        project.run("build --history").status == 0 && project.read("_site/index.html").contains("<polyline")
+        project.run("build --history").exits(0);
+        project.read("_site/index.html").contains("<polyline")
     };
     assert!(!has_trend(&project));
     project.commit().run("fix --reworded").exits(0);
@@ -87,7 +88,7 @@ fn history_shows_a_trend_unless_the_clone_is_shallow() {
         shallow.command("git").args(["clone", "-q", "--depth=1", "--no-local"]).arg(project.path("")).arg("."),
     )
     .exits(0);
-    assert!(!has_trend(&shallow) && shallow.path("_site/index.html").exists());
+    assert!(!has_trend(&shallow));
 }
 
 #[test]

@@ -171,7 +171,9 @@ impl Project {
     /// What the manifest says about each row's place in the spec.
     #[track_caller]
     pub(crate) fn locate(&self, rows: &[(&str, &str)]) -> Vec<Value> {
-        self.rows(rows).built_rows("").into_iter().map(|row| row["spec"].clone()).collect()
+        let built = self.rows(rows).built_rows("");
+        assert_eq!(built.len(), rows.len());
+        built.into_iter().map(|row| row["spec"].clone()).collect()
     }
 }
 
