@@ -1,11 +1,16 @@
 //! Why a command stopped, which decides its exit status.
 
-use std::{fmt::Display, io, path::Path};
+use std::{
+    fmt::{self, Display},
+    io,
+    path::Path,
+};
 
 use crate::finding::Finding;
 
+/// Why there is no answer at all.
 #[derive(Debug)]
-pub(crate) enum Error {
+pub enum Error {
     /// The input has errors. Exit 1.
     Input(Vec<Finding>),
     /// Going on would lose something. Exit 1.
@@ -32,3 +37,16 @@ impl From<Finding> for Error {
         Self::Input(vec![finding])
     }
 }
+
+impl Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Input(findings) => {
+                findings.iter().try_for_each(|each| writeln!(formatter, "{}: {}", each.place.file, each.message))
+            }
+            Self::Refused(message) | Self::CannotRun(message) => formatter.write_str(message),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,28 +1,67 @@
 //! Traces a protocol's requirements from the spec's sentence to each implementation's test result.
 //!
-//! ```text
-//! sep/      requirement files → rows with source spans ─┐
-//! spec/     pages → sections, sentences, statements ────┼→ trace/ ──→ report/   manifest, site, findings, diff, gate
-//! results/  checks.json, JUnit, baselines → outcomes ───┘          └→ edit/     fix, new
+//! A [`Project`] loads a [`Config`] over some [`Files`], and gives the [`Trace`] beside its [`Finding`]s:
+//!
+//! ```
+//! use sep_trace::{Config, Inputs, Overlay, Project, State};
+//!
+//! let mut files = Overlay::default();
+//! files.insert("sep-trace.toml", "spec = 'https://relay.example=spec'\nresults = 'results'");
+//! files.insert("spec/frames.md", "# Frames\n\nA relay MUST drop stale frames.");
+//! files.insert("results/checks.json", r#"[{"id": "sep-1-drop", "status": "SUCCESS"}]"#);
+//! files.insert(
+//!     "seps/sep-1.yaml",
+//!     "spec_url: https://relay.example/frames.md
+//! requirements:
+//!   - check: sep-1-drop
+//!     text: A relay MUST drop stale frames.",
+//! );
+//!
+//! let project = Project::new(Config::read(&files, &Inputs::default())?);
+//! let loaded = project.load(&files)?;
+//! let row = loaded.trace.rows().next().unwrap();
+//! assert_eq!(row.state(), State::Checked);
+//! assert_eq!(row.sentences().next().unwrap().span.start.line, 3);
+//!
+//! // A second load parses only the page that changed.
+//! files.insert("spec/frames.md", "# Frames\n\nA relay MAY drop stale frames.");
+//! let loaded = project.load(&files)?;
+//! assert_eq!(loaded.trace.rows().next().unwrap().state(), State::Drifted);
+//! assert_eq!(loaded.findings()[0].code.name(), "keyword-changed");
+//! # Ok::<(), sep_trace::Error>(())
 //! ```
 //!
-//! `cli/` has one file for each command. `docs/architecture.md` explains the rest.
+//! `docs/architecture.md` shows how the modules fit together.
+
+#![warn(missing_docs)]
 
 mod cli;
-mod config;
+mod conventions;
 mod edit;
 mod error;
-mod files;
 mod finding;
-mod folders;
-mod git;
+mod ids;
+mod io;
 mod limits;
+mod locate;
+mod memo;
+mod project;
 mod report;
 mod results;
-mod sep;
+mod revision;
+mod rows;
+mod site;
+mod source;
 mod spec;
 mod text;
 mod trace;
 mod yaml;
 
 pub use cli::run;
+pub use error::Error;
+pub use finding::{Code, Finding, Severity};
+pub use ids::CheckId;
+pub use io::{Disk, FileKind, Files, GitRevision, Listed, Overlay, Search};
+pub use project::{Config, Inputs, Loaded, Project};
+pub use source::{Place, Position, Span};
+pub use trace::{Quoted, State, Trace, TracedRow};

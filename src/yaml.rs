@@ -3,9 +3,14 @@
 use std::{fmt, ops::Range};
 
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde_saphyr::{Location, Spanned};
+use serde_saphyr::{
+    Error, ExternalMessageSource, Location, MessageFormatter, Spanned, UserMessageFormatter, granit_parser::ErrorKind,
+};
 
-use crate::finding::{Code, Finding, Place, Source};
+use crate::{
+    finding::{Code, Finding},
+    source::{Place, Source},
+};
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Node {
@@ -54,26 +59,38 @@ pub(crate) fn parse(source: &Source) -> Result<Node, Finding> {
     }
 }
 
-fn explain(error: &serde_saphyr::Error, source: &Source) -> Finding {
+fn explain(error: &Error, source: &Source) -> Finding {
     let place = error.location().map_or_else(|| Place::file(&source.name), |at| source.place(&span(&at, &source.text)));
-    let rendered = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
-    let cause = rendered.split(" at line ").next().unwrap_or_default();
-    match error {
-        serde_saphyr::Error::DuplicateMappingKey { key, .. } => {
+    let error = error.original_error();
+    let cause = UserMessageFormatter.format_message(error);
+    let scanned = match error {
+        Error::ExternalMessage { source, .. } => match &**source {
+            ExternalMessageSource::Parser(error) => Some(error.kind()),
+            _ => None,
+        },
+        _ => None,
+    };
+    match (error, scanned) {
+        (Error::DuplicateMappingKey { key, .. }, _) => {
             let message = format!("the key `{}` stands twice", key.as_deref().unwrap_or("?"));
             Finding::new(Code::InvalidYaml, place, message)
                 .help("if a new row starts here, put `-` before its first key")
         }
-        _ if ["budget", "limit", "too large"].iter().any(|word| cause.contains(word)) => {
+        (
+            Error::Budget { .. }
+            | Error::AliasReplayCounterOverflow { .. }
+            | Error::AliasReplayLimitExceeded { .. }
+            | Error::AliasExpansionLimitExceeded { .. }
+            | Error::AliasReplayStackDepthExceeded { .. },
+            _,
+        )
+        | (_, Some(ErrorKind::RecursionLimitExceeded)) => {
             Finding::new(Code::OverLimit, place, format!("the YAML is past a limit of size or nesting: {cause}"))
         }
         _ => {
-            let unquoted = || {
-                cause
-                    .contains("mapping values")
-                    .then(|| "check the indentation; a text with `: ` in it needs quotes".to_owned())
-            };
-            let help = source.unseen_cause(&place).or_else(unquoted);
+            let unquoted = matches!(scanned, Some(ErrorKind::MappingValueNotAllowed))
+                .then(|| "check the indentation; a text with `: ` in it needs quotes".to_owned());
+            let help = source.unseen_cause(&place).or(unquoted);
             Finding::new(Code::InvalidYaml, place, format!("not valid YAML: {cause}")).help_if(help)
         }
     }

@@ -1,17 +1,18 @@
 //! `sep-trace check`
 
-use rayon::prelude::*;
+use std::mem::ManuallyDrop;
 
 use super::{
-    Holds, diff,
+    Holds,
     inputs::{self, Inputs},
-    output,
+    output, progress,
 };
 use crate::{
     error::{Error, Result},
-    finding::{self, Finding, Severity},
-    report::findings::{self, Format, baseline},
-    trace,
+    finding::{Finding, Severity},
+    io::Disk,
+    project::manifests,
+    report::findings::{self, Format},
 };
 
 #[derive(clap::Args)]
@@ -38,23 +39,11 @@ pub(super) fn run(args: Args) -> Result<Holds> {
 }
 
 fn gather(args: &Args) -> Result<Vec<Finding>> {
-    let config = args.inputs.config()?;
-    let loaded = inputs::load_once(&config)?;
-    if config.spec.is_empty() {
+    let project = inputs::project(args.inputs.config()?);
+    let loaded = ManuallyDrop::new(progress::showing(project, || project.load(&Disk))?);
+    if project.config.spec.is_empty() {
         output::say_line("No quote was checked: there is no --spec.");
     }
-    let baseline = args.baseline.as_ref().map(|name| diff::read_manifest(name, &config.manifest_path())).transpose()?;
-    let recorded = baseline.map(|baseline| baseline::recorded_rows(&loaded.trace, &baseline)).unwrap_or_default();
-    let drift = |row: trace::TracedRow| {
-        let graded = trace::findings::drift(row).into_iter().filter_map(|finding| config.grade(finding));
-        let is_known = recorded.contains(&row.id);
-        graded
-            .map(move |finding| if is_known { Finding { severity: Severity::Note, ..finding } } else { finding })
-            .collect::<Vec<_>>()
-    };
-    let mut found: Vec<Finding> =
-        loaded.trace.rows().collect::<Vec<_>>().into_par_iter().flat_map_iter(drift).collect();
-    found.extend(loaded.findings.iter().cloned());
-    finding::sort_worst_first(&mut found);
-    Ok(found)
+    let read = |name: &String| manifests::read(&Disk, name, &project.config.manifest_path(), &output::say_line);
+    Ok(loaded.findings_beyond(args.baseline.as_ref().map(read).transpose()?.as_ref()))
 }

@@ -6,9 +6,9 @@ use super::{
     output,
 };
 use crate::{
-    error::{Error, Result},
+    error::Result,
     report::{coverage, escape},
-    trace::{Trace, coverage::Statement},
+    spec::Statement,
 };
 
 #[derive(clap::Args)]
@@ -32,34 +32,16 @@ enum Format {
 
 pub(super) fn run(args: Args) -> Result<Holds> {
     let config = args.inputs.config()?;
-    inputs::require_spec(&config)?;
-    let trace = &inputs::load_once(&config)?.trace;
+    config.require_spec()?;
+    let trace = &inputs::load(inputs::project(config))?.trace;
     let statements = match &args.prefix {
-        Some(prefix) => under(trace, prefix)?,
+        Some(prefix) => Statement::all_under(&trace.spec, prefix)?,
         None => trace.statements_on(&trace.cited_pages).collect(),
     };
-    inputs::require_readable(&trace.spec)?;
     match args.format {
         Format::Human => output::print(&coverage::document(trace, &statements).terminal())?,
         Format::Json => output::print_json(&coverage::records(trace, &statements))?,
         Format::Csv => output::print(&escape::for_log(&coverage::csv(trace, &statements)))?,
     }
     Ok(true)
-}
-
-fn under(trace: &Trace, prefix: &str) -> Result<Vec<Statement>> {
-    let spec = &trace.spec;
-    let path = prefix.trim_matches('/');
-    let starts_so =
-        |&page: &usize| spec.entries[page].url.starts_with(path) || spec.entries[page].route.starts_with(path);
-    let pages: Vec<usize> = (0..spec.entries.len()).filter(starts_so).collect();
-    if !pages.is_empty() {
-        spec.load(pages.iter().copied());
-        return Ok(trace.statements_on(&pages).collect());
-    }
-    let citation = spec.resolve(&spec.absolute_url(prefix));
-    match citation.page.zip(citation.section) {
-        Some((page, section)) => Ok(Statement::all_in(spec, page, section).collect()),
-        None => Err(Error::CannotRun(format!("the spec has no page or section at {prefix}"))),
-    }
 }

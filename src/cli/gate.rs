@@ -6,8 +6,10 @@ use super::{
     output,
 };
 use crate::{
-    error::{Error, Result},
-    report, text,
+    error::Result,
+    ids::ProposalId,
+    io::Disk,
+    report,
     trace::gate::{self, Request},
 };
 
@@ -15,7 +17,7 @@ use crate::{
 pub(super) struct Args {
     /// The SEP's number
     #[arg(value_name = "N", value_parser = super::sep_number)]
-    sep: u32,
+    sep: ProposalId,
     /// The implementation that must pass [default: the first]
     #[arg(long, value_name = "NAME")]
     reference: Option<String>,
@@ -35,28 +37,18 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Holds> {
     let mut config = args.inputs.config()?;
     config.policy.complete.extend(args.complete.then_some(args.sep));
-    if let Some(name) = &args.reference {
-        let names: Vec<String> = config.implementations.iter().map(|each| each.profile.name.clone()).collect();
-        config.implementations.retain(|each| each.profile.name == *name);
-        if config.implementations.is_empty() {
-            return Err(Error::CannotRun(format!(
-                "there is no implementation `{name}`; the names are: {}",
-                text::list(&names, 20)
-            )));
-        }
-    }
-    config.implementations.truncate(1);
-    inputs::require_results(&config)?;
-    let loaded = inputs::load_once(&config)?;
-    output::say_warnings(&loaded.findings);
+    config.keep_only(args.reference.as_deref())?;
+    config.require_results(&Disk)?;
+    let project = inputs::project(config);
+    let loaded = inputs::load(project)?;
+    output::say_warnings(&loaded.input_findings);
     let trace = &loaded.trace;
-    let old = args.since.as_ref().map(|since| inputs::spec_since(&config, since)).transpose()?;
-    let gained = old.as_ref().map(|old| trace.gained_since(old));
+    let gained = |since: &String| trace.gained_since(&project.spec_at(&Disk, since, &output::say_line)?);
+    let gained = args.since.as_ref().map(gained).transpose()?;
     let gate = gate::evaluate(
         trace,
-        &Request { sep: args.sep, policy: &config.policy, reference: trace.implementations.first(), gained },
+        &Request { sep: args.sep, policy: &project.config.policy, reference: trace.implementations.first(), gained },
     );
-    old.iter().chain([&trace.spec]).try_for_each(inputs::require_readable)?;
     output::print_as(
         args.format,
         || report::gate::document(trace, args.sep, &gate),

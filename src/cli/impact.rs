@@ -7,11 +7,7 @@ use super::{
     inputs::{self, Inputs},
     output,
 };
-use crate::{
-    error::Result,
-    report, sep,
-    trace::{Trace, impact},
-};
+use crate::{error::Result, io::Disk, report, trace::impact};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -29,17 +25,10 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     let mut config = args.inputs.config()?;
     // Which statements have a row does not depend on any result.
     config.implementations.clear();
-    let before = || -> Result<_> {
-        let spec = inputs::spec_since(&config, &args.since)?;
-        Ok(ManuallyDrop::new(Trace::new(sep::read_folder(&config.seps)?.0, spec, Vec::new())))
-    };
-    let (new, old) = (inputs::load_once(&config)?, before()?);
-    let new = &new.trace;
-    let news = impact::affected_rows(&old, new);
-    let mut without_row = new.gained_since(&old.spec);
-    without_row
-        .retain(|statement| !statement.is_answered_by(&new.spec, new.rows_on(statement.id).map(|row| row.location)));
-    [&old.spec, &new.spec].into_iter().try_for_each(inputs::require_readable)?;
+    let project = inputs::project(config);
+    let new = &inputs::load(project)?.trace;
+    let old = ManuallyDrop::new(project.trace_at(&Disk, &args.since, &output::say_line)?);
+    let (news, without_row) = (impact::affected_rows(&old, new), new.gained_without_row(&old.spec)?);
     let document = || report::impact::document(new, &news, &without_row);
     output::print_as(args.format, document, || report::impact::json(new, &news, &without_row)).map(|()| true)
 }

@@ -1,7 +1,6 @@
-//! The command line: one file for each command, beside what they share.
+//! The command line: arguments and printing, with one file for each command.
 
 mod build;
-mod built;
 mod check;
 mod coverage;
 mod diff;
@@ -20,7 +19,11 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::error::{Error, Result};
+use crate::{
+    conventions,
+    error::{Error, Result},
+    ids::ProposalId,
+};
 
 /// Traces a protocol's requirements from the spec's sentence to each implementation's test result
 #[derive(Parser)]
@@ -125,7 +128,6 @@ fn dispatch(command: Command) -> Result<Holds> {
     }
 }
 
-/// `2567`, or `SEP-2567` as people also write it.
-fn sep_number(written: &str) -> Result<u32, String> {
-    crate::sep::parse_number(written).ok_or_else(|| "expected a SEP's number, such as 2567".to_owned())
+fn sep_number(written: &str) -> Result<ProposalId, String> {
+    conventions::proposal_named(written).ok_or_else(|| "expected a SEP's number, such as 2567".to_owned())
 }

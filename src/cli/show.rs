@@ -5,13 +5,7 @@ use super::{
     inputs::{self, Inputs},
     output,
 };
-use crate::{
-    error::{Error, Result},
-    report::show,
-    sep::{self, Subject},
-    text,
-    trace::Trace,
-};
+use crate::{error::Result, report::show};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -23,30 +17,6 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Holds> {
-    let trace = &inputs::load_once(&args.inputs.config()?)?.trace;
-    let name = args.name.as_str();
-    let subject = sep::parse_number(name).map_or_else(|| Subject::Topic(name.to_owned()), Subject::Sep);
-    let document = if trace.declared_checks().contains(name) {
-        show::check(trace, name)
-    } else if let Some(file) = trace.file_of(&subject) {
-        show::file(trace, file)
-    } else if trace.undeclared_checks().contains(name) {
-        show::undeclared(trace, name)
-    } else {
-        return Err(unknown(trace, name, &subject));
-    };
-    output::print(&document.terminal()).map(|()| true)
-}
-
-fn unknown(trace: &Trace, name: &str, subject: &Subject) -> Error {
-    let subjects: Vec<String> = trace.files.iter().map(|file| file.subject.to_string()).collect();
-    let known = || trace.rows().filter_map(|row| row.check()).chain(subjects.iter().map(String::as_str));
-    let (problem, near) = match subject {
-        Subject::Sep(_) => (format!("{subject} has no requirement file"), None),
-        Subject::Topic(_) => {
-            (format!("there is no check or topic `{name}`"), known().find(|known| known.contains(name)))
-        }
-    };
-    let near = near.or_else(|| text::nearest(&subject.to_string(), known()));
-    Error::CannotRun(near.map_or(problem.clone(), |near| format!("{problem}; did you mean `{near}`?")))
+    let trace = &inputs::load(inputs::project(args.inputs.config()?))?.trace;
+    output::print(&show::document(trace, &args.name)?.terminal()).map(|()| true)
 }

@@ -3,7 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::{ids, scalar};
-use crate::spec::{SentenceId, Spec};
+use crate::{
+    conventions::PREFIX,
+    ids::ProposalId,
+    spec::{SentenceId, Spec},
+};
 
 /// `new` puts the schema beside the file under this name, so that editors find it offline.
 pub(crate) const SCHEMA_FILE: &str = "requirements.schema.json";
@@ -11,7 +15,7 @@ pub(crate) const SCHEMA_FILE: &str = "requirements.schema.json";
 /// A whole `sep-N.yaml`, with a check row for each statement. The ids in `taken` belong to other files.
 pub(crate) fn file(
     spec: &Spec,
-    sep: u32,
+    sep: ProposalId,
     spec_url: &str,
     statements: &[SentenceId],
     taken: &FxHashSet<&str>,
@@ -30,7 +34,7 @@ pub(crate) fn file(
 
 /// A row to paste into any file. Its author puts the SEP's number into the id.
 pub(crate) fn loose_row(spec: &Spec, statement: SentenceId) -> String {
-    row(spec, statement, &format!("sep-N-{}", ids::stem(spec, statement)))
+    row(spec, statement, &format!("{PREFIX}N-{}", ids::stem(spec, statement)))
 }
 
 fn row(spec: &Spec, statement: SentenceId, id: &str) -> String {

@@ -3,8 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use crate::{
+    conventions::PREFIX,
+    ids::ProposalId,
     spec::{SentenceId, Spec},
     text::{
+        actor,
         keyword::{Keyword, Level},
         words,
     },
@@ -13,26 +16,28 @@ use crate::{
 const ACTION_WORDS: usize = 3;
 const LONGEST_WORD: usize = 20;
 
-const ACTORS: [&str; 10] =
-    ["client", "server", "host", "receiver", "sender", "requestor", "proxy", "intermediary", "sdk", "implementation"];
-
 /// One id for each statement, all different, and none of them `taken`.
-pub(super) fn for_statements(spec: &Spec, sep: u32, statements: &[SentenceId], taken: &FxHashSet<&str>) -> Vec<String> {
+pub(super) fn for_statements(
+    spec: &Spec,
+    sep: ProposalId,
+    statements: &[SentenceId],
+    taken: &FxHashSet<&str>,
+) -> Vec<String> {
     let stems: Vec<String> = statements.iter().map(|&id| stem(spec, id)).collect();
     let mut seen = FxHashSet::default();
     let repeated: FxHashSet<&String> = stems.iter().filter(|&stem| !seen.insert(stem)).collect();
     let mut used: rustc_hash::FxHashMap<String, usize> = rustc_hash::FxHashMap::default();
     let name = |(&id, stem): (&SentenceId, &String)| {
         // The same rule on several pages is told apart by the page.
-        let page = spec.entries[id.page]
+        let page = spec[id.page]
             .route
             .rsplit('/')
             .next()
-            .filter(|_| repeated.contains(stem) && spec.area_of(id.page).pages.len() > 1);
+            .filter(|_| repeated.contains(stem) && spec.area_of(id.page).files().len() > 1);
         let page = page.map(|page| {
             meaningful(words::split(&words::normal(page))).take(2).map(|word| format!("{word}-")).collect::<String>()
         });
-        let base = format!("sep-{sep}-{}{stem}", page.unwrap_or_default());
+        let base = format!("{PREFIX}{sep}-{}{stem}", page.unwrap_or_default());
         let mut name = base.clone();
         while used.contains_key(&name) || taken.contains(name.as_str()) {
             let last = used.entry(base.clone()).or_insert(1);
@@ -62,11 +67,10 @@ fn meaningful<'a>(words: impl Iterator<Item = &'a str>) -> impl Iterator<Item = 
 
 pub(super) fn stem(spec: &Spec, id: SentenceId) -> String {
     let page = spec.page(id.page);
-    let reading = page.reading_of(id.index);
-    let all = || reading.iter().flat_map(|&at| words::split(page.words_of(at)));
+    let phrase = page.phrase_of(id.index);
+    let all = || phrase.iter().flat_map(|&at| words::split(page.words_of(at)));
     let before = || meaningful(all().take_while(|word| Keyword::parse(word).is_none()));
-    let actor =
-        before().find_map(|word| ACTORS.into_iter().find(|actor| word.strip_suffix('s').unwrap_or(word) == *actor));
+    let actor = before().find_map(actor::named_by);
     let mut parts: Vec<&str> = actor.map_or_else(|| before().take(2).collect(), |actor| vec![actor]);
 
     // The check is about the first of the strongest keywords. A bullet that inherits its keyword starts with its action.

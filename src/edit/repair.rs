@@ -1,61 +1,97 @@
 //! Decides what `fix` does to each row. A repair counts only if the repaired row is `exact`.
 
+use rayon::prelude::*;
+
+use super::rewrite::{self, Repair};
 use crate::{
+    error::{Error, Result},
+    locate::{self, Location, Locator, QuoteState},
+    revision::Revision,
     spec::{AreaId, Link, SentenceId, Spec},
-    text::words,
-    trace::{
-        Trace, TracedRow, findings,
-        locate::{self, Location, Locator, Quote},
-    },
+    text::{self, words},
+    trace::{FileId, RowId, Trace, TracedRow, findings},
 };
 
 pub(crate) struct Options<'a> {
     pub(crate) reworded: bool,
     /// Check ids, or `file:line` for exclusions.
     pub(crate) accept: &'a [String],
-    pub(crate) pin: Option<&'a str>,
-}
-
-#[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct Repair {
-    pub(crate) url: Option<String>,
-    pub(crate) text: Option<String>,
+    pub(crate) pin: Option<&'a Revision>,
 }
 
 /// A row may get a better link and still need a person.
-pub(crate) struct Decision {
-    pub(crate) repair: Repair,
-    pub(crate) left: Option<String>,
+struct Decision {
+    repair: Repair,
+    left: Option<String>,
 }
 
-pub(crate) struct Planner<'a> {
+/// What becomes of one file.
+pub(crate) struct FileRepair {
+    pub(crate) file: FileId,
+    pub(crate) text: String,
+    pub(crate) repaired: usize,
+    /// The rows that need a person, each with why.
+    pub(crate) left: Vec<(RowId, String)>,
+}
+
+pub(crate) fn plan(trace: &Trace, options: Options) -> Result<Vec<FileRepair>> {
+    validate(trace, &options)?;
+    let planner = Planner { spec: &trace.spec, locator: Locator::new(&trace.spec), options };
+    Ok(trace.par_files().map(|file| planner.file(trace, file)).collect())
+}
+
+fn validate(trace: &Trace, options: &Options) -> Result<()> {
+    if let Some(name) = options.accept.iter().find(|name| !trace.rows().any(|row| is_named(row, name))) {
+        let near = text::nearest(name, trace.declared_checks())
+            .map_or(String::new(), |near| format!("; did you mean `{near}`?"));
+        return Err(Error::CannotRun(format!("no row is named `{name}`{near}")));
+    }
+    let dated: Vec<&Revision> = trace.spec.revisions().filter(|revision| !revision.is_draft()).collect();
+    match options.pin.filter(|pin| !dated.contains(pin)) {
+        Some(pin) => {
+            Err(Error::CannotRun(format!("the spec has no dated revision `{pin}`; it has: {}", text::list(&dated, 20))))
+        }
+        None => Ok(()),
+    }
+}
+
+struct Planner<'a> {
     spec: &'a Spec,
     locator: Locator<'a>,
     options: Options<'a>,
 }
 
-impl<'a> Planner<'a> {
-    pub(crate) fn new(trace: &'a Trace, options: Options<'a>) -> Self {
-        Self { spec: &trace.spec, locator: Locator::new(&trace.spec), options }
+impl Planner<'_> {
+    fn file(&self, trace: &Trace, file: FileId) -> FileRepair {
+        let (mut repairs, mut left) = (Vec::new(), Vec::new());
+        for row in trace.rows_of(file) {
+            let decision = self.decide(row);
+            left.extend(decision.left.map(|why| (row.id, why)));
+            repairs.extend((decision.repair != Repair::default()).then_some((row.id.row, decision.repair)));
+        }
+        let rewrite = rewrite::apply(&trace[file], &repairs);
+        let shared = "its YAML cannot be changed without changing more, as when an anchor shares it; change it by hand";
+        left.extend(rewrite.refused.iter().map(|&row| (RowId { file, row }, shared.to_owned())));
+        FileRepair { file, text: rewrite.text, repaired: repairs.len() - rewrite.refused.len(), left }
     }
 
-    pub(crate) fn decide(&self, row: TracedRow) -> Decision {
+    fn decide(&self, row: TracedRow) -> Decision {
         let location = row.location;
         let outcome = match location.quote {
-            Quote::Exact | Quote::Unchecked => Ok(Repair::default()),
-            Quote::Moved => self
-                .exact_url(row.row.text(), location)
+            QuoteState::Exact | QuoteState::Unchecked => Ok(Repair::default()),
+            QuoteState::Moved => self
+                .exact_url(row.text(), location)
                 .map(|url| Repair { url: Some(url), text: None })
                 .ok_or_else(|| findings::advice(row)),
-            Quote::Reworded if self.may_reword(row) => self.reword(row),
-            Quote::Reworded | Quote::Gone => Err(findings::advice(row)),
+            QuoteState::Reworded if self.may_reword(row) => self.reword(row),
+            QuoteState::Reworded | QuoteState::Gone => Err(findings::advice(row)),
         };
         let (mut repair, mut left) = (outcome.clone().unwrap_or_default(), outcome.err());
-        if location.citation.link == Link::Redirected && repair.url.is_none() {
-            repair.url = self.spec.direct_url(&location.citation);
+        if location.target.link == Link::Redirected && repair.url.is_none() {
+            repair.url = self.spec.direct_url(&location.target);
         }
         if let Some(revision) = self.options.pin {
-            let (text, url) = (repair.text.as_deref().unwrap_or(row.row.text()), repair.url.as_deref().or(row.url()));
+            let (text, url) = (repair.text.as_deref().unwrap_or(row.text()), repair.url.as_deref().or(row.url()));
             match url.and_then(|url| self.pin(text, url, revision)) {
                 Some(Ok(url)) => (repair.url, left) = (Some(url), None),
                 Some(Err(why)) => left = Some(left.map_or(why.clone(), |left| format!("{why}; {left}"))),
@@ -72,7 +108,7 @@ impl<'a> Planner<'a> {
     }
 
     fn locate(&self, text: &str, url: &str) -> Location {
-        self.locator.locate(text, self.spec.resolve(url), None)
+        self.locator.locate(text, self.spec.resolve(url).unwrap_or_default(), None)
     }
 
     /// The innermost section that holds all that the location touches, if `text` is `exact` there.
@@ -82,7 +118,7 @@ impl<'a> Planner<'a> {
             |id: &SentenceId| (id.page == page).then(|| self.spec.page(page).sentences[id.index].section());
         let sections: Vec<usize> = location.touched.iter().map(section_of).collect::<Option<_>>()?;
         let common = sections.into_iter().reduce(|first, second| self.spec.page(page).common_section(first, second))?;
-        Some(self.spec.section_url(page, common)).filter(|url| self.locate(text, url).quote == Quote::Exact)
+        Some(self.spec.section_url(page, common)).filter(|url| self.locate(text, url).quote == QuoteState::Exact)
     }
 
     fn reword(&self, row: TracedRow) -> Result<Repair, String> {
@@ -101,25 +137,20 @@ impl<'a> Planner<'a> {
         let still_fits = row
             .url()
             .map(|url| self.locate(&text, url))
-            .is_some_and(|now| now.quote == Quote::Exact && now.covers == self.locate(&text, &url).covers);
+            .is_some_and(|now| now.quote == QuoteState::Exact && now.covers == self.locate(&text, &url).covers);
         Ok(Repair { url: (!still_fits).then_some(url), text: Some(text) })
     }
 
     /// None for a link that is not to the draft.
-    fn pin(&self, text: &str, url: &str, revision: &str) -> Option<Result<String, String>> {
-        let named = |name: &'static str| move |area: &AreaId| self.spec.areas[*area].revision() == Some(name);
-        let draft = self.spec.resolve(url).area.filter(named("draft"))?;
-        let target =
-            self.spec.revisions_beside(draft).find(|&area| self.spec.areas[area].revision() == Some(revision))?;
-        let pinned = url.replacen(
-            &format!("/{}", self.spec.areas[draft].route),
-            &format!("/{}", self.spec.areas[target].route),
-            1,
-        );
+    fn pin(&self, text: &str, url: &str, revision: &Revision) -> Option<Result<String, String>> {
+        let is_draft = |area: &AreaId| self.spec[*area].revision().is_some_and(Revision::is_draft);
+        let draft = self.spec.resolve(url).ok()?.area.filter(is_draft)?;
+        let target = self.spec.revisions_beside(draft).find(|&area| self.spec[area].revision() == Some(revision))?;
+        let pinned = url.replacen(&format!("/{}", self.spec[draft].route), &format!("/{}", self.spec[target].route), 1);
         let location = self.locate(text, &pinned);
-        let url = match (location.quote, location.citation.link) {
-            (Quote::Exact, Link::Ok) => Some(pinned),
-            (Quote::Exact | Quote::Moved, _) if location.citation.area == Some(target) => {
+        let url = match (location.quote, location.target.link) {
+            (QuoteState::Exact, Link::Ok) => Some(pinned),
+            (QuoteState::Exact | QuoteState::Moved, _) if location.target.area == Some(target) => {
                 self.exact_url(text, &location)
             }
             _ => None,
@@ -129,13 +160,15 @@ impl<'a> Planner<'a> {
 }
 
 /// Whether `--accept NAME` means this row.
-pub(crate) fn is_named(row: TracedRow, name: &str) -> bool {
-    row.check() == Some(name) || row.origin() == name || row.origin().ends_with(&format!("/{name}"))
+fn is_named(row: TracedRow, name: &str) -> bool {
+    row.check().is_some_and(|check| check.as_str() == name)
+        || row.origin() == name
+        || row.origin().ends_with(&format!("/{name}"))
 }
 
 /// What the author added to the quote, as final inserts: each `[…]`, a final `(…)`, and sentences of their own.
 fn annotation(row: TracedRow, current: &str) -> Option<String> {
-    let text = row.row.text().trim();
+    let text = row.text().trim();
     let spoken = words::normal(current);
     let adds_words = |insert: &String| {
         words::split(&words::normal(insert))

@@ -2,16 +2,21 @@
 
 use std::ops::Range;
 
-use super::{repair::Repair, scalar};
+use super::scalar;
 use crate::{
-    error::{Error, Result},
-    files::{self, Pending},
-    finding::Source,
-    limits,
-    sep::{self, Field, RequirementFile, Row},
+    ids::CheckId,
+    rows::{self, RequirementFile, Row},
+    source::Source,
+    yaml::{self, Node},
 };
 
 type Splice = (Range<usize>, String);
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Repair {
+    pub(crate) url: Option<String>,
+    pub(crate) text: Option<String>,
+}
 
 pub(crate) struct Rewrite {
     pub(crate) text: String,
@@ -22,10 +27,12 @@ pub(crate) struct Rewrite {
 /// `repairs` pairs rows with what they get. The result has been read back, and says just what was meant.
 pub(crate) fn apply(file: &RequirementFile, repairs: &[(usize, Repair)]) -> Rewrite {
     let (mut kept, mut refused, mut text) = (Vec::new(), Vec::new(), file.source.text.clone());
+    let root = (!repairs.is_empty()).then(|| yaml::parse(&file.source).ok()).flatten();
+    let nodes = root.as_ref().map_or(&[][..], rows::yaml::row_nodes);
     let mut batches = vec![repairs];
     while let Some(batch) = batches.pop().filter(|batch| !batch.is_empty()) {
         let with_batch: Vec<_> = kept.iter().copied().chain(batch).collect();
-        match (attempt(file, &with_batch), batch) {
+        match (attempt(file, nodes, &with_batch), batch) {
             (Some(rewritten), _) => (text, kept) = (rewritten, with_batch),
             (None, [(row, _)]) => refused.push(*row),
             // The later half goes first: an anchor can change once the aliases after it have their own values.
@@ -35,18 +42,18 @@ pub(crate) fn apply(file: &RequirementFile, repairs: &[(usize, Repair)]) -> Rewr
     Rewrite { text, refused }
 }
 
-fn attempt(file: &RequirementFile, repairs: &[&(usize, Repair)]) -> Option<String> {
+fn attempt(file: &RequirementFile, nodes: &[Node], repairs: &[&(usize, Repair)]) -> Option<String> {
     let source = &file.source;
     let mut splices = Vec::new();
     let mut expected: Vec<_> = file.rows.iter().map(|row| meaning(file, row)).collect();
     for (at, repair) in repairs {
-        let row = &file.rows[*at];
+        let row = nodes.get(*at)?;
         if let Some(text) = &repair.text {
-            splices.push(set(source, row, "text", row.text.as_ref(), text)?);
+            splices.push(set(source, row, "text", text)?);
             expected[*at][0] = Some(text);
         }
         if let Some(url) = &repair.url {
-            splices.push(set(source, row, "url", row.url.as_ref(), url)?);
+            splices.push(set(source, row, "url", url)?);
             expected[*at][1] = Some(url);
         }
     }
@@ -59,31 +66,46 @@ fn attempt(file: &RequirementFile, repairs: &[&(usize, Repair)]) -> Option<Strin
     }
     text.push_str(&source.text[copied..]);
 
-    let reread = sep::parse(&file.path, Source::new(source.name.clone(), text)).0?;
+    let reread = rows::yaml::parse(&file.path, Source::new(source.name.clone(), text)).0?;
     let is_as_meant = reread.rows.iter().map(|row| meaning(&reread, row)).eq(expected)
-        && sep::value(&reread.spec_url) == sep::value(&file.spec_url);
+        && rows::value(&reread.spec_url) == rows::value(&file.spec_url);
     is_as_meant.then_some(reread.source.text)
 }
 
 fn meaning<'a>(file: &'a RequirementFile, row: &'a Row) -> [Option<&'a str>; 5] {
-    [sep::value(&row.text), file.url_of(row), row.check(), sep::value(&row.excluded), sep::value(&row.issue)]
+    [rows::value(&row.text), file.url_of(row), row.check().map(CheckId::as_str), row.reason(), rows::value(&row.issue)]
         .map(|value| value.map(str::trim))
 }
 
-/// Whether the field's key stands in the row itself, as opposed to coming from a merge.
-fn is_own(source: &Source, row: &Row, field: &Field) -> bool {
-    field.key >= row.span.start && field.key < field.span.start && !source.text[field.key..].starts_with('*')
+/// How a key with some text is written.
+struct Field {
+    key: usize,
+    span: Range<usize>,
+    /// Whether the value stands elsewhere, and is reached through an alias.
+    is_alias: bool,
 }
 
-fn set(source: &Source, row: &Row, key: &str, field: Option<&Field>, value: &str) -> Option<Splice> {
+/// None unless its key stands in the row itself, as opposed to coming from a merge.
+fn own_field(source: &Source, row: &Node, name: &str) -> Option<Field> {
+    let (key, value) = row.entry(name).filter(|(_, value)| !is_blank(value))?;
+    let key = key.span.start;
+    let is_own = key >= row.span.start && key < value.span.start && !source.text[key..].starts_with('*');
+    is_own.then(|| Field { key, span: value.span.clone(), is_alias: value.is_alias })
+}
+
+fn is_blank(value: &Node) -> bool {
+    value.text().is_none_or(|text| text.trim().is_empty())
+}
+
+fn set(source: &Source, row: &Node, key: &str, value: &str) -> Option<Splice> {
     let text = &source.text;
     let in_flow = text[row.span.start..].starts_with('{');
     let fresh = if key == "url" { scalar::plain(value, in_flow) } else { scalar::quoted(value) };
-    if let Some(field) = field.filter(|field| is_own(source, row, field)) {
-        let span = written(source, field);
+    if let Some(field) = own_field(source, row, key) {
+        let span = written(source, &field);
         let replacement = match text[span.clone()].chars().next()? {
             _ if field.is_alias => fresh,
-            _ if is_block_scalar(source, field) => value.to_owned(),
+            _ if is_block_scalar(source, &field) => value.to_owned(),
             '\'' if key == "url" => format!("'{}'", value.replace('\'', "''")),
             '\'' => scalar::quoted(value),
             '"' => scalar::double_quoted(value),
@@ -91,15 +113,15 @@ fn set(source: &Source, row: &Row, key: &str, field: Option<&Field>, value: &str
         };
         return Some((span, replacement));
     }
-    if let Some(blank) = row.blank_url.clone().filter(|blank| key == "url" && blank.start >= row.span.start) {
-        return Some((blank, format!("{key}: {fresh}")));
+    if let Some((name, blank)) =
+        row.entry(key).filter(|(name, value)| is_blank(value) && name.span.start >= row.span.start)
+    {
+        let end = if blank.span.is_empty() { name.span.end + 1 } else { blank.span.end };
+        return Some((name.span.start..end, format!("{key}: {fresh}")));
     }
-    let last = [&row.check, &row.text, &row.excluded]
-        .into_iter()
-        .flatten()
-        .filter(|f| is_own(source, row, f))
-        .max_by_key(|f| f.key)?;
-    let end = written(source, last).end;
+    let fields = ["check", "text", "excluded"].into_iter().filter_map(|name| own_field(source, row, name));
+    let last = fields.max_by_key(|field| field.key)?;
+    let end = written(source, &last).end;
     if in_flow {
         return Some((end..end, format!(", {key}: {fresh}")));
     }
@@ -122,23 +144,4 @@ fn is_block_scalar(source: &Source, field: &Field) -> bool {
     let mut between =
         source.text[field.key..field.span.start].split_whitespace().take_while(|word| !word.starts_with('#'));
     between.any(|word| word.starts_with(['|', '>']))
-}
-
-/// Stages the new text in the encoding that the file has, unless someone changed the file meanwhile.
-pub(crate) fn stage(file: &RequirementFile, text: &str) -> Result<Pending> {
-    let old = files::read(&file.path, limits::SETTINGS_BYTES)?;
-    if files::decode(&file.source.name, &old)? != file.source.text {
-        return Err(Error::Refused(format!(
-            "{} changed while it was being repaired; run `fix` again",
-            file.source.name
-        )));
-    }
-    let (encoding, mark) = encoding_rs::Encoding::for_bom(&old).unwrap_or((encoding_rs::UTF_8, 0));
-    let mut bytes = old[..mark].to_vec();
-    match encoding.name() {
-        "UTF-16LE" => bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes)),
-        "UTF-16BE" => bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes)),
-        _ => bytes.extend(text.as_bytes()),
-    }
-    Pending::new(&file.path, &bytes)
 }

@@ -4,13 +4,15 @@ use super::Severity;
 
 macro_rules! codes {
     ($($variant:ident $name:literal $severity:ident $summary:literal;)*) => {
+        /// The stable name of a kind of finding.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub(crate) enum Code { $($variant),* }
+        pub enum Code { $(#[doc = $summary] $variant),* }
 
         impl Code {
             pub(crate) const ALL: &[Code] = &[$(Code::$variant),*];
 
-            pub(crate) fn name(self) -> &'static str {
+            /// As outputs and the config spell it.
+            pub fn name(self) -> &'static str {
                 match self { $(Code::$variant => $name),* }
             }
 

@@ -3,15 +3,16 @@
 use serde::Serialize;
 
 use super::{
-    document::{Document, Entry, Line, Tone},
+    document::{Bullet, Document, Line, Tone},
     escape,
     figures::Share,
 };
 use crate::{
+    spec::Statement,
     text::keyword::Level,
     trace::{
         Trace,
-        coverage::{State, Statement, Tally},
+        coverage::{State, Tally},
     },
 };
 
@@ -52,11 +53,11 @@ pub(crate) fn document(trace: &Trace, statements: &[Statement]) -> Document {
     for on_page in statements.chunk_by(|a, b| a.id.page == b.id.page) {
         let share = with_row(&trace.tally(on_page.iter().copied()));
         let heading =
-            Line::from(&trace.spec.entries[on_page[0].id.page].url).toned(Tone::Faint, format!("  {share} with a row"));
+            Line::from(&trace.spec[on_page[0].id.page].url).toned(Tone::Faint, format!("  {share} with a row"));
         document.section(heading, on_page.iter().map(|&statement| entry(Record::new(trace, statement))));
     }
     let tally = trace.tally(statements.iter().copied());
-    let states = State::ALL.map(|state| format!("{} {}", tally.of(state), state.name()));
+    let states = State::OF_STATEMENTS.map(|state| format!("{} {}", tally.of(state), state.name()));
     document.paragraph(
         Line::new(Tone::Strong, with_row(&tally)).text(format!(" MUSTs and SHOULDs have a row: {}", states.join(", "))),
     );
@@ -67,17 +68,17 @@ pub(crate) fn with_row(tally: &Tally) -> Share {
     Share { part: tally.with_row(), whole: tally.total() }
 }
 
-fn entry(record: Record) -> Entry {
+fn entry(record: Record) -> Bullet {
     let (tone, state) = match record.state {
         State::Uncovered if !record.level.needs_row() => (Tone::Faint, "optional"),
         State::Checked => (Tone::Good, record.state.name()),
         State::Drifted => (Tone::Bad, record.state.name()),
         State::Uncovered => (Tone::Doubtful, record.state.name()),
-        State::Untested | State::Excluded => (Tone::Faint, record.state.name()),
+        State::Unverified | State::Untested | State::Excluded => (Tone::Faint, record.state.name()),
     };
     let line = Line::new(tone, format!("{state:<9}")).text(format!(" {:<6} {}", record.level.name(), record.text));
     let rows = (!record.rows.is_empty()).then(|| Line::from(" ".repeat(13)).code(record.rows.join(", ")));
-    Entry { line, details: rows.into_iter().collect() }
+    Bullet { line, details: rows.into_iter().collect() }
 }
 
 /// A statement that wants a row, as the gate and `impact` list it.

@@ -125,12 +125,12 @@ impl<T: AsRef<str>> From<T> for Line {
 
 /// A list entry: one line, and those that stand indented under it.
 #[derive(Debug, Clone)]
-pub(crate) struct Entry {
+pub(crate) struct Bullet {
     pub(crate) line: Line,
     pub(crate) details: Vec<Line>,
 }
 
-impl From<Line> for Entry {
+impl From<Line> for Bullet {
     fn from(line: Line) -> Self {
         Self { line, details: Vec::new() }
     }
@@ -140,7 +140,7 @@ enum Block {
     Title(Line),
     Heading(Line),
     Paragraph(Line),
-    List(Vec<Entry>),
+    List(Vec<Bullet>),
     /// The first row is the header.
     Table(Vec<Vec<Line>>),
 }
@@ -161,13 +161,13 @@ impl Document {
         self.0.push(Block::Paragraph(line.into()));
     }
 
-    pub(crate) fn list(&mut self, entries: impl IntoIterator<Item = impl Into<Entry>>) {
-        let entries: Vec<Entry> = entries.into_iter().map(Into::into).collect();
+    pub(crate) fn list(&mut self, entries: impl IntoIterator<Item = impl Into<Bullet>>) {
+        let entries: Vec<Bullet> = entries.into_iter().map(Into::into).collect();
         self.0.extend((!entries.is_empty()).then_some(Block::List(entries)));
     }
 
     /// A heading over a list, or nothing when the list is empty.
-    pub(crate) fn section(&mut self, heading: impl Into<Line>, entries: impl IntoIterator<Item = impl Into<Entry>>) {
+    pub(crate) fn section(&mut self, heading: impl Into<Line>, entries: impl IntoIterator<Item = impl Into<Bullet>>) {
         let mut entries = entries.into_iter().peekable();
         if entries.peek().is_some() {
             self.heading(heading);
@@ -218,7 +218,7 @@ impl Document {
 
     fn markdown_with(&self, most: usize) -> String {
         let rest = |all: usize, prefix: &str| (all > most).then(|| format!("{prefix}… and {} more\n", all - most));
-        let entry = |entry: &Entry| -> String {
+        let entry = |entry: &Bullet| -> String {
             let details = entry.details.iter().take(most).map(|detail| format!("  - {}\n", detail.markdown()));
             [format!("- {}\n", entry.line.markdown())]
                 .into_iter()

@@ -3,13 +3,16 @@
 use std::fmt;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::{
+    conventions::PROPOSAL,
+    ids::ProposalId,
     results::Verdict,
-    sep::Subject,
+    rows::Subject,
     trace::{
-        Trace, TracedRow,
+        FileId, Trace, TracedRow,
         evidence::Implementation,
         gate::{self, Gate, Policy},
     },
@@ -40,9 +43,9 @@ pub(crate) struct Figures {
     pub(crate) verified: Share,
     pub(crate) with_row: Share,
     pub(crate) ready: Share,
-    /// For each file; None for a topic.
-    pub(crate) gates: Vec<Option<Gate>>,
-    pub(crate) without_file: Vec<(u32, NoFile)>,
+    /// A topic has none.
+    pub(crate) gates: FxHashMap<FileId, Gate>,
+    pub(crate) without_file: Vec<(ProposalId, NoFile)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -55,15 +58,13 @@ pub(crate) enum NoFile {
 
 impl Figures {
     pub(crate) fn new(trace: &Trace, policy: &Policy) -> Self {
-        let gate = |file: &crate::sep::RequirementFile| {
-            let Subject::Sep(sep) = file.subject else { return None };
-            Some(gate::evaluate(
-                trace,
-                &gate::Request { sep, policy, reference: trace.implementations.first(), gained: None },
-            ))
+        let gate = |file: FileId| {
+            let (sep, reference) = (trace[file].subject.proposal()?, trace.implementations.first());
+            Some((file, gate::evaluate(trace, &gate::Request { sep, policy, reference, gained: None })))
         };
-        let gates: Vec<Option<Gate>> = trace.files.par_iter().map(gate).collect();
-        let proposals = trace.spec.proposals.iter().filter(|&(&sep, _)| trace.file_of(&Subject::Sep(sep)).is_none());
+        let gates: FxHashMap<FileId, Gate> = trace.par_files().filter_map(gate).collect();
+        let proposals =
+            trace.spec.proposals.iter().filter(|&(&sep, _)| trace.file_of(&Subject::Proposal(sep)).is_none());
         let without_file: Vec<_> = proposals
             .map(|(&sep, proposal)| match gate::exemption(trace, policy, sep) {
                 Some(_) => (sep, NoFile::Exempt),
@@ -72,7 +73,7 @@ impl Figures {
             })
             .collect();
 
-        let mut ready = Share::of(gates.iter().flatten().filter(|gate| gate.exemption.is_none()), Gate::is_met);
+        let mut ready = Share::of(gates.values().filter(|gate| gate.exemption.is_none()), Gate::is_met);
         ready.whole += without_file.iter().filter(|(_, why)| *why == NoFile::NotStarted).count();
         let statements = trace.tally(trace.statements_on(&trace.cited_pages));
         Self {
@@ -85,12 +86,12 @@ impl Figures {
         }
     }
 
-    pub(crate) fn headlines(&self) -> [(&'static str, Share); 4] {
+    pub(crate) fn headlines(&self) -> [(String, Share); 4] {
         [
-            ("Checks exercised", self.exercised),
-            ("Quotes verified", self.verified),
-            ("MUSTs and SHOULDs with a row", self.with_row),
-            ("SEPs ready", self.ready),
+            ("Checks exercised".to_owned(), self.exercised),
+            ("Quotes verified".to_owned(), self.verified),
+            ("MUSTs and SHOULDs with a row".to_owned(), self.with_row),
+            (format!("{PROPOSAL}s ready"), self.ready),
         ]
     }
 }
@@ -109,7 +110,7 @@ impl Verdicts {
         for row in rows.filter(|row| row.check().is_some()) {
             let verdict = row.verdict(implementation);
             verdicts.counts[verdict as usize] += 1;
-            verdicts.in_doubt += usize::from(verdict == Verdict::Pass && row.doubt().is_some());
+            verdicts.in_doubt += usize::from(verdict == Verdict::Pass && row.is_in_doubt());
         }
         verdicts
     }

@@ -1,16 +1,19 @@
 //! The gate's checklist, for people and for scripts.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::{
     coverage,
-    document::{Document, Entry, Line, Tone},
+    document::{Bullet, Document, Line, Tone},
 };
 use crate::{
-    sep::Subject,
+    conventions::FINAL,
+    ids::ProposalId,
+    locate::QuoteState,
+    rows::Subject,
     trace::{
         Trace,
-        gate::{Gate, Item, Standing},
+        gate::{Gate, Item, ItemState},
     },
 };
 
@@ -19,7 +22,7 @@ pub(super) fn heading(trace: &Trace, subject: &Subject) -> String {
     trace.title_of(subject).map_or_else(|| subject.to_string(), |title| format!("{subject}: {title}"))
 }
 
-pub(super) fn outcome(gate: &Gate) -> &'static str {
+pub(crate) fn outcome(gate: &Gate) -> &'static str {
     match (&gate.exemption, gate.is_met()) {
         (Some(_), _) => "exempt",
         (None, true) => "met",
@@ -27,9 +30,10 @@ pub(super) fn outcome(gate: &Gate) -> &'static str {
     }
 }
 
-pub(crate) fn document(trace: &Trace, sep: u32, gate: &Gate) -> Document {
+pub(crate) fn document(trace: &Trace, sep: ProposalId, gate: &Gate) -> Document {
     let mut document = Document::default();
-    document.title(heading(trace, &Subject::Sep(sep)));
+    let subject = Subject::Proposal(sep);
+    document.title(heading(trace, &subject));
     document.list(gate.items.iter().map(|item| entry(trace, item)));
     let statements = gate.items.iter().flat_map(|item| &item.statements);
     document.section("Statements without a row", statements.map(|&statement| coverage::wanting_row(trace, statement)));
@@ -39,44 +43,79 @@ pub(crate) fn document(trace: &Trace, sep: u32, gate: &Gate) -> Document {
     });
     document.section("Drift that does not block", drift);
     document.paragraph(match (&gate.exemption, gate.is_met()) {
-        (Some(why), _) => Line::new(Tone::Strong, format!("SEP-{sep} is exempt")).text(": ").advice(why).text("."),
-        (None, true) => Line::new(Tone::Good, format!("The gate is met: SEP-{sep} may go Final.")),
+        (Some(why), _) => Line::new(Tone::Strong, format!("{subject} is exempt")).text(": ").advice(why).text("."),
+        (None, true) => Line::new(Tone::Good, format!("The gate is met: {subject} may go {FINAL}.")),
         (None, false) => Line::new(Tone::Bad, "The gate is not met."),
     });
     document
 }
 
-fn entry(trace: &Trace, item: &Item) -> Entry {
-    let (tone, mark) = match item.standing {
-        Standing::Met => (Tone::Good, "✓ met"),
-        Standing::NotMet => (Tone::Bad, "✗ not met"),
-        Standing::Unknown => (Tone::Doubtful, "? not checked"),
+fn entry(trace: &Trace, item: &Item) -> Bullet {
+    let (tone, mark) = match item.state {
+        ItemState::Met => (Tone::Good, "✓ met"),
+        ItemState::NotMet => (Tone::Bad, "✗ not met"),
+        ItemState::Unknown => (Tone::Doubtful, "? not checked"),
     };
     let rows = item.rows.iter().map(|(id, why)| Line::new(Tone::Code, trace.row(*id).name()).text(format!(": {why}")));
     let next_step = item.next_step.iter().map(|step| Line::new(Tone::Strong, "Next:").text(" ").advice(step));
-    Entry {
+    Bullet {
         line: Line::new(tone, mark).text(format!(" · {}: {}", item.title, item.reason)),
         details: next_step.chain(rows).collect(),
     }
 }
 
-pub(crate) fn json(trace: &Trace, sep: u32, gate: &Gate) -> Value {
-    let item = |item: &Item| {
-        let rows: Value =
-            item.rows.iter().map(|(id, why)| json!({ "row": trace.row(*id).name(), "why": why })).collect();
-        json!({
-            "item": item.key, "title": item.title, "state": item.standing, "reason": item.reason, "nextStep": item.next_step,
-            "rows": rows, "statements": coverage::records(trace, &item.statements),
-        })
+/// `schema/gate.schema.json` describes this.
+#[derive(Serialize)]
+struct GateJson<'a> {
+    sep: ProposalId,
+    title: Option<&'a str>,
+    outcome: &'static str,
+    exemption: Option<&'a str>,
+    items: Vec<ItemJson<'a>>,
+    drift: Vec<DriftJson>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ItemJson<'a> {
+    item: &'static str,
+    title: &'static str,
+    state: ItemState,
+    reason: &'a str,
+    next_step: Option<&'a str>,
+    rows: Vec<BlockerJson<'a>>,
+    statements: Vec<coverage::Record>,
+}
+
+#[derive(Serialize)]
+struct BlockerJson<'a> {
+    row: String,
+    why: &'a str,
+}
+
+#[derive(Serialize)]
+struct DriftJson {
+    row: String,
+    quote: QuoteState,
+}
+
+pub(crate) fn json<'a>(trace: &'a Trace, sep: ProposalId, gate: &'a Gate) -> impl Serialize {
+    let item = |item: &'a Item| ItemJson {
+        item: item.key,
+        title: item.title,
+        state: item.state,
+        reason: &item.reason,
+        next_step: item.next_step.as_deref(),
+        rows: item.rows.iter().map(|(id, why)| BlockerJson { row: trace.row(*id).name(), why }).collect(),
+        statements: coverage::records(trace, &item.statements),
     };
-    let drift =
-        gate.drift.iter().map(|&id| trace.row(id)).map(|row| json!({ "row": row.name(), "quote": row.location.quote }));
-    json!({
-        "sep": sep,
-        "title": trace.title_of(&Subject::Sep(sep)),
-        "outcome": outcome(gate),
-        "exemption": gate.exemption,
-        "items": gate.items.iter().map(item).collect::<Value>(),
-        "drift": drift.collect::<Value>(),
+    let drift = gate.drift.iter().map(|&id| trace.row(id));
+    super::with_sorted_keys(GateJson {
+        sep,
+        title: trace.title_of(&Subject::Proposal(sep)),
+        outcome: outcome(gate),
+        exemption: gate.exemption.as_deref(),
+        items: gate.items.iter().map(item).collect(),
+        drift: drift.map(|row| DriftJson { row: row.name(), quote: row.location.quote }).collect(),
     })
 }

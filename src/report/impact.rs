@@ -1,20 +1,20 @@
 //! What a change to the spec does to the rows, for people and for scripts.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::{
     coverage,
-    document::{Document, Entry, Line, Tone},
-    manifest::spec_state,
+    document::{Bullet, Document, Line, Tone},
+    manifest::{SpecState, spec_state},
 };
 use crate::{
+    locate::{Change, QuoteState},
+    spec::Statement,
     text::{count, keyword::Keyword},
     trace::{
-        Trace,
-        coverage::Statement,
+        Drift, Trace,
         findings::link_problem,
         impact::{Effect, News},
-        locate::{Change, Quote},
     },
 };
 
@@ -30,20 +30,25 @@ pub(crate) fn document(trace: &Trace, news: &[News], without_row: &[Statement]) 
         count(news.len(), "row")
     ));
     for same in news.chunk_by(|a, b| a.effect == b.effect) {
-        let heading = match same[0].effect {
-            Effect::KeywordChanged => "Changed keywords",
-            Effect::RuleChanged => "Changed rules",
-            Effect::Broken => "Rows whose sentence is gone",
-            Effect::Reworded => "Reworded",
-            Effect::ContextChanged => "Sentences that changed around their quote",
-            Effect::Moved => "Moved, or linked differently",
-            Effect::Repaired => "Repaired, or found again",
-        };
+        let (_, heading) = names(same[0].effect);
         document.section(format!("{heading} ({})", same.len()), same.iter().map(entry));
     }
     let lines = without_row.iter().map(|&statement| coverage::wanting_row(trace, statement));
     document.section(format!("New MUSTs and SHOULDs without a row ({})", without_row.len()), lines);
     document
+}
+
+/// In JSON, and as a heading.
+fn names(effect: Effect) -> (&'static str, &'static str) {
+    match effect {
+        Effect::Drifted(Drift::Keyword) => ("keyword-changed", "Changed keywords"),
+        Effect::Drifted(Drift::Rule) => ("rule-changed", "Changed rules"),
+        Effect::Drifted(Drift::Gone) => ("broken", "Rows whose sentence is gone"),
+        Effect::Drifted(Drift::Reworded) => ("reworded", "Reworded"),
+        Effect::ContextChanged => ("context-changed", "Sentences that changed around their quote"),
+        Effect::Drifted(Drift::Moved) | Effect::Moved => ("moved", "Moved, or linked differently"),
+        Effect::Repaired => ("repaired", "Repaired, or found again"),
+    }
 }
 
 /// "SHOULD to MUST"
@@ -53,19 +58,21 @@ fn keyword_change(news: &News) -> Option<String> {
     Some(format!("{} to {}", name(row), name(spec)))
 }
 
-fn entry(news: &News) -> Entry {
+fn entry(news: &News) -> Bullet {
     let (before, after) = (news.before.location, news.after.location);
     let states = if before.quote == after.quote {
         format!("still {}", after.quote.name())
     } else {
         format!("{} → {}", before.quote.name(), after.quote.name())
     };
-    let what = keyword_change(news).filter(|_| news.effect == Effect::KeywordChanged);
-    let what =
-        what.or(after.change.filter(|_| news.effect == Effect::RuleChanged).map(Change::describe)).unwrap_or(states);
+    let what = keyword_change(news).filter(|_| news.effect == Effect::Drifted(Drift::Keyword));
+    let what = what
+        .or(after.change.filter(|_| news.effect == Effect::Drifted(Drift::Rule)).map(Change::describe))
+        .unwrap_or(states);
     let mut details = Vec::new();
-    if news.effect <= Effect::Reworded {
-        let was = before.current.as_deref().filter(|_| after.quote != Quote::Gone).unwrap_or(news.before.row.text());
+    if matches!(news.effect, Effect::Drifted(_)) {
+        let was =
+            before.current.as_deref().filter(|_| after.quote != QuoteState::Gone).unwrap_or(news.before.row.text());
         details.push(Line::new(Tone::Faint, "was: ").text(was.trim()));
         details.extend(after.current.iter().map(|current| Line::new(Tone::Faint, "now: ").text(current)));
     } else if news.effect == Effect::ContextChanged {
@@ -75,20 +82,48 @@ fn entry(news: &News) -> Entry {
                 Line::new(Tone::Faint, label).text(row.trace.spec.as_quote(&row.location.touched))
             }));
     }
-    let urls =
-        news.after.found_urls().into_iter().filter(|_| news.effect != Effect::Repaired || after.quote != Quote::Exact);
+    let urls = news
+        .after
+        .found_urls()
+        .into_iter()
+        .filter(|_| news.effect != Effect::Repaired || after.quote != QuoteState::Exact);
     details.extend(urls.map(|url| Line::new(Tone::Faint, "at: ").link(url)));
-    let link = link_problem(news.after).filter(|_| before.citation.link != after.citation.link);
+    let link = link_problem(news.after).filter(|_| before.target.link != after.target.link);
     details.extend(link.map(|problem| Line::new(Tone::Faint, "link: ").text(problem)));
-    Entry { line: Line::new(Tone::Code, news.after.name()).text(format!(": {what}")), details }
+    Bullet { line: Line::new(Tone::Code, news.after.name()).text(format!(": {what}")), details }
 }
 
-pub(crate) fn json(trace: &Trace, news: &[News], without_row: &[Statement]) -> Value {
-    let row = |news: &News| {
-        json!({
-            "row": news.after.name(), "file": news.after.file.source.name, "text": news.after.row.text(), "effect": news.effect,
-            "keyword": keyword_change(news), "before": spec_state(news.before), "after": spec_state(news.after),
-        })
+/// `schema/impact.schema.json` describes this.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ImpactJson<'a> {
+    rows: Vec<RowJson<'a>>,
+    new_statements: Vec<coverage::Record>,
+}
+
+#[derive(Serialize)]
+struct RowJson<'a> {
+    row: String,
+    file: &'a str,
+    text: &'a str,
+    effect: &'static str,
+    keyword: Option<String>,
+    before: SpecState,
+    after: SpecState,
+}
+
+pub(crate) fn json<'a>(trace: &Trace, news: &[News<'a>], without_row: &[Statement]) -> impl Serialize {
+    let row = |news: &News<'a>| RowJson {
+        row: news.after.name(),
+        file: &news.after.file.source.name,
+        text: news.after.text(),
+        effect: names(news.effect).0,
+        keyword: keyword_change(news),
+        before: spec_state(news.before),
+        after: spec_state(news.after),
     };
-    json!({ "rows": news.iter().map(row).collect::<Value>(), "newStatements": coverage::records(trace, without_row) })
+    super::with_sorted_keys(ImpactJson {
+        rows: news.iter().map(row).collect(),
+        new_statements: coverage::records(trace, without_row),
+    })
 }

@@ -6,24 +6,56 @@ use super::{
     summary,
 };
 use crate::{
+    conventions,
+    error::{Error, Result},
+    ids::CheckId,
+    locate::QuoteState,
     results::Verdict,
-    sep::{self, Subject},
+    rows::{self, Subject},
     text::{self, count},
     trace::{
-        Trace, TracedRow,
+        FileId, Trace, TracedRow,
         evidence::{Evidence, Implementation, Runs},
         findings::{advice, link_problem},
-        locate::Quote,
     },
 };
 
-pub(crate) fn file(trace: &Trace, at: usize) -> Document {
-    let (file, rows) = (&trace.files[at], trace.rows_of(at));
+/// `name` is a check id, a proposal's number or a topic.
+pub(crate) fn document(trace: &Trace, name: &str) -> Result<Document> {
+    let subject = conventions::proposal_named(name).map_or_else(|| Subject::Topic(name.to_owned()), Subject::Proposal);
+    let id = CheckId::from(name);
+    if trace.declared_checks().contains(name) {
+        Ok(check(trace, &id))
+    } else if let Some(at) = trace.file_of(&subject) {
+        Ok(file(trace, at))
+    } else if trace.undeclared_checks().contains(&id) {
+        Ok(undeclared(trace, &id))
+    } else {
+        Err(unknown(trace, name, &subject))
+    }
+}
+
+fn unknown(trace: &Trace, name: &str, subject: &Subject) -> Error {
+    let subjects: Vec<String> = trace.files().map(|file| trace[file].subject.to_string()).collect();
+    let known =
+        || trace.rows().filter_map(|row| Some(row.check()?.as_str())).chain(subjects.iter().map(String::as_str));
+    let (problem, near) = match subject {
+        Subject::Proposal(_) => (format!("{subject} has no requirement file"), None),
+        Subject::Topic(_) => {
+            (format!("there is no check or topic `{name}`"), known().find(|known| known.contains(name)))
+        }
+    };
+    let near = near.or_else(|| text::nearest(&subject.to_string(), known()));
+    Error::CannotRun(near.map_or(problem.clone(), |near| format!("{problem}; did you mean `{near}`?")))
+}
+
+fn file(trace: &Trace, at: FileId) -> Document {
+    let (file, rows) = (&trace[at], trace.rows_of(at));
     let mut document = Document::default();
     document.heading(heading(trace, &file.subject));
-    let proposal = if let Subject::Sep(number) = file.subject { trace.spec.proposals.get(&number) } else { None };
+    let proposal = trace.proposal_of(&file.subject);
     let checks = count(rows.clone().filter(|row| row.check().is_some()).count(), "check");
-    let excluded = format!("{} excluded", rows.clone().filter(|row| row.row.excluded.is_some()).count());
+    let excluded = format!("{} excluded", rows.clone().filter(|row| row.row.reason().is_some()).count());
     let facts = proposal.into_iter().flat_map(|proposal| [proposal.status.clone(), proposal.kind.clone()]).flatten();
     document.paragraph(facts.chain([file.source.name.clone(), checks, excluded]).collect::<Vec<_>>().join(" · "));
     if !trace.implementations.is_empty() {
@@ -40,14 +72,14 @@ pub(crate) fn file(trace: &Trace, at: usize) -> Document {
 }
 
 /// A check may stand in several rows.
-pub(crate) fn check(trace: &Trace, id: &str) -> Document {
+fn check(trace: &Trace, id: &CheckId) -> Document {
     let mut document = Document::default();
     trace.rows().filter(|row| row.check() == Some(id)).for_each(|row| chain(&mut document, row, true));
     document
 }
 
 /// An id that runs emit and no row declares.
-pub(crate) fn undeclared(trace: &Trace, id: &str) -> Document {
+fn undeclared(trace: &Trace, id: &CheckId) -> Document {
     let mut document = Document::default();
     document.heading(Line::new(Tone::Code, id).toned(Tone::Faint, "  no row declares it"));
     let evidence = || trace.implementations.iter().filter_map(|each| Some((each, each.evidence.get(id)?)));
@@ -68,13 +100,17 @@ fn labelled(label: &str, line: impl Into<Line>) -> Vec<Line> {
 
 /// Unless it is `in_full`, only the scenarios that did not pass get a line.
 fn chain(document: &mut Document, row: TracedRow, in_full: bool) {
-    let title = row.check().unwrap_or(if row.row.is_unkeyed() { "neither check nor exclusion" } else { "excluded" });
+    let title = row.check().map(CheckId::as_str).unwrap_or(if row.row.is_unkeyed() {
+        "neither check nor exclusion"
+    } else {
+        "excluded"
+    });
     let level = row.level().map_or(String::new(), |level| format!("{}  ", level.name()));
     document.heading(Line::new(Tone::Code, title).toned(Tone::Faint, format!("  {level}{}", row.origin())));
-    let mut table = vec![labelled("text", row.row.text().trim())];
+    let mut table = vec![labelled("text", row.text().trim())];
     table.extend(place(row));
-    table.extend(sep::value(&row.row.excluded).map(|reason| labelled("reason", reason)));
-    table.extend(sep::value(&row.row.issue).map(|issue| labelled("issue", issue)));
+    table.extend(row.row.reason().map(|reason| labelled("reason", reason)));
+    table.extend(rows::value(&row.row.issue).map(|issue| labelled("issue", issue)));
     let scenarios = row.scenarios();
     if row.check().is_some() {
         table.push(labelled(
@@ -102,8 +138,8 @@ fn chain(document: &mut Document, row: TracedRow, in_full: bool) {
 fn place(row: TracedRow) -> Vec<Vec<Line>> {
     let location = row.location;
     let tone = match location.quote {
-        Quote::Exact => Tone::Good,
-        _ if row.doubt().is_some() => Tone::Bad,
+        QuoteState::Exact => Tone::Good,
+        _ if row.is_in_doubt() => Tone::Bad,
         _ => Tone::Doubtful,
     };
     let change = location.change.map_or(String::new(), |change| format!(": {}", change.describe()));
@@ -112,28 +148,28 @@ fn place(row: TracedRow) -> Vec<Vec<Line>> {
     let found = row.found_urls();
     lines.extend(
         row.url()
-            .filter(|url| !found.iter().any(|found| found == url) && location.quote != Quote::Exact)
+            .filter(|url| !found.iter().any(|found| found == url) && location.quote != QuoteState::Exact)
             .map(|url| labelled("link", url)),
     );
-    lines.extend(link_problem(row).map(|problem| labelled(location.citation.link.name(), problem)));
+    lines.extend(link_problem(row).map(|problem| labelled(location.target.link.name(), problem)));
     lines.extend(found.iter().map(|url| labelled("found", url)));
     lines.extend(
         location.found.first().map(|&first| labelled("", Line::new(Tone::Faint, row.trace.spec.origin_of(first)))),
     );
-    lines.extend((!location.revisions.is_empty()).then(|| labelled("revisions", location.revisions.join(", "))));
-    lines.extend(location.quote.has_drifted().then(|| labelled("next", Line::default().advice(&advice(row)))));
+    lines.extend((!location.revisions.is_empty()).then(|| labelled("revisions", text::join(&location.revisions))));
+    lines.extend(row.drift().is_some().then(|| labelled("next", Line::default().advice(&advice(row)))));
     lines
 }
 
 /// What a reader should know beside a verdict.
-pub(super) fn remarks<'a>(row: TracedRow<'a>, implementation: &'a Implementation) -> Vec<&'static str> {
+pub(crate) fn remarks<'a>(row: TracedRow<'a>, implementation: &'a Implementation) -> Vec<&'static str> {
     let verdict = row.verdict(implementation);
     let has = |test: fn(&Evidence) -> bool| {
         verdict != Verdict::NotApplicable && row.evidence(implementation).is_some_and(test)
     };
     let expected = row.is_expected_to_fail(implementation);
     let remarks = [
-        (verdict == Verdict::Pass && row.doubt().is_some(), "in doubt: the rule has changed"),
+        (verdict == Verdict::Pass && row.is_in_doubt(), "in doubt: the rule has changed"),
         (expected, "expected"),
         (verdict.is_violation() && implementation.has_baseline && !expected, "unexpected"),
         (verdict.is_violation() && row.is_beyond(implementation), "not in its revisions"),
@@ -145,7 +181,7 @@ pub(super) fn remarks<'a>(row: TracedRow<'a>, implementation: &'a Implementation
 
 fn verdict<'a>(row: TracedRow<'a>, implementation: &'a Implementation) -> Line {
     let (verdict, remarks) = (row.verdict(implementation), remarks(row, implementation));
-    let tone = if verdict == Verdict::Pass && row.doubt().is_some() { Tone::Doubtful } else { verdict.into() };
+    let tone = if verdict == Verdict::Pass && row.is_in_doubt() { Tone::Doubtful } else { verdict.into() };
     Line::new(tone, verdict.name()).text(if remarks.is_empty() {
         String::new()
     } else {
@@ -154,7 +190,7 @@ fn verdict<'a>(row: TracedRow<'a>, implementation: &'a Implementation) -> Line {
 }
 
 /// "pass", or for runs that disagree "2 pass, 1 fail".
-pub(super) fn run_counts(runs: &Runs) -> String {
+pub(crate) fn run_counts(runs: &Runs) -> String {
     match runs.outcome.runs().collect::<Vec<_>>()[..] {
         [(verdict, _)] => verdict.name().to_owned(),
         ref several => {

@@ -5,12 +5,9 @@ use super::{
     figures::{Figures, Verdicts},
 };
 use crate::{
+    locate::{Change, QuoteState},
     text::count,
-    trace::{
-        Trace, TracedRow,
-        evidence::Implementation,
-        locate::{Change, Quote},
-    },
+    trace::{Trace, TracedRow, evidence::Implementation},
 };
 
 const MOST_IMPLEMENTATIONS: usize = 6;
@@ -19,17 +16,17 @@ const MOST_CHANGED_RULES: usize = 3;
 pub(crate) fn document(trace: &Trace, figures: &Figures) -> Document {
     let mut document = Document::default();
     let checks = figures.exercised.whole;
-    let excluded = trace.rows().filter(|row| row.row.excluded.is_some()).count();
+    let excluded = trace.rows().filter(|row| row.row.reason().is_some()).count();
     document.heading(format!(
         "{}: {}, {excluded} excluded",
-        count(trace.files.len(), "requirement file"),
+        count(trace.files().len(), "requirement file"),
         count(checks, "check")
     ));
 
     let mut table: Vec<Vec<Line>> =
         figures.headlines().map(|(label, share)| vec![label.into(), Line::new(Tone::Strong, share)]).into();
-    let having = |quote: Quote| trace.rows().filter(|row| row.location.quote == quote).count();
-    let quotes = Quote::ALL
+    let having = |quote: QuoteState| trace.rows().filter(|row| row.location.quote == quote).count();
+    let quotes = QuoteState::ALL
         .into_iter()
         .filter(|&quote| having(quote) > 0)
         .map(|quote| format!("{} {}", having(quote), quote.name()));
@@ -50,11 +47,11 @@ pub(crate) fn document(trace: &Trace, figures: &Figures) -> Document {
         document.table(table);
     }
 
-    let drifted = trace.rows().filter(|row| row.location.quote.has_drifted()).count();
+    let drifted = trace.rows().filter(|row| row.drift().is_some()).count();
     if drifted > 0 {
         let mut changed: Vec<(TracedRow, Change)> =
             trace.rows().filter_map(|row| Some((row, row.location.change?))).collect();
-        changed.sort_by_key(|(row, change)| (!matches!(change, Change::Keyword { .. }), row.check().is_none()));
+        changed.sort_by_key(|(row, _)| (row.drift(), row.check().is_none()));
         let advice = format!(
             "{} drifted, {} with a changed rule; `sep-trace check` lists them",
             count(drifted, "row"),

@@ -5,8 +5,9 @@
 use std::path::{Path, PathBuf};
 
 use crate::{
-    files,
-    finding::{Code, Finding, Place},
+    finding::{Code, Finding},
+    io::{FileKind, Files, Search, paths},
+    source::Place,
     text,
 };
 
@@ -23,31 +24,28 @@ pub(crate) struct Artifact {
 }
 
 /// A folder that does not exist holds no artifact, as when none was downloaded.
-pub(crate) fn find(root: &Path) -> Result<Vec<Artifact>, Finding> {
-    if root.join(LABEL_FILE).exists() {
-        return Ok(vec![labelled(root)?]);
+pub(crate) fn find(files: &dyn Files, root: &Path) -> Result<Vec<Artifact>, Finding> {
+    if files.exists(&root.join(LABEL_FILE)) {
+        return Ok(vec![labelled(files, root)?]);
     }
-    let entries = root.read_dir().into_iter().flatten().flatten();
-    let mut folders: Vec<_> = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).collect();
-    folders.sort_by_key(|entry| entry.file_name());
-    let read = |entry: std::fs::DirEntry| {
-        let artifact = labelled(&entry.path())?;
+    let read = |folder: PathBuf| {
+        let artifact = labelled(files, &folder)?;
         // The job that made an artifact ran untrusted code, so its label cannot speak for another implementation.
-        if entry.file_name().to_string_lossy().strip_prefix(NAME_PREFIX) == Some(&artifact.name) {
+        if folder.ends_with(format!("{NAME_PREFIX}{}", artifact.name)) {
             Ok(artifact)
         } else {
-            Err(invalid(&entry.path(), &format!("its label names `{}`, which its folder does not", artifact.name)))
+            Err(invalid(&folder, &format!("its label names `{}`, which its folder does not", artifact.name)))
         }
     };
-    folders.into_iter().map(read).collect()
+    files.folders_in(root).into_iter().map(read).collect()
 }
 
-fn labelled(folder: &Path) -> Result<Artifact, Finding> {
-    let path = folder.join(LABEL_FILE);
-    if !path.symlink_metadata().is_ok_and(|found| found.is_file()) {
-        return Err(invalid(folder, &format!("it has no {LABEL_FILE}")));
-    }
-    let label = files::read_source(&path)?.text;
+fn labelled(files: &dyn Files, folder: &Path) -> Result<Artifact, Finding> {
+    // A walk, unlike a read, follows no link out of the folder.
+    let mut labels =
+        files.files_under(Search::within(folder, |name, kind| (name, kind) == (LABEL_FILE, FileKind::File)));
+    let Some(Ok(path)) = labels.next() else { return Err(invalid(folder, &format!("it has no {LABEL_FILE}"))) };
+    let label = files.read_source(&path)?.text;
     let mut lines = label.lines().map(|line| text::shorten(line.trim(), LINE_CHARS));
     Ok(Artifact {
         name: lines.next().unwrap_or_default(),
@@ -57,6 +55,6 @@ fn labelled(folder: &Path) -> Result<Artifact, Finding> {
 }
 
 fn invalid(path: &Path, cause: &str) -> Finding {
-    Finding::new(Code::InvalidResults, Place::file(files::display(path)), format!("not a results artifact: {cause}"))
+    Finding::new(Code::InvalidResults, Place::file(paths::display(path)), format!("not a results artifact: {cause}"))
         .help("upload results with sep-trace's `upload` action")
 }

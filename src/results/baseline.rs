@@ -3,19 +3,20 @@
 use std::path::Path;
 
 use crate::{
-    files,
-    finding::{Code, Finding, Place},
+    conventions::{PLAIN_LEG, PREFIXED_LEGS},
+    finding::{Code, Finding},
+    ids::CheckId,
+    io::Files,
+    source::Place,
     yaml::{self, Node, Value},
 };
-
-const ROLES: [&str; 3] = ["server", "client", "authorization-server"];
 
 /// A scenario, or one check in it, that is expected to fail.
 #[derive(Debug, Clone)]
 pub(crate) struct Expectation {
     role: String,
     scenario: String,
-    pub(crate) check: Option<String>,
+    pub(crate) check: Option<CheckId>,
     pub(crate) place: Place,
 }
 
@@ -33,8 +34,8 @@ impl Expectation {
     }
 }
 
-pub(crate) fn read(path: &Path) -> Result<Vec<Expectation>, Finding> {
-    let source = files::read_source(path)?;
+pub(crate) fn read(files: &dyn Files, path: &Path) -> Result<Vec<Expectation>, Finding> {
+    let source = files.read_source(path)?;
     let root = yaml::parse(&source)?;
     let invalid = |node: &Node, message: &str| {
         Finding::new(
@@ -48,7 +49,7 @@ pub(crate) fn read(path: &Path) -> Result<Vec<Expectation>, Finding> {
     }
     let mut expectations = Vec::new();
     for (key, list) in root.entries() {
-        let role = key.text().filter(|role| ROLES.contains(role));
+        let role = key.text().filter(|role| *role == PLAIN_LEG || PREFIXED_LEGS.contains(role));
         let role = role.ok_or_else(|| invalid(key, "the keys are `server` and `client`"))?;
         if !matches!(list.value, Value::List(_) | Value::Null) {
             return Err(invalid(key, &format!("`{role}` must be a list")));
@@ -58,7 +59,7 @@ pub(crate) fn read(path: &Path) -> Result<Vec<Expectation>, Finding> {
                 item.text().ok_or_else(|| invalid(item, "write `scenario` or `scenario:check-id`, with no space"))?;
             let (scenario, check) =
                 entry.split_once(':').map_or((entry, None), |(scenario, id)| (scenario, Some(id.trim())));
-            let (scenario, check) = (scenario.trim().to_owned(), check.map(str::to_owned));
+            let (scenario, check) = (scenario.trim().to_owned(), check.map(CheckId::from));
             expectations.push(Expectation { role: role.to_owned(), scenario, check, place: source.place(&item.span) });
         }
     }

@@ -2,14 +2,15 @@
 
 use std::{borrow::Cow, fmt, path::Path};
 
-use serde::{Deserialize, Deserializer, Serialize, de::Visitor};
+use serde::{Deserialize, Deserializer, de::Visitor};
 use serde_json::{error::Category, value::RawValue};
 
 use super::{Outcome, Results, Verdict};
 use crate::{
-    files,
-    finding::{Code, Finding, Place},
+    finding::{Code, Finding},
+    io::paths,
     limits,
+    source::Place,
 };
 
 #[derive(Deserialize)]
@@ -44,11 +45,9 @@ struct Testability {
     observed: Option<serde_json::Value>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 pub(crate) struct SpecReference {
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) id: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) url: Option<String>,
 }
 
@@ -59,7 +58,7 @@ pub(super) fn spec_references(json: &str) -> Vec<SpecReference> {
 pub(super) fn read(path: &Path, json: &str, scenario: &str, results: &mut Results) -> Result<(), Finding> {
     if is_too_deep(json) {
         let message = format!("the JSON is nested past the limit of {} levels", limits::REPORT_DEPTH);
-        return Err(Finding::new(Code::OverLimit, Place::file(files::display(path)), message));
+        return Err(Finding::new(Code::OverLimit, Place::file(paths::display(path)), message));
     }
     let mut checks: Vec<Check> = serde_json::from_str(json).map_err(|error| explain(path, &error))?;
     // Any order brings equal ids together, and lengths are the cheapest to compare.
@@ -69,7 +68,7 @@ pub(super) fn read(path: &Path, json: &str, scenario: &str, results: &mut Result
         // Looking up first spares an allocation for all but the first run.
         let emitted = match results.checks.get_mut(id) {
             Some(emitted) => emitted,
-            None => results.checks.entry(id.to_owned()).or_default(),
+            None => results.checks.entry(id.into()).or_default(),
         };
         for references in same_id.iter().filter_map(|check| check.spec_references) {
             if !emitted.references.contains(references.get()) {
@@ -144,12 +143,11 @@ fn is_too_deep(json: &str) -> bool {
 }
 
 fn explain(path: &Path, error: &serde_json::Error) -> Finding {
-    let cause = error.to_string();
-    let cause = crate::text::shorten(cause.rsplit_once(" at line ").map_or(&cause, |(cause, _)| cause), 200);
+    let cause = crate::text::shorten(&error.to_string(), 200);
     let message = match error.classify() {
         Category::Eof => "the file ends in the middle of its JSON; the run may have been cut off".to_owned(),
         Category::Data => format!("not a list of checks: {cause}"),
         Category::Syntax | Category::Io => format!("not valid JSON: {cause}"),
     };
-    Finding::new(Code::InvalidResults, Place::at(files::display(path), error.line(), error.column()), message)
+    Finding::new(Code::InvalidResults, Place::at(paths::display(path), error.line(), error.column()), message)
 }

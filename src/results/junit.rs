@@ -6,9 +6,10 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::{Outcome, Verdict};
 use crate::{
-    files,
-    finding::{Code, Finding, Place, Source},
+    finding::{Code, Finding},
+    io::paths,
     limits,
+    source::{Place, Position},
 };
 
 #[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -74,9 +75,8 @@ pub(super) fn read(path: &Path, xml: &str, must_be_report: bool) -> Result<Vec<T
             Err(cause) => break invalid(&cause),
         }
     };
-    let at = events.buffer_position() as usize;
-    let place = Source::new(files::display(path), xml.to_owned()).place(&(at..at));
-    Err(Finding::new(code, Place { excerpt: None, ..place }, message))
+    let read = &xml[..xml.floor_char_boundary(events.buffer_position() as usize)];
+    Err(Finding::new(code, Place::point(paths::display(path), Position::START.after(read)), message))
 }
 
 #[derive(Default)]

@@ -12,17 +12,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use checks::SpecReference;
 pub(crate) use junit::TestCase;
-pub(crate) use reader::read;
+pub(crate) use reader::{digest, read};
 use rustc_hash::FxHashMap;
 pub(crate) use scenario::is_run;
 pub(crate) use verdict::{Outcome, Verdict};
 
-use crate::{finding::Finding, limits, text};
+use crate::{finding::Finding, ids::CheckId, limits, text};
 
 /// Everything that one implementation's runs left behind.
 #[derive(Debug, Default)]
 pub(crate) struct Results {
-    pub(crate) checks: FxHashMap<String, Emitted>,
+    pub(crate) checks: FxHashMap<CheckId, Emitted>,
     pub(crate) tests: Vec<TestCase>,
     /// Scenarios with a run that left no `checks.json`, and one such folder for each.
     pub(crate) empty_scenarios: BTreeMap<String, String>,

@@ -2,20 +2,36 @@
 
 use std::{
     path::{Path, PathBuf},
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Mutex, PoisonError},
 };
 
 use rayon::prelude::*;
 
 use super::{Results, checks, junit, scenario};
 use crate::{
-    files,
-    finding::{Code, Finding, Place},
-    folders::Entry,
+    conventions::CHECKS_FILE,
+    finding::{Code, Finding},
+    io::{self, FileKind, Files, Listed, Search, paths},
     limits,
+    memo::Digest,
+    source::Place,
 };
 
-const CHECKS_FILE: &str = "checks.json";
+/// Something under the `root` that the user named.
+struct Found<'a> {
+    root: &'a Path,
+    path: PathBuf,
+    kind: FoundKind,
+}
+
+enum FoundKind {
+    /// A file that the user named must be results; in a folder, other XML may lie beside them.
+    File {
+        is_named: bool,
+    },
+    EmptyRun,
+    Skipped(Finding),
+}
 
 /// One thread's share of the results, and the buffer that it reads each file into.
 #[derive(Default)]
@@ -24,23 +40,15 @@ struct Share {
     buffer: Vec<u8>,
 }
 
-struct Reader<'a> {
-    shares: Vec<Mutex<Share>>,
-    progress: &'a (dyn Fn() + Sync),
-}
-
 /// Reads folders and files, all of which exist. `progress` is called for each file.
-pub(crate) fn read(paths: &[PathBuf], progress: &(dyn Fn() + Sync)) -> Results {
-    let reader = Reader { shares: (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect(), progress };
-    for path in paths {
-        if path.is_dir() {
-            reader.folder(path, &Entry::root(path));
-        } else {
-            reader.file(files::parent(path), path, true);
-        }
-    }
-    let shares =
-        reader.shares.into_iter().map(|share| share.into_inner().unwrap_or_else(PoisonError::into_inner).results);
+pub(crate) fn read(files: &dyn Files, paths: &[PathBuf], progress: &(dyn Fn() + Sync)) -> Results {
+    let shares: Vec<Mutex<Share>> = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
+    find(files, paths).par_bridge().for_each(|found| {
+        let share = &shares[rayon::current_thread_index().unwrap_or(0)];
+        share.lock().unwrap_or_else(PoisonError::into_inner).add(files, found);
+        progress();
+    });
+    let shares = shares.into_iter().map(|share| share.into_inner().unwrap_or_else(PoisonError::into_inner).results);
     let mut results = shares.reduce(Results::merge).unwrap_or_default();
     results.tests.par_sort_unstable();
     for (scenario, folder) in &results.empty_scenarios {
@@ -51,44 +59,73 @@ pub(crate) fn read(paths: &[PathBuf], progress: &(dyn Fn() + Sync)) -> Results {
     results
 }
 
-fn may_hold_results(Entry { name, is_folder, .. }: &Entry) -> bool {
-    if *is_folder {
-        !matches!(name.as_str(), ".git" | "node_modules" | "__MACOSX")
-    } else {
-        name == CHECKS_FILE || (name.to_lowercase().ends_with(".xml") && !name.starts_with('.'))
+/// Changes whenever `read` would give something else.
+pub(crate) fn digest(files: &dyn Files, paths: &[PathBuf]) -> Digest {
+    let of = |Found { root, path, kind }| {
+        let bytes = matches!(kind, FoundKind::File { .. }).then(|| files.read(&path, limits::REPORT_BYTES).ok());
+        let names = [root, &path].map(|path| path.as_os_str().as_encoded_bytes());
+        Digest::of(names.into_iter().chain(bytes.flatten().as_deref())).bytes()
+    };
+    let mut each: Vec<_> = find(files, paths).par_bridge().map(of).collect();
+    each.sort_unstable();
+    Digest::of(each)
+}
+
+fn find<'a>(files: &'a dyn Files, paths: &'a [PathBuf]) -> impl Iterator<Item = Found<'a>> + Send {
+    let (folders, named): (Vec<_>, Vec<_>) = paths.iter().partition(|path| files.is_folder(path));
+    let file = |path: &'a PathBuf| Found {
+        root: paths::parent(path),
+        path: path.clone(),
+        kind: FoundKind::File { is_named: true },
+    };
+    named.into_iter().map(file).chain(folders.into_iter().flat_map(|root| under(files, root)))
+}
+
+fn under<'a>(files: &'a dyn Files, root: &'a Path) -> impl Iterator<Item = Found<'a>> + Send {
+    let top = Listed { path: root.to_owned(), kind: Ok(FileKind::Folder) };
+    let mut walk = std::iter::once(top).chain(files.walk(Search::within(root, may_hold_results))).peekable();
+    std::iter::from_fn(move || {
+        loop {
+            let Listed { path, kind } = walk.next()?;
+            let mut is_empty = || walk.peek().is_none_or(|next| !next.path.starts_with(&path));
+            let kind = match kind {
+                Ok(FileKind::Folder) if scenario::is_run(&path) && is_empty() => FoundKind::EmptyRun,
+                Ok(FileKind::Folder) => continue,
+                Ok(FileKind::File) => FoundKind::File { is_named: false },
+                Err(finding) => FoundKind::Skipped(finding),
+            };
+            return Some(Found { root, path, kind });
+        }
+    })
+}
+
+fn may_hold_results(name: &str, kind: FileKind) -> bool {
+    match kind {
+        FileKind::Folder => !matches!(name, ".git" | "node_modules" | "__MACOSX"),
+        FileKind::File => name == CHECKS_FILE || (name.to_lowercase().ends_with(".xml") && !name.starts_with('.')),
     }
 }
 
-impl Reader<'_> {
-    fn share(&self) -> MutexGuard<'_, Share> {
-        self.shares[rayon::current_thread_index().unwrap_or(0)].lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn folder(&self, root: &Path, folder: &Entry) {
-        let children = folder.children(root, &may_hold_results);
-        if children.is_empty() && scenario::is_run(&folder.path) {
-            self.share().results.add_empty_scenario(scenario::name(root, &folder.path), files::display(&folder.path));
-        }
-        children.into_par_iter().for_each(|child| match child {
-            Ok(inner) if inner.is_folder => self.folder(root, &inner),
-            Ok(file) => self.file(root, &file.path, false),
-            Err(finding) => self.share().results.findings.push(finding),
-        });
-    }
-
-    /// A file that the user `named` must be results; in a folder, other XML may lie beside them.
-    fn file(&self, root: &Path, path: &Path, named: bool) {
-        let Share { results, buffer } = &mut *self.share();
-        let read = files::read_into(path, limits::REPORT_BYTES, buffer).and_then(|()| {
-            let text = files::decode_lossy(buffer);
-            let is_xml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xml"));
-            if is_xml || (named && text.trim_start().starts_with('<')) {
-                junit::read(path, &text, named).map(|tests| results.tests.extend(tests))
-            } else {
-                checks::read(path, &text, &scenario::name(root, files::parent(path)), results)
+impl Share {
+    fn add(&mut self, files: &dyn Files, Found { root, path, kind }: Found) {
+        let failure = match kind {
+            FoundKind::File { is_named } => self.add_file(files, root, &path, is_named).err(),
+            FoundKind::EmptyRun => {
+                return self.results.add_empty_scenario(scenario::name(root, &path), files.name(&path));
             }
-        });
-        results.findings.extend(read.err());
-        (self.progress)();
+            FoundKind::Skipped(finding) => Some(finding),
+        };
+        self.results.findings.extend(failure);
+    }
+
+    fn add_file(&mut self, files: &dyn Files, root: &Path, path: &Path, is_named: bool) -> Result<(), Finding> {
+        files.reread(path, limits::REPORT_BYTES, &mut self.buffer)?;
+        let text = io::decode_lossy(&self.buffer);
+        let is_xml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xml"));
+        if is_xml || (is_named && text.trim_start().starts_with('<')) {
+            junit::read(path, &text, is_named).map(|tests| self.results.tests.extend(tests))
+        } else {
+            checks::read(path, &text, &scenario::name(root, paths::parent(path)), &mut self.results)
+        }
     }
 }

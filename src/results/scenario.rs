@@ -2,21 +2,20 @@
 
 use std::path::Path;
 
-const TIME: &str = "-0000-00-00T00-00-00-000Z";
-const ROLES: [&str; 2] = ["authorization-server", "server"];
+use crate::conventions::{PLAIN_LEG, PREFIXED_LEGS, RUN_TIME};
 
 pub(crate) fn is_run(folder: &Path) -> bool {
     folder.file_name().and_then(|name| name.to_str()).and_then(without_time).is_some()
 }
 
 fn without_time(name: &str) -> Option<&str> {
-    let (scenario, time) = name.split_at_checked(name.len().checked_sub(TIME.len())?)?;
+    let (scenario, time) = name.split_at_checked(name.len().checked_sub(RUN_TIME.len())?)?;
     let fits = |(byte, shape): (u8, u8)| if shape == b'0' { byte.is_ascii_digit() } else { byte == shape };
-    time.bytes().zip(TIME.bytes()).all(fits).then_some(scenario)
+    time.bytes().zip(RUN_TIME.bytes()).all(fits).then_some(scenario)
 }
 
 fn split_role(name: &str) -> Option<(&'static str, &str)> {
-    ROLES.into_iter().find_map(|role| Some((role, name.strip_prefix(role)?.strip_prefix('-')?)))
+    PREFIXED_LEGS.into_iter().find_map(|role| Some((role, name.strip_prefix(role)?.strip_prefix('-')?)))
 }
 
 /// `role:scenario`, for a folder at or under `root`.
@@ -25,11 +24,11 @@ pub(super) fn name(root: &Path, folder: &Path) -> String {
     let leaf = without_time(&leaf).unwrap_or(&leaf);
     let above = folder.strip_prefix(root).ok().and_then(Path::parent).and_then(Path::file_name);
     let above = above.and_then(|name| name.to_str()).unwrap_or_default();
-    let (role, group) = split_role(above).unwrap_or(("client", above));
+    let (role, group) = split_role(above).unwrap_or((PLAIN_LEG, above));
     match split_role(leaf) {
         Some((role, scenario)) => format!("{role}:{scenario}"),
         None if is_group(group) => format!("{role}:{group}/{leaf}"),
-        None => format!("client:{leaf}"),
+        None => format!("{PLAIN_LEG}:{leaf}"),
     }
 }
 

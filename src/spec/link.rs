@@ -1,9 +1,11 @@
-//! From a URL to the page and section that it reaches.
+//! From a URL to the page and section that it reaches, and back.
 
+use fluent_uri::{Iri, IriRef};
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, percent_encode_byte, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
-use super::{AreaId, PageId, Spec, mount};
+use super::{AreaId, PageFileId, PageId, SentenceId, Spec, mount};
+use crate::finding::Finding;
 
 /// More than any real chain of redirects; a loop ends here.
 const MOST_REDIRECTS: usize = 16;
@@ -33,7 +35,7 @@ impl Link {
 
 /// What a URL cites, as far as it gets.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Citation {
+pub(crate) struct Target {
     pub(crate) link: Link,
     pub(crate) page: Option<PageId>,
     /// The cited scope, when the link works. Section 0 is the page.
@@ -46,70 +48,110 @@ pub(crate) struct Citation {
 }
 
 impl Spec {
-    pub(crate) fn resolve(&self, url: &str) -> Citation {
-        let mut citation = self.reach(url);
-        if let Some(page) = citation.page {
+    /// Fails when the link leads to a page that cannot be read.
+    pub(crate) fn resolve(&self, url: &str) -> Result<Target, Finding> {
+        let (file, mut target) = self.reach(url);
+        target.page = file.map(|file| self.read(file)).transpose()?;
+        if let Some(page) = target.page {
             let anchors = &self.page(page).anchors;
-            citation.section = citation.anchor.as_ref().map_or(Some(0), |anchor| anchors.get(anchor).copied());
-            citation.link = match citation.section {
+            target.section = target.anchor.as_ref().map_or(Some(0), |anchor| anchors.get(anchor).copied());
+            target.link = match target.section {
                 None => Link::NoAnchor,
-                Some(_) if citation.was_redirected => Link::Redirected,
+                Some(_) if target.was_redirected => Link::Redirected,
                 Some(_) => Link::Ok,
             };
         }
-        citation
+        Ok(target)
     }
 
-    /// The page that a URL reaches and the anchor that it names, without reading the page.
-    pub(crate) fn page_at(&self, url: &str) -> Option<(PageId, Option<String>)> {
-        let citation = self.reach(url);
-        Some((citation.page?, citation.anchor))
+    /// The file that a URL reaches and the anchor that it names, without parsing the page.
+    pub(crate) fn file_at(&self, url: &str) -> Option<(PageFileId, Option<String>)> {
+        let (file, target) = self.reach(url);
+        Some((file?, target.anchor))
     }
 
     /// The same link with its redirects followed.
-    pub(crate) fn direct_url(&self, citation: &Citation) -> Option<String> {
-        Some(with_anchor(&self.entries[citation.page?].url, citation.anchor.as_deref()))
+    pub(crate) fn direct_url(&self, target: &Target) -> Option<String> {
+        Some(with_anchor(&self[target.page?].url, target.anchor.as_deref()))
     }
 
-    fn reach(&self, url: &str) -> Citation {
-        let mut citation = Citation::default();
+    pub(crate) fn section_url(&self, page: PageId, section: usize) -> String {
+        with_anchor(&self[page].url, self.page(page).anchor_of(section))
+    }
+
+    /// The link to the innermost section that holds a sentence.
+    pub(crate) fn url_of(&self, id: SentenceId) -> String {
+        self.section_url(id.page, self[id].section())
+    }
+
+    /// A URL as it is, or a path as the first mapped folder serves it.
+    pub(crate) fn absolute_url(&self, link: &str) -> String {
+        match self.mounts.first().filter(|_| !is_web_url(link)) {
+            Some(mount) => format!("{}/{}", mount.url, link.trim_start_matches('/')),
+            None => link.to_owned(),
+        }
+    }
+
+    /// Where a link that is written on a page leads, unless that is no web address.
+    pub(crate) fn follow_link(&self, page: PageId, link: &str) -> Option<String> {
+        const NOT_IN_URL: &AsciiSet =
+            &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`').add(b'{').add(b'}').add(b'|').add(b'^');
+        let file = &self[page];
+        if is_web_url(link) {
+            Some(link.to_owned())
+        } else if link.starts_with('#') {
+            Some(format!("{}{link}", file.url))
+        } else if link.starts_with('/') && !link.starts_with("//") {
+            Some(format!("{}{link}", self.mounts[file.mount].url))
+        } else {
+            let link = IriRef::parse(utf8_percent_encode(link, NOT_IN_URL).to_string()).ok()?;
+            Some(link.resolve_against(&Iri::parse(&*file.url).ok()?).ok()?.into_string()).filter(|url| is_web_url(url))
+        }
+    }
+
+    /// The link to a page of the draft, from its path there. Without revisions, the path starts at the first folder.
+    pub(crate) fn draft_url(&self, path: &str) -> Option<String> {
+        let mount = self.mounts.first()?;
+        let newest = self.areas.iter().rfind(|area| area.mount == 0 && area.revision().is_some());
+        let (path, anchor) = path.split_once('#').map_or((path, None), |(path, anchor)| (path, Some(anchor)));
+        let folder = newest.map_or(String::new(), |area| format!("/{}", area.route));
+        let url = format!("{}{folder}/{}", mount.url, mount::without_extension(path.trim_matches('/')));
+        Some(with_anchor(&url, anchor))
+    }
+
+    fn reach(&self, url: &str) -> (Option<PageFileId>, Target) {
+        let mut target = Target::default();
         let mut url = url.trim().to_owned();
         for _ in 0..MOST_REDIRECTS {
             let (address, fragment) = url.split_once('#').unwrap_or((&url, ""));
             // What follows `:~:` is for the browser, not part of the anchor.
             if let Some(anchor) = fragment.split(":~:").next().filter(|anchor| !anchor.is_empty()) {
-                citation.anchor = Some(percent_decode_str(anchor).decode_utf8_lossy().into_owned());
+                target.anchor = Some(percent_decode_str(anchor).decode_utf8_lossy().into_owned());
             }
             let Some((index, path)) = self.mount_at(address.split('?').next().unwrap_or_default()) else {
-                return Citation::default();
+                return (None, Target::default());
             };
-            citation.link = Link::NoPage;
+            target.link = Link::NoPage;
             let Some(path) = clean_path(path) else { break };
             let mount = &self.mounts[index];
-            if let Some(&page) = mount.pages.get(&path) {
-                let entry = &self.entries[page];
+            if let Some(&id) = mount.files.get(&path) {
+                let file = &self[id];
                 // A row that is redirected out of its revision still cites that revision.
-                let left = citation
-                    .area
-                    .filter(|&area| self.areas[area].revision().is_some() && self.area_of(page).revision().is_none());
-                return Citation {
-                    page: Some(page),
-                    area: left.or(Some(entry.area)),
-                    route: entry.route.clone(),
-                    ..citation
-                };
+                let left =
+                    target.area.filter(|&area| self[area].revision().is_some() && self[file.area].revision().is_none());
+                return (Some(id), Target { area: left.or(Some(file.area)), route: file.route.clone(), ..target });
             }
             let (kind, route) = mount.area_of(&path);
             let area =
                 self.areas.binary_search_by_key(&(index, &kind, &route), |area| (area.mount, &area.kind, &area.route));
             if let Ok(area) = area {
-                (citation.area, citation.route) = (Some(area), mount::route_of(&path).to_owned());
+                (target.area, target.route) = (Some(AreaId(area)), mount::route_of(&path).to_owned());
             }
             let Some(next) = mount.redirects.follow(&path) else { break };
-            citation.was_redirected = true;
+            target.was_redirected = true;
             url = if is_web_url(&next) { next } else { format!("{}/{}", mount.url, next.trim_start_matches('/')) };
         }
-        citation
+        (None, target)
     }
 
     /// The mount with the longest prefix of a URL, and the rest of the URL.

@@ -1,20 +1,29 @@
 //! A folder served at a URL: which file is which page, and which pages belong together.
 
-use std::{collections::BTreeMap, sync::OnceLock};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Area, AreaKind, Checkout, Entry, PageId, Spec, link, proposal, redirects::Redirects, source::Source};
-use crate::error::{Error, Result};
-
-pub(crate) const MCP_URL: &str = "https://modelcontextprotocol.io";
+use super::{Area, AreaId, AreaKind, Content, PageFile, PageFileId, Spec, link, proposal, redirects::Redirects};
+use crate::{
+    conventions::{self, DRAFT, PROPOSALS_FOLDER, REVISIONS_FOLDER},
+    error::{Error, Result},
+    finding::Finding,
+    ids::ProposalId,
+    io::{self, FileKind, Files, Search, paths},
+    limits,
+    memo::{Digest, Memo},
+};
 
 /// One `--spec [URL=]DIR`.
 #[derive(Debug, Clone)]
 pub(crate) struct Mapping {
     pub(crate) url: String,
-    pub(crate) checkout: Checkout,
+    pub(crate) folder: PathBuf,
 }
 
 /// Whose rules give pages their addresses and headings their ids.
@@ -28,101 +37,153 @@ pub(super) struct Mount {
     /// With no final slash.
     pub(super) url: String,
     pub(super) flavor: Flavor,
-    pub(super) source: Source,
     pub(super) redirects: Redirects,
     /// Every path that reaches a page.
-    pub(super) pages: FxHashMap<String, PageId>,
+    pub(super) files: FxHashMap<String, PageFileId>,
     pub(super) has_revisions: bool,
 }
 
-pub(super) fn add(spec: &mut Spec, mapping: &Mapping) -> Result<()> {
-    let source = Source::open(&mapping.checkout)?;
-    let mut paths = source.list(|name| name == "docs.json" || is_page(name), |finding| spec.report(finding))?;
-    paths.sort_unstable();
+/// A mapped folder among some files. Nothing but a path that it listed is ever read.
+#[derive(Clone, Copy)]
+struct Folder<'a> {
+    files: &'a dyn Files,
+    path: &'a Path,
+}
+
+impl Folder<'_> {
+    /// Its pages and settings, sorted, and what was passed over.
+    fn list(self) -> (Vec<String>, Vec<Finding>) {
+        let wanted = |name: &str, kind| {
+            !paths::is_clutter(name) && (kind == FileKind::Folder || name == "docs.json" || is_page(name))
+        };
+        let (mut found, mut findings) = (Vec::new(), Vec::new());
+        for listed in self.files.files_under(Search::within(self.path, wanted)) {
+            match listed {
+                Ok(path) => found.extend(path.strip_prefix(self.path).map(paths::display)),
+                Err(finding) => findings.push(finding),
+            }
+        }
+        found.sort_unstable();
+        (found, findings)
+    }
+
+    fn name(self, path: &str) -> String {
+        self.files.name(&self.path.join(path))
+    }
+
+    fn read(self, path: &str) -> Result<String, Finding> {
+        let bytes = self.files.read(&self.path.join(path), limits::PAGE_BYTES)?;
+        let text = io::decode(&self.name(path), &bytes)?;
+        // Markdown has three kinds of line end, and the parsers need know only one.
+        Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
+    }
+}
+
+/// Returns the findings about what it passed over.
+pub(super) fn add(spec: &mut Spec, mapping: &Mapping, files: &dyn Files, memo: &Memo<Content>) -> Result<Vec<Finding>> {
+    if !files.is_folder(&mapping.folder) {
+        return Err(Error::cannot("read the spec in", &mapping.folder, "no such folder"));
+    }
+    let folder = Folder { files, path: &mapping.folder };
+    let (mut paths, mut findings) = folder.list();
     let url = mapping.url.trim_end_matches('/').to_owned();
     let settings = ["docs.json", "docs/docs.json"].into_iter().find(|name| paths.iter().any(|path| path == name));
     let settings = settings.filter(|_| !url.starts_with("https://github.com/"));
     let redirects = match settings {
-        Some(path) => source.read(path, |text| Redirects::parse(&source.name(path), text))??,
+        Some(path) => Redirects::parse(&folder.name(path), &folder.read(path)?)?,
         None => Redirects::default(),
     };
     let flavor = if settings.is_some() { Flavor::Mintlify } else { Flavor::GitHub };
     paths.retain(|path| is_page(path));
-    if paths.is_empty() && mapping.checkout.revision.is_none() {
-        return Err(Error::cannot("read the spec in", &mapping.checkout.folder, "it holds no .md or .mdx file"));
-    }
 
     let served = served_files(&paths, settings.map_or("", |path| path.trim_end_matches("docs.json")));
     let has_revisions = served.iter().any(|(_, address)| revision_of(address).is_some());
-    let mut mount = Mount { url, flavor, source, redirects, pages: FxHashMap::default(), has_revisions };
+    let mut mount = Mount { url, flavor, redirects, files: FxHashMap::default(), has_revisions };
     let mut areas: BTreeMap<(AreaKind, String), Vec<(&str, &str)>> = BTreeMap::new();
     for (path, address) in served {
         areas.entry(mount.area_of(address)).or_default().push((path, address));
     }
-    for ((kind, route), mut files) in areas {
+    for files in areas.values_mut() {
         // By segment, so that a page's children follow it directly.
         files.sort_by(|(_, a), (_, b)| route_of(a).split('/').cmp(route_of(b).split('/')));
-        let first = spec.entries.len();
-        for (path, address) in files {
-            mount.add_page(spec, path, address);
-        }
-        spec.areas.push(Area { mount: spec.mounts.len(), route, kind, pages: first..spec.entries.len() });
     }
-    add_proposals(spec, &mount, &paths);
+
+    let read = |&(path, _): &(&str, &str)| {
+        let text = folder.read(path)?;
+        let key = Digest::of([path.as_bytes(), &[flavor as u8], text.as_bytes()]);
+        Ok(memo.get_or(key, || Content::new(text, path.to_lowercase().ends_with(".mdx"), flavor)))
+    };
+    let contents: Vec<_> = areas.values().flatten().collect::<Vec<_>>().into_par_iter().map(read).collect();
+    let mut contents = contents.into_iter();
+    let mut proposals = Vec::new();
+    for ((kind, route), files) in areas {
+        let first = spec.files.len();
+        if let AreaKind::Proposal(number) = kind {
+            proposals.push((number, PageFileId(first), files[0].0));
+        }
+        for ((path, address), content) in files.into_iter().zip(&mut contents) {
+            let url = mount.serve(address, PageFileId(spec.files.len()));
+            let (name, route, area) = (folder.name(path), route_of(address).to_owned(), AreaId(spec.areas.len()));
+            spec.files.push(PageFile { mount: spec.mounts.len(), name, route, url, area, content });
+        }
+        spec.areas.push(Area { mount: spec.mounts.len(), route, kind, files: first..spec.files.len() });
+    }
+    findings.extend(add_proposals(spec, folder, proposals, &paths));
     spec.mounts.push(mount);
-    Ok(())
+    Ok(findings)
 }
 
 /// Each file that is a page, with its address in the site.
 fn served_files<'a>(paths: &'a [String], docs: &str) -> Vec<(&'a str, &'a str)> {
     let mut served: Vec<_> = paths.iter().filter_map(|path| Some((path.as_str(), path.strip_prefix(docs)?))).collect();
     // The site's SEP pages are generated from `seps/`, so a proposal stands in for a page that is not there yet.
-    let generated: FxHashSet<u32> = served.iter().filter_map(|(_, address)| proposal::number_of(address)).collect();
-    let pending = paths.iter().filter(|path| proposal::number_of(path).is_some_and(|n| !generated.contains(&n)));
+    let generated: FxHashSet<ProposalId> =
+        served.iter().filter_map(|(_, address)| conventions::proposal_of_page(address)).collect();
+    let pending =
+        paths.iter().filter(|path| conventions::proposal_of_page(path).is_some_and(|n| !generated.contains(&n)));
     served.extend(pending.map(|path| (path.as_str(), path.as_str())));
     served
 }
 
-fn add_proposals(spec: &mut Spec, mount: &Mount, paths: &[String]) {
-    let areas = spec.areas.iter().filter(|area| area.mount == spec.mounts.len());
-    let pages =
-        areas.filter_map(|area| if let AreaKind::Proposal(n) = area.kind { Some((n, area.pages.start)) } else { None });
-    let originals: FxHashMap<u32, &String> = paths.iter().filter_map(|p| Some((proposal::number_of(p)?, p))).collect();
-    let read = |(number, page): (u32, PageId)| {
-        let path = originals.get(&number).copied().unwrap_or(&spec.entries[page].path);
-        let proposal = mount.source.read(path, |text| proposal::parse(text, page));
-        proposal.map(|proposal| (number, proposal)).map_err(|finding| spec.report(finding)).ok()
+/// A proposal's head is read from its original, where there is one beside the generated page.
+fn add_proposals(
+    spec: &mut Spec,
+    folder: Folder,
+    pages: Vec<(ProposalId, PageFileId, &str)>,
+    paths: &[String],
+) -> Vec<Finding> {
+    let originals: FxHashMap<ProposalId, &str> =
+        paths.iter().filter_map(|path| Some((conventions::proposal_of_page(path)?, path.as_str()))).collect();
+    let read = |(number, file, path)| {
+        Ok((number, proposal::parse(&folder.read(originals.get(&number).unwrap_or(&path))?, file)))
     };
-    let proposals: Vec<_> = pages.collect::<Vec<_>>().into_par_iter().filter_map(read).collect();
-    for (number, proposal) in proposals {
-        spec.proposals.entry(number).or_insert(proposal);
+    let mut errors = Vec::new();
+    for read in pages.into_par_iter().map(read).collect::<Vec<_>>() {
+        match read {
+            Ok((number, proposal)) => drop(spec.proposals.entry(number).or_insert(proposal)),
+            Err(finding) => errors.push(finding),
+        }
     }
+    errors
 }
 
 impl Mount {
-    fn add_page(&mut self, spec: &mut Spec, path: &str, address: &str) {
-        let route = route_of(address);
-        let canonical = if self.flavor == Flavor::GitHub { address } else { route };
-        self.pages.insert(canonical.to_owned(), spec.entries.len());
-        for alias in [without_extension(address), route] {
-            self.pages.entry(alias.to_owned()).or_insert(spec.entries.len());
+    /// Makes each spelling of an address reach the file, and returns its URL.
+    fn serve(&mut self, address: &str, file: PageFileId) -> String {
+        let canonical = if self.flavor == Flavor::GitHub { address } else { route_of(address) };
+        self.files.insert(canonical.to_owned(), file);
+        for alias in [without_extension(address), route_of(address)] {
+            self.files.entry(alias.to_owned()).or_insert(file);
         }
-        spec.entries.push(Entry {
-            mount: spec.mounts.len(),
-            path: path.to_owned(),
-            route: route.to_owned(),
-            url: link::page_url(&self.url, canonical),
-            area: spec.areas.len(),
-            page: OnceLock::new(),
-        });
+        link::page_url(&self.url, canonical)
     }
 
     /// The kind and route of the area that an address lies in, whether or not a page is there.
     pub(super) fn area_of(&self, address: &str) -> (AreaKind, String) {
-        if let Some(number) = proposal::number_of(address) {
-            (AreaKind::Proposal(number), "seps".to_owned())
+        if let Some(number) = conventions::proposal_of_page(address) {
+            (AreaKind::Proposal(number), PROPOSALS_FOLDER.to_owned())
         } else if let Some((route, name)) = revision_of(address) {
-            (AreaKind::Revision(name.to_owned()), route.to_owned())
+            (AreaKind::Revision(name.into()), route.to_owned())
         } else if self.has_revisions {
             (AreaKind::Aside, address.split_once('/').map_or("", |(folder, _)| folder).to_owned())
         } else {
@@ -140,8 +201,8 @@ fn revision_of(address: &str) -> Option<(&str, &str)> {
         end += name.len();
         let is_date = name.len() == 10 && name.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
         let is_version = name.trim_start_matches('v').starts_with(|first: char| first.is_ascii_digit());
-        let named_so = is_date || name == "draft";
-        if (previous == Some("specification") && (named_so || is_version)) || (previous.is_none() && named_so) {
+        let named_so = is_date || name == DRAFT;
+        if (previous == Some(REVISIONS_FOLDER) && (named_so || is_version)) || (previous.is_none() && named_so) {
             return Some((&folders[..end], name));
         }
         previous = Some(name);

@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::text::keyword::{Keyword, Level};
+use crate::{
+    source::Span,
+    text::keyword::{Keyword, Level},
+};
 
 #[derive(Debug)]
 pub(crate) struct Page {
@@ -41,7 +44,8 @@ pub(crate) struct Sentence {
     pub(super) lead_in: Option<u32>,
     /// The last sentence that opens one of this sentence's bullets, or 0.
     pub(super) last_bullet: u32,
-    pub(crate) line: u32,
+    /// Where it is written in the page's file.
+    pub(crate) span: Span,
     pub(crate) kind: Kind,
     /// The keyword that its lead-in hands down.
     pub(crate) inherits: Option<Keyword>,

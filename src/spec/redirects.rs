@@ -2,7 +2,10 @@
 
 use serde::Deserialize;
 
-use crate::finding::{Code, Finding, Place};
+use crate::{
+    finding::{Code, Finding},
+    source::Place,
+};
 
 #[derive(Default, Deserialize)]
 pub(super) struct Redirects {

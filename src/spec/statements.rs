@@ -1,16 +1,59 @@
 //! Which sentences are normative statements, and how each reads on its own.
 
 use super::{
-    SentenceId, Spec,
+    PageId, SentenceId, Spec,
     page::{Kind, Page},
 };
-use crate::text::{
-    keyword::{self, Keyword, Level},
-    words,
+use crate::{
+    error::{Error, Result},
+    text::{
+        keyword::{self, Keyword, Level},
+        words,
+    },
 };
 
 /// In bytes. A lead-in is repeated with each of its bullets, so without a bound output could outgrow the page.
 const LONGEST_LEAD_IN: usize = 1_000;
+
+/// A sentence that binds somebody.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Statement {
+    pub(crate) id: SentenceId,
+    pub(crate) level: Level,
+}
+
+impl Statement {
+    pub(crate) fn all_on(spec: &Spec, page: PageId) -> impl Iterator<Item = Self> {
+        spec.page(page).statements().map(move |(index, level)| Self { id: SentenceId { page, index }, level })
+    }
+
+    /// Those in a section and its subsections.
+    pub(crate) fn all_in(spec: &Spec, page: PageId, section: usize) -> impl Iterator<Item = Self> {
+        let sentences = spec.page(page).sections[section].sentences.clone();
+        sentences.filter_map(move |index| {
+            Some(Self { id: SentenceId { page, index }, level: spec.page(page).sentences[index].level? })
+        })
+    }
+
+    /// Those on the pages whose URL or route starts so, or else in the section that it links.
+    pub(crate) fn all_under(spec: &Spec, prefix: &str) -> Result<Vec<Self>> {
+        let path = prefix.trim_matches('/');
+        let pages = spec
+            .read_all(spec.files().filter(|&id| spec[id].url.starts_with(path) || spec[id].route.starts_with(path)))?;
+        if !pages.is_empty() {
+            return Ok(pages.into_iter().flat_map(|page| Self::all_on(spec, page)).collect());
+        }
+        let target = spec.resolve(&spec.absolute_url(prefix))?;
+        match target.page.zip(target.section) {
+            Some((page, section)) => Ok(Self::all_in(spec, page, section).collect()),
+            None => Err(Error::CannotRun(format!("the spec has no page or section at {prefix}"))),
+        }
+    }
+
+    pub(crate) fn text(self, spec: &Spec) -> String {
+        spec.page(self.id.page).statement_text(self.id.index)
+    }
+}
 
 pub(super) fn mark(page: &mut Page) {
     // What each lead-in hands down. It is worked out once, since a lead-in may have many bullets.
@@ -56,14 +99,14 @@ impl Page {
     }
 
     /// The sentence with the lead-ins that it makes no sense without, outermost first.
-    pub(crate) fn reading_of(&self, index: usize) -> Vec<usize> {
-        let mut reading = vec![index];
+    pub(crate) fn phrase_of(&self, index: usize) -> Vec<usize> {
+        let mut phrase = vec![index];
         let mut inner = index;
         while let Some(lead_in) = self.sentences[inner].lead_in().filter(|&lead_in| self.leans_on(inner, lead_in)) {
-            reading.insert(0, lead_in);
+            phrase.insert(0, lead_in);
             inner = lead_in;
         }
-        reading
+        phrase
     }
 
     fn leans_on(&self, index: usize, lead_in: usize) -> bool {
@@ -78,7 +121,7 @@ impl Page {
     }
 
     pub(crate) fn statement_text(&self, index: usize) -> String {
-        self.join(self.reading_of(index))
+        self.join(self.phrase_of(index))
     }
 
     /// Sentences on one line.
@@ -93,12 +136,12 @@ impl Spec {
     /// A statement as a row should quote it. A table cell comes with the name of its row.
     pub(crate) fn quote_of(&self, id: SentenceId) -> String {
         let page = self.page(id.page);
-        let mut reading = page.reading_of(id.index);
+        let mut phrase = page.phrase_of(id.index);
         if let Kind::Cell { row_start, .. } = page.sentences[id.index].kind {
             let name = Some(row_start as usize).filter(|&at| at < id.index && page.sentences[at].level.is_none());
-            reading.splice(..0, name);
+            phrase.splice(..0, name);
         }
-        self.as_quote(&reading.into_iter().map(|index| SentenceId { index, ..id }).collect::<Vec<_>>())
+        self.as_quote(&phrase.into_iter().map(|index| SentenceId { index, ..id }).collect::<Vec<_>>())
     }
 
     /// Sentences joined as an author would join them, so that the result is word for word.

@@ -60,6 +60,12 @@ pub(crate) fn keywords(words: &str) -> impl Iterator<Item = Keyword> {
     words[first..].split_ascii_whitespace().filter_map(Keyword::parse)
 }
 
+/// Each keyword, with where it starts among the normal words.
+pub(crate) fn with_offsets(words: &str) -> impl Iterator<Item = (usize, Keyword)> {
+    let starts = std::iter::once(0).chain(words.match_indices(' ').map(|(at, _)| at + 1));
+    starts.zip(words.split(' ')).filter_map(|(at, word)| Some((at, Keyword::parse(word)?)))
+}
+
 /// A keyword's spelling in lower case, which binds nobody.
 pub(crate) fn is_plain_modal(word: &str) -> bool {
     matches!(word, "must" | "shall" | "required" | "should" | "recommended" | "may" | "optional" | "can")

@@ -1,5 +1,6 @@
 //! The language of specs: words, keywords and sentences. Quotes and pages go through the same code.
 
+pub(crate) mod actor;
 pub(crate) mod diff;
 pub(crate) mod keyword;
 pub(crate) mod sentences;
@@ -34,4 +35,9 @@ pub(crate) fn list(names: &[impl AsRef<str>], limit: usize) -> String {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
     }
+}
+
+/// All the names, with commas between them.
+pub(crate) fn join(names: &[impl AsRef<str>]) -> String {
+    list(names, names.len())
 }

@@ -2,29 +2,41 @@
 
 use serde::Serialize;
 
-use super::{Trace, TracedRow, locate::Location};
+use super::{Drift, Trace, TracedRow};
 use crate::{
-    spec::{PageId, SentenceId, Spec},
-    text::keyword::Level,
+    locate::{Location, QuoteState},
+    spec::{PageId, Spec, Statement},
+    text::keyword,
 };
 
-/// Over several rows the first of these applies.
+/// What a row makes of its statement. Over several rows the first of these applies.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum State {
+pub enum State {
+    /// Some run exercised its check. This is the only green state.
     Checked,
+    /// The same, but no spec folder covers its link. Only a row is in this state, since it has no statement.
+    Unverified,
+    /// The check may test an old rule.
     Drifted,
+    /// No run exercised its check.
     Untested,
+    /// It is an exclusion.
     Excluded,
+    /// There is no row, or it is neither a check nor an exclusion.
     Uncovered,
 }
 
 impl State {
-    pub(crate) const ALL: [Self; 5] = [Self::Checked, Self::Drifted, Self::Untested, Self::Excluded, Self::Uncovered];
+    pub(crate) const OF_ROWS: [Self; 6] =
+        [Self::Checked, Self::Unverified, Self::Drifted, Self::Untested, Self::Excluded, Self::Uncovered];
+    pub(crate) const OF_STATEMENTS: [Self; 5] =
+        [Self::Checked, Self::Drifted, Self::Untested, Self::Excluded, Self::Uncovered];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Checked => "checked",
+            Self::Unverified => "unverified",
             Self::Drifted => "drifted",
             Self::Untested => "untested",
             Self::Excluded => "excluded",
@@ -33,45 +45,23 @@ impl State {
     }
 }
 
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Statement {
-    pub(crate) id: SentenceId,
-    pub(crate) level: Level,
-}
-
 impl Statement {
-    pub(crate) fn all_on(spec: &Spec, page: PageId) -> impl Iterator<Item = Self> {
-        spec.page(page).statements().map(move |(index, level)| Self { id: SentenceId { page, index }, level })
-    }
-
-    /// Those in a section and its subsections.
-    pub(crate) fn all_in(spec: &Spec, page: PageId, section: usize) -> impl Iterator<Item = Self> {
-        let sentences = spec.page(page).sections[section].sentences.clone();
-        sentences.filter_map(move |index| {
-            Some(Self { id: SentenceId { page, index }, level: spec.page(page).sentences[index].level? })
-        })
-    }
-
     /// Whether the rows that cover it leave none of its rules out. A sentence with several needs each keyword quoted.
     pub(crate) fn is_answered_by<'a>(self, spec: &Spec, rows: impl Iterator<Item = &'a Location> + Clone) -> bool {
         let normal = spec.page(self.id.page).words_of(self.id.index);
         let rules: Vec<usize> =
-            ["MUST", "SHALL", "SHOULD"].iter().flat_map(|verb| normal.match_indices(verb)).map(|(at, _)| at).collect();
+            keyword::with_offsets(normal).filter(|(_, keyword)| keyword.level.needs_row()).map(|(at, _)| at).collect();
         let reaches = |row: &Location, at: usize| {
             !row.quote.is_verified() || row.quoted.iter().any(|(id, words)| *id == self.id && words.contains(&at))
         };
         rows.clone().next().is_some()
             && (rules.len() < 2 || rules.iter().all(|&at| rows.clone().any(|row| reaches(row, at))))
     }
-
-    pub(crate) fn text(self, spec: &Spec) -> String {
-        spec.page(self.id.page).statement_text(self.id.index)
-    }
 }
 
 /// How many rows, or MUST and SHOULD statements, are in each state.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Tally([usize; 5]);
+pub(crate) struct Tally([usize; State::OF_ROWS.len()]);
 
 impl Tally {
     pub(crate) fn of(&self, state: State) -> usize {
@@ -97,14 +87,15 @@ impl FromIterator<State> for Tally {
 
 impl TracedRow<'_> {
     /// What the row makes of a statement that it covers.
-    pub(crate) fn state(self) -> State {
+    pub fn state(self) -> State {
         match self.check() {
             None if self.row.is_unkeyed() => State::Uncovered,
-            None if self.location.change.is_some() => State::Drifted,
+            None if self.drift().is_some_and(Drift::changes_rule) => State::Drifted,
             None => State::Excluded,
-            Some(_) if self.doubt().is_some() => State::Drifted,
-            Some(_) if self.is_exercised() => State::Checked,
-            Some(_) => State::Untested,
+            Some(_) if self.is_in_doubt() => State::Drifted,
+            Some(_) if !self.is_exercised() => State::Untested,
+            Some(_) if self.location.quote == QuoteState::Unchecked => State::Unverified,
+            Some(_) => State::Checked,
         }
     }
 }

@@ -1,14 +1,20 @@
 //! Each implementation's results, gathered by check id.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use rustc_hash::FxHashMap;
 use wildmatch::WildMatch;
 
 use super::test_names::Declared;
 use crate::{
-    finding::{Code, Finding, Place},
+    finding::{Code, Finding},
+    ids::CheckId,
     results::{Outcome, Results, SpecReference, TestCase, Verdict, baseline::Expectation},
+    revision::Revision,
+    source::Place,
     text,
 };
 
@@ -17,7 +23,7 @@ use crate::{
 pub(crate) struct Profile {
     pub(crate) name: String,
     pub(crate) source: Option<String>,
-    pub(crate) revisions: Vec<String>,
+    pub(crate) revisions: Vec<Revision>,
     /// Where the config names it.
     pub(crate) place: Place,
     pub(crate) tests: Vec<TestPattern>,
@@ -26,7 +32,7 @@ pub(crate) struct Profile {
 /// Makes the unit tests whose name matches evidence for a check.
 #[derive(Debug, Clone)]
 pub(crate) struct TestPattern {
-    pub(crate) check: String,
+    pub(crate) check: CheckId,
     pub(crate) pattern: String,
     pub(crate) place: Place,
 }
@@ -34,7 +40,9 @@ pub(crate) struct TestPattern {
 /// An implementation's inputs, as they were read.
 pub(crate) struct Submission {
     pub(crate) profile: Profile,
-    pub(crate) results: Results,
+    pub(crate) results: Arc<Results>,
+    /// Whether some of its result files were passed over, so that a failure may be unknown.
+    pub(crate) is_partial: bool,
     /// None when it has no expected-failures file.
     pub(crate) baseline: Option<Vec<Expectation>>,
 }
@@ -42,13 +50,13 @@ pub(crate) struct Submission {
 pub(crate) struct Implementation {
     pub(crate) name: String,
     pub(crate) source: Option<String>,
-    pub(crate) revisions: Vec<String>,
+    pub(crate) revisions: Vec<Revision>,
     pub(crate) place: Place,
     pub(crate) has_results: bool,
     /// Whether some of its result files were passed over, so that a failure may be unknown.
     pub(crate) has_unread_results: bool,
     pub(crate) has_baseline: bool,
-    pub(crate) evidence: FxHashMap<String, Evidence>,
+    pub(crate) evidence: FxHashMap<CheckId, Evidence>,
     /// Expected failures that pass.
     pub(crate) stale: Vec<String>,
     pub(crate) empty_scenarios: Vec<String>,
@@ -97,16 +105,16 @@ impl Evidence {
 pub(crate) const TEST_PREFIX: &str = "test:";
 
 impl Implementation {
-    pub(super) fn new(Submission { profile, results, baseline }: Submission, declared: &Declared) -> Self {
+    pub(super) fn new(Submission { profile, results, is_partial, baseline }: Submission, declared: &Declared) -> Self {
         let has_results = !results.is_empty();
         let mut findings = Vec::new();
         let mut outcomes = FxHashMap::default();
         let mut references = FxHashMap::default();
-        for (id, emitted) in results.checks {
-            if !declared.contains(&id) {
+        for (id, emitted) in &results.checks {
+            if !declared.contains(id) {
                 references.insert(id.clone(), emitted.spec_references().collect());
             }
-            outcomes.insert(id, emitted.scenarios);
+            outcomes.insert(id.clone(), emitted.scenarios.clone());
         }
         let expectations = baseline.as_deref().unwrap_or_default();
         let stale = stale_entries(expectations, &outcomes, &mut findings);
@@ -114,7 +122,7 @@ impl Implementation {
             add_tests(&results.tests, &profile, declared, &mut outcomes, &mut findings);
         }
 
-        let gather = |(id, scenarios): (String, BTreeMap<String, Outcome>)| {
+        let gather = |(id, scenarios): (CheckId, BTreeMap<String, Outcome>)| {
             let expects = |name: &str| {
                 expectations.iter().any(|e| e.is_about(name) && e.check.as_ref().is_none_or(|check| *check == id))
             };
@@ -134,24 +142,24 @@ impl Implementation {
             revisions: profile.revisions,
             place: profile.place,
             has_results,
-            has_unread_results: results.findings.iter().any(|finding| finding.code == Code::SkippedFile),
+            has_unread_results: is_partial,
             has_baseline: baseline.is_some(),
             evidence: outcomes.into_iter().map(gather).collect(),
             stale,
-            empty_scenarios: results.empty_scenarios.into_keys().collect(),
+            empty_scenarios: results.empty_scenarios.keys().cloned().collect(),
             findings,
         }
     }
 
     /// False unless both sides name revisions.
-    pub(crate) fn claims_none_of(&self, revisions: &[String]) -> bool {
+    pub(crate) fn claims_none_of(&self, revisions: &[Revision]) -> bool {
         !revisions.is_empty()
             && !self.revisions.is_empty()
             && !revisions.iter().any(|name| self.revisions.contains(name))
     }
 }
 
-type Outcomes = FxHashMap<String, BTreeMap<String, Outcome>>;
+type Outcomes = FxHashMap<CheckId, BTreeMap<String, Outcome>>;
 
 /// An entry is stale when what it names passes. One that is absent or skipped is tolerated.
 fn stale_entries(expectations: &[Expectation], outcomes: &Outcomes, findings: &mut Vec<Finding>) -> Vec<String> {
@@ -195,7 +203,7 @@ fn add_tests(
             }
         }
         for check in checks {
-            let runs = outcomes.entry(check.to_owned()).or_default();
+            let runs = outcomes.entry(check.into()).or_default();
             runs.entry(format!("{TEST_PREFIX}{full_name}")).or_default().merge(test.outcome.clone());
         }
     }

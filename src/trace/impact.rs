@@ -3,26 +3,22 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
-use serde::Serialize;
 
-use super::{
-    Trace, TracedRow,
-    coverage::Statement,
-    locate::{Change, Quote},
-    pairing,
+use super::{Drift, Trace, TracedRow, pairing};
+use crate::{
+    error::Result,
+    locate::QuoteState,
+    spec::{AreaId, AreaKind, Link, PageId, Spec, Statement, page::Kind},
 };
-use crate::spec::{AreaId, AreaKind, Link, Spec, page::Kind};
 
 /// Worst first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Effect {
-    KeywordChanged,
-    RuleChanged,
-    Broken,
-    Reworded,
+    /// Any but `Drift::Moved`.
+    Drifted(Drift),
     /// The quote is a part of its sentence, and the rest has changed.
     ContextChanged,
+    /// Or it is linked differently.
     Moved,
     Repaired,
 }
@@ -36,12 +32,9 @@ pub(crate) struct News<'a> {
 /// The rows whose link, quote, place, current sentence or keyword differs between the two sides.
 pub(crate) fn affected_rows<'a>(old: &'a Trace, new: &'a Trace) -> Vec<News<'a>> {
     let mut news = Vec::new();
-    for (file, old_file) in
-        new.files.iter().enumerate().filter_map(|(at, file)| Some((at, old.file_of(&file.subject)?)))
-    {
+    for (file, old_file) in new.files().filter_map(|file| Some((file, old.file_of(&new[file].subject)?))) {
         let (before, after): (Vec<_>, Vec<_>) = (old.rows_of(old_file).collect(), new.rows_of(file).collect());
-        let identities =
-            |rows: &[TracedRow<'a>]| rows.iter().map(|row| (row.check(), row.row.text())).collect::<Vec<_>>();
+        let identities = |rows: &[TracedRow<'a>]| rows.iter().map(|row| (row.check(), row.text())).collect::<Vec<_>>();
         let partners = pairing::pair(&identities(&before), &identities(&after));
         let pairs = after.iter().zip(partners).filter_map(|(&after, partner)| Some((before[partner?], after)));
         news.extend(pairs.filter_map(|(before, after)| Some(News { effect: effect(before, after)?, before, after })));
@@ -69,20 +62,18 @@ fn effect(before: TracedRow, after: TracedRow) -> Option<Effect> {
     let same_words = old.quote == new.quote && old.current == new.current && old.change == new.change;
     if old.quote.is_verified() && new.quote.is_verified() && has_new_context(before, after) {
         return Some(Effect::ContextChanged);
-    } else if same_words && old.citation.link == new.citation.link && before.found_urls() == after.found_urls() {
+    } else if same_words && old.target.link == new.target.link && before.found_urls() == after.found_urls() {
         return None;
     }
-    Some(match (new.quote, new.change) {
-        (Quote::Exact, _)
-            if new.citation.link == Link::Ok && (old.quote, old.citation.link) != (Quote::Exact, Link::Ok) =>
-        {
-            Effect::Repaired
+    let is_sound = |quote, link| (quote, link) == (QuoteState::Exact, Link::Ok);
+    Some(match after.drift() {
+        None if is_sound(new.quote, new.target.link) && !is_sound(old.quote, old.target.link) => Effect::Repaired,
+        Some(drift) if !drift.casts_doubt() && old.quote == QuoteState::Gone => Effect::Repaired,
+        // A rule that had changed just so before was only reworded once more.
+        Some(drift) if drift.changes_rule() && !same_words && old.change == new.change => {
+            Effect::Drifted(Drift::Reworded)
         }
-        (Quote::Moved | Quote::Reworded, None) if old.quote == Quote::Gone => Effect::Repaired,
-        (Quote::Gone, _) if !same_words => Effect::Broken,
-        (_, Some(Change::Keyword { .. })) if old.change != new.change => Effect::KeywordChanged,
-        (_, Some(_)) if old.change != new.change => Effect::RuleChanged,
-        (Quote::Reworded, _) if !same_words => Effect::Reworded,
+        Some(drift) if drift != Drift::Moved && !same_words => Effect::Drifted(drift),
         _ => Effect::Moved,
     })
 }
@@ -90,41 +81,38 @@ fn effect(before: TracedRow, after: TracedRow) -> Option<Effect> {
 /// The MUST and SHOULD statements that `new` has and `old` had not. Rewrapped and moved sentences are not new.
 ///
 /// It looks at the newest revision, at pages that belong to no revision or SEP, and at `also`.
-pub(crate) fn gained_statements(old: &Spec, new: &Spec, also: impl IntoIterator<Item = AreaId>) -> Vec<Statement> {
+pub(crate) fn gained_statements(
+    old: &Spec,
+    new: &Spec,
+    also: impl IntoIterator<Item = AreaId>,
+) -> Result<Vec<Statement>> {
     let is_current = |&area: &AreaId| {
-        matches!(new.areas[area].kind, AreaKind::Folder | AreaKind::Aside)
-            || new.revisions_beside(area).last() == Some(area)
+        matches!(new[area].kind, AreaKind::Folder | AreaKind::Aside) || new.revisions_beside(area).last() == Some(area)
     };
-    let current: BTreeSet<AreaId> = (0..new.areas.len()).filter(is_current).collect();
+    let current: BTreeSet<AreaId> = new.areas().filter(is_current).collect();
     let mut gained = Vec::new();
     for id in current.iter().copied().chain(also).collect::<BTreeSet<_>>() {
-        let area = &new.areas[id];
-        let same = old.areas.iter().find(|other| other.is_same_as(area));
+        let (area, is_current) = (&new[id], current.contains(&id));
+        let same = old.areas().find(|&other| old[other].is_same_as(area));
         // A revision that was just cut is measured against the one before it.
-        let earlier = || old.areas.iter().rfind(|other| other.revision().is_some() && area.revision().is_some());
-        match same.or_else(|| earlier().filter(|_| current.contains(&id))) {
-            Some(before) => gained.extend(surplus(old, before.pages.clone(), new, area.pages.clone())),
-            None if current.contains(&id) => gained.extend(surplus(old, 0..0, new, area.pages.clone())),
-            None => {}
+        let earlier = || old.areas().rfind(|&other| old[other].revision().is_some() && area.revision().is_some());
+        if same.is_some() || is_current {
+            let before = old.read_all(same.or_else(earlier).into_iter().flat_map(|before| old[before].files()))?;
+            gained.extend(surplus(old, before, new, new.read_all(area.files())?));
         }
     }
-    gained
+    Ok(gained)
 }
 
 /// Counts matter: a sentence that is copied to a second page is a new rule there.
-fn surplus(
-    old: &Spec,
-    old_pages: std::ops::Range<usize>,
-    new: &Spec,
-    new_pages: std::ops::Range<usize>,
-) -> Vec<Statement> {
-    let keyed = |spec: &Spec, pages: std::ops::Range<usize>| -> Vec<(String, String, Statement)> {
-        spec.load(pages.clone());
-        let statements = pages.flat_map(|page| Statement::all_on(spec, page)).filter(|s| s.level.needs_row());
+fn surplus(old: &Spec, old_pages: Vec<PageId>, new: &Spec, new_pages: Vec<PageId>) -> Vec<Statement> {
+    let keyed = |spec: &Spec, pages: Vec<PageId>| -> Vec<(String, String, Statement)> {
+        let statements =
+            pages.into_iter().flat_map(|page| Statement::all_on(spec, page)).filter(|s| s.level.needs_row());
         let key = |statement: Statement| {
             let page = spec.page(statement.id.page);
-            let words = page.reading_of(statement.id.index).into_iter().map(|at| page.words_of(at)).collect();
-            (words, spec.entries[statement.id.page].route.clone(), statement)
+            let words = page.phrase_of(statement.id.index).into_iter().map(|at| page.words_of(at)).collect();
+            (words, spec[statement.id.page].route.clone(), statement)
         };
         statements.map(key).collect()
     };
@@ -145,8 +133,14 @@ fn surplus(
 }
 
 impl Trace {
+    pub(crate) fn gained_without_row(&self, old: &Spec) -> Result<Vec<Statement>> {
+        let mut gained = self.gained_since(old)?;
+        gained.retain(|each| !each.is_answered_by(&self.spec, self.rows_on(each.id).map(|row| row.location)));
+        Ok(gained)
+    }
+
     /// What the spec gained since `old`, wherever rows look.
-    pub(crate) fn gained_since(&self, old: &Spec) -> Vec<Statement> {
-        gained_statements(old, &self.spec, self.cited_pages.iter().map(|&page| self.spec.entries[page].area))
+    pub(crate) fn gained_since(&self, old: &Spec) -> Result<Vec<Statement>> {
+        gained_statements(old, &self.spec, self.cited_pages.iter().map(|&page| self.spec[page].area))
     }
 }

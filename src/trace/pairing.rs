@@ -1,18 +1,18 @@
-//! The one way in which the rows of two versions of a SEP are paired.
+//! The one way in which the rows of two versions of a file are paired.
 
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use crate::text::words;
+use crate::{ids::CheckId, text::words};
 
 /// A row's check id, if it has one, and its text.
-pub(crate) type Identity<'a> = (Option<&'a str>, &'a str);
+pub(crate) type Identity<'a> = (Option<&'a CheckId>, &'a str);
 
 /// For each new row, the old row that it continues: by check id and occurrence, then by normalised text.
 pub(crate) fn pair(old: &[Identity], new: &[Identity]) -> Vec<Option<usize>> {
     let mut partners = vec![None; new.len()];
-    pair_by(old, new, &mut partners, |(check, _)| check.map(str::to_owned));
+    pair_by(old, new, &mut partners, |(check, _)| check.map(CheckId::to_string));
     pair_by(old, new, &mut partners, |(_, text)| Some(words::normal(text)));
     partners
 }

@@ -1,25 +1,32 @@
 //! One row with its whole chain: file, place in the spec, and evidence.
 
 use super::{
-    Trace,
+    Drift, Trace,
     evidence::{Evidence, Implementation},
-    locate::{Location, Quote},
 };
 use crate::{
+    ids::CheckId,
+    locate::{Location, QuoteState},
     results::Verdict,
-    sep::{RequirementFile, Row},
+    revision::Revision,
+    rows::{RequirementFile, Row},
+    source::{Place, Span},
     spec::SentenceId,
     text::{keyword::Level, words},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct FileId(pub(super) usize);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct RowId {
-    pub(crate) file: usize,
+    pub(crate) file: FileId,
     pub(crate) row: usize,
 }
 
+/// A row of a requirement file, as it stands against the spec and the results.
 #[derive(Clone, Copy)]
-pub(crate) struct TracedRow<'a> {
+pub struct TracedRow<'a> {
     pub(crate) trace: &'a Trace,
     pub(crate) id: RowId,
     pub(crate) file: &'a RequirementFile,
@@ -27,8 +34,41 @@ pub(crate) struct TracedRow<'a> {
     pub(crate) location: &'a Location,
 }
 
+/// A sentence of the spec that a row stands on.
+#[derive(Debug, Clone, Copy)]
+pub struct Quoted<'a> {
+    /// As its readers see it.
+    pub text: &'a str,
+    /// The page's file.
+    pub file: &'a str,
+    /// Where it is written there.
+    pub span: Span,
+}
+
 impl<'a> TracedRow<'a> {
-    pub(crate) fn check(self) -> Option<&'a str> {
+    /// The row's quote.
+    pub fn text(self) -> &'a str {
+        self.row.text()
+    }
+
+    /// Where the quote is written.
+    pub fn place(self) -> Place {
+        self.file.place_of(self.row)
+    }
+
+    /// The sentences that the quote was found in.
+    pub fn sentences(self) -> impl Iterator<Item = Quoted<'a>> {
+        let spec = &self.trace.spec;
+        let quoted = |&id: &SentenceId| Quoted {
+            text: spec.page(id.page).text_of(id.index),
+            file: &spec[id.page].name,
+            span: spec[id].span,
+        };
+        self.location.touched.iter().map(quoted)
+    }
+
+    /// None for an exclusion.
+    pub fn check(self) -> Option<&'a CheckId> {
         self.row.check()
     }
 
@@ -38,7 +78,7 @@ impl<'a> TracedRow<'a> {
 
     /// The check id, or for other rows where they stand.
     pub(crate) fn name(self) -> String {
-        self.check().map_or_else(|| self.origin(), str::to_owned)
+        self.check().map_or_else(|| self.origin(), CheckId::to_string)
     }
 
     /// `file:line`
@@ -48,7 +88,7 @@ impl<'a> TracedRow<'a> {
 
     /// The row's strongest keyword. A quoted bullet has that of its lead-in.
     pub(crate) fn level(self) -> Option<Level> {
-        let of_statement = |id: &SentenceId| self.trace.spec.page(id.page).sentences[id.index].level;
+        let of_statement = |id: &SentenceId| self.trace.spec[*id].level;
         let inherited =
             || self.location.covers.iter().filter(|_| self.location.quote.is_verified()).filter_map(of_statement).max();
         Level::of(&words::normal(self.row.text())).or_else(inherited)
@@ -61,9 +101,18 @@ impl<'a> TracedRow<'a> {
         urls.into_iter().collect()
     }
 
-    /// Why a pass may say nothing about the spec as it stands.
-    pub(crate) fn doubt(self) -> Option<String> {
-        let gone = || (self.location.quote == Quote::Gone).then(|| "the sentence is gone from the spec".to_owned());
+    pub(crate) fn drift(self) -> Option<Drift> {
+        Drift::at(self.location)
+    }
+
+    pub(crate) fn is_in_doubt(self) -> bool {
+        self.drift().is_some_and(Drift::casts_doubt)
+    }
+
+    /// Why it is in doubt, in words.
+    pub(crate) fn cause_of_doubt(self) -> Option<String> {
+        let gone =
+            || (self.location.quote == QuoteState::Gone).then(|| "the sentence is gone from the spec".to_owned());
         self.location.change.map(|change| change.describe()).or_else(gone)
     }
 
@@ -93,17 +142,17 @@ impl<'a> TracedRow<'a> {
 
     /// Whether the sentence stands only in revisions that the implementation does not claim.
     pub(crate) fn is_beyond(self, implementation: &Implementation) -> bool {
-        let reworded_in = self.location.citation.area.filter(|_| self.location.quote == Quote::Reworded);
-        let cited = reworded_in.and_then(|area| self.trace.spec.areas[area].revision());
+        let reworded_in = self.location.target.area.filter(|_| self.location.quote == QuoteState::Reworded);
+        let cited = reworded_in.and_then(|area| self.trace.spec[area].revision());
         // A quote that is word for word nowhere could belong to any revision.
-        let homes: Vec<String> = self.location.revisions.iter().cloned().chain(cited.map(str::to_owned)).collect();
+        let homes: Vec<Revision> = self.location.revisions.iter().chain(cited).cloned().collect();
         !self.location.revisions.is_empty() && implementation.claims_none_of(&homes)
     }
 
     /// The revisions that the row names and its quote does not stand in.
-    pub(crate) fn missing_revisions(self) -> Vec<&'a str> {
-        let checked = self.row.revisions.iter().filter(|_| self.location.quote != Quote::Unchecked);
-        checked.filter(|revision| !self.location.revisions.contains(revision)).map(String::as_str).collect()
+    pub(crate) fn missing_revisions(self) -> Vec<&'a Revision> {
+        let checked = self.row.revisions.iter().filter(|_| self.location.quote != QuoteState::Unchecked);
+        checked.filter(|revision| !self.location.revisions.contains(revision)).collect()
     }
 
     /// Every scenario and test that gave the check a result, sorted.

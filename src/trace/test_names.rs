@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, ops::Range};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::results::TestCase;
+use crate::{ids::CheckId, results::TestCase};
 
 pub(super) struct Declared<'a> {
     ids: FxHashSet<&'a str>,
@@ -13,8 +13,8 @@ pub(super) struct Declared<'a> {
 }
 
 impl<'a> Declared<'a> {
-    pub(super) fn new(ids: impl Iterator<Item = &'a str>) -> Self {
-        Self { ids: ids.collect(), spellings: std::sync::OnceLock::new() }
+    pub(super) fn new(ids: impl Iterator<Item = &'a CheckId>) -> Self {
+        Self { ids: ids.map(CheckId::as_str).collect(), spellings: std::sync::OnceLock::new() }
     }
 
     pub(super) fn get(&self, id: &str) -> Option<&'a str> {

@@ -87,3 +87,15 @@ fn exempt_seps_are_called_exempt() {
         .says("there is no sep-51.yaml");
     project.replace("sep-trace.toml", "spec =", "exempt = [51]\nspec =").run("gate 51").exits(0).says("is exempt");
 }
+
+#[test]
+fn a_required_beside_a_must_needs_quoting_too() {
+    let (first, second) = ("A relay MUST log it", "a signature is REQUIRED");
+    for (texts, status) in [(&[first][..], 1), (&[first, second], 0)] {
+        let project = Project::with_page("Text.");
+        project.commit().write("spec/a.mdx", format!("{first}, and {second}."));
+        let row = |text| format!("- {{text: '... {text} ...', url: 'https://spec.example/a', excluded: Unseen.}}\n");
+        project.write("seps/sep-1.yaml", format!("requirements:\n{}", texts.iter().map(row).collect::<String>()));
+        project.run("gate 1 --since HEAD").exits(status);
+    }
+}

@@ -164,3 +164,11 @@ fn new_overwrites_only_its_own_file_and_only_by_force() {
     project.run("new 35 --force").exits(0);
     assert_ne!(project.read("seps/sep-35.yaml"), before);
 }
+
+#[test]
+fn the_newest_revision_is_the_one_with_the_highest_number() {
+    let project = Project::with_page("Text.");
+    let page = |revision: &str| format!("spec/specification/{revision}/a.mdx");
+    project.write(&page("1.9"), "Text.").write(&page("1.10"), "Text.").commit();
+    project.write(&page("1.10"), "Keys MUST rotate daily.").run("impact --since HEAD").says("Keys MUST rotate daily.");
+}

@@ -108,3 +108,18 @@ fn users_can_override_a_template_and_add_a_stylesheet() {
     project.write("theme/drift.html", "\n{{ broken").run("build").exits(1).says("theme/drift.html:2");
     assert_eq!(project.read("_site/sep/42.html"), page);
 }
+
+#[test]
+fn the_page_the_csv_and_the_manifest_agree() {
+    let project = Project::empty();
+    project.rows(&[("/a", "It MUST be so.")]);
+    project.results("one/s", &[("sep-1-c0", "SUCCESS"), ("sep-1-first", "SUCCESS")]);
+    project
+        .results("two/s", &[("sep-1-second", "SUCCESS")])
+        .run("build --results results/one --results results/two")
+        .exits(0);
+    let page = project.read("_site/sep/1.html");
+    assert!(page.contains("state unverified") && project.read("_site/traceability.csv").contains(",unverified,"));
+    assert_eq!(project.manifest()["seps"]["1"]["untracked"], serde_json::json!(["sep-1-first"]));
+    assert!(page.contains("sep-1-first") && !page.contains("sep-1-second"));
+}

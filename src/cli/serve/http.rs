@@ -8,7 +8,7 @@ use std::{
 use rustc_hash::FxHashMap;
 use tiny_http::{Header, Request, Response, Server};
 
-use crate::report::site;
+use crate::site;
 
 const RELOAD_SCRIPT: &str = include_str!("../../../site/reload.js");
 

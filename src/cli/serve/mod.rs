@@ -8,10 +8,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use http::Snapshot;
 use rustc_hash::FxHashMap;
 
-use super::{Holds, built::Built, inputs::Inputs, output, progress::Progress};
+use super::{Holds, inputs::Inputs, output, progress};
 use crate::{
-    config::Config,
     error::{Error, Result},
+    io::Disk,
+    project::{Config, Project},
 };
 
 #[derive(clap::Args)]
@@ -31,13 +32,14 @@ pub(super) fn run(args: Args) -> Result<Holds> {
         Error::CannotRun(format!("cannot listen on port {}: {cause}; choose another with --port", args.port))
     })?;
     let mut watcher = watch::Watcher::new()?;
-    let rebuild = |watcher: &mut watch::Watcher| {
+    let mut project = Project::new(Config::default());
+    let mut rebuild = |watcher: &mut watch::Watcher| {
         let config = args.inputs.config();
         // Watching starts before reading, so that no change falls between the two.
         watcher.follow(args.inputs.config_path(), config.as_ref().ok());
-        let mut config = config?;
-        config.switches.history |= args.history;
-        render(&config)
+        project.config = config?;
+        project.config.switches.history |= args.history;
+        render(&project)
     };
     let first = match rebuild(&mut watcher) {
         Err(error @ Error::CannotRun(_)) => return Err(error),
@@ -67,10 +69,10 @@ fn snapshot(built: Result<FxHashMap<String, Vec<u8>>>) -> Arc<Snapshot> {
     Arc::new(Snapshot::new(built.map_err(explain)))
 }
 
-fn render(config: &Config) -> Result<FxHashMap<String, Vec<u8>>> {
-    let built = Built::new(config, &Progress::start())?;
+fn render(project: &Project) -> Result<FxHashMap<String, Vec<u8>>> {
+    let built = progress::showing(project, || project.build(&Disk))?;
     let files = Mutex::new(FxHashMap::default());
-    built.render_site(config, &|name, bytes| {
+    built.render_site(&Disk, &|name, bytes| {
         let file = (name.to_owned(), bytes.to_vec());
         files.lock().unwrap_or_else(PoisonError::into_inner).extend([file]);
         Ok(())

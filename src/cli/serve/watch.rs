@@ -9,9 +9,9 @@ use std::{
 use notify::{Event, RecursiveMode, Watcher as _};
 
 use crate::{
-    config::Config,
     error::{Error, Result},
-    files, folders,
+    io::paths,
+    project::Config,
 };
 
 /// An editor saves in several steps. They count as one change when no more follow within this time.
@@ -38,11 +38,11 @@ impl Watcher {
         let mut paths = vec![config_path];
         if let Some(config) = config {
             paths.push(&config.seps);
-            paths.extend(config.spec.iter().map(|mapping| mapping.checkout.folder.as_path()));
+            paths.extend(config.spec.iter().map(|mapping| mapping.folder.as_path()));
             let own = config.implementations.iter().flat_map(|each| each.results.iter().chain(&each.baselines));
-            paths.extend(own.chain(&config.look.templates).chain(&config.look.stylesheet).map(PathBuf::as_path));
+            paths.extend(own.chain(&config.theme.templates).chain(&config.theme.stylesheet).map(PathBuf::as_path));
         }
-        let paths: Vec<PathBuf> = paths.into_iter().filter_map(|path| files::real_path(path).ok()).collect();
+        let paths: Vec<PathBuf> = paths.into_iter().filter_map(|path| paths::real(path).ok()).collect();
         if !std::mem::take(&mut self.needs_renewal) && (config.is_none() || paths == self.inputs) {
             return;
         }
@@ -56,7 +56,7 @@ impl Watcher {
             if let Err(cause) = self.watcher.watch(folder, RecursiveMode::Recursive) {
                 crate::cli::output::say_line(&format!(
                     "warning: changes in {} will be missed: {cause}",
-                    files::display(folder)
+                    paths::display(folder)
                 ));
             }
         }
@@ -79,7 +79,7 @@ impl Watcher {
     fn concerns_input(&self, event: &notify::Result<Event>) -> bool {
         let Ok(event) = event else { return false };
         let concerns = |path: &PathBuf, input: &PathBuf| {
-            let is_visible = |inner: &Path| !inner.iter().any(|name| folders::is_clutter(&name.to_string_lossy()));
+            let is_visible = |inner: &Path| !inner.iter().any(|name| paths::is_clutter(&name.to_string_lossy()));
             path.strip_prefix(input).is_ok_and(is_visible) || (input.starts_with(path) && event.kind.is_create())
         };
         let touches_input = event.paths.iter().any(|path| self.inputs.iter().any(|input| concerns(path, input)));

@@ -9,11 +9,14 @@ use serde::Serialize;
 
 use super::manifest::{AnyRow, Entry, Manifest, Row, SpecState, Status};
 use crate::{
+    conventions::{self, PROPOSAL},
+    ids::CheckId,
+    locate::QuoteState,
     results::Verdict,
-    sep::Subject,
+    rows::Subject,
     spec::Link,
     text::{self, count, words},
-    trace::{evidence::TEST_PREFIX, locate::Quote, pairing},
+    trace::{Drift, evidence::TEST_PREFIX, pairing},
 };
 
 #[derive(Debug, Default, Serialize)]
@@ -33,7 +36,7 @@ pub(crate) struct Change {
     kind: Kind,
     #[serde(serialize_with = "as_text")]
     subject: Subject,
-    check: Option<String>,
+    check: Option<CheckId>,
     text: String,
     implementation: Option<String>,
     before: String,
@@ -91,12 +94,12 @@ pub(crate) fn compare(old: &Manifest, new: &Manifest) -> Diff {
         notes: notes(old, new, same_reference),
         ..Diff::default()
     };
-    let old_has_quotes = old.rows().iter().any(|row| row.spec.is_some_and(|spec| spec.quote != Quote::Unchecked));
+    let old_has_quotes = old.rows().iter().any(|row| row.spec.is_some_and(|spec| spec.quote != QuoteState::Unchecked));
     let mut comparison = Comparison { diff, implementations, same_reference, old_has_quotes };
 
     let has_topics = new.topics.is_some();
     let (old, new, empty) = (old.entries(), new.entries(), Entry::default());
-    let subjects = old.keys().chain(new.keys()).filter(|subject| has_topics || matches!(subject, Subject::Sep(_)));
+    let subjects = old.keys().chain(new.keys()).filter(|subject| has_topics || matches!(subject, Subject::Proposal(_)));
     for subject in subjects.collect::<BTreeSet<_>>() {
         comparison.entries(subject, old.get(subject).unwrap_or(&&empty), new.get(subject).unwrap_or(&&empty));
     }
@@ -121,7 +124,7 @@ fn notes(old: &Manifest, new: &Manifest, same_reference: bool) -> Vec<String> {
     for (side, other, name) in [(old, new, "old"), (new, old, "new")] {
         if side.implementations.is_none() && other.implementations.is_some() {
             notes.push(format!(
-                "The {name} manifest has no verdicts, quotes or topics, so only the SEPs' rows and their status are compared."
+                "The {name} manifest has no verdicts, quotes or topics, so only the {PROPOSAL}s' rows and their status are compared."
             ));
         } else {
             let absent: Vec<&str> = present(other).into_iter().filter(|name| !present(side).contains(name)).collect();
@@ -225,8 +228,8 @@ impl Comparison<'_> {
     }
 
     fn new_drift(&mut self, subject: &Subject, row: AnyRow) {
-        if let Some(spec) = row.spec.filter(|spec| spec.quote.has_drifted() && self.old_has_quotes) {
-            self.record(Direction::Worse, change(Kind::Quote, subject, row, "no row", drift(spec).1));
+        if let Some(spec) = row.spec.filter(|spec| spec.drift().is_some() && self.old_has_quotes) {
+            self.record(Direction::Worse, change(Kind::Quote, subject, row, "no row", drift(spec)));
         }
     }
 
@@ -262,12 +265,12 @@ impl Comparison<'_> {
     }
 
     fn quotes(&mut self, subject: &Subject, old: &SpecState, new: &SpecState, row: AnyRow) {
-        let ((was, before), (is, after)) = (drift(old), drift(new));
+        let (before, after) = (drift(old), drift(new));
         let direction = match (old.quote, new.quote) {
-            (Quote::Unchecked, _) => Direction::Neither,
-            (_, Quote::Unchecked) if old.quote.is_verified() => Direction::Worse,
-            (_, Quote::Unchecked) => Direction::Neither,
-            _ if is < was => Direction::Better,
+            (QuoteState::Unchecked, _) => Direction::Neither,
+            (_, QuoteState::Unchecked) if old.quote.is_verified() => Direction::Worse,
+            (_, QuoteState::Unchecked) => Direction::Neither,
+            _ if new.drift().is_none_or(|now| old.drift().is_some_and(|then| then < now)) => Direction::Better,
             _ => Direction::Worse,
         };
         let is_dead = |link| matches!(link, Link::NoAnchor | Link::NoPage);
@@ -298,7 +301,7 @@ fn change(kind: Kind, subject: &Subject, row: AnyRow, before: &str, after: &str)
 /// Upstream joins neither ids without the prefix nor unit tests, so there such a row is always untested.
 fn is_hidden_from_upstream(old: &Row, new: &Row) -> bool {
     let mut scenarios = old.scenarios.iter().chain(&new.scenarios).flatten().peekable();
-    crate::sep::number_in_id(&new.check).is_none()
+    conventions::proposal_of_check(&new.check).is_none()
         || (scenarios.peek().is_some() && scenarios.all(|name| name.starts_with(TEST_PREFIX)))
 }
 
@@ -310,15 +313,11 @@ fn role(row: AnyRow) -> &'static str {
     }
 }
 
-/// How far a quote has drifted, and a word for it.
-fn drift(spec: &SpecState) -> (u8, &'static str) {
-    match spec.quote {
-        Quote::Reworded if spec.keyword_changed => (3, "keyword changed"),
-        Quote::Reworded if spec.rule_changed.is_some() => (3, "rule changed"),
-        Quote::Exact | Quote::Unchecked => (0, spec.quote.name()),
-        Quote::Moved => (1, spec.quote.name()),
-        Quote::Reworded => (2, spec.quote.name()),
-        Quote::Gone => (4, spec.quote.name()),
+fn drift(spec: &SpecState) -> &'static str {
+    match spec.drift() {
+        Some(Drift::Keyword) => "keyword changed",
+        Some(Drift::Rule) => "rule changed",
+        _ => spec.quote.name(),
     }
 }
 

@@ -4,14 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Change, Diff, Kind};
 use crate::{
+    conventions::PROPOSAL,
+    locate::QuoteState,
     report::{
-        document::{Document, Entry, Line, Tone},
+        document::{Bullet, Document, Line, Tone},
         figures::Share,
         manifest::{self, Manifest, Status},
     },
-    sep::Subject,
+    rows::Subject,
     text::{self, count},
-    trace::locate::Quote,
 };
 
 const MOST_COLUMNS: usize = 6;
@@ -86,7 +87,7 @@ fn totals<'a>(old: &'a Manifest, new: &'a Manifest) -> impl Iterator<Item = Line
 }
 
 /// One entry for the rows of a SEP that changed in the same way. `with_text` quotes each row's sentence.
-fn grouped<'a>(changes: &[Change], title: &dyn Fn(&Subject) -> Option<&'a str>, with_text: bool) -> Vec<Entry> {
+fn grouped<'a>(changes: &[Change], title: &dyn Fn(&Subject) -> Option<&'a str>, with_text: bool) -> Vec<Bullet> {
     let mut groups: BTreeMap<_, Vec<&Change>> = BTreeMap::new();
     for change in changes {
         groups
@@ -123,19 +124,19 @@ fn grouped<'a>(changes: &[Change], title: &dyn Fn(&Subject) -> Option<&'a str>, 
                 None => quoted.into(),
             }
         };
-        Entry { line, details: same.iter().filter(|change| change.kind != Kind::File).map(detail).collect() }
+        Bullet { line, details: same.iter().filter(|change| change.kind != Kind::File).map(detail).collect() }
     };
     groups.into_values().map(entry).collect()
 }
 
 fn table(before: &Entries, after: &Entries, new: &Manifest) -> Vec<Vec<Line>> {
     let names: Vec<&str> = super::present(new).into_iter().take(MOST_COLUMNS).collect();
-    let header = ["SEP", "Tested", "Excluded", "Quotes verified"].map(Line::from).into_iter();
+    let header = [PROPOSAL, "Tested", "Excluded", "Quotes verified"].map(Line::from).into_iter();
     let header = header.chain(names.iter().map(|name| format!("{name} passes").into()));
     let cells = |entry: &manifest::Entry| -> Vec<Option<String>> {
         let tested = Share::of(&entry.requirements, |row| row.status == Status::Tested);
-        let quotes: Vec<Quote> = entry.rows().iter().filter_map(|row| Some(row.spec?.quote)).collect();
-        let verified = (!quotes.is_empty()).then(|| Share::of(quotes, Quote::is_verified).to_string());
+        let quotes: Vec<QuoteState> = entry.rows().iter().filter_map(|row| Some(row.spec?.quote)).collect();
+        let verified = (!quotes.is_empty()).then(|| Share::of(quotes, QuoteState::is_verified).to_string());
         let own = [Some(tested.to_string()), Some(entry.excluded.len().to_string()), verified];
         own.into_iter().chain(names.iter().map(|name| passing(entry.requirements.iter(), name))).collect()
     };

@@ -16,7 +16,8 @@ fn annotation(finding: &Finding) -> String {
         Severity::Note => "notice",
     };
     let file = data(&escape::line(&finding.place.file)).replace(':', "%3A").replace(',', "%2C");
-    let position = finding.place.position.map_or(String::new(), |(line, column)| format!(",line={line},col={column}"));
+    let position =
+        finding.place.span.map_or(String::new(), |span| format!(",line={},col={}", span.start.line, span.start.column));
     format!(
         "::{command} file={file}{position},title={}::{}\n",
         finding.code.name(),

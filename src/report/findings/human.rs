@@ -21,8 +21,8 @@ fn one(finding: &Finding) -> String {
     };
     let group = Group::with_title(level.primary_title(escape::line(&finding.message)).id(finding.code.name()));
     let file = escape::line(&finding.place.file);
-    let group = match (&finding.place.excerpt, finding.place.position) {
-        (Some((text, span)), Some((line, _))) => {
+    let group = match (&finding.place.excerpt, finding.place.span.map(|span| span.start)) {
+        (Some((text, span)), Some(start)) => {
             // Each character keeps its length in bytes, so that the span still fits.
             let text: String = text
                 .chars()
@@ -30,12 +30,14 @@ fn one(finding: &Finding) -> String {
                 .collect();
             group.element(
                 Snippet::source(text)
-                    .line_start(line)
+                    .line_start(start.line as usize)
                     .path(file)
                     .annotation(AnnotationKind::Primary.span(span.clone())),
             )
         }
-        (_, Some((line, column))) => group.element(Origin::path(file).line(line).char_column(column)),
+        (_, Some(start)) => {
+            group.element(Origin::path(file).line(start.line as usize).char_column(start.column as usize))
+        }
         (_, None) => group.element(Origin::path(file)),
     };
     let notes = finding.notes.iter().map(|(label, text)| Level::NOTE.with_name(*label).message(escape::line(text)));

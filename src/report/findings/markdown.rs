@@ -2,7 +2,7 @@
 
 use crate::{
     finding::Finding,
-    report::document::{Document, Entry, Line, Tone},
+    report::document::{Bullet, Document, Line, Tone},
 };
 
 pub(super) fn render(findings: &[Finding]) -> String {
@@ -15,10 +15,10 @@ pub(super) fn render(findings: &[Finding]) -> String {
     document.markdown()
 }
 
-fn entry(finding: &Finding) -> Entry {
-    let line = finding.place.position.map_or(String::new(), |(line, _)| format!(":{line}"));
+fn entry(finding: &Finding) -> Bullet {
+    let line = finding.place.span.map_or(String::new(), |span| format!(":{}", span.start.line));
     let note = |(label, text): &(&str, String)| Line::from(format!("{label}: ")).advice(text);
-    Entry {
+    Bullet {
         line: Line::new(Tone::Code, format!("{}{line}", finding.place.file)).text(" ").advice(&finding.message),
         details: finding.notes.iter().map(note).collect(),
     }

@@ -10,7 +10,10 @@ pub(crate) use human::{render as human, tally};
 use serde::Serialize;
 
 use super::escape;
-use crate::finding::{Finding, Severity};
+use crate::{
+    finding::{Finding, Severity},
+    source::Position,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -40,13 +43,13 @@ struct Record<'a> {
     level: Severity,
     message: String,
     file: &'a str,
-    line: usize,
-    column: usize,
+    line: u32,
+    column: u32,
 }
 
 impl<'a> Record<'a> {
     fn new(finding: &'a Finding) -> Self {
-        let (line, column) = finding.place.position.unwrap_or((1, 1));
+        let Position { line, column } = finding.place.span_or_start().start;
         Self {
             code: finding.code.name(),
             level: finding.severity,

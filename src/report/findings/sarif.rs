@@ -3,7 +3,10 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use crate::finding::{Code, Finding};
+use crate::{
+    finding::{Code, Finding},
+    source::Position,
+};
 
 /// GitHub rejects a log with more. The findings come worst first.
 const MOST_RESULTS: usize = 25_000;
@@ -24,7 +27,7 @@ pub(super) fn log(findings: &[Finding]) -> Value {
 }
 
 fn result(finding: &Finding) -> Value {
-    let (line, column) = finding.place.position.unwrap_or((1, 1));
+    let Position { line, column } = finding.place.span_or_start().start;
     // In a SARIF message, square brackets make links and braces make placeholders.
     let text =
         super::full_message(finding).replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}");

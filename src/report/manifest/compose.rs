@@ -2,30 +2,39 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::FxHashSet;
-
-use super::{Entry, Exclusion, Implementation, Manifest, Row, RuleChange, SpecState, Status, Undeclared, Unkeyed};
-use crate::{
-    sep::{self, Field, Subject},
-    trace::{Trace, TracedRow, locate::Change},
+use super::{
+    Entry, Exclusion, Implementation, Manifest, Row, RuleChange, SpecReference, SpecState, Status, Undeclared, Unkeyed,
 };
-
-const DOCS: &str = "https://github.com/modelcontextprotocol/conformance/blob/main/AGENTS.md#traceability-manifest";
+use crate::{
+    conventions::{self, MANIFEST_DOCS},
+    ids::CheckId,
+    locate::Change,
+    rows::{self, Field, Subject},
+    trace::{FileId, Trace, TracedRow},
+};
 
 /// With `compat`, it is what upstream writes: no additions, and only ids that begin `sep-N-` are joined.
 pub(crate) fn compose(trace: &Trace, source: Option<&str>, compat: bool) -> Manifest {
     let mut seps = BTreeMap::new();
     let mut topics = BTreeMap::new();
-    for (at, file) in trace.files.iter().enumerate() {
-        match &file.subject {
-            Subject::Sep(number) => seps.insert(*number, entry(trace, at, compat)),
+    for at in trace.files() {
+        match &trace[at].subject {
+            Subject::Proposal(number) => seps.insert(*number, entry(trace, at, compat)),
             Subject::Topic(name) => topics.insert(name.clone(), entry(trace, at, compat)),
         };
     }
-    add_untracked(trace, &mut seps);
+    for (number, ids) in trace.untracked_checks() {
+        let entry = seps.entry(number).or_default();
+        (entry.summary.untracked, entry.untracked) = (ids.len(), ids.into_iter().cloned().collect());
+    }
     let source = source.map(str::to_owned);
-    let upstream =
-        Manifest { schema_version: super::SCHEMA_VERSION, docs: DOCS.to_owned(), source, seps, ..Manifest::default() };
+    let upstream = Manifest {
+        schema_version: super::SCHEMA_VERSION,
+        docs: MANIFEST_DOCS.to_owned(),
+        source,
+        seps,
+        ..Manifest::default()
+    };
     if compat { upstream } else { with_additions(Manifest { topics: Some(topics), ..upstream }, trace) }
 }
 
@@ -47,40 +56,27 @@ fn with_additions(mut manifest: Manifest, trace: &Trace) -> Manifest {
     let undeclared = trace.undeclared_checks().into_iter().map(|id| {
         let evidence = trace.implementations.iter().filter_map(|each| each.evidence.get(id));
         let references: BTreeSet<_> = evidence.flat_map(|evidence| &evidence.references).collect();
-        Undeclared { check: id.to_owned(), spec_references: references.into_iter().cloned().collect() }
+        let references =
+            references.into_iter().map(|each| SpecReference { id: each.id.clone(), url: each.url.clone() });
+        Undeclared { check: id.clone(), spec_references: references.collect() }
     });
     Manifest { implementations: Some(implementations.collect()), undeclared: undeclared.collect(), ..manifest }
 }
 
-fn add_untracked(trace: &Trace, seps: &mut BTreeMap<u32, Entry>) {
-    let rows =
-        seps.iter().flat_map(|(&number, entry)| entry.requirements.iter().map(move |row| (number, row.check.as_str())));
-    let declared: FxHashSet<(u32, &str)> = rows.collect();
-    let emitted = trace.implementations.iter().take(1).flat_map(|reference| &reference.evidence);
-    let numbered =
-        emitted.filter(|(_, e)| e.is_from_harness()).filter_map(|(id, _)| Some((sep::number_in_id(id)?, id.as_str())));
-    let untracked: BTreeSet<(u32, &str)> = numbered.filter(|id| !declared.contains(id)).collect();
-    for (number, id) in untracked {
-        let entry = seps.entry(number).or_default();
-        entry.untracked.push(id.to_owned());
-        entry.summary.untracked += 1;
-    }
-}
-
 fn owned(field: &Option<Field>) -> Option<String> {
-    sep::value(field).map(str::to_owned)
+    rows::value(field).map(str::to_owned)
 }
 
-fn entry(trace: &Trace, at: usize, compat: bool) -> Entry {
-    let file = &trace.files[at];
+fn entry(trace: &Trace, at: FileId, compat: bool) -> Entry {
+    let file = &trace[at];
     let mut entry = Entry { yaml: Some(file.source.name.clone()), spec_url: owned(&file.spec_url), ..Entry::default() };
     for row in trace.rows_of(at) {
-        match (row.check(), owned(&row.row.excluded)) {
+        match (row.check(), row.row.reason().map(str::to_owned)) {
             (Some(check), _) => entry.requirements.push(requirement(row, check, compat)),
             (None, Some(reason)) => entry.excluded.push(exclusion(row, reason, compat)),
-            (None, None) => entry
-                .unkeyed
-                .push(Unkeyed { text: row.row.text().to_owned(), spec: (!compat).then(|| spec_state(row)) }),
+            (None, None) => {
+                entry.unkeyed.push(Unkeyed { text: row.text().to_owned(), spec: (!compat).then(|| spec_state(row)) })
+            }
         }
     }
     let summary = &mut entry.summary;
@@ -90,15 +86,16 @@ fn entry(trace: &Trace, at: usize, compat: bool) -> Entry {
     entry
 }
 
-fn requirement(row: TracedRow, check: &str, compat: bool) -> Row {
+fn requirement(row: TracedRow, check: &CheckId, compat: bool) -> Row {
     let implementations = &row.trace.implementations;
     let evidence = implementations.first().and_then(|reference| row.evidence(reference));
-    let is_joined =
-        evidence.is_some_and(|evidence| !compat || (evidence.is_from_harness() && sep::number_in_id(check).is_some()));
+    let is_joined = evidence.is_some_and(|evidence| {
+        !compat || (evidence.is_from_harness() && conventions::proposal_of_check(check).is_some())
+    });
     let upstream = Row {
         check: check.to_owned(),
         status: if is_joined { Status::Tested } else { Status::Untested },
-        text: row.row.text().to_owned(),
+        text: row.text().to_owned(),
         url: owned(&row.row.url),
         issue: owned(&row.row.issue),
         ..Row::default()
@@ -123,7 +120,7 @@ fn requirement(row: TracedRow, check: &str, compat: bool) -> Row {
 
 fn exclusion(row: TracedRow, reason: String, compat: bool) -> Exclusion {
     let upstream =
-        Exclusion { text: row.row.text().to_owned(), reason, issue: owned(&row.row.issue), ..Exclusion::default() };
+        Exclusion { text: row.text().to_owned(), reason, issue: owned(&row.row.issue), ..Exclusion::default() };
     if compat {
         return upstream;
     }
@@ -139,7 +136,7 @@ fn exclusion(row: TracedRow, reason: String, compat: bool) -> Exclusion {
 pub(crate) fn spec_state(row: TracedRow) -> SpecState {
     let location = row.location;
     SpecState {
-        link: location.citation.link,
+        link: location.target.link,
         quote: location.quote,
         found: row.found_urls(),
         current: location.current.clone(),

@@ -10,13 +10,17 @@ use serde::{Deserialize, Serialize};
 
 use super::figures::Share;
 use crate::{
-    files,
-    finding::{Code, Finding, Place},
-    results::{SpecReference, Verdict},
-    sep::Subject,
+    finding::{Code, Finding},
+    ids::{CheckId, ProposalId},
+    io,
+    locate::QuoteState,
+    results::Verdict,
+    revision::Revision,
+    rows::Subject,
+    source::Place,
     spec::Link,
     text::keyword::Level,
-    trace::{locate::Quote, pairing::Identity},
+    trace::{Drift, pairing::Identity},
 };
 
 const SCHEMA_VERSION: u32 = 1;
@@ -28,7 +32,7 @@ pub(crate) struct Manifest {
     #[serde(default)]
     pub(crate) docs: String,
     pub(crate) source: Option<String>,
-    pub(crate) seps: BTreeMap<u32, Entry>,
+    pub(crate) seps: BTreeMap<ProposalId, Entry>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) topics: Option<BTreeMap<String, Entry>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -45,7 +49,7 @@ pub(crate) struct Entry {
     pub(crate) requirements: Vec<Row>,
     pub(crate) excluded: Vec<Exclusion>,
     pub(crate) unkeyed: Vec<Unkeyed>,
-    pub(crate) untracked: Vec<String>,
+    pub(crate) untracked: Vec<CheckId>,
     pub(crate) summary: Summary,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) title: Option<String>,
@@ -58,7 +62,7 @@ pub(crate) struct Entry {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub(crate) struct Row {
-    pub(crate) check: String,
+    pub(crate) check: CheckId,
     pub(crate) status: Status,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub(crate) text: String,
@@ -69,7 +73,7 @@ pub(crate) struct Row {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) level: Option<Level>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) revisions: Vec<String>,
+    pub(crate) revisions: Vec<Revision>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) spec: Option<SpecState>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -100,7 +104,7 @@ pub(crate) struct Exclusion {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) level: Option<Level>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) revisions: Vec<String>,
+    pub(crate) revisions: Vec<Revision>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) spec: Option<SpecState>,
 }
@@ -127,7 +131,7 @@ pub(crate) struct Summary {
 #[serde(rename_all = "camelCase", default)]
 pub(crate) struct SpecState {
     pub(crate) link: Link,
-    pub(crate) quote: Quote,
+    pub(crate) quote: QuoteState,
     pub(crate) found: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) current: Option<String>,
@@ -135,7 +139,7 @@ pub(crate) struct SpecState {
     pub(crate) keyword_changed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) rule_changed: Option<RuleChange>,
-    pub(crate) revisions: Vec<String>,
+    pub(crate) revisions: Vec<Revision>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -153,7 +157,7 @@ pub(crate) struct Implementation {
     pub(crate) name: String,
     pub(crate) source: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) revisions: Vec<String>,
+    pub(crate) revisions: Vec<Revision>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) no_results: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -165,8 +169,23 @@ pub(crate) struct Implementation {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub(crate) struct Undeclared {
-    pub(crate) check: String,
+    pub(crate) check: CheckId,
     pub(crate) spec_references: Vec<SpecReference>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct SpecReference {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) url: Option<String>,
+}
+
+impl SpecState {
+    pub(crate) fn drift(&self) -> Option<Drift> {
+        Drift::of(self.quote, self.keyword_changed, self.rule_changed.is_some())
+    }
 }
 
 /// A row of any kind, as comparisons see it.
@@ -175,13 +194,13 @@ pub(crate) struct AnyRow<'a> {
     pub(crate) check: Option<&'a Row>,
     pub(crate) reason: Option<&'a str>,
     pub(crate) text: &'a str,
-    pub(crate) revisions: &'a [String],
+    pub(crate) revisions: &'a [Revision],
     pub(crate) spec: Option<&'a SpecState>,
 }
 
 impl<'a> AnyRow<'a> {
     pub(crate) fn identity(&self) -> Identity<'a> {
-        (self.check.map(|row| row.check.as_str()), self.text)
+        (self.check.map(|row| &row.check), self.text)
     }
 }
 
@@ -209,9 +228,7 @@ impl Row {
 
     /// Whether its rule has changed or gone, so that a pass may say nothing about the spec as it stands.
     pub(crate) fn is_in_doubt(&self) -> bool {
-        self.spec
-            .as_ref()
-            .is_some_and(|spec| spec.keyword_changed || spec.rule_changed.is_some() || spec.quote == Quote::Gone)
+        self.spec.as_ref().and_then(SpecState::drift).is_some_and(Drift::casts_doubt)
     }
 }
 
@@ -225,7 +242,7 @@ pub(crate) fn passing<'a>(rows: impl Iterator<Item = &'a Row>, implementation: &
 impl Manifest {
     /// Reads one of sep-trace's or one of upstream's.
     pub(crate) fn parse(name: &str, bytes: &[u8]) -> Result<Self, Finding> {
-        let manifest: Self = serde_json::from_str(&files::decode_lossy(bytes)).map_err(|error| {
+        let manifest: Self = serde_json::from_str(&io::decode_lossy(bytes)).map_err(|error| {
             Finding::new(
                 Code::InvalidManifest,
                 Place::at(name, error.line(), error.column()),
@@ -242,7 +259,7 @@ impl Manifest {
 
     pub(crate) fn entries(&self) -> BTreeMap<Subject, &Entry> {
         let topics = self.topics.iter().flatten().map(|(name, entry)| (Subject::Topic(name.clone()), entry));
-        self.seps.iter().map(|(&number, entry)| (Subject::Sep(number), entry)).chain(topics).collect()
+        self.seps.iter().map(|(&number, entry)| (Subject::Proposal(number), entry)).chain(topics).collect()
     }
 
     pub(crate) fn has_verified_quotes(&self) -> bool {

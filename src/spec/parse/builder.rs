@@ -1,9 +1,11 @@
 //! Collects elements and text into a `Page`, always well nested, whatever order the tags come in.
 
-use std::hash::BuildHasher;
+use std::{hash::BuildHasher, ops::Range};
 
+use super::origin::Origins;
 use crate::{
     limits,
+    source::Position,
     spec::{
         mount::Flavor,
         page::{Element, Kind, Mark, Page, Section, Sentence},
@@ -56,16 +58,17 @@ struct Table {
     column: usize,
 }
 
-pub(super) struct Builder {
-    /// The source line of what comes next.
-    pub(super) line: u32,
+pub(super) struct Builder<'a> {
+    /// Where what comes next is written in the Markdown.
+    pub(super) origin: Range<usize>,
+    origins: Origins<'a>,
     page: Page,
     slugs: Slugs,
     blocks: Vec<Block>,
     leaf: Option<Leaf>,
     inlines: Vec<(Owner, Inline)>,
-    /// Where each source line starts in the leaf's text.
-    lines: Vec<(usize, u32)>,
+    /// Each piece of the leaf's text, and its origin.
+    pieces: Vec<(Range<usize>, Range<usize>)>,
     heading: String,
     section: usize,
     /// Ids that no text has followed yet. A heading that comes next is their scope.
@@ -74,20 +77,21 @@ pub(super) struct Builder {
     previous: Option<u32>,
     opens_bullet: bool,
     table: Table,
-    too_deep_at: Option<u32>,
+    too_deep_at: Option<Position>,
 }
 
-impl Builder {
-    pub(super) fn new(flavor: Flavor, source_length: usize) -> Self {
+impl<'a> Builder<'a> {
+    pub(super) fn new(flavor: Flavor, source_length: usize, origins: Origins<'a>) -> Self {
         let buffer = || String::with_capacity(source_length);
         Self {
-            line: 1,
+            origin: 0..0,
+            origins,
             page: Page { text: buffer(), normal: buffer(), ..Page::default() },
             slugs: Slugs::new(flavor),
             blocks: Vec::new(),
             leaf: None,
             inlines: Vec::new(),
-            lines: Vec::new(),
+            pieces: Vec::new(),
             heading: String::new(),
             section: 0,
             fresh_ids: Vec::new(),
@@ -102,8 +106,8 @@ impl Builder {
         self.too_deep_at.is_some()
     }
 
-    /// The page, or the line on which it is nested too deeply.
-    pub(super) fn finish(mut self) -> Result<Page, u32> {
+    /// The page, or where it is nested too deeply.
+    pub(super) fn finish(mut self) -> Result<Page, Position> {
         self.close_blocks(0);
         self.end_sections(0);
         let page = &mut self.page;
@@ -117,7 +121,7 @@ impl Builder {
 
     pub(super) fn open(&mut self, element: Option<Element>, owner: Owner) {
         if self.blocks.len() + self.inlines.len() >= limits::PAGE_DEPTH {
-            self.too_deep_at.get_or_insert(self.line);
+            self.too_deep_at.get_or_insert_with(|| self.origins.span(self.origin.clone()).start);
             return;
         }
         match element {
@@ -202,9 +206,7 @@ impl Builder {
             return;
         }
         self.ensure_leaf();
-        if self.lines.last().is_none_or(|&(_, line)| line != self.line) {
-            self.lines.push((self.page.text.len(), self.line));
-        }
+        self.pieces.push((self.page.text.len()..self.page.text.len() + text.len(), self.origin.clone()));
         self.page.text.push_str(text);
         if let Some(Leaf { element: Element::Heading(_), .. }) = self.leaf {
             if self.is_within(Inline::Code) {
@@ -215,16 +217,19 @@ impl Builder {
         }
     }
 
-    /// Text in which white space counts only inside a code block.
-    pub(super) fn html_text(&mut self, text: &str) {
+    /// Text with entities, in which white space counts only inside a code block.
+    pub(super) fn html_text(&mut self, html: &str) {
         if self.is_in_code_block() {
-            return self.text(text);
+            return self.text(&htmlize::unescape(html));
         }
-        for (index, word) in text.split(|gap: char| gap.is_ascii_whitespace()).enumerate() {
+        let mut start = self.origin.start;
+        for (index, word) in html.split(|gap: char| gap.is_ascii_whitespace()).enumerate() {
+            self.origin = start..start + word.len();
+            start = self.origin.end + 1;
             if index > 0 {
                 self.space();
             }
-            self.text(word);
+            self.text(&htmlize::unescape(word));
         }
     }
 
@@ -287,7 +292,7 @@ impl Builder {
     fn start_leaf(&mut self, element: Element) {
         self.leaf = Some(Leaf { element: element.clone(), start: self.page.text.len(), mark: self.page.marks.len() });
         self.mark(Mark::Open(element));
-        self.lines.clear();
+        self.pieces.clear();
         self.heading.clear();
     }
 
@@ -336,7 +341,7 @@ impl Builder {
         Some(Kind::Cell { row_start: table.row_start, header, is_header })
     }
 
-    fn add_sentence(&mut self, span: std::ops::Range<usize>, mut kind: Kind) {
+    fn add_sentence(&mut self, span: Range<usize>, mut kind: Kind) {
         let page = &mut self.page;
         let first_word = page.normal.len();
         words::append_normal(&page.text[span.clone()], &mut page.normal);
@@ -350,14 +355,14 @@ impl Builder {
                 page.sentences[lead_in as usize].last_bullet = page.sentences.len() as u32;
             }
         }
-        let lines_before = self.lines.partition_point(|&(start, _)| start <= span.start);
+        let written = self.origins.span(origin_of(&self.pieces, &span));
         page.sentences.push(Sentence {
             text: span.start as u32..span.end as u32,
             words: first_word as u32..page.normal.len() as u32,
             section: self.section as u32,
             lead_in,
             last_bullet: 0,
-            line: self.lines.get(lines_before.saturating_sub(1)).map_or(self.line, |&(_, line)| line),
+            span: written,
             kind,
             inherits: None,
             level: None,
@@ -397,4 +402,12 @@ impl Builder {
             self.section = section.parent;
         }
     }
+}
+
+/// Where a stretch of a leaf's text is written. A piece that it has whole counts with its markup, such as backticks.
+fn origin_of(pieces: &[(Range<usize>, Range<usize>)], text: &Range<usize>) -> Range<usize> {
+    let holding = |at: usize| pieces.get(pieces.partition_point(|(piece, _)| piece.end <= at)).or(pieces.last());
+    let Some(((first, from), (last, to))) = holding(text.start).zip(holding(text.end - 1)) else { return 0..0 };
+    let end = if text.end >= last.end { to.end } else { to.start + text.end.saturating_sub(last.start) };
+    from.start + text.start.saturating_sub(first.start)..end
 }

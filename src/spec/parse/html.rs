@@ -43,11 +43,14 @@ impl Reader {
 
     /// A tag within a paragraph. An unknown component there must not split the sentence, and in Markdown it is a type
     /// such as `Promise<Result>`.
-    pub(super) fn read_inline(&mut self, html: &str, lines: &[u32], builder: &mut Builder) {
+    pub(super) fn read_inline(&mut self, html: &str, builder: &mut Builder) {
         match Tag::new(html).filter(|tag| is_component(html) && matches!(role(&tag.name, html), Role::Block)) {
             Some(_) if self.is_mdx || self.is_hiding() => {}
             Some(_) => builder.text(html),
-            None => self.read(html, lines, builder),
+            None => {
+                let start = builder.origin.start;
+                self.read(html, |at| start + at, builder);
+            }
         }
     }
 
@@ -60,22 +63,23 @@ impl Reader {
         self.hidden_by.take().is_some()
     }
 
-    /// `lines` holds the source line of each line of `html`.
-    pub(super) fn read(&mut self, mut html: &str, mut lines: &[u32], builder: &mut Builder) {
+    /// `origin` maps the offsets of `html` to those of the Markdown.
+    pub(super) fn read(&mut self, mut html: &str, origin: impl Fn(usize) -> usize, builder: &mut Builder) {
+        let length = html.len();
         while !html.is_empty() && !builder.is_too_deep() {
-            builder.line = lines.first().copied().unwrap_or(builder.line);
             let markup = self.markup_length(html);
             let text_end = || memchr::memchr2(b'<', b'\n', &html.as_bytes()[1..]).map_or(html.len(), |at| at + 1);
             let (piece, rest) =
                 html.split_at(markup.unwrap_or_else(|| if html.starts_with('\n') { 1 } else { text_end() }));
+            let start = origin(length - html.len());
+            builder.origin = start..start + piece.len();
             match markup.and_then(|_| Tag::new(piece)) {
                 Some(tag) if self.is_hiding() => drop(self.hidden_by.take_if(|name| *name == tag.name)),
                 Some(tag) if piece.starts_with("</") => close(&tag, builder),
                 Some(tag) => self.open(&tag, builder),
                 None if self.is_hiding() || piece.starts_with("<!") => {}
-                None => builder.html_text(&htmlize::unescape(piece)),
+                None => builder.html_text(piece),
             }
-            lines = lines.get(piece.bytes().filter(|&byte| byte == b'\n').count()..).unwrap_or_default();
             html = rest;
         }
     }

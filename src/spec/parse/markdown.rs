@@ -5,7 +5,7 @@ use pulldown_cmark::{BlockQuoteKind, CodeBlockKind, Event, LinkType, Options, Pa
 use super::{
     builder::{Builder, Owner},
     html,
-    mdx::Prepared,
+    origin::Seams,
 };
 use crate::spec::page::{Element, Mark};
 
@@ -15,37 +15,32 @@ const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
     .union(Options::ENABLE_GFM);
 
-pub(super) fn read(prepared: &Prepared, is_mdx: bool, builder: &mut Builder) {
-    let line_ends: Vec<usize> = memchr::memchr_iter(b'\n', prepared.markdown.as_bytes()).collect();
-    let mut line = 0;
-    let mut html_block = String::new();
-    let mut html_line = 0;
+pub(super) fn read(markdown: &str, is_mdx: bool, builder: &mut Builder) {
+    let (mut html_block, mut html_seams) = (String::new(), Seams::default());
     let mut in_table_head = false;
     let mut html = html::Reader::new(is_mdx);
 
-    for (event, span) in Parser::new_ext(&prepared.markdown, OPTIONS).into_offset_iter() {
-        while line_ends.get(line + 1).is_some() && line_ends[line] < span.start {
-            line += 1;
-        }
-        builder.line = prepared.lines.get(line).copied().unwrap_or(1);
+    for (event, span) in Parser::new_ext(markdown, OPTIONS).into_offset_iter() {
+        builder.origin = span.clone();
         match event {
-            Event::Start(Tag::HtmlBlock) => html_line = line,
-            Event::Html(text) => html_block.push_str(&text),
+            Event::Start(Tag::HtmlBlock) => html_seams.clear(),
+            Event::Html(text) => {
+                html_seams.add(html_block.len(), span.start);
+                html_block.push_str(&text);
+            }
             Event::End(TagEnd::HtmlBlock) => {
-                html.read(&html_block, &prepared.lines[html_line..], builder);
+                html.read(&html_block, |at| html_seams.origin(at), builder);
                 html_block.clear();
                 html.show_again();
                 builder.end_leaf();
             }
-            Event::InlineHtml(text) => html.read_inline(&text, &prepared.lines[line..], builder),
+            Event::InlineHtml(text) => html.read_inline(&text, builder),
             Event::End(TagEnd::Paragraph | TagEnd::Item) if html.show_again() => builder.close(Owner::Markdown),
             Event::Start(tag) => {
                 in_table_head = tag == Tag::TableHead || (in_table_head && tag == Tag::TableCell);
                 // MDX has no indented code, but its fences may be indented by any amount.
                 let is_prose = is_mdx
-                    && !["```", "~~~"]
-                        .iter()
-                        .any(|fence| prepared.markdown[span.clone()].trim_start().starts_with(fence));
+                    && !["```", "~~~"].iter().any(|fence| markdown[span.clone()].trim_start().starts_with(fence));
                 builder.open(element(tag, in_table_head, is_prose), Owner::Markdown);
             }
             Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough | TagEnd::Link | TagEnd::Image) => {

@@ -4,7 +4,8 @@
 //! tag gets a block of its own, and its content loses the extra indentation. Front matter, `import` and `export`
 //! lines and `{/* comments */}` are dropped.
 
-use crate::{finding::Source, yaml};
+use super::origin::Seams;
+use crate::{source::Source, yaml};
 
 /// How far a tag's attributes may run.
 const LONGEST_TAG: usize = 4096;
@@ -12,15 +13,15 @@ const LONGEST_TAG: usize = 4096;
 pub(super) struct Prepared {
     pub(super) title: Option<String>,
     pub(super) markdown: String,
-    /// For each line of `markdown`, its line in the source.
-    pub(super) lines: Vec<u32>,
+    /// From `markdown` to the source.
+    pub(super) seams: Seams,
 }
 
 pub(super) fn prepare(source: &str, is_mdx: bool) -> Prepared {
     let (front_matter, body) = split_front_matter(source);
     let mut scanner = Scanner {
         rest: body,
-        line: 1 + line_breaks(&source[..source.len() - body.len()]),
+        source_length: source.len(),
         is_mdx,
         after_blank: true,
         fence: None,
@@ -28,17 +29,13 @@ pub(super) fn prepare(source: &str, is_mdx: bool) -> Prepared {
         out: Prepared {
             title: title(front_matter),
             markdown: String::with_capacity(body.len() + 256),
-            lines: Vec::new(),
+            seams: Seams::default(),
         },
     };
     while !scanner.rest.is_empty() {
         scanner.next_line();
     }
     scanner.out
-}
-
-fn line_breaks(text: &str) -> u32 {
-    memchr::memchr_iter(b'\n', text.as_bytes()).count() as u32
 }
 
 fn split_front_matter(source: &str) -> (&str, &str) {
@@ -62,7 +59,7 @@ fn title(front_matter: &str) -> Option<String> {
 
 struct Scanner<'a> {
     rest: &'a str,
-    line: u32,
+    source_length: usize,
     is_mdx: bool,
     after_blank: bool,
     /// The character and length of the fence that is open.
@@ -98,6 +95,7 @@ impl<'a> Scanner<'a> {
         }
         let indent = self.dedent(written);
         if self.track_fence(content) {
+            self.advance(line.len() - content.len());
             self.emit(indent, content);
         } else if self.is_mdx
             && after_blank
@@ -132,7 +130,8 @@ impl<'a> Scanner<'a> {
             let after = self.rest[tag.text.len()..].trim_start_matches([' ', '\t']);
             self.advance(self.rest.len() - after.len());
         }
-        let text = self.take_text();
+        let origin = self.offset();
+        let (text, seams) = self.take_text();
         let mut text = text.as_ref();
         let mut closed = Vec::new();
         for component in self.components.iter().rev() {
@@ -142,7 +141,11 @@ impl<'a> Scanner<'a> {
             closed.push(component.name);
         }
         if !text.trim().is_empty() {
-            self.emit(indent, text);
+            let start = self.emit_from(origin, indent, text);
+            seams
+                .into_iter()
+                .filter(|&(at, _)| at < text.len())
+                .for_each(|(at, origin)| self.out.seams.add(start + at, origin));
         }
         // Markdown goes on after these tags, as after a component's, also inside a quotation.
         let (quoting, quoted) = text.split_at(text.len() - text.trim_start_matches(['>', ' ']).len());
@@ -155,8 +158,9 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// The rest of the line without its comments. A comment may take further lines with it.
-    fn take_text(&mut self) -> std::borrow::Cow<'a, str> {
+    /// The rest of the line without its comments, and where it goes on after each. A comment may take further lines.
+    fn take_text(&mut self) -> (std::borrow::Cow<'a, str>, Vec<(usize, usize)>) {
+        let mut seams = Vec::new();
         let mut text = std::borrow::Cow::Borrowed("");
         let mut line = self.peek_line();
         while self.is_mdx
@@ -167,10 +171,11 @@ impl<'a> Scanner<'a> {
             let end = self.rest.len() - after.strip_prefix('}').unwrap_or(after).len();
             text += &line[..start];
             self.advance(end);
+            seams.push((text.len(), self.offset()));
             line = line.get(end..).unwrap_or_else(|| self.peek_line());
         }
         text += line;
-        text
+        (text, seams)
     }
 
     /// Writes a tag as a block of its own, and returns the indentation that it got.
@@ -222,21 +227,29 @@ impl<'a> Scanner<'a> {
     }
 
     fn advance(&mut self, length: usize) {
-        self.line += line_breaks(&self.rest[..length]);
         self.rest = &self.rest[length..];
     }
 
     fn finish_line(&mut self) {
         let end = memchr::memchr(b'\n', self.rest.as_bytes()).map_or(self.rest.len(), |at| at + 1);
         self.rest = &self.rest[end..];
-        self.line += 1;
+    }
+
+    fn offset(&self) -> usize {
+        self.source_length - self.rest.len()
     }
 
     fn emit(&mut self, indent: usize, text: &str) {
+        self.emit_from(self.offset(), indent, text);
+    }
+
+    /// Writes a line whose text is at `origin` in the source, and returns where it now starts.
+    fn emit_from(&mut self, origin: usize, indent: usize, text: &str) -> usize {
         self.out.markdown.extend(std::iter::repeat_n(' ', indent));
-        self.out.markdown.push_str(text);
-        self.out.markdown.push('\n');
-        self.out.lines.push(self.line);
+        let start = self.out.markdown.len();
+        self.out.seams.add(start, origin);
+        self.out.markdown.extend([text, "\n"]);
+        start
     }
 }
 

@@ -4,24 +4,48 @@ mod builder;
 mod html;
 mod markdown;
 mod mdx;
+mod origin;
 
 use super::{mount::Flavor, page::Page, statements};
 use crate::{
-    finding::{Code, Finding, Place},
+    finding::{Code, Finding},
     limits,
+    source::Place,
 };
 
-pub(super) fn page(name: &str, source: &str, flavor: Flavor) -> Result<Page, Finding> {
-    let is_mdx = name.to_lowercase().ends_with(".mdx");
+/// An error names no file.
+pub(super) fn page(source: &str, is_mdx: bool, flavor: Flavor) -> Result<Page, Finding> {
     let prepared = mdx::prepare(source, is_mdx);
-    let mut builder = builder::Builder::new(flavor, source.len());
-    markdown::read(&prepared, is_mdx, &mut builder);
-    let mut page = builder.finish().map_err(|line| {
+    let mut builder = builder::Builder::new(flavor, source.len(), origin::Origins::new(source, &prepared.seams));
+    markdown::read(&prepared.markdown, is_mdx, &mut builder);
+    let mut page = builder.finish().map_err(|position| {
         let message = format!("the page is nested past the limit of {} levels", limits::PAGE_DEPTH);
-        Finding::new(Code::OverLimit, Place::at(name, line as usize, 1), message)
+        Finding::new(Code::OverLimit, Place::point("", position), message)
     })?;
     let first_heading = page.sections.get(1).filter(|section| section.level == 1).map(|section| section.title.clone());
     page.title = prepared.title.or(first_heading);
     statements::mark(&mut page);
     Ok(page)
+}
+
+#[cfg(test)]
+impl Page {
+    pub(crate) fn of(mdx: &str) -> Self {
+        page(mdx, true, Flavor::Mintlify).unwrap()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_sentence_knows_where_it_starts_and_ends() {
+        let source = "---\ntitle: A\n---\n<Note>\n    Größe one. It {/* x */}MUST be\n    `two`\n</Note>\n\n\
+                      > <p>A &lt; b.  Four\n> five.</p>\n";
+        let spans = Page::of(source).sentences.into_iter().map(|sentence| sentence.span);
+        let spans: Vec<_> =
+            spans.map(|span| (span.start.line, span.start.column, span.end.line, span.end.column)).collect();
+        assert_eq!(spans, [(5, 5, 5, 15), (5, 16, 6, 10), (9, 6, 9, 15), (9, 17, 10, 8)]);
+    }
 }

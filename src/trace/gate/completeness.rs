@@ -4,17 +4,15 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use super::{Item, Request, Standing};
+use super::{Item, ItemState, Request};
 use crate::{
+    conventions::{PROPOSAL, RULES_HEADING},
+    locate::{Location, Locator},
     results::Verdict,
-    sep::Subject,
-    spec::{PageId, SentenceId, Spec},
+    rows::Subject,
+    spec::{PageId, SentenceId, Spec, Statement},
     text::{count, words},
-    trace::{
-        Trace, TracedRow,
-        coverage::Statement,
-        locate::{Location, Locator},
-    },
+    trace::{Trace, TracedRow},
 };
 
 const COMPLETE: (&str, &str) = ("complete", "Every MUST and SHOULD has a row");
@@ -24,30 +22,30 @@ pub(crate) fn specification_section(spec: &Spec, page: PageId) -> Option<usize> 
     let titled = spec.page(page).sections.iter().enumerate().filter_map(|(at, section)| {
         let title = words::normal(&section.title);
         let title: Vec<&str> = words::split(&title).filter(|word| !words::is_quantity(word)).collect();
-        title.iter().take(2).any(|word| *word == "specification").then_some((title.len() > 1, section.level, at))
+        title.iter().take(2).any(|word| *word == RULES_HEADING).then_some((title.len() > 1, section.level, at))
     });
     titled.min().map(|(.., at)| at)
 }
 
 pub(super) fn item(trace: &Trace, rows: &[TracedRow], request: &Request) -> Item {
     let spec = &trace.spec;
-    let own_page = spec.proposals.get(&request.sep).map(|proposal| proposal.page);
+    // If it cannot be read, the trace came with that error.
+    let own_page = spec.proposals.get(&request.sep).and_then(|proposal| spec.read(proposal.file).ok());
     let section = own_page.and_then(|page| Some((page, specification_section(spec, page)?)));
     let in_sep = section.into_iter().flat_map(|(page, section)| Statement::all_in(spec, page, section));
     let in_sep: Vec<Statement> = in_sep.filter(|statement| statement.level.needs_row()).collect();
-    let cites_sep =
-        |row: &&TracedRow| own_page.is_some_and(|page| row.location.citation.area == Some(spec.entries[page].area));
+    let cites_sep = |row: &&TracedRow| own_page.is_some_and(|page| row.location.target.area == Some(spec[page].area));
     let quotes_sep = !in_sep.is_empty() && (rows.is_empty() || rows.iter().any(|row| cites_sep(&row)));
 
     let mut on_sep: Vec<Cow<Location>> = Vec::new();
     if let Some(page) = own_page.filter(|_| !in_sep.is_empty()) {
         // A row that cites the spec may still say what the SEP says.
-        let (locator, citation) = (Locator::new(spec), spec.resolve(&spec.entries[page].url));
+        let (locator, target) = (Locator::new(spec), spec.resolve(&spec[page].url).unwrap_or_default());
         on_sep.extend(rows.iter().filter(|row| !row.row.is_unkeyed()).map(|row| {
             if cites_sep(&row) {
                 Cow::Borrowed(row.location)
             } else {
-                Cow::Owned(locator.locate(row.row.text(), citation.clone(), None))
+                Cow::Owned(locator.locate(row.text(), target.clone(), None))
             }
         }));
     }
@@ -65,7 +63,7 @@ pub(super) fn item(trace: &Trace, rows: &[TracedRow], request: &Request) -> Item
     let mut statements = Vec::new();
     if quotes_sep {
         measured.push(format!(
-            "{} of {} in the SEP's Specification section",
+            "{} of {} in the {PROPOSAL}'s Specification section",
             in_sep.len() - unmatched.len(),
             in_sep.len()
         ));
@@ -75,10 +73,9 @@ pub(super) fn item(trace: &Trace, rows: &[TracedRow], request: &Request) -> Item
         // This SEP's checks have their own item. Another file's check counts only where it is seen to pass.
         let answers = |row: &TracedRow| {
             let passes = || {
-                row.doubt().is_none()
-                    && request.reference.is_some_and(|reference| row.verdict(reference) == Verdict::Pass)
+                !row.is_in_doubt() && request.reference.is_some_and(|reference| row.verdict(reference) == Verdict::Pass)
             };
-            row.file.subject == Subject::Sep(request.sep) || row.check().is_none() || passes()
+            row.file.subject == Subject::Proposal(request.sep) || row.check().is_none() || passes()
         };
         let quotes = |statement: &Statement| trace.rows_on(statement.id).filter(answers).map(|row| row.location);
         let without_row: Vec<_> =
@@ -91,11 +88,11 @@ pub(super) fn item(trace: &Trace, rows: &[TracedRow], request: &Request) -> Item
     }
     let reason = format!("{} have one", measured.join(" and "));
     if statements.is_empty() {
-        return Item::new(COMPLETE, Standing::Met, reason);
+        return Item::new(COMPLETE, ItemState::Met, reason);
     }
     Item {
         statements,
-        ..Item::new(COMPLETE, Standing::NotMet, reason).then("add a check or a reasoned exclusion for each")
+        ..Item::new(COMPLETE, ItemState::NotMet, reason).then("add a check or a reasoned exclusion for each")
     }
 }
 
@@ -103,22 +100,23 @@ fn left_to_sponsor(request: &Request, sep_has_rules: bool, unmatched: Vec<Statem
     if request.policy.complete.contains(&request.sep) {
         return Item {
             statements: unmatched,
-            ..Item::new(COMPLETE, Standing::Met, "the sponsor has confirmed it; it was not measured")
+            ..Item::new(COMPLETE, ItemState::Met, "the sponsor has confirmed it; it was not measured")
         };
     }
     let reason = if request.gained.is_some() {
         "the spec gained no MUST or SHOULD, so there is nothing to measure against".to_owned()
     } else if sep_has_rules && unmatched.is_empty() {
-        "the rows cite other pages than the SEP's, though each of its statements found a row".to_owned()
+        format!("the rows cite other pages than the {PROPOSAL}'s, though each of its statements found a row")
     } else if sep_has_rules {
         format!(
-            "the rows quote other words than the SEP's; {} of the SEP found no row",
+            "the rows quote other words than the {PROPOSAL}'s; {} of the {PROPOSAL} found no row",
             count(unmatched.len(), "statement")
         )
     } else {
         "no Specification section with a MUST or SHOULD was found to measure against".to_owned()
     };
-    let next_step =
-        "measure it with `--since` on the spec before the SEP, or have the sponsor confirm it with `--complete`";
-    Item { statements: unmatched, ..Item::new(COMPLETE, Standing::Unknown, reason).then(next_step) }
+    let next_step = format!(
+        "measure it with `--since` on the spec before the {PROPOSAL}, or have the sponsor confirm it with `--complete`"
+    );
+    Item { statements: unmatched, ..Item::new(COMPLETE, ItemState::Unknown, reason).then(next_step) }
 }

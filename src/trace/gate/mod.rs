@@ -5,23 +5,27 @@ mod completeness;
 pub(crate) use completeness::specification_section;
 use serde::Serialize;
 
-use super::{RowId, Trace, TracedRow, coverage::Statement, evidence::Implementation, locate::Quote};
+use super::{RowId, Trace, TracedRow, evidence::Implementation};
 use crate::{
+    conventions::{self, FINAL, PROPOSAL},
+    ids::ProposalId,
+    locate::QuoteState,
     results::Verdict,
-    sep::Subject,
+    rows::Subject,
+    spec::Statement,
     text::{self, count},
 };
 
 /// What the config settles about single SEPs.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Policy {
-    pub(crate) exempt: Vec<u32>,
+    pub(crate) exempt: Vec<ProposalId>,
     /// Those whose sponsor has confirmed that the file is complete.
-    pub(crate) complete: Vec<u32>,
+    pub(crate) complete: Vec<ProposalId>,
 }
 
 pub(crate) struct Request<'a> {
-    pub(crate) sep: u32,
+    pub(crate) sep: ProposalId,
     pub(crate) policy: &'a Policy,
     pub(crate) reference: Option<&'a Implementation>,
     /// What the spec gained with this SEP, where that is known.
@@ -30,7 +34,7 @@ pub(crate) struct Request<'a> {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Standing {
+pub(crate) enum ItemState {
     Met,
     NotMet,
     /// It could not be checked, which is not met.
@@ -40,7 +44,7 @@ pub(crate) enum Standing {
 pub(crate) struct Item {
     pub(crate) key: &'static str,
     pub(crate) title: &'static str,
-    pub(crate) standing: Standing,
+    pub(crate) state: ItemState,
     pub(crate) reason: String,
     pub(crate) next_step: Option<String>,
     /// The rows that stand in the way, each with why.
@@ -60,13 +64,13 @@ pub(crate) struct Gate {
 
 impl Gate {
     pub(crate) fn is_met(&self) -> bool {
-        self.items.iter().all(|item| item.standing == Standing::Met)
+        self.items.iter().all(|item| item.state == ItemState::Met)
     }
 }
 
 impl Item {
-    fn new((key, title): (&'static str, &'static str), standing: Standing, reason: impl Into<String>) -> Self {
-        Self { key, title, standing, reason: reason.into(), next_step: None, rows: Vec::new(), statements: Vec::new() }
+    fn new((key, title): (&'static str, &'static str), state: ItemState, reason: impl Into<String>) -> Self {
+        Self { key, title, state, reason: reason.into(), next_step: None, rows: Vec::new(), statements: Vec::new() }
     }
 
     fn then(self, next_step: impl Into<String>) -> Self {
@@ -78,10 +82,10 @@ const FILE: (&str, &str) = ("file", "The requirement file is valid");
 const QUOTES: (&str, &str) = ("quotes", "Every check's rule stands in the spec");
 const CHECKS: (&str, &str) = ("checks", "Every check passes on the reference implementation");
 
-pub(crate) fn exemption(trace: &Trace, policy: &Policy, sep: u32) -> Option<String> {
+pub(crate) fn exemption(trace: &Trace, policy: &Policy, sep: ProposalId) -> Option<String> {
     let proposal = trace.spec.proposals.get(&sep).filter(|proposal| proposal.is_exempt());
-    let by_type =
-        proposal.and_then(|proposal| Some(format!("{} SEPs need no conformance tests", proposal.kind.as_ref()?)));
+    let by_type = proposal
+        .and_then(|proposal| Some(format!("{} {PROPOSAL}s need no conformance tests", proposal.kind.as_ref()?)));
     by_type.or_else(|| policy.exempt.contains(&sep).then(|| "the config lists it under `exempt`".to_owned()))
 }
 
@@ -90,21 +94,21 @@ pub(crate) fn evaluate(trace: &Trace, request: &Request) -> Gate {
     if let Some(exemption) = exemption(trace, request.policy, sep) {
         return Gate { exemption: Some(exemption), ..Gate::default() };
     }
-    let Some(file) = trace.file_of(&Subject::Sep(sep)) else {
+    let Some(file) = trace.file_of(&Subject::Proposal(sep)) else {
         let next_step = if trace.spec.proposals.get(&sep).is_some_and(|proposal| proposal.is_final()) {
             format!(
-                "draft one with `sep-trace new {sep}`, or list the SEP under `exempt` if it was Final before the rule"
+                "draft one with `sep-trace new {sep}`, or list the {PROPOSAL} under `exempt` if it was {FINAL} before the rule"
             )
         } else {
             format!("draft one with `sep-trace new {sep}`")
         };
-        let item = Item::new(FILE, Standing::NotMet, format!("there is no sep-{sep}.yaml")).then(next_step);
+        let item =
+            Item::new(FILE, ItemState::NotMet, format!("there is no {}", conventions::file_name(sep))).then(next_step);
         return Gate { items: vec![item], ..Gate::default() };
     };
     let rows: Vec<TracedRow> = trace.rows_of(file).collect();
     let checks: Vec<TracedRow> = rows.iter().copied().filter(|row| row.check().is_some()).collect();
-    let is_tolerated =
-        |row: &&TracedRow| row.location.quote.has_drifted() && (row.check().is_none() || row.doubt().is_none());
+    let is_tolerated = |row: &&TracedRow| row.drift().is_some() && (row.check().is_none() || !row.is_in_doubt());
     Gate {
         exemption: None,
         items: vec![
@@ -130,33 +134,34 @@ fn validity(rows: &[TracedRow]) -> Item {
         let checks = rows.iter().filter(|row| row.check().is_some()).count();
         return Item::new(
             FILE,
-            Standing::Met,
+            ItemState::Met,
             format!("{}, {}", count(checks, "check"), count(rows.len() - checks, "exclusion")),
         );
     }
-    let item = Item::new(FILE, Standing::NotMet, format!("{} unfinished", count(unfinished.len(), "row")));
+    let item = Item::new(FILE, ItemState::NotMet, format!("{} unfinished", count(unfinished.len(), "row")));
     Item { rows: unfinished, ..item.then("give each a check, or an exclusion with its reason") }
 }
 
 fn quotes(checks: &[TracedRow]) -> Item {
-    let unchecked =
-        |row: TracedRow| (row.location.quote == Quote::Unchecked).then(|| "no spec folder covers its link".to_owned());
+    let unchecked = |row: TracedRow| {
+        (row.location.quote == QuoteState::Unchecked).then(|| "no spec folder covers its link".to_owned())
+    };
     let absent = |row: TracedRow| {
         let missing = row.missing_revisions();
-        (!missing.is_empty()).then(|| format!("it does not stand in {}", missing.join(", ")))
+        (!missing.is_empty()).then(|| format!("it does not stand in {}", text::join(&missing)))
     };
-    let in_doubt = checks.iter().filter(|&&row| row.doubt().or_else(|| absent(row)).is_some()).count();
-    let rows = blockers(checks, |row| row.doubt().or_else(|| absent(row)).or_else(|| unchecked(row)));
+    let in_doubt = checks.iter().filter(|&&row| row.is_in_doubt() || absent(row).is_some()).count();
+    let rows = blockers(checks, |row| row.cause_of_doubt().or_else(|| absent(row)).or_else(|| unchecked(row)));
     let item = if in_doubt > 0 {
-        Item::new(QUOTES, Standing::NotMet, format!("{} changed or gone", count(in_doubt, "rule")))
+        Item::new(QUOTES, ItemState::NotMet, format!("{} changed or gone", count(in_doubt, "rule")))
             .then("review each check against the spec as it stands; `sep-trace check` shows the new sentences")
     } else if !rows.is_empty() {
-        Item::new(QUOTES, Standing::Unknown, format!("{} could not be checked", count(rows.len(), "quote")))
+        Item::new(QUOTES, ItemState::Unknown, format!("{} could not be checked", count(rows.len(), "quote")))
             .then("name a checkout of the cited document with `--spec [URL=]DIR`")
     } else {
         Item::new(
             QUOTES,
-            Standing::Met,
+            ItemState::Met,
             format!("{} found, none with a changed keyword, negation or number", count(checks.len(), "quote")),
         )
     };
@@ -165,10 +170,10 @@ fn quotes(checks: &[TracedRow]) -> Item {
 
 fn passes<'a>(checks: &[TracedRow<'a>], reference: Option<&'a Implementation>) -> Item {
     if checks.is_empty() {
-        return Item::new(CHECKS, Standing::Met, "the file has no check, so no scenario is needed");
+        return Item::new(CHECKS, ItemState::Met, "the file has no check, so no scenario is needed");
     }
     let Some(reference) = reference.filter(|reference| reference.has_results) else {
-        return Item::new(CHECKS, Standing::Unknown, "there are no results")
+        return Item::new(CHECKS, ItemState::Unknown, "there are no results")
             .then("name them with `--results [NAME=]PATH`");
     };
     let rows = blockers(checks, |row| {
@@ -176,7 +181,7 @@ fn passes<'a>(checks: &[TracedRow<'a>], reference: Option<&'a Implementation>) -
         let what = match row.verdict(reference) {
             Verdict::Pass => return None,
             Verdict::Fail | Verdict::Warn => {
-                format!("violates the {rule} “{}”", text::shorten(row.row.text().trim(), 400))
+                format!("violates the {rule} “{}”", text::shorten(row.text().trim(), 400))
             }
             Verdict::Untestable => "could not be tested".to_owned(),
             Verdict::Skip => "was skipped".to_owned(),
@@ -211,10 +216,10 @@ fn passes<'a>(checks: &[TracedRow<'a>], reference: Option<&'a Implementation>) -
         .or(reference.has_unread_results.then(|| "some result files were not read".to_owned()))
         .filter(|_| rows.is_empty())
     {
-        return Item::new(CHECKS, Standing::Unknown, format!("{reason}, but {gap}"))
+        return Item::new(CHECKS, ItemState::Unknown, format!("{reason}, but {gap}"))
             .then("run the scenario again, into an empty folder");
     }
-    let item = Item::new(CHECKS, if rows.is_empty() { Standing::Met } else { Standing::NotMet }, reason);
+    let item = Item::new(CHECKS, if rows.is_empty() { ItemState::Met } else { ItemState::NotMet }, reason);
     match (rows.is_empty(), violated) {
         (true, _) => item,
         (_, 0) => Item {

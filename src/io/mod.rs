@@ -1,0 +1,159 @@
+//! The one way to a file: the disk, a git revision, or buffers in memory over either. Also the one way to write one.
+
+mod disk;
+pub(crate) mod git;
+mod git_revision;
+mod overlay;
+pub(crate) mod paths;
+pub(crate) mod staging;
+pub(crate) mod write;
+
+use std::{
+    borrow::Cow,
+    collections::{BTreeMap, BTreeSet},
+    io,
+    path::{Path, PathBuf},
+};
+
+pub use disk::Disk;
+pub use git_revision::GitRevision;
+pub use overlay::Overlay;
+
+use crate::{
+    finding::{Code, Finding},
+    limits,
+    source::{Place, Position, Source},
+};
+
+/// Where a project's inputs come from. Paths are as the working directory reaches them.
+pub trait Files: Send + Sync {
+    /// What is at a path, if anything is.
+    fn kind(&self, path: &Path) -> Option<FileKind>;
+
+    /// Replaces the contents of `buffer`. A file of over `limit` bytes fails with [`io::ErrorKind::FileTooLarge`].
+    fn read_into(&self, path: &Path, limit: u64, buffer: &mut Vec<u8>) -> io::Result<()>;
+
+    /// Everything under a folder. What a folder holds follows it directly.
+    fn walk<'a>(&'a self, search: Search<'a>) -> Box<dyn Iterator<Item = Listed> + Send + 'a>;
+
+    /// What messages call a file.
+    fn name(&self, path: &Path) -> String {
+        paths::display(path)
+    }
+}
+
+/// What a path leads to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FileKind {
+    /// Something to read.
+    File,
+    /// Something to walk.
+    Folder,
+}
+
+/// What [`Files::walk`] looks for.
+#[derive(Clone, Copy)]
+pub struct Search<'a> {
+    /// The folder to look in.
+    pub root: &'a Path,
+    /// No link may lead out of this, so that an untrusted folder cannot point elsewhere.
+    pub boundary: &'a Path,
+    /// Whether to list a file, or to enter a folder, of this name.
+    pub wanted: fn(&str, FileKind) -> bool,
+}
+
+/// One thing that a walk met.
+pub struct Listed {
+    /// It starts with the search's root.
+    pub path: PathBuf,
+    /// Or why it cannot be visited.
+    pub kind: Result<FileKind, Finding>,
+}
+
+impl<'a> Search<'a> {
+    pub(crate) fn within(root: &'a Path, wanted: fn(&str, FileKind) -> bool) -> Self {
+        Self { root, boundary: root, wanted }
+    }
+
+    /// The walk over files that are known by their paths from the root alone.
+    fn among<'p>(self, files: impl Iterator<Item = &'p Path>) -> BTreeMap<PathBuf, Result<FileKind, Finding>> {
+        let mut found = BTreeMap::new();
+        for file in files {
+            let mut path = self.root.to_owned();
+            let mut names = file.iter().peekable();
+            while let Some(name) = names.next() {
+                let kind = if names.peek().is_some() { FileKind::Folder } else { FileKind::File };
+                if !(self.wanted)(&name.to_string_lossy(), kind) {
+                    break;
+                }
+                path.push(name);
+                found.insert(path.clone(), Ok(kind));
+            }
+        }
+        found
+    }
+}
+
+impl dyn Files + '_ {
+    pub(crate) fn exists(&self, path: &Path) -> bool {
+        self.kind(path).is_some()
+    }
+
+    pub(crate) fn is_folder(&self, path: &Path) -> bool {
+        self.kind(path) == Some(FileKind::Folder)
+    }
+
+    /// A walk without its folders.
+    pub(crate) fn files_under<'a>(&'a self, search: Search<'a>) -> impl Iterator<Item = Result<PathBuf, Finding>> {
+        let files = self.walk(search).filter(|listed| !matches!(listed.kind, Ok(FileKind::Folder)));
+        files.map(|Listed { path, kind }| kind.map(|_| path))
+    }
+
+    /// Those directly in a folder, sorted. A folder that does not exist has none.
+    pub(crate) fn folders_in(&self, root: &Path) -> Vec<PathBuf> {
+        let folders = self.walk(Search::within(root, |_, kind| kind == FileKind::Folder));
+        let direct = folders.filter(|listed| listed.kind.is_ok() && listed.path.parent() == Some(root));
+        direct.map(|listed| listed.path).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Like `read`, for a caller with many files and one buffer.
+    pub(crate) fn reread(&self, path: &Path, limit: u64, buffer: &mut Vec<u8>) -> Result<(), Finding> {
+        self.read_into(path, limit, buffer).map_err(|cause| {
+            if cause.kind() != io::ErrorKind::FileTooLarge {
+                return unreadable(self.name(path), cause);
+            }
+            let message = format!("the file is over the limit of {} MiB", limit >> 20);
+            Finding::new(Code::OverLimit, Place::file(self.name(path)), message)
+        })
+    }
+
+    pub(crate) fn read(&self, path: &Path, limit: u64) -> Result<Vec<u8>, Finding> {
+        let mut bytes = Vec::new();
+        self.reread(path, limit, &mut bytes).map(|()| bytes)
+    }
+
+    /// Reads a file that people write by hand.
+    pub(crate) fn read_source(&self, path: &Path) -> Result<Source, Finding> {
+        let name = self.name(path);
+        let text = decode(&name, &self.read(path, limits::SETTINGS_BYTES)?)?.into_owned();
+        Ok(Source::new(name, text))
+    }
+}
+
+pub(crate) fn unreadable(name: String, cause: impl std::fmt::Display) -> Finding {
+    Finding::new(Code::UnreadableFile, Place::file(name), format!("cannot read the file: {cause}"))
+}
+
+/// UTF-8, or what a byte-order mark names. Stray bytes become U+FFFD, which suits what test runners write.
+pub(crate) fn decode_lossy(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// Like `decode_lossy`, for text in which a guessed character could change a result.
+pub(crate) fn decode<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Finding> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    let stray = if malformed { text.find('\u{fffd}') } else { text.find('\0') };
+    let Some(at) = stray else { return Ok(text) };
+    let place = Place::point(name, Position::START.after(&text[..at]));
+    Err(Finding::new(Code::UnreadableFile, place, "the file is not UTF-8 text").help("save it as UTF-8"))
+}

@@ -1,0 +1,40 @@
+//! Paths, and their names in outputs.
+
+use std::{
+    borrow::Cow,
+    io,
+    path::{Component, Path, PathBuf},
+};
+
+/// A path as the working directory reaches it, with `/`, so that outputs hold nothing of the machine.
+pub(crate) fn display(path: &Path) -> String {
+    let here = if path.is_absolute() { std::env::current_dir().unwrap_or_default() } else { PathBuf::new() };
+    let shared = here.components().zip(path.components()).take_while(|(a, b)| a == b).count();
+    let up = here.components().skip(shared).map(|_| Cow::from(".."));
+    let down = path.components().skip(shared).filter(|part| *part != Component::CurDir);
+    let parts: Vec<_> = up.chain(down.map(|part| part.as_os_str().to_string_lossy())).collect();
+    if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
+}
+
+pub(crate) fn parent(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The one name of a path that may not exist yet.
+pub(crate) fn real(path: &Path) -> io::Result<PathBuf> {
+    let mut real = PathBuf::new();
+    for part in std::path::absolute(path)?.components() {
+        if part == Component::ParentDir {
+            real.pop();
+        } else {
+            real.push(part);
+        }
+        real = real.canonicalize().unwrap_or(real);
+    }
+    Ok(real)
+}
+
+/// Hidden entries and installed packages are never input.
+pub(crate) fn is_clutter(name: &str) -> bool {
+    name.starts_with('.') || name == "node_modules" || name == "__MACOSX"
+}

@@ -1,0 +1,132 @@
+//! Which sentences of an area hold which words, so that no quote is compared with every sentence.
+
+use std::{hash::BuildHasher, sync::OnceLock};
+
+use memchr::memmem;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{
+    nearness,
+    quote::Piece,
+    thresholds::{ALWAYS_FOLLOWED, COMMON_WORD, CONTEXT_WORDS, FAR_BEHIND},
+};
+use crate::{
+    spec::{Area, AreaId, PageId, SentenceId, Spec},
+    text::{keyword::Keyword, words},
+};
+
+/// A word that carries meaning, hashed.
+pub(super) type Term = u64;
+
+/// Each area is indexed when a quote first needs it.
+pub(super) struct Indexes<'a> {
+    spec: &'a Spec,
+    areas: FxHashMap<AreaId, OnceLock<Index>>,
+}
+
+impl<'a> Indexes<'a> {
+    pub(super) fn new(spec: &'a Spec) -> Self {
+        Self { spec, areas: spec.areas().map(|area| (area, OnceLock::new())).collect() }
+    }
+
+    pub(super) fn of(&self, area: AreaId) -> &Index {
+        self.areas[&area].get_or_init(|| Index::new(self.spec, &self.spec[area]))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Index {
+    /// Those that could be read, by route.
+    pub(super) pages: Vec<PageId>,
+    /// Whether all could.
+    pub(super) is_whole: bool,
+    /// The pages by the last part of their route.
+    pub(super) namesakes: FxHashMap<String, Vec<PageId>>,
+    /// Sentences that read the same, in the same context, are indexed once. Each has its places in page order.
+    wordings: Vec<Vec<SentenceId>>,
+    postings: FxHashMap<Term, Vec<u32>>,
+}
+
+pub(super) fn term(word: &str) -> Option<Term> {
+    let stem =
+        ["ing", "ed", "es", "s", "e"].iter().find_map(|ending| word.strip_suffix(ending).filter(|stem| stem.len() > 2));
+    (!words::is_filler(word) && Keyword::parse(word).is_none())
+        .then(|| FxBuildHasher.hash_one(stem.unwrap_or(word).trim_end_matches('s')))
+}
+
+impl Index {
+    fn new(spec: &Spec, area: &Area) -> Self {
+        let pages: Vec<PageId> = area.files().filter_map(|file| spec.read(file).ok()).collect();
+        let mut index = Self { is_whole: pages.len() == area.files().len(), pages: pages.clone(), ..Self::default() };
+        let mut seen: FxHashMap<u64, usize> = FxHashMap::default();
+        for id in pages {
+            index.namesakes.entry(nearness::name_of(&spec[id].route).to_owned()).or_default().push(id);
+            let page = spec.page(id);
+            let hashes: Vec<u64> =
+                (0..page.sentences.len()).map(|at| FxBuildHasher.hash_one(page.words_of(at))).collect();
+            for (at, &own) in hashes.iter().enumerate() {
+                let key = page.context_of(at).fold(own, |key, context| FxBuildHasher.hash_one((key, hashes[context])));
+                let wording = *seen.entry(key).or_insert_with(|| {
+                    let context =
+                        page.context_of(at).flat_map(|at| words::split(page.words_of(at)).take(CONTEXT_WORDS));
+                    index.add(words::split(page.words_of(at)).chain(context))
+                });
+                index.wordings[wording].push(SentenceId { page: id, index: at });
+            }
+        }
+        index
+    }
+
+    fn add<'a>(&mut self, words: impl Iterator<Item = &'a str>) -> usize {
+        let wording = self.wordings.len() as u32;
+        for term in words.filter_map(term) {
+            let postings = self.postings.entry(term).or_default();
+            if postings.last() != Some(&wording) {
+                postings.push(wording);
+            }
+        }
+        self.wordings.push(Vec::new());
+        wording as usize
+    }
+
+    fn postings(&self, term: Term) -> &[u32] {
+        self.postings.get(&term).map_or(&[], Vec::as_slice)
+    }
+
+    /// The sentences that could hold the rarest word of some pieces. None when they have only filler words.
+    pub(super) fn holders(&self, spec: &Spec, pieces: &[Piece]) -> Option<impl Iterator<Item = SentenceId>> {
+        let each_word = pieces.iter().flat_map(|piece| {
+            let starts = std::iter::once(0).chain(piece.words.match_indices(' ').map(|(at, _)| at + 1));
+            starts.zip(words::split(&piece.words)).map(|(at, word)| (piece.words.split_at(at), word))
+        });
+        let with_postings = each_word.filter_map(|(around, word)| Some((self.postings(term(word)?), around, word)));
+        let (rarest, (before, after), word) = with_postings.min_by_key(|(postings, ..)| postings.len())?;
+        // Laid over the sentence at that word, the piece must agree with it until one of them ends.
+        let agrees = move |places: &&Vec<SentenceId>| {
+            let sentence = spec.page(places[0].page).words_of(places[0].index);
+            memmem::find_iter(sentence.as_bytes(), word).any(|at| {
+                let (left, right) = sentence.split_at(at);
+                (left.ends_with(before) || before.ends_with(left))
+                    && (right.starts_with(after) || after.starts_with(right))
+            })
+        };
+        Some(rarest.iter().map(|&wording| &self.wordings[wording as usize]).filter(agrees).flatten().copied())
+    }
+
+    /// The places of each wording that shares some of the terms, most shared first.
+    pub(super) fn sharing(&self, terms: &[Term]) -> impl Iterator<Item = &[SentenceId]> {
+        let mut lists: Vec<&[u32]> =
+            terms.iter().map(|&term| self.postings(term)).filter(|list| !list.is_empty()).collect();
+        lists.sort_by_key(|list| list.len());
+        let telling =
+            lists.iter().enumerate().filter(|(rank, list)| *rank < ALWAYS_FOLLOWED || list.len() <= COMMON_WORD);
+        let mut shared: FxHashMap<u32, usize> = FxHashMap::default();
+        for &wording in telling.flat_map(|(_, list)| *list) {
+            *shared.entry(wording).or_default() += 1;
+        }
+        let least = shared.values().max().map_or(0, |most| most.div_ceil(FAR_BEHIND));
+        let mut ranked: Vec<_> = shared.into_iter().filter(|&(_, count)| count >= least).collect();
+        ranked.sort_unstable_by_key(|&(wording, count)| (std::cmp::Reverse(count), wording));
+        ranked.into_iter().map(|(wording, _)| self.wordings[wording as usize].as_slice())
+    }
+}

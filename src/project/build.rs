@@ -1,0 +1,139 @@
+//! The manifest and the site: made in memory, then written without losing anything.
+
+use std::{path::Path, sync::Arc};
+
+use super::{Loaded, Project, config::Theme, progress::Stage, trend::History};
+use crate::{
+    conventions::{self, PREFIX},
+    error::{Error, Result},
+    io::{self, Disk, FileKind, Files, Search, staging::Staging, write},
+    limits,
+    locate::QuoteState,
+    report::{
+        self,
+        figures::Figures,
+        manifest::{self, Manifest},
+        trend::Point,
+    },
+    site::{self, Content, Look, Sink},
+    text,
+};
+
+/// Everything that `build` writes and `serve` shows.
+pub(crate) struct Built {
+    pub(crate) loaded: Loaded,
+    pub(crate) figures: Figures,
+    pub(crate) manifest: Manifest,
+    json: String,
+    trend: Vec<Point>,
+}
+
+impl Project {
+    pub(crate) fn build(&self, files: &dyn Files) -> Result<Built> {
+        let config = &self.config;
+        let history = History::start(config.switches.history.then(|| config.manifest_path()));
+        let loaded = self.load(files)?.whole()?;
+        let trace = &loaded.trace;
+        let compose = || {
+            let source = config.source.as_deref().or_else(|| trace.implementations.first()?.source.as_deref());
+            let manifest = manifest::compose(trace, source, config.switches.compat);
+            (report::json(&manifest), manifest)
+        };
+        let (figures, (json, manifest)) = rayon::join(|| Figures::new(trace, &config.policy), compose);
+        Ok(Built { trend: history.trend(&manifest), loaded, figures, manifest, json })
+    }
+
+    /// Stages both outputs before it replaces either.
+    pub(crate) fn write(&self, built: &Built) -> Result<()> {
+        self.progress.enter(Stage::Write);
+        let path = self.config.manifest_path();
+        built.protect(&Disk, &path)?;
+        if self.config.switches.no_site {
+            return write::file(&path, built.json.as_bytes());
+        }
+        let staging = Staging::new(&self.config.out, &site::FOLDERS, &path)?;
+        built.render_site(&Disk, &|name, bytes| {
+            self.progress.count_file();
+            staging.write(name, bytes)
+        })?;
+        let pending = write::Pending::new(&path, built.json.as_bytes())?;
+        staging.commit()?;
+        pending.commit()
+    }
+}
+
+impl Built {
+    pub(crate) fn render_site(&self, files: &dyn Files, sink: &Sink) -> Result<()> {
+        let (trace, look) = (&self.loaded.trace, &read_look(files, &self.loaded.config.theme)?);
+        site::render(&Content { trace, figures: &self.figures, manifest: &self.json, trend: &self.trend, look }, sink)
+    }
+
+    /// Git may have given the committed file other line ends.
+    pub(crate) fn is_stored(&self, files: &dyn Files) -> bool {
+        let stored = files.read(&self.loaded.config.manifest_path(), limits::REPORT_BYTES);
+        stored.is_ok_and(|bytes| io::decode_lossy(&bytes).replace("\r\n", "\n") == self.json)
+    }
+
+    /// A run that went wrong must not pass for lost coverage.
+    pub(crate) fn refuse_empty(&self) -> Result<()> {
+        let (trace, switches) = (&self.loaded.trace, self.loaded.config.switches);
+        let without: Vec<&str> =
+            trace.implementations.iter().filter(|each| !each.has_results).map(|each| each.name.as_str()).collect();
+        let has_prefixed_ids =
+            || trace.implementations[0].evidence.keys().any(|id| conventions::proposal_of_check(id).is_some());
+        let problem = if switches.allow_empty {
+            return Ok(());
+        } else if trace.implementations.is_empty() {
+            "there are no results; name them with `--results PATH`".to_owned()
+        } else if !without.is_empty() {
+            format!("there are no results for {}", text::list(&without, 10))
+        } else if switches.compat && !has_prefixed_ids() {
+            format!("no result has an id that begins `{PREFIX}N-`")
+        } else {
+            return Ok(());
+        };
+        Err(Error::Refused(format!("{problem}. Nothing was written; `--allow-empty` builds all the same")))
+    }
+
+    /// Refuses to replace a file when that would lose what a slip on the command line cannot be meant to lose.
+    fn protect(&self, files: &dyn Files, path: &Path) -> Result<()> {
+        let trace = &self.loaded.trace;
+        let checks_no_quote = trace.rows().all(|row| row.location.quote == QuoteState::Unchecked);
+        let is_json = path.extension().is_some_and(|extension| extension == "json");
+        if !path.is_file() || (is_json && !checks_no_quote) {
+            return Ok(());
+        }
+        let (bytes, has_files) = (files.read(path, limits::REPORT_BYTES)?, trace.files().len() > 0);
+        let loss = match Manifest::parse("", &bytes) {
+            Err(_) if !is_json && !bytes.is_empty() => "is no manifest; name another file with `--manifest`",
+            Ok(old) if !has_files && !old.rows().is_empty() && !self.loaded.config.switches.allow_empty => {
+                "has rows, and the seps folder has no requirement file; check `--seps`, or pass `--allow-empty`"
+            }
+            Ok(old) if checks_no_quote && (trace.spec.is_empty() || has_files) && old.has_verified_quotes() => {
+                "holds verified quotes, and this build checked none; pass the `--spec [URL=]DIR` that the rows cite, or write elsewhere with `--manifest`"
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::Refused(format!("{} {loss}", path.display())))
+    }
+}
+
+fn read_look(files: &dyn Files, theme: &Theme) -> Result<Look> {
+    if let Some(folder) = theme.templates.as_ref().filter(|folder| !files.is_folder(folder)) {
+        return Err(Error::cannot("read the templates in", folder, "no such folder"));
+    }
+    let is_template = |name: &str, kind| kind == FileKind::File && (name.ends_with(".html") || name.ends_with(".svg"));
+    let found = theme.templates.iter().flat_map(|folder| files.files_under(Search::within(folder, is_template)));
+    let templates = found.map(|path| {
+        let path = path?;
+        Ok((path.file_name().unwrap_or_default().to_string_lossy().into_owned(), files.read_source(&path)?.text))
+    });
+    let stylesheet = theme.stylesheet.as_ref().map(|path| files.read(path, limits::SETTINGS_BYTES)).transpose()?;
+    Ok(Look {
+        title: theme.title.clone(),
+        notice: theme.notice.clone(),
+        stylesheet: stylesheet.map(|bytes| io::decode_lossy(&bytes).into_owned()),
+        templates: Arc::new(templates.collect::<Result<_>>()?),
+        templates_folder: theme.templates.clone().unwrap_or_default(),
+    })
+}

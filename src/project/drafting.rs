@@ -1,0 +1,64 @@
+//! Writes a new requirement file, and overwrites none by accident.
+
+use std::path::PathBuf;
+
+use super::{Project, since::usable};
+use crate::{
+    conventions,
+    edit::{
+        draft,
+        selection::{self, Selection},
+    },
+    error::{Error, Result},
+    ids::ProposalId,
+    io::{Files, write},
+    rows::{self, Subject},
+};
+
+pub(crate) struct Request {
+    pub(crate) sep: ProposalId,
+    pub(crate) since: Option<String>,
+    pub(crate) spec_url: Option<String>,
+    /// The same, as a path in the draft.
+    pub(crate) spec_path: Option<String>,
+    pub(crate) force: bool,
+}
+
+impl Project {
+    /// Returns the file, and how many rows it has.
+    pub(crate) fn draft(&self, files: &dyn Files, request: Request, tell: &dyn Fn(&str)) -> Result<(PathBuf, usize)> {
+        self.config.require_spec()?;
+        let (folder, sep) = (&self.config.seps, request.sep);
+        let (existing, findings) =
+            if files.is_folder(folder) { rows::read_folder(files, folder, &self.rows)? } else { Default::default() };
+        let (own, others): (Vec<_>, Vec<_>) = existing.iter().partition(|file| file.subject == Subject::Proposal(sep));
+        // A file with errors is among the findings alone.
+        let broken = findings.iter().map(|finding| PathBuf::from(&finding.place.file));
+        let known = existing.iter().map(|file| file.path.clone()).chain(broken);
+        let path = known
+            .filter_map(|path| Some(folder.join(path.file_name()?)))
+            .find(|path| files.exists(path) && conventions::proposal_of_file(path) == Some(sep))
+            .unwrap_or_else(|| folder.join(conventions::file_name(sep)));
+        if let Some(file) = own.iter().find(|file| file.path != path).or(others.iter().find(|file| file.path == path)) {
+            return Err(Error::Refused(format!(
+                "{} describes {}; rename it to match first",
+                file.source.name, file.subject
+            )));
+        } else if files.exists(&path) && !request.force {
+            return Err(Error::Refused(format!("{} exists; `--force` replaces it", path.display())));
+        }
+
+        let spec = usable(self.spec(files)?)?;
+        let old = request.since.as_ref().map(|since| self.spec_at(files, since, tell)).transpose()?;
+        let url = request.spec_url.or_else(|| spec.draft_url(request.spec_path.as_ref()?));
+        let selection = Selection { sep, url, since: request.since.as_deref().zip(old.as_ref()) };
+        let (spec_url, statements) = selection::choose(&selection, &spec)?;
+        let taken = others.iter().flat_map(|file| &file.rows).filter_map(|row| Some(row.check()?.as_str())).collect();
+        write::file(&path, draft::file(&spec, sep, &spec_url, &statements, &taken).as_bytes())?;
+        let schema = folder.join(draft::SCHEMA_FILE);
+        if !files.exists(&schema) {
+            write::file(&schema, rows::yaml::SCHEMA.as_bytes())?;
+        }
+        Ok((path, statements.len()))
+    }
+}

@@ -1,0 +1,237 @@
+//! Config + `Files` → a `Trace` and its findings. The files beside this one are the jobs that also need git or write.
+
+pub(crate) mod build;
+pub(crate) mod config;
+pub(crate) mod drafting;
+pub(crate) mod init;
+mod inputs;
+pub(crate) mod manifests;
+pub(crate) mod progress;
+mod since;
+mod trend;
+
+use std::{path::PathBuf, sync::Arc};
+
+pub use config::Config;
+use config::ImplementationConfig;
+pub use inputs::Inputs;
+use progress::{Progress, Stage};
+use rayon::prelude::*;
+
+use crate::{
+    edit::repair::FileRepair,
+    error::{Error, Result},
+    finding::{self, Code, Finding, Severity},
+    io::{Files, write},
+    memo::Memo,
+    report::{findings::baseline, manifest::Manifest},
+    results::{self, Results},
+    rows,
+    source::Place,
+    spec::{self, Spec},
+    trace::{self, Trace, TracedRow, evidence::Submission},
+};
+
+/// A config, and what earlier loads of it have parsed.
+pub struct Project {
+    /// It may be replaced between loads.
+    pub config: Config,
+    pub(crate) progress: Progress,
+    rows: Memo<rows::Parsed>,
+    pages: Memo<spec::Content>,
+    /// To know that results are unchanged means reading them twice, so a project that is loaded once has none.
+    results: Option<Memo<Results>>,
+}
+
+/// All that could be traced. With errors, the trace lacks what they are about.
+pub struct Loaded {
+    /// The rows, the spec and the results, joined.
+    pub trace: Trace,
+    /// All but those about drift, which few commands need. Worst first.
+    pub(crate) input_findings: Vec<Finding>,
+    config: Config,
+}
+
+impl Project {
+    /// A project that has parsed nothing yet.
+    pub fn new(config: Config) -> Self {
+        Self { results: Some(Memo::default()), ..Self::for_one_load(config) }
+    }
+
+    pub(crate) fn for_one_load(config: Config) -> Self {
+        Self { config, progress: Progress::default(), rows: Memo::default(), pages: Memo::default(), results: None }
+    }
+
+    /// Reads every input, and parses those that differ from the last load's.
+    ///
+    /// A broken file is among the findings, and hides nothing else. It fails only when a folder is missing.
+    pub fn load(&self, files: &dyn Files) -> Result<Loaded> {
+        self.load_with(files, || self.spec(files))
+    }
+
+    /// The same, with a spec that comes from elsewhere.
+    fn load_with(
+        &self,
+        files: &dyn Files,
+        spec: impl FnOnce() -> Result<(Spec, Vec<Finding>)> + Send,
+    ) -> Result<Loaded> {
+        self.rows.sweep();
+        self.pages.sweep();
+        self.results.iter().for_each(Memo::sweep);
+        self.progress.enter(Stage::Read);
+        let ((rows, spec), submissions) = rayon::join(
+            || rayon::join(|| rows::read_folder(files, &self.config.seps, &self.rows), spec),
+            || self.config.implementations.par_iter().map(|each| self.submission(files, each)).collect::<Vec<_>>(),
+        );
+        let (rows, mut findings) = rows?;
+        let (spec, of_spec) = match spec {
+            Err(Error::Input(errors)) => (Spec::default(), errors),
+            spec => spec?,
+        };
+        let (submissions, of_results): (Vec<_>, Vec<_>) = submissions.into_iter().unzip();
+
+        self.progress.enter(Stage::Trace);
+        let (trace, of_pages) = Trace::new(rows, spec, submissions);
+        findings.extend(of_results.into_iter().flatten().chain(of_spec).chain(of_pages));
+        // These compare whole inputs, so a part that is missing would make them wrong.
+        if !findings.iter().any(|finding| finding.code.is_input_error()) {
+            findings.extend(trace::findings::others(&trace));
+        }
+        Ok(Loaded { trace, input_findings: self.config.graded(findings), config: self.config.clone() })
+    }
+
+    fn spec(&self, files: &dyn Files) -> Result<(Spec, Vec<Finding>)> {
+        let opened = Spec::open(self.config.spec.iter().map(|mapping| (mapping, files)), &self.pages)?;
+        match opened.0.empty_mapping() {
+            Some(at) => {
+                Err(Error::cannot("read the spec in", &self.config.spec[at].folder, "it holds no .md or .mdx file"))
+            }
+            None => Ok(opened),
+        }
+    }
+
+    /// Results that a config names may not have been made yet, which only `build` and `gate` mind.
+    fn submission(&self, files: &dyn Files, config: &ImplementationConfig) -> (Submission, Vec<Finding>) {
+        let (paths, absent): (Vec<PathBuf>, Vec<PathBuf>) =
+            config.results.iter().cloned().partition(|path| files.exists(path));
+        let read = || results::read(files, &paths, &|| self.progress.count_file());
+        let results = match &self.results {
+            Some(memo) => memo.get_or(results::digest(files, &paths), read),
+            None => Arc::new(read()),
+        };
+        let skipped = |path: &PathBuf| {
+            Finding::new(Code::SkippedFile, Place::file(files.name(path)), "not read: these results do not exist")
+        };
+        let mut findings = results.findings.clone();
+        findings.extend(absent.iter().filter(|_| !paths.is_empty()).map(skipped));
+        let is_partial = findings.iter().any(|finding| finding.code == Code::SkippedFile);
+        let read = |path: &PathBuf| results::baseline::read(files, path).map_err(|error| findings.push(error)).ok();
+        let expectations = config.baselines.iter().filter_map(read).flatten().collect();
+        let baseline = (!config.baselines.is_empty()).then_some(expectations);
+        (Submission { profile: config.profile.clone(), results, is_partial, baseline }, findings)
+    }
+}
+
+impl Loaded {
+    /// Whether every input could be used.
+    pub fn is_whole(&self) -> bool {
+        !self.input_findings.iter().any(|finding| finding.code.is_input_error())
+    }
+
+    /// Everything that `sep-trace check` reports, worst first.
+    pub fn findings(&self) -> Vec<Finding> {
+        self.findings_beyond(None)
+    }
+
+    /// The same, except that drift which a baseline records is only a note.
+    pub(crate) fn findings_beyond(&self, known: Option<&Manifest>) -> Vec<Finding> {
+        let recorded = known.map(|known| baseline::recorded_rows(&self.trace, known)).unwrap_or_default();
+        let drift = |row: TracedRow| {
+            let mut findings = self.config.graded(trace::findings::drift(row));
+            if recorded.contains(&row.id) {
+                findings.iter_mut().for_each(|finding| finding.severity = Severity::Note);
+            }
+            findings
+        };
+        let mut found: Vec<_> = self.trace.rows().collect::<Vec<_>>().into_par_iter().flat_map_iter(drift).collect();
+        found.extend(self.input_findings.iter().cloned());
+        finding::sort_worst_first(&mut found);
+        found
+    }
+
+    /// For a job whose answer would be wrong with a part missing.
+    pub(crate) fn whole(self) -> Result<Self> {
+        if self.is_whole() { Ok(self) } else { Err(Error::Input(self.input_findings)) }
+    }
+
+    /// Stages every file before it replaces any.
+    pub(crate) fn save(&self, repairs: &[FileRepair]) -> Result<()> {
+        let stage = |repair: &FileRepair| {
+            let file = &self.trace[repair.file];
+            write::stage_edit(&file.path, &file.source, &repair.text)
+        };
+        let staged: Vec<_> = repairs.iter().filter(|repair| repair.repaired > 0).map(stage).collect::<Result<_>>()?;
+        staged.into_iter().try_for_each(write::Pending::commit)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::io::Overlay;
+
+    fn project() -> (Project, Overlay) {
+        let mut files = Overlay::default();
+        files.insert("sep-trace.toml", "spec = 'https://spec.example=spec'\nresults = 'results'");
+        files.insert("results/checks.json", r#"[{"id": "a", "status": "SUCCESS"}]"#);
+        for (sep, page) in [(1, "a"), (2, "b")] {
+            let row = format!("{{check: {page}, text: Keys MUST rotate., url: 'https://spec.example/{page}.md'}}");
+            files.insert(format!("seps/sep-{sep}.yaml"), format!("requirements: [{row}]"));
+            files.insert(format!("spec/{page}.md"), "Keys MUST rotate.");
+        }
+        (Project::new(Config::read(&files, &Inputs::default()).unwrap()), files)
+    }
+
+    fn codes(loaded: &Loaded) -> Vec<&'static str> {
+        loaded.findings().iter().map(|finding| finding.code.name()).collect()
+    }
+
+    #[test]
+    fn a_second_load_parses_only_what_changed() {
+        let (project, mut files) = project();
+        let first = project.load(&files).unwrap();
+        files.insert("spec/b.md", "Keys MUST rotate. Daily.");
+        files.insert("seps/sep-1.yaml", format!("{} # why", first.trace.rows().next().unwrap().file.source.text));
+        let second = project.load(&files).unwrap();
+        let is_shared = |(old, new): (TracedRow, TracedRow)| {
+            let [old_text, new_text] = [old, new].map(|row| row.sentences().next().unwrap().text);
+            (std::ptr::eq(old.file, new.file), std::ptr::eq(old_text, new_text))
+        };
+        assert_eq!(
+            first.trace.rows().zip(second.trace.rows()).map(is_shared).collect::<Vec<_>>(),
+            [(false, true), (true, false)]
+        );
+
+        let results = |files: &Overlay| project.submission(files, &project.config.implementations[0]).0.results;
+        let before = results(&files);
+        assert!(Arc::ptr_eq(&before, &results(&files)));
+        files.insert("results/checks.json", "[]");
+        assert!(results(&files).is_empty());
+    }
+
+    #[test]
+    fn a_broken_file_hides_no_other_files_drift() {
+        let (project, mut files) = project();
+        files.insert("seps/sep-1.yaml", "requirements: [");
+        files.insert("spec/b.md", "Keys MAY rotate.");
+        let loaded = project.load(&files).unwrap();
+        assert_eq!((loaded.is_whole(), codes(&loaded)), (false, vec!["invalid-yaml", "keyword-changed"]));
+    }
+
+    #[test]
+    fn a_page_that_cannot_be_read_is_one_error_and_no_drift() {
+        let (project, mut files) = project();
+        files.insert("spec/a.md", "> ".repeat(200));
+        assert_eq!(codes(&project.load(&files).unwrap()), ["over-limit"]);
+    }
+}

@@ -1,0 +1,90 @@
+//! The name of one version of a spec.
+
+use std::{cmp::Ordering, fmt, ops::Deref};
+
+use serde::{Deserialize, Serialize};
+
+use crate::conventions::DRAFT;
+
+/// Ordered oldest first: numbers by their value, a pre-release before its release, and the draft last.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Revision(Box<str>);
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Part<'a> {
+    /// The `rc` of `1.0-rc1`.
+    Word(&'a str),
+    End,
+    /// How many digits it has, and those.
+    Number(usize, &'a str),
+}
+
+impl Revision {
+    pub(crate) fn is_draft(&self) -> bool {
+        &*self.0 == DRAFT
+    }
+
+    fn parts(&self) -> impl Iterator<Item = Part<'_>> {
+        let mut rest = self.0.trim_start_matches('v');
+        let next = move || {
+            rest = rest.trim_start_matches(|gap: char| !gap.is_alphanumeric());
+            let is_number = rest.chars().next()?.is_ascii_digit();
+            let end = rest.find(|next: char| !next.is_alphanumeric() || next.is_ascii_digit() != is_number);
+            let part;
+            (part, rest) = rest.split_at(end.unwrap_or(rest.len()));
+            let digits = part.trim_start_matches('0');
+            Some(if is_number { Part::Number(digits.len(), digits) } else { Part::Word(part) })
+        };
+        std::iter::from_fn(next).chain([Part::End])
+    }
+}
+
+impl Ord for Revision {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let by_parts = || self.parts().cmp(other.parts());
+        self.is_draft().cmp(&other.is_draft()).then_with(by_parts).then_with(|| self.0.cmp(&other.0))
+    }
+}
+
+impl PartialOrd for Revision {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl From<&str> for Revision {
+    fn from(name: &str) -> Self {
+        Self(name.into())
+    }
+}
+
+impl Deref for Revision {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl AsRef<str> for Revision {
+    fn as_ref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for Revision {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Revision;
+
+    #[test]
+    fn revisions_sort_by_age() {
+        let names = ["v1", "1.9", "1.10-rc2", "1.10-rc10", "1.10", "1.10.1", "v2", "2025-06-18", "2025-11-25", "draft"];
+        assert!(names.map(Revision::from).is_sorted_by(|older, newer| older < newer));
+    }
+}

@@ -1,0 +1,70 @@
+//! Finds the requirement files in their folder, and reads them on all cores.
+
+use std::{path::Path, sync::Arc};
+
+use rayon::prelude::*;
+
+use super::{RequirementFile, lint, yaml};
+use crate::{
+    error::{Error, Result},
+    finding::{Code, Finding},
+    io::{FileKind, Files, Search, paths},
+    memo::{Digest, Memo},
+    source::Place,
+};
+
+/// One file, unless it has an error or is no requirement file, and all that there is to say about it.
+pub(crate) type Parsed = (Option<Arc<RequirementFile>>, Vec<Finding>);
+
+/// Proposals in numeric order, then topics.
+pub(crate) fn read_folder(
+    files: &dyn Files,
+    folder: &Path,
+    memo: &Memo<Parsed>,
+) -> Result<(Vec<Arc<RequirementFile>>, Vec<Finding>)> {
+    if !files.is_folder(folder) {
+        let cause = "no such folder; name the one with the requirement files in --seps";
+        return Err(Error::cannot("read", folder, cause));
+    }
+    // The files are the user's own, so a link among them may lead anywhere in the folder above.
+    let above = folder.join("..");
+    let listed: Vec<_> = files.files_under(Search { root: folder, boundary: &above, wanted }).collect();
+    let read = |path: Result<std::path::PathBuf, Finding>| read_file(files, folder, &path.map_err(unread)?, memo);
+    let parsed = listed.into_par_iter().map(|path| read(path).unwrap_or_else(|finding| (None, vec![finding])));
+    let (all, findings): (Vec<_>, Vec<_>) = parsed.unzip();
+
+    let mut all: Vec<_> = all.into_iter().flatten().collect();
+    all.sort_by(|a, b| (&a.subject, &a.path).cmp(&(&b.subject, &b.path)));
+    let findings = findings.into_iter().flatten().chain(lint::across_files(&all)).collect();
+    Ok((all, findings))
+}
+
+fn wanted(name: &str, kind: FileKind) -> bool {
+    let is_yaml = || [".yaml", ".yml", ".yaml.txt"].iter().any(|end| name.to_lowercase().ends_with(end));
+    if kind == FileKind::Folder { !paths::is_clutter(name) } else { is_yaml() && !name.starts_with("._") }
+}
+
+/// A build without one of its files would look like deleted rows. An editor's hidden lock is no such file.
+fn unread(finding: Finding) -> Finding {
+    let is_hidden = finding.place.file.rsplit('/').next().is_some_and(paths::is_clutter);
+    let is_file = finding.place.file.ends_with("ml");
+    if is_hidden || !is_file { finding } else { Finding::new(Code::UnreadableFile, *finding.place, finding.message) }
+}
+
+fn read_file(files: &dyn Files, folder: &Path, path: &Path, memo: &Memo<Parsed>) -> Result<Parsed, Finding> {
+    let skipped =
+        |why: &str| Finding::new(Code::SkippedFile, Place::file(files.name(path)), format!("not read: {why}"));
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    if path.parent() != Some(folder) {
+        return Err(skipped("requirement files stand directly in the folder, not in a subfolder"));
+    } else if name.starts_with('.') || name.ends_with(".txt") {
+        return Err(skipped("the file is hidden, or its name does not end in .yaml"));
+    }
+    let source = files.read_source(path)?;
+    let parsed = memo.get_or(Digest::of([&source.name, &source.text]), || {
+        let (file, mut findings) = yaml::parse(path, source);
+        findings.extend(file.iter().flat_map(lint::within_file));
+        (file.map(Arc::new), findings)
+    });
+    Ok(Parsed::clone(&parsed))
+}

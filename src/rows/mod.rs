@@ -1,0 +1,128 @@
+//! Requirement files → rows with source spans. How a row is written in YAML stays in `yaml` and in `edit`.
+
+mod folder;
+mod lint;
+pub(crate) mod yaml;
+
+use std::{fmt, ops::Range, path::PathBuf};
+
+pub(crate) use folder::{Parsed, read_folder};
+
+use crate::{
+    conventions::PROPOSAL,
+    ids::{CheckId, ProposalId},
+    revision::Revision,
+    source::{Place, Source},
+};
+
+/// What a file's rules belong to.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Subject {
+    Proposal(ProposalId),
+    Topic(String),
+}
+
+impl Subject {
+    pub(crate) fn proposal(&self) -> Option<ProposalId> {
+        if let Self::Proposal(number) = self { Some(*number) } else { None }
+    }
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Proposal(number) => write!(formatter, "{PROPOSAL}-{number}"),
+            Self::Topic(name) => formatter.write_str(name),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct RequirementFile {
+    pub(crate) path: PathBuf,
+    pub(crate) source: Source,
+    pub(crate) subject: Subject,
+    pub(crate) spec_url: Option<Field>,
+    pub(crate) rows: Vec<Row>,
+}
+
+/// A value, and the bytes of its file that it is written in.
+#[derive(Debug, Clone)]
+pub(crate) struct Field<T = String> {
+    pub(crate) value: T,
+    pub(crate) span: Range<usize>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Row {
+    pub(crate) span: Range<usize>,
+    pub(crate) role: Role,
+    pub(crate) text: Option<Field>,
+    pub(crate) url: Option<Field>,
+    pub(crate) issue: Option<Field>,
+    /// The row's own, else the file's.
+    pub(crate) revisions: Vec<Revision>,
+}
+
+/// What a row says about its rule.
+#[derive(Debug)]
+pub(crate) enum Role {
+    Check(Field<CheckId>),
+    /// With its reason.
+    Exclusion(Field),
+    Unkeyed,
+}
+
+pub(crate) fn value(field: &Option<Field>) -> Option<&str> {
+    field.as_ref().map(|field| field.value.as_str())
+}
+
+impl Row {
+    pub(crate) fn check_field(&self) -> Option<&Field<CheckId>> {
+        if let Role::Check(check) = &self.role { Some(check) } else { None }
+    }
+
+    pub(crate) fn check(&self) -> Option<&CheckId> {
+        self.check_field().map(|check| &check.value)
+    }
+
+    pub(crate) fn reason(&self) -> Option<&str> {
+        if let Role::Exclusion(reason) = &self.role { Some(&reason.value) } else { None }
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        value(&self.text).unwrap_or_default()
+    }
+
+    pub(crate) fn is_unkeyed(&self) -> bool {
+        matches!(self.role, Role::Unkeyed)
+    }
+
+    /// Where the first value stands that is still a placeholder.
+    pub(crate) fn todo(&self) -> Option<&Range<usize>> {
+        let key = match &self.role {
+            Role::Check(Field { value, span }) => Some((value.as_str(), span)),
+            Role::Exclusion(Field { value, span }) => Some((value.as_str(), span)),
+            Role::Unkeyed => None,
+        };
+        let others = [&self.text, &self.url, &self.issue].into_iter().flatten();
+        let mut values = key.into_iter().chain(others.map(|field| (field.value.as_str(), &field.span)));
+        values.find(|(value, _)| is_placeholder(value)).map(|(_, span)| span)
+    }
+}
+
+fn is_placeholder(value: &str) -> bool {
+    let mut words = value.split(|gap: char| !gap.is_alphanumeric());
+    value.ends_with("-todo") || words.any(|word| matches!(word, "TODO" | "FIXME" | "TBD"))
+}
+
+impl RequirementFile {
+    pub(crate) fn url_of<'a>(&'a self, row: &'a Row) -> Option<&'a str> {
+        value(&row.url).or(value(&self.spec_url))
+    }
+
+    /// Where findings about a row's quote point.
+    pub(crate) fn place_of(&self, row: &Row) -> Place {
+        self.source.place(row.text.as_ref().map_or(&row.span, |text| &text.span))
+    }
+}

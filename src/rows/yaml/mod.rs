@@ -1,0 +1,90 @@
+//! One requirement file, from text to rows.
+
+mod schema;
+
+use std::path::Path;
+
+pub(crate) use schema::SCHEMA;
+
+use super::{Field, RequirementFile, Role, Row, Subject};
+use crate::{
+    conventions::{self, PROPOSAL},
+    finding::{Code, Finding},
+    revision::Revision,
+    source::{Place, Source},
+    yaml::{self, Node},
+};
+
+/// The file, unless it has an error or is no requirement file, and what is wrong with its YAML.
+pub(crate) fn parse(path: &Path, source: Source) -> (Option<RequirementFile>, Vec<Finding>) {
+    let root = match yaml::parse(&source) {
+        Ok(root) => root,
+        Err(finding) => return (None, vec![finding]),
+    };
+    let named = conventions::proposal_of_file(path);
+    let whole_file = || Place::file(&source.name);
+    if named.is_none() && ["sep", "topic"].iter().all(|key| field(&root, key).is_none()) {
+        let finding = Finding::new(
+            Code::SkippedFile,
+            whole_file(),
+            format!("not read: the file names no {PROPOSAL} and no topic"),
+        );
+        return (None, vec![finding.help("add `sep: N` or `topic: NAME` at its top")]);
+    }
+
+    let mut findings = schema::validate(&root, &source);
+    let stated = field(&root, "sep").and_then(|sep| Some((conventions::proposal_named(&sep.value)?, sep.span)));
+    let subject = match (stated, field(&root, "topic")) {
+        (Some(_), Some(topic)) => {
+            let message = "a file has `sep` or `topic`, not both";
+            findings.push(Finding::new(Code::InvalidValue, source.place(&topic.span), message));
+            None
+        }
+        (Some((number, span)), None) => {
+            if let Some(named) = named.filter(|&named| named != number) {
+                let message = format!("the file is named for {PROPOSAL}-{named}, and is read as {PROPOSAL}-{number}");
+                findings.push(Finding::new(Code::SepMismatch, source.place(&span), message));
+            }
+            Some(Subject::Proposal(number))
+        }
+        (None, Some(topic)) => Some(Subject::Topic(topic.value.trim().to_owned())),
+        (None, None) => named.map(Subject::Proposal),
+    };
+    let Some(subject) = subject.filter(|_| !findings.iter().any(|finding| finding.code.is_input_error())) else {
+        return (None, findings);
+    };
+
+    let rows = row_nodes(&root).iter().map(|node| row(node, &root)).collect();
+    let file = RequirementFile { path: path.to_owned(), subject, spec_url: field(&root, "spec_url"), rows, source };
+    (Some(file), findings)
+}
+
+fn field(map: &Node, key: &str) -> Option<Field> {
+    let node = map.get(key)?;
+    let value = node.text().filter(|text| !text.trim().is_empty())?;
+    Some(Field { value: value.to_owned(), span: node.span.clone() })
+}
+
+/// The node of each row, in the order of `RequirementFile::rows`.
+pub(crate) fn row_nodes(root: &Node) -> &[Node] {
+    root.get("requirements").map_or(&[], Node::items)
+}
+
+fn row(node: &Node, root: &Node) -> Row {
+    let own = revisions(node);
+    let check = field(node, "check").map(|Field { value, span }| Role::Check(Field { value: (*value).into(), span }));
+    Row {
+        span: node.span.clone(),
+        role: check.or_else(|| field(node, "excluded").map(Role::Exclusion)).unwrap_or(Role::Unkeyed),
+        text: field(node, "text"),
+        url: field(node, "url"),
+        issue: field(node, "issue"),
+        revisions: if own.is_empty() { revisions(root) } else { own },
+    }
+}
+
+fn revisions(map: &Node) -> Vec<Revision> {
+    let Some(node) = map.get("revisions") else { return Vec::new() };
+    let names = std::iter::once(node).chain(node.items()).filter_map(Node::text);
+    names.flat_map(|names| names.split(',')).map(|name| name.trim().into()).collect()
+}

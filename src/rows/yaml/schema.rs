@@ -1,0 +1,114 @@
+//! Validates a requirement file against its JSON Schema, and words each violation for the file's author.
+
+use jsonschema::{ValidationError, error::ValidationErrorKind as Kind};
+use serde_json::Value as Json;
+
+use crate::{
+    conventions,
+    finding::{Code, Finding},
+    limits,
+    source::{Place, Source},
+    text,
+    yaml::{Node, Value},
+};
+
+pub(crate) const SCHEMA: &str = include_str!("../../../schema/requirements.schema.json");
+
+const FILE_KEYS: [&str; 5] = ["sep", "topic", "spec_url", "revisions", "requirements"];
+const ROW_KEYS: [&str; 6] = ["check", "excluded", "text", "url", "issue", "revisions"];
+
+#[jsonschema::validator(path = "schema/requirements.schema.json", methods = { validate = false, evaluate = false })]
+struct Validator;
+
+pub(super) fn validate(root: &Node, source: &Source) -> Vec<Finding> {
+    let document = if root.value == Value::Null { Json::Object(Default::default()) } else { as_json(root, "") };
+    Validator::iter_errors(&document).flat_map(|error| explain(&error, root, source)).collect()
+}
+
+/// Reads each scalar as the type that its key needs.
+fn as_json(node: &Node, key: &str) -> Json {
+    match (&node.value, key) {
+        (Value::Null, "excluded") => "".into(),
+        // `excluded: true` is no reason either.
+        (Value::Text(text), "excluded")
+            if ["", "true", "false", "yes", "no"].contains(&&*text.trim().to_lowercase()) =>
+        {
+            "".into()
+        }
+        (Value::Text(text), "sep") => {
+            conventions::proposal_named(text).map_or_else(|| text.as_str().into(), |number| serde_json::json!(number))
+        }
+        (Value::Text(text), "revisions") => vec![text.as_str()].into(),
+        (Value::Text(text), _) => text.as_str().into(),
+        (Value::Null, _) => Json::Null,
+        (Value::List(items), _) => items.iter().map(|item| as_json(item, "")).collect(),
+        (Value::Map(entries), _) => {
+            let named = entries.iter().map(|(key, value)| (key.text().unwrap_or("?"), value));
+            let left_empty = |key: &str, value: &Node| {
+                value.value == Value::Null && key != "excluded" && (FILE_KEYS.contains(&key) || ROW_KEYS.contains(&key))
+            };
+            named
+                .filter(|(key, value)| !left_empty(key, value))
+                .map(|(key, value)| (key, as_json(value, key)))
+                .collect()
+        }
+    }
+}
+
+fn explain(error: &ValidationError, root: &Node, source: &Source) -> Vec<Finding> {
+    let steps: Vec<&str> = error.instance_path().as_str().split('/').skip(1).collect();
+    let (mut node, mut key_span) = (root, &root.span);
+    for step in &steps {
+        if let Some((key, value)) = node.entry(step) {
+            (node, key_span) = (value, &key.span);
+        } else if let Some(item) = step.parse().ok().and_then(|index: usize| node.items().get(index)) {
+            (node, key_span) = (item, &item.span);
+        }
+    }
+    let at_key = |key: &str| source.place(node.entry(key).map_or(&node.span, |(key, _)| &key.span));
+    let finding = match error.kind() {
+        Kind::AdditionalProperties { unexpected } => {
+            let known: &[&str] = if steps.is_empty() { &FILE_KEYS } else { &ROW_KEYS };
+            let unknown = |key: &String| {
+                let finding = Finding::new(Code::UnknownKey, at_key(key), format!("unknown key `{key}`"));
+                let renamed = [("reason", "excluded"), ("id", "check"), ("spec_url", "url"), ("url", "spec_url")];
+                let meant = renamed.iter().find(|(wrong, right)| wrong == key && known.contains(right));
+                match meant.map(|(_, right)| *right).or_else(|| text::nearest(key, known.iter().copied())) {
+                    near @ Some(_) => finding.suggest(near),
+                    None => finding.help(format!("it is ignored; the keys here are {}", known.join(", "))),
+                }
+            };
+            return unexpected.iter().map(unknown).collect();
+        }
+        Kind::Not { .. } => {
+            Finding::new(Code::CheckAndExcluded, at_key("excluded"), "a row has `check` or `excluded`, not both")
+                .help("remove one, or put `-` before the first key of the second row")
+        }
+        Kind::MinLength { .. } => {
+            Finding::new(Code::MissingReason, source.place(key_span), "the exclusion gives no reason")
+                .help("say why no check can cover the rule: `excluded: 'not observable on the wire'`")
+        }
+        Kind::MaxLength { .. } => {
+            let message = format!("the quote is over the limit of {} characters", limits::QUOTE_CHARS);
+            Finding::new(Code::OverLimit, source.place(&node.span), message)
+        }
+        _ => wrong_type(&steps, node, source.place(key_span)),
+    };
+    vec![finding]
+}
+
+fn wrong_type(steps: &[&str], node: &Node, place: Place) -> Finding {
+    let message = match steps {
+        [] => "the file must be a mapping with `sep` and `requirements`".to_owned(),
+        ["sep"] => "`sep` must be a whole number".to_owned(),
+        ["requirements"] => "`requirements` must be a list of rows, each starting with `-`".to_owned(),
+        ["requirements", _] => "a row must be a mapping with `text` and `check` or `excluded`".to_owned(),
+        [.., "revisions"] | [.., "revisions", _] => "`revisions` must be a list of names".to_owned(),
+        [.., key] => {
+            let finding = Finding::new(Code::InvalidValue, place, format!("`{key}` must be text"));
+            let read_as = if node.items().is_empty() { "mapping" } else { "list" };
+            return finding.help(format!("YAML reads this as a {read_as}; put it in single quotes"));
+        }
+    };
+    Finding::new(Code::InvalidValue, place, message)
+}

@@ -1,0 +1,161 @@
+//! The site's file names and anchors. Whatever a name in the input is, they are safe, short and distinct.
+
+use std::hash::BuildHasher;
+
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::{
+    conventions::REVISIONS_FOLDER,
+    rows::Subject,
+    spec::{self, PageFileId, PageId, SentenceId, Spec},
+    trace::{FileId, RowId, Trace},
+};
+
+const LONGEST_NAME: usize = 100;
+
+/// Paths are from the site's root.
+pub(super) struct Addresses {
+    subjects: FxHashMap<FileId, String>,
+    rows: FxHashMap<FileId, Vec<String>>,
+    implementations: Vec<String>,
+    pages: FxHashMap<PageFileId, SpecPage>,
+}
+
+struct SpecPage {
+    path: String,
+    /// Each statement's sentence and anchor, in page order.
+    statements: Vec<(usize, String)>,
+}
+
+/// Hands out names that differ even where the file system ignores case.
+#[derive(Default)]
+struct Names(FxHashMap<String, usize>);
+
+impl Names {
+    fn take(&mut self, wish: &str) -> String {
+        let lower = wish.to_lowercase();
+        let words: Vec<&str> =
+            lower.split(|gap: char| !gap.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        let mut base = words.join("-");
+        base.truncate(LONGEST_NAME);
+        let is_device = matches!(
+            base.trim_end_matches(|last: char| last.is_ascii_digit()),
+            "con" | "prn" | "aux" | "nul" | "com" | "lpt"
+        );
+        if base.is_empty() || is_device || base.starts_with("index") {
+            base.insert_str(0, "x-");
+        }
+        let taken = self.0.entry(base.clone()).or_default();
+        *taken += 1;
+        // No base has an underscore, so a numbered name cannot be another's.
+        if *taken == 1 { base } else { format!("{base}_{taken}") }
+    }
+}
+
+impl Addresses {
+    pub(super) fn new(trace: &Trace) -> Self {
+        let mut topics = Names::default();
+        let mut subject = |file: &crate::rows::RequirementFile| match &file.subject {
+            Subject::Proposal(number) => format!("sep/{number}"),
+            Subject::Topic(name) => format!("topic/{}", topics.take(name)),
+        };
+        let anchors = |file: &crate::rows::RequirementFile| {
+            let mut names = Names::default();
+            file.rows
+                .iter()
+                .map(|row| {
+                    row.check().map_or_else(|| format!("row-{:06x}", fingerprint(row.text())), ToString::to_string)
+                })
+                .map(|wish| names.take(&wish))
+                .collect()
+        };
+        let (mut implementations, mut pages) = (Names::default(), Names::default());
+        let route = |page: PageId| short_route(&trace.spec, page);
+        let path = |&page: &PageId| {
+            format!("spec/{}.html", pages.take(Some(route(page)).filter(|route| !route.is_empty()).unwrap_or("home")))
+        };
+        let paths: Vec<String> = trace.cited_pages.iter().map(path).collect();
+        let page = |(&page, path): (&PageId, String)| {
+            (page.file(), SpecPage { path, statements: statement_anchors(&trace.spec, page) })
+        };
+        Self {
+            subjects: trace.files().map(|file| (file, subject(&trace[file]))).collect(),
+            rows: trace.par_files().map(|file| (file, anchors(&trace[file]))).collect(),
+            implementations: trace
+                .implementations
+                .iter()
+                .map(|each| format!("implementation/{}", implementations.take(&each.name)))
+                .collect(),
+            pages: trace.cited_pages.par_iter().zip(paths).map(page).collect(),
+        }
+    }
+
+    pub(super) fn subject(&self, file: FileId) -> String {
+        format!("{}.html", self.subjects[&file])
+    }
+
+    pub(super) fn subject_badge(&self, file: FileId) -> String {
+        format!("badges/{}.svg", self.subjects[&file].replace('/', "-"))
+    }
+
+    pub(super) fn row_anchor(&self, id: RowId) -> &str {
+        &self.rows[&id.file][id.row]
+    }
+
+    pub(super) fn row(&self, id: RowId) -> String {
+        format!("{}.html#{}", self.subjects[&id.file], self.row_anchor(id))
+    }
+
+    /// Without `.html`, since a long page continues on others.
+    pub(super) fn implementation_stem(&self, at: usize) -> &str {
+        &self.implementations[at]
+    }
+
+    pub(super) fn implementation(&self, at: usize) -> String {
+        format!("{}.html", self.implementations[at])
+    }
+
+    pub(super) fn implementation_badge(&self, at: usize) -> String {
+        format!("badges/{}.svg", self.implementations[at].replace('/', "-"))
+    }
+
+    /// None for a page that the site does not have.
+    pub(super) fn spec_page(&self, page: PageFileId) -> Option<&str> {
+        Some(&self.pages.get(&page)?.path)
+    }
+
+    pub(super) fn statement_anchor(&self, id: SentenceId) -> Option<&str> {
+        let statements = &self.pages.get(&id.page.file())?.statements;
+        Some(&statements[statements.binary_search_by_key(&id.index, |(index, _)| *index).ok()?].1)
+    }
+
+    /// A statement itself, or the section of any other sentence.
+    pub(super) fn sentence(&self, spec: &Spec, id: SentenceId) -> Option<String> {
+        let page = spec.page(id.page);
+        let section = || page.anchor_of(page.sentences[id.index].section());
+        Some(spec::with_anchor(self.spec_page(id.page.file())?, self.statement_anchor(id).or_else(section)))
+    }
+}
+
+/// A page's route without the folder that all revisions share.
+pub(super) fn short_route(spec: &Spec, page: PageId) -> &str {
+    let route = &spec[page].route;
+    route.strip_prefix(REVISIONS_FOLDER).and_then(|rest| rest.strip_prefix('/')).unwrap_or(route)
+}
+
+/// An anchor that comes from the words stays the same when the text around them changes.
+fn fingerprint(text: &str) -> u64 {
+    FxBuildHasher.hash_one(text) & 0xff_ffff
+}
+
+fn statement_anchors(spec: &Spec, id: PageId) -> Vec<(usize, String)> {
+    let page = spec.page(id);
+    let mut seen: FxHashMap<u64, usize> = FxHashMap::default();
+    let anchor = |(index, _)| {
+        let print = fingerprint(page.words_of(index));
+        let times = *seen.entry(print).and_modify(|times| *times += 1).or_insert(1);
+        (index, if times == 1 { format!("s-{print:06x}") } else { format!("s-{print:06x}-{times}") })
+    };
+    page.statements().map(anchor).collect()
+}

@@ -1,0 +1,79 @@
+//! The small pieces of HTML that are made in Rust. All text goes through `escape`.
+
+use std::fmt::Write;
+
+use crate::{
+    results::Verdict,
+    text::{keyword::Keyword, words},
+    trace::coverage::{State, Tally},
+};
+
+/// Safe between tags and in a double-quoted attribute.
+pub(super) fn escape(text: &str, html: &mut String) {
+    // Writing to a string cannot fail.
+    let _ = pulldown_cmark_escape::escape_html(html, text);
+}
+
+/// A row's text, with its code and its keywords set off.
+pub(super) fn sentence(text: &str) -> String {
+    let mut html = String::with_capacity(text.len() + 32);
+    let parts = text.split('`').count();
+    for (at, part) in text.trim().split('`').enumerate() {
+        if at % 2 == 1 && at + 1 < parts {
+            html.push_str("<code>");
+            escape(part, &mut html);
+            html.push_str("</code>");
+        } else {
+            html.extend((at % 2 == 1).then_some('`'));
+            with_keywords(&part.replace("**", ""), &mut html);
+        }
+    }
+    html
+}
+
+fn with_keywords(text: &str, html: &mut String) {
+    let normal = words::normal(text);
+    let keywords =
+        words::spans(text).into_iter().zip(words::split(&normal)).filter(|(_, word)| Keyword::parse(word).is_some());
+    let mut written = 0;
+    for (span, _) in keywords {
+        escape(&text[written..span.start], html);
+        html.push_str("<b>");
+        escape(&text[span.clone()], html);
+        html.push_str("</b>");
+        written = span.end;
+    }
+    escape(&text[written..], html);
+}
+
+/// A stacked bar. Each part is a CSS class, which is also its label, and a count.
+pub(super) fn bar(parts: impl IntoIterator<Item = (&'static str, usize)>) -> String {
+    let parts: Vec<_> = parts.into_iter().filter(|(_, count)| *count > 0).collect();
+    let total: usize = parts.iter().map(|(_, count)| count).sum();
+    if total == 0 {
+        return String::new();
+    }
+    let label = parts.iter().map(|(name, count)| format!("{count} {name}")).collect::<Vec<_>>().join(", ");
+    let mut svg = format!(
+        r#"<svg class="bar" viewBox="0 0 {total} 1" preserveAspectRatio="none" role="img"><title>{label}</title>"#
+    );
+    let mut start = 0;
+    for (name, count) in parts {
+        let _ = write!(svg, r#"<rect class="{}" x="{start}" width="{count}" height="1"/>"#, name.replace(' ', "-"));
+        start += count;
+    }
+    svg + "</svg>"
+}
+
+pub(super) fn state_bar(tally: &Tally) -> String {
+    bar(State::OF_ROWS.map(|state| (state.name(), tally.of(state))))
+}
+
+/// A pass of a check whose rule has changed is never shown as a plain pass.
+pub(super) fn verdict_class(verdict: Verdict, in_doubt: bool) -> &'static str {
+    match verdict {
+        Verdict::Pass if in_doubt => "in-doubt",
+        Verdict::NotApplicable => "na",
+        _ => verdict.name(),
+    }
+}

@@ -1,0 +1,42 @@
+//! The search page, and its index as scripts, which unlike JSON also load from `file://`.
+
+use minijinja::context;
+use rayon::prelude::*;
+
+use super::Site;
+use crate::{error::Result, spec::Statement, trace::TracedRow};
+
+const ENTRIES_TO_A_PART: usize = 4_000;
+
+enum Hit<'a> {
+    Row(TracedRow<'a>),
+    Statement(Statement),
+}
+
+pub(super) fn write(site: &Site) -> Result<()> {
+    let (trace, spec) = (site.trace, &site.trace.spec);
+    let entries: Vec<Hit> =
+        trace.rows().map(Hit::Row).chain(trace.statements_on(&trace.cited_pages).map(Hit::Statement)).collect();
+    // Title, state, text and link, as `site.js` reads them.
+    let fields = |entry: &Hit| match *entry {
+        Hit::Row(row) => {
+            let title = format!("{} · {}", row.check().map_or("Exclusion", |check| check), row.file.subject);
+            (title, row.state().name(), row.text().replace('`', ""), site.addresses.row(row.id))
+        }
+        Hit::Statement(statement) => {
+            let place = super::addresses::short_route(spec, statement.id.page);
+            let href = site.addresses.sentence(spec, statement.id).unwrap_or_default();
+            (place.to_owned(), super::notes::state_class(trace, statement), statement.text(spec), href)
+        }
+    };
+    entries.par_chunks(ENTRIES_TO_A_PART).enumerate().try_for_each(|(part, entries)| {
+        let json = serde_json::to_string(&entries.iter().map(fields).collect::<Vec<_>>())
+            .unwrap_or_default()
+            .replace('<', r"\u003c");
+        (site.sink)(
+            &format!("search/{part}.js"),
+            format!("dispatchEvent(new CustomEvent(\"entries\",{{detail:{json}}}))\n").as_bytes(),
+        )
+    })?;
+    site.page("search.html", "search.html", context! { parts => entries.len().div_ceil(ENTRIES_TO_A_PART) })
+}

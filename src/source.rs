@@ -1,0 +1,136 @@
+//! A file's text, and places in it.
+
+use std::ops::Range;
+
+/// A point between two characters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    /// From 1.
+    pub line: u32,
+    /// In characters, from 1.
+    pub column: u32,
+}
+
+/// A stretch of a file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Span {
+    /// Before its first character.
+    pub start: Position,
+    /// After its last character.
+    pub end: Position,
+}
+
+/// What a finding points at.
+#[derive(Debug, Clone, Default)]
+pub struct Place {
+    /// The path, as the working directory reaches it.
+    pub file: String,
+    /// None when it is about the whole file.
+    pub span: Option<Span>,
+    /// The first line and the bytes of it to underline.
+    pub(crate) excerpt: Option<(String, Range<usize>)>,
+}
+
+impl Position {
+    pub(crate) const START: Self = Self { line: 1, column: 1 };
+
+    /// Where a reader who starts here is after `text`.
+    pub(crate) fn after(self, text: &str) -> Self {
+        let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).count() as u32;
+        let (column, last_line) = text.rsplit_once('\n').map_or((self.column, text), |(_, last)| (1, last));
+        Self { line: self.line + breaks, column: column + last_line.chars().count() as u32 }
+    }
+}
+
+impl Span {
+    pub(crate) fn at(position: Position) -> Self {
+        Self { start: position, end: position }
+    }
+}
+
+impl Place {
+    pub(crate) fn file(name: impl Into<String>) -> Self {
+        Self { file: name.into(), ..Self::default() }
+    }
+
+    /// A point with no excerpt, for files whose lines may hold secrets.
+    pub(crate) fn point(name: impl Into<String>, position: Position) -> Self {
+        Self { span: Some(Span::at(position)), ..Self::file(name) }
+    }
+
+    /// The same, as other parsers report it.
+    pub(crate) fn at(name: impl Into<String>, line: usize, column: usize) -> Self {
+        Self::point(name, Position { line: line.max(1) as u32, column: column.max(1) as u32 })
+    }
+
+    /// For formats in which every place has a span.
+    pub(crate) fn span_or_start(&self) -> Span {
+        self.span.unwrap_or(Span::at(Position::START))
+    }
+}
+
+/// A file's text under the name that findings call it by.
+#[derive(Debug)]
+pub(crate) struct Source {
+    pub(crate) name: String,
+    pub(crate) text: String,
+    line_starts: Vec<usize>,
+}
+
+impl Source {
+    /// How much of a long line an excerpt keeps on each side of its start.
+    const EXCERPT_REACH: usize = 400;
+
+    pub(crate) fn new(name: String, text: String) -> Self {
+        let after_breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
+        Self { name, line_starts: std::iter::once(0).chain(after_breaks).collect(), text }
+    }
+
+    /// The number of the line that holds a byte, from 1.
+    pub(crate) fn line(&self, offset: usize) -> usize {
+        self.line_starts.partition_point(|&start| start <= offset)
+    }
+
+    /// The bytes of the line that holds a byte, without its line end.
+    pub(crate) fn line_span(&self, offset: usize) -> Range<usize> {
+        let line = self.line(offset);
+        let start = self.line_starts[line - 1];
+        let end = self.line_starts.get(line).copied().unwrap_or(self.text.len());
+        start..start + self.text[start..end].trim_end_matches(['\r', '\n']).len()
+    }
+
+    /// For a syntax error. Text from a web page brings no-break spaces, which no snippet shows.
+    pub(crate) fn unseen_cause(&self, place: &Place) -> Option<String> {
+        let line = place.span?.start.line as usize;
+        let has_one = |line: &usize| self.text[self.line_span(self.line_starts[line - 1])].contains('\u{a0}');
+        let line = (line.max(2) - 1..=line).rfind(has_one)?;
+        Some(format!("line {line} has a no-break space (U+00A0); type a plain space in its place"))
+    }
+
+    pub(crate) fn place(&self, bytes: &Range<usize>) -> Place {
+        let text = &self.text;
+        let line = self.line_span(bytes.start.min(text.len()));
+        let start = text.floor_char_boundary(bytes.start.min(line.end));
+        let end = text.floor_char_boundary(bytes.end.max(start));
+        let from = text.floor_char_boundary(line.start.max(start.saturating_sub(Self::EXCERPT_REACH)));
+        let to = text.floor_char_boundary(line.end.min(start + Self::EXCERPT_REACH));
+        let first = Position { line: self.line(start) as u32, column: 1 }.after(&text[line.start..start]);
+        Place {
+            file: self.name.clone(),
+            span: Some(Span { start: first, end: first.after(text[start..end].trim_end()) }),
+            excerpt: Some((text[from..to].to_owned(), start - from..end.min(to) - from)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_span_ends_after_its_last_character() {
+        let source = Source::new(String::new(), "a: größe\r\n  two\r\nb".to_owned());
+        let Span { start, end } = source.place(&(3..19)).span.unwrap();
+        assert_eq!([(start.line, start.column), (end.line, end.column)], [(1, 4), (2, 6)]);
+    }
+}

@@ -1,0 +1,24 @@
+//! A page's text, which becomes its parse on first use.
+
+use std::sync::LazyLock;
+
+use super::{mount::Flavor, page::Page, parse};
+use crate::{finding::Finding, source::Place};
+
+type Parse = Box<dyn FnOnce() -> Result<Page, Finding> + Send>;
+
+/// It does not know its file's name, so that checkouts with the same text can share it.
+pub(crate) struct Content(LazyLock<Result<Page, Finding>, Parse>);
+
+impl Content {
+    pub(super) fn new(text: String, is_mdx: bool, flavor: Flavor) -> Self {
+        Self(LazyLock::new(Box::new(move || parse::page(&text, is_mdx, flavor))))
+    }
+
+    pub(super) fn page(&self, name: &str) -> Result<&Page, Finding> {
+        self.0.as_ref().map_err(|error| {
+            let place = Place { file: name.to_owned(), ..*error.place.clone() };
+            Finding { place: Box::new(place), ..error.clone() }
+        })
+    }
+}

@@ -1,0 +1,51 @@
+//! The way back from parsed text to where it is written.
+
+use std::ops::Range;
+
+use crate::source::{Position, Span};
+
+/// Maps the offsets of a text that was put together from pieces of another.
+#[derive(Default)]
+pub(super) struct Seams(Vec<(usize, usize)>);
+
+impl Seams {
+    /// From `at` on, the text is a copy of the other from `origin` on.
+    pub(super) fn add(&mut self, at: usize, origin: usize) {
+        self.0.push((at, origin));
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub(super) fn origin(&self, at: usize) -> usize {
+        let seam = self.0.partition_point(|&(start, _)| start <= at).checked_sub(1);
+        seam.map_or(at, |seam| self.0[seam].1 + at - self.0[seam].0)
+    }
+}
+
+/// Turns offsets in the prepared Markdown into lines and columns of the file.
+pub(super) struct Origins<'a> {
+    source: &'a str,
+    seams: &'a Seams,
+    /// The last offset that was asked for. Sentences come in order, so the file is scanned only once.
+    cursor: (usize, Position),
+}
+
+impl<'a> Origins<'a> {
+    pub(super) fn new(source: &'a str, seams: &'a Seams) -> Self {
+        Self { source, seams, cursor: (0, Position::START) }
+    }
+
+    pub(super) fn span(&mut self, prepared: Range<usize>) -> Span {
+        let start = self.advance(self.seams.origin(prepared.start));
+        Span { start, end: self.advance(self.seams.origin(prepared.end.max(1) - 1) + 1) }
+    }
+
+    fn advance(&mut self, offset: usize) -> Position {
+        let (from, position) = self.cursor;
+        let to = self.source.ceil_char_boundary(offset.clamp(from, self.source.len()));
+        self.cursor = (to, position.after(&self.source[from..to]));
+        self.cursor.1
+    }
+}
