@@ -1,14 +1,17 @@
 //! `sep-trace gate`
 
+use std::mem::ManuallyDrop;
+
 use super::{
     Format, Holds,
     inputs::{self, Inputs},
-    output,
+    output, progress,
 };
 use crate::{
     error::Result,
     ids::ProposalId,
     io::Disk,
+    project::since::Side,
     report,
     trace::gate::{self, Request},
 };
@@ -21,8 +24,8 @@ pub(super) struct Args {
     /// The implementation that must pass [default: the first]
     #[arg(long, value_name = "NAME")]
     reference: Option<String>,
-    /// The spec before the SEP, as a git revision or a folder. Each MUST and SHOULD that it gained needs a row
-    #[arg(long, value_name = "REV|DIR")]
+    /// The spec before the SEP, as a git revision or a folder, or before and after it as A..B. Each MUST and SHOULD that it gained needs a row
+    #[arg(long, value_name = "REV|A..B|DIR")]
     since: Option<String>,
     /// Confirm, as the sponsor, that the file is complete, where that cannot be measured
     #[arg(long)]
@@ -40,11 +43,12 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     config.keep_only(args.reference.as_deref())?;
     config.require_results(&Disk)?;
     let project = inputs::project(config);
-    let loaded = inputs::load(project)?;
+    let sides = args.since.map(|since| project.sides(&Disk, &since, &output::say_line)).transpose()?;
+    let new = sides.as_ref().map_or(&Side::Today, |sides| &sides.new);
+    let loaded = ManuallyDrop::new(progress::showing(project, || project.load_at(&Disk, new))?.whole()?);
     output::say_warnings(&loaded.input_findings);
     let trace = &loaded.trace;
-    let gained = |since: &String| trace.gained_since(&project.spec_at(&Disk, since, &output::say_line)?);
-    let gained = args.since.as_ref().map(gained).transpose()?;
+    let gained = sides.map(|sides| trace.gained_since(&project.spec_at(&Disk, &sides.old)?)).transpose()?;
     let gate = gate::evaluate(
         trace,
         &Request { sep: args.sep, policy: &project.config.policy, reference: trace.implementations.first(), gained },

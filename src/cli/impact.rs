@@ -5,14 +5,14 @@ use std::mem::ManuallyDrop;
 use super::{
     Format, Holds,
     inputs::{self, Inputs},
-    output,
+    output, progress,
 };
 use crate::{error::Result, io::Disk, report, trace::impact};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The spec before the change, as a git revision or a folder
-    #[arg(long, value_name = "REV|DIR")]
+    /// The spec before the change, as a git revision or a folder. With A..B, the change from A to B
+    #[arg(long, value_name = "REV|A..B|DIR")]
     since: String,
     /// How to print the impact
     #[arg(long, value_enum, default_value = "human")]
@@ -26,8 +26,9 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     // Which statements have a row does not depend on any result.
     config.implementations.clear();
     let project = inputs::project(config);
-    let new = &inputs::load(project)?.trace;
-    let old = ManuallyDrop::new(project.trace_at(&Disk, &args.since, &output::say_line)?);
+    let sides = project.sides(&Disk, &args.since, &output::say_line)?;
+    let loaded = ManuallyDrop::new(progress::showing(project, || project.load_at(&Disk, &sides.new))?.whole()?);
+    let (old, new) = (ManuallyDrop::new(project.trace_at(&Disk, &sides.old)?), &loaded.trace);
     let (news, without_row) = (impact::affected_rows(&old, new), new.gained_without_row(&old.spec)?);
     let document = || report::impact::document(new, &news, &without_row);
     output::print_as(args.format, document, || report::impact::json(new, &news, &without_row)).map(|()| true)

@@ -12,8 +12,8 @@ pub(super) struct Args {
     /// The SEP's number
     #[arg(value_name = "N", value_parser = super::sep_number)]
     sep: ProposalId,
-    /// Take the statements that the spec gained since this git revision or older checkout
-    #[arg(long, value_name = "REV|DIR")]
+    /// Take the statements that the spec gained since this git revision or older checkout, or from A to B
+    #[arg(long, value_name = "REV|A..B|DIR")]
     since: Option<String>,
     /// Take the statements of this page or section [default: the SEP's Specification section]
     #[arg(long, value_name = "URL")]

@@ -1,62 +1,177 @@
-//! A folder as it was at a commit.
+//! A folder as it was at a commit. It reads as a checkout of that commit would, with its links and submodules.
 
 use std::{
-    collections::BTreeSet,
+    collections::BTreeMap,
     io,
-    path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
+    path::{Component, Path, PathBuf},
+    sync::Arc,
 };
 
-use super::{FileKind, Files, Listed, Search, git, paths};
-use crate::error::{Error, Result};
+use super::{
+    FileKind, Files, Listed, Search,
+    git::{self, Entry, EntryKind, Objects},
+    paths,
+};
+use crate::{
+    error::{Error, Result},
+    finding::Finding,
+};
 
 /// The files under one folder of a git checkout, at a revision. It has no others.
 pub struct GitRevision {
     folder: PathBuf,
+    /// The folder's one name, by which a link may lead back into it.
+    real: PathBuf,
     /// As the user wrote it.
     revision: String,
-    commit: String,
-    /// Each regular file, from the folder.
-    files: BTreeSet<PathBuf>,
-    objects: Mutex<git::Objects>,
+    /// By their paths from the folder.
+    nodes: BTreeMap<PathBuf, Node>,
+}
+
+enum Node {
+    File {
+        id: String,
+        objects: Arc<Objects>,
+    },
+    Link(PathBuf),
+    /// A link or a submodule that git cannot give, and why. That matters only to a walk that wants it.
+    Lacking(String),
 }
 
 impl GitRevision {
     /// Fails when git does not know the revision.
     pub fn open(folder: &Path, revision: &str) -> Result<Self> {
         let commit = git::commit(folder, revision).map_err(|cause| {
-            Error::CannotRun(format!("`{revision}` is no folder, and no git revision of {}: {cause}", folder.display()))
+            Error::CannotRun(format!("`{revision}` is no git revision of {}: {cause}", folder.display()))
         })?;
-        let listing = git::run(folder, &["ls-tree", "-r", "-z", &commit]).map_err(Error::CannotRun)?;
-        let regular = listing.split('\0').filter(|line| line.starts_with("100"));
-        let files = regular.filter_map(|line| Some(line.split_once('\t')?.1.into())).collect();
-        let objects = git::Objects::open(folder).map_err(|cause| Error::cannot("run git in", folder, cause))?;
-        Ok(Self { folder: folder.to_owned(), revision: revision.to_owned(), commit, files, objects: objects.into() })
+        Self::named(folder, &commit, revision)
     }
 
-    /// The files at or under a path, each by its path from there.
-    fn under<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a Path> {
-        let within =
-            |root: &'a Path| self.files.range(root.to_owned()..).map_while(move |file| file.strip_prefix(root).ok());
-        path.strip_prefix(&self.folder).into_iter().flat_map(within)
+    /// The same, for a commit that is known by its hash, and that messages call `revision`.
+    pub(crate) fn named(folder: &Path, commit: &str, revision: &str) -> Result<Self> {
+        let cannot = |cause: String| Error::cannot(&format!("read {revision} of"), folder, cause);
+        let real = folder.canonicalize().map_err(|cause| cannot(cause.to_string()))?;
+        let nodes = nodes(folder, commit).map_err(cannot)?.into_iter().collect();
+        Ok(Self { folder: folder.to_owned(), real, revision: revision.to_owned(), nodes })
+    }
+
+    /// What is at or under a path that has no link in it, each by its path from there.
+    fn under<'a>(&'a self, root: &'a Path) -> impl Iterator<Item = (&'a Path, &'a Node)> {
+        self.nodes.range(root.to_owned()..).map_while(move |(path, node)| Some((path.strip_prefix(root).ok()?, node)))
+    }
+
+    /// Where a path leads, from the folder. None when its links go in a circle, or out of the folder.
+    fn resolve(&self, path: &Path) -> Option<PathBuf> {
+        let (mut reached, mut links) = (self.real.clone(), git::MOST_LINKS);
+        self.follow(&mut reached, path.strip_prefix(&self.folder).ok()?, &mut links)?;
+        Some(reached.strip_prefix(&self.real).ok()?.to_owned())
+    }
+
+    fn follow(&self, reached: &mut PathBuf, path: &Path, links: &mut usize) -> Option<()> {
+        for part in path.components() {
+            match part {
+                Component::ParentDir => drop(reached.pop()),
+                Component::CurDir => {}
+                _ => reached.push(part),
+            }
+            if let Some(Node::Link(target)) = reached.strip_prefix(&self.real).ok().and_then(|at| self.nodes.get(at)) {
+                *links = links.checked_sub(1)?;
+                reached.pop();
+                self.follow(reached, target, links)?;
+            }
+        }
+        Some(())
+    }
+
+    /// Lists a folder by the rules of `Disk`, which passes over the links that could multiply without end.
+    fn list(&self, search: Search, is_linked: bool, found: &mut BTreeMap<PathBuf, Result<FileKind, Finding>>) {
+        let (Some(root), Some(boundary)) = (self.resolve(search.root), self.resolve(search.boundary)) else { return };
+        let mut files = Vec::new();
+        for (inner, node) in self.under(&root) {
+            let path = search.root.join(inner);
+            let is_wanted = |kind| {
+                let mut names = inner.iter().map(|name| name.to_string_lossy());
+                names.next_back().is_some_and(|name| (search.wanted)(&name, kind))
+                    && names.all(|name| (search.wanted)(&name, FileKind::Folder))
+            };
+            let target = match node {
+                Node::Link(_) => self.resolve(&path).filter(|target| target.starts_with(&boundary)),
+                _ => Some(root.join(inner)),
+            };
+            let Some(target) = target else { continue };
+            match self.nodes.get(&target) {
+                Some(Node::File { .. }) => files.push(inner),
+                Some(Node::Lacking(cause)) if is_wanted(FileKind::File) || is_wanted(FileKind::Folder) => {
+                    found.insert(path.clone(), Err(super::unreadable(self.name(&path), cause)));
+                }
+                None if !is_linked && is_wanted(FileKind::Folder) && !root.join(inner).starts_with(&target) => {
+                    found.extend(self.kind(&path).map(|kind| (path.clone(), Ok(kind))));
+                    self.list(Search { root: &path, ..search }, true, found);
+                }
+                _ => {}
+            }
+        }
+        found.extend(search.among(files.into_iter()));
+    }
+}
+
+/// All that a commit holds under a folder of its checkout.
+fn nodes(folder: &Path, commit: &str) -> Result<Vec<(PathBuf, Node)>, String> {
+    let objects = Arc::new(Objects::open(folder).map_err(|cause| format!("cannot run git: {cause}"))?);
+    let mut found = Vec::new();
+    for entry in git::tree(folder, commit, "")? {
+        let path = PathBuf::from(&entry.path);
+        let node = match entry.kind {
+            EntryKind::File => Node::File { id: entry.id, objects: Arc::clone(&objects) },
+            EntryKind::Link => {
+                objects.target(&entry.id).map_or_else(|cause| Node::Lacking(cause.to_string()), Node::Link)
+            }
+            EntryKind::Submodule => match submodule(folder, &entry) {
+                Ok(nodes) => {
+                    found.extend(nodes.into_iter().map(|(inner, node)| (path.join(inner), node)));
+                    continue;
+                }
+                Err(cause) => Node::Lacking(cause),
+            },
+        };
+        found.push((path, node));
+    }
+    Ok(found)
+}
+
+fn submodule(folder: &Path, Entry { path, id, .. }: &Entry) -> Result<Vec<(PathBuf, Node)>, String> {
+    let checkout = folder.join(path);
+    if checkout.join(".git").exists() {
+        let lacking = |_| format!("the submodule lacks the commit {id:.10}; run `git fetch origin {id}` in it");
+        nodes(&checkout, &git::commit(&checkout, id).map_err(lacking)?)
+    } else if git::entry(folder, "HEAD", path)?.is_some_and(|now| now.id == *id) {
+        // It is empty on the disk too, and has not changed.
+        Ok(Vec::new())
+    } else {
+        Err("the submodule is not checked out; run `git submodule update --init`, or compare with a folder".to_owned())
     }
 }
 
 impl Files for GitRevision {
     fn kind(&self, path: &Path) -> Option<FileKind> {
-        let kind = |rest: &Path| if rest.as_os_str().is_empty() { FileKind::File } else { FileKind::Folder };
-        self.under(path).next().map(kind).or((path == self.folder).then_some(FileKind::Folder))
+        let inner = self.resolve(path)?;
+        let kind = |(rest, _): (&Path, _)| if rest.as_os_str().is_empty() { FileKind::File } else { FileKind::Folder };
+        self.under(&inner).next().map(kind).or((path == self.folder).then_some(FileKind::Folder))
     }
 
     fn read_into(&self, path: &Path, limit: u64, buffer: &mut Vec<u8>) -> io::Result<()> {
-        let inner = paths::display(path.strip_prefix(&self.folder).map_err(|_| io::ErrorKind::NotFound)?);
-        let read = self.objects.lock().unwrap_or_else(PoisonError::into_inner).read(&self.commit, &inner, limit)?;
-        *buffer = read.ok_or_else(|| io::Error::other("git does not have it"))?;
+        *buffer = match self.resolve(path).and_then(|inner| self.nodes.get(&inner)) {
+            Some(Node::File { id, objects }) => objects.read(id, limit)?,
+            Some(Node::Lacking(cause)) => return Err(io::Error::other(cause.clone())),
+            _ => return Err(io::ErrorKind::NotFound.into()),
+        };
         Ok(())
     }
 
     fn walk<'a>(&'a self, search: Search<'a>) -> Box<dyn Iterator<Item = Listed> + Send + 'a> {
-        Box::new(search.among(self.under(search.root)).into_iter().map(|(path, kind)| Listed { path, kind }))
+        let mut found = BTreeMap::new();
+        self.list(search, false, &mut found);
+        Box::new(found.into_iter().map(|(path, kind)| Listed { path, kind }))
     }
 
     fn name(&self, path: &Path) -> String {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Project, since::usable};
+use super::{Project, since::Side};
 use crate::{
     conventions,
     edit::{
@@ -48,8 +48,9 @@ impl Project {
             return Err(Error::Refused(format!("{} exists; `--force` replaces it", path.display())));
         }
 
-        let spec = usable(self.spec(files)?)?;
-        let old = request.since.as_ref().map(|since| self.spec_at(files, since, tell)).transpose()?;
+        let sides = request.since.as_ref().map(|since| self.sides(files, since, tell)).transpose()?;
+        let spec = self.spec_at(files, sides.as_ref().map_or(&Side::Today, |sides| &sides.new))?;
+        let old = sides.map(|sides| self.spec_at(files, &sides.old)).transpose()?;
         let url = request.spec_url.or_else(|| spec.draft_url(request.spec_path.as_ref()?));
         let selection = Selection { sep, url, since: request.since.as_deref().zip(old.as_ref()) };
         let (spec_url, statements) = selection::choose(&selection, &spec)?;

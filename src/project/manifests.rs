@@ -4,7 +4,11 @@ use std::path::Path;
 
 use crate::{
     error::{Error, Result},
-    io::{self, Files, git, paths},
+    io::{
+        self, Files,
+        git::{self, Entry, EntryKind, Objects},
+        paths,
+    },
     limits,
     report::manifest::Manifest,
 };
@@ -16,7 +20,9 @@ pub(crate) fn read_file(files: &dyn Files, path: &Path) -> Result<Manifest> {
     Ok(Manifest::parse(&paths::display(path), &files.read(path, limits::REPORT_BYTES)?)?)
 }
 
-/// `name` is a file, `REV:PATH`, or a git revision of `usual`. A revision from before the first build has no rows.
+/// `name` is a file, `REV:PATH`, or a git revision of `usual`.
+///
+/// `usual` is followed to where it was before a move. A revision from before the first build has no rows.
 pub(crate) fn read(files: &dyn Files, name: &str, usual: &Path, tell: &dyn Fn(&str)) -> Result<Manifest> {
     if files.kind(Path::new(name)) == Some(io::FileKind::File) {
         return read_file(files, Path::new(name));
@@ -29,14 +35,77 @@ pub(crate) fn read(files: &dyn Files, name: &str, usual: &Path, tell: &dyn Fn(&s
     let inner = paths::display(path.strip_prefix(folder).unwrap_or(path));
     let commit = git::commit(folder, revision)
         .map_err(|cause| Error::CannotRun(format!("`{name}` is no file, and no git revision: {cause}")))?;
-    let label = format!("{revision}:{}", paths::display(path));
-    let read = git::Objects::open(folder).and_then(|mut objects| objects.read(&commit, &inner, limits::REPORT_BYTES));
-    match read.map_err(|cause| io::unreadable(label.clone(), cause))? {
-        Some(bytes) => Ok(Manifest::parse(&label, &bytes)?),
-        None if path == usual => {
-            tell(&format!("{label} does not exist, so it is taken as empty."));
-            Ok(Manifest::default())
+    let cannot = |cause: String| Error::cannot(&format!("read {revision} of"), path, cause);
+    let objects = Objects::open(folder).map_err(|cause| cannot(cause.to_string()))?;
+    let stored = Stored { folder, revision, commit, objects };
+    let label = stored.label(path);
+    if let Some(file) = stored.file_at(inner).map_err(cannot)? {
+        return Ok(Manifest::parse(&label, &stored.bytes(&file, &label)?)?);
+    } else if path != usual {
+        return Err(Error::CannotRun(format!("{label} does not exist")));
+    }
+    let mut moved = stored.moved(files, usual)?;
+    if let [(one, _), (other, _), ..] = &moved[..] {
+        return Err(Error::CannotRun(format!(
+            "{label} does not exist; name the one that is meant, as {one} or {other}"
+        )));
+    }
+    let (taken, manifest) = moved.pop().unwrap_or_else(|| ("empty".to_owned(), Manifest::default()));
+    tell(&format!("{label} does not exist, so it is taken as {taken}."));
+    Ok(manifest)
+}
+
+/// One commit, as seen from a folder of its checkout.
+struct Stored<'a> {
+    folder: &'a Path,
+    revision: &'a str,
+    commit: String,
+    objects: Objects,
+}
+
+impl Stored<'_> {
+    fn label(&self, path: &Path) -> String {
+        format!("{}:{}", self.revision, paths::display(path))
+    }
+
+    /// The file that a path from the folder leads to.
+    fn file_at(&self, mut path: String) -> Result<Option<Entry>, String> {
+        for _ in 0..git::MOST_LINKS {
+            match git::entry(self.folder, &self.commit, &path)? {
+                Some(link) if link.kind == EntryKind::Link => {
+                    let target = self.objects.target(&link.id).map_err(|cause| cause.to_string())?;
+                    path = paths::parent(Path::new(&path)).join(target).to_string_lossy().into_owned();
+                }
+                found => return Ok(found),
+            }
         }
-        None => Err(Error::CannotRun(format!("{label} does not exist"))),
+        Err("its links go in a circle".to_owned())
+    }
+
+    fn bytes(&self, file: &Entry, label: &str) -> Result<Vec<u8>> {
+        Ok(self
+            .objects
+            .read(&file.id, limits::REPORT_BYTES)
+            .map_err(|cause| io::unreadable(label.to_owned(), cause))?)
+    }
+
+    /// Each manifest of the commit that is no longer where it was. One that still is belongs to another project.
+    fn moved(&self, files: &dyn Files, usual: &Path) -> Result<Vec<(String, Manifest)>> {
+        let cannot = |cause| Error::cannot(&format!("read {} of", self.revision), usual, cause);
+        let (top, _) = git::top(self.folder).map_err(cannot)?;
+        let mut found = Vec::new();
+        for file in git::tree(&top, &self.commit, "").map_err(cannot)? {
+            let path = top.join(&file.path);
+            let is_namesake = path.file_name() == usual.file_name();
+            if file.kind == EntryKind::File && (is_namesake || file.path.ends_with(".json")) && !files.exists(&path) {
+                let label = self.label(&path);
+                match Manifest::parse(&label, &self.bytes(&file, &label)?) {
+                    Ok(manifest) => found.push((label, manifest)),
+                    Err(error) if is_namesake => return Err(error.into()),
+                    Err(_) => {}
+                }
+            }
+        }
+        Ok(found)
     }
 }

@@ -7,7 +7,7 @@ pub(crate) mod init;
 mod inputs;
 pub(crate) mod manifests;
 pub(crate) mod progress;
-mod since;
+pub(crate) mod since;
 mod trend;
 
 use std::{path::PathBuf, sync::Arc};

@@ -1,6 +1,7 @@
 //! The trend: a few figures from each committed version of the manifest.
 
 use std::{
+    io::ErrorKind,
     path::{Path, PathBuf},
     thread::JoinHandle,
 };
@@ -22,7 +23,7 @@ impl History {
         Self(manifest.map(|path| std::thread::spawn(move || committed(&path))))
     }
 
-    /// Oldest first, ending with `current`. Empty without a repository, and in a shallow clone, which would mislead.
+    /// Oldest first, ending with `current`. Empty without a repository, and where a clone lacks a part of it.
     pub(crate) fn trend(self, current: &Manifest) -> Vec<Point> {
         let mut points = self.0.and_then(|reading| reading.join().ok()?).unwrap_or_default();
         points.extend((!points.is_empty()).then(|| Point::new(None, current)));
@@ -31,20 +32,23 @@ impl History {
 }
 
 fn committed(path: &Path) -> Option<Vec<Point>> {
-    let (folder, name) = (paths::parent(path), path.file_name()?.to_str()?);
-    git::run(folder, &["rev-parse", "--is-shallow-repository"]).ok().filter(|answer| answer.trim() == "false")?;
-    let log =
-        git::run(folder, &["log", "--no-show-signature", "--first-parent", "--reverse", "--format=%H %cs", "--", name])
-            .ok()?;
-    let commits: Vec<(&str, &str)> = log.lines().filter_map(|line| line.split_once(' ')).collect();
+    let path = paths::real(path).ok()?;
+    let (folder, name) = (paths::parent(&path), path.file_name()?.to_str()?);
+    let mut commits = (!git::is_shallow(folder)).then(|| git::log(folder, "HEAD", name))?.ok()?;
+    commits.reverse();
     let wanted = commits.len().min(MOST_POINTS);
-    let sampled = (0..wanted).map(|at| commits[at * (commits.len() - 1) / (wanted - 1).max(1)]);
+    let sampled = (0..wanted).map(|at| &commits[at * (commits.len() - 1) / (wanted - 1).max(1)]);
 
-    let mut objects = git::Objects::open(folder).ok()?;
-    // A version that was committed broken is a gap in the trend, not a reason to fail today's build.
-    let point = |(commit, date): (&str, &str)| {
-        let bytes = objects.read(commit, name, limits::REPORT_BYTES).ok()??;
-        Some(Point::new(Some(date.to_owned()), &Manifest::parse(name, &bytes).ok()?))
-    };
-    Some(sampled.filter_map(point).collect())
+    let objects = git::Objects::open(folder).ok()?;
+    let mut points = Vec::new();
+    for (date, version) in sampled.filter_map(|commit| Some((&commit.date, commit.after.first()?))) {
+        let bytes = match objects.read(&version.id, limits::REPORT_BYTES) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => return None,
+            read => read.ok(),
+        };
+        // A version that was committed broken is a gap in the trend, not a reason to fail today's build.
+        let manifest = bytes.and_then(|bytes| Manifest::parse(name, &bytes).ok());
+        points.extend(manifest.map(|manifest| Point::new(Some(date.clone()), &manifest)));
+    }
+    Some(points)
 }

@@ -9,6 +9,7 @@ mod docs;
 mod example;
 mod fix;
 mod gate;
+mod git;
 mod hostile;
 mod limits;
 mod new_and_impact;
