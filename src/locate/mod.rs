@@ -8,18 +8,22 @@ mod index;
 mod location;
 mod markup;
 mod nearness;
+mod probe;
 mod quote;
 #[cfg(test)]
 mod tests;
 mod thresholds;
 mod tokens;
+mod vocabulary;
 
 use exact::Exact;
 use fuzzy::Fuzzy;
 use index::Indexes;
 pub(crate) use location::{Change, Location, QuoteState};
+pub(crate) use probe::Probe;
 use quote::Quote;
 pub(crate) use quote::inserts;
+pub(crate) use vocabulary::Vocabulary;
 
 use crate::spec::{AreaId, Link, SentenceId, Spec, Target};
 

@@ -5,6 +5,7 @@
 
 mod cuts;
 mod on_page;
+mod probing;
 mod stretch;
 
 use std::{collections::BTreeMap, ops::Range};
