@@ -3,6 +3,7 @@
 pub(crate) mod build;
 pub(crate) mod config;
 pub(crate) mod drafting;
+mod history;
 pub(crate) mod init;
 mod inputs;
 pub(crate) mod manifests;

@@ -1,5 +1,6 @@
 //! Every output, each a function of a `Trace` or of two manifests.
 
+pub(crate) mod cause;
 pub(crate) mod coverage;
 pub(crate) mod diff;
 pub(crate) mod document;

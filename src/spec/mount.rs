@@ -1,6 +1,7 @@
 //! A folder served at a URL: which file is which page, and which pages belong together.
 
 use std::{
+    borrow::Cow,
     collections::BTreeMap,
     path::{Path, PathBuf},
 };
@@ -8,7 +9,10 @@ use std::{
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Area, AreaId, AreaKind, Content, PageFile, PageFileId, Spec, link, proposal, redirects::Redirects};
+use super::{
+    Area, AreaId, AreaKind, Content, PageFile, PageFileId, Spec, link, page::Page, parse, proposal,
+    redirects::Redirects,
+};
 use crate::{
     conventions::{self, DRAFT, PROPOSALS_FOLDER, REVISIONS_FOLDER},
     error::{Error, Result},
@@ -41,6 +45,8 @@ pub(super) struct Mount {
     /// Every path that reaches a page.
     pub(super) files: FxHashMap<String, PageFileId>,
     pub(super) has_revisions: bool,
+    /// The folder that each area's route names.
+    folders: FxHashMap<AreaId, PathBuf>,
 }
 
 /// A mapped folder among some files. Nothing but a path that it listed is ever read.
@@ -73,10 +79,13 @@ impl Folder<'_> {
 
     fn read(self, path: &str) -> Result<String, Finding> {
         let bytes = self.files.read(&self.path.join(path), limits::PAGE_BYTES)?;
-        let text = io::decode(&self.name(path), &bytes)?;
-        // Markdown has three kinds of line end, and the parsers need know only one.
-        Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
+        Ok(with_line_feeds(io::decode(&self.name(path), &bytes)?).into_owned())
     }
+}
+
+/// Markdown has three kinds of line end, and the parsers need know only one.
+fn with_line_feeds(text: Cow<str>) -> Cow<str> {
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
 }
 
 /// Returns the findings about what it passed over.
@@ -98,7 +107,8 @@ pub(super) fn add(spec: &mut Spec, mapping: &Mapping, files: &dyn Files, memo: &
 
     let served = served_files(&paths, settings.map_or("", |path| path.trim_end_matches("docs.json")));
     let has_revisions = served.iter().any(|(_, address)| revision_of(address).is_some());
-    let mut mount = Mount { url, flavor, redirects, files: FxHashMap::default(), has_revisions };
+    let mut mount =
+        Mount { url, flavor, redirects, files: FxHashMap::default(), has_revisions, folders: FxHashMap::default() };
     let mut areas: BTreeMap<(AreaKind, String), Vec<(&str, &str)>> = BTreeMap::new();
     for (path, address) in served {
         areas.entry(mount.area_of(address)).or_default().push((path, address));
@@ -111,15 +121,17 @@ pub(super) fn add(spec: &mut Spec, mapping: &Mapping, files: &dyn Files, memo: &
     let read = |&(path, _): &(&str, &str)| {
         let text = folder.read(path)?;
         let key = Digest::of([path.as_bytes(), &[flavor as u8], text.as_bytes()]);
-        Ok(memo.get_or(key, || Content::new(text, path.to_lowercase().ends_with(".mdx"), flavor)))
+        Ok(memo.get_or(key, || Content::new(text, is_mdx(path), flavor)))
     };
     let contents: Vec<_> = areas.values().flatten().collect::<Vec<_>>().into_par_iter().map(read).collect();
     let mut contents = contents.into_iter();
     let mut proposals = Vec::new();
     for ((kind, route), files) in areas {
-        let first = spec.files.len();
+        let (first, (path, address)) = (spec.files.len(), files[0]);
+        let site = mapping.folder.join(path.strip_suffix(address).unwrap_or_default());
+        mount.folders.insert(AreaId(spec.areas.len()), site.join(&route));
         if let AreaKind::Proposal(number) = kind {
-            proposals.push((number, PageFileId(first), files[0].0));
+            proposals.push((number, PageFileId(first), path));
         }
         for ((path, address), content) in files.into_iter().zip(&mut contents) {
             let url = mount.serve(address, PageFileId(spec.files.len()));
@@ -165,6 +177,25 @@ fn add_proposals(
         }
     }
     errors
+}
+
+/// For those who read an area's folder as it once was.
+impl Spec {
+    pub(crate) fn folder_of(&self, area: AreaId) -> &Path {
+        &self.mounts[self[area].mount].folders[&area]
+    }
+
+    /// Whether a file at a path from that folder would be one of the area's pages.
+    pub(crate) fn would_hold(&self, area: AreaId, path: &str) -> bool {
+        let Area { mount, kind, route, .. } = &self[area];
+        let lies_in = self.mounts[*mount].area_of(format!("{route}/{path}").trim_start_matches('/'));
+        is_page(path) && !path.split('/').any(paths::is_clutter) && (&lies_in.0, &lies_in.1) == (kind, route)
+    }
+
+    /// Parses a text as the area's pages are parsed. An error names no file.
+    pub(crate) fn parse_version(&self, area: AreaId, path: &str, source: &str) -> Result<Page, Finding> {
+        parse::page(&with_line_feeds(source.into()), is_mdx(path), self.mounts[self[area].mount].flavor)
+    }
 }
 
 impl Mount {
@@ -213,6 +244,10 @@ fn revision_of(address: &str) -> Option<(&str, &str)> {
 
 fn is_page(name: &str) -> bool {
     without_extension(name).len() < name.len()
+}
+
+fn is_mdx(path: &str) -> bool {
+    path.to_lowercase().ends_with(".mdx")
 }
 
 pub(super) fn without_extension(path: &str) -> &str {
