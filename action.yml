@@ -27,7 +27,7 @@ inputs:
 
 outputs:
   changed:
-    description: For `build`, whether the manifest differs from the committed one in more than a source.
+    description: For `build`, whether the manifest or the lock differs from the committed one in more than a source.
     value: ${{ steps.run.outputs.changed }}
   regressed:
     description: Whether `build` found a regression, or `check` a warning or an error.

@@ -18,7 +18,7 @@ requirements:
   - check: sep-42-rejects-delete
     text: 'A server that speaks only this revision SHOULD ... answer a DELETE request with status 405'
   - check: sep-42-ignores-resume-header
-    text: 'A server that speaks only this revision SHOULD ... ignore a `Resume-After` header'
+    text: 'A server that speaks only this revision SHOULD ... ignore a `Resume-After` header ...'
 
   - text: 'A client MUST NOT reuse the id of a request that is still unanswered.'
     excluded: 'The harness cannot make a client send two requests at once.'

@@ -64,4 +64,4 @@ pub use ids::CheckId;
 pub use io::{Disk, FileKind, Files, GitRevision, Listed, Overlay, Search};
 pub use project::{Config, Inputs, Loaded, Project};
 pub use source::{Place, Position, Span};
-pub use trace::{Quoted, State, Trace, TracedRow};
+pub use trace::{Quoted, Standing, State, Trace, TracedRow};

@@ -19,6 +19,11 @@ impl Digest {
         Self(hasher.finish_128())
     }
 
+    /// Its first hexadecimal digits, for a name that is stored or linked.
+    pub(crate) fn short(self, digits: usize) -> String {
+        format!("{:032x}", self.0)[..digits].to_owned()
+    }
+
     pub(crate) fn bytes(self) -> [u8; 16] {
         self.0.to_be_bytes()
     }

@@ -38,7 +38,7 @@ on:
         required: false
     outputs:
       changed:
-        description: Whether the manifest differs in more than a source.
+        description: Whether the manifest or the lock differs in more than a source.
         value: ${{ jobs.build.outputs.changed }}
       regressed:
         description: Whether there is a regression.

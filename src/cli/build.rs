@@ -25,7 +25,7 @@ pub(super) struct Args {
     /// What the reference implementation's results were made from, such as typescript-sdk@582cea8
     #[arg(long, value_name = "REF")]
     source: Option<String>,
-    /// Write nothing; exit 1 when the manifest on disk differs
+    /// Write nothing; exit 1 when the manifest or the lock would change
     #[arg(long)]
     check: bool,
     /// Write the manifest alone
@@ -34,7 +34,7 @@ pub(super) struct Args {
     /// Write exactly the manifest of `conformance traceability`, without sep-trace's additions
     #[arg(long)]
     compat: bool,
-    /// Show the trend from the manifest's git history on the site
+    /// Show what git knows on the site: the trend, and the commit that changed each sentence
     #[arg(long)]
     history: bool,
     /// Exit 1, after writing, when a check is untested
@@ -54,6 +54,8 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     config.switches.history |= args.history;
     config.switches.strict |= args.strict;
     config.switches.allow_empty |= args.allow_empty;
+    // A manifest that goes elsewhere is an experiment, which should leave no trace among the rows.
+    let locks = args.manifest.is_none();
     config.manifest = args.manifest.or(config.manifest);
     config.out = args.out.unwrap_or(config.out);
     if let Some((reference, source)) = config.implementations.first_mut().zip(args.source.as_ref()) {
@@ -66,7 +68,7 @@ pub(super) fn run(args: Args) -> Result<Holds> {
 
     let project = inputs::project(config);
     let (built, done) = progress::showing(project, || -> Result<_> {
-        let built = ManuallyDrop::new(project.build(&Disk)?);
+        let built = ManuallyDrop::new(project.build(&Disk, locks)?);
         let done = built.refuse_empty().and_then(|()| if args.check { Ok(()) } else { project.write(&built) });
         Ok((built, done))
     })?;
@@ -83,9 +85,18 @@ pub(super) fn run(args: Args) -> Result<Holds> {
         (false, _, true) => format!("Wrote {}", path.display()),
         (false, _, false) => format!("Wrote {} and {}", path.display(), config.out.join("index.html").display()),
     });
+    let (lock, missing) = (paths::display(&config.lock_path()), built.locking.locked);
+    if missing > 0 {
+        let rows = count(missing, "confirmed row");
+        output::say_line(&if args.check {
+            format!("{lock} lacks {rows}; run `sep-trace build`.")
+        } else {
+            format!("Added {rows} to {lock}; commit it.")
+        });
+    }
     let untested: usize = built.manifest.entries().values().map(|entry| entry.summary.untested).sum();
     if config.switches.strict && untested > 0 {
         output::say_line(&format!("--strict: {} untested", count(untested, "check")));
     }
-    Ok(is_current && !(config.switches.strict && untested > 0))
+    Ok(is_current && !(args.check && missing > 0) && !(config.switches.strict && untested > 0))
 }

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    finding::{Finding, Severity},
+    finding::{Code, Finding, Severity},
     io::Disk,
     project::manifests,
     report::findings::{self, Format},
@@ -23,8 +23,18 @@ pub(super) struct Args {
     /// A manifest, as a file or a git revision. Drift that it already records is only a note
     #[arg(long, value_name = "MANIFEST")]
     baseline: Option<String>,
+    /// Print every finding, and not only the first few of each code. The other formats always do
+    #[arg(long)]
+    all: bool,
+    /// Print all the findings of this code, and no others. Repeatable
+    #[arg(long, value_name = "CODE", value_parser = code)]
+    only: Vec<Code>,
     #[command(flatten)]
     inputs: Inputs,
+}
+
+fn code(name: &str) -> Result<Code, &'static str> {
+    Code::from_name(name).ok_or("expected a finding's code, such as quote-gone")
 }
 
 pub(super) fn run(args: Args) -> Result<Holds> {
@@ -33,8 +43,13 @@ pub(super) fn run(args: Args) -> Result<Holds> {
         Ok(found) | Err(Error::Input(found)) => found,
         Err(other) => return Err(other),
     };
-    output::print(&findings::render(&found, args.format))?;
-    output::say_line(&findings::tally(&found));
+    let shown = if args.only.is_empty() && !args.all && args.format == Format::Human {
+        findings::first_of_each(&found)
+    } else {
+        found.iter().filter(|finding| args.only.is_empty() || args.only.contains(&finding.code)).cloned().collect()
+    };
+    output::print(&findings::render(&shown, args.format))?;
+    output::say(&findings::totals(&found, shown.len()).terminal());
     Ok(found.iter().all(|finding| finding.severity == Severity::Note))
 }
 

@@ -49,7 +49,9 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     if old == Manifest::default() && new == Manifest::default() {
         return Err(Error::cannot("read", &path, "neither side has it"));
     }
-    let diff = diff::compare(&old, &new);
+    let lock = |name: Option<&str>| manifests::read_lock(&Disk, name, &config.lock_path());
+    let locks = lock(Some(&args.old))?.map(|old| Ok::<_, Error>((old, lock(args.new.as_deref())?))).transpose()?;
+    let diff = diff::compare(&old, &new, locks.as_ref().and_then(|(old, new)| Some((old, new.as_ref()?))));
     output::print_as(args.format, || diff::document(&diff, &old, &new), || &diff)?;
     Ok(match args.fail_on {
         Some(FailOn::Regression) => diff.regressions.is_empty(),

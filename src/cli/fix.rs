@@ -1,15 +1,15 @@
 //! `sep-trace fix`
 
 use super::{
-    Holds,
+    Holds, PlainFormat,
     inputs::{self, Inputs},
     output,
 };
 use crate::{
-    edit::repair::{self, Options},
+    edit::{plan::Action, repair::Request},
     error::Result,
+    io::write,
     report,
-    revision::Revision,
 };
 
 #[derive(clap::Args)]
@@ -17,17 +17,39 @@ pub(super) struct Args {
     /// Print the changes as a diff, and write nothing
     #[arg(long)]
     dry_run: bool,
-    /// Also give reworded rows the spec's current words, unless a keyword, negation or number changed
+    /// Also give the spec's words to rows that differ from them only harmlessly
     #[arg(long)]
     reworded: bool,
-    /// Give this row the current words although its rule changed: a check id, or FILE:LINE. Repeatable
-    #[arg(long, value_name = "CHECK")]
-    accept: Vec<String>,
     /// Move links to the draft to this dated revision, where the quote stands in it
     #[arg(long, value_name = "REVISION")]
     pin: Option<String>,
+    /// Drop the lock's entries whose rows are gone
+    #[arg(long)]
+    prune: bool,
+    /// How to say what was done
+    #[arg(long, value_enum, default_value = "human")]
+    format: PlainFormat,
+    #[command(flatten)]
+    decisions: Decisions,
     #[command(flatten)]
     inputs: Inputs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Decisions (ROW is a check id, a name that `review` prints, or FILE:LINE)")]
+struct Decisions {
+    /// Keep the row's words, lock the spec as it reads now, and mend the link. Repeatable
+    #[arg(long, value_name = "ROW")]
+    confirm: Vec<String>,
+    /// The same, and give the row the spec's words. Repeatable
+    #[arg(long, value_name = "ROW")]
+    accept: Vec<String>,
+    /// Record that no sentence stands behind the row. Repeatable
+    #[arg(long, value_name = "ROW")]
+    retire: Vec<String>,
+    /// With one decision, the sentence that is meant. Repeat it for each piece
+    #[arg(long, value_name = "STATEMENT")]
+    at: Vec<String>,
 }
 
 pub(super) fn run(args: Args) -> Result<Holds> {
@@ -35,13 +57,21 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     config.implementations.clear();
     config.require_spec()?;
     let loaded = inputs::load(inputs::project(config))?;
-    let (trace, pin) = (&loaded.trace, args.pin.as_deref().map(Revision::from));
-    let repairs = repair::plan(trace, Options { reworded: args.reworded, accept: &args.accept, pin: pin.as_ref() })?;
-    if args.dry_run {
-        output::print(&repairs.iter().map(|repair| report::fix::patch(trace, repair)).collect::<String>())?;
-    } else {
-        loaded.save(&repairs)?;
+
+    let Decisions { confirm, accept, retire, at } = args.decisions;
+    let named = [(Action::Confirm, confirm), (Action::Accept, accept), (Action::Retire, retire)];
+    let decisions =
+        named.into_iter().flat_map(|(action, names)| names.into_iter().map(move |name| (action, name))).collect();
+    let pin = args.pin.as_deref().map(Into::into);
+    let plan = loaded.plan(&Request { decisions, at, reworded: args.reworded, pin, prune: args.prune })?;
+    if !args.dry_run {
+        write::apply(&plan.edits)?;
     }
-    output::say(&report::fix::document(trace, &repairs, args.dry_run).terminal());
+    if args.format == PlainFormat::Json {
+        return output::print_json(&report::fix::json(&loaded.trace, &plan, args.dry_run)).map(|()| true);
+    } else if args.dry_run {
+        output::print(&report::fix::patch(&plan))?;
+    }
+    output::say(&report::fix::document(&loaded.trace, &plan, args.dry_run).terminal());
     Ok(true)
 }

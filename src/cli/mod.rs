@@ -12,6 +12,7 @@ mod inputs;
 mod new;
 mod output;
 mod progress;
+mod review;
 mod serve;
 mod show;
 
@@ -40,7 +41,10 @@ enum Command {
     /// Print what is wrong with the rows; write nothing
     #[command(after_help = "Example:\n  sep-trace check --spec ../modelcontextprotocol --baseline origin/main")]
     Check(check::Args),
-    /// Repair rows in place
+    /// Go through the rows that need a decision
+    #[command(after_help = "Example:\n  sep-trace review --spec ../modelcontextprotocol")]
+    Review(review::Args),
+    /// Repair rows in place, and record decisions on them
     #[command(after_help = "Example:\n  sep-trace fix --spec ../modelcontextprotocol --reworded --dry-run")]
     Fix(fix::Args),
     /// Draft sep-N.yaml from the spec's own sentences
@@ -95,6 +99,12 @@ enum Format {
     Json,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+enum PlainFormat {
+    Human,
+    Json,
+}
+
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
     match dispatch(Command::parse()) {
@@ -111,6 +121,7 @@ fn dispatch(command: Command) -> Result<Holds> {
     match command {
         Command::Build(args) => build::run(args),
         Command::Check(args) => check::run(args),
+        Command::Review(args) => review::run(args),
         Command::Fix(args) => fix::run(args),
         Command::New(args) => new::run(args),
         Command::Impact(args) => impact::run(args),

@@ -1,22 +1,35 @@
 //! `sep-trace show`
 
 use super::{
-    Holds,
+    Holds, PlainFormat,
     inputs::{self, Inputs},
     output,
 };
-use crate::{error::Result, report::show};
+use crate::{
+    error::Result,
+    project::history,
+    report::show::{self, Shown},
+};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A check id, a SEP's number or a topic
+    /// A check id, a row's name, a SEP's number or a topic
     #[arg(value_name = "CHECK|N")]
     name: String,
+    /// How to print it
+    #[arg(long, value_enum, default_value = "human")]
+    format: PlainFormat,
     #[command(flatten)]
     inputs: Inputs,
 }
 
 pub(super) fn run(args: Args) -> Result<Holds> {
     let trace = &inputs::load(inputs::project(args.inputs.config()?))?.trace;
-    output::print(&show::document(trace, &args.name)?.terminal()).map(|()| true)
+    let shown = Shown::named(trace, &args.name)?;
+    let causes = history::causes_of(shown.rows(trace).into_iter());
+    match args.format {
+        PlainFormat::Human => output::print(&show::document(trace, &shown, &causes).terminal())?,
+        PlainFormat::Json => output::print_json(&show::json(trace, &shown, &causes))?,
+    }
+    Ok(true)
 }

@@ -1,8 +1,12 @@
-//! Repairs and drafts, as edits of requirement files. `project` saves them.
+//! Repairs, decisions and drafts, as edits of requirement files and of the lock. `project` saves them.
 
+pub(crate) mod decision;
 pub(crate) mod draft;
 mod ids;
+pub(crate) mod plan;
 pub(crate) mod repair;
-pub(crate) mod rewrite;
+pub(crate) mod review;
+mod rewrite;
 mod scalar;
 pub(crate) mod selection;
+mod wording;

@@ -36,14 +36,17 @@ codes! {
     CheckAndExcluded "check-and-excluded" Error "A row is both a check and an exclusion.";
     MissingReason "missing-reason" Error "An exclusion gives no reason.";
     DuplicateFile "duplicate-file" Error "Two files describe one SEP or topic.";
-    InvalidSpec "invalid-spec" Error "The spec's docs.json is not valid.";
+    InvalidSpec "invalid-spec" Error "A page of the spec is broken, or its docs.json is.";
     InvalidResults "invalid-results" Error "A results file or baseline is not valid.";
     InvalidManifest "invalid-manifest" Error "A manifest is not valid.";
+    InvalidLock "invalid-lock" Error "The lock is not valid.";
     KeywordChanged "keyword-changed" Warning "The spec's sentence has another strength or polarity than the row.";
     RuleChanged "rule-changed" Warning "The spec's sentence has another negation, number or actor, or part of the quote is gone.";
+    ReadingChanged "reading-changed" Warning "The row's sentence, or what it depends on, is not what was confirmed.";
     QuoteGone "quote-gone" Warning "Nothing in the cited part of the spec says what the row quotes.";
     NotInRevision "not-in-revision" Warning "The quote does not stand in a revision that the row names.";
     QuoteReworded "quote-reworded" Warning "The spec says what the row quotes in other words.";
+    QuoteCut "quote-cut" Warning "The quote leaves out a part of its sentence, and does not say so.";
     QuoteMoved "quote-moved" Warning "The quote stands word for word, but not where the row links.";
     LinkRedirected "link-redirected" Warning "The row's link works only through a redirect.";
     UnknownKey "unknown-key" Warning "A key is not part of the format.";
@@ -61,6 +64,7 @@ codes! {
     StaleBaseline "stale-baseline" Warning "An expected failure passes.";
     IssueInReason "issue-in-reason" Note "An exclusion names its tracking issue only in its reason.";
     ForeignId "foreign-id" Note "A check id carries another SEP's number.";
+    NotLocked "not-locked" Note "Some confirmed rows have no entry in the lock yet.";
     QuoteUnchecked "quote-unchecked" Note "No spec folder covers a link, so its quotes were not checked.";
 }
 

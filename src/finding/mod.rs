@@ -32,12 +32,30 @@ pub struct Finding {
     pub place: Box<Place>,
     /// Labelled lines under the snippet, such as `now` and `help`.
     pub(crate) notes: Vec<(&'static str, String)>,
+    pub(crate) about: Option<Box<AboutRow>>,
+}
+
+/// What a program needs to act on a finding about a row's place in the spec.
+#[derive(Debug, Clone)]
+pub(crate) struct AboutRow {
+    pub(crate) name: String,
+    /// Its sentences as they stand now.
+    pub(crate) current: Option<String>,
+    pub(crate) repair: Option<Repair>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Repair {
+    pub(crate) kind: &'static str,
+    pub(crate) command: String,
+    /// Whether it may be run unread. Any other stands for a person's review.
+    pub(crate) is_safe: bool,
 }
 
 impl Finding {
     pub(crate) fn new(code: Code, place: Place, message: impl Into<String>) -> Self {
         let severity = code.default_severity();
-        Self { code, severity, message: message.into(), place: Box::new(place), notes: Vec::new() }
+        Self { code, severity, message: message.into(), place: Box::new(place), notes: Vec::new(), about: None }
     }
 
     pub(crate) fn note(mut self, label: &'static str, text: impl Into<String>) -> Self {

@@ -6,6 +6,7 @@ mod git_revision;
 mod overlay;
 pub(crate) mod paths;
 pub(crate) mod staging;
+mod turn;
 pub(crate) mod write;
 
 use std::{

@@ -2,29 +2,27 @@
 
 use std::{
     collections::BTreeSet,
-    fs::{self, File},
-    io,
+    fs, io,
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
 };
 
 use walkdir::WalkDir;
 
-use super::paths;
+use super::{paths, turn::Turn};
 use crate::error::{Error, Result};
 
 /// Lists the files of a site. A folder is replaced only when it holds nothing else.
 const INVENTORY: &str = ".sep-trace";
 /// What file managers leave behind, and nobody would miss.
 const LITTER: [&str; 3] = [".DS_Store", "Thumbs.db", "desktop.ini"];
-const OPEN_ATTEMPTS: usize = 20;
 
 pub(crate) struct Staging {
     out: PathBuf,
     /// Holds `new`, then `old`, and is removed with them.
     work: PathBuf,
-    /// One build at a time works on a site. The system releases this if the build is killed.
-    _lock: File,
+    /// One build at a time works on a site.
+    turn: Option<Turn>,
     written: Mutex<BTreeSet<String>>,
 }
 
@@ -42,8 +40,8 @@ impl Staging {
         }
         let name = out.file_name().ok_or_else(|| Error::cannot("replace", named, "it is no folder of its own"))?;
         let work = out.with_file_name(format!(".{}.sep-trace", name.to_string_lossy()));
-        let lock = lock(&work).map_err(&failed)?;
-        let staging = Self { out, work, _lock: lock, written: Mutex::default() };
+        let turn = Some(Turn::wait_for(&work.join("lock")).map_err(&failed)?);
+        let staging = Self { out, work, turn, written: Mutex::default() };
         staging.recover().map_err(&failed)?;
         if let Some(foreign) = foreign_file(&staging.out) {
             let advice = "move it away, or name another folder with `--out`";
@@ -96,26 +94,10 @@ impl Staging {
 
 impl Drop for Staging {
     fn drop(&mut self) {
-        // What cannot be removed now is removed by the next build. The lock goes last, since it lets that build in.
+        // What cannot be removed now is removed by the next build. The turn ends last, since it lets that build in.
         let _ = self.recover();
-        let _ = fs::remove_file(self.work.join("lock"));
+        self.turn = None;
         let _ = fs::remove_dir(&self.work);
-    }
-}
-
-/// Waits for the lock in `work`. Its last holder deletes it, so one that was waited for may be gone.
-fn lock(work: &Path) -> io::Result<File> {
-    let path = work.join("lock");
-    let open = || fs::create_dir_all(work).and_then(|()| File::options().create(true).append(true).open(&path));
-    loop {
-        // A build that is just ending can remove the folder between the two steps.
-        let file = (1..OPEN_ATTEMPTS).fold(open(), |opened, _| opened.or_else(|_| open()))?;
-        file.lock()?;
-        if same_file::Handle::from_path(&path)
-            .is_ok_and(|now| file.try_clone().and_then(same_file::Handle::from_file).is_ok_and(|held| held == now))
-        {
-            return Ok(file);
-        }
     }
 }
 

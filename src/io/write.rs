@@ -6,11 +6,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Disk, Files, decode, paths};
+use super::{Disk, Files, decode, paths, turn::Turn};
 use crate::{
     error::{Error, Result},
     limits,
-    source::Source,
 };
 
 /// A file's new contents, written beside it. The file itself changes in one step, on `commit`.
@@ -49,18 +48,46 @@ pub(crate) fn file(path: &Path, contents: &[u8]) -> Result<()> {
     Pending::new(path, contents)?.commit()
 }
 
-/// Stages the new text in the encoding that the file has, unless someone changed the file meanwhile.
-pub(crate) fn stage_edit(path: &Path, before: &Source, text: &str) -> Result<Pending> {
-    let old = (&Disk as &dyn Files).read(path, limits::SETTINGS_BYTES)?;
-    if decode(&before.name, &old)? != before.text {
-        return Err(Error::Refused(format!("{} changed while it was being repaired; run `fix` again", before.name)));
+/// A text file as it was read, and as it is to be. None is no file.
+#[derive(Clone)]
+pub(crate) struct Edit {
+    pub(crate) path: PathBuf,
+    pub(crate) before: Option<String>,
+    pub(crate) after: Option<String>,
+}
+
+/// Makes the edits of one folder in their order, unless someone changed one of the files since it was read.
+pub(crate) fn apply(edits: &[Edit]) -> Result<()> {
+    let Some(first) = edits.first() else { return Ok(()) };
+    let _turn = Turn::wait_for(&first.path.with_file_name(".sep-trace-turn")).map_err(Error::writing(&first.path))?;
+    let staged: Vec<Option<Pending>> = edits.iter().map(Edit::stage).collect::<Result<_>>()?;
+    staged.into_iter().zip(edits).try_for_each(|(pending, edit)| match pending {
+        Some(pending) => pending.commit(),
+        None => fs::remove_file(&edit.path).map_err(Error::writing(&edit.path)),
+    })
+}
+
+impl Edit {
+    pub(crate) fn reversed(self) -> Self {
+        Self { before: self.after, after: self.before, ..self }
     }
-    let (encoding, mark) = encoding_rs::Encoding::for_bom(&old).unwrap_or((encoding_rs::UTF_8, 0));
-    let mut bytes = old[..mark].to_vec();
-    match encoding.name() {
-        "UTF-16LE" => bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes)),
-        "UTF-16BE" => bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes)),
-        _ => bytes.extend(text.as_bytes()),
+
+    /// In the encoding that the file has.
+    fn stage(&self) -> Result<Option<Pending>> {
+        let (disk, name): (&dyn Files, _) = (&Disk, paths::display(&self.path));
+        let old = disk.exists(&self.path).then(|| disk.read(&self.path, limits::REPORT_BYTES)).transpose()?;
+        let now = old.as_ref().map(|old| decode(&name, old)).transpose()?;
+        if now.as_deref() != self.before.as_deref() && now.as_deref() != self.after.as_deref() {
+            return Err(Error::Refused(format!("{name} changed while sep-trace was running; run the command again")));
+        }
+        let (Some(text), old) = (&self.after, old.as_deref().unwrap_or_default()) else { return Ok(None) };
+        let (encoding, mark) = encoding_rs::Encoding::for_bom(old).unwrap_or((encoding_rs::UTF_8, 0));
+        let mut bytes = old[..mark].to_vec();
+        match encoding.name() {
+            "UTF-16LE" => bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes)),
+            "UTF-16BE" => bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes)),
+            _ => bytes.extend(text.as_bytes()),
+        }
+        Pending::new(&self.path, &bytes).map(Some)
     }
-    Pending::new(path, &bytes)
 }

@@ -6,7 +6,6 @@ use memchr::memmem;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{
-    nearness,
     quote::Piece,
     thresholds::{ALWAYS_FOLLOWED, COMMON_WORD, CONTEXT_WORDS, FAR_BEHIND},
 };
@@ -18,19 +17,35 @@ use crate::{
 /// A word that carries meaning, hashed.
 pub(super) type Term = u64;
 
+type Wordings<'a> = FxHashMap<&'a str, Vec<SentenceId>>;
+
 /// Each area is indexed when a quote first needs it.
 pub(super) struct Indexes<'a> {
     spec: &'a Spec,
-    areas: FxHashMap<AreaId, OnceLock<Index>>,
+    areas: FxHashMap<AreaId, (OnceLock<Index>, OnceLock<Wordings<'a>>)>,
 }
 
 impl<'a> Indexes<'a> {
     pub(super) fn new(spec: &'a Spec) -> Self {
-        Self { spec, areas: spec.areas().map(|area| (area, OnceLock::new())).collect() }
+        Self { spec, areas: spec.areas().map(|area| (area, Default::default())).collect() }
     }
 
     pub(super) fn of(&self, area: AreaId) -> &Index {
-        self.areas[&area].get_or_init(|| Index::new(self.spec, &self.spec[area]))
+        self.areas[&area].0.get_or_init(|| Index::new(self.spec, &self.spec[area]))
+    }
+
+    /// The sentences of an area that have just these normal words, in order. This needs no full index.
+    pub(super) fn sentences_with(&self, area: AreaId, words: &str) -> &[SentenceId] {
+        let wordings = self.areas[&area].1.get_or_init(|| {
+            let mut wordings = Wordings::default();
+            for page in self.spec[area].files().filter_map(|file| self.spec.read(file).ok()) {
+                for index in 0..self.spec.page(page).sentences.len() {
+                    wordings.entry(self.spec.page(page).words_of(index)).or_default().push(SentenceId { page, index });
+                }
+            }
+            wordings
+        });
+        wordings.get(words).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -50,8 +65,11 @@ pub(super) struct Index {
 pub(super) fn term(word: &str) -> Option<Term> {
     let stem =
         ["ing", "ed", "es", "s", "e"].iter().find_map(|ending| word.strip_suffix(ending).filter(|stem| stem.len() > 2));
+    let stem = stem.unwrap_or(word).trim_end_matches('s');
+    // "omitted" and "omits" are one term.
+    let is_doubled = matches!(stem.as_bytes(), [_, _, .., one, other] if one == other && one.is_ascii_alphabetic());
     (!words::is_filler(word) && Keyword::parse(word).is_none())
-        .then(|| FxBuildHasher.hash_one(stem.unwrap_or(word).trim_end_matches('s')))
+        .then(|| FxBuildHasher.hash_one(&stem[..stem.len() - usize::from(is_doubled)]))
 }
 
 impl Index {
@@ -60,7 +78,7 @@ impl Index {
         let mut index = Self { is_whole: pages.len() == area.files().len(), pages: pages.clone(), ..Self::default() };
         let mut seen: FxHashMap<u64, usize> = FxHashMap::default();
         for id in pages {
-            index.namesakes.entry(nearness::name_of(&spec[id].route).to_owned()).or_default().push(id);
+            index.namesakes.entry(spec[id].name_in_route().to_owned()).or_default().push(id);
             let page = spec.page(id);
             let hashes: Vec<u64> =
                 (0..page.sentences.len()).map(|at| FxBuildHasher.hash_one(page.words_of(at))).collect();
@@ -86,6 +104,7 @@ impl Index {
             }
         }
         self.wordings.push(Vec::new());
+
         wording as usize
     }
 
@@ -111,6 +130,23 @@ impl Index {
             })
         };
         Some(rarest.iter().map(|&wording| &self.wordings[wording as usize]).filter(agrees).flatten().copied())
+    }
+
+    /// BM25's weight for a term: the fewer sentences have it, the more it tells.
+    pub(super) fn rarity(&self, term: Term) -> f32 {
+        let (all, holders) = (self.wordings.len() as f32, self.postings(term).len() as f32);
+        (1.0 + (all - holders + 0.5) / (holders + 0.5)).ln()
+    }
+
+    /// The places of the wordings that have the greatest weight of these terms.
+    pub(super) fn heaviest(&self, terms: &[(Term, f32)], most: usize) -> impl Iterator<Item = &[SentenceId]> {
+        let mut weights: FxHashMap<u32, f32> = FxHashMap::default();
+        for &(term, weight) in terms.iter().filter(|(term, _)| self.postings(*term).len() <= COMMON_WORD) {
+            self.postings(term).iter().for_each(|&wording| *weights.entry(wording).or_default() += weight);
+        }
+        let mut ranked: Vec<(u32, f32)> = weights.into_iter().collect();
+        ranked.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        ranked.into_iter().take(most).map(|(wording, _)| &self.wordings[wording as usize][..])
     }
 
     /// The places of each wording that shares some of the terms, most shared first.

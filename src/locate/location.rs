@@ -22,8 +22,6 @@ pub(crate) enum QuoteState {
 }
 
 impl QuoteState {
-    pub(crate) const ALL: [Self; 5] = [Self::Exact, Self::Moved, Self::Reworded, Self::Gone, Self::Unchecked];
-
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Exact => "exact",
@@ -49,19 +47,39 @@ pub(crate) struct Location {
     pub(crate) touched: Vec<SentenceId>,
     /// The sentences that it is about, which the row covers.
     pub(crate) covers: Vec<SentenceId>,
-    /// For a quote that is word for word, the bytes that it has of each sentence's normal words.
+    /// The bytes of each sentence's normal words that it has, or says in other words.
     pub(crate) quoted: Vec<(SentenceId, Range<usize>)>,
-    /// Other sections that fit a moved quote just as well.
+    pub(crate) cut: Option<Cut>,
+    pub(crate) memory: Memory,
+    /// Other places that a moved quote may as well mean.
     pub(crate) rivals: Vec<SentenceId>,
-    /// What the spec says now, for a reworded quote.
+    /// What the spec says now, where that is not what the row says or what was confirmed.
     pub(crate) current: Option<String>,
     pub(crate) change: Option<Change>,
     /// Whether the sentences found lack much of a reworded quote, or demand more, so that a person should confirm them.
     pub(crate) is_loose: bool,
     /// The sentences of a reworded quote that demand nothing and were not found. They may be the author's own.
     pub(crate) remarks: Vec<String>,
-    /// The revisions in which it stands word for word.
+    /// The revisions in which it stands word for word, or the sentences that it was confirmed on do.
     pub(crate) revisions: Vec<Revision>,
+}
+
+/// What a quote that is word for word hides.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Cut {
+    Unmarked,
+    /// An insert stands in the place of whom the sentence binds.
+    Subject,
+}
+
+/// How a place compares with what a person saw.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Memory {
+    /// Nobody has confirmed these words.
+    #[default]
+    None,
+    Same,
+    Different,
 }
 
 /// How a rewording changed the rule itself.

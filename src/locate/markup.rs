@@ -1,4 +1,6 @@
-//! Drops the markup that came along when a quote was copied from a page's source. Emphasis is punctuation anyway.
+//! Drops the markup that came along when a quote was copied from a page's source.
+
+use std::ops::Range;
 
 const INLINE_TAGS: [&str; 14] =
     ["a", "b", "strong", "i", "em", "code", "kbd", "span", "sub", "sup", "br", "p", "ul", "li"];
@@ -6,7 +8,7 @@ const INLINE_TAGS: [&str; 14] =
 /// `text` has single spaces between its words.
 pub(super) fn strip(text: &str) -> String {
     let text = without_tags(&without_link_targets(text.trim_start_matches("> ")));
-    without_list_markers(&htmlize::unescape(text)).replace(". . .", "...")
+    without_emphasis(&without_list_markers(&htmlize::unescape(text))).replace(". . .", "...")
 }
 
 /// Where the bracket that `text` starts with closes.
@@ -56,6 +58,31 @@ fn without_tags(text: &str) -> String {
         }
     }
     plain
+}
+
+/// Only marks that have a partner go, so `_meta` and `a * b` stay.
+fn without_emphasis(text: &str) -> String {
+    let (mut open, mut paired) = (Vec::<Range<usize>>::new(), Vec::new());
+    let (mut end, mut in_code) = (0, false);
+    for (start, mark) in text.match_indices(['*', '_', '`']) {
+        in_code ^= mark == "`";
+        if in_code || mark == "`" || start < end {
+            continue;
+        }
+        end = text.len() - text[start..].trim_start_matches(mark).len();
+        let (before, after) = (text[..start].chars().next_back(), text[end..].chars().next());
+        let clings = |inner: Option<char>, outer: Option<char>| {
+            inner.is_some_and(|inner| !inner.is_whitespace()) && !outer.is_some_and(char::is_alphanumeric)
+        };
+        match open.iter().rposition(|opener| text[opener.clone()] == text[start..end]).filter(|_| clings(before, after))
+        {
+            Some(at) => paired.extend(open.drain(at..).take(1).chain(std::iter::once(start..end))),
+            None => open.extend(clings(after, before).then_some(start..end)),
+        }
+    }
+    paired.sort_by_key(|marks| marks.start);
+    let kept = [0].into_iter().chain(paired.iter().flat_map(|marks| [marks.start, marks.end])).chain([text.len()]);
+    kept.collect::<Vec<_>>().chunks(2).map(|part| &text[part[0]..part[1]]).collect()
 }
 
 /// After `…: -` or `…: 1.`, each marker of that kind opens a bullet.

@@ -1,7 +1,9 @@
-//! A quote and a spec → where it stands: word for word if it does (`exact`), else in other words (`fuzzy`), else nowhere.
+//! A quote and a spec → where it stands: where a person saw it (`recall`), else word for word (`exact`), else in other
+//! words (`fuzzy`), else nowhere.
 //!
-//! The two parts do not know each other. Both build on the files beside this one.
+//! The three parts do not know each other. They build on the other files beside this one.
 
+mod candidates;
 mod exact;
 mod fuzzy;
 mod index;
@@ -10,27 +12,57 @@ mod markup;
 mod nearness;
 mod probe;
 mod quote;
+mod ranking;
+mod recall;
 #[cfg(test)]
 mod tests;
 mod thresholds;
 mod tokens;
 mod vocabulary;
 
-use exact::Exact;
+use exact::{Exact, Hints};
 use fuzzy::Fuzzy;
+pub(crate) use fuzzy::clauses::kept as clauses_kept;
 use index::Indexes;
-pub(crate) use location::{Change, Location, QuoteState};
+pub(crate) use location::{Change, Cut, Location, Memory, QuoteState};
 pub(crate) use probe::Probe;
 use quote::Quote;
-pub(crate) use quote::inserts;
+pub(crate) use quote::{inserts, plain, without_inserts};
+pub(crate) use ranking::Wanted;
+use recall::{Recall, Recalled};
+use rustc_hash::FxHashSet;
 pub(crate) use vocabulary::Vocabulary;
 
-use crate::spec::{AreaId, Link, SentenceId, Spec, Target};
+use crate::{
+    spec::{AreaId, Link, Seen, SentenceId, Spec, Target},
+    text::{keyword::Keyword, words},
+};
 
 /// Finds quotes in one spec.
 pub(crate) struct Locator<'a> {
     spec: &'a Spec,
     indexes: Indexes<'a>,
+}
+
+/// One row, as far as it helps to find its sentence.
+#[derive(Default)]
+pub(crate) struct Query<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) target: Target,
+    /// Its words tell apart two places with the same sentence.
+    pub(crate) check: &'a str,
+    /// So does where the row above stands.
+    pub(crate) previous: Option<SentenceId>,
+    pub(crate) seen: Option<&'a Seen>,
+}
+
+/// What can be said of a row before it is known where the others stand.
+pub(crate) struct FirstLook<'a> {
+    query: Query<'a>,
+    quote: Quote,
+    pub(crate) found: Option<Location>,
+    /// Whether that is not where the row links, nor where it was confirmed.
+    is_away: bool,
 }
 
 impl<'a> Locator<'a> {
@@ -43,27 +75,165 @@ impl<'a> Locator<'a> {
         self.indexes.of(area);
     }
 
-    /// `previous` is where the row above stands: rows tend to follow the page, which settles a sentence that stands twice.
-    pub(crate) fn locate(&self, text: &str, target: Target, previous: Option<SentenceId>) -> Location {
+    /// Both looks at one row on its own.
+    pub(crate) fn locate(&self, query: Query) -> Location {
+        self.second_look(self.first_look(query), &FxHashSet::default())
+    }
+
+    /// What to remember of a row that is confirmed on these sentences.
+    pub(crate) fn snapshot(&self, sentences: &[SentenceId]) -> Option<Seen> {
+        self.recall().snapshot(sentences)
+    }
+
+    /// The row on sentences that a person has named. A quote that is word for word there may reach further.
+    pub(crate) fn place_on(&self, text: &str, target: &Target, sentences: &[SentenceId]) -> Location {
+        self.on(&Quote::new(text), text, target, &self.spec.with_phrases(sentences))
+    }
+
+    /// Looks for what a person saw, and for the quote word for word.
+    pub(crate) fn first_look<'q>(&self, query: Query<'q>) -> FirstLook<'q> {
+        let (quote, target) = (Quote::new(query.text), &query.target);
+        let word_for_word = || {
+            let hinted = words::normal(&[query.check.to_owned(), inserts(query.text).join(" ")].join(" "));
+            let hints =
+                Hints { terms: words::split(&hinted).filter_map(index::term).collect(), previous: query.previous };
+            self.exact(target).find(&quote, &hints)
+        };
+        let (found, is_away) = match query.seen.map(|seen| (seen, self.recall().find(seen, target))) {
+            _ if target.link == Link::External => (None, false),
+            None => {
+                word_for_word().map_or((None, false), |found| (Some(found.clone()), found.quote == QuoteState::Moved))
+            }
+            Some((_, Some(Recalled { sentences, has_same_reading, is_at_home }))) => {
+                let memory = if has_same_reading { Memory::Same } else { Memory::Different };
+                let recalled = Location { memory, ..self.on(&quote, query.text, target, &sentences) };
+                // With no alarm to hide, a link to another place that has the words is meant.
+                let is_relinked = has_same_reading && !recalled.touched.iter().any(|&id| self.spec.reaches(target, id));
+                let afresh = is_relinked.then(word_for_word).flatten().filter(|found| found.quote == QuoteState::Exact);
+                (Some(afresh.unwrap_or(recalled)), !is_at_home)
+            }
+            Some((seen, None)) => {
+                let is_own = |found: &Location| {
+                    found.touched.iter().all(|&id| Some(id.page) == target.page && !self.recall().is_twin(seen, id))
+                };
+                (word_for_word().filter(is_own).map(|found| Location { memory: Memory::Different, ..found }), false)
+            }
+        };
+        FirstLook { query, quote, found, is_away }
+    }
+
+    /// Looks for other words where the first look found none, or only far from the link.
+    ///
+    /// The `taken` sentences are those that rows quote word for word, and are no rewording of anything else.
+    pub(crate) fn second_look(&self, first: FirstLook, taken: &FxHashSet<SentenceId>) -> Location {
+        let FirstLook { query: Query { text, target, seen, .. }, quote, found, is_away } = first;
         if target.link == Link::External {
             return Location { target, ..Location::default() };
         }
-        let (spec, indexes, quote) = (self.spec, &self.indexes, Quote::new(text));
-        let (exact, fuzzy) = (Exact { spec, indexes }, Fuzzy { spec, indexes });
-        let found = exact.find(&quote, &target, previous);
-        let changed = found.as_ref().and_then(|found| fuzzy.changed_all_the_same(&quote, &target, found));
-        let found = found.filter(|_| changed.is_none());
-        let revisions = target.area.into_iter().flat_map(|area| spec.revisions_beside(area));
-        let stands_in =
-            |&area: &AreaId| if Some(area) == target.area { found.is_some() } else { exact.stands_in(&quote, area) };
-        let homes: Vec<AreaId> = revisions.filter(stands_in).collect();
-        let gone = || Location { quote: QuoteState::Gone, ..Location::default() };
-        let location = found.or(changed).or_else(|| fuzzy.find(&quote, &target, &homes)).unwrap_or_else(gone);
+        let is_taken = |id| taken.contains(&id) || seen.is_some_and(|seen| self.recall().is_twin(seen, id));
+        let fuzzy = Fuzzy { spec: self.spec, indexes: &self.indexes, is_taken: &is_taken };
+        // The sentence that was confirmed is a better guide to its new words than a paraphrase of it.
+        let remembered = || seen.map(|seen| Quote::new(&seen.sentences.join(" ")));
+        let reworded = |location: Location| match seen {
+            Some(_) => Location { memory: Memory::Different, ..location },
+            None => location,
+        };
+        let found = found.map(|mut found| {
+            let in_place =
+                is_away.then(|| fuzzy.in_place(remembered().as_ref().unwrap_or(&quote), &target, &found.touched));
+            match in_place.flatten() {
+                Some(near) if seen.is_none() && self.may_have_left(&found, &near) => found.rivals.extend(near.found),
+                Some(near) => found = reworded(near),
+                None => {}
+            }
+            found
+        });
+
+        let is_paraphrase =
+            found.as_ref().is_some_and(|found| found.memory == Memory::Same && !found.quote.is_verified());
+        let stands_in = |&area: &AreaId| match seen.filter(|_| is_paraphrase) {
+            Some(seen) => self.recall().stands_in(seen, area),
+            None if Some(area) == target.area => found.as_ref().is_some_and(|found| found.quote.is_verified()),
+            None => self.exact(&target).stands_in(&quote, area),
+        };
+        let homes: Vec<AreaId> =
+            target.area.into_iter().flat_map(|area| self.spec.revisions_beside(area)).filter(stands_in).collect();
+        let in_other_words =
+            || remembered().iter().chain([&quote]).find_map(|each| fuzzy.find(each, &target, &homes)).map(reworded);
+        let mut location =
+            found.or_else(in_other_words).unwrap_or(Location { quote: QuoteState::Gone, ..Location::default() });
         // It may stand on a page that cannot be read.
-        if location.quote != QuoteState::Exact && target.area.is_some_and(|area| !indexes.of(area).is_whole) {
+        if location.quote != QuoteState::Exact
+            && location.memory != Memory::Same
+            && target.area.is_some_and(|area| !self.indexes.of(area).is_whole)
+        {
             return Location { target, ..Location::default() };
         }
-        let revisions = homes.iter().filter_map(|&area| spec[area].revision()).cloned().collect();
+        if let Some(seen) = seen.filter(|_| location.memory == Memory::Different) {
+            self.compare(seen, &mut location);
+        }
+        if location.quote == QuoteState::Reworded {
+            location.quoted = self.rules_about(text, &location.touched);
+        }
+        let revisions = homes.iter().filter_map(|&area| self.spec[area].revision()).cloned().collect();
         Location { target, revisions, ..location }
+    }
+
+    /// A whole statement may have moved down its page and left a sibling behind, as TLS 1.2 may leave TLS 1.3.
+    fn may_have_left(&self, found: &Location, near: &Location) -> bool {
+        let words_of = |id: &SentenceId| self.spec.page(id.page).words_of(id.index);
+        let is_plain = |word: &&str| Keyword::parse(word).is_none();
+        let quoted = found.quoted.iter().flat_map(|(id, quoted)| words::split(&words_of(id)[quoted.clone()]));
+        let left = near.touched.iter().flat_map(|id| words::split(words_of(id)));
+        (found.cut.is_none() || near.is_loose)
+            && found.touched[0].page == near.touched[0].page
+            && !quoted.filter(is_plain).eq(left.filter(is_plain))
+    }
+
+    /// A row on known sentences, word for word or not.
+    fn on(&self, quote: &Quote, text: &str, target: &Target, sentences: &[SentenceId]) -> Location {
+        Exact { takes_any_text: true, ..self.exact(target) }.find_on(quote, sentences).unwrap_or_else(|| Location {
+            quote: QuoteState::Reworded,
+            found: self.spec.principal(sentences),
+            touched: sentences.to_vec(),
+            covers: sentences.to_vec(),
+            quoted: self.rules_about(text, sentences),
+            current: Some(self.spec.as_quote(sentences)),
+            ..Location::default()
+        })
+    }
+
+    /// Says what differs from what was seen, where the sentences themselves do.
+    fn compare(&self, seen: &Seen, location: &mut Location) {
+        let now = self.spec.with_phrases(&location.touched);
+        let (was, current) = (seen.sentences.join(" "), self.spec.as_quote(&now));
+        if words::normal(&was.replace('`', "")) != words::normal(&current.replace('`', "")) {
+            let phrase: Vec<usize> = now.iter().filter(|id| id.page == now[0].page).map(|id| id.index).collect();
+            let change = || fuzzy::change::between(&quote::Claim::whole(&was), self.spec.page(now[0].page), &phrase);
+            location.change = if location.quote.is_verified() { change() } else { location.change };
+            location.current = Some(current);
+        }
+    }
+
+    fn rules_about(&self, text: &str, sentences: &[SentenceId]) -> Vec<(SentenceId, std::ops::Range<usize>)> {
+        let quoted = words::normal(&text.replace('`', ""));
+        let about = |&id: &SentenceId| {
+            let page = self.spec.page(id.page);
+            let all = page.words_of(id.index);
+            let offset = |word: usize| words::split(all).take(word).map(|word| word.len() + 1).sum();
+            match clauses_kept(page, id.index, &quoted) {
+                Some(kept) => kept.into_iter().map(|words| (id, offset(words.start)..offset(words.end))).collect(),
+                None => vec![(id, 0..all.len())],
+            }
+        };
+        sentences.iter().flat_map(about).collect()
+    }
+
+    fn exact<'e>(&'e self, target: &'e Target) -> Exact<'e, 'a> {
+        Exact { spec: self.spec, indexes: &self.indexes, target, takes_any_text: false }
+    }
+
+    fn recall(&self) -> Recall<'_, 'a> {
+        Recall { spec: self.spec, indexes: &self.indexes }
     }
 }

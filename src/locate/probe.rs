@@ -5,18 +5,21 @@ use crate::spec::page::Page;
 
 /// It stands in an area when, for one of its ways, each part stands on some page there.
 ///
-/// `Probe::quote` is beside the matcher, in `exact/probing.rs`.
+/// Its constructors are beside their matchers, in `exact/probing.rs` and `recall.rs`.
 pub(crate) struct Probe {
     parts: Vec<Part>,
     /// Each as indexes into `parts`.
     ways: Vec<Vec<usize>>,
 }
 
+/// It gets the last part of the page's route, and the page.
+type Test = dyn Fn(&str, &Page) -> bool + Send + Sync;
+
 /// What has to stand on one page.
 pub(crate) struct Part {
     /// Texts in the normal form of `text::words`. The test passes only on a page that has all the words of one of them.
     wordings: Vec<String>,
-    test: Box<dyn Fn(&Page) -> bool + Send + Sync>,
+    test: Box<Test>,
 }
 
 impl Probe {
@@ -40,7 +43,7 @@ impl Probe {
 }
 
 impl Part {
-    pub(super) fn new(wordings: Vec<String>, test: impl Fn(&Page) -> bool + Send + Sync + 'static) -> Self {
+    pub(super) fn new(wordings: Vec<String>, test: impl Fn(&str, &Page) -> bool + Send + Sync + 'static) -> Self {
         Self { wordings, test: Box::new(test) }
     }
 
@@ -49,7 +52,7 @@ impl Part {
         self.wordings.iter().any(|wording| source.may_say(wording))
     }
 
-    pub(crate) fn stands_on(&self, page: &Page) -> bool {
-        (self.test)(page)
+    pub(crate) fn stands_on(&self, name: &str, page: &Page) -> bool {
+        (self.test)(name, page)
     }
 }

@@ -5,6 +5,7 @@ use super::{
     thresholds::WORDS_OF_A_RULE,
 };
 use crate::text::{
+    code::Spelling,
     keyword::{self, Keyword, Level},
     sentences, words,
 };
@@ -24,31 +25,51 @@ pub(super) struct Chain {
     pub(super) pieces: Vec<Piece>,
     /// The normal words of an insert after the last piece.
     pub(super) afterword: String,
+    /// Whether `...` follows the last piece.
+    pub(super) ends_elided: bool,
     /// The last keyword before the ` / ` that it follows, under which its reader will read it.
     pub(super) claimed: Option<Keyword>,
 }
 
 impl Chain {
-    fn of(words: String) -> Self {
-        Self { pieces: vec![Piece { words, insert: String::new() }], ..Self::default() }
+    fn of(spelling: Spelling) -> Self {
+        let text = spelling.text.trim();
+        let is_elided = ELLIPSES.iter().any(|mark| text.starts_with(mark));
+        let ends_with = |mark| text.ends_with(mark) || text.trim_end_matches('.').ends_with(mark);
+        let (ends_elided, words) = (ELLIPSES.into_iter().any(ends_with), words::normal(text));
+        Self {
+            pieces: vec![Piece { words, spelling, insert: String::new(), is_elided }],
+            ends_elided,
+            ..Self::default()
+        }
     }
 }
+
+pub(super) const ELLIPSES: [&str; 4] = ["...", "…", "[...]", "[…]"];
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Piece {
     pub(super) words: String,
+    pub(super) spelling: Spelling,
     /// The normal words of an insert before it.
     pub(super) insert: String,
+    /// Whether `...` stands before it.
+    pub(super) is_elided: bool,
 }
 
 /// One sentence of a quote.
-pub(super) struct Claim {
+pub(crate) struct Claim {
     pub(super) text: String,
     /// Its normal words without the author's inserts.
     pub(super) quoted: String,
 }
 
 impl Claim {
+    /// A text that has no inserts, whatever brackets it has.
+    pub(super) fn whole(text: &str) -> Self {
+        Self { text: text.to_owned(), quoted: normal(text) }
+    }
+
     /// Its text as a page would show it, and that text's normal words.
     pub(super) fn rendered(&self) -> (String, String) {
         (self.text.replace('`', ""), normal(&self.text))
@@ -67,7 +88,7 @@ impl Quote {
         let plain = markup::strip(&written);
         let parts: Vec<String> = split_outside_code(&plain, " / ").into_iter().map(str::to_owned).collect();
         // Brackets, slashes, dots and backticks can be text on the page, so the quote is tried whole before it is split.
-        let mut whole = vec![Chain::of(words::normal(&written)), unbroken(&written), unbroken(&plain)];
+        let mut whole = vec![Chain::of(Spelling::of_literal(&written)), unbroken(&written), unbroken(&plain)];
         whole.extend((parts.len() == 1).then(|| broken(&plain)));
         let mut splits = vec![vec![tidy(whole)]];
         if parts.len() > 1 {
@@ -81,16 +102,6 @@ impl Quote {
         }
         splits.retain(|parts| parts.first().is_some_and(|part| !part.is_empty()));
         Self { splits, parts }
-    }
-
-    /// The characters of each code span that is all punctuation, such as `*`. There they are a value.
-    pub(super) fn signs(&self) -> impl Iterator<Item = char> {
-        let quoted = self.parts.iter().filter(|part| part.contains('`')).flat_map(|part| segments(part));
-        let quoted = quoted.filter_map(|segment| if let Segment::Quoted(text) = segment { Some(text) } else { None });
-        let spans = quoted.flat_map(|text| text.split('`').skip(1).step_by(2));
-        spans
-            .filter(|code| !code.contains(char::is_alphanumeric))
-            .flat_map(|code| code.split_whitespace().flat_map(str::chars))
     }
 
     pub(super) fn claims(&self) -> Vec<Claim> {
@@ -120,9 +131,25 @@ fn annotation(text: &str) -> Option<&str> {
     }
 }
 
+/// A quote without the markup that came along with it, apart from backticks.
+pub(crate) fn plain(text: &str) -> String {
+    markup::strip(&text.split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+/// The same without its inserts.
+pub(crate) fn without_inserts(text: &str) -> String {
+    let text = plain(text);
+    let kept = |segment| match segment {
+        Segment::Quoted(quoted) => quoted,
+        Segment::Insert(_) => " ",
+        Segment::Elision => "...",
+    };
+    segments(&text).into_iter().map(kept).collect()
+}
+
 /// The words of each `[insert]`.
 pub(crate) fn inserts(text: &str) -> Vec<String> {
-    let text = markup::strip(&text.split_whitespace().collect::<Vec<_>>().join(" "));
+    let text = plain(text);
     let insert = |segment| if let Segment::Insert(insert) = segment { Some(str::to_owned(insert)) } else { None };
     segments(&text).into_iter().filter_map(insert).collect()
 }
@@ -147,21 +174,26 @@ fn normal(text: &str) -> String {
 }
 
 fn unbroken(text: &str) -> Chain {
-    Chain::of(normal(text))
+    Chain::of(Spelling::of_marked(text))
 }
 
 fn broken(text: &str) -> Chain {
     let mut chain = Chain::default();
     for segment in segments(text) {
         match segment {
-            Segment::Insert(insert) => words::append_normal(insert, &mut chain.afterword),
+            Segment::Insert(insert) if !ELLIPSES.contains(&insert.trim()) => {
+                words::append_normal(insert, &mut chain.afterword)
+            }
+            Segment::Insert(_) | Segment::Elision => chain.ends_elided = true,
             Segment::Quoted(quoted) => {
-                let words = normal(quoted);
+                let spelling = Spelling::of_marked(quoted);
+                let words = words::normal(&spelling.text);
                 if !words.is_empty() {
-                    chain.pieces.push(Piece { words, insert: std::mem::take(&mut chain.afterword) });
+                    let (insert, is_elided) =
+                        (std::mem::take(&mut chain.afterword), std::mem::take(&mut chain.ends_elided));
+                    chain.pieces.push(Piece { words, spelling, insert, is_elided });
                 }
             }
-            Segment::Elision => {}
         }
     }
     chain

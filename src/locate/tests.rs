@@ -13,7 +13,11 @@ fn locate(pages: &[(&str, &str)], text: &str) -> (Location, Vec<String>) {
     pages.iter().for_each(|(name, page)| files.insert(format!("spec/{name}"), *page));
     let mapping = Mapping { url: "https://spec.example".to_owned(), folder: "spec".into() };
     let (spec, _) = Spec::open([(&mapping, &files as &dyn Files)], &Memo::default()).unwrap();
-    let location = Locator::new(&spec).locate(text, spec.resolve("https://spec.example/a.md#cited").unwrap(), None);
+    let location = Locator::new(&spec).locate(Query {
+        text,
+        target: spec.resolve("https://spec.example/a.md#cited").unwrap(),
+        ..Query::default()
+    });
     let origins = location.covers.iter().map(|&id| spec.origin_of(id)).collect();
     (location, origins)
 }

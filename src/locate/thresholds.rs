@@ -15,9 +15,12 @@ pub(super) const MOST_RIVALS: usize = 8;
 /// How many ways to fit elided pieces together are tried. Past it the quote counts as not word for word.
 pub(super) const MOST_ATTEMPTS: usize = 5_000;
 /// Judging a cut reads the whole sentence, so each this many bytes of it cost one more attempt.
-pub(super) const BYTES_PER_ATTEMPT: usize = 2_000;
+pub(super) const BYTES_PER_ATTEMPT: usize = 300;
 /// In sentences. A longer scope is searched through the index; no real page of prose is this long.
 pub(super) const LONG_SCOPE: usize = 500;
+
+/// How many other places with a locked sentence are remembered. With more, it never counts as moved.
+pub(super) const MOST_TWINS: usize = 8;
 
 // Which sentences are compared
 
@@ -30,7 +33,7 @@ pub(super) const ALWAYS_FOLLOWED: usize = 2;
 /// A sentence is dropped when the best one shares over this many times as many words.
 pub(super) const FAR_BEHIND: usize = 3;
 /// How many of the sentences with the most words in common are scored, near the cited page and elsewhere.
-pub(super) const CANDIDATES: usize = 16;
+pub(super) const CANDIDATES: usize = 24;
 /// How many of those may be one wording on one page.
 pub(super) const REPEATS: usize = 4;
 pub(super) const MOST_NAMESAKES: usize = 4;
@@ -62,8 +65,12 @@ pub(super) const TELLING_TERMS: f32 = 2.0;
 // The likeness that a sentence needs. The further from the link, the likelier that it is another rule.
 
 pub(super) const UNDER_ANCHOR: f32 = 0.35;
-pub(super) const NEARBY: f32 = 0.44;
+pub(super) const NEARBY: f32 = 0.41;
 pub(super) const ELSEWHERE: f32 = 0.59;
+/// A sentence this near in the cited section means that a quote has not moved away from it.
+pub(super) const NEAR_SENTENCE: f32 = 0.55;
+/// One that demands something else is taken for the same rule, changed, only from here on.
+pub(super) const SAME_RULE: f32 = 0.6;
 /// On top, when it demands nothing.
 pub(super) const NO_KEYWORD: f32 = 0.08;
 /// On top, when it demands at another level.
@@ -95,6 +102,37 @@ pub(super) const LEAD: f32 = 0.15;
 /// How many older sentences are compared, for each of how many candidates.
 pub(super) const ORIGINS: usize = 6;
 pub(super) const TRIES: usize = 3;
+
+// Which rules of a sentence a quote is about
+
+/// A later rule starts at an "and" that is at most this many words before its keyword.
+pub(super) const CLAUSE_SUBJECT: usize = 4;
+/// The share of a rule's terms that the quote must have.
+pub(super) const CLAUSE_KEPT: f32 = 0.5;
+/// Up to this many words of code that stand for others before the keyword name another case.
+pub(super) const CASE_WORDS: usize = 2;
+/// Two names are one name, respelled, from this Jaro-Winkler similarity on.
+pub(super) const SAME_NAME: f64 = 0.85;
+
+// The candidates that a person is offered, by BM25
+
+pub(super) const SATURATION: f32 = 1.2;
+pub(super) const LENGTH_WEIGHT: f32 = 0.3;
+pub(super) const USUAL_TERMS: f32 = 12.0;
+/// What a term counts in an id, against one in the words that are looked for.
+pub(super) const HINT_WEIGHT: f32 = 0.5;
+/// What it counts in a sentence's lead-ins, elsewhere in its paragraph, and in the titles above it.
+pub(super) const CONTEXT_FIELD: f32 = 0.7;
+pub(super) const NEIGHBOUR_FIELD: f32 = 0.5;
+pub(super) const TITLE_FIELD: f32 = 0.5;
+/// What a score is multiplied by near the link, under its anchor, for a statement, for the same keyword, and on a generated page.
+pub(super) const NEAR_BOOST: f32 = 1.3;
+pub(super) const ANCHOR_BOOST: f32 = 1.2;
+pub(super) const STATEMENT_BOOST: f32 = 1.1;
+pub(super) const KEYWORD_BOOST: f32 = 1.1;
+pub(super) const REFERENCE_BOOST: f32 = 0.7;
+/// How many wordings are weighed in that way.
+pub(super) const SHORTLIST: usize = 100;
 
 // What changed
 

@@ -8,6 +8,7 @@ pub(super) struct Tokens<'a> {
     /// For each word, whether it stands in round or square brackets.
     pub(super) in_aside: Vec<bool>,
     after_pause: Vec<bool>,
+    after_stop: Vec<bool>,
 }
 
 impl<'a> Tokens<'a> {
@@ -30,6 +31,7 @@ impl<'a> Tokens<'a> {
                 }
             }
             self.after_pause.push(end == 0 || gap.contains([',', ';', ':', '(', '—', '–', '\n']) || gap.contains(". "));
+            self.after_stop.push(depth == 0 && (gap.contains(';') || gap.contains(". ")));
             self.in_aside.push(depth > 0);
             self.words.push(word);
             end = span.end;
@@ -38,6 +40,10 @@ impl<'a> Tokens<'a> {
 
     pub(super) fn has_pause_before(&self, word: usize) -> bool {
         self.after_pause[word]
+    }
+
+    pub(super) fn has_stop_before(&self, word: usize) -> bool {
+        self.after_stop[word]
     }
 
     pub(super) fn starts_clause(&self, word: usize) -> bool {

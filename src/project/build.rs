@@ -2,15 +2,17 @@
 
 use std::{path::Path, sync::Arc};
 
-use super::{Loaded, Project, config::Theme, progress::Stage, trend::History};
+use super::{Loaded, Project, config::Theme, history, progress::Stage, trend::History};
 use crate::{
     conventions::{self, PREFIX},
+    edit::plan::Plan,
     error::{Error, Result},
     io::{self, Disk, FileKind, Files, Search, staging::Staging, write},
     limits,
     locate::QuoteState,
     report::{
         self,
+        cause::Causes,
         figures::Figures,
         manifest::{self, Manifest},
         trend::Point,
@@ -24,12 +26,16 @@ pub(crate) struct Built {
     pub(crate) loaded: Loaded,
     pub(crate) figures: Figures,
     pub(crate) manifest: Manifest,
+    /// The entries that the lock lacks.
+    pub(crate) locking: Plan,
     json: String,
     trend: Vec<Point>,
+    causes: Causes,
 }
 
 impl Project {
-    pub(crate) fn build(&self, files: &dyn Files) -> Result<Built> {
+    /// Unless it `locks`, it leaves the lock as it is.
+    pub(crate) fn build(&self, files: &dyn Files, locks: bool) -> Result<Built> {
         let config = &self.config;
         let history = History::start(config.switches.history.then(|| config.manifest_path()));
         let loaded = self.load(files)?.whole()?;
@@ -39,17 +45,21 @@ impl Project {
             let manifest = manifest::compose(trace, source, config.switches.compat);
             (report::json(&manifest), manifest)
         };
-        let (figures, (json, manifest)) = rayon::join(|| Figures::new(trace, &config.policy), compose);
-        Ok(Built { trend: history.trend(&manifest), loaded, figures, manifest, json })
+        let locking = || if locks { Plan::of_missing_entries(trace) } else { Plan::default() };
+        let (figures, ((json, manifest), locking)) =
+            rayon::join(|| Figures::new(trace, &config.policy), || rayon::join(compose, locking));
+        let causes = history::causes_of(trace.rows().filter(|_| config.switches.history && !config.switches.no_site));
+        Ok(Built { causes, trend: history.trend(&manifest), loaded, figures, manifest, locking, json })
     }
 
-    /// Stages both outputs before it replaces either.
+    /// Stages the manifest and the site before it replaces either.
     pub(crate) fn write(&self, built: &Built) -> Result<()> {
         self.progress.enter(Stage::Write);
         let path = self.config.manifest_path();
         built.protect(&Disk, &path)?;
         if self.config.switches.no_site {
-            return write::file(&path, built.json.as_bytes());
+            let pending = write::Pending::new(&path, built.json.as_bytes())?;
+            return write::apply(&built.locking.edits).and_then(|()| pending.commit());
         }
         let staging = Staging::new(&self.config.out, &site::FOLDERS, &path)?;
         built.render_site(&Disk, &|name, bytes| {
@@ -57,6 +67,7 @@ impl Project {
             staging.write(name, bytes)
         })?;
         let pending = write::Pending::new(&path, built.json.as_bytes())?;
+        write::apply(&built.locking.edits)?;
         staging.commit()?;
         pending.commit()
     }
@@ -65,7 +76,17 @@ impl Project {
 impl Built {
     pub(crate) fn render_site(&self, files: &dyn Files, sink: &Sink) -> Result<()> {
         let (trace, look) = (&self.loaded.trace, &read_look(files, &self.loaded.config.theme)?);
-        site::render(&Content { trace, figures: &self.figures, manifest: &self.json, trend: &self.trend, look }, sink)
+        site::render(
+            &Content {
+                trace,
+                figures: &self.figures,
+                manifest: &self.json,
+                trend: &self.trend,
+                causes: &self.causes,
+                look,
+            },
+            sink,
+        )
     }
 
     /// Git may have given the committed file other line ends.

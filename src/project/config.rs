@@ -14,6 +14,7 @@ use crate::{
     finding::{self, Code, Finding, Severity},
     ids::ProposalId,
     io::Files,
+    rows::lock,
     source::{Place, Source},
     spec::{self, Mapping},
     text,
@@ -225,6 +226,10 @@ impl Config {
 
     pub(crate) fn manifest_path(&self) -> PathBuf {
         self.manifest.clone().unwrap_or_else(|| self.seps.join("traceability.json"))
+    }
+
+    pub(crate) fn lock_path(&self) -> PathBuf {
+        self.seps.join(lock::FILE_NAME)
     }
 
     /// The finding at the level that the config gives its code, unless that is off.

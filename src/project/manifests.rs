@@ -1,4 +1,4 @@
-//! Stored manifests: on the disk, or in git.
+//! Stored manifests and locks: on the disk, or in git.
 
 use std::path::Path;
 
@@ -11,6 +11,7 @@ use crate::{
     },
     limits,
     report::manifest::Manifest,
+    rows::lock::Lock,
 };
 
 pub(crate) fn read_file(files: &dyn Files, path: &Path) -> Result<Manifest> {
@@ -27,20 +28,11 @@ pub(crate) fn read(files: &dyn Files, name: &str, usual: &Path, tell: &dyn Fn(&s
     if files.kind(Path::new(name)) == Some(io::FileKind::File) {
         return read_file(files, Path::new(name));
     }
-    let (revision, path) = name
-        .rsplit_once(':')
-        .filter(|(_, path)| !path.contains('}'))
-        .map_or((name, usual), |(revision, path)| (revision, Path::new(path)));
-    let folder = path.ancestors().skip(1).find(|folder| files.is_folder(folder)).unwrap_or(Path::new("."));
-    let inner = paths::display(path.strip_prefix(folder).unwrap_or(path));
-    let commit = git::commit(folder, revision)
-        .map_err(|cause| Error::CannotRun(format!("`{name}` is no file, and no git revision: {cause}")))?;
-    let cannot = |cause: String| Error::cannot(&format!("read {revision} of"), path, cause);
-    let objects = Objects::open(folder).map_err(|cause| cannot(cause.to_string()))?;
-    let stored = Stored { folder, revision, commit, objects };
+    let (revision, path) = with_path(name).unwrap_or((name, usual));
+    let stored = Stored::near(files, path, revision)?;
     let label = stored.label(path);
-    if let Some(file) = stored.file_at(inner).map_err(cannot)? {
-        return Ok(Manifest::parse(&label, &stored.bytes(&file, &label)?)?);
+    if let Some(bytes) = stored.read(path)? {
+        return Ok(Manifest::parse(&label, &bytes)?);
     } else if path != usual {
         return Err(Error::CannotRun(format!("{label} does not exist")));
     }
@@ -55,6 +47,26 @@ pub(crate) fn read(files: &dyn Files, name: &str, usual: &Path, tell: &dyn Fn(&s
     Ok(manifest)
 }
 
+/// The lock on the disk, or at the revision that `name` is. None when that names a manifest alone.
+pub(crate) fn read_lock(files: &dyn Files, name: Option<&str>, path: &Path) -> Result<Option<Lock>> {
+    let (label, text) = match name {
+        None => (files.name(path), Lock::read_text(files, path)?),
+        Some(name) if files.kind(Path::new(name)) == Some(io::FileKind::File) || with_path(name).is_some() => {
+            return Ok(None);
+        }
+        Some(revision) => {
+            let stored = Stored::near(files, path, revision)?;
+            (stored.label(path), stored.read(path)?.map(|bytes| io::decode_lossy(&bytes).into_owned()))
+        }
+    };
+    Ok(Some(Lock::parse(path, &label, text)?))
+}
+
+/// The parts of `REV:PATH`.
+fn with_path(name: &str) -> Option<(&str, &Path)> {
+    name.rsplit_once(':').filter(|(_, path)| !path.contains('}')).map(|(revision, path)| (revision, Path::new(path)))
+}
+
 /// One commit, as seen from a folder of its checkout.
 struct Stored<'a> {
     folder: &'a Path,
@@ -63,7 +75,23 @@ struct Stored<'a> {
     objects: Objects,
 }
 
-impl Stored<'_> {
+impl<'a> Stored<'a> {
+    fn near(files: &dyn Files, path: &'a Path, revision: &'a str) -> Result<Self> {
+        let folder = path.ancestors().skip(1).find(|folder| files.is_folder(folder)).unwrap_or(Path::new("."));
+        let commit = git::commit(folder, revision)
+            .map_err(|cause| Error::CannotRun(format!("`{revision}` is no file, and no git revision: {cause}")))?;
+        let objects =
+            Objects::open(folder).map_err(|cause| Error::cannot(&format!("read {revision} of"), path, cause))?;
+        Ok(Self { folder, revision, commit, objects })
+    }
+
+    /// None when the commit has no such file.
+    fn read(&self, path: &Path) -> Result<Option<Vec<u8>>> {
+        let file = self.file_at(paths::display(path.strip_prefix(self.folder).unwrap_or(path)));
+        let file = file.map_err(|cause| Error::cannot(&format!("read {} of", self.revision), path, cause))?;
+        file.map(|file| self.bytes(&file, &self.label(path))).transpose()
+    }
+
     fn label(&self, path: &Path) -> String {
         format!("{}:{}", self.revision, paths::display(path))
     }

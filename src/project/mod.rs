@@ -3,7 +3,7 @@
 pub(crate) mod build;
 pub(crate) mod config;
 pub(crate) mod drafting;
-mod history;
+pub(crate) mod history;
 pub(crate) mod init;
 mod inputs;
 pub(crate) mod manifests;
@@ -20,14 +20,17 @@ use progress::{Progress, Stage};
 use rayon::prelude::*;
 
 use crate::{
-    edit::repair::FileRepair,
+    edit::{plan::Plan, repair},
     error::{Error, Result},
     finding::{self, Code, Finding, Severity},
-    io::{Files, write},
-    memo::Memo,
-    report::{findings::baseline, manifest::Manifest},
+    io::Files,
+    memo::{Digest, Memo},
+    report::{
+        findings::baseline::{self, Since},
+        manifest::Manifest,
+    },
     results::{self, Results},
-    rows,
+    rows::{self, lock::Lock},
     source::Place,
     spec::{self, Spec},
     trace::{self, Trace, TracedRow, evidence::Submission},
@@ -39,6 +42,7 @@ pub struct Project {
     pub config: Config,
     pub(crate) progress: Progress,
     rows: Memo<rows::Parsed>,
+    lock: Memo<Result<Arc<Lock>, Finding>>,
     pages: Memo<spec::Content>,
     /// To know that results are unchanged means reading them twice, so a project that is loaded once has none.
     results: Option<Memo<Results>>,
@@ -50,6 +54,8 @@ pub struct Loaded {
     pub trace: Trace,
     /// All but those about drift, which few commands need. Worst first.
     pub(crate) input_findings: Vec<Finding>,
+    /// Those of the requirement files, whatever level the config gives them.
+    unread: Vec<Finding>,
     config: Config,
 }
 
@@ -60,7 +66,14 @@ impl Project {
     }
 
     pub(crate) fn for_one_load(config: Config) -> Self {
-        Self { config, progress: Progress::default(), rows: Memo::default(), pages: Memo::default(), results: None }
+        Self {
+            config,
+            progress: Progress::default(),
+            rows: Memo::default(),
+            lock: Memo::default(),
+            pages: Memo::default(),
+            results: None,
+        }
     }
 
     /// Reads every input, and parses those that differ from the last load's.
@@ -77,14 +90,22 @@ impl Project {
         spec: impl FnOnce() -> Result<(Spec, Vec<Finding>)> + Send,
     ) -> Result<Loaded> {
         self.rows.sweep();
+        self.lock.sweep();
         self.pages.sweep();
         self.results.iter().for_each(Memo::sweep);
         self.progress.enter(Stage::Read);
-        let ((rows, spec), submissions) = rayon::join(
-            || rayon::join(|| rows::read_folder(files, &self.config.seps, &self.rows), spec),
+        let (((rows, lock), spec), submissions) = rayon::join(
+            || {
+                rayon::join(
+                    || rayon::join(|| rows::read_folder(files, &self.config.seps, &self.rows), || self.lock(files)),
+                    spec,
+                )
+            },
             || self.config.implementations.par_iter().map(|each| self.submission(files, each)).collect::<Vec<_>>(),
         );
         let (rows, mut findings) = rows?;
+        let unread = findings.clone();
+        let lock = lock.map_err(|error| findings.push(error)).unwrap_or_default();
         let (spec, of_spec) = match spec {
             Err(Error::Input(errors)) => (Spec::default(), errors),
             spec => spec?,
@@ -92,13 +113,20 @@ impl Project {
         let (submissions, of_results): (Vec<_>, Vec<_>) = submissions.into_iter().unzip();
 
         self.progress.enter(Stage::Trace);
-        let (trace, of_pages) = Trace::new(rows, spec, submissions);
+        let (trace, of_pages) = Trace::new(rows, lock, spec, submissions);
         findings.extend(of_results.into_iter().flatten().chain(of_spec).chain(of_pages));
         // These compare whole inputs, so a part that is missing would make them wrong.
         if !findings.iter().any(|finding| finding.code.is_input_error()) {
             findings.extend(trace::findings::others(&trace));
         }
-        Ok(Loaded { trace, input_findings: self.config.graded(findings), config: self.config.clone() })
+        Ok(Loaded { trace, input_findings: self.config.graded(findings), unread, config: self.config.clone() })
+    }
+
+    fn lock(&self, files: &dyn Files) -> Result<Arc<Lock>, Finding> {
+        let path = self.config.lock_path();
+        let (name, text) = (files.name(&path), Lock::read_text(files, &path)?);
+        let key = Digest::of([&name].into_iter().chain(&text));
+        Result::clone(&self.lock.get_or(key, || Lock::parse(&path, &name, text).map(Arc::new)))
     }
 
     fn spec(&self, files: &dyn Files) -> Result<(Spec, Vec<Finding>)> {
@@ -146,11 +174,13 @@ impl Loaded {
 
     /// The same, except that drift which a baseline records is only a note.
     pub(crate) fn findings_beyond(&self, known: Option<&Manifest>) -> Vec<Finding> {
-        let recorded = known.map(|known| baseline::recorded_rows(&self.trace, known)).unwrap_or_default();
+        let known = known.map(|known| baseline::compare(&self.trace, known)).unwrap_or_default();
         let drift = |row: TracedRow| {
             let mut findings = self.config.graded(trace::findings::drift(row));
-            if recorded.contains(&row.id) {
-                findings.iter_mut().for_each(|finding| finding.severity = Severity::Note);
+            match known.get(&row.id) {
+                Some(Since::Recorded) => findings.iter_mut().for_each(|finding| finding.severity = Severity::Note),
+                Some(Since::NoLongerChecked) => findings.push(trace::findings::no_longer_checked(row)),
+                None => {}
             }
             findings
         };
@@ -165,14 +195,16 @@ impl Loaded {
         if self.is_whole() { Ok(self) } else { Err(Error::Input(self.input_findings)) }
     }
 
-    /// Stages every file before it replaces any.
-    pub(crate) fn save(&self, repairs: &[FileRepair]) -> Result<()> {
-        let stage = |repair: &FileRepair| {
-            let file = &self.trace[repair.file];
-            write::stage_edit(&file.path, &file.source, &repair.text)
-        };
-        let staged: Vec<_> = repairs.iter().filter(|repair| repair.repaired > 0).map(stage).collect::<Result<_>>()?;
-        staged.into_iter().try_for_each(write::Pending::commit)
+    pub(crate) fn plan(&self, request: &repair::Request) -> Result<Plan> {
+        // Rows that were not read look like rows that are gone.
+        let hides_rows =
+            |finding: &&Finding| matches!(finding.code, Code::UnknownKey | Code::SkippedFile | Code::MissingText);
+        match self.unread.iter().find(hides_rows).filter(|_| request.prune) {
+            Some(finding) => {
+                Err(Error::Refused(format!("{}: {}; mend that before `--prune`", finding.place.file, finding.message)))
+            }
+            None => repair::plan(&self.trace, request),
+        }
     }
 }
 

@@ -111,7 +111,7 @@ impl Project {
     /// Today's rows against that spec, without results.
     pub(crate) fn trace_at(&self, files: &dyn Files, side: &Side) -> Result<Trace> {
         let (rows, _) = rows::read_folder(files, &self.config.seps, &self.rows)?;
-        usable(Trace::new(rows, self.spec_at(files, side)?, Vec::new()))
+        usable(Trace::new(rows, self.lock(files)?, self.spec_at(files, side)?, Vec::new()))
     }
 
     /// Today's rows and results against that spec.

@@ -1,6 +1,11 @@
 //! Why words of the spec no longer stand, as far as its git history tells.
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
+
+use crate::trace::RowId;
+
+pub(crate) type Causes = FxHashMap<RowId, Cause>;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Cause {
@@ -22,6 +27,10 @@ pub(crate) struct Commit {
 }
 
 impl Cause {
+    pub(crate) fn commit(&self) -> Option<&Commit> {
+        if let Self::ChangedBy(commit) = self { Some(commit) } else { None }
+    }
+
     /// In lower case and without a full stop, to follow a label.
     pub(crate) fn describe(&self) -> String {
         match self {

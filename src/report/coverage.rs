@@ -33,7 +33,7 @@ impl Record {
             level: statement.level,
             text: statement.text(&trace.spec),
             state: trace.state_of(statement),
-            rows: trace.rows_on(statement.id).map(|row| row.name()).collect(),
+            rows: trace.rows_on(statement.id).map(|row| row.label()).collect(),
         }
     }
 }
@@ -74,7 +74,7 @@ fn entry(record: Record) -> Bullet {
         State::Checked => (Tone::Good, record.state.name()),
         State::Drifted => (Tone::Bad, record.state.name()),
         State::Uncovered => (Tone::Doubtful, record.state.name()),
-        State::Unverified | State::Untested | State::Excluded => (Tone::Faint, record.state.name()),
+        State::Unverified | State::Untested | State::Excluded | State::Retired => (Tone::Faint, record.state.name()),
     };
     let line = Line::new(tone, format!("{state:<9}")).text(format!(" {:<6} {}", record.level.name(), record.text));
     let rows = (!record.rows.is_empty()).then(|| Line::from(" ".repeat(13)).code(record.rows.join(", ")));

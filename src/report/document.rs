@@ -3,7 +3,7 @@
 use anstyle::{AnsiColor, Style};
 
 use super::escape;
-use crate::{results::Verdict, spec};
+use crate::{results::Verdict, spec, trace::Standing};
 
 /// GitHub takes 65,536 characters in a PR body or comment. The rest is left for what a workflow adds.
 const MARKDOWN_CHARS: usize = 60_000;
@@ -19,6 +19,19 @@ pub(crate) enum Tone {
     Code,
     /// Code within a sentence, which needs its backticks where there is no colour.
     Command,
+    /// The two sides of a word diff.
+    Removed,
+    Added,
+}
+
+impl From<Standing> for Tone {
+    fn from(standing: Standing) -> Self {
+        match standing {
+            Standing::Confirmed => Self::Good,
+            Standing::Changed | Standing::Gone => Self::Bad,
+            _ => Self::Doubtful,
+        }
+    }
 }
 
 impl From<Verdict> for Tone {
@@ -64,6 +77,10 @@ impl Line {
         self
     }
 
+    pub(crate) fn append(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
     /// Advice of sep-trace's own, in which backticks mark commands.
     pub(crate) fn advice(self, text: &str) -> Self {
         let spans = text.split('`').zip([Tone::Plain, Tone::Command].into_iter().cycle());
@@ -84,12 +101,29 @@ impl Line {
                 Span::Text(Tone::Good, text) => (AnsiColor::Green.on_default(), text),
                 Span::Text(Tone::Bad, text) => (AnsiColor::Red.on_default().bold(), text),
                 Span::Text(Tone::Doubtful, text) => (AnsiColor::Yellow.on_default(), text),
+                Span::Text(Tone::Removed, text) => (AnsiColor::Red.on_default().underline(), text),
+                Span::Text(Tone::Added, text) => (AnsiColor::Green.on_default().underline(), text),
                 Span::Text(Tone::Code, text) => (AnsiColor::Cyan.on_default(), text),
                 Span::Text(Tone::Command, text) => (AnsiColor::Cyan.on_default(), &format!("`{text}`")),
             };
             format!("{style}{}{style:#}", escape::line(text))
         };
         self.0.iter().map(show).collect()
+    }
+
+    /// Each word has its own style, so that none runs on into the margin.
+    fn wrapped(&self, columns: usize) -> Vec<String> {
+        let words = |span: &Span| match span {
+            Span::Text(tone, text) if *tone != Tone::Command => {
+                let word =
+                    |(at, word)| [Span::Text(Tone::Plain, " ".repeat(usize::from(at > 0))), Span::Text(*tone, word)];
+                text.split([' ', '\n']).map(str::to_owned).enumerate().flat_map(word).collect()
+            }
+            _ => vec![span.clone()],
+        };
+        let text = Self(self.0.iter().flat_map(words).collect()).terminal();
+        let options = textwrap::Options::new(columns).word_splitter(textwrap::WordSplitter::NoHyphenation);
+        textwrap::wrap(&text, options.break_words(false)).into_iter().map(String::from).collect()
     }
 
     fn markdown(&self) -> String {
@@ -121,6 +155,11 @@ impl<T: AsRef<str>> From<T> for Line {
     fn from(text: T) -> Self {
         Self::new(Tone::Plain, text.as_ref())
     }
+}
+
+/// A row of a table with two columns.
+pub(crate) fn labelled(label: &str, line: impl Into<Line>) -> Vec<Line> {
+    vec![Line::new(Tone::Faint, label), line.into()]
 }
 
 /// A list entry: one line, and those that stand indented under it.
@@ -181,6 +220,11 @@ impl Document {
     }
 
     pub(crate) fn terminal(&self) -> String {
+        self.terminal_within(None)
+    }
+
+    /// With `columns`, the last cell of each table row is wrapped to fit.
+    pub(crate) fn terminal_within(&self, columns: Option<usize>) -> String {
         let bold = Style::new().bold();
         let mut out = String::new();
         for (at, block) in self.0.iter().enumerate() {
@@ -196,7 +240,7 @@ impl Document {
                         out.extend(entry.details.iter().map(|detail| format!("      {}\n", detail.terminal())));
                     }
                 }
-                Block::Table(rows) => out += &terminal_table(rows),
+                Block::Table(rows) => out += &terminal_table(rows, columns),
             }
         }
         escape::for_log(&out)
@@ -242,13 +286,19 @@ impl Document {
     }
 }
 
-fn terminal_table(rows: &[Vec<Line>]) -> String {
+fn terminal_table(rows: &[Vec<Line>], columns: Option<usize>) -> String {
     let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(Line::width).max().unwrap_or(0);
     let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
     let show = |row: &Vec<Line>| {
-        let cells =
-            row.iter().zip(&widths).map(|(cell, width)| cell.terminal() + &" ".repeat(width - cell.width() + 2));
-        format!("  {}", cells.collect::<String>()).trim_end().to_owned() + "\n"
+        let Some((last, first)) = row.split_last() else { return String::new() };
+        let padded =
+            first.iter().zip(&widths).map(|(cell, width)| cell.terminal() + &" ".repeat(width - cell.width() + 2));
+        let indent = 2 + widths[..first.len()].iter().map(|width| width + 2).sum::<usize>();
+        let last = match columns {
+            Some(columns) => last.wrapped(columns.saturating_sub(indent)).join(&format!("\n{:indent$}", "")),
+            None => last.terminal(),
+        };
+        format!("  {}{last}", padded.collect::<String>()).trim_end().to_owned() + "\n"
     };
     rows.iter().filter(|row| row.iter().any(|cell| cell.width() > 0)).map(show).collect()
 }

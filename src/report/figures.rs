@@ -40,7 +40,7 @@ impl fmt::Display for Share {
 
 pub(crate) struct Figures {
     pub(crate) exercised: Share,
-    pub(crate) verified: Share,
+    pub(crate) confirmed: Share,
     pub(crate) with_row: Share,
     pub(crate) ready: Share,
     /// A topic has none.
@@ -78,7 +78,7 @@ impl Figures {
         let statements = trace.tally(trace.statements_on(&trace.cited_pages));
         Self {
             exercised: Share::of(trace.rows().filter(|row| row.check().is_some()), TracedRow::is_exercised),
-            verified: Share::of(trace.rows(), |row| row.location.quote.is_verified()),
+            confirmed: Share::of(trace.rows(), |row| !row.is_in_doubt()),
             with_row: Share { part: statements.with_row(), whole: statements.total() },
             ready,
             gates,
@@ -89,7 +89,7 @@ impl Figures {
     pub(crate) fn headlines(&self) -> [(String, Share); 4] {
         [
             ("Checks exercised".to_owned(), self.exercised),
-            ("Quotes verified".to_owned(), self.verified),
+            ("Quotes confirmed".to_owned(), self.confirmed),
             ("MUSTs and SHOULDs with a row".to_owned(), self.with_row),
             (format!("{PROPOSAL}s ready"), self.ready),
         ]
@@ -100,7 +100,7 @@ impl Figures {
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Verdicts {
     counts: [usize; Verdict::ALL.len()],
-    /// The passes of checks whose rule has changed or gone.
+    /// The passes of checks that are not confirmed.
     pub(crate) in_doubt: usize,
 }
 

@@ -1,41 +1,146 @@
 //! What `fix` did or would do, and what it left for a person.
 
+use serde::Serialize;
+
 use super::{
-    document::{Bullet, Document, Line, Tone},
+    document::{Document, Line, Tone},
     escape,
 };
 use crate::{
-    edit::repair::FileRepair,
+    edit::plan::{Action, Plan, Step},
+    io::{paths, write::Edit},
     text::count,
-    trace::{Drift, Trace, TracedRow},
+    trace::Trace,
 };
 
-pub(crate) fn patch(trace: &Trace, outcome: &FileRepair) -> String {
-    let source = &trace[outcome.file].source;
-    let name = escape::line(&source.name);
-    let diff = similar::TextDiff::from_lines(&source.text, &outcome.text);
-    let patch = diff.unified_diff().header(&format!("a/{name}"), &format!("b/{name}")).to_string();
-    escape::for_log(&patch.replace(|c: char| c.is_control() && !c.is_ascii_whitespace(), "\u{fffd}"))
+/// More would bury what was done. `review` has them all.
+const MOST_LEFT: usize = 10;
+
+pub(crate) fn patch(plan: &Plan) -> String {
+    let patch = |Edit { path, before, after }: &Edit| {
+        let name = escape::line(&paths::display(path));
+        let old_name = if before.is_some() { format!("a/{name}") } else { "/dev/null".to_owned() };
+        let diff =
+            similar::TextDiff::from_lines(before.as_deref().unwrap_or_default(), after.as_deref().unwrap_or_default());
+        diff.unified_diff().header(&old_name, &format!("b/{name}")).to_string()
+    };
+    let all: String = plan.edits.iter().map(patch).collect();
+    escape::for_log(&all.replace(|c: char| c.is_control() && !c.is_ascii_whitespace(), "\u{fffd}"))
 }
 
-/// What was done, then what is left for a person, with the rows that need the same thing together.
-pub(crate) fn document(trace: &Trace, outcomes: &[FileRepair], is_dry_run: bool) -> Document {
-    let mut left: Vec<_> =
-        outcomes.iter().flat_map(|outcome| &outcome.left).map(|(id, why)| (trace.row(*id), why)).collect();
-    left.sort_by_key(|(row, why)| (!row.drift().is_some_and(Drift::changes_rule), !row.is_in_doubt(), *why));
-    let entry = |same: &[(TracedRow, &String)]| {
-        let (first, why) = same[0];
-        let state = first.location.change.map_or(first.location.quote.name().to_owned(), |change| change.describe());
-        let name = |(row, _): &(TracedRow, _)| {
-            Line::from(row.origin()).code(row.check().map_or(String::new(), |check| format!(" {check}")))
-        };
-        Bullet { line: Line::new(Tone::Strong, state).text(": ").advice(why), details: same.iter().map(name).collect() }
-    };
+/// In JSON, after the fact, and before it.
+fn verbs(action: Action) -> [&'static str; 3] {
+    match action {
+        Action::Repair => ["repair", "Repaired", "Would repair"],
+        Action::Confirm => ["confirm", "Confirmed", "Would confirm"],
+        Action::Accept => ["accept", "Accepted", "Would accept"],
+        Action::Retire => ["retire", "Retired", "Would retire"],
+    }
+}
+
+pub(crate) fn done(action: Action) -> &'static str {
+    verbs(action)[1]
+}
+
+pub(crate) fn document(trace: &Trace, plan: &Plan, is_dry_run: bool) -> Document {
     let mut document = Document::default();
-    let rows = count(outcomes.iter().map(|outcome| outcome.repaired).sum(), "row");
-    let files = count(outcomes.iter().filter(|outcome| outcome.repaired > 0).count(), "file");
-    document.paragraph(format!("{} {rows} in {files}.", if is_dry_run { "Would repair" } else { "Repaired" }));
-    let alike = left.chunk_by(|a, b| a.1 == b.1 && a.0.location.quote == b.0.location.quote);
-    document.section(format!("Left for a person: {}", count(left.len(), "row")), alike.map(entry));
+    let verb = |action| verbs(action)[1 + usize::from(is_dry_run)];
+    let (repairs, decisions): (Vec<&Step>, Vec<&Step>) =
+        plan.steps.iter().partition(|step| step.action == Action::Repair);
+    for step in &decisions {
+        document.heading(Line::from(verb(step.action)).text(" ").code(trace.row(step.row).name()));
+        let on =
+            step.entry.iter().filter_map(|entry| entry.seen.as_ref()).map(|seen| ("on:   ", seen.sentences.join(" ")));
+        let changes = [("text: ", &step.repair.text), ("url:  ", &step.repair.url)]
+            .into_iter()
+            .filter_map(|(label, value)| Some((label, value.clone()?)));
+        document.list(
+            on.filter(|_| step.repair.text.is_none())
+                .chain(changes)
+                .map(|(label, text)| Line::new(Tone::Faint, label).text(text)),
+        );
+    }
+    let mut done = Vec::new();
+    if !repairs.is_empty() || decisions.is_empty() {
+        let changed: Vec<_> = repairs.iter().filter(|step| step.changes_row()).map(|step| step.row.file).collect();
+        done.push(format!(
+            "{} {} in {}.",
+            verb(Action::Repair),
+            count(changed.len(), "row"),
+            count(changed.chunk_by(|a, b| a == b).count(), "file")
+        ));
+    }
+    let [add, drop] = if is_dry_run { ["Would add", "Would drop"] } else { ["Added", "Dropped"] };
+    done.extend((plan.locked > 0).then(|| format!("{add} {} to the lock.", count(plan.locked, "row"))));
+    done.extend((plan.pruned > 0).then(|| format!("{drop} {} from the lock.", count(plan.pruned, "old row"))));
+    done.into_iter()
+        .reduce(|first, second| format!("{first} {second}"))
+        .into_iter()
+        .for_each(|line| document.paragraph(line));
+
+    let mut left: Vec<_> = repairs.iter().filter_map(|step| Some((trace.row(step.row), step.left.as_ref()?))).collect();
+    left.sort_by_key(|(row, _)| row.drift());
+    let mut lines: Vec<Line> = left
+        .iter()
+        .take(MOST_LEFT)
+        .map(|(row, why)| {
+            Line::new(Tone::Code, row.label()).text(format!(" is {}: ", row.standing().name())).advice(why)
+        })
+        .collect();
+    let more = left.len() - lines.len();
+    lines.extend((more > 0).then(|| {
+        Line::default()
+            .advice(&format!("… and {more} more; `sep-trace review` goes through them, and `--format json` lists them"))
+    }));
+    document.section(format!("Left for a person: {}", count(left.len(), "row")), lines);
     document
+}
+
+/// `schema/fix.schema.json` describes this.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct FixJson<'a> {
+    dry_run: bool,
+    rows: Vec<RowJson<'a>>,
+    left: Vec<LeftJson<'a>>,
+    locked: usize,
+    pruned: usize,
+    files: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct RowJson<'a> {
+    row: &'a str,
+    action: &'static str,
+    text: Option<&'a str>,
+    url: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct LeftJson<'a> {
+    row: &'a str,
+    why: &'a str,
+}
+
+pub(crate) fn json<'a>(trace: &'a Trace, plan: &'a Plan, dry_run: bool) -> impl Serialize {
+    let name = |step: &Step| trace.row(step.row).name();
+    let done = plan.steps.iter().filter(|step| step.action != Action::Repair || step.changes_row());
+    let row = |step: &'a Step| RowJson {
+        row: name(step),
+        action: verbs(step.action)[0],
+        text: step.repair.text.as_deref(),
+        url: step.repair.url.as_deref(),
+    };
+    FixJson {
+        dry_run,
+        rows: done.map(row).collect(),
+        left: plan
+            .steps
+            .iter()
+            .filter_map(|step| Some(LeftJson { row: name(step), why: step.left.as_ref()? }))
+            .collect(),
+        locked: plan.locked,
+        pruned: plan.pruned,
+        files: plan.edits.iter().map(|edit| paths::display(&edit.path)).collect(),
+    }
 }

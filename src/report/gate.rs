@@ -7,12 +7,12 @@ use super::{
     document::{Bullet, Document, Line, Tone},
 };
 use crate::{
-    conventions::FINAL,
+    conventions::{FINAL, PROPOSAL},
     ids::ProposalId,
     locate::QuoteState,
     rows::Subject,
     trace::{
-        Trace,
+        Standing, Trace, TracedRow,
         gate::{Gate, Item, ItemState},
     },
 };
@@ -37,11 +37,19 @@ pub(crate) fn document(trace: &Trace, sep: ProposalId, gate: &Gate) -> Document 
     document.list(gate.items.iter().map(|item| entry(trace, item)));
     let statements = gate.items.iter().flat_map(|item| &item.statements);
     document.section("Statements without a row", statements.map(|&statement| coverage::wanting_row(trace, statement)));
-    let drift = gate.drift.iter().map(|&id| trace.row(id)).map(|row| {
-        let change = row.location.change.map_or(String::new(), |change| format!("; {}", change.describe()));
-        Line::new(Tone::Code, row.name()).text(format!(" is {}{change}", row.location.quote.name()))
-    });
-    document.section("Drift that does not block", drift);
+    let elsewhere = gate.elsewhere.iter().map(|&statement| coverage::wanting_row(trace, statement));
+    document.section(format!("Without a row in the {PROPOSAL}'s other sections, which does not block"), elsewhere);
+    let line = |&id, what: &dyn Fn(TracedRow) -> String| {
+        Line::new(Tone::Code, trace.row(id).label()).text(format!(": {}", what(trace.row(id))))
+    };
+    document.section(
+        "Retired, so no sentence stands behind them",
+        gate.retired.iter().map(|id| line(id, &|row| row.text().trim().to_owned())),
+    );
+    document.section(
+        "Drift that does not block",
+        gate.drift.iter().map(|id| line(id, &|row| row.trouble().unwrap_or_default())),
+    );
     document.paragraph(match (&gate.exemption, gate.is_met()) {
         (Some(why), _) => Line::new(Tone::Strong, format!("{subject} is exempt")).text(": ").advice(why).text("."),
         (None, true) => Line::new(Tone::Good, format!("The gate is met: {subject} may go {FINAL}.")),
@@ -56,7 +64,7 @@ fn entry(trace: &Trace, item: &Item) -> Bullet {
         ItemState::NotMet => (Tone::Bad, "✗ not met"),
         ItemState::Unknown => (Tone::Doubtful, "? not checked"),
     };
-    let rows = item.rows.iter().map(|(id, why)| Line::new(Tone::Code, trace.row(*id).name()).text(format!(": {why}")));
+    let rows = item.rows.iter().map(|(id, why)| Line::new(Tone::Code, trace.row(*id).label()).text(format!(": {why}")));
     let next_step = item.next_step.iter().map(|step| Line::new(Tone::Strong, "Next:").text(" ").advice(step));
     Bullet {
         line: Line::new(tone, mark).text(format!(" · {}: {}", item.title, item.reason)),
@@ -72,7 +80,9 @@ struct GateJson<'a> {
     outcome: &'static str,
     exemption: Option<&'a str>,
     items: Vec<ItemJson<'a>>,
-    drift: Vec<DriftJson>,
+    drift: Vec<DriftJson<'a>>,
+    retired: Vec<&'a str>,
+    elsewhere: Vec<coverage::Record>,
 }
 
 #[derive(Serialize)]
@@ -89,14 +99,15 @@ struct ItemJson<'a> {
 
 #[derive(Serialize)]
 struct BlockerJson<'a> {
-    row: String,
+    row: &'a str,
     why: &'a str,
 }
 
 #[derive(Serialize)]
-struct DriftJson {
-    row: String,
+struct DriftJson<'a> {
+    row: &'a str,
     quote: QuoteState,
+    standing: Standing,
 }
 
 pub(crate) fn json<'a>(trace: &'a Trace, sep: ProposalId, gate: &'a Gate) -> impl Serialize {
@@ -110,12 +121,16 @@ pub(crate) fn json<'a>(trace: &'a Trace, sep: ProposalId, gate: &'a Gate) -> imp
         statements: coverage::records(trace, &item.statements),
     };
     let drift = gate.drift.iter().map(|&id| trace.row(id));
-    super::with_sorted_keys(GateJson {
+    GateJson {
         sep,
         title: trace.title_of(&Subject::Proposal(sep)),
         outcome: outcome(gate),
         exemption: gate.exemption.as_deref(),
         items: gate.items.iter().map(item).collect(),
-        drift: drift.map(|row| DriftJson { row: row.name(), quote: row.location.quote }).collect(),
-    })
+        drift: drift
+            .map(|row| DriftJson { row: row.name(), quote: row.location.quote, standing: row.standing() })
+            .collect(),
+        retired: gate.retired.iter().map(|&id| trace.row(id).name()).collect(),
+        elsewhere: coverage::records(trace, &gate.elsewhere),
+    }
 }

@@ -12,7 +12,7 @@ use crate::{
     spec::Statement,
     text::{count, keyword::Keyword},
     trace::{
-        Drift, Trace,
+        Drift, Trace, TracedRow,
         findings::link_problem,
         impact::{Effect, News},
     },
@@ -45,8 +45,8 @@ fn names(effect: Effect) -> (&'static str, &'static str) {
         Effect::Drifted(Drift::Rule) => ("rule-changed", "Changed rules"),
         Effect::Drifted(Drift::Gone) => ("broken", "Rows whose sentence is gone"),
         Effect::Drifted(Drift::Reworded) => ("reworded", "Reworded"),
-        Effect::ContextChanged => ("context-changed", "Sentences that changed around their quote"),
-        Effect::Drifted(Drift::Moved) | Effect::Moved => ("moved", "Moved, or linked differently"),
+        Effect::Drifted(Drift::Reading) => ("context-changed", "Sentences, or what they depend on, that changed"),
+        Effect::Drifted(Drift::Cut | Drift::Moved) | Effect::Moved => ("moved", "Moved, or linked differently"),
         Effect::Repaired => ("repaired", "Repaired, or found again"),
     }
 }
@@ -60,10 +60,13 @@ fn keyword_change(news: &News) -> Option<String> {
 
 fn entry(news: &News) -> Bullet {
     let (before, after) = (news.before.location, news.after.location);
-    let states = if before.quote == after.quote {
-        format!("still {}", after.quote.name())
-    } else {
+    let (was, is) = (news.before.standing().name(), news.after.standing().name());
+    let states = if was != is {
+        format!("{was} → {is}")
+    } else if before.quote != after.quote {
         format!("{} → {}", before.quote.name(), after.quote.name())
+    } else {
+        format!("still {}", if news.after.is_in_doubt() { is } else { after.quote.name() })
     };
     let what = keyword_change(news).filter(|_| news.effect == Effect::Drifted(Drift::Keyword));
     let what = what
@@ -71,16 +74,13 @@ fn entry(news: &News) -> Bullet {
         .unwrap_or(states);
     let mut details = Vec::new();
     if matches!(news.effect, Effect::Drifted(_)) {
-        let was =
-            before.current.as_deref().filter(|_| after.quote != QuoteState::Gone).unwrap_or(news.before.row.text());
-        details.push(Line::new(Tone::Faint, "was: ").text(was.trim()));
-        details.extend(after.current.iter().map(|current| Line::new(Tone::Faint, "now: ").text(current)));
-    } else if news.effect == Effect::ContextChanged {
-        let sides = [("was: ", news.before), ("now: ", news.after)];
-        details
-            .extend(sides.map(|(label, row)| {
-                Line::new(Tone::Faint, label).text(row.trace.spec.as_quote(&row.location.touched))
-            }));
+        let is_around = news.before.current() == news.after.current();
+        let text = |row: TracedRow| {
+            if is_around { Some(row.trace.spec.reading_of(&row.location.touched).text()) } else { row.current() }
+        };
+        let was = text(news.before).filter(|_| after.quote != QuoteState::Gone);
+        details.push(Line::new(Tone::Faint, "was: ").text(was.as_deref().unwrap_or(news.before.text()).trim()));
+        details.extend(text(news.after).map(|now| Line::new(Tone::Faint, "now: ").text(now)));
     }
     let urls = news
         .after
@@ -90,7 +90,7 @@ fn entry(news: &News) -> Bullet {
     details.extend(urls.map(|url| Line::new(Tone::Faint, "at: ").link(url)));
     let link = link_problem(news.after).filter(|_| before.target.link != after.target.link);
     details.extend(link.map(|problem| Line::new(Tone::Faint, "link: ").text(problem)));
-    Bullet { line: Line::new(Tone::Code, news.after.name()).text(format!(": {what}")), details }
+    Bullet { line: Line::new(Tone::Code, news.after.label()).text(format!(": {what}")), details }
 }
 
 /// `schema/impact.schema.json` describes this.
@@ -103,7 +103,7 @@ struct ImpactJson<'a> {
 
 #[derive(Serialize)]
 struct RowJson<'a> {
-    row: String,
+    row: &'a str,
     file: &'a str,
     text: &'a str,
     effect: &'static str,
@@ -122,8 +122,5 @@ pub(crate) fn json<'a>(trace: &Trace, news: &[News<'a>], without_row: &[Statemen
         before: spec_state(news.before),
         after: spec_state(news.after),
     };
-    super::with_sorted_keys(ImpactJson {
-        rows: news.iter().map(row).collect(),
-        new_statements: coverage::records(trace, without_row),
-    })
+    ImpactJson { rows: news.iter().map(row).collect(), new_statements: coverage::records(trace, without_row) }
 }

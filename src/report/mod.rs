@@ -11,6 +11,7 @@ pub(crate) mod fix;
 pub(crate) mod gate;
 pub(crate) mod impact;
 pub(crate) mod manifest;
+pub(crate) mod review;
 pub(crate) mod show;
 pub(crate) mod summary;
 pub(crate) mod trend;
@@ -18,9 +19,4 @@ pub(crate) mod trend;
 /// Two-space indentation and a final line break, as JavaScript writes it.
 pub(crate) fn json(value: &impl serde::Serialize) -> String {
     serde_json::to_string_pretty(value).expect("reports have string keys and no failing parts") + "\n"
-}
-
-/// The same value with its keys in the order of the alphabet.
-fn with_sorted_keys(value: impl serde::Serialize) -> serde_json::Value {
-    serde_json::json!(value)
 }

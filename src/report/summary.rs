@@ -5,13 +5,13 @@ use super::{
     figures::{Figures, Verdicts},
 };
 use crate::{
-    locate::{Change, QuoteState},
+    edit::review,
     text::count,
-    trace::{Trace, TracedRow, evidence::Implementation},
+    trace::{Standing, Trace, TracedRow, evidence::Implementation},
 };
 
 const MOST_IMPLEMENTATIONS: usize = 6;
-const MOST_CHANGED_RULES: usize = 3;
+const MOST_OPEN_ROWS: usize = 3;
 
 pub(crate) fn document(trace: &Trace, figures: &Figures) -> Document {
     let mut document = Document::default();
@@ -25,11 +25,11 @@ pub(crate) fn document(trace: &Trace, figures: &Figures) -> Document {
 
     let mut table: Vec<Vec<Line>> =
         figures.headlines().map(|(label, share)| vec![label.into(), Line::new(Tone::Strong, share)]).into();
-    let having = |quote: QuoteState| trace.rows().filter(|row| row.location.quote == quote).count();
-    let quotes = QuoteState::ALL
-        .into_iter()
-        .filter(|&quote| having(quote) > 0)
-        .map(|quote| format!("{} {}", having(quote), quote.name()));
+    let having = |standing: Standing| trace.rows().filter(|row| row.standing() == standing).count();
+    let quotes = Standing::ALL[1..]
+        .iter()
+        .filter(|&&each| having(each) > 0)
+        .map(|&each| format!("{} {}", having(each), each.name()));
     let quotes = if trace.spec.is_empty() {
         "no quote was checked: there is no --spec".to_owned()
     } else {
@@ -47,21 +47,20 @@ pub(crate) fn document(trace: &Trace, figures: &Figures) -> Document {
         document.table(table);
     }
 
-    let drifted = trace.rows().filter(|row| row.drift().is_some()).count();
-    if drifted > 0 {
-        let mut changed: Vec<(TracedRow, Change)> =
-            trace.rows().filter_map(|row| Some((row, row.location.change?))).collect();
-        changed.sort_by_key(|(row, _)| (row.drift(), row.check().is_none()));
-        let advice = format!(
-            "{} drifted, {} with a changed rule; `sep-trace check` lists them",
-            count(drifted, "row"),
-            changed.len()
+    let open = review::queue(trace);
+    if !open.is_empty() {
+        document.heading(
+            Line::default()
+                .advice(&format!("{} to decide on; `sep-trace review` goes through them", count(open.len(), "row"))),
         );
-        document.heading(Line::default().advice(&advice));
-        let line = |(row, change): &(TracedRow, Change)| {
-            Line::new(Tone::Code, row.name()).text(format!(": {}", change.describe()))
+        let line = |row: &TracedRow| {
+            Line::new(Tone::Code, row.label()).text(format!(": {}", row.trouble().unwrap_or_default()))
         };
-        document.list(changed.iter().take(MOST_CHANGED_RULES).map(line));
+        document.list(open.iter().take(MOST_OPEN_ROWS).map(line));
+    }
+    let mendable = trace.rows().filter(|row| !row.is_in_doubt() && row.remedy().is_some()).count();
+    if mendable > 0 {
+        document.paragraph(Line::default().advice(&format!("`sep-trace fix` mends {}.", count(mendable, "link"))));
     }
     document
 }

@@ -2,6 +2,8 @@
 
 mod folder;
 mod lint;
+pub(crate) mod lock;
+pub(crate) mod names;
 pub(crate) mod yaml;
 
 use std::{fmt, ops::Range, path::PathBuf};
@@ -44,6 +46,8 @@ pub(crate) struct RequirementFile {
     pub(crate) subject: Subject,
     pub(crate) spec_url: Option<Field>,
     pub(crate) rows: Vec<Row>,
+    /// An unknown key at its top that holds a list, which may be its rows under a misspelt name.
+    pub(crate) ignored_list: Option<String>,
 }
 
 /// A value, and the bytes of its file that it is written in.

@@ -1,12 +1,11 @@
 //! The site's file names and anchors. Whatever a name in the input is, they are safe, short and distinct.
 
-use std::hash::BuildHasher;
-
 use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use crate::{
     conventions::REVISIONS_FOLDER,
+    memo::Digest,
     rows::Subject,
     spec::{self, PageFileId, PageId, SentenceId, Spec},
     trace::{FileId, RowId, Trace},
@@ -64,9 +63,7 @@ impl Addresses {
             let mut names = Names::default();
             file.rows
                 .iter()
-                .map(|row| {
-                    row.check().map_or_else(|| format!("row-{:06x}", fingerprint(row.text())), ToString::to_string)
-                })
+                .map(|row| row.check().map_or_else(|| format!("row-{}", fingerprint(row.text())), ToString::to_string))
                 .map(|wish| names.take(&wish))
                 .collect()
         };
@@ -145,17 +142,17 @@ pub(super) fn short_route(spec: &Spec, page: PageId) -> &str {
 }
 
 /// An anchor that comes from the words stays the same when the text around them changes.
-fn fingerprint(text: &str) -> u64 {
-    FxBuildHasher.hash_one(text) & 0xff_ffff
+fn fingerprint(text: &str) -> String {
+    Digest::of([text]).short(6)
 }
 
 fn statement_anchors(spec: &Spec, id: PageId) -> Vec<(usize, String)> {
     let page = spec.page(id);
-    let mut seen: FxHashMap<u64, usize> = FxHashMap::default();
+    let mut seen: FxHashMap<String, usize> = FxHashMap::default();
     let anchor = |(index, _)| {
         let print = fingerprint(page.words_of(index));
-        let times = *seen.entry(print).and_modify(|times| *times += 1).or_insert(1);
-        (index, if times == 1 { format!("s-{print:06x}") } else { format!("s-{print:06x}-{times}") })
+        let times = *seen.entry(print.clone()).and_modify(|times| *times += 1).or_insert(1);
+        (index, if times == 1 { format!("s-{print}") } else { format!("s-{print}-{times}") })
     };
     page.statements().map(anchor).collect()
 }

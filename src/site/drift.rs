@@ -35,7 +35,7 @@ pub(super) fn write(site: &Site) -> Result<()> {
         context! {
             kinds => kinds.clone(),
             groups => some.chunk_by(|a, b| a.0 == b.0).map(group).collect::<Value>(),
-            rows => site.content.figures.verified.whole,
+            rows => site.content.figures.confirmed.whole,
             unchecked,
         }
     })

@@ -23,7 +23,7 @@ pub(crate) use templates::{Look, message_page};
 
 use crate::{
     error::Result,
-    report::{figures::Figures, trend::Point},
+    report::{cause::Causes, figures::Figures, trend::Point},
     trace::Trace,
 };
 
@@ -41,6 +41,7 @@ pub(crate) struct Content<'a> {
     pub(crate) figures: &'a Figures,
     pub(crate) manifest: &'a str,
     pub(crate) trend: &'a [Point],
+    pub(crate) causes: &'a Causes,
     pub(crate) look: &'a Look,
 }
 

@@ -87,8 +87,10 @@ fn write_row(site: &Site, row: TracedRow, html: &mut String) {
     html.extend(["<p><a href=\"../", &site.addresses.row(row.id), "\">"]);
     escape(&row.check().map_or_else(|| row.file.subject.to_string(), ToString::to_string), html);
     html.push_str("</a>");
-    if let Some(remark) =
-        row.cause_of_doubt().or_else(|| row.row.reason().map(|reason| text::shorten(reason, REASON_CHARS)))
+    if let Some(remark) = row
+        .trouble()
+        .filter(|_| row.is_in_doubt())
+        .or_else(|| row.row.reason().map(|reason| text::shorten(reason, REASON_CHARS)))
     {
         html.push_str(": ");
         escape(&remark, html);

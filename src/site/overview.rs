@@ -81,7 +81,7 @@ fn concerns(site: &Site) -> Vec<Value> {
     let all = [
         ("fail", "implementation", "without results", each("", &|each| usize::from(!each.has_results))),
         ("fail", "violation", "of a MUST", violations(Rank::Must)),
-        ("in-doubt", "row", "whose keyword, negation or number the spec has changed", drift(Drift::changes_rule)),
+        ("in-doubt", "row", "whose rule the spec has changed", drift(|drift| drift < Drift::Gone)),
         ("in-doubt", "row", "whose sentence is gone from the spec", drift(|drift| drift == Drift::Gone)),
         ("warn", "violation", "of a SHOULD", violations(Rank::Should)),
         ("warn", "failure", "of a check with no MUST or SHOULD", violations(Rank::Other)),
@@ -93,7 +93,7 @@ fn concerns(site: &Site) -> Vec<Value> {
             "with a MUST or SHOULD and no row",
             (uncovered, link("See the spec", "spec/index.html")),
         ),
-        ("missing", "row", "whose sentence has moved or was reworded", drift(|drift| !drift.casts_doubt())),
+        ("missing", "row", "whose quote is reworded, cut or moved", drift(|drift| drift > Drift::Gone)),
         ("missing", "expected failure", "passing by now", each("#stale", &|each| each.stale.len())),
     ];
     let raised = all.into_iter().filter(|(.., (number, _))| *number > 0);
@@ -131,7 +131,7 @@ fn trend(points: &[Point]) -> Value {
     let series: [(&str, Figure); 3] = [
         ("Checks tested on the reference", |point| Some(point.tested)),
         ("Checks that the reference passes", |point| point.passing),
-        ("Quotes verified", |point| point.verified),
+        ("Quotes confirmed", |point| point.confirmed),
     ];
     let chart = |(label, figure): (&str, Figure)| {
         let known: Vec<_> = points

@@ -6,14 +6,14 @@ use super::{Site, html};
 use crate::{
     ids::CheckId,
     locate::QuoteState,
-    report::show::{remarks, run_counts},
+    report::{
+        cause::Cause,
+        show::{remarks, run_counts},
+    },
     results::Verdict,
     rows,
     text::{self, diff::Hunk, keyword::Level},
-    trace::{
-        TracedRow,
-        findings::{advice, link_problem},
-    },
+    trace::{Drift, Standing, TracedRow, findings::link_problem},
 };
 
 /// A page names no more implementations than this beside a row. The matrix has them all.
@@ -33,6 +33,7 @@ pub(super) struct RowView<'a> {
     text: &'a str,
     state: &'static str,
     quote: QuoteState,
+    standing: Standing,
     /// The sentence in the annotated spec, and in the live one.
     in_spec: Option<String>,
     live: Option<String>,
@@ -44,6 +45,9 @@ pub(super) struct RowView<'a> {
 #[derive(Serialize)]
 struct DriftView {
     change: Option<String>,
+    /// Whether the old side is the locked reading, and not the row.
+    was_locked: bool,
+    cause: Option<String>,
     words: Vec<Hunk>,
     link: Option<String>,
     found: Vec<String>,
@@ -71,11 +75,13 @@ impl<'a> Site<'a> {
         let (location, found) = (row.location, row.found_urls());
         let statement = location.covers.iter().find(|&&id| self.addresses.statement_anchor(id).is_some());
         let drift = || DriftView {
-            change: location.change.map(|change| change.describe()),
-            words: location.current.as_ref().map(|current| text::diff::hunks(row.text(), current)).unwrap_or_default(),
+            change: row.trouble().filter(|_| row.standing() == Standing::Changed || row.drift() == Some(Drift::Cut)),
+            was_locked: row.seen().is_some(),
+            cause: self.content.causes.get(&row.id).map(Cause::describe),
+            words: row.before_and_after().map(|(before, after)| text::diff::hunks(&before, &after)).unwrap_or_default(),
             link: link_problem(row),
             found: found.clone(),
-            advice: advice(row),
+            advice: row.advice().unwrap_or_default(),
         };
         RowView {
             anchor: self.addresses.row_anchor(row.id),
@@ -89,6 +95,7 @@ impl<'a> Site<'a> {
             text: row.text(),
             state: row.state().name(),
             quote: location.quote,
+            standing: row.standing(),
             in_spec: statement.or(location.found.first()).and_then(|&id| self.addresses.sentence(&self.trace.spec, id)),
             live: found.first().map(String::as_str).or(row.url()).map(str::to_owned),
             scenarios: text::list(&row.scenarios(), MOST_RUNS),

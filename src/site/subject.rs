@@ -60,13 +60,13 @@ pub(super) fn heading(site: &Site, at: FileId) -> Value {
         bar => Value::from_safe_string(html::state_bar(&rows.clone().map(TracedRow::state).collect())),
         drifted => rows.clone().filter(|row| row.drift().is_some()).count(),
         unchecked => rows.clone().any(|row| row.location.quote == QuoteState::Unchecked),
-        changed => rows.filter(|row| row.is_in_doubt()).count(),
+        changed => rows.filter(|row| row.standing().needs_decision()).count(),
     }
 }
 
 fn item(site: &Site, item: &Item) -> Value {
     let spec = &site.trace.spec;
-    let row = |(id, why): &(_, String)| context! { name => site.trace.row(*id).name(), anchor => site.addresses.row_anchor(*id), why };
+    let row = |(id, why): &(_, String)| context! { name => site.trace.row(*id).label(), anchor => site.addresses.row_anchor(*id), why };
     let statement = |statement: &Statement| {
         context! { text => statement.text(spec), is_partly_quoted => site.trace.is_partly_quoted(*statement), in_spec => site.addresses.sentence(spec, statement.id), live => spec.url_of(statement.id) }
     };

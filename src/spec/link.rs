@@ -48,6 +48,34 @@ pub(crate) struct Target {
 }
 
 impl Spec {
+    /// Whether a sentence is in the scope that a link cites.
+    pub(crate) fn reaches(&self, target: &Target, id: SentenceId) -> bool {
+        let holds = |section: usize| self.page(id.page).sections[section].sentences.contains(&id.index);
+        target.page == Some(id.page) && target.section.is_some_and(holds)
+    }
+
+    /// The link to the innermost section that holds all the sentences on the first one's page.
+    pub(crate) fn url_around(&self, sentences: &[SentenceId]) -> Option<String> {
+        let page = sentences.first()?.page;
+        let sections = sentences.iter().filter(|id| id.page == page).map(|&id| self[id].section());
+        Some(self.section_url(page, sections.reduce(|first, second| self.page(page).common_section(first, second))?))
+    }
+
+    /// The same page and anchor in another revision, as far as that has them.
+    pub(crate) fn in_area(&self, target: &Target, area: AreaId) -> Target {
+        let within = target.area.and_then(|old| target.route.strip_prefix(&self[old].route)).unwrap_or_default();
+        let page = page_url(&self.mounts[self[area].mount].url, &format!("{}{within}", self[area].route));
+        let there = self.resolve(&with_anchor(&page, target.anchor.as_deref())).unwrap_or_default();
+        Target { area: Some(area), page: there.page.filter(|&page| self[page].area == area), ..there }
+    }
+
+    /// A link as its route within its area and its anchor, which stay the same from one revision to the next.
+    pub(crate) fn place_in_area(&self, url: &str) -> (String, Option<String>) {
+        let (_, target) = self.reach(url);
+        let within = target.area.and_then(|area| target.route.strip_prefix(&self[area].route));
+        (within.unwrap_or(&target.route).to_owned(), target.anchor)
+    }
+
     /// Fails when the link leads to a page that cannot be read.
     pub(crate) fn resolve(&self, url: &str) -> Result<Target, Finding> {
         let (file, mut target) = self.reach(url);

@@ -3,9 +3,12 @@
 mod content;
 mod link;
 mod mount;
+mod normative;
 pub(crate) mod page;
 mod parse;
 mod proposal;
+mod quoting;
+mod reading;
 mod redirects;
 mod slug;
 mod statements;
@@ -18,11 +21,12 @@ use std::{
 
 pub(crate) use content::Content;
 pub(crate) use link::{Link, Target, is_web_url, with_anchor};
-pub(crate) use mount::Mapping;
 use mount::Mount;
+pub(crate) use mount::{Mapping, route_of};
 use page::{Page, Sentence};
 pub(crate) use proposal::Proposal;
 use rayon::prelude::*;
+pub(crate) use reading::{Reading, Seen};
 pub(crate) use statements::Statement;
 
 use crate::{
@@ -95,6 +99,13 @@ pub(crate) enum AreaKind {
 impl PageId {
     pub(crate) fn file(self) -> PageFileId {
         self.0
+    }
+}
+
+impl PageFile {
+    /// The last part of its route.
+    pub(crate) fn name_in_route(&self) -> &str {
+        self.route.rsplit('/').next().unwrap_or_default()
     }
 }
 
@@ -226,7 +237,7 @@ impl Spec {
     }
 
     pub(crate) fn title(&self, page: PageId) -> &str {
-        let name = self[page].route.rsplit('/').next().filter(|name| !name.is_empty());
+        let name = Some(self[page].name_in_route()).filter(|name| !name.is_empty());
         self.page(page).title.as_deref().or(name).unwrap_or("Index")
     }
 

@@ -255,7 +255,7 @@ pub(super) fn without_extension(path: &str) -> &str {
     path.rsplit_once('.').filter(|(_, extension)| is_markdown(extension)).map_or(path, |(stem, _)| stem)
 }
 
-pub(super) fn route_of(address: &str) -> &str {
+pub(crate) fn route_of(address: &str) -> &str {
     let stem = without_extension(address);
     match stem.rsplit_once('/').unwrap_or(("", stem)) {
         (folder, "index" | "README") => folder,

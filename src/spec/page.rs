@@ -1,12 +1,15 @@
 //! A page as its readers see it. The one parse serves matching, statements and rendering.
 
-use std::ops::Range;
+use std::{hash::BuildHasher, ops::Range, sync::OnceLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::{
     source::Span,
-    text::keyword::{Keyword, Level},
+    text::{
+        code::Spelling,
+        keyword::{Keyword, Level},
+    },
 };
 
 #[derive(Debug)]
@@ -18,11 +21,16 @@ pub(crate) struct Page {
     pub(crate) normal: String,
     /// The structure, by position in `text`. Every `Open` has its `Close`.
     pub(crate) marks: Vec<(u32, Mark)>,
+    /// The code spans in `text`.
+    pub(super) code: Vec<Range<u32>>,
+    pub(super) leaves: Vec<Leaf>,
     pub(crate) sentences: Vec<Sentence>,
     /// Section 0 is the whole page; the others are the headings that have an id.
     pub(crate) sections: Vec<Section>,
     /// Each id on the page, and the section that is its scope.
     pub(crate) anchors: FxHashMap<String, usize>,
+    /// The sentences by a hash of their words, once that was needed.
+    pub(super) wordings: OnceLock<Vec<(u64, u32)>>,
 }
 
 #[derive(Debug, Default)]
@@ -31,8 +39,26 @@ pub(crate) struct Section {
     pub(crate) anchor: Option<String>,
     pub(crate) level: u8,
     pub(crate) parent: usize,
+    /// Whether it or a section around it tells of changes or removed rules.
+    pub(super) is_history: bool,
     /// With those of its subsections.
     pub(crate) sentences: Range<usize>,
+}
+
+/// A block that holds text: a paragraph, a heading, a cell or a code block. The numbers are those of other leaves.
+#[derive(Debug, Clone)]
+pub(super) struct Leaf {
+    pub(super) text: Range<u32>,
+    /// The first leaf of its bullet or table row, or else itself.
+    pub(super) unit: u32,
+    /// On that first leaf, where the bullet or row ends.
+    pub(super) unit_end: u32,
+    /// For a cell, its column from 1, and the row that heads its table.
+    pub(super) column: u32,
+    pub(super) head: Option<u32>,
+    /// Where the list, table or code block ends that follows it directly, or 0.
+    pub(super) sequel_end: u32,
+    pub(super) is_code: bool,
 }
 
 /// A sentence of prose, or a whole heading, table cell or code block. Positions are 32 bits wide to halve its size.
@@ -41,6 +67,7 @@ pub(crate) struct Sentence {
     pub(super) text: Range<u32>,
     pub(super) words: Range<u32>,
     pub(super) section: u32,
+    pub(super) leaf: u32,
     pub(super) lead_in: Option<u32>,
     /// The last sentence that opens one of this sentence's bullets, or 0.
     pub(super) last_bullet: u32,
@@ -146,9 +173,12 @@ impl Default for Page {
             text: String::new(),
             normal: String::new(),
             marks: Vec::new(),
+            code: Vec::new(),
+            leaves: Vec::new(),
             sentences: Vec::new(),
             sections: vec![Section::default()],
             anchors: FxHashMap::default(),
+            wordings: OnceLock::new(),
         }
     }
 }
@@ -158,14 +188,46 @@ impl Page {
         &self.text[self.sentences[index].text_span()]
     }
 
-    /// With what stands between it and its neighbours, such as a table cell that has no words.
-    pub(crate) fn text_around(&self, index: usize) -> &str {
-        let start = index.checked_sub(1).map_or(0, |before| self.sentences[before].text_span().end);
-        &self.text[start..self.sentences.get(index + 1).map_or(self.text.len(), |next| next.text_span().start)]
+    /// A stretch of `text` with its code spans.
+    pub(crate) fn spelling(&self, text: Range<usize>) -> Spelling {
+        let first = self.code.partition_point(|span| span.end as usize <= text.start);
+        let spans = self.code[first..].iter().map(|span| span.start as usize..span.end as usize);
+        let within = |span: Range<usize>| span.start.saturating_sub(text.start)..span.end.min(text.end) - text.start;
+        let spans = spans.take_while(|span| span.start < text.end).map(within).collect();
+        Spelling { text: self.text[text].to_owned(), spans }
+    }
+
+    /// The same on one line, with backticks round its code.
+    pub(crate) fn marked(&self, text: Range<usize>) -> String {
+        let Spelling { mut text, spans } = self.spelling(text);
+        // Among backticks that are text, marks would be misread.
+        if !text.contains('`') {
+            let cuts = [0].into_iter().chain(spans.iter().flat_map(|span| [span.start, span.end])).chain([text.len()]);
+            text = cuts.collect::<Vec<_>>().windows(2).map(|cut| &text[cut[0]..cut[1]]).collect::<Vec<_>>().join("`");
+        }
+        text.split_ascii_whitespace().collect::<Vec<_>>().join(" ")
     }
 
     pub(crate) fn words_of(&self, index: usize) -> &str {
         &self.normal[self.sentences[index].word_span()]
+    }
+
+    /// The sentences that have just these normal words, in order.
+    pub(crate) fn sentences_with<'a>(&'a self, words: &'a str) -> impl Iterator<Item = usize> + Clone {
+        let wordings = self.wordings.get_or_init(|| {
+            let hashes = (0..self.sentences.len()).map(|at| (FxBuildHasher.hash_one(self.words_of(at)), at as u32));
+            let mut wordings: Vec<_> = hashes.collect();
+            wordings.sort_unstable();
+            wordings
+        });
+        let hash = FxBuildHasher.hash_one(words);
+        let from = &wordings[wordings.partition_point(|&(other, _)| other < hash)..];
+        let same = from.iter().take_while(move |(other, _)| *other == hash).map(|&(_, at)| at as usize);
+        same.filter(move |&at| self.words_of(at) == words)
+    }
+
+    pub(super) fn earlier_twins(&self, index: usize) -> impl Iterator<Item = usize> {
+        self.sentences_with(self.words_of(index)).take_while(move |&other| other < index)
     }
 
     /// The first sentence of each bullet under a lead-in.
@@ -187,6 +249,19 @@ impl Page {
             _ => (None, None),
         };
         row.into_iter().chain(header.map(|header| header as usize)).chain(self.lead_ins_of(index))
+    }
+
+    /// The sentences of its paragraph, bullet or table row that are near it, itself included.
+    pub(crate) fn unit_of(&self, index: usize) -> impl Iterator<Item = usize> {
+        const REACH: usize = 4;
+        let unit = |at: usize| self.leaves[self.sentences[at].leaf as usize].unit;
+        let near = index.saturating_sub(REACH)..self.sentences.len().min(index + REACH + 1);
+        near.filter(move |&at| unit(at) == unit(index))
+    }
+
+    /// Those of them that stand before it, and its lead-in.
+    pub(crate) fn neighbours_of(&self, index: usize) -> impl Iterator<Item = usize> {
+        self.unit_of(index).filter(move |&at| at < index).chain(self.sentences[index].lead_in())
     }
 
     pub(crate) fn statements(&self) -> impl Iterator<Item = (usize, Level)> {

@@ -71,11 +71,22 @@ pub(super) fn mark(page: &mut Page) {
         handed_down[index] = governing.filter(|_| leads_in);
         page.sentences[index].inherits = inherited.map(|(keyword, _)| keyword);
         let stands_alone = |level: Level| {
-            !leads_in || page.bullets_of(index).all(|at| Level::of(page.words_of(at)).is_some_and(|own| own < level))
+            let mut own_levels = page.bullets_of(index).map(|at| Level::of(page.words_of(at)));
+            !leads_in
+                || own_levels.all(|own| own.is_some_and(|own| own < level))
+                || page.bullets_of(index).any(|at| binds_in_passing(page.text_of(at)))
         };
-        // A lead-in is no statement, unless all its bullets have weaker keywords and its rule would be lost.
+        // A lead-in is no statement, unless its bullets have keywords of their own and its rule would be lost.
         page.sentences[index].level = governing.map(|(_, level)| level).filter(|&level| stands_alone(level));
     }
+}
+
+/// "Hex (it MUST be lower case)" and "Hex, which MUST be lower case" complete their lead-in, and add a rule.
+fn binds_in_passing(bullet: &str) -> bool {
+    let Some((main, rest)) = bullet.split_once(", which ").or_else(|| bullet.split_once('(')) else { return false };
+    let binds = |text: &str| Level::of(&words::normal(text)).is_some();
+    let (aside, after) = rest.rsplit_once(')').unwrap_or((rest, ""));
+    binds(aside) && !binds(main) && !binds(after)
 }
 
 /// The sentence of BCP 14 that says how the keywords are to be read.
@@ -129,42 +140,5 @@ impl Page {
         let joined = sentences.into_iter().map(|index| self.text_of(index)).collect::<Vec<_>>().join(" ");
         let is_ragged = joined.contains("  ") || joined.bytes().any(|byte| byte < b' ');
         if is_ragged { joined.split_ascii_whitespace().collect::<Vec<_>>().join(" ") } else { joined }
-    }
-}
-
-impl Spec {
-    /// A statement as a row should quote it. A table cell comes with the name of its row.
-    pub(crate) fn quote_of(&self, id: SentenceId) -> String {
-        let page = self.page(id.page);
-        let mut phrase = page.phrase_of(id.index);
-        if let Kind::Cell { row_start, .. } = page.sentences[id.index].kind {
-            let name = Some(row_start as usize).filter(|&at| at < id.index && page.sentences[at].level.is_none());
-            phrase.splice(..0, name);
-        }
-        self.as_quote(&phrase.into_iter().map(|index| SentenceId { index, ..id }).collect::<Vec<_>>())
-    }
-
-    /// Sentences joined as an author would join them, so that the result is word for word.
-    pub(crate) fn as_quote(&self, sentences: &[SentenceId]) -> String {
-        // The pieces of an elided quote can all be in one sentence.
-        let mut sentences = sentences.to_vec();
-        sentences.dedup();
-        let mut quote = String::new();
-        for (at, &id) in sentences.iter().enumerate() {
-            let page = self.page(id.page);
-            let sentence = &page.sentences[id.index];
-            let is_cell = matches!(sentence.kind, Kind::Cell { .. });
-            quote.push_str(match at.checked_sub(1).map(|before| sentences[before]) {
-                None => "",
-                Some(before) if before.page != id.page || before.index > id.index => " / ",
-                Some(before) if before.index + 1 == id.index && is_cell => " | ",
-                Some(before) if before.index + 1 == id.index => " ",
-                Some(before) if sentence.kind == Kind::Bullet && sentence.lead_in() == Some(before.index) => " ",
-                Some(_) if is_cell => " ... ",
-                Some(_) => " / ",
-            });
-            quote.push_str(&page.join([id.index]));
-        }
-        quote
     }
 }

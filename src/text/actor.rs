@@ -1,23 +1,17 @@
 //! The parties that a rule can bind.
 
-/// Each stands beside its counterpart, if it has one.
-const ACTORS: [&[&str]; 8] = [
-    &["client", "server"],
-    &["receiver", "sender"],
-    &["host"],
-    &["requestor"],
-    &["proxy"],
-    &["intermediary"],
-    &["sdk"],
-    &["implementation"],
-];
+const ACTORS: [&str; 10] =
+    ["client", "server", "host", "receiver", "sender", "requestor", "proxy", "intermediary", "sdk", "implementation"];
 
 /// The party that a normal word names, in the singular.
 pub(crate) fn named_by(word: &str) -> Option<&'static str> {
-    ACTORS.into_iter().flatten().copied().find(|actor| word.strip_suffix('s').unwrap_or(word) == *actor)
+    let is_named = |actor: &&str| match word.strip_suffix("ies") {
+        Some(stem) => actor.strip_suffix('y') == Some(stem),
+        None => word.strip_suffix('s').unwrap_or(word) == *actor,
+    };
+    ACTORS.into_iter().find(is_named)
 }
 
-pub(crate) fn are_counterparts(one: &str, other: &str) -> bool {
-    let Some((one, other)) = named_by(one).zip(named_by(other)) else { return false };
-    one != other && ACTORS.iter().any(|pair| pair.contains(&one) && pair.contains(&other))
+pub(crate) fn differ(one: &str, other: &str) -> bool {
+    named_by(one).zip(named_by(other)).is_some_and(|(one, other)| one != other)
 }

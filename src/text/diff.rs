@@ -3,7 +3,7 @@
 use serde::Serialize;
 use similar::{Algorithm, DiffTag};
 
-use super::words;
+use super::{code::Spelling, words};
 
 /// How many unchanged words `in_brief` keeps beside a change.
 const CONTEXT: usize = 2;
@@ -12,17 +12,24 @@ const CONTEXT: usize = 2;
 pub(crate) struct Hunk {
     pub(crate) old: String,
     pub(crate) new: String,
-    /// The same words on both sides, whatever their markup and punctuation.
+    /// The same words and code on both sides, whatever their markup and punctuation.
     pub(crate) same: bool,
 }
 
+/// Identifiers keep their spelling, so that `tools/list` differs from `tools.list`.
+fn key(text: &str) -> (String, Vec<String>) {
+    let spelling = Spelling { text: text.replace('*', ""), spans: Vec::new() };
+    (words::normal(text), spelling.code().into_iter().map(|span| spelling.text[span].to_owned()).collect())
+}
+
 pub(crate) fn hunks(old: &str, new: &str) -> Vec<Hunk> {
+    let [old, new] = [old, new].map(|text| text.replace('`', ""));
     let (old, new): (Vec<&str>, Vec<&str>) = (old.split_whitespace().collect(), new.split_whitespace().collect());
-    let normal = |side: &[&str]| side.iter().map(|word| words::normal(word)).collect::<Vec<_>>();
+    let normal = |side: &[&str]| side.iter().map(|word| key(word)).collect::<Vec<_>>();
     let steps = similar::capture_diff_slices(Algorithm::Patience, &normal(&old), &normal(&new));
     let hunk = |step: &similar::DiffOp| {
         let (old, new) = (old[step.old_range()].join(" "), new[step.new_range()].join(" "));
-        Hunk { same: step.tag() == DiffTag::Equal || words::normal(&old) == words::normal(&new), old, new }
+        Hunk { same: step.tag() == DiffTag::Equal || key(&old) == key(&new), old, new }
     };
     steps.iter().map(hunk).collect()
 }

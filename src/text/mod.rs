@@ -1,7 +1,9 @@
 //! The language of specs: words, keywords and sentences. Quotes and pages go through the same code.
 
 pub(crate) mod actor;
+pub(crate) mod code;
 pub(crate) mod diff;
+pub(crate) mod harmless;
 pub(crate) mod keyword;
 pub(crate) mod sentences;
 pub(crate) mod words;

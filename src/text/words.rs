@@ -8,6 +8,32 @@ use std::ops::Range;
 
 use super::keyword::Keyword;
 
+/// From zero.
+pub(crate) const SMALL_NUMBERS: [&str; 20] = [
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
+];
+/// From twenty.
+pub(crate) const TENS: [&str; 8] = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
+
 pub(crate) fn normal(text: &str) -> String {
     let mut normal = String::with_capacity(text.len() + 1);
     append_normal(text, &mut normal);
@@ -45,26 +71,20 @@ pub(crate) fn is_quantity(word: &str) -> bool {
 
 /// What a word says about an amount, in one spelling: a number, an operator, a bound, a unit, or a name such as `S256`.
 pub(crate) fn measure(word: &str) -> Option<&str> {
-    const SPELLED: [&str; 13] =
-        ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
-    const DIGITS: [&str; 13] = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11", "12"];
     const UNITS: [&str; 9] = ["millisecond", "second", "minute", "hour", "day", "week", "bit", "byte", "character"];
     match word {
-        "once" => Some("1"),
+        "once" | "one" => Some("1"),
         "twice" => Some("2"),
         "ms" => Some("millisecond"),
         "least" | "minimum" => Some("least"),
         "most" | "maximum" => Some("most"),
         "more" | "greater" | "larger" | "longer" | "above" => Some("more"),
         "less" | "fewer" | "smaller" | "shorter" | "below" => Some("less"),
-        "fifteen" | "twenty" | "thirty" | "forty" | "fifty" | "sixty" | "ninety" | "hundred" | "thousand"
-        | "million" => Some(word),
+        "hundred" | "thousand" | "million" => Some(word),
+        _ if SMALL_NUMBERS.contains(&word) || TENS.contains(&word) => Some(word),
         "exactly" | "kb" | "mb" | "gb" | "kib" | "mib" | "gib" => Some(word),
         _ if is_quantity(word) || word.contains(|character: char| character.is_ascii_digit()) => Some(word),
-        _ => {
-            let spelled = SPELLED.iter().position(|spelled| *spelled == word).map(|at| DIGITS[at]);
-            spelled.or_else(|| UNITS.into_iter().find(|unit| word.strip_suffix('s').unwrap_or(word) == *unit))
-        }
+        _ => UNITS.into_iter().find(|unit| word.strip_suffix('s').unwrap_or(word) == *unit),
     }
 }
 

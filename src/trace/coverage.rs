@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::{Drift, Trace, TracedRow};
+use super::{Standing, Trace, TracedRow};
 use crate::{
-    locate::{Location, QuoteState},
+    locate::Location,
     spec::{PageId, Spec, Statement},
     text::keyword,
 };
@@ -17,19 +17,28 @@ pub enum State {
     Checked,
     /// The same, but no spec folder covers its link. Only a row is in this state, since it has no statement.
     Unverified,
-    /// The check may test an old rule.
+    /// It needs a decision, since the spec may not say what it says.
     Drifted,
     /// No run exercised its check.
     Untested,
     /// It is an exclusion.
     Excluded,
+    /// No sentence stands behind it. Only a row is in this state.
+    Retired,
     /// There is no row, or it is neither a check nor an exclusion.
     Uncovered,
 }
 
 impl State {
-    pub(crate) const OF_ROWS: [Self; 6] =
-        [Self::Checked, Self::Unverified, Self::Drifted, Self::Untested, Self::Excluded, Self::Uncovered];
+    pub(crate) const OF_ROWS: [Self; 7] = [
+        Self::Checked,
+        Self::Unverified,
+        Self::Drifted,
+        Self::Untested,
+        Self::Excluded,
+        Self::Retired,
+        Self::Uncovered,
+    ];
     pub(crate) const OF_STATEMENTS: [Self; 5] =
         [Self::Checked, Self::Drifted, Self::Untested, Self::Excluded, Self::Uncovered];
 
@@ -40,6 +49,7 @@ impl State {
             Self::Drifted => "drifted",
             Self::Untested => "untested",
             Self::Excluded => "excluded",
+            Self::Retired => "retired",
             Self::Uncovered => "uncovered",
         }
     }
@@ -51,9 +61,8 @@ impl Statement {
         let normal = spec.page(self.id.page).words_of(self.id.index);
         let rules: Vec<usize> =
             keyword::with_offsets(normal).filter(|(_, keyword)| keyword.level.needs_row()).map(|(at, _)| at).collect();
-        let reaches = |row: &Location, at: usize| {
-            !row.quote.is_verified() || row.quoted.iter().any(|(id, words)| *id == self.id && words.contains(&at))
-        };
+        let reaches =
+            |row: &Location, at: usize| row.quoted.iter().any(|(id, words)| *id == self.id && words.contains(&at));
         rows.clone().next().is_some()
             && (rules.len() < 2 || rules.iter().all(|&at| rows.clone().any(|row| reaches(row, at))))
     }
@@ -88,14 +97,14 @@ impl FromIterator<State> for Tally {
 impl TracedRow<'_> {
     /// What the row makes of a statement that it covers.
     pub fn state(self) -> State {
-        match self.check() {
-            None if self.row.is_unkeyed() => State::Uncovered,
-            None if self.drift().is_some_and(Drift::changes_rule) => State::Drifted,
-            None => State::Excluded,
-            Some(_) if self.is_in_doubt() => State::Drifted,
-            Some(_) if !self.is_exercised() => State::Untested,
-            Some(_) if self.location.quote == QuoteState::Unchecked => State::Unverified,
-            Some(_) => State::Checked,
+        match (self.standing(), self.check()) {
+            _ if self.row.is_unkeyed() => State::Uncovered,
+            (Standing::Retired, _) => State::Retired,
+            (standing, _) if standing.needs_decision() => State::Drifted,
+            (_, None) => State::Excluded,
+            _ if !self.is_exercised() => State::Untested,
+            (Standing::Confirmed, _) => State::Checked,
+            _ => State::Unverified,
         }
     }
 }

@@ -5,14 +5,16 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Drift, FileId, Trace, TracedRow, evidence::Implementation};
+use super::{Drift, FileId, Standing, Trace, TracedRow, evidence::Implementation};
 use crate::{
     conventions::proposal_of_check,
-    finding::{Code, Finding},
+    finding::{AboutRow, Code, Finding, Repair, Severity},
     ids::ProposalId,
+    io::paths,
     locate::QuoteState,
     revision::Revision,
     rows::{self, Subject},
+    source::Place,
     spec::{AreaKind, Link},
     text,
 };
@@ -23,7 +25,10 @@ pub(crate) fn drift(row: TracedRow) -> Vec<Finding> {
     let not_in_revision = (!missing.is_empty() && row.location.quote != QuoteState::Gone).then(|| {
         let message = format!("the quote does not stand word for word in {}", text::join(&missing));
         let finding = Finding::new(Code::NotInRevision, row.place(), message);
-        finding.help("correct `revisions`, or give that revision's wording a row of its own")
+        Finding {
+            about: about(row, None),
+            ..finding.help("correct `revisions`, or give that revision's wording a row of its own")
+        }
     });
     quote_finding(row).into_iter().chain(not_in_revision).collect()
 }
@@ -31,7 +36,7 @@ pub(crate) fn drift(row: TracedRow) -> Vec<Finding> {
 /// All findings of the joined inputs but those of `drift`.
 pub(crate) fn others(trace: &Trace) -> Vec<Finding> {
     let mut findings: Vec<Finding> = trace.par_files().flat_map_iter(|file| unchecked(trace, file)).collect();
-    findings.extend(near_misses(trace));
+    findings.extend(near_misses(trace).into_iter().chain(not_locked(trace)));
     findings.extend(unknown_revisions(trace));
     findings.extend(trace.implementations.iter().flat_map(|implementation| implementation.findings.clone()));
     findings
@@ -41,37 +46,57 @@ fn quote_finding(row: TracedRow) -> Option<Finding> {
     let (spec, location) = (&row.trace.spec, row.location);
     // A row with no quote yet has its own finding.
     row.row.text.as_ref().filter(|text| row.row.todo().is_none_or(|todo| *todo != text.span))?;
-    let change = || location.change.map(|change| change.describe());
-    let (code, message) = match row.drift() {
-        None if location.quote == QuoteState::Exact && location.target.link == Link::Redirected => {
-            (Code::LinkRedirected, "the link works only through a redirect".to_owned())
-        }
+    let code = match row.drift() {
+        None if row.remedy().is_some() => Code::LinkRedirected,
         None => return None,
-        Some(Drift::Keyword) => (Code::KeywordChanged, change()?),
-        Some(Drift::Rule) => (Code::RuleChanged, change()?),
-        Some(Drift::Gone) => (Code::QuoteGone, format!("nothing in {} says this", searched(row))),
-        Some(Drift::Reworded) => (Code::QuoteReworded, "the spec says this in other words".to_owned()),
-        Some(Drift::Moved) => {
-            (Code::QuoteMoved, "the sentence stands word for word, but not where the row links".to_owned())
-        }
+        Some(Drift::Keyword) => Code::KeywordChanged,
+        Some(Drift::Rule) => Code::RuleChanged,
+        Some(Drift::Reading) => Code::ReadingChanged,
+        Some(Drift::Gone) => Code::QuoteGone,
+        Some(Drift::Reworded) => Code::QuoteReworded,
+        Some(Drift::Cut) => Code::QuoteCut,
+        Some(Drift::Moved) => Code::QuoteMoved,
+    };
+    let message = match code {
+        Code::LinkRedirected => "the link works only through a redirect".to_owned(),
+        Code::QuoteGone => format!("nothing in {} says this", searched(row)),
+        _ => row.trouble()?,
     };
     let link = row.row.url.as_ref().filter(|_| code == Code::LinkRedirected);
     let place = link.map_or_else(|| row.place(), |url| row.file.source.place(&url.span));
     let mut finding = Finding::new(code, place, message);
     if let Some(&first) = location.found.first().filter(|_| code != Code::LinkRedirected) {
-        let now = location.current.clone().unwrap_or_else(|| spec.url_of(first));
+        let now = row.current().filter(|_| code != Code::QuoteMoved).unwrap_or_else(|| spec.url_of(first));
         finding = finding.note("now", format!("{now} ({})", spec.origin_of(first)));
     }
-    if let Some(diff) = location.current.as_ref().and_then(|current| text::diff::in_brief(row.text(), current)) {
+    if let Some(diff) = row.before_and_after().and_then(|(before, after)| text::diff::in_brief(&before, &after)) {
         finding = finding.note("diff", diff);
     }
     if let Some(problem) = link_problem(row) {
         finding = finding.note("link", problem);
     }
-    if !location.quote.is_verified() && !location.revisions.is_empty() {
+    if !location.quote.is_verified() && !location.revisions.is_empty() && row.is_in_doubt() {
         finding = finding.note("note", format!("it stands word for word in {}", text::join(&location.revisions)));
     }
-    Some(finding.help(advice(row)))
+    Some(Finding { about: about(row, row.repair()), ..finding.help_if(row.advice()) })
+}
+
+fn about(row: TracedRow, repair: Option<Repair>) -> Option<Box<AboutRow>> {
+    Some(Box::new(AboutRow { name: row.name().to_owned(), current: row.current(), repair }))
+}
+
+/// For a row that a baseline had verified: a slip in its link would otherwise end all checks of it.
+pub(crate) fn no_longer_checked(row: TracedRow) -> Finding {
+    let finding = Finding::new(
+        Code::QuoteUnchecked,
+        row.place(),
+        "the baseline checked this quote, and now no spec folder covers its link",
+    );
+    Finding {
+        severity: Severity::Warning,
+        about: about(row, None),
+        ..finding.help("correct the link, or add `--spec URL=DIR`")
+    }
 }
 
 fn searched(row: TracedRow) -> String {
@@ -101,39 +126,21 @@ pub(crate) fn link_problem(row: TracedRow) -> Option<String> {
     }
 }
 
-/// What to do about a row that has drifted.
-pub(crate) fn advice(row: TracedRow) -> String {
-    let location = row.location;
-    let newest_home = location.revisions.iter().rfind(|revision| !revision.is_draft());
-    match (location.quote, location.change, row.check()) {
-        (_, Some(_), Some(check)) => {
-            format!("the check may test the old rule; review it, then run `sep-trace fix --accept {check}`")
-        }
-        (_, Some(_), None) => format!("review the exclusion, then run `sep-trace fix --accept {}`", row.origin()),
-        (QuoteState::Reworded, ..) if location.is_loose => {
-            format!("the match is loose; if the rule is the same, run `sep-trace fix --accept {}`", row.name())
-        }
-        (QuoteState::Reworded, ..) => "if the rule is the same, run `sep-trace fix --reworded`".to_owned(),
-        (QuoteState::Gone, ..) => match newest_home {
-            Some(revision) => format!("link the row to revision {revision}, or remove it"),
-            None => "quote the rule as it stands now, or remove the row".to_owned(),
-        },
-        _ if !location.rivals.is_empty() => {
-            let places: Vec<_> =
-                location.found[..1].iter().chain(&location.rivals).map(|&id| row.trace.spec.url_of(id)).collect();
-            format!("it stands in several places; link the one that is meant: {}", places.join(", "))
-        }
-        _ if location.touched.windows(2).any(|pair| pair[0].page != pair[1].page) => {
-            "its pieces stand on different pages; give each a row of its own".to_owned()
-        }
-        _ => "run `sep-trace fix`".to_owned(),
-    }
+/// One note for all the confirmed rows that a change to the spec could still pass unseen.
+fn not_locked(trace: &Trace) -> Option<Finding> {
+    let rows = trace.rows().filter(|row| row.wants_entry()).count();
+    let message = format!("the lock has no entry for {}", text::count(rows, "confirmed row"));
+    let finding = Finding::new(Code::NotLocked, Place::file(paths::display(&trace.lock.path)), message);
+    (rows > 0).then(|| {
+        finding
+            .help("`sep-trace build` and `sep-trace fix` add them; until then a change around their quotes goes unseen")
+    })
 }
 
 /// One note for each address in a file that no spec folder covers. With no spec at all, the summary says so once.
 fn unchecked(trace: &Trace, file: FileId) -> Vec<Finding> {
     let mut by_page: BTreeMap<&str, (usize, &rows::Field)> = BTreeMap::new();
-    for row in trace.rows_of(file).filter(|row| row.location.quote == QuoteState::Unchecked && !trace.spec.is_empty()) {
+    for row in trace.rows_of(file).filter(|row| row.standing() == Standing::Unchecked && !trace.spec.is_empty()) {
         if let Some(url) = row.row.url.as_ref().or(row.file.spec_url.as_ref()) {
             by_page.entry(url.value.split('#').next().unwrap_or_default()).or_insert((0, url)).0 += 1;
         }

@@ -4,20 +4,18 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::{Drift, Trace, TracedRow, pairing};
+use super::{Drift, Standing, Trace, TracedRow, pairing};
 use crate::{
     error::Result,
-    locate::QuoteState,
-    spec::{AreaId, AreaKind, Link, PageId, Spec, Statement, page::Kind},
+    locate::{Memory, QuoteState},
+    spec::{AreaId, AreaKind, PageId, Spec, Statement},
 };
 
 /// Worst first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Effect {
-    /// Any but `Drift::Moved`.
+    /// Any that is worse than a cut.
     Drifted(Drift),
-    /// The quote is a part of its sentence, and the rest has changed.
-    ContextChanged,
     /// Or it is linked differently.
     Moved,
     Repaired,
@@ -29,7 +27,7 @@ pub(crate) struct News<'a> {
     pub(crate) after: TracedRow<'a>,
 }
 
-/// The rows whose link, quote, place, current sentence or keyword differs between the two sides.
+/// The rows whose link, place, reading or drift differs between the two sides.
 pub(crate) fn affected_rows<'a>(old: &'a Trace, new: &'a Trace) -> Vec<News<'a>> {
     let mut news = Vec::new();
     for (file, old_file) in new.files().filter_map(|file| Some((file, old.file_of(&new[file].subject)?))) {
@@ -43,37 +41,34 @@ pub(crate) fn affected_rows<'a>(old: &'a Trace, new: &'a Trace) -> Vec<News<'a>>
     news
 }
 
-/// The words of each sentence of prose that a row's quote touches.
-fn sentences(row: TracedRow<'_>) -> impl Iterator<Item = &str> {
-    let places = row.location.touched.iter().map(move |id| (row.trace.spec.page(id.page), id.index));
-    places.filter(|(page, at)| page.sentences[*at].kind != Kind::Code).map(|(page, at)| page.words_of(at))
-}
-
-/// A sentence that was only split or joined has not changed, nor has one that still stands on the page.
-fn has_new_context(before: TracedRow, after: TracedRow) -> bool {
-    let pages = || after.location.touched.iter().map(|id| after.trace.spec.page(id.page));
-    let still_stands = |words: &str| pages().any(|page| (0..page.sentences.len()).any(|at| page.words_of(at) == words));
-    !sentences(before).flat_map(str::bytes).eq(sentences(after).flat_map(str::bytes))
-        && !sentences(before).all(still_stands)
-}
-
 fn effect(before: TracedRow, after: TracedRow) -> Option<Effect> {
     let (old, new) = (before.location, after.location);
-    let same_words = old.quote == new.quote && old.current == new.current && old.change == new.change;
-    if old.quote.is_verified() && new.quote.is_verified() && has_new_context(before, after) {
-        return Some(Effect::ContextChanged);
-    } else if same_words && old.target.link == new.target.link && before.found_urls() == after.found_urls() {
+    let reading = |row: TracedRow| row.trace.spec.reading_of(&row.location.touched);
+    let is_same_reading = reading(before) == reading(after);
+    let is_same_place = old.target.link == new.target.link && before.found_urls() == after.found_urls();
+    if after.standing() == Standing::Retired || (is_same_reading && is_same_place && before.drift() == after.drift()) {
         return None;
     }
-    let is_sound = |quote, link| (quote, link) == (QuoteState::Exact, Link::Ok);
+    let was_sound = before.remedy().is_none();
     Some(match after.drift() {
-        None if is_sound(new.quote, new.target.link) && !is_sound(old.quote, old.target.link) => Effect::Repaired,
-        Some(drift) if !drift.casts_doubt() && old.quote == QuoteState::Gone => Effect::Repaired,
+        // Without an entry in the lock, only the older spec shows that the reading has changed.
+        None | Some(Drift::Moved | Drift::Cut)
+            if !is_same_reading && old.quote.is_verified() && new.memory != Memory::Same =>
+        {
+            Effect::Drifted(Drift::Reading)
+        }
+        Some(drift) if !is_same_reading && before.drift() == Some(drift) && before.current() == after.current() => {
+            Effect::Drifted(Drift::Reading)
+        }
+        None if !was_sound && after.remedy().is_none() => Effect::Repaired,
+        Some(Drift::Reworded | Drift::Cut | Drift::Moved) if old.quote == QuoteState::Gone => Effect::Repaired,
         // A rule that had changed just so before was only reworded once more.
-        Some(drift) if drift.changes_rule() && !same_words && old.change == new.change => {
+        Some(Drift::Keyword | Drift::Rule) if !is_same_reading && old.change == new.change => {
             Effect::Drifted(Drift::Reworded)
         }
-        Some(drift) if drift != Drift::Moved && !same_words => Effect::Drifted(drift),
+        Some(drift) if drift < Drift::Cut && (!is_same_reading || before.drift() != Some(drift)) => {
+            Effect::Drifted(drift)
+        }
         _ => Effect::Moved,
     })
 }

@@ -1,14 +1,16 @@
 //! Joins rows, spec and results into one immutable `Trace`. It does no I/O, and every output is a function of it.
 
+mod claims;
 pub(crate) mod coverage;
-mod drift;
 pub(crate) mod evidence;
 pub(crate) mod findings;
 pub(crate) mod gate;
 pub(crate) mod impact;
 pub(crate) mod pairing;
 mod placing;
+pub(crate) mod remedy;
 mod row;
+mod standing;
 mod test_names;
 
 use std::{
@@ -18,20 +20,23 @@ use std::{
 };
 
 pub use coverage::State;
-pub(crate) use drift::Drift;
 use evidence::{Implementation, Submission};
+use placing::Placement;
 use rayon::prelude::*;
 pub(crate) use row::{FileId, RowId};
 pub use row::{Quoted, TracedRow};
 use rustc_hash::{FxHashMap, FxHashSet};
+pub use standing::Standing;
+pub(crate) use standing::{Drift, Facts};
 
 use crate::{
     conventions,
+    error::{Error, Result},
     finding::Finding,
     ids::{CheckId, ProposalId},
-    locate::Location,
-    rows::{RequirementFile, Subject},
+    rows::{RequirementFile, Subject, lock::Lock, names},
     spec::{PageId, Proposal, SentenceId, Spec},
+    text,
 };
 
 /// Each row with its place in the spec and each implementation's results.
@@ -39,12 +44,13 @@ pub struct Trace {
     pub(crate) spec: Spec,
     /// Proposals in numeric order, then topics.
     files: Vec<Arc<RequirementFile>>,
+    pub(crate) lock: Arc<Lock>,
     /// The first is the reference.
     pub(crate) implementations: Vec<Implementation>,
     /// The revisions and pages that some row cites.
     pub(crate) cited_pages: Vec<PageId>,
     /// For each file, for each row.
-    locations: Vec<Vec<Location>>,
+    placements: Vec<Vec<Placement>>,
     rows_on: FxHashMap<SentenceId, Vec<RowId>>,
 }
 
@@ -60,14 +66,16 @@ impl Trace {
     /// The errors are those of the pages that it needed and could not read.
     pub(crate) fn new(
         files: Vec<Arc<RequirementFile>>,
+        lock: Arc<Lock>,
         spec: Spec,
         submissions: Vec<Submission>,
     ) -> (Self, Vec<Finding>) {
-        let placing::Placed { locations, cited_pages, errors } = placing::place(&files, &spec);
+        let placing::Placed { placements, cited_pages, errors } = placing::place(&files, &lock, &spec);
         let declared =
             test_names::Declared::new(files.iter().flat_map(|file| &file.rows).filter_map(|row| row.check()));
         let implementations = submissions.into_par_iter().map(|each| Implementation::new(each, &declared)).collect();
-        let mut trace = Self { spec, files, implementations, cited_pages, locations, rows_on: FxHashMap::default() };
+        let mut trace =
+            Self { spec, files, implementations, cited_pages, lock, placements, rows_on: FxHashMap::default() };
 
         let mut rows_on: FxHashMap<SentenceId, Vec<RowId>> = FxHashMap::default();
         for row in trace.rows().filter(|row| !row.row.is_unkeyed()) {
@@ -94,7 +102,42 @@ impl Trace {
 
     pub(crate) fn row(&self, id: RowId) -> TracedRow<'_> {
         let file = &self[id.file];
-        TracedRow { trace: self, id, file, row: &file.rows[id.row], location: &self.locations[id.file.0][id.row] }
+        TracedRow { trace: self, id, file, row: &file.rows[id.row], location: &self.placement(id).location }
+    }
+
+    fn placement(&self, id: RowId) -> &Placement {
+        &self.placements[id.file.0][id.row]
+    }
+
+    /// The one row that has a name, a check id or a `FILE:LINE`.
+    pub(crate) fn row_named(&self, name: &str) -> Result<TracedRow<'_>> {
+        if let Some(row) = self.rows().find(|row| row.name() == name) {
+            return Ok(row);
+        }
+        let fits = |row: &TracedRow| {
+            let origin = row.origin();
+            origin == name
+                || origin.ends_with(&format!("/{name}"))
+                || names::others(row.file, row.row).any(|other| other == name)
+        };
+        match self.rows().filter(fits).collect::<Vec<_>>()[..] {
+            [row] => Ok(row),
+            [] => {
+                let near = text::nearest(name, self.declared_checks());
+                let hint = near.map_or("`sep-trace review` lists those that need a decision".to_owned(), |near| {
+                    format!("did you mean `{near}`?")
+                });
+                Err(Error::CannotRun(format!("no row is named `{name}`; {hint}")))
+            }
+            ref several => {
+                let names: Vec<String> =
+                    several.iter().map(|row| format!("{} ({})", row.name(), row.origin())).collect();
+                Err(Error::CannotRun(format!(
+                    "several rows share `{name}`; name one of them: {}",
+                    text::list(&names, 20)
+                )))
+            }
+        }
     }
 
     pub(crate) fn rows_of(&self, file: FileId) -> impl Iterator<Item = TracedRow<'_>> + Clone {

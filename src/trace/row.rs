@@ -1,21 +1,21 @@
 //! One row with its whole chain: file, place in the spec, and evidence.
 
 use super::{
-    Drift, Trace,
+    Drift, Facts, Standing, Trace,
     evidence::{Evidence, Implementation},
 };
 use crate::{
     ids::CheckId,
-    locate::{Location, QuoteState},
+    locate::{Change, Cut, Location, Memory, QuoteState},
     results::Verdict,
     revision::Revision,
     rows::{RequirementFile, Row},
     source::{Place, Span},
-    spec::SentenceId,
+    spec::{Reading, Seen, SentenceId},
     text::{keyword::Level, words},
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FileId(pub(super) usize);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -76,8 +76,37 @@ impl<'a> TracedRow<'a> {
         self.file.url_of(self.row)
     }
 
-    /// The check id, or for other rows where they stand.
-    pub(crate) fn name(self) -> String {
+    /// What commands call it: its check id, or a name that no edit of another row changes.
+    pub fn name(self) -> &'a str {
+        &self.trace.placement(self.id).name
+    }
+
+    /// Whether the spec says what a person saw.
+    pub fn standing(self) -> Standing {
+        self.trace.placement(self.id).standing
+    }
+
+    /// The number of its own entry in the lock.
+    pub(crate) fn entry(self) -> Option<usize> {
+        self.trace.placement(self.id).entry
+    }
+
+    /// What was confirmed of it, or of another row whose alarm holds for it too.
+    pub(crate) fn seen(self) -> Option<&'a Seen> {
+        let entry = self.trace.placement(self.id).alarmed_by.or(self.entry())?;
+        self.trace.lock.entries[entry].seen.as_ref()
+    }
+
+    /// Whether `build` and `fix` add an entry for it.
+    pub(crate) fn wants_entry(self) -> bool {
+        let has_entry = self.entry().is_some() && self.location.memory == Memory::Same;
+        let is_locked_here =
+            || self.seen().is_some_and(|seen| seen.reading == self.trace.spec.reading_of(&self.location.touched));
+        self.standing() == Standing::Confirmed && !has_entry && !is_locked_here()
+    }
+
+    /// What a reader knows it by: its check id, or for other rows where they stand.
+    pub(crate) fn label(self) -> String {
         self.check().map_or_else(|| self.origin(), CheckId::to_string)
     }
 
@@ -86,12 +115,13 @@ impl<'a> TracedRow<'a> {
         format!("{}:{}", self.file.source.name, self.file.source.line(self.row.span.start))
     }
 
-    /// The row's strongest keyword. A quoted bullet has that of its lead-in.
+    /// The strongest keyword among the spec's words that it quotes, or else of its sentences, or else of its own text.
     pub(crate) fn level(self) -> Option<Level> {
-        let of_statement = |id: &SentenceId| self.trace.spec[*id].level;
-        let inherited =
-            || self.location.covers.iter().filter(|_| self.location.quote.is_verified()).filter_map(of_statement).max();
-        Level::of(&words::normal(self.row.text())).or_else(inherited)
+        let spec = &self.trace.spec;
+        let quoted =
+            self.location.quoted.iter().map(|(id, words)| &spec.page(id.page).words_of(id.index)[words.clone()]);
+        let of_sentences = || self.location.covers.iter().filter_map(|&id| spec[id].level).max();
+        quoted.filter_map(Level::of).max().or_else(of_sentences).or_else(|| Level::of(&words::normal(self.text())))
     }
 
     /// The innermost section of each piece, first piece first.
@@ -102,18 +132,64 @@ impl<'a> TracedRow<'a> {
     }
 
     pub(crate) fn drift(self) -> Option<Drift> {
-        Drift::at(self.location)
+        Facts::at(self.location, self.standing(), self.link_misses()).drift()
+    }
+
+    /// Whether another link would reach more of its sentences. Pieces on other pages are beyond any link.
+    pub(crate) fn link_misses(self) -> bool {
+        let Location { touched, target, .. } = self.location;
+        touched.iter().any(|&id| id.page == touched[0].page && !self.trace.spec.reaches(target, id))
     }
 
     pub(crate) fn is_in_doubt(self) -> bool {
-        self.drift().is_some_and(Drift::casts_doubt)
+        self.standing() != Standing::Confirmed
     }
 
-    /// Why it is in doubt, in words.
-    pub(crate) fn cause_of_doubt(self) -> Option<String> {
-        let gone =
-            || (self.location.quote == QuoteState::Gone).then(|| "the sentence is gone from the spec".to_owned());
-        self.location.change.map(|change| change.describe()).or_else(gone)
+    /// What is wrong between the row and the spec, in one line.
+    pub(crate) fn trouble(self) -> Option<String> {
+        let location = self.location;
+        let fixed = match (self.drift()?, location.cut) {
+            (Drift::Keyword | Drift::Rule, _) => return location.change.map(Change::describe),
+            (Drift::Reading, _) if !self.has_same_sentences() => "the sentence is not the one that was confirmed",
+            (Drift::Reading, _) => "what the sentence depends on has changed since it was confirmed",
+            (Drift::Gone, _) => "the sentence is gone from the spec",
+            (Drift::Reworded, _) => "the spec says this in other words",
+            (Drift::Cut, Some(Cut::Subject)) => "an insert stands in the place of the sentence's subject",
+            (Drift::Cut, _) => "the quote leaves out a part of its sentence, and does not say so",
+            (Drift::Moved, _) if !location.rivals.is_empty() => {
+                "the sentence is not where the row links, and several places fit"
+            }
+            (Drift::Moved, _) => "the sentence stands, but not where the row links",
+        };
+        Some(fixed.to_owned())
+    }
+
+    /// Its sentences as they stand now.
+    pub(crate) fn current(self) -> Option<String> {
+        let spec = &self.trace.spec;
+        let found =
+            || (!self.location.touched.is_empty()).then(|| spec.as_quote(&spec.with_phrases(&self.location.touched)));
+        self.location.current.clone().or_else(found)
+    }
+
+    /// The two texts that a person must compare: the reading then and now, or else the quote and its sentences.
+    pub(crate) fn before_and_after(self) -> Option<(String, String)> {
+        let current =
+            self.current().filter(|_| self.standing().needs_decision() && self.drift() != Some(Drift::Moved))?;
+        Some(match self.seen().filter(|_| self.location.memory == Memory::Different) {
+            Some(seen) => (seen.reading.text(), self.trace.spec.reading_of(&self.location.touched).text()),
+            None => (self.text().to_owned(), current),
+        })
+    }
+
+    /// Whether its sentences have the words that were confirmed, whatever has changed around them.
+    pub(crate) fn has_same_sentences(self) -> bool {
+        let spec = &self.trace.spec;
+        let now = spec
+            .with_phrases(&self.location.touched)
+            .into_iter()
+            .map(|id| spec.page(id.page).marked(spec[id].text_span()));
+        self.seen().is_some_and(|seen| Reading::from(seen.sentences.clone()) == Reading::from(now.collect::<Vec<_>>()))
     }
 
     pub(crate) fn evidence(self, implementation: &'a Implementation) -> Option<&'a Evidence> {
@@ -151,7 +227,8 @@ impl<'a> TracedRow<'a> {
 
     /// The revisions that the row names and its quote does not stand in.
     pub(crate) fn missing_revisions(self) -> Vec<&'a Revision> {
-        let checked = self.row.revisions.iter().filter(|_| self.location.quote != QuoteState::Unchecked);
+        let checked =
+            self.row.revisions.iter().filter(|_| !matches!(self.standing(), Standing::Unchecked | Standing::Retired));
         checked.filter(|revision| !self.location.revisions.contains(revision)).collect()
     }
 

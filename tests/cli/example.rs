@@ -15,6 +15,7 @@ fn commands() {
     for (name, arguments, status) in [
         ("build", "build", 0),
         ("check", "check", 1),
+        ("review", "review", 0),
         ("check_github", "check --format github", 1),
         ("check_json", "check --format json", 1),
         ("check_markdown", "check --format markdown", 1),
@@ -25,9 +26,10 @@ fn commands() {
         ("gate_markdown", "gate 27 --reference tiny-server --format markdown", 1),
         ("gate_json", "gate SEP-35 --format json", 0),
         ("show_check", "show sep-27-retry-after", 0),
+        ("show_json", "show sep-27-retry-after --format json", 0),
         ("show_topic", "show session-management", 0),
         ("show_undeclared", "show origin-checked", 0),
-        ("fix_dry_run", "fix --reworded --dry-run", 0),
+        ("fix_dry_run", "fix --accept sep-27-next-cursor --dry-run", 0),
     ] {
         assert_snapshot!(name, project.run(arguments).exits(status).all());
     }
@@ -56,7 +58,7 @@ fn a_baseline_turns_known_drift_into_notes() {
     project.commit().run("check --baseline HEAD").exits(0).says("4 notes");
     project.replace("example/spec/docs/specification/draft/transport.mdx", "**MUST** answer", "**SHOULD** answer");
     project.replace("example/spec/docs/specification/draft/channels.mdx", "Every page except", "Any page except");
-    project.run("check --baseline seps/traceability.json").exits(1).says("2 warnings, 3 notes");
+    project.run("check --baseline seps/traceability.json").exits(1).says("4 warnings, 3 notes");
 }
 
 #[test]

@@ -26,7 +26,7 @@ fn it_prefers_the_cited_page_then_children_then_namesakes_then_prose() {
 fn it_never_guesses_between_equal_places() {
     let project = Project::with_page(&format!("## One\n\n{RULE}\n\n## Two\n\n{RULE}"));
     let before = project.rows(&[("/a#gone", RULE), ("/a#two-1", RULE)]).read(FILE);
-    project.run("fix").exits(0).says("it stands in several places").says("/a#one, ");
+    project.run("fix").exits(0).says("choose among").says("/a#one, ");
     assert_eq!(project.read(FILE), before.replace("#two-1", "#two"));
 }
 
@@ -63,9 +63,9 @@ fn redirected_links_are_replaced() {
 
 #[test]
 fn a_changed_rule_waits_for_accept() {
-    let project = Project::with_page("Every relay MUST drop stale frames. A sender MUST sign each frame twice.");
+    let project = Project::with_page("The relay MUST drop stale frames. A sender MUST sign each frame twice.");
     project.rows(&[
-        ("/a", "A relay MUST drop stale frames (UDP variant)"),
+        ("/a", "A relay MUST drop stale frames [UDP variant]"),
         ("/a", "A sender SHOULD sign each frame twice [on HTTP]."),
     ]);
     let texts = || crate::support::column(&project.built_rows("").into(), "text");
@@ -73,7 +73,7 @@ fn a_changed_rule_waits_for_accept() {
     project.run("fix --reworded").says("Repaired 1 row").says("sep-trace fix --accept sep-1-c1");
     assert_eq!(
         texts(),
-        ["Every relay MUST drop stale frames. [UDP variant]", "A sender SHOULD sign each frame twice [on HTTP]."]
+        ["The relay MUST drop stale frames. [UDP variant]", "A sender SHOULD sign each frame twice [on HTTP]."]
     );
     project.run("fix --accept sep-1-c2").exits(2).says("did you mean");
     project.run("fix --accept sep-1-c1").exits(0);
@@ -84,14 +84,15 @@ fn a_changed_rule_waits_for_accept() {
 #[test]
 fn rewording_loses_no_words_of_the_authors_and_no_part_of_the_rule() {
     let project =
-        Project::with_page("A relay MUST sign each frame. Each request MUST carry the usual fields in its header.");
+        Project::with_page("The relay MUST sign each frame. Each request MUST carry the usual fields in its header.");
     project.rows(&[
-        ("/a", "[A relay] MUST sign [on stdio] every frame."),
+        ("/a", "A relay MUST sign [on stdio] every frame."),
         ("/a", "Each request MUST carry the usual fields in its header: version, vendor, locale."),
     ]);
-    project.run("fix --reworded").says("the match is loose").says("--accept sep-1-c1");
+    project.run("fix --reworded").says("fits only loosely").says("--confirm sep-1-c1");
+    project.run("fix --accept sep-1-c1").exits(1).says("`--at`");
     let texts = crate::support::column(&project.built_rows("").into(), "text");
-    assert_eq!(texts[0], "A relay MUST sign each frame. [on stdio]");
+    assert_eq!(texts[0], "The relay MUST sign each frame. [on stdio]");
     assert!(texts[1].ends_with("locale."));
 }
 
@@ -100,7 +101,7 @@ fn pin_moves_draft_links_to_a_revision_that_has_the_quote() {
     let project = Project::example();
     project.run("fix --pin 2027-01-01").exits(2).says("it has: 2026-03-01");
     project.run("fix --pin 2026-03-01").exits(0).says("not pinned");
-    assert_eq!(project.read("seps/sep-27.yaml").matches("specification/2026-03-01/channels#").count(), 5);
+    assert_eq!(project.read("seps/sep-27.yaml").matches("specification/2026-03-01/channels#").count(), 4);
     project.run("check").exits(0);
 }
 

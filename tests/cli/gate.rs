@@ -44,14 +44,29 @@ fn what_could_not_be_checked_is_not_met() {
 }
 
 #[test]
-fn harmless_drift_is_listed_and_does_not_block() {
+fn drift_in_an_exclusion_and_a_retired_check_are_listed_and_do_not_block() {
     let project = Project::example();
-    project.replace(PROPOSAL, "with an empty result", "with an empty result object").replace(
-        PROPOSAL,
-        "A server **MUST**",
-        "Each server **MUST**",
+    project.replace(
+        "example/spec/docs/specification/draft/transport.mdx",
+        "Operators **SHOULD**",
+        "Operators **MUST**",
     );
-    project.replace(PROPOSAL, "It **SHOULD**", "It **MUST**").run("gate 35").exits(0).says("Drift that does not block");
+    project.run("fix --retire sep-42-rejects-delete").exits(0);
+    project.run("gate 42 --complete").exits(0).says("Drift that does not block").says("6 quotes confirmed, 1 retired");
+}
+
+#[test]
+fn rows_under_a_misspelt_key_close_the_gate() {
+    let project = Project::example();
+    project.replace("seps/sep-42.yaml", "requirements:", "requirments:");
+    project.run("gate 42 --complete").exits(1).says("the unknown key `requirments`");
+}
+
+#[test]
+fn rules_in_the_proposals_other_sections_are_listed() {
+    let project = Project::example();
+    project.append(PROPOSAL, "\n## Security\n\nA client **MUST NOT** log pings.\n");
+    project.run("gate 35").exits(0).says("other sections").says("MUST NOT log pings");
 }
 
 #[test]

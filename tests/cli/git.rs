@@ -31,9 +31,9 @@ fn clone(origin: &Project, flags: &str) -> Project {
 fn growing() -> Project {
     let project = passing();
     project.git("tag one");
-    project.append("spec/a.mdx", " Ids MUST be unique.").commit().git("tag two");
-    project.append("spec/a.mdx", " Owls MUST hoot twice.").commit().git("tag three");
-    project.append("spec/a.mdx", " Bats MUST sleep by day.");
+    project.append("spec/a.mdx", "\n\nIds MUST be unique.").commit().git("tag two");
+    project.append("spec/a.mdx", "\n\nOwls MUST hoot twice.").commit().git("tag three");
+    project.append("spec/a.mdx", "\n\nBats MUST sleep by day.");
     project
 }
 
@@ -84,7 +84,7 @@ fn a_shallow_clone_says_what_to_fetch() {
     project.git("branch own");
     project.write("spec/a.mdx", "Keys age.").commit().git("branch base");
     project.git("checkout -q own");
-    project.append("spec/a.mdx", " Ids MUST be unique.").commit();
+    project.append("spec/a.mdx", "\n\nIds MUST be unique.").commit();
     let shallow = clone(&project, "--depth=1 --no-single-branch");
     for command in ["impact --since origin/base", "impact --since HEAD~1", "diff HEAD~1"] {
         shallow.run(command).exits(2).says("git fetch --unshallow");
@@ -96,7 +96,7 @@ fn a_shallow_clone_says_what_to_fetch() {
 #[test]
 fn a_partial_clone_says_what_to_fetch() {
     let project = passing();
-    regress(project.append("spec/a.mdx", " Ids MUST be unique.")).commit();
+    regress(project.append("spec/a.mdx", "\n\nIds MUST be unique.")).commit();
     for (filter, status) in [("--filter=blob:none", 1), ("--filter=tree:0", 2)] {
         let partial = clone(&project, filter);
         for command in ["diff HEAD~1", "check --baseline HEAD~1", "impact --since HEAD~1"] {
@@ -164,7 +164,7 @@ fn a_submodule_is_read_at_the_commit_that_was_pinned() {
         || ["init -q", "add -A", "commit -qm step"].map(|step| project.git(&format!("-C spec/ext {step}")));
     commit_inside();
     project.commit().run("impact --since HEAD").exits(0).omits("Ids MUST");
-    project.append("spec/ext/b.mdx", " Owls MUST hoot twice.");
+    project.append("spec/ext/b.mdx", "\n\nOwls MUST hoot twice.");
     commit_inside();
     project.commit().run("impact --since HEAD~1").exits(0).says("Owls MUST").omits("Ids MUST");
 

@@ -65,8 +65,9 @@ fn a_sentence_that_grows_around_its_quote_is_news() {
     project.run("gate 1 --since HEAD --results results").exits(1).says("0 of 1 that the spec gained");
     project.append(
         "seps/sep-1.yaml",
-        "  - {text: 'pings, which MUST NOT be signed', url: 'https://spec.example/a', excluded: Unseen.}",
+        "  - {text: '... pings, which MUST NOT be signed', url: 'https://spec.example/a', excluded: Unseen.}",
     );
+    project.run("fix --confirm sep-1-c0").exits(0);
     project.run("gate 1 --since HEAD --results results").exits(0);
 }
 
@@ -80,11 +81,12 @@ fn impact_shows_the_sentence_of_an_elided_quote_once() {
 #[test]
 fn each_rule_of_a_sentence_must_be_reached_by_some_row() {
     let (first, other) = ("Servers MUST check the token", "Clients MUST retry once later.");
+    let cut = format!("{first} ...");
     for (texts, status) in [
-        (vec![first, first, other], 1),
+        (vec![&cut, &cut, other], 1),
         (vec![&format!("{first} ... {other}")], 1),
-        (vec![first, "MUST reject expired ones", other], 0),
-        (vec!["Servers MUST check the token and reject expired ones.", other], 0),
+        (vec![&cut, "... MUST reject expired ones", other], 0),
+        (vec!["Servers MUST check the token and MUST reject expired ones.", other], 0),
     ] {
         let project = Project::with_page("Text.");
         project.commit().write("spec/a.mdx", format!("{first} and MUST reject expired ones. {other}"));
@@ -97,13 +99,9 @@ fn each_rule_of_a_sentence_must_be_reached_by_some_row() {
 #[test]
 fn a_change_that_leaves_the_quoted_sentence_alone_is_no_news() {
     for (quote, old, new) in [
-        (
-            "Relays MUST sign",
-            "Relays MUST sign if idle. Relays MUST sign if busy.",
-            "Relays MUST sign if busy. Relays MUST sign if idle.",
-        ),
+        ("Relays MUST sign.", "Relays MUST sign.", "Relays **MUST**\nsign.\n\nMore text."),
+        ("Relays MUST sign.", "Relays MUST [sign](/a).", "Relays MUST [sign](/b)."),
         ("It MUST be set", "```\n// It MUST be set\n```", "```\n// It MUST be set\nid: 1\n```"),
-        ("It MUST log; it MAY count.", "It MUST log; it MAY count.", "It MUST log. It MAY count."),
     ] {
         let project = Project::with_page(old);
         project

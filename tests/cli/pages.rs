@@ -35,7 +35,7 @@ fn anchors_are_heading_slugs_and_explicit_ids() {
         ["/a#the-ttl-field", "/a#gr%C3%B6%C3%9Fe", "/a#größe-2", "/a#phase-2-retry", "/a#mine", "/a/#old", "/a?x=1"];
     assert_eq!(links(&project, &good), ["ok"; 7]);
     assert_eq!(links(&project, &["/a#%ZZ", "/a#named", "/a#Mine", "/a#phase-2:-retry"]), ["no-anchor"; 4]);
-    project.run("check").says("did you mean #phase-2-retry?");
+    project.run("check --all").says("did you mean #phase-2-retry?");
 }
 
 #[test]
@@ -60,7 +60,10 @@ fn an_id_before_a_heading_has_that_headings_scope() {
 fn a_link_that_no_spec_covers_is_not_verified() {
     let project = Project::with_page("It MUST be so.");
     let found = project.locate(&[(".org/a", "It MUST be so."), ("/a", "It MUST be so.")]);
-    assert_eq!(found[0], json!({ "link": "external", "quote": "unchecked", "found": [], "revisions": [] }));
+    assert_eq!(
+        found[0],
+        json!({ "standing": "unchecked", "link": "external", "quote": "unchecked", "found": [], "revisions": [] })
+    );
     project.run("build --allow-empty").says("1 of 2");
 }
 

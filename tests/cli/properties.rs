@@ -163,9 +163,9 @@ proptest! {
 
     #[test]
     fn fix_rewords_in_any_style(styles in prop::collection::vec(row_style(), 1..6)) {
-        let page: String = (0..styles.len()).map(|at| format!("The relay's \"part\": number {at} MUST stay small #x, always.\n\n")).collect();
+        let page: String = (0..styles.len()).map(|at| format!("The relay's \"part\": number {at} MUST stay 'small' (see #x).\n\n")).collect();
         let project = Project::with_page(&page);
-        let rows = styles.iter().enumerate().map(|(at, style)| style.replace("ID", &format!("c{at}")).replace("TEXT", &format!("A relay part number {at} MUST stay small.")).replace("URL", &format!("{SITE}/a")));
+        let rows = styles.iter().enumerate().map(|(at, style)| style.replace("ID", &format!("c{at}")).replace("TEXT", &format!("A relays part number {at} MUST stay small.")).replace("URL", &format!("{SITE}/a")));
         project.write("seps/sep-1.yaml", format!("sep: 1\nspec_url: {SITE}/a\nrequirements:\n{}", rows.collect::<String>()));
         project.run("fix --reworded").exits(0).omits("Left for a person");
         project.run("check").exits(0);

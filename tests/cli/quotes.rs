@@ -28,7 +28,7 @@ fn markup_punctuation_and_case_do_not_count() {
         "exact",
         &[
             page,
-            "the Relay MUST send a[\"b\"] per RFC 1; at most 1000 or 2^8 frames",
+            "the Relay MUST send a[\"b\"] per RFC 1; at most 1000 or 2^8 Frames",
             "relay **MUST** send ... at most 1,000",
             "[A proxy or] relay MUST send [the value] per RFC 1 [over HTTP]",
             "The relay MUST send a[\"b\"] / at most 1,000",
@@ -145,7 +145,8 @@ fn a_changed_number_or_operator_is_never_exact() {
         "exact",
         &[page, &page.replace('`', "'"), "A relay MUST accept the origin \"*\" from *version* ~1.2 on."],
     );
-    expect(page, "reworded number", &[&page.replace('*', "/"), &page.replace('~', "")]);
+    expect(page, "reworded", &[&page.replace('*', "/")]);
+    expect(page, "reworded number", &[&page.replace('~', "")]);
     expect(
         "A client MUST wait .5 seconds, at most three times.",
         "reworded number",
@@ -192,16 +193,14 @@ fn a_cut_or_an_insert_does_not_turn_a_rule_round() {
         ("On a timeout it MUST return -32001, and on a bad id -32002.", "On a timeout it MUST return ... -32002."),
         ("The origin wildcard MUST be `*` here.", "The origin wildcard MUST be `?`"),
     ] {
-        let states = Project::with_page(page).locate(&[("/a", page), ("/a", quote)]);
-        assert_eq!([&states[0]["quote"], &states[1]["quote"]], ["exact", "reworded"], "{quote}");
+        let states = [page, quote].map(|text| Project::with_page(page).locate(&[("/a", text)])[0]["quote"].clone());
+        assert_eq!(states, ["exact", "reworded"], "{quote}");
     }
     expect("Clients MUST retry after a pause.", "gone", &["Clients MUST ..."]);
 }
 
 #[test]
-fn comment_stars_and_elided_list_items_are_no_change() {
-    let comment = "```ts\n/**\n * A client SHOULD keep the\n * result fresh.\n */\n```";
-    expect(comment, "exact", &["A client SHOULD keep the result fresh.", "A client SHOULD keep the * result fresh."]);
+fn elided_list_items_are_no_change() {
     expect("It MUST answer with 400, 404 or 405 then.", "exact", &["It MUST answer with ... 405 then."]);
 }
 

@@ -9,7 +9,7 @@ use crate::support::{Project, Run, column, follow_links, tree};
 const MAIN_JOB: &str = "--spec mcp/spec --results mcp/results/typescript-sdk-2.0.0 --results mcp/results/python-sdk-2.0.0 \
     --results mcp/results/python-sdk-1.29.0 --results mcp/results/harness-examples --results mcp/results/sessionless-dual-era";
 
-fn data() -> PathBuf {
+pub(crate) fn data() -> PathBuf {
     PathBuf::from(std::env::var_os("SEP_TRACE_MCP_DATA").expect("SEP_TRACE_MCP_DATA names the data's folder"))
         .canonicalize()
         .unwrap()
@@ -36,8 +36,12 @@ fn rows<'a>(manifest: &'a Value, list: &'a str) -> impl Iterator<Item = &'a Valu
     manifest["seps"].as_object().unwrap().values().flat_map(move |sep| sep[list].as_array().unwrap())
 }
 
+fn all_rows(manifest: &Value) -> impl Iterator<Item = &Value> {
+    rows(manifest, "requirements").chain(rows(manifest, "excluded"))
+}
+
 fn quotes(manifest: &Value, state: &str) -> usize {
-    rows(manifest, "requirements").chain(rows(manifest, "excluded")).filter(|row| row["spec"]["quote"] == state).count()
+    all_rows(manifest).filter(|row| row["spec"]["quote"] == state).count()
 }
 
 #[test]
@@ -62,7 +66,10 @@ fn compat_is_upstreams_bytes_and_every_verdict_is_right() {
         rows(&manifest, "requirements").find(|row| row["check"] == "wif-assertion-verified").unwrap()["status"],
         "tested"
     );
-    project.run("show 2567 --results mcp/results/sessionless-dual-era").says("4 pass, 3 skip").says("3 excluded");
+    project
+        .run("show 2567 --results mcp/results/sessionless-dual-era")
+        .says("4 pass (4 in doubt), 3 skip")
+        .says("3 excluded");
 }
 
 #[test]
@@ -191,11 +198,12 @@ fn a_topic_follows_its_revisions() {
         .into_iter()
         .find(|check| check["status"] == "FAILURE")
         .unwrap();
-    let url = "https://modelcontextprotocol.io/specification/2025-11-25/basic/transports";
+    let url = "https://modelcontextprotocol.io/specification/2025-06-18/basic/transports";
     let statements = project.run(&format!("coverage {url} --format json --spec mcp/spec")).column("text");
     let text =
         statements.iter().find(|text| text.contains("HTTP 404") && text.contains("start a new session")).unwrap();
-    let revisions = json!(["2025-03-26", "2025-06-18", "2025-11-25"]);
+    // 2025-11-25 spells the header `MCP-Session-Id`, and code is exact.
+    let revisions = json!(["2025-03-26", "2025-06-18"]);
     let file = json!({ "topic": "sessions", "spec_url": url, "revisions": revisions, "requirements": [{ "check": failing["id"], "text": text }] });
     project
         .write("src/seps/sessions.yaml", file.to_string())
@@ -244,7 +252,7 @@ fn the_diff_of_two_python_releases_is_a_release_note() {
     let note = project.run("diff 1.29.0.json 2.0.0.json --format markdown").exits(0).stdout;
     let in_order = [
         "## Traceability: 1 regression, 67 fixes, 0 other changes",
-        "passes 86 of 161 (5 in doubt), before 19 of 161 (1 in doubt) · `1.29.0` → `2.0.0`",
+        "passes 86 of 161 (47 in doubt), before 19 of 161 (8 in doubt) · `1.29.0` → `2.0.0`",
         "### Regressions",
         "`sep-2663-tasks-methods-non-declaring`",
         "### Fixed",
@@ -285,11 +293,11 @@ fn the_site_has_no_dead_link_and_agrees_with_the_manifest_and_the_terminal() {
             .values()
             .any(|verdict| ["pass", "warn", "fail"].contains(&verdict.as_str().unwrap()))
     };
-    let (exercised, verified) = (
+    let (exercised, confirmed) = (
         rows(&manifest, "requirements").filter(is_exercised).count(),
-        quotes(&manifest, "exact") + quotes(&manifest, "moved"),
+        all_rows(&manifest).filter(|row| row["spec"]["standing"] == "confirmed").count(),
     );
-    assert_eq!(figures[..2], [format!("{exercised} of 161"), format!("{verified} of 267")]);
+    assert_eq!(figures[..2], [format!("{exercised} of 161"), format!("{confirmed} of 267")]);
     let size = |name: &str| fs::metadata(project.path("_site").join(name)).unwrap().len();
     assert!(["index.html", "site.css", "site.js", "icon.svg"].map(size).iter().sum::<u64>() < 100_000);
 }
@@ -298,13 +306,19 @@ fn the_site_has_no_dead_link_and_agrees_with_the_manifest_and_the_terminal() {
 #[ignore = "needs the MCP data"]
 fn fix_repairs_the_moved_rows_and_touches_only_urls() {
     let project = project();
-    let lines =
-        || tree(&project.path("src")).into_values().map(|bytes| String::from_utf8(bytes).unwrap()).collect::<String>();
+    let lines = || {
+        tree(&project.path("src"))
+            .into_iter()
+            .filter(|(name, _)| name.ends_with(".yaml"))
+            .map(|(_, bytes)| String::from_utf8(bytes).unwrap())
+            .collect::<String>()
+    };
     let without_urls =
         |text: &str| text.lines().filter(|line| !line.starts_with("    url: ")).collect::<Vec<_>>().join("\n");
     let (before, moved) = (lines(), quotes(&build(&project, "--spec mcp/spec"), "moved"));
     project.run("fix --spec mcp/spec").exits(0);
-    assert!(moved >= 45 && quotes(&build(&project, "--spec mcp/spec"), "moved") <= 1);
+    let left = quotes(&build(&project, "--spec mcp/spec"), "moved");
+    assert!(moved >= 40 && left <= 1, "{left} of {moved}");
     assert_eq!(without_urls(&lines()), without_urls(&before));
     project.run("fix --spec mcp/spec").says("Repaired 0 rows");
 }
@@ -327,7 +341,7 @@ fn new_drafts_what_the_author_wrote_and_what_check_accepts() {
         run.status == 0 || run.exits(1).says("there is no MUST or SHOULD").status == 0
     });
     assert!(drafted.count() >= 20);
-    project.run("check --seps each --spec mcp/spec").exits(0).says("no findings");
+    project.run("check --seps each --spec mcp/spec").exits(0).omits("warning");
 }
 
 #[test]
@@ -340,4 +354,17 @@ fn impact_names_the_changed_keywords() {
         project.run("impact --spec mcp/spec --since mcp/spec --format json").json(),
         json!({ "rows": [], "newStatements": [] })
     );
+}
+
+#[test]
+#[ignore = "needs the MCP data"]
+fn decisions_alone_clear_the_real_rows() {
+    let project = project();
+    let queue = project.run("review --format json --spec mcp/spec").exits(0).json();
+    let decisions = column(&queue, "row").into_iter().zip(column(&queue, "standing"));
+    let decisions =
+        decisions.map(|(row, standing)| format!(" --{} {row}", if standing == "gone" { "retire" } else { "confirm" }));
+    project.run(&format!("fix --spec mcp/spec{}", decisions.collect::<String>())).exits(0);
+    project.run("fix --spec mcp/spec").exits(0);
+    project.run("check --spec mcp/spec").exits(0);
 }

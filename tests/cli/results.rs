@@ -137,7 +137,7 @@ fn each_shape_of_junit_report_gives_its_verdict() {
         <testsuite name='sep-1-suite'><testcase name='x'/><error message='teardown'/></testsuite></testsuite>");
     project.write("results/coverage.xml", "<coverage/>");
     assert_eq!(verdicts(&project), ["pass", "missing", "fail", "fail", "pass", "skip", "fail", "fail"]);
-    project.run("show 1 --results results").says("a red & raw").says("pass (flaky)");
+    project.run("show 1 --results results").says("a red & raw").says("flaky)");
     project.run("check --results results/coverage.xml").exits(1).says("not a valid JUnit report");
 }
 

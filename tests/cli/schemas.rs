@@ -74,8 +74,9 @@ fn the_manifest_schema_describes_what_is_written_and_no_more() {
     let project = Project::example();
     project.append(
         "seps/sep-27.yaml",
-        "  - text: Unkeyed.\n  - {check: a, issue: x, text: A server SHOULD return at most 9 channels on one page.}\n  \
-         - {excluded: Unseen., issue: x, url: 'https://else.example', revisions: draft, text: It MUST be so.}\n",
+        "  - text: Unkeyed.\n  - {check: a, issue: x, text: Every page except the final 2 MUST carry a nextCursor field.}\n  \
+         - {excluded: Unseen., issue: x, url: 'https://else.example', revisions: draft, text: It MUST be so.}\n  \
+- {excluded: Cut., text: MUST carry a `nextCursor` field}\n",
     );
     project
         .append("example/baselines/tiny-server.yaml", "  - basics\n")
@@ -127,6 +128,27 @@ fn the_impact_schema_describes_what_is_written_and_no_more() {
     let (changed, schema) = (impact(), schema("impact"));
     assert_eq!(json!(column(&changed["rows"], "effect")), schema["$defs"]["row"]["properties"]["effect"]["enum"]);
     describes_exactly(&schema, &[unchanged, changed]);
+}
+
+#[test]
+fn the_schemas_of_findings_and_decisions_describe_what_is_written_and_no_more() {
+    let project = Project::example();
+    project.commit().replace(
+        "example/spec/docs/specification/draft/transport.mdx",
+        "**MUST** answer",
+        "**MAY** answer",
+    );
+    let json = |arguments: &str| project.commit().run(&format!("{arguments} --format json")).json();
+    describes_exactly(&schema("check"), &[json("check")]);
+    describes_exactly(&schema("review"), &[json("review")]);
+    describes_exactly(&schema("show"), &["42", "27", "origin-checked"].map(|name| json(&format!("show {name}"))));
+    describes_exactly(&schema("fix"), &[json("fix"), json("fix --retire sep-27-cursor-lifetime")]);
+    project.append(
+        "example/spec/docs/specification/draft/errors.mdx",
+        "\nEvery page except the final one **MUST** carry a `nextCursor` field.\n",
+    );
+    project.run("fix --confirm sep-27-next-cursor").exits(0);
+    describes_exactly(&schema("lock"), &[toml::from_str(&project.read("seps/traceability.lock")).unwrap()]);
 }
 
 #[test]

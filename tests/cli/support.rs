@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_sep-trace");
 pub(crate) const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 pub(crate) const SITE: &str = "https://spec.example";
+pub(crate) const LOCK: &str = "seps/traceability.lock";
 pub(crate) const TIME: &str = "2026-01-02T03-04-05-678Z";
 
 pub(crate) struct Project(tempfile::TempDir);
@@ -168,9 +169,16 @@ impl Project {
         self.manifest()["seps"]["1"]["requirements"].as_array().unwrap().clone()
     }
 
+    /// That of each check of SEP-1, after a build.
+    #[track_caller]
+    pub(crate) fn standings(&self) -> Vec<String> {
+        self.built_rows("").iter().map(|row| row["spec"]["standing"].as_str().unwrap().to_owned()).collect()
+    }
+
     /// What the manifest says about each row's place in the spec.
     #[track_caller]
     pub(crate) fn locate(&self, rows: &[(&str, &str)]) -> Vec<Value> {
+        let _ = fs::remove_file(self.path(LOCK));
         let built = self.rows(rows).built_rows("");
         assert_eq!(built.len(), rows.len());
         built.into_iter().map(|row| row["spec"].clone()).collect()

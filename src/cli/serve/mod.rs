@@ -70,7 +70,7 @@ fn snapshot(built: Result<FxHashMap<String, Vec<u8>>>) -> Arc<Snapshot> {
 }
 
 fn render(project: &Project) -> Result<FxHashMap<String, Vec<u8>>> {
-    let built = progress::showing(project, || project.build(&Disk))?;
+    let built = progress::showing(project, || project.build(&Disk, false))?;
     let files = Mutex::new(FxHashMap::default());
     built.render_site(&Disk, &|name, bytes| {
         let file = (name.to_owned(), bytes.to_vec());

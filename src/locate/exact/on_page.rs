@@ -8,7 +8,7 @@ use std::ops::Range;
 use memchr::memmem;
 
 use super::{
-    cuts,
+    code, cuts,
     stretch::{Run, Stretch},
 };
 use crate::{
@@ -53,6 +53,28 @@ fn proves_something(page: &Page, chain: &Chain, runs: &[Run]) -> bool {
     quoted >= FEWEST_WORDS || runs.iter().flatten().any(is_statement)
 }
 
+/// A match may run on through a heading or into code, as long as none of its keywords is there.
+pub(super) fn is_normative(page: &Page, runs: &[Run], binds: impl Fn(usize) -> bool) -> bool {
+    let has_keyword = |each: &Stretch| Level::of(&page.words_of(each.sentence)[each.words.clone()]).is_some();
+    let mut all = runs.iter().flatten();
+    all.clone().any(|each| binds(each.sentence))
+        && all.all(|each| binds(each.sentence) || !has_keyword(each))
+        && !is_mention(page, runs)
+}
+
+/// Whether a match is only spoken of, as in: Earlier revisions said "Relays MUST sign."
+fn is_mention(page: &Page, runs: &[Run]) -> bool {
+    let (first, text) = (&runs[0][0], page.text_of(runs[0][0].sentence));
+    let skipped = words::split(&page.words_of(first.sentence)[..first.words.start]).count();
+    let is_rule =
+        || runs.iter().flatten().any(|each| Level::of(&page.words_of(each.sentence)[each.words.clone()]).is_some());
+    let is_in_quotes = || {
+        let before = &text[..words::spans(text)[skipped].start];
+        before.matches(['"', '“', '”']).count() % 2 == 1 && Level::of(&words::normal(before)).is_none()
+    };
+    skipped > 0 && is_rule() && is_in_quotes()
+}
+
 /// The sentences that a match is about, as opposed to those that it only touches.
 pub(super) fn credited(page: &Page, runs: &[Run]) -> Vec<usize> {
     let stretches: Vec<&Stretch> = runs.iter().flatten().collect();
@@ -82,10 +104,20 @@ fn runs_of(page: &Page, scope: &Range<usize>, starts: Range<usize>, piece: &Piec
         }
         follow(page, scope, sentence, at - page.sentences[sentence].word_span().start, &piece.words)
     };
+    let mut attempts = 0;
     hits.filter(|&at| at == 0 || page.normal.as_bytes()[at - 1] == b' ')
         .filter_map(run_at)
-        .take(MOST_ATTEMPTS)
+        .take_while(|run| {
+            attempts += cost(page, run);
+            attempts <= MOST_ATTEMPTS
+        })
+        .filter(|run| code::is_the_same(page, piece, run))
         .collect()
+}
+
+/// Judging a run reads its whole sentence.
+fn cost(page: &Page, run: &Run) -> usize {
+    (1 + page.words_of(run[0].sentence).len() / BYTES_PER_ATTEMPT).min(MOST_ATTEMPTS / 2)
 }
 
 /// Reads `wanted` off the page from a position on, going from each sentence to one that may follow it.
@@ -131,7 +163,7 @@ impl<'a> Fitting<'a> {
 
     /// Adds `run` as the next piece's, then places the pieces after it.
     fn place(&mut self, run: &'a Run, chosen: &mut Vec<&'a Run>) -> bool {
-        self.attempts = self.attempts.saturating_sub(1 + self.page.words_of(run[0].sentence).len() / BYTES_PER_ATTEMPT);
+        self.attempts = self.attempts.saturating_sub(cost(self.page, run));
         let previous = chosen.last().and_then(|run| run.last());
         if self.attempts == 0 || !cuts::may_start(self.page, self.chain, chosen.len(), previous, &run[0]) {
             return false;

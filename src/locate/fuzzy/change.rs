@@ -11,13 +11,17 @@ use crate::{
     locate::{
         index::{Term, term},
         location::Change,
-        quote::Claim,
-        thresholds::{ANNOUNCED, AROUND_KEYWORD, INSERTED_KEYWORD, REBUILT, SAME_PLACE, SMALL_EDIT},
+        quote::{Claim, without_inserts},
+        thresholds::{
+            ANNOUNCED, AROUND_KEYWORD, CASE_WORDS, INSERTED_KEYWORD, REBUILT, SAME_NAME, SAME_PLACE, SMALL_EDIT,
+        },
         tokens::Tokens,
     },
     spec::page::Page,
     text::{
         actor,
+        code::Spelling,
+        harmless,
         keyword::{Keyword, are_opposites, is_negation, is_plain_modal},
         words::{self, is_quantity},
     },
@@ -37,17 +41,71 @@ struct Comparison<'a> {
     span: Range<usize>,
 }
 
-pub(super) fn between(claim: &Claim, page: &Page, phrase: &[usize]) -> Option<Change> {
-    let (text, words) = claim.rendered();
+pub(crate) fn between(claim: &Claim, page: &Page, phrase: &[usize]) -> Option<Change> {
+    let respelled = |text: &str| {
+        let text = harmless::respelled(text).into_owned();
+        (words::normal(&text), text)
+    };
+    let (ours, theirs): (_, Vec<_>) =
+        (respelled(&claim.rendered().0), phrase.iter().map(|&at| respelled(page.text_of(at))).collect());
     let mut spec = Tokens::default();
-    phrase.iter().for_each(|&at| spec.append(page.text_of(at), page.words_of(at)));
-    let comparison = Comparison::new(Tokens::of(&text, &words), spec);
+    theirs.iter().for_each(|(words, text)| spec.append(text, words));
+    let comparison = Comparison::new(Tokens::of(&ours.1, &ours.0), spec);
     let sentence = *phrase.last()?;
     let inherited = page.sentences[sentence].inherits;
     let negation = || comparison.negation_differs().then_some(Change::Negation);
     let number = || comparison.number_differs(page, sentence).then_some(Change::Number);
     let actor = || comparison.actor_differs().then_some(Change::Actor);
     comparison.keyword_change(inherited).or_else(negation).or_else(number).or_else(actor)
+}
+
+/// Whether the sentence is the claim's sibling for another case, as "If it is `working`" is for "If it is cancelled".
+pub(super) fn names_another_case(claim: &Claim, page: &Page, sentence: usize) -> bool {
+    let ((text, words), spelling) = (claim.rendered(), page.spelling(page.sentences[sentence].text_span()));
+    let Comparison { row, spec, edits, .. } =
+        Comparison::new(Tokens::of(&text, &words), Tokens::of(&spelling.text, page.words_of(sentence)));
+    let (spans, keyword) =
+        (words::spans(&spelling.text), spec.words.iter().position(|word| Keyword::parse(word).is_some()));
+    let is_code = |word: usize| spelling.spans.iter().any(|code| code.contains(&spans[word].start));
+    edits.iter().filter(|edit| keyword.is_some_and(|keyword| edit.spec.end <= keyword)).any(|edit| {
+        let (ours, theirs) = (&row.words[edit.row.clone()], &spec.words[edit.spec.clone()]);
+        let is_name = |side: &[&str], other: &Tokens| {
+            (1..=CASE_WORDS).contains(&side.len())
+                && side.iter().all(|word| term(word).is_some() && !is_quantity(word) && !other.words.contains(word))
+        };
+        is_name(ours, &spec)
+            && is_name(theirs, &row)
+            && edit.spec.clone().all(is_code)
+            && strsim::jaro_winkler(&ours.concat(), &theirs.concat()) < SAME_NAME
+    })
+}
+
+/// Whether the spec lacks an "or omitted" that the claim has.
+pub(super) fn drops_an_alternative(claim: &Claim, page: &Page, phrase: &[usize]) -> bool {
+    let ((text, words), mut spec) = (claim.rendered(), Tokens::default());
+    phrase.iter().for_each(|&at| spec.append(page.text_of(at), page.words_of(at)));
+    let Comparison { row, edits, .. } = Comparison::new(Tokens::of(&text, &words), spec);
+    let is_alternative =
+        |edit: &Edit| edit.row.len() > 1 && edit.row.clone().any(|at| row.words[at] == "or" && !row.in_aside[at]);
+    edits.iter().any(|edit| edit.spec.is_empty() && is_alternative(edit))
+}
+
+/// Whether the claim names more things in code that the sentence lacks than the other way round. Asides do not count.
+pub(super) fn drops_code(claim: &Claim, page: &Page, phrase: &[usize]) -> bool {
+    let unknown = |marked: &str, other: &str| {
+        let spelling = Spelling::of_marked(marked);
+        let is_unknown = |span: &Range<usize>| {
+            let code = words::normal(&spelling.text[span.clone()]);
+            code.len() > "e g ".len() && !code.contains(char::is_uppercase) && code != "not " && !other.contains(&code)
+        };
+        spelling.code().into_iter().filter(is_unknown).count()
+    };
+    let ours = without_inserts(&claim.text);
+    let ours = ours.split_once(" (").filter(|_| ours.ends_with([')', '.'])).map_or(&*ours, |(before, _)| before);
+    let theirs = phrase.iter().map(|&at| page.marked(page.sentences[at].text_span())).collect::<Vec<_>>().join(" ");
+    let read: String =
+        phrase.iter().flat_map(|&at| page.context_of(at).chain([at])).map(|at| page.words_of(at)).collect();
+    unknown(ours, &read) > unknown(&theirs, &claim.rendered().1)
 }
 
 impl<'a> Comparison<'a> {
@@ -75,7 +133,13 @@ impl<'a> Comparison<'a> {
         let (ours, theirs) = (modals(&self.row), modals(&self.spec));
         let differs = |&(at, row): &(usize, Option<Keyword>)| {
             let agreement = |&(other, _): &(usize, _)| agreement(&self.row, at, &self.spec, other);
-            let counterpart = theirs.iter().max_by_key(|modal| (agreement(modal), modal.1 == row, modal.1.is_some()));
+            // A lower-case word, such as "the required field", stands in for no keyword that the spec still has.
+            let having = |side: &[(usize, Option<Keyword>)]| side.iter().filter(|modal| modal.1 == row).count();
+            let is_kept = row.is_some() && having(&theirs) >= having(&ours);
+            let counterpart = theirs
+                .iter()
+                .filter(|modal| modal.1.is_some() || !is_kept)
+                .max_by_key(|modal| (agreement(modal), modal.1 == row, modal.1.is_some()));
             let spec = match counterpart {
                 // A lower-case word in the row matters only where the spec has a keyword in its very place.
                 Some(modal) if row.is_none() && agreement(modal) < SAME_PLACE => None,
@@ -149,7 +213,7 @@ impl<'a> Comparison<'a> {
                 && self.small_edits().any(|(row, spec)| row.iter().any(negates) != spec.iter().any(negates)))
     }
 
-    /// Whether the party just before the keyword has become its counterpart, and nothing else around it changed.
+    /// Whether the party just before the keyword has become another, and nothing else around it changed.
     fn actor_differs(&self) -> bool {
         let is_swap = |edit: &Edit| {
             let ([ours], [theirs]) = (&self.row.words[edit.row.clone()], &self.spec.words[edit.spec.clone()]) else {
@@ -157,7 +221,7 @@ impl<'a> Comparison<'a> {
             };
 
             let binds = self.row.words.get(edit.row.end).is_some_and(|next| Keyword::parse(next).is_some());
-            binds && actor::are_counterparts(ours, theirs)
+            binds && actor::differ(ours, theirs)
         };
         self.edits.iter().any(is_swap)
     }

@@ -3,8 +3,8 @@
 //! "Relays MUST drop stale frames. Keys MUST rotate." has two claims. If the first now reads "Each relay MUST drop stale
 //! frames" and nothing is like the second, the quote is reworded, and a part of it is gone.
 
-mod change;
-mod in_place;
+pub(super) mod change;
+pub(super) mod clauses;
 mod likeness;
 mod search;
 
@@ -17,19 +17,21 @@ use super::{
     location::{Change, Location, QuoteState},
     nearness,
     quote::{Claim, Quote},
-    thresholds::{MOST_NAMESAKES, STANDING_SHARE},
+    thresholds::{MOST_NAMESAKES, NEAR_SENTENCE, SAME_RULE, STANDING_SHARE},
 };
 use crate::{
     spec::{AreaId, PageId, SentenceId, Spec, Target},
     text::{keyword::Level, words},
 };
 
-pub(super) struct Fuzzy<'a> {
+pub(super) struct Fuzzy<'a, 's> {
     pub(super) spec: &'a Spec,
-    pub(super) indexes: &'a Indexes<'a>,
+    pub(super) indexes: &'a Indexes<'s>,
+    /// Sentences that are no candidates, such as those that another row quotes word for word.
+    pub(super) is_taken: &'a (dyn Fn(SentenceId) -> bool + Sync),
 }
 
-impl Fuzzy<'_> {
+impl Fuzzy<'_, '_> {
     /// `homes` are the revisions in which the quote stands word for word.
     pub(super) fn find(&self, quote: &Quote, target: &Target, homes: &[AreaId]) -> Option<Location> {
         let (search, claims) = (self.search(target, homes)?, quote.claims());
@@ -40,27 +42,41 @@ impl Fuzzy<'_> {
             Some(Change::Actor) => nearness::kin(self.spec, target, location.found[0].page) <= nearness::Kin::Namesake,
             change => says_enough || change.is_some(),
         };
-        self.match_claims(&claims, |claim| search.best(claim)).filter(stands)
+        self.match_claims(target, &claims, |claim| search.best(claim)).filter(stands)
     }
 
-    /// What the spec says now, when a rule has changed although all the words of its quote were `found`.
-    pub(super) fn changed_all_the_same(&self, quote: &Quote, target: &Target, found: &Location) -> Option<Location> {
-        in_place::changed_sign(self.spec, quote, found).or_else(|| {
-            let old = in_place::suspect(self.spec, target, found)?;
-            let (search, claims) = (self.search(target, &[])?, quote.claims());
-            let successor = |claim: &Claim| in_place::successor(&search, claim, old);
-            claims.iter().find_map(successor)?;
-            let location = self.match_claims(&claims, |claim| successor(claim).or_else(|| search.best(claim)));
-            location.filter(|location| location.change.is_some())
-        })
+    /// The sentence that the cited section holds in place of the quote's, when its words were `found` elsewhere.
+    ///
+    /// The cited section says "Clients MUST retry", and a twin page still has "Clients SHOULD retry". It has not moved.
+    pub(super) fn in_place(&self, quote: &Quote, target: &Target, found: &[SentenceId]) -> Option<Location> {
+        let (search, claims) = (self.search(target, &[])?, quote.claims());
+        let is_cited = |id: SentenceId| match target.section {
+            Some(_) => self.spec.reaches(target, id),
+            None => target.page == Some(id.page) && found.iter().all(|other| other.page != id.page),
+        };
+        let near = |claim: &Claim| search.best_among(claim, &|id| is_cited(id) && !found.contains(&id), NEAR_SENTENCE);
+        target.page.and(claims.iter().find_map(near))?;
+        self.match_claims(target, &claims, |claim| near(claim).or_else(|| search.best(claim)))
     }
 
     fn search<'a>(&'a self, target: &'a Target, homes: &[AreaId]) -> Option<Search<'a>> {
         let (area, home) = (target.area?, homes.last().map(|&home| self.indexes.of(home)));
-        Some(Search { spec: self.spec, target, index: self.indexes.of(area), nearby: self.nearby(target, area), home })
+        Some(Search {
+            spec: self.spec,
+            target,
+            index: self.indexes.of(area),
+            nearby: self.nearby(target, area),
+            home,
+            is_taken: self.is_taken,
+        })
     }
 
-    fn match_claims(&self, claims: &[Claim], find: impl Fn(&Claim) -> Option<Rewording>) -> Option<Location> {
+    fn match_claims(
+        &self,
+        target: &Target,
+        claims: &[Claim],
+        find: impl Fn(&Claim) -> Option<Rewording>,
+    ) -> Option<Location> {
         let matches: Vec<(&Claim, Option<Rewording>)> = claims.iter().map(|claim| (claim, find(claim))).collect();
 
         // The sentences that demand most decide; the others are there to explain them.
@@ -74,26 +90,29 @@ impl Fuzzy<'_> {
 
         let mut location = Location { quote: QuoteState::Reworded, ..Location::default() };
         let mut changes = Vec::new();
-        for (claim, Rewording { id, phrase, is_loose }) in
+        for (claim, Rewording { id, phrase, is_loose, likeness }) in
             matches.iter().filter_map(|(claim, found)| Some((claim, found.as_ref()?)))
         {
             location.found.push(*id);
-            location.is_loose |= is_loose;
+            let change = change::between(claim, self.spec.page(id.page), phrase);
+            // A rough likeness that demands something else may well be another rule. But where the cited section now has
+            // another keyword, the rule was rewritten on purpose.
+            let is_regraded = matches!(change, Some(Change::Keyword { row: Some(_), spec: Some(_) }))
+                && target.section != Some(0)
+                && self.spec.reaches(target, *id);
+            let is_rough = *is_loose || (change.is_some() && *likeness < SAME_RULE);
+            location.is_loose |=
+                (is_rough && !is_regraded) || change::drops_code(claim, self.spec.page(id.page), phrase);
             let read = phrase.iter().map(|&index| SentenceId { index, ..*id });
             let unseen: Vec<_> = read.filter(|id| !location.touched.contains(id)).collect();
             location.touched.extend(unseen);
-            changes.extend(change::between(claim, self.spec.page(id.page), phrase));
+            changes.extend(change);
         }
         changes.extend((heaviest.is_some() && standing < deciding().count()).then_some(Change::PartGone));
         location.change =
             changes.iter().find(|change| matches!(change, Change::Keyword { .. })).or(changes.first()).copied();
         let is_remark = |(claim, found): &&(&Claim, Option<Rewording>)| found.is_none() && weight(claim).is_none();
         location.remarks = matches.iter().filter(is_remark).map(|(claim, _)| claim.text.clone()).collect();
-        // Taking the whole sentence would make the row answer for a stronger rule than its author quoted.
-        let stronger =
-            location.touched.iter().filter_map(|id| Level::of(self.spec.page(id.page).words_of(id.index))).max();
-        location.is_loose |=
-            heaviest.is_some() && stronger > claims.iter().filter_map(|claim| Level::of(&claim.quoted)).max();
         location.covers = location.touched.clone();
         location.current = Some(self.spec.as_quote(&location.touched));
         Some(location)

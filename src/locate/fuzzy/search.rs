@@ -5,7 +5,10 @@
 
 use std::ops::RangeInclusive;
 
-use super::likeness::{Candidate, Profile};
+use super::{
+    change,
+    likeness::{Candidate, Profile},
+};
 use crate::{
     locate::{
         index::{Index, Term, term},
@@ -32,6 +35,7 @@ pub(super) struct Search<'a> {
     pub(super) nearby: Vec<RangeInclusive<PageId>>,
     /// The newest revision in which the quote stands word for word.
     pub(super) home: Option<&'a Index>,
+    pub(super) is_taken: &'a (dyn Fn(SentenceId) -> bool + Sync),
 }
 
 pub(super) struct Rewording {
@@ -39,6 +43,7 @@ pub(super) struct Rewording {
     /// The sentence with those around it that the quote draws on, in page order.
     pub(super) phrase: Vec<usize>,
     pub(super) is_loose: bool,
+    pub(super) likeness: f32,
 }
 
 struct Scored<'a> {
@@ -53,6 +58,16 @@ struct Scored<'a> {
 
 impl Search<'_> {
     pub(super) fn best(&self, claim: &Claim) -> Option<Rewording> {
+        self.best_among(claim, &|_| true, 0.0)
+    }
+
+    /// The best of the `wanted` sentences that has at least some likeness.
+    pub(super) fn best_among(
+        &self,
+        claim: &Claim,
+        wanted: &dyn Fn(SentenceId) -> bool,
+        least: f32,
+    ) -> Option<Rewording> {
         let quoted = Profile::of([claim.quoted.as_str()]);
         let bare = without_remark(claim).filter(|bare| bare.terms != quoted.terms);
         let after_keyword = words::split(&claim.quoted).skip_while(|word| Keyword::parse(word).is_none());
@@ -74,35 +89,48 @@ impl Search<'_> {
                 (ours, theirs) => by_action + if ours == theirs { 0.0 } else { OTHER_LEVEL },
             };
             let margin = Some(likeness - doubt).filter(|&left| left >= UNDER_ANCHOR)? - self.needed(id);
-            (margin >= 0.0).then_some(Scored { id, candidate, likeness, kept, merit: likeness + margin })
+            (margin >= 0.0 && likeness >= least).then_some(Scored {
+                id,
+                candidate,
+                likeness,
+                kept,
+                merit: likeness + margin,
+            })
         };
-        let mut passing: Vec<Scored> = self.candidates(&quoted.terms).into_iter().filter_map(score).collect();
+        let mut passing: Vec<Scored> =
+            self.candidates(&quoted.terms).into_iter().filter(|&id| wanted(id)).filter_map(score).collect();
         let distance = |scored: &Scored| (nearness::distance(self.spec, self.target, scored.id.page), scored.id);
         passing.sort_by(|a, b| b.merit.total_cmp(&a.merit).then_with(|| distance(a).cmp(&distance(b))));
-        let best = passing.into_iter().take(TRIES).find(|scored| !self.has_better_origin(scored))?;
+        let is_sibling =
+            |scored: &Scored| change::names_another_case(claim, self.spec.page(scored.id.page), scored.id.index);
+        let best =
+            passing.into_iter().take(TRIES).find(|scored| !self.has_better_origin(scored) && !is_sibling(scored))?;
         let lacks_much = best.kept < CLOSELY_KEPT && (1.0 - best.kept) * quoted.terms.len() as f32 > FEW_LOST;
-        let is_loose = lacks_much || best.candidate.lacks_run_of(LOST_PHRASE, &demanded(claim));
-        Some(Rewording { id: best.id, phrase: best.candidate.phrase, is_loose })
+        let is_loose = lacks_much
+            || best.candidate.lacks_run_of(LOST_PHRASE, &demanded(claim))
+            || change::drops_an_alternative(claim, self.spec.page(best.id.page), &best.candidate.phrase);
+        Some(Rewording { id: best.id, phrase: best.candidate.phrase, is_loose, likeness: best.likeness })
     }
 
-    pub(super) fn candidates(&self, terms: &[Term]) -> Vec<SentenceId> {
+    fn candidates(&self, terms: &[Term]) -> Vec<SentenceId> {
         let (mut near, mut far) = (Vec::new(), Vec::new());
         for places in self.index.sharing(terms) {
             let Sentence { kind, level, .. } = self.spec.page(places[0].page).sentences[places[0].index];
             if level.is_none() && matches!(kind, Kind::Code | Kind::Heading | Kind::Cell { is_header: true, .. }) {
                 continue;
             }
+            let is_free = |&&id: &&SentenceId| !(self.is_taken)(id) && self.spec.is_normative(id, self.target);
             let within = |pages: &RangeInclusive<PageId>| {
                 let from = places.partition_point(|place| place.page < *pages.start());
                 let to = places.partition_point(|place| place.page <= *pages.end());
-                places[from..to].iter().take(REPEATS)
+                places[from..to].iter().filter(is_free).take(REPEATS)
             };
             let before = near.len();
             near.extend(self.nearby.iter().flat_map(within));
             if near.len() == before && far.len() < CANDIDATES {
                 // The neighbours in page order share the most folders with the cited page.
                 let split = places.partition_point(|place| Some(place.page) < self.target.page);
-                far.extend(&places[split.saturating_sub(1)..places.len().min(split + 1)]);
+                far.extend(places[split.saturating_sub(1)..places.len().min(split + 1)].iter().filter(is_free));
             }
             if near.len() >= CANDIDATES {
                 break;

@@ -5,62 +5,65 @@ mod reader;
 mod tests;
 mod timeline;
 
-use std::{collections::BTreeMap, path::Path};
+use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use reader::{Found, Reader, Unread};
 use rustc_hash::FxHashMap;
 use timeline::Timeline;
 
-use super::Project;
 use crate::{
     io::git::{self, Entry, Logged},
     locate::Probe,
-    report::cause::{Cause, Commit},
-    spec::{AreaId, Spec, page::Page},
+    report::cause::{Cause, Causes, Commit},
+    spec::{AreaId, Spec},
+    trace::TracedRow,
 };
 
 /// Enough pages to keep every core busy, and few enough that little is read past the last answer.
 const COMMITS_AT_ONCE: usize = 32;
 
-impl Project {
-    /// For each probe, why it does not stand in its area, along the first parents of HEAD.
-    ///
-    /// None where it does stand, and where git tracks no page of the area.
-    pub(crate) fn causes(&self, spec: &Spec, questions: &[(AreaId, Probe)]) -> Vec<Option<Cause>> {
-        let mut open: BTreeMap<usize, &Probe> = (questions.par_iter().enumerate())
-            .filter(|(_, (area, probe))| !stands_today(spec, *area, probe))
-            .map(|(at, (_, probe))| (at, probe))
-            .collect();
-        let mut by_area: BTreeMap<AreaId, Vec<usize>> = BTreeMap::new();
-        open.keys().for_each(|&at| by_area.entry(questions[at].0).or_default().push(at));
-        let timelines: Vec<_> = by_area.par_iter().map(|(&area, _)| Timeline::of(spec, area)).collect();
-
-        let (mut causes, mut reader) = (vec![None; questions.len()], Reader::new(spec));
-        for ((area, asked), timeline) in by_area.into_iter().zip(timelines).rev() {
-            let mut search = Search { area, asked, open: &mut open, causes: &mut causes, holders: Default::default() };
-            let rest = match timeline {
-                Ok(Some(timeline)) => Some(search.walk(&timeline, &mut reader)),
-                Ok(None) => None,
-                Err(reason) => Some(Cause::Unknown(reason)),
-            };
-            search.answer(|_| true, rest);
-        }
-        causes
-    }
+/// Why each of these rows that needs a decision does: what ended its locked reading, or else its quote.
+pub(crate) fn causes_of<'a>(rows: impl Iterator<Item = TracedRow<'a>>) -> Causes {
+    let rows: Vec<TracedRow> = rows.filter(|row| row.standing().needs_decision()).collect();
+    let Some(first) = rows.first() else { return Causes::default() };
+    let ask = |row: &TracedRow| {
+        let target = &row.location.target;
+        let probe = row.seen().map_or_else(|| Probe::quote(row.text(), target), Probe::reading);
+        Some((row.id, (target.area?, probe)))
+    };
+    let (ids, questions): (Vec<_>, Vec<_>) = rows.iter().filter_map(ask).unzip();
+    ids.into_iter().zip(causes(&first.trace.spec, &questions)).filter_map(|(id, cause)| Some((id, cause?))).collect()
 }
 
-/// Whether words stand by being on this page. A changelog repeats the rules that it says are gone.
+/// For each probe, why it does not stand in its area, along the first parents of HEAD.
 ///
-/// `path` is a route, or a file's path.
-fn counts(path: &str, _page: &Page) -> bool {
-    !Path::new(path).file_stem().is_some_and(|name| name.eq_ignore_ascii_case("changelog"))
+/// None where it does stand, and where git tracks no page of the area.
+fn causes(spec: &Spec, questions: &[(AreaId, Probe)]) -> Vec<Option<Cause>> {
+    let mut open: BTreeMap<usize, &Probe> = (questions.par_iter().enumerate())
+        .filter(|(_, (area, probe))| !stands_today(spec, *area, probe))
+        .map(|(at, (_, probe))| (at, probe))
+        .collect();
+    let mut by_area: BTreeMap<AreaId, Vec<usize>> = BTreeMap::new();
+    open.keys().for_each(|&at| by_area.entry(questions[at].0).or_default().push(at));
+    let timelines: Vec<_> = by_area.par_iter().map(|(&area, _)| Timeline::of(spec, area)).collect();
+
+    let (mut causes, mut reader) = (vec![None; questions.len()], Reader::new(spec));
+    for ((area, asked), timeline) in by_area.into_iter().zip(timelines).rev() {
+        let mut search = Search { area, asked, open: &mut open, causes: &mut causes, holders: Default::default() };
+        let rest = match timeline {
+            Ok(Some(timeline)) => Some(search.walk(&timeline, &mut reader)),
+            Ok(None) => None,
+            Err(reason) => Some(Cause::Unknown(reason)),
+        };
+        search.answer(|_| true, rest);
+    }
+    causes
 }
 
 fn stands_today(spec: &Spec, area: AreaId, probe: &Probe) -> bool {
     let pages = || spec[area].files().filter_map(|file| spec.read(file).ok());
-    let counted = || pages().filter(|&id| counts(&spec[id].route, spec.page(id))).map(|id| spec.page(id));
-    probe.stands(|part| counted().any(|page| probe.parts()[part].stands_on(page)))
+    probe.stands(|part| pages().any(|id| probe.parts()[part].stands_on(spec[id].name_in_route(), spec.page(id))))
 }
 
 /// The questions about one area, at one commit after another.

@@ -8,7 +8,6 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::counts;
 use crate::{
     io::{
         decode_lossy,
@@ -16,7 +15,7 @@ use crate::{
     },
     limits,
     locate::{Probe, Vocabulary},
-    spec::{AreaId, Spec},
+    spec::{self, AreaId, Spec},
 };
 
 /// A part of a question's probe.
@@ -108,6 +107,7 @@ fn test(
         is_lacking: false,
         reason: format!("cannot read an older {path}: {}", error.message),
     })?;
-    let standing = likely.into_iter().filter(|(_, part)| counts(path, &page) && part.stands_on(&page));
+    let name = spec::route_of(path).rsplit('/').next().unwrap_or_default();
+    let standing = likely.into_iter().filter(|(_, part)| part.stands_on(name, &page));
     Ok(standing.map(|(found, _)| found).collect())
 }

@@ -4,9 +4,9 @@ use std::fs;
 
 use super::*;
 use crate::{
-    io::{Disk, Files, Overlay},
-    project::{Config, Inputs},
-    spec::Mapping,
+    io::{Disk, Files},
+    memo::Memo,
+    spec::{Mapping, Target},
 };
 
 const DAILY: &str = "Keys MUST rotate daily.";
@@ -51,10 +51,9 @@ impl Repository {
 
     /// For a quote in the last area of `spec/`.
     fn cause(&self, quote: &str) -> Option<Cause> {
-        let project = Project::new(Config::read(&Overlay::default(), &Inputs::default()).unwrap());
         let mapping = Mapping { url: "https://spec.example".to_owned(), folder: self.0.path().join("spec") };
-        let (spec, _) = Spec::open([(&mapping, &Disk as &dyn Files)], &project.pages).unwrap();
-        project.causes(&spec, &[(spec.areas().next_back().unwrap(), Probe::quote(quote))]).pop().unwrap()
+        let (spec, _) = Spec::open([(&mapping, &Disk as &dyn Files)], &Memo::default()).unwrap();
+        causes(&spec, &[(spec.areas().next_back().unwrap(), Probe::quote(quote, &Target::default()))]).pop().unwrap()
     }
 
     /// The subject of the commit, or the description of any other cause.

@@ -1,9 +1,11 @@
 //! Compares two manifests.
 
+mod lock;
 mod render;
 
 use std::collections::BTreeSet;
 
+use lock::LockChanges;
 pub(crate) use render::document;
 use serde::Serialize;
 
@@ -13,10 +15,10 @@ use crate::{
     ids::CheckId,
     locate::QuoteState,
     results::Verdict,
-    rows::Subject,
+    rows::{Subject, lock::Lock},
     spec::Link,
     text::{self, count, words},
-    trace::{Drift, evidence::TEST_PREFIX, pairing},
+    trace::{Drift, Standing, evidence::TEST_PREFIX, pairing},
 };
 
 #[derive(Debug, Default, Serialize)]
@@ -28,6 +30,8 @@ pub(crate) struct Diff {
     pub(crate) other: Vec<Change>,
     /// What holds for a whole side, and is said once in place of a change for each row.
     pub(crate) notes: Vec<String>,
+    /// Empty unless both sides have a lock to compare.
+    lock: LockChanges,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -41,9 +45,9 @@ pub(crate) struct Change {
     implementation: Option<String>,
     before: String,
     after: String,
-    /// It became a pass, of a check whose rule has changed or gone.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    in_doubt: bool,
+    /// For a new pass of a check that is not confirmed, why that is no plain pass.
+    #[serde(rename = "inDoubt", skip_serializing_if = "Option::is_none", serialize_with = "as_true")]
+    doubt: Option<&'static str>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -56,6 +60,10 @@ enum Kind {
     Link,
     Row,
     Text,
+}
+
+fn as_true<S: serde::Serializer>(_: &Option<&str>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bool(true)
 }
 
 fn as_text<S: serde::Serializer>(subject: &Subject, serializer: S) -> Result<S::Ok, S::Error> {
@@ -79,7 +87,8 @@ struct Comparison<'a> {
     old_has_quotes: bool,
 }
 
-pub(crate) fn compare(old: &Manifest, new: &Manifest) -> Diff {
+pub(crate) fn compare(old: &Manifest, new: &Manifest, locks: Option<(&Lock, &Lock)>) -> Diff {
+    let lock = locks.map(|(old, new)| LockChanges::between(old, new)).unwrap_or_default();
     let (before, after) = (present(old), present(new));
     let reference =
         |manifest: &Manifest| manifest.implementations().first().map(|each| (each.name.clone(), each.no_results));
@@ -90,7 +99,8 @@ pub(crate) fn compare(old: &Manifest, new: &Manifest) -> Diff {
     };
     let implementations = after.iter().copied().filter(|name| before.contains(name)).collect();
     let diff = Diff {
-        changed: without_sources(old) != without_sources(new),
+        changed: !lock.is_empty() || without_sources(old) != without_sources(new),
+        lock,
         notes: notes(old, new, same_reference),
         ..Diff::default()
     };
@@ -183,7 +193,7 @@ impl Comparison<'_> {
                 implementation: None,
                 before,
                 after,
-                in_doubt: false,
+                doubt: None,
             };
             self.record(Direction::Neither, change);
             return new.rows().into_iter().for_each(|row| self.new_drift(subject, row));
@@ -248,8 +258,8 @@ impl Comparison<'_> {
             let direction = verdict_direction(before, after);
             told = told.or((at == 0).then_some(direction));
             let change = change(Kind::Verdict, subject, row, before.name(), after.name());
-            let in_doubt = after == Verdict::Pass && new.is_in_doubt();
-            self.record(direction, Change { implementation: Some(name.to_owned()), in_doubt, ..change });
+            let doubt = new.doubt().filter(|_| after == Verdict::Pass);
+            self.record(direction, Change { implementation: Some(name.to_owned()), doubt, ..change });
         }
         match (old.status, new.status) {
             _ if !self.same_reference
@@ -266,18 +276,26 @@ impl Comparison<'_> {
 
     fn quotes(&mut self, subject: &Subject, old: &SpecState, new: &SpecState, row: AnyRow) {
         let (before, after) = (drift(old), drift(new));
-        let direction = match (old.quote, new.quote) {
-            (QuoteState::Unchecked, _) => Direction::Neither,
-            (_, QuoteState::Unchecked) if old.quote.is_verified() => Direction::Worse,
-            (_, QuoteState::Unchecked) => Direction::Neither,
-            _ if new.drift().is_none_or(|now| old.drift().is_some_and(|then| then < now)) => Direction::Better,
+        // Before there were standings, some quotes were called word for word that no longer are.
+        let is_only_stricter =
+            old.standing.is_none() && new.standing() == Standing::Unconfirmed && old.quote.is_verified();
+        let direction = match (old.standing(), new.standing()) {
+            (Standing::Retired, Standing::Retired) => return,
+            (_, Standing::Retired) if row.check.is_some() => Direction::Worse,
+            (Standing::Confirmed, Standing::Unchecked) => Direction::Worse,
+            (Standing::Unchecked, _) | (_, Standing::Unchecked | Standing::Retired) => Direction::Neither,
+            _ if is_only_stricter => Direction::Neither,
+            (Standing::Retired, Standing::Confirmed) => Direction::Better,
+            (was, is) if was < is || new.drift().is_none_or(|now| old.drift().is_some_and(|then| then < now)) => {
+                Direction::Better
+            }
             _ => Direction::Worse,
         };
         let is_dead = |link| matches!(link, Link::NoAnchor | Link::NoPage);
         if before != after {
             self.record(direction, change(Kind::Quote, subject, row, before, after));
-        } else if old.current.as_deref().map(words::normal) != new.current.as_deref().map(words::normal) {
-            self.record(Direction::Worse, change(Kind::Quote, subject, row, before, "reworded again"));
+        } else if old.standing.is_some() && new.standing().needs_decision() && !old.reads_like(new) {
+            self.record(Direction::Worse, change(Kind::Quote, subject, row, before, "changed again"));
         } else if old.link != new.link {
             let direction = if is_dead(new.link) && !is_dead(old.link) { Direction::Worse } else { Direction::Neither };
             self.record(direction, change(Kind::Link, subject, row, old.link.name(), new.link.name()));
@@ -294,7 +312,7 @@ fn change(kind: Kind, subject: &Subject, row: AnyRow, before: &str, after: &str)
         implementation: None,
         before: before.to_owned(),
         after: after.to_owned(),
-        in_doubt: false,
+        doubt: None,
     }
 }
 
@@ -317,7 +335,10 @@ fn drift(spec: &SpecState) -> &'static str {
     match spec.drift() {
         Some(Drift::Keyword) => "keyword changed",
         Some(Drift::Rule) => "rule changed",
-        _ => spec.quote.name(),
+        Some(Drift::Reading) => "reading changed",
+        Some(Drift::Moved) if spec.standing() == Standing::Unconfirmed => "moved, unconfirmed",
+        Some(drift) => drift.name(),
+        None => spec.standing().name(),
     }
 }
 

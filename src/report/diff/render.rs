@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Change, Diff, Kind};
 use crate::{
     conventions::PROPOSAL,
-    locate::QuoteState,
     report::{
         document::{Bullet, Document, Line, Tone},
         figures::Share,
@@ -13,6 +12,7 @@ use crate::{
     },
     rows::Subject,
     text::{self, count},
+    trace::Standing,
 };
 
 const MOST_COLUMNS: usize = 6;
@@ -34,7 +34,12 @@ pub(crate) fn document(diff: &Diff, old: &Manifest, new: &Manifest) -> Document 
     ));
     let notes = diff.notes.iter().map(Line::from);
     document.list(totals(old, new).chain(notes));
-    if diff.regressions.is_empty() && diff.fixes.is_empty() && diff.other.is_empty() && diff.notes.is_empty() {
+    if diff.regressions.is_empty()
+        && diff.fixes.is_empty()
+        && diff.other.is_empty()
+        && diff.notes.is_empty()
+        && diff.lock.is_empty()
+    {
         document.paragraph(
             "Only details changed, such as links, scenarios, expected failures or ids that no row declares.",
         );
@@ -45,6 +50,7 @@ pub(crate) fn document(diff: &Diff, old: &Manifest, new: &Manifest) -> Document 
     document.section("Regressions", grouped(&diff.regressions, &title, true));
     document.section("Fixed", grouped(&diff.fixes, &title, false));
     document.section("Other changes", grouped(&diff.other, &title, false));
+    diff.lock.add_to(&mut document);
     document.heading("Before and after");
     document.table(table(&before, &after, new));
     document
@@ -61,7 +67,7 @@ fn transition(before: Option<String>, after: Option<String>) -> Line {
 
 fn passing<'a>(rows: impl Iterator<Item = &'a manifest::Row> + Clone, name: &str) -> Option<String> {
     let share = manifest::passing(rows.clone(), name);
-    let in_doubt = manifest::passing(rows.filter(|row| row.is_in_doubt()), name).part;
+    let in_doubt = manifest::passing(rows.filter(|row| row.doubt().is_some()), name).part;
     (share.whole > 0).then(|| if in_doubt > 0 { format!("{share} ({in_doubt} in doubt)") } else { share.to_string() })
 }
 
@@ -117,7 +123,7 @@ fn grouped<'a>(changes: &[Change], title: &dyn Fn(&Subject) -> Option<&'a str>, 
         let detail = |change: &&Change| {
             let quoted = format!("“{}”", text::shorten(&change.text, QUOTED_CHARS));
             let mut was = if is_uniform { String::new() } else { format!(" (was {})", change.before) };
-            was.extend(change.in_doubt.then_some(", in doubt: the rule has changed"));
+            was.extend(change.doubt.map(|doubt| format!(", {doubt}")));
             match &change.check {
                 Some(check) if with_text => Line::new(Tone::Code, check).text(format!("{was} {quoted}")),
                 Some(check) => Line::new(Tone::Code, check).text(was),
@@ -131,13 +137,14 @@ fn grouped<'a>(changes: &[Change], title: &dyn Fn(&Subject) -> Option<&'a str>, 
 
 fn table(before: &Entries, after: &Entries, new: &Manifest) -> Vec<Vec<Line>> {
     let names: Vec<&str> = super::present(new).into_iter().take(MOST_COLUMNS).collect();
-    let header = [PROPOSAL, "Tested", "Excluded", "Quotes verified"].map(Line::from).into_iter();
+    let header = [PROPOSAL, "Tested", "Excluded", "Quotes confirmed"].map(Line::from).into_iter();
     let header = header.chain(names.iter().map(|name| format!("{name} passes").into()));
     let cells = |entry: &manifest::Entry| -> Vec<Option<String>> {
         let tested = Share::of(&entry.requirements, |row| row.status == Status::Tested);
-        let quotes: Vec<QuoteState> = entry.rows().iter().filter_map(|row| Some(row.spec?.quote)).collect();
-        let verified = (!quotes.is_empty()).then(|| Share::of(quotes, QuoteState::is_verified).to_string());
-        let own = [Some(tested.to_string()), Some(entry.excluded.len().to_string()), verified];
+        let quotes: Vec<Standing> = entry.rows().iter().filter_map(|row| Some(row.spec?.standing())).collect();
+        let confirmed =
+            (!quotes.is_empty()).then(|| Share::of(quotes, |standing| standing == Standing::Confirmed).to_string());
+        let own = [Some(tested.to_string()), Some(entry.excluded.len().to_string()), confirmed];
         own.into_iter().chain(names.iter().map(|name| passing(entry.requirements.iter(), name))).collect()
     };
     let row = |subject: &Subject| {

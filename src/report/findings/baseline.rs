@@ -1,34 +1,48 @@
 //! Which drift a manifest already records, so that a team can gate on new drift alone.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use crate::{
+    locate::QuoteState,
     report::manifest::{self, AnyRow, Manifest},
     spec::Link,
     text::words,
-    trace::{RowId, Trace, TracedRow, pairing},
+    trace::{RowId, Standing, Trace, TracedRow, pairing},
 };
 
-pub(crate) fn recorded_rows(trace: &Trace, baseline: &Manifest) -> FxHashSet<RowId> {
+/// What became of a row since the baseline.
+pub(crate) enum Since {
+    /// Whatever drift it has, it had.
+    Recorded,
+    NoLongerChecked,
+}
+
+pub(crate) fn compare(trace: &Trace, baseline: &Manifest) -> FxHashMap<RowId, Since> {
     let entries = baseline.entries();
-    let mut recorded = FxHashSet::default();
+    let mut known = FxHashMap::default();
     for (at, entry) in trace.files().filter_map(|file| Some((file, entries.get(&trace[file].subject)?))) {
         let old = entry.rows();
         let new: Vec<_> = trace.rows_of(at).map(|row| (row.check(), row.text())).collect();
         let partners = pairing::pair(&old.iter().map(AnyRow::identity).collect::<Vec<_>>(), &new);
-        let pairs = trace.rows_of(at).zip(partners).filter_map(|(row, partner)| Some((row, old[partner?])));
-        recorded.extend(pairs.filter(|&(row, old)| is_recorded(row, old)).map(|(row, _)| row.id));
+        known.extend(
+            trace.rows_of(at).zip(partners).filter_map(|(row, partner)| Some((row.id, since(row, old[partner?])?))),
+        );
     }
-    recorded
+    known
 }
 
-fn is_recorded(row: TracedRow, old: AnyRow) -> bool {
-    let (Some(then), now) = (old.spec, manifest::spec_state(row)) else { return false };
+fn since(row: TracedRow, old: AnyRow) -> Option<Since> {
+    let (then, now) = (old.spec?, manifest::spec_state(row));
+    if row.standing() == Standing::Unchecked && then.quote != QuoteState::Unchecked {
+        return Some(Since::NoLongerChecked);
+    }
     let was_missing = |revision| old.revisions.contains(revision) && !then.revisions.contains(revision);
-    let current = |state: &manifest::SpecState| state.current.as_deref().map(words::normal);
-    words::normal(old.text) == words::normal(row.text())
-        && (then.quote, then.keyword_changed, then.rule_changed, current(then))
-            == (now.quote, now.keyword_changed, now.rule_changed, current(&now))
+    // A manifest without standings cannot say whether a quote was cut.
+    let has_same_drift = then.drift() == now.drift() || (then.standing.is_none() && now.cut && then.quote == now.quote);
+    let is_recorded = words::normal(old.text) == words::normal(row.text())
+        && has_same_drift
+        && then.reads_like(&now)
         && (now.link == then.link || now.link == Link::Ok)
-        && row.missing_revisions().into_iter().all(was_missing)
+        && row.missing_revisions().into_iter().all(was_missing);
+    is_recorded.then_some(Since::Recorded)
 }

@@ -5,9 +5,14 @@ use rayon::prelude::*;
 
 use crate::{
     finding::{Finding, Severity},
-    report::escape,
+    report::{
+        document::{Document, Line, Tone},
+        escape,
+    },
     text::count,
 };
+
+const FIRST_FEW: usize = 3;
 
 pub(crate) fn render(findings: &[Finding]) -> String {
     findings.par_iter().map(|finding| escape::for_log(&one(finding)) + "\n\n").collect()
@@ -52,4 +57,30 @@ pub(crate) fn tally(findings: &[Finding]) -> String {
     let parts: Vec<String> =
         counts.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(number, noun)).collect();
     if parts.is_empty() { "no findings".to_owned() } else { parts.join(", ") }
+}
+
+pub(super) fn by_code(findings: &[Finding]) -> impl Iterator<Item = &[Finding]> {
+    findings.chunk_by(|a, b| (a.severity, a.code) == (b.severity, b.code))
+}
+
+/// The first few of each code. `findings` are sorted worst first.
+pub(crate) fn first_of_each(findings: &[Finding]) -> Vec<Finding> {
+    by_code(findings).flat_map(|same| same.iter().take(FIRST_FEW)).cloned().collect()
+}
+
+/// A line for each code, and how to see those that were not `shown`.
+pub(crate) fn totals(findings: &[Finding], shown: usize) -> Document {
+    let mut document = Document::default();
+    let line = |same: &[Finding]| vec![Line::new(Tone::Code, same[0].code.name()), tally(same).into()];
+    if !findings.is_empty() {
+        document.table(by_code(findings).map(line).collect());
+    }
+    let hidden = findings.len() - shown;
+    let rest = if hidden > 0 {
+        format!("; {hidden} not shown: `--all` prints them, and `--only CODE` those of one code")
+    } else {
+        String::new()
+    };
+    document.paragraph(Line::from(tally(findings)).advice(&rest));
+    document
 }

@@ -8,7 +8,7 @@ use crate::{
 pub(super) fn render(findings: &[Finding]) -> String {
     let mut document = Document::default();
     document.title(format!("sep-trace check: {}", super::tally(findings)));
-    for same in findings.chunk_by(|a, b| (a.severity, a.code) == (b.severity, b.code)) {
+    for same in super::human::by_code(findings) {
         let heading = Line::new(Tone::Code, same[0].code.name()).text(format!(": {}", super::tally(same)));
         document.section(heading, same.iter().map(entry));
     }

@@ -6,13 +6,13 @@ mod human;
 mod markdown;
 mod sarif;
 
-pub(crate) use human::{render as human, tally};
+pub(crate) use human::{first_of_each, render as human, tally, totals};
 use serde::Serialize;
 
 use super::escape;
 use crate::{
     finding::{Finding, Severity},
-    source::Position,
+    source::Span,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -37,7 +37,9 @@ pub(crate) fn render(findings: &[Finding], format: Format) -> String {
     }
 }
 
+/// `schema/check.schema.json` describes this.
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Record<'a> {
     code: &'static str,
     level: Severity,
@@ -45,18 +47,40 @@ struct Record<'a> {
     file: &'a str,
     line: u32,
     column: u32,
+    end_line: u32,
+    end_column: u32,
+    row: Option<&'a str>,
+    current: Option<&'a str>,
+    repair: Option<RepairJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct RepairJson<'a> {
+    kind: &'static str,
+    command: &'a str,
+    safe: bool,
 }
 
 impl<'a> Record<'a> {
     fn new(finding: &'a Finding) -> Self {
-        let Position { line, column } = finding.place.span_or_start().start;
+        let (Span { start, end }, about) = (finding.place.span_or_start(), finding.about.as_deref());
+        let repair = about.and_then(|about| about.repair.as_ref());
         Self {
             code: finding.code.name(),
             level: finding.severity,
             message: full_message(finding),
             file: &finding.place.file,
-            line,
-            column,
+            line: start.line,
+            column: start.column,
+            end_line: end.line,
+            end_column: end.column,
+            row: about.map(|about| about.name.as_str()),
+            current: about.and_then(|about| about.current.as_deref()),
+            repair: repair.map(|repair| RepairJson {
+                kind: repair.kind,
+                command: &repair.command,
+                safe: repair.is_safe,
+            }),
         }
     }
 }

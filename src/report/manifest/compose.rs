@@ -8,9 +8,9 @@ use super::{
 use crate::{
     conventions::{self, MANIFEST_DOCS},
     ids::CheckId,
-    locate::Change,
+    locate::{Change, Memory},
     rows::{self, Field, Subject},
-    trace::{FileId, Trace, TracedRow},
+    trace::{Drift, FileId, Trace, TracedRow},
 };
 
 /// With `compat`, it is what upstream writes: no additions, and only ids that begin `sep-N-` are joined.
@@ -136,6 +136,10 @@ fn exclusion(row: TracedRow, reason: String, compat: bool) -> Exclusion {
 pub(crate) fn spec_state(row: TracedRow) -> SpecState {
     let location = row.location;
     SpecState {
+        standing: Some(row.standing()),
+        cut: location.cut.is_some() && row.is_in_doubt(),
+        reading: (location.memory == Memory::Different || row.drift() == Some(Drift::Cut))
+            .then(|| row.trace.spec.reading_of(&location.touched).digest()),
         link: location.target.link,
         quote: location.quote,
         found: row.found_urls(),

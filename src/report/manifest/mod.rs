@@ -19,8 +19,8 @@ use crate::{
     rows::Subject,
     source::Place,
     spec::Link,
-    text::keyword::Level,
-    trace::{Drift, pairing::Identity},
+    text::{keyword::Level, words},
+    trace::{Drift, Facts, Standing, pairing::Identity},
 };
 
 const SCHEMA_VERSION: u32 = 1;
@@ -130,6 +130,9 @@ pub(crate) struct Summary {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub(crate) struct SpecState {
+    /// None in the manifests of 0.1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) standing: Option<Standing>,
     pub(crate) link: Link,
     pub(crate) quote: QuoteState,
     pub(crate) found: Vec<String>,
@@ -139,6 +142,11 @@ pub(crate) struct SpecState {
     pub(crate) keyword_changed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) rule_changed: Option<RuleChange>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) cut: bool,
+    /// For a cut quote or a changed reading, a digest of its reading now, which shows when that changes once more.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) reading: Option<String>,
     pub(crate) revisions: Vec<Revision>,
 }
 
@@ -184,7 +192,33 @@ pub(crate) struct SpecReference {
 
 impl SpecState {
     pub(crate) fn drift(&self) -> Option<Drift> {
-        Drift::of(self.quote, self.keyword_changed, self.rule_changed.is_some())
+        let (quote, keyword_changed, rule_changed) = (self.quote, self.keyword_changed, self.rule_changed.is_some());
+        Facts {
+            standing: self.standing(),
+            quote,
+            keyword_changed,
+            rule_changed,
+            is_cut: self.cut,
+            link_misses: quote == QuoteState::Moved,
+        }
+        .drift()
+    }
+
+    /// Whether the spec says the same to both, as far as they record it.
+    pub(crate) fn reads_like(&self, other: &Self) -> bool {
+        let current = |state: &Self| state.current.as_ref().map(|current| words::normal(&current.replace('`', "")));
+        current(self) == current(other) && (self.standing.is_none() || self.reading == other.reading)
+    }
+
+    /// Where none is recorded, the best that the other keys allow.
+    pub(crate) fn standing(&self) -> Standing {
+        self.standing.unwrap_or(match self.quote {
+            _ if self.keyword_changed || self.rule_changed.is_some() => Standing::Changed,
+            QuoteState::Exact | QuoteState::Moved => Standing::Confirmed,
+            QuoteState::Reworded => Standing::Unconfirmed,
+            QuoteState::Gone => Standing::Gone,
+            QuoteState::Unchecked => Standing::Unchecked,
+        })
     }
 }
 
@@ -226,9 +260,9 @@ impl Row {
         self.results.as_ref()?.get(implementation).copied()
     }
 
-    /// Whether its rule has changed or gone, so that a pass may say nothing about the spec as it stands.
-    pub(crate) fn is_in_doubt(&self) -> bool {
-        self.spec.as_ref().and_then(SpecState::drift).is_some_and(Drift::casts_doubt)
+    /// Why a pass of it is no plain pass.
+    pub(crate) fn doubt(&self) -> Option<&'static str> {
+        self.spec.as_ref()?.standing().doubt()
     }
 }
 

@@ -55,7 +55,16 @@ pub(crate) fn parse(path: &Path, source: Source) -> (Option<RequirementFile>, Ve
     };
 
     let rows = row_nodes(&root).iter().map(|node| row(node, &root)).collect();
-    let file = RequirementFile { path: path.to_owned(), subject, spec_url: field(&root, "spec_url"), rows, source };
+    let lists = root.entries().iter().filter(|(_, value)| !value.items().is_empty()).filter_map(|(key, _)| key.text());
+    let ignored_list = lists.filter(|key| !schema::FILE_KEYS.contains(key)).map(str::to_owned).next();
+    let file = RequirementFile {
+        ignored_list,
+        path: path.to_owned(),
+        subject,
+        spec_url: field(&root, "spec_url"),
+        rows,
+        source,
+    };
     (Some(file), findings)
 }
 

@@ -1,18 +1,29 @@
 //! Feeds raw HTML and MDX components to the builder. Only what is mapped here survives, which sanitises the page.
 
+use std::cell::OnceCell;
+
 use quick_xml::{
     events::attributes::Attributes,
     parser::{ElementParser, Parser},
 };
 
 use super::builder::{Builder, Owner};
-use crate::spec::page::{Element, Mark};
+use crate::{
+    finding::Code,
+    spec::page::{Element, Mark},
+};
 
 pub(super) fn is_inline_component(name: &str) -> bool {
     ["Badge", "Icon", "Tooltip"].contains(&name)
 }
 
-pub(super) struct Reader {
+/// Readers never see what these hold.
+const HIDDEN: [&str; 9] = ["script", "style", "svg", "button", "iframe", "object", "template", "textarea", "video"];
+
+pub(super) struct Reader<'a> {
+    markdown: &'a str,
+    /// Where the last end tag of each of `HIDDEN` stands, once that was needed.
+    last_ends: [OnceCell<Option<usize>>; HIDDEN.len()],
     is_mdx: bool,
     /// The element whose content readers never see, while it is open.
     hidden_by: Option<String>,
@@ -36,9 +47,9 @@ enum Role {
     Text,
 }
 
-impl Reader {
-    pub(super) fn new(is_mdx: bool) -> Self {
-        Self { is_mdx, hidden_by: None }
+impl<'a> Reader<'a> {
+    pub(super) fn new(markdown: &'a str, is_mdx: bool) -> Self {
+        Self { markdown, last_ends: Default::default(), is_mdx, hidden_by: None }
     }
 
     /// A tag within a paragraph. An unknown component there must not split the sentence, and in Markdown it is a type
@@ -66,7 +77,7 @@ impl Reader {
     /// `origin` maps the offsets of `html` to those of the Markdown.
     pub(super) fn read(&mut self, mut html: &str, origin: impl Fn(usize) -> usize, builder: &mut Builder) {
         let length = html.len();
-        while !html.is_empty() && !builder.is_too_deep() {
+        while !html.is_empty() && !builder.has_failed() {
             let markup = self.markup_length(html);
             let text_end = || memchr::memchr2(b'<', b'\n', &html.as_bytes()[1..]).map_or(html.len(), |at| at + 1);
             let (piece, rest) =
@@ -77,11 +88,26 @@ impl Reader {
                 Some(tag) if self.is_hiding() => drop(self.hidden_by.take_if(|name| *name == tag.name)),
                 Some(tag) if piece.starts_with("</") => close(&tag, builder),
                 Some(tag) => self.open(&tag, builder),
+                None if markup.is_some() && piece.starts_with("<!--") && !self.comment_ends(start) => {
+                    builder.fail(Code::InvalidSpec, "this comment is never closed with `-->`")
+                }
                 None if self.is_hiding() || piece.starts_with("<!") => {}
                 None => builder.html_text(piece),
             }
             html = rest;
         }
+    }
+
+    /// Another comment's end does not count.
+    fn comment_ends(&self, start: usize) -> bool {
+        let comment = self.markdown.get(start + "<!".len()..).and_then(|rest| rest.split_once("-->"));
+        comment.is_some_and(|(inner, _)| !inner.contains("<!--"))
+    }
+
+    fn ends_later(&self, name: &str, start: usize) -> bool {
+        let last_end = || self.markdown.to_ascii_lowercase().rfind(&format!("</{name}"));
+        let cell = HIDDEN.iter().position(|hidden| *hidden == name).map(|at| &self.last_ends[at]);
+        cell.is_some_and(|cell| *cell.get_or_init(last_end) > Some(start))
     }
 
     /// The length of the tag or comment that `html` starts with. One that never ends takes all that is left.
@@ -130,6 +156,8 @@ impl Reader {
         match role {
             Role::Text => builder.text(tag.written),
             _ if tag.written.ends_with("/>") => {}
+            // With no end tag it is a placeholder, as in `List<object>`.
+            Role::Hidden if !self.ends_later(&tag.name, builder.origin.start) => builder.text(tag.written),
             Role::Hidden => self.hidden_by = Some(tag.name.clone()),
             Role::Element(element) => builder.open(Some(element), Owner::html(&tag.name)),
             Role::Block => builder.open(None, Owner::html(&tag.name)),
@@ -187,9 +215,7 @@ fn role(name: &str, written: &str) -> Role {
         }
         "div" | "p" | "section" | "aside" | "article" | "header" | "footer" | "figure" | "figcaption" | "center"
         | "dl" | "dd" | "thead" | "tbody" | "tfoot" | "caption" | "form" | "nav" | "main" => return Role::Block,
-        "script" | "style" | "svg" | "button" | "iframe" | "object" | "template" | "textarea" | "video" => {
-            return Role::Hidden;
-        }
+        _ if HIDDEN.contains(&name) => return Role::Hidden,
         "a" => Element::Link("".into()),
         "b" | "strong" => Element::Strong,
         "i" | "em" | "cite" | "var" | "dfn" => Element::Emphasis,

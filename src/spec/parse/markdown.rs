@@ -18,7 +18,7 @@ const OPTIONS: Options = Options::ENABLE_TABLES
 pub(super) fn read(markdown: &str, is_mdx: bool, builder: &mut Builder) {
     let (mut html_block, mut html_seams) = (String::new(), Seams::default());
     let mut in_table_head = false;
-    let mut html = html::Reader::new(is_mdx);
+    let mut html = html::Reader::new(markdown, is_mdx);
 
     for (event, span) in Parser::new_ext(markdown, OPTIONS).into_offset_iter() {
         builder.origin = span.clone();
@@ -59,7 +59,7 @@ pub(super) fn read(markdown: &str, is_mdx: bool, builder: &mut Builder) {
             Event::Rule => builder.block_mark(Mark::Rule),
             _ => {}
         }
-        if builder.is_too_deep() {
+        if builder.has_failed() {
             return;
         }
     }

@@ -5,7 +5,11 @@
 //! lines and `{/* comments */}` are dropped.
 
 use super::origin::Seams;
-use crate::{source::Source, yaml};
+use crate::{
+    finding::{Code, Finding},
+    source::{Place, Position, Source},
+    yaml,
+};
 
 /// How far a tag's attributes may run.
 const LONGEST_TAG: usize = 4096;
@@ -17,7 +21,7 @@ pub(super) struct Prepared {
     pub(super) seams: Seams,
 }
 
-pub(super) fn prepare(source: &str, is_mdx: bool) -> Prepared {
+pub(super) fn prepare(source: &str, is_mdx: bool) -> Result<Prepared, Finding> {
     let (front_matter, body) = split_front_matter(source);
     let mut scanner = Scanner {
         rest: body,
@@ -25,6 +29,7 @@ pub(super) fn prepare(source: &str, is_mdx: bool) -> Prepared {
         is_mdx,
         after_blank: true,
         fence: None,
+        fault: None,
         components: Vec::new(),
         out: Prepared {
             title: title(front_matter),
@@ -32,10 +37,15 @@ pub(super) fn prepare(source: &str, is_mdx: bool) -> Prepared {
             seams: Seams::default(),
         },
     };
-    while !scanner.rest.is_empty() {
+    while !scanner.rest.is_empty() && scanner.fault.is_none() {
         scanner.next_line();
     }
-    scanner.out
+    match scanner.fault {
+        Some((at, message)) => {
+            Err(Finding::new(Code::InvalidSpec, Place::point("", Position::START.after(&source[..at])), message))
+        }
+        None => Ok(scanner.out),
+    }
 }
 
 fn split_front_matter(source: &str) -> (&str, &str) {
@@ -64,6 +74,8 @@ struct Scanner<'a> {
     after_blank: bool,
     /// The character and length of the fence that is open.
     fence: Option<(char, usize)>,
+    /// What would lose rules in silence, and its offset.
+    fault: Option<(usize, &'static str)>,
     components: Vec<Component<'a>>,
     out: Prepared,
 }
@@ -97,6 +109,8 @@ impl<'a> Scanner<'a> {
         if self.track_fence(content) {
             self.advance(line.len() - content.len());
             self.emit(indent, content);
+        } else if line.starts_with("<<<<<<< ") || line.starts_with(">>>>>>> ") {
+            self.fault = Some((self.offset(), "the page has a conflict marker; finish the merge"));
         } else if self.is_mdx
             && after_blank
             && written == 0
@@ -166,9 +180,12 @@ impl<'a> Scanner<'a> {
         while self.is_mdx
             && let Some(start) = comment_start(line)
         {
-            // An unclosed comment hides the rest of the page, as it would in any editor.
-            let after = self.rest[start..].split_once("*/").map_or("", |(_, after)| after.trim_start_matches(' '));
-            let end = self.rest.len() - after.strip_prefix('}').unwrap_or(after).len();
+            let comment = self.rest[start..].split_once("*/").filter(|(inner, _)| comment_start(&inner[1..]).is_none());
+            let Some(after) = comment.and_then(|(_, after)| after.trim_start().strip_prefix('}')) else {
+                self.fault = Some((self.offset() + start, "this comment is never closed with `*/}`"));
+                break;
+            };
+            let end = self.rest.len() - after.len();
             text += &line[..start];
             self.advance(end);
             seams.push((text.len(), self.offset()));

@@ -7,21 +7,14 @@ mod mdx;
 mod origin;
 
 use super::{mount::Flavor, page::Page, statements};
-use crate::{
-    finding::{Code, Finding},
-    limits,
-    source::Place,
-};
+use crate::finding::Finding;
 
 /// An error names no file.
 pub(super) fn page(source: &str, is_mdx: bool, flavor: Flavor) -> Result<Page, Finding> {
-    let prepared = mdx::prepare(source, is_mdx);
+    let prepared = mdx::prepare(source, is_mdx)?;
     let mut builder = builder::Builder::new(flavor, source.len(), origin::Origins::new(source, &prepared.seams));
     markdown::read(&prepared.markdown, is_mdx, &mut builder);
-    let mut page = builder.finish().map_err(|position| {
-        let message = format!("the page is nested past the limit of {} levels", limits::PAGE_DEPTH);
-        Finding::new(Code::OverLimit, Place::point("", position), message)
-    })?;
+    let mut page = builder.finish()?;
     let first_heading = page.sections.get(1).filter(|section| section.level == 1).map(|section| section.title.clone());
     page.title = prepared.title.or(first_heading);
     statements::mark(&mut page);

@@ -49,3 +49,11 @@ impl<'a> Origins<'a> {
         self.cursor.1
     }
 }
+
+/// Where a stretch of a leaf's text is written. A piece that it has whole counts with its markup, such as backticks.
+pub(super) fn origin_of(pieces: &[(Range<usize>, Range<usize>)], text: &Range<usize>) -> Range<usize> {
+    let holding = |at: usize| pieces.get(pieces.partition_point(|(piece, _)| piece.end <= at)).or(pieces.last());
+    let Some(((first, from), (last, to))) = holding(text.start).zip(holding(text.end - 1)) else { return 0..0 };
+    let end = if text.end >= last.end { to.end } else { to.start + text.end.saturating_sub(last.start) };
+    from.start + text.start.saturating_sub(first.start)..end
+}

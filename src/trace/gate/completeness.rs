@@ -7,12 +7,12 @@ use rustc_hash::FxHashMap;
 use super::{Item, ItemState, Request};
 use crate::{
     conventions::{PROPOSAL, RULES_HEADING},
-    locate::{Location, Locator},
+    locate::{Location, Locator, Query},
     results::Verdict,
     rows::Subject,
     spec::{PageId, SentenceId, Spec, Statement},
     text::{count, words},
-    trace::{Trace, TracedRow},
+    trace::{Standing, Trace, TracedRow},
 };
 
 const COMPLETE: (&str, &str) = ("complete", "Every MUST and SHOULD has a row");
@@ -27,7 +27,8 @@ pub(crate) fn specification_section(spec: &Spec, page: PageId) -> Option<usize> 
     titled.min().map(|(.., at)| at)
 }
 
-pub(super) fn item(trace: &Trace, rows: &[TracedRow], request: &Request) -> Item {
+/// Beside the item, the statements without a row in the proposal's other sections.
+pub(super) fn item(trace: &Trace, rows: &[TracedRow], request: &Request) -> (Item, Vec<Statement>) {
     let spec = &trace.spec;
     // If it cannot be read, the trace came with that error.
     let own_page = spec.proposals.get(&request.sep).and_then(|proposal| spec.read(proposal.file).ok());
@@ -38,14 +39,14 @@ pub(super) fn item(trace: &Trace, rows: &[TracedRow], request: &Request) -> Item
     let quotes_sep = !in_sep.is_empty() && (rows.is_empty() || rows.iter().any(|row| cites_sep(&row)));
 
     let mut on_sep: Vec<Cow<Location>> = Vec::new();
-    if let Some(page) = own_page.filter(|_| !in_sep.is_empty()) {
+    if let Some(page) = own_page {
         // A row that cites the spec may still say what the SEP says.
         let (locator, target) = (Locator::new(spec), spec.resolve(&spec[page].url).unwrap_or_default());
-        on_sep.extend(rows.iter().filter(|row| !row.row.is_unkeyed()).map(|row| {
+        on_sep.extend(rows.iter().filter(|&&row| counts(row)).map(|row| {
             if cites_sep(&row) {
                 Cow::Borrowed(row.location)
             } else {
-                Cow::Owned(locator.locate(row.text(), target.clone(), None))
+                Cow::Owned(locator.locate(Query { text: row.text(), target: target.clone(), ..Query::default() }))
             }
         }));
     }
@@ -58,15 +59,28 @@ pub(super) fn item(trace: &Trace, rows: &[TracedRow], request: &Request) -> Item
     };
     let unmatched: Vec<Statement> = in_sep.iter().copied().filter(|statement| !is_matched(statement)).collect();
 
+    let on_page = own_page.into_iter().flat_map(|page| Statement::all_on(spec, page));
+    let is_outside = |statement: &Statement| in_sep.binary_search_by_key(&statement.id, |inside| inside.id).is_err();
+    let elsewhere =
+        on_page.filter(|each| quotes_sep && each.level.needs_row() && is_outside(each) && !is_matched(each)).collect();
+    (measure(trace, request, quotes_sep, in_sep.len(), unmatched), elsewhere)
+}
+
+/// A check that is not confirmed has its own item. An exclusion that is not may be of another rule.
+fn counts(row: TracedRow) -> bool {
+    !row.row.is_unkeyed()
+        && row.standing() != Standing::Retired
+        && (row.check().is_some() || !row.standing().needs_decision())
+}
+
+/// `unmatched` are those without a row among the `in_sep` statements of the Specification section.
+fn measure(trace: &Trace, request: &Request, quotes_sep: bool, in_sep: usize, unmatched: Vec<Statement>) -> Item {
+    let spec = &trace.spec;
     let gained = request.gained.as_deref().unwrap_or_default();
     let mut measured = Vec::new();
     let mut statements = Vec::new();
     if quotes_sep {
-        measured.push(format!(
-            "{} of {} in the {PROPOSAL}'s Specification section",
-            in_sep.len() - unmatched.len(),
-            in_sep.len()
-        ));
+        measured.push(format!("{} of {} in the {PROPOSAL}'s Specification section", in_sep - unmatched.len(), in_sep));
         statements.extend(&unmatched);
     }
     if !gained.is_empty() {
@@ -75,7 +89,7 @@ pub(super) fn item(trace: &Trace, rows: &[TracedRow], request: &Request) -> Item
             let passes = || {
                 !row.is_in_doubt() && request.reference.is_some_and(|reference| row.verdict(reference) == Verdict::Pass)
             };
-            row.file.subject == Subject::Proposal(request.sep) || row.check().is_none() || passes()
+            counts(*row) && (row.file.subject == Subject::Proposal(request.sep) || row.check().is_none() || passes())
         };
         let quotes = |statement: &Statement| trace.rows_on(statement.id).filter(answers).map(|row| row.location);
         let without_row: Vec<_> =
@@ -84,7 +98,7 @@ pub(super) fn item(trace: &Trace, rows: &[TracedRow], request: &Request) -> Item
         statements.extend(without_row);
     }
     if measured.is_empty() {
-        return left_to_sponsor(request, !in_sep.is_empty(), unmatched);
+        return left_to_sponsor(request, in_sep > 0, unmatched);
     }
     let reason = format!("{} have one", measured.join(" and "));
     if statements.is_empty() {

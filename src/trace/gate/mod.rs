@@ -5,13 +5,12 @@ mod completeness;
 pub(crate) use completeness::specification_section;
 use serde::Serialize;
 
-use super::{RowId, Trace, TracedRow, evidence::Implementation};
+use super::{RowId, Standing, Trace, TracedRow, evidence::Implementation};
 use crate::{
     conventions::{self, FINAL, PROPOSAL},
     ids::ProposalId,
-    locate::QuoteState,
     results::Verdict,
-    rows::Subject,
+    rows::{RequirementFile, Subject},
     spec::Statement,
     text::{self, count},
 };
@@ -60,6 +59,10 @@ pub(crate) struct Gate {
     pub(crate) items: Vec<Item>,
     /// Drift that does not block.
     pub(crate) drift: Vec<RowId>,
+    /// The checks that no sentence stands behind.
+    pub(crate) retired: Vec<RowId>,
+    /// MUSTs and SHOULDs with no row in the proposal's other sections, which the process does not ask for.
+    pub(crate) elsewhere: Vec<Statement>,
 }
 
 impl Gate {
@@ -109,14 +112,12 @@ pub(crate) fn evaluate(trace: &Trace, request: &Request) -> Gate {
     let rows: Vec<TracedRow> = trace.rows_of(file).collect();
     let checks: Vec<TracedRow> = rows.iter().copied().filter(|row| row.check().is_some()).collect();
     let is_tolerated = |row: &&TracedRow| row.drift().is_some() && (row.check().is_none() || !row.is_in_doubt());
+    let (complete, elsewhere) = completeness::item(trace, &rows, request);
     Gate {
         exemption: None,
-        items: vec![
-            validity(&rows),
-            quotes(&checks),
-            passes(&checks, request.reference),
-            completeness::item(trace, &rows, request),
-        ],
+        items: vec![validity(&trace[file], &rows), quotes(&checks), passes(&checks, request.reference), complete],
+        elsewhere,
+        retired: checks.iter().filter(|row| row.standing() == Standing::Retired).map(|row| row.id).collect(),
         drift: rows.iter().filter(is_tolerated).map(|row| row.id).collect(),
     }
 }
@@ -125,7 +126,11 @@ fn blockers<'a>(rows: &[TracedRow<'a>], why: impl Fn(TracedRow<'a>) -> Option<St
     rows.iter().filter_map(|&row| Some((row.id, why(row)?))).collect()
 }
 
-fn validity(rows: &[TracedRow]) -> Item {
+fn validity(file: &RequirementFile, rows: &[TracedRow]) -> Item {
+    if let Some(key) = &file.ignored_list {
+        return Item::new(FILE, ItemState::NotMet, format!("the list under the unknown key `{key}` was not read"))
+            .then("correct the key, or remove the list");
+    }
     let unfinished = blockers(rows, |row| {
         let unkeyed = row.row.is_unkeyed().then_some("it is neither a check nor an exclusion");
         unkeyed.or(row.row.todo().map(|_| "it still holds a TODO")).map(str::to_owned)
@@ -143,27 +148,27 @@ fn validity(rows: &[TracedRow]) -> Item {
 }
 
 fn quotes(checks: &[TracedRow]) -> Item {
-    let unchecked = |row: TracedRow| {
-        (row.location.quote == QuoteState::Unchecked).then(|| "no spec folder covers its link".to_owned())
-    };
     let absent = |row: TracedRow| {
         let missing = row.missing_revisions();
         (!missing.is_empty()).then(|| format!("it does not stand in {}", text::join(&missing)))
     };
-    let in_doubt = checks.iter().filter(|&&row| row.is_in_doubt() || absent(row).is_some()).count();
-    let rows = blockers(checks, |row| row.cause_of_doubt().or_else(|| absent(row)).or_else(|| unchecked(row)));
-    let item = if in_doubt > 0 {
-        Item::new(QUOTES, ItemState::NotMet, format!("{} changed or gone", count(in_doubt, "rule")))
-            .then("review each check against the spec as it stands; `sep-trace check` shows the new sentences")
+    let undecided = |row: TracedRow| row.trouble().filter(|_| row.standing().needs_decision()).or_else(|| absent(row));
+    let unchecked =
+        |row: TracedRow| (row.standing() == Standing::Unchecked).then(|| "no spec folder covers its link".to_owned());
+    let having = |standing| checks.iter().filter(|row| row.standing() == standing).count();
+    let (open, rows) =
+        (blockers(checks, undecided).len(), blockers(checks, |row| undecided(row).or_else(|| unchecked(row))));
+    let item = if open > 0 {
+        Item::new(QUOTES, ItemState::NotMet, format!("{} not confirmed", count(open, "rule")))
+            .then("decide on each in `sep-trace review`, which shows the spec as it stands")
     } else if !rows.is_empty() {
         Item::new(QUOTES, ItemState::Unknown, format!("{} could not be checked", count(rows.len(), "quote")))
             .then("name a checkout of the cited document with `--spec [URL=]DIR`")
     } else {
-        Item::new(
-            QUOTES,
-            ItemState::Met,
-            format!("{} found, none with a changed keyword, negation or number", count(checks.len(), "quote")),
-        )
+        let retired = Some(having(Standing::Retired))
+            .filter(|&rows| rows > 0)
+            .map_or(String::new(), |rows| format!(", {rows} retired"));
+        Item::new(QUOTES, ItemState::Met, format!("{} confirmed{retired}", count(having(Standing::Confirmed), "quote")))
     };
     Item { rows, ..item }
 }

@@ -1,7 +1,12 @@
-//! The whole chain of one check, or of one SEP's rows, in the terminal.
+//! The whole chain of one check, or of one SEP's rows, in the terminal or as JSON.
+
+mod json;
+
+pub(crate) use json::json;
 
 use super::{
-    document::{Document, Line, Tone},
+    cause::{Cause, Causes},
+    document::{Document, Line, Tone, labelled},
     gate::heading,
     summary,
 };
@@ -14,25 +19,57 @@ use crate::{
     rows::{self, Subject},
     text::{self, count},
     trace::{
-        FileId, Trace, TracedRow,
+        FileId, RowId, Trace, TracedRow,
         evidence::{Evidence, Implementation, Runs},
-        findings::{advice, link_problem},
+        findings::link_problem,
     },
 };
 
-/// `name` is a check id, a proposal's number or a topic.
-pub(crate) fn document(trace: &Trace, name: &str) -> Result<Document> {
-    let subject = conventions::proposal_named(name).map_or_else(|| Subject::Topic(name.to_owned()), Subject::Proposal);
-    let id = CheckId::from(name);
-    if trace.declared_checks().contains(name) {
-        Ok(check(trace, &id))
-    } else if let Some(at) = trace.file_of(&subject) {
-        Ok(file(trace, at))
-    } else if trace.undeclared_checks().contains(&id) {
-        Ok(undeclared(trace, &id))
-    } else {
-        Err(unknown(trace, name, &subject))
+/// What a name stands for.
+pub(crate) enum Shown {
+    /// A check may stand in several rows.
+    Rows(Vec<RowId>),
+    File(FileId),
+    /// An id that runs emit and no row declares.
+    Undeclared(CheckId),
+}
+
+impl Shown {
+    /// `name` is a check id, a row's name, a proposal's number or a topic.
+    pub(crate) fn named(trace: &Trace, name: &str) -> Result<Self> {
+        let subject =
+            conventions::proposal_named(name).map_or_else(|| Subject::Topic(name.to_owned()), Subject::Proposal);
+        let id = CheckId::from(name);
+        if trace.declared_checks().contains(name) {
+            Ok(Self::Rows(trace.rows().filter(|row| row.check() == Some(&id)).map(|row| row.id).collect()))
+        } else if let Some(at) = trace.file_of(&subject) {
+            Ok(Self::File(at))
+        } else if trace.undeclared_checks().contains(&id) {
+            Ok(Self::Undeclared(id))
+        } else {
+            trace.row_named(name).map(|row| Self::Rows(vec![row.id])).map_err(|_| unknown(trace, name, &subject))
+        }
     }
+
+    pub(crate) fn rows<'a>(&self, trace: &'a Trace) -> Vec<TracedRow<'a>> {
+        match self {
+            Self::Rows(ids) => ids.iter().map(|&id| trace.row(id)).collect(),
+            Self::File(at) => trace.rows_of(*at).collect(),
+            Self::Undeclared(_) => Vec::new(),
+        }
+    }
+}
+
+pub(crate) fn document(trace: &Trace, shown: &Shown, causes: &Causes) -> Document {
+    let mut document = match shown {
+        Shown::Rows(_) => Document::default(),
+        Shown::File(at) => file(trace, *at),
+        Shown::Undeclared(id) => undeclared(trace, id),
+    };
+    for row in shown.rows(trace) {
+        chain(&mut document, row, causes.get(&row.id), matches!(shown, Shown::Rows(_)));
+    }
+    document
 }
 
 fn unknown(trace: &Trace, name: &str, subject: &Subject) -> Error {
@@ -67,18 +104,10 @@ fn file(trace: &Trace, at: FileId) -> Document {
                 .collect(),
         );
     }
-    rows.for_each(|row| chain(&mut document, row, false));
+
     document
 }
 
-/// A check may stand in several rows.
-fn check(trace: &Trace, id: &CheckId) -> Document {
-    let mut document = Document::default();
-    trace.rows().filter(|row| row.check() == Some(id)).for_each(|row| chain(&mut document, row, true));
-    document
-}
-
-/// An id that runs emit and no row declares.
 fn undeclared(trace: &Trace, id: &CheckId) -> Document {
     let mut document = Document::default();
     document.heading(Line::new(Tone::Code, id).toned(Tone::Faint, "  no row declares it"));
@@ -94,12 +123,8 @@ fn undeclared(trace: &Trace, id: &CheckId) -> Document {
     document
 }
 
-fn labelled(label: &str, line: impl Into<Line>) -> Vec<Line> {
-    vec![Line::new(Tone::Faint, label), line.into()]
-}
-
 /// Unless it is `in_full`, only the scenarios that did not pass get a line.
-fn chain(document: &mut Document, row: TracedRow, in_full: bool) {
+fn chain(document: &mut Document, row: TracedRow, cause: Option<&Cause>, in_full: bool) {
     let title = row.check().map(CheckId::as_str).unwrap_or(if row.row.is_unkeyed() {
         "neither check nor exclusion"
     } else {
@@ -109,6 +134,7 @@ fn chain(document: &mut Document, row: TracedRow, in_full: bool) {
     document.heading(Line::new(Tone::Code, title).toned(Tone::Faint, format!("  {level}{}", row.origin())));
     let mut table = vec![labelled("text", row.text().trim())];
     table.extend(place(row));
+    table.extend(cause.map(|cause| labelled("why", cause.describe())));
     table.extend(row.row.reason().map(|reason| labelled("reason", reason)));
     table.extend(rows::value(&row.row.issue).map(|issue| labelled("issue", issue)));
     let scenarios = row.scenarios();
@@ -137,14 +163,16 @@ fn chain(document: &mut Document, row: TracedRow, in_full: bool) {
 
 fn place(row: TracedRow) -> Vec<Vec<Line>> {
     let location = row.location;
-    let tone = match location.quote {
-        QuoteState::Exact => Tone::Good,
-        _ if row.is_in_doubt() => Tone::Bad,
-        _ => Tone::Doubtful,
-    };
-    let change = location.change.map_or(String::new(), |change| format!(": {}", change.describe()));
-    let mut lines = vec![labelled("quote", Line::new(tone, location.quote.name()).text(change))];
-    lines.extend(location.current.as_ref().map(|current| labelled("now", current)));
+    let trouble = row.trouble().map_or(String::new(), |trouble| format!(": {trouble}"));
+    let mut lines = vec![
+        labelled("standing", Line::new(row.standing().into(), row.standing().name()).text(trouble)),
+        labelled("quote", location.quote.name()),
+    ];
+    let was = row.seen().filter(|_| row.standing().needs_decision()).map(|seen| seen.reading.text());
+    lines.extend(was.map(|was| labelled("was", was)));
+    lines.extend(
+        row.before_and_after().map(|(_, now)| now).or(location.current.clone()).map(|now| labelled("now", now)),
+    );
     let found = row.found_urls();
     lines.extend(
         row.url()
@@ -157,7 +185,7 @@ fn place(row: TracedRow) -> Vec<Vec<Line>> {
         location.found.first().map(|&first| labelled("", Line::new(Tone::Faint, row.trace.spec.origin_of(first)))),
     );
     lines.extend((!location.revisions.is_empty()).then(|| labelled("revisions", text::join(&location.revisions))));
-    lines.extend(row.drift().is_some().then(|| labelled("next", Line::default().advice(&advice(row)))));
+    lines.extend(row.advice().map(|advice| labelled("next", Line::default().advice(&advice))));
     lines
 }
 
@@ -169,7 +197,7 @@ pub(crate) fn remarks<'a>(row: TracedRow<'a>, implementation: &'a Implementation
     };
     let expected = row.is_expected_to_fail(implementation);
     let remarks = [
-        (verdict == Verdict::Pass && row.is_in_doubt(), "in doubt: the rule has changed"),
+        (verdict == Verdict::Pass && row.is_in_doubt(), row.standing().doubt().unwrap_or_default()),
         (expected, "expected"),
         (verdict.is_violation() && implementation.has_baseline && !expected, "unexpected"),
         (verdict.is_violation() && row.is_beyond(implementation), "not in its revisions"),

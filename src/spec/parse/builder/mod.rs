@@ -1,14 +1,17 @@
 //! Collects elements and text into a `Page`, always well nested, whatever order the tags come in.
 
+mod sections;
+
 use std::{hash::BuildHasher, ops::Range};
 
-use super::origin::Origins;
+use super::origin::{Origins, origin_of};
 use crate::{
+    finding::{Code, Finding},
     limits,
-    source::Position,
+    source::Place,
     spec::{
         mount::Flavor,
-        page::{Element, Kind, Mark, Page, Section, Sentence},
+        page::{self, Element, Kind, Mark, Page, Sentence},
         slug::{self, Slugs},
     },
     text::{sentences, words},
@@ -41,6 +44,9 @@ struct Block {
     element: Option<Element>,
     /// For a list or a table, and everything in it.
     lead_in: Option<u32>,
+    first_leaf: u32,
+    /// For a list, a table or a code block, the leaf directly before it.
+    follows: Option<u32>,
 }
 
 /// The block of text that is being written.
@@ -56,6 +62,8 @@ struct Table {
     headers: Vec<Option<u32>>,
     row_start: u32,
     column: usize,
+    /// The first leaf of the row that heads it.
+    head: Option<u32>,
 }
 
 pub(super) struct Builder<'a> {
@@ -77,7 +85,7 @@ pub(super) struct Builder<'a> {
     previous: Option<u32>,
     opens_bullet: bool,
     table: Table,
-    too_deep_at: Option<Position>,
+    failure: Option<Finding>,
 }
 
 impl<'a> Builder<'a> {
@@ -98,16 +106,21 @@ impl<'a> Builder<'a> {
             previous: None,
             opens_bullet: false,
             table: Table::default(),
-            too_deep_at: None,
+            failure: None,
         }
     }
 
-    pub(super) fn is_too_deep(&self) -> bool {
-        self.too_deep_at.is_some()
+    pub(super) fn has_failed(&self) -> bool {
+        self.failure.is_some()
     }
 
-    /// The page, or where it is nested too deeply.
-    pub(super) fn finish(mut self) -> Result<Page, Position> {
+    /// Gives up on the page, at what comes next.
+    pub(super) fn fail(&mut self, code: Code, message: &str) {
+        let place = Place::point("", self.origins.span(self.origin.clone()).start);
+        self.failure.get_or_insert(Finding::new(code, place, message));
+    }
+
+    pub(super) fn finish(mut self) -> Result<Page, Finding> {
         self.close_blocks(0);
         self.end_sections(0);
         let page = &mut self.page;
@@ -116,13 +129,13 @@ impl<'a> Builder<'a> {
         page.normal.shrink_to_fit();
         page.marks.shrink_to_fit();
         page.sentences.shrink_to_fit();
-        self.too_deep_at.map_or(Ok(self.page), Err)
+        self.failure.map_or(Ok(self.page), Err)
     }
 
     pub(super) fn open(&mut self, element: Option<Element>, owner: Owner) {
         if self.blocks.len() + self.inlines.len() >= limits::PAGE_DEPTH {
-            self.too_deep_at.get_or_insert_with(|| self.origins.span(self.origin.clone()).start);
-            return;
+            return self
+                .fail(Code::OverLimit, &format!("the page is nested past the limit of {} levels", limits::PAGE_DEPTH));
         }
         match element {
             Some(element) if element.is_inline() => self.open_inline(element, owner),
@@ -137,6 +150,9 @@ impl<'a> Builder<'a> {
             Element::Strike => Inline::Struck,
             _ => Inline::Plain,
         };
+        if role == Inline::Code && !self.is_within(Inline::Code) && !self.is_in_code_block() {
+            self.page.code.push(self.page.text.len() as u32..self.page.text.len() as u32);
+        }
         self.inlines.push((owner, role));
         let is_superscript = element == Element::Superscript;
         self.mark(Mark::Open(element));
@@ -159,6 +175,8 @@ impl<'a> Builder<'a> {
             Some(Element::Item) => self.opens_bullet = true,
             _ => {}
         }
+        let is_sequel = matches!(element, Some(Element::List { .. } | Element::Table | Element::CodeBlock));
+        let follows = self.previous.filter(|_| is_sequel).map(|at| self.page.sentences[at as usize].leaf);
         if element.is_some() {
             self.previous = None;
         }
@@ -166,7 +184,7 @@ impl<'a> Builder<'a> {
             self.start_leaf(leaf);
         }
         self.page.marks.extend(element.clone().map(|element| (self.page.text.len() as u32, Mark::Open(element))));
-        self.blocks.push(Block { owner, element, lead_in });
+        self.blocks.push(Block { owner, element, lead_in, first_leaf: self.page.leaves.len() as u32, follows });
     }
 
     pub(super) fn close(&mut self, owner: Owner) {
@@ -178,8 +196,13 @@ impl<'a> Builder<'a> {
 
     fn close_blocks(&mut self, depth: usize) {
         self.end_leaf();
-        while self.blocks.len() > depth {
-            if let Some(element) = self.blocks.pop().and_then(|block| block.element) {
+        while self.blocks.len() > depth
+            && let Some(block) = self.blocks.pop()
+        {
+            if let Some(before) = block.follows {
+                self.page.leaves[before as usize].sequel_end = self.page.leaves.len() as u32;
+            }
+            if let Some(element) = block.element {
                 self.mark(Mark::Close);
                 self.previous = None;
                 self.opens_bullet &= element != Element::Item;
@@ -208,6 +231,9 @@ impl<'a> Builder<'a> {
         self.ensure_leaf();
         self.pieces.push((self.page.text.len()..self.page.text.len() + text.len(), self.origin.clone()));
         self.page.text.push_str(text);
+        if self.is_within(Inline::Code) && !self.is_in_code_block() {
+            self.page.code.last_mut().into_iter().for_each(|span| span.end = self.page.text.len() as u32);
+        }
         if let Some(Leaf { element: Element::Heading(_), .. }) = self.leaf {
             if self.is_within(Inline::Code) {
                 self.heading.push_str(text);
@@ -321,8 +347,26 @@ impl<'a> Builder<'a> {
             self.fresh_ids.clear();
             self.previous = (kind == Kind::Prose).then(|| self.page.sentences.len() as u32 - 1);
         }
+        self.add_leaf(leaf.start, kind);
         self.mark(Mark::Close);
         self.page.text.push('\n');
+    }
+
+    fn add_leaf(&mut self, start: usize, kind: Kind) {
+        let (leaves, is_code) = (&mut self.page.leaves, kind == Kind::Code);
+        let own = leaves.len() as u32;
+        let around = self.blocks.iter().rfind(|block| matches!(block.element, Some(Element::Item | Element::Row)));
+        let unit = around.filter(|_| !is_code).map_or(own, |block| block.first_leaf);
+        let (column, head) = match kind {
+            Kind::Cell { is_header: true, .. } => {
+                (self.table.column as u32, Some(*self.table.head.get_or_insert(unit)))
+            }
+            Kind::Cell { .. } => (self.table.column as u32, self.table.head),
+            _ => (0, None),
+        };
+        let text = start as u32..self.page.text.len() as u32;
+        leaves.push(page::Leaf { text, unit, unit_end: 0, column, head, sequel_end: 0, is_code });
+        leaves[unit as usize].unit_end = own + 1;
     }
 
     fn cell(&mut self) -> Option<Kind> {
@@ -360,6 +404,7 @@ impl<'a> Builder<'a> {
             text: span.start as u32..span.end as u32,
             words: first_word as u32..page.normal.len() as u32,
             section: self.section as u32,
+            leaf: page.leaves.len() as u32,
             lead_in,
             last_bullet: 0,
             span: written,
@@ -368,46 +413,4 @@ impl<'a> Builder<'a> {
             level: None,
         });
     }
-
-    fn start_section(&mut self, heading: &Leaf, level: u8) {
-        let custom = self.take_custom_id(heading);
-        let Some(anchor) = custom.or_else(|| self.slugs.next(&self.heading, level)) else { return };
-        self.end_sections(level);
-        let page = &mut self.page;
-        let parent = std::mem::replace(&mut self.section, page.sections.len());
-        // An element may have taken the id already, and a page has each id once.
-        if !page.anchors.contains_key(&anchor) {
-            page.marks.insert(heading.mark, (heading.start as u32, Mark::Id(anchor.as_str().into())));
-            self.fresh_ids.push(anchor.clone());
-        }
-        page.anchors.extend(self.fresh_ids.drain(..).map(|id| (id, self.section)));
-        let title = page.text[heading.start..].trim().to_owned();
-        page.sections.push(Section { title, anchor: Some(anchor), level, parent, sentences: page.sentences.len()..0 });
-    }
-
-    /// Removes a final `{#id}` from the heading's text.
-    fn take_custom_id(&mut self, heading: &Leaf) -> Option<String> {
-        let (title, id) = self.page.text[heading.start..].trim_end().strip_suffix('}')?.rsplit_once("{#")?;
-        let (end, id) = (heading.start + title.trim_end().len(), id.trim().to_owned());
-        self.page.text.truncate(end);
-        self.page.marks[heading.mark..].iter_mut().for_each(|(at, _)| *at = (*at).min(end as u32));
-        Some(id).filter(|id| !id.is_empty())
-    }
-
-    /// Ends the open sections that a heading of this level does not belong to.
-    fn end_sections(&mut self, level: u8) {
-        while self.section != 0 && self.page.sections[self.section].level >= level {
-            let section = &mut self.page.sections[self.section];
-            section.sentences.end = self.page.sentences.len();
-            self.section = section.parent;
-        }
-    }
-}
-
-/// Where a stretch of a leaf's text is written. A piece that it has whole counts with its markup, such as backticks.
-fn origin_of(pieces: &[(Range<usize>, Range<usize>)], text: &Range<usize>) -> Range<usize> {
-    let holding = |at: usize| pieces.get(pieces.partition_point(|(piece, _)| piece.end <= at)).or(pieces.last());
-    let Some(((first, from), (last, to))) = holding(text.start).zip(holding(text.end - 1)) else { return 0..0 };
-    let end = if text.end >= last.end { to.end } else { to.start + text.end.saturating_sub(last.start) };
-    from.start + text.start.saturating_sub(first.start)..end
 }

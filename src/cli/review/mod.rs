@@ -1,0 +1,43 @@
+//! `sep-trace review`
+
+mod session;
+
+use std::io::IsTerminal;
+
+use super::{
+    Holds, PlainFormat,
+    inputs::{self, Inputs},
+    output,
+};
+use crate::{
+    edit::review,
+    error::Result,
+    project::{Project, history},
+    report,
+};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Print the queue [default: go through it in a terminal, and print it elsewhere]
+    #[arg(long, value_enum)]
+    format: Option<PlainFormat>,
+    #[command(flatten)]
+    inputs: Inputs,
+}
+
+pub(super) fn run(args: Args) -> Result<Holds> {
+    let mut config = args.inputs.config()?;
+    config.implementations.clear();
+    config.require_spec()?;
+    if args.format.is_none() && std::io::stdin().is_terminal() && std::io::stdout().is_terminal() {
+        return session::run(&Project::new(config)).map(|()| true);
+    }
+    let trace = &inputs::load(inputs::project(config))?.trace;
+    let rows = review::queue(trace);
+    let (questions, causes) = rayon::join(|| review::questions(trace, &rows), || history::causes_of(trace.rows()));
+    match args.format {
+        Some(PlainFormat::Json) => output::print_json(&report::review::json(&questions, &causes))?,
+        _ => output::print(&report::review::document(&questions, &causes).terminal())?,
+    }
+    Ok(true)
+}

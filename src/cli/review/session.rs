@@ -1,0 +1,169 @@
+//! The queue in a terminal. Each key does what the `fix` command for it would, on the files as they are by then.
+
+use console::{Key, Term};
+
+use crate::{
+    cli::output,
+    edit::{
+        plan::Action,
+        repair::Request,
+        review::{self, Question},
+    },
+    error::{Error, Result},
+    io::{
+        Disk,
+        write::{self, Edit},
+    },
+    project::{Loaded, Project, history},
+    report::{
+        self,
+        cause::Cause,
+        document::{Document, Line, Tone},
+    },
+    text::count,
+    trace::Standing,
+};
+
+/// Longer lines are hard to read.
+const WIDEST: usize = 120;
+
+const KEYS: [(&str, &str); 8] = [
+    ("c", "confirm"),
+    ("a", "accept"),
+    ("r", "retire"),
+    ("1-5", "choose"),
+    ("s", "skip"),
+    ("b", "back"),
+    ("u", "undo"),
+    ("q", "quit"),
+];
+
+struct Session<'a> {
+    project: &'a Project,
+    loaded: Loaded,
+    /// The queue as it was at the start, by the rows' names.
+    queue: Vec<(String, Option<Cause>)>,
+    at: usize,
+    /// None until a person moves away from where the row was found.
+    chosen: Option<usize>,
+    /// Where each decision was made, and its edits.
+    decided: Vec<(usize, Vec<Edit>)>,
+    /// What the last key did.
+    news: Line,
+}
+
+pub(super) fn run(project: &Project) -> Result<()> {
+    let loaded = project.load(&Disk)?.whole()?;
+    let mut causes = history::causes_of(loaded.trace.rows());
+    let queue =
+        review::queue(&loaded.trace).iter().map(|row| (row.name().to_owned(), causes.remove(&row.id))).collect();
+    let news =
+        Line::new(Tone::Faint, "Confirm keeps the row's words; accept gives it the spec's. Each is saved at once.");
+    let mut session = Session { project, loaded, queue, at: 0, chosen: None, decided: Vec::new(), news };
+    let terminal = Term::stdout();
+    while session.step(&terminal)? {}
+
+    let (trace, decided) = (&session.loaded.trace, count(session.decided.len(), "decision"));
+    output::say_line(&format!("Saved {decided}; {} left.", count(review::queue(trace).len(), "row")));
+    let mendable = trace.rows().filter(|row| !row.is_in_doubt() && row.remedy().is_some()).count();
+    if mendable > 0 {
+        output::say_line(&format!("`sep-trace fix` mends {}.", count(mendable, "link")));
+    }
+    Ok(())
+}
+
+impl Session<'_> {
+    fn is_open(&self, at: usize) -> bool {
+        self.loaded.trace.row_named(&self.queue[at].0).is_ok_and(|row| row.standing().needs_decision())
+    }
+
+    fn go_to(&mut self, at: usize) {
+        (self.at, self.chosen) = (at, None);
+    }
+
+    /// Shows a question and obeys one key. False at the end.
+    fn step(&mut self, terminal: &Term) -> Result<bool> {
+        let Some(at) = (self.at..self.queue.len()).find(|&at| self.is_open(at)) else { return Ok(false) };
+        self.at = at;
+        let trace = &self.loaded.trace;
+        let question = review::questions(trace, &[trace.row_named(&self.queue[at].0)?]).remove(0);
+        let names: Vec<String> = question.candidates.iter().map(|candidate| candidate.name.clone()).collect();
+        // Where nothing was found, one key must not confirm a sentence that is only the least unlikely.
+        let chosen = self.chosen.or((question.row.standing() != Standing::Gone).then_some(0));
+        let sentence = chosen.and_then(|at| names.get(at));
+        let lost = |cause| Error::CannotRun(format!("cannot use the terminal: {cause}"));
+        terminal.clear_screen().map_err(lost)?;
+        output::print(&self.screen(&question, chosen, usize::from(terminal.size().1).min(WIDEST)))?;
+
+        self.news = Line::default();
+        match terminal.read_key_raw().map_err(lost)? {
+            Key::Char('c' | 'a') if sentence.is_none() => {
+                self.news = Line::new(Tone::Doubtful, "Choose a sentence first.")
+            }
+            Key::Char('c') => self.decide(Action::Confirm, sentence)?,
+            Key::Char('a') => self.decide(Action::Accept, sentence)?,
+            Key::Char('r') => self.decide(Action::Retire, None)?,
+            Key::Char('u') => self.undo()?,
+            Key::Char('s' | ' ') | Key::ArrowRight => self.go_to(at + 1),
+            Key::Char('b') | Key::ArrowLeft => self.go_to((0..at).rfind(|&at| self.is_open(at)).unwrap_or(at)),
+            Key::Char('j') | Key::ArrowDown => self.chosen = Some(chosen.map_or(0, |at| at + 1) % names.len().max(1)),
+            Key::Char('k') | Key::ArrowUp => self.chosen = chosen.map(|at| at.saturating_sub(1)),
+            Key::Char('q' | '\u{4}') | Key::Escape | Key::CtrlC => return Ok(false),
+            Key::Char(digit @ '1'..='9') if digit as usize - ('1' as usize) < names.len() => {
+                self.chosen = Some(digit as usize - '1' as usize);
+            }
+            _ => {}
+        }
+        Ok(true)
+    }
+
+    fn screen(&self, question: &Question, chosen: Option<usize>, columns: usize) -> String {
+        let (mut head, mut foot) = (Document::default(), Document::default());
+        let mut progress = Line::new(Tone::Strong, format!("{} of {}  ", self.at + 1, self.queue.len()));
+        progress.append(self.news.clone());
+        head.table(vec![vec![progress]]);
+        let key = |line: Line, (key, action)| line.toned(Tone::Code, key).text(format!(" {action}  "));
+        foot.table(vec![vec![KEYS.into_iter().fold(Line::default(), key)]]);
+        let body = report::review::screen(question, self.queue[self.at].1.as_ref(), chosen);
+        [head, body, foot].map(|part| part.terminal_within(Some(columns))).join("\n")
+    }
+
+    fn decide(&mut self, action: Action, sentence: Option<&String>) -> Result<()> {
+        let name = self.queue[self.at].0.clone();
+        let decisions = vec![(action, name.clone())];
+        let request = Request { decisions, at: sentence.cloned().into_iter().collect(), ..Request::default() };
+        // Somebody may have changed the row while it was shown, and then it was not the one that was seen.
+        let shown = self.loaded.trace.row_named(&name)?.text().to_owned();
+        self.reload()?;
+        let saved = match self.loaded.trace.row_named(&name) {
+            Ok(row) if row.text() == shown => self.loaded.plan(&request),
+            _ => Err(Error::Refused("the row has changed on the disk; look again".to_owned())),
+        };
+        match saved.and_then(|plan| write::apply(&plan.edits).map(|()| plan.edits)) {
+            Ok(edits) => {
+                self.news = Line::new(Tone::Good, report::fix::done(action)).text(" ").code(name);
+                self.decided.push((self.at, edits));
+                self.go_to(self.at + 1);
+            }
+            Err(error) => self.news = Line::new(Tone::Bad, "Not saved:").text(" ").advice(&error.to_string()),
+        }
+        self.reload()
+    }
+
+    fn undo(&mut self) -> Result<()> {
+        let Some((at, edits)) = self.decided.last().cloned() else { return Ok(()) };
+        match write::apply(&edits.into_iter().rev().map(Edit::reversed).collect::<Vec<_>>()) {
+            Ok(()) => {
+                self.news = Line::new(Tone::Good, "Undone");
+                self.decided.pop();
+                self.go_to(at);
+            }
+            Err(error) => self.news = Line::new(Tone::Bad, "Not undone:").text(" ").advice(&error.to_string()),
+        }
+        self.reload()
+    }
+
+    fn reload(&mut self) -> Result<()> {
+        self.project.load(&Disk)?.whole().map(|loaded| self.loaded = loaded)
+    }
+}

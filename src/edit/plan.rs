@@ -1,0 +1,118 @@
+//! Gathers what is to happen to rows and to their entries, and makes it into edits of files.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::rewrite::{self, Repair};
+use crate::{
+    io::write::Edit,
+    locate::Locator,
+    rows::lock::LockEntry,
+    trace::{RowId, Trace, TracedRow},
+};
+
+/// What happens to one row.
+pub(crate) struct Step {
+    pub(crate) row: RowId,
+    pub(crate) action: Action,
+    pub(crate) repair: Repair,
+    /// It takes the place of the row's own only when the action is a decision.
+    pub(crate) entry: Option<LockEntry>,
+    /// What a person must still do.
+    pub(crate) left: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Action {
+    Repair,
+    Confirm,
+    Accept,
+    Retire,
+}
+
+#[derive(Default)]
+pub(crate) struct Plan {
+    pub(crate) steps: Vec<Step>,
+    /// The requirement files, then the lock. If it stops between the two, no row is confirmed that nobody decided on.
+    pub(crate) edits: Vec<Edit>,
+    /// How many entries it adds without a decision, and how many it drops.
+    pub(crate) locked: usize,
+    pub(crate) pruned: usize,
+}
+
+impl Step {
+    pub(crate) fn changes_row(&self) -> bool {
+        self.repair != Repair::default()
+    }
+}
+
+impl Plan {
+    /// Only an entry for each confirmed row that has none, which is what `build` writes.
+    pub(crate) fn of_missing_entries(trace: &Trace) -> Self {
+        let (locator, rows) =
+            (Locator::new(&trace.spec), trace.rows().filter(|row| row.wants_entry()).collect::<Vec<_>>());
+        let step = |row: &TracedRow| {
+            let entry =
+                locator.snapshot(&row.location.touched).map(|seen| LockEntry::new(row.name(), row.text(), Some(seen)));
+            Step { row: row.id, action: Action::Repair, repair: Repair::default(), entry, left: None }
+        };
+        Self::new(trace, rows.par_iter().map(step).collect(), false)
+    }
+
+    /// With `prune`, entries that no row has are dropped.
+    pub(crate) fn new(trace: &Trace, mut steps: Vec<Step>, prune: bool) -> Self {
+        let mut by_file: BTreeMap<_, Vec<&mut Step>> = BTreeMap::new();
+        steps
+            .iter_mut()
+            .filter(|step| step.changes_row())
+            .for_each(|step| by_file.entry(step.row.file).or_default().push(step));
+        let mut edits: Vec<Edit> = by_file.into_par_iter().filter_map(|(_, steps)| edit_file(trace, steps)).collect();
+
+        let lock = &trace.lock;
+        let is_decided = |step: &&Step| step.action != Action::Repair && step.entry.is_some();
+        let replaced: FxHashSet<usize> =
+            steps.iter().filter(is_decided).filter_map(|step| trace.row(step.row).entry()).collect();
+        let owned: FxHashSet<usize> = trace.rows().filter_map(|row| row.entry()).collect();
+        let kept =
+            lock.entries.iter().enumerate().filter(|(at, _)| !replaced.contains(at) && (!prune || owned.contains(at)));
+        let kept: Vec<&LockEntry> = kept.map(|(_, entry)| entry).collect();
+        let key = |entry: &LockEntry| {
+            (entry.name.clone(), entry.quote.clone(), entry.seen.as_ref().map(|seen| seen.url.clone()))
+        };
+        let known: FxHashSet<_> = kept.iter().map(|entry| key(entry)).collect();
+        let new = steps
+            .iter()
+            .filter_map(|step| step.entry.as_ref().filter(|entry| is_decided(&step) || !known.contains(&key(entry))));
+        let new: Vec<&LockEntry> = new.collect();
+        let (locked, pruned) =
+            (new.len() - steps.iter().filter(is_decided).count(), lock.entries.len() - kept.len() - replaced.len());
+        if !new.is_empty() || pruned > 0 {
+            let after = Some(lock.render(kept.into_iter().chain(new)));
+            edits.extend((after != lock.text).then(|| Edit {
+                path: lock.path.clone(),
+                before: lock.text.clone(),
+                after,
+            }));
+        }
+        Self { steps, edits, locked, pruned }
+    }
+}
+
+/// A step whose YAML cannot be changed is left for a person, with its entry.
+fn edit_file(trace: &Trace, mut steps: Vec<&mut Step>) -> Option<Edit> {
+    let file = &trace[steps.first()?.row.file];
+    let rewrite =
+        rewrite::apply(file, &steps.iter().map(|step| (step.row.row, step.repair.clone())).collect::<Vec<_>>());
+    for step in steps.iter_mut().filter(|step| rewrite.refused.contains(&step.row.row)) {
+        let shared = "its YAML cannot be changed without changing more, as when an anchor shares it; change it by hand";
+        (step.repair, step.entry, step.left) = (Repair::default(), None, Some(shared.to_owned()));
+    }
+    let before = &file.source.text;
+    (rewrite.text != *before).then(|| Edit {
+        path: file.path.clone(),
+        before: Some(before.clone()),
+        after: Some(rewrite.text),
+    })
+}

@@ -1,0 +1,98 @@
+//! Whether a quote that is word for word leaves a part of its sentence out without saying so.
+//!
+//! "Relays MUST sign frames." stands word for word in "Relays MUST sign frames, unless they are local", and hides the
+//! condition. "Relays MUST sign frames ..." does not hide it, and "(see Keys)" would be nothing to hide.
+
+use std::ops::Range;
+
+use super::stretch::{Run, Stretch};
+use crate::{
+    locate::{
+        location::Cut,
+        quote::{Chain, ELLIPSES, Piece},
+    },
+    spec::page::{Kind, Page},
+    text::{
+        harmless,
+        keyword::{self, Keyword},
+        sentences, words,
+    },
+};
+
+/// `all` holds these runs and those of the quote's other parts on the page.
+pub(super) fn cut(page: &Page, chain: &Chain, runs: &[Run], all: &[&Stretch]) -> Option<Cut> {
+    let is_quoted_in_parts = |sentence: usize| {
+        let mut parts: Vec<_> = all.iter().filter(|each| each.sentence == sentence).map(|each| &each.words).collect();
+        parts.sort_by_key(|words| words.start);
+        let end = parts.iter().try_fold(0, |end, words| (words.start <= end).then_some(words.end.max(end)));
+        end == Some(page.words_of(sentence).len())
+    };
+    let judge = |(at, (piece, run)): (usize, (&Piece, &Run))| {
+        let (start, end) = (&run[0], &run[run.len() - 1]);
+        let before =
+            at.checked_sub(1).and_then(|at| runs[at].last()).filter(|before| before.sentence == start.sentence);
+        if !piece.insert.is_empty() && replaces_subject(page, before.map_or(0, |before| before.words.end), start) {
+            return Some(Cut::Subject);
+        }
+        let starts_well = before.is_some()
+            || piece.is_elided
+            || is_quoted_in_parts(start.sentence)
+            || is_harmless(page, start.sentence, 0..start.words.start);
+        let goes_on = runs.get(at + 1).is_some_and(|next| next[0].sentence == end.sentence);
+        // A full stop before the dots says that the sentence is over.
+        let is_marked = chain.pieces.get(at + 1).map_or(chain.ends_elided, |next| next.is_elided) && !is_closed(piece);
+        let ends_well = goes_on
+            || is_marked
+            || is_quoted_in_parts(end.sentence)
+            || is_harmless(page, end.sentence, end.words.end..page.words_of(end.sentence).len());
+        let has_lead_ins = piece.is_elided
+            || lead_ins_needed(page, start.sentence).all(|at| all.iter().any(|each| each.sentence == at));
+        (!(starts_well && ends_well && has_lead_ins)).then_some(Cut::Unmarked)
+    };
+    chain.pieces.iter().zip(runs).enumerate().find_map(judge)
+}
+
+fn is_closed(piece: &Piece) -> bool {
+    let text = piece.spelling.text.trim_end();
+    let body = ELLIPSES.iter().find_map(|mark| text.strip_suffix(mark)).unwrap_or(text);
+    body.trim_end().ends_with('.') && !body.ends_with("..") && (body.len() == text.len() || body.ends_with(' '))
+}
+
+/// Whether the words from `from` up to a piece, or the lead-in of a bullet that starts with its keyword, say who is bound.
+fn replaces_subject(page: &Page, from: usize, start: &Stretch) -> bool {
+    let all = page.words_of(start.sentence);
+    let keyword_follows = words::split(&all[start.words.start..]).next().and_then(Keyword::parse).is_some();
+    if from == start.words.start {
+        return from == 0 && keyword_follows;
+    }
+    keyword_follows || keyword::keywords(&all[..from]).next().is_none()
+}
+
+/// A bullet with no keyword of its own says nothing without its lead-in.
+fn lead_ins_needed(page: &Page, sentence: usize) -> impl Iterator<Item = usize> {
+    let needed = |&at: &usize| {
+        let has_keyword = |at: usize| keyword::keywords(page.words_of(at)).next().is_some();
+        let is_finished_later = page.sentences[at].inherits.is_none() && page.unit_of(at).any(has_keyword);
+        let is_dependent = page.sentences[at].kind == Kind::Bullet && !has_keyword(at) && !is_finished_later;
+        page.sentences[at].lead_in().filter(|&lead_in| is_dependent && page.introduces(lead_in))
+    };
+    std::iter::successors(needed(&sentence), needed)
+}
+
+/// Whether these bytes of a sentence's words are only cross-references, or whole sentences of a table cell.
+fn is_harmless(page: &Page, sentence: usize, left_out: Range<usize>) -> bool {
+    if left_out.is_empty() {
+        return true;
+    }
+    let (text, all) = (page.text_of(sentence), page.words_of(sentence));
+    let (spans, count) = (words::spans(text), |offset: usize| words::split(&all[..offset]).count());
+    let (first, end) = (count(left_out.start), count(left_out.end));
+    let from = first.checked_sub(1).map_or(0, |before| spans[before].end);
+    let mut omitted = from..spans.get(end).map_or(text.len(), |after| after.start);
+    if matches!(page.sentences[sentence].kind, Kind::Cell { .. }) {
+        let kept = if first == 0 { omitted.end } else { omitted.start - 1 };
+        let own = sentences::split(text).find(|own| own.contains(&kept)).unwrap_or(0..text.len());
+        omitted = omitted.start.max(own.start)..omitted.end.min(own.end);
+    }
+    words::normal(&harmless::without_cross_references(&text[omitted])).is_empty()
+}

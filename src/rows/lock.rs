@@ -1,0 +1,141 @@
+//! `traceability.lock`: what a person saw when each row was confirmed.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    finding::{Code, Finding},
+    io::{self, Files},
+    limits,
+    source::{Place, Source},
+    spec::{Reading, Seen},
+};
+
+pub(crate) const FILE_NAME: &str = "traceability.lock";
+const VERSION: u32 = 1;
+const HEAD: &str = "# What the spec said when each row was confirmed. Commit this file, and change it only through\n\
+                    # `sep-trace review` and `sep-trace fix`.\n";
+
+#[derive(Default)]
+pub(crate) struct Lock {
+    pub(crate) path: PathBuf,
+    /// None when there is no file yet.
+    pub(crate) text: Option<String>,
+    pub(crate) entries: Vec<LockEntry>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct LockEntry {
+    /// The row's name at the time. It only settles which entry is whose among rows with the same words.
+    pub(crate) name: String,
+    /// The words that were confirmed or retired.
+    pub(crate) quote: String,
+    /// None for a retired row.
+    pub(crate) seen: Option<Seen>,
+}
+
+/// `schema/lock.schema.json` describes this.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct LockFile {
+    version: u32,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    row: Vec<Table>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Table {
+    name: String,
+    quote: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    retired: bool,
+    url: Option<String>,
+    /// Left out when it is just the quote.
+    sentences: Option<Vec<String>>,
+    /// Left out when it is just the sentences.
+    reading: Option<Vec<String>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    twins: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Versioned {
+    version: u32,
+}
+
+impl Lock {
+    pub(crate) fn read_text(files: &dyn Files, path: &Path) -> Result<Option<String>, Finding> {
+        let read = || Ok(io::decode(&files.name(path), &files.read(path, limits::REPORT_BYTES)?)?.into_owned());
+        files.exists(path).then(read).transpose()
+    }
+
+    /// `name` is what messages call the file.
+    pub(crate) fn parse(path: &Path, name: &str, text: Option<String>) -> Result<Self, Finding> {
+        let entries = text.as_ref().map(|text| entries(name, text)).transpose()?.unwrap_or_default();
+        Ok(Self { path: path.to_owned(), text, entries })
+    }
+
+    /// The file's text with these entries, sorted, and with the line ends that it has now.
+    pub(crate) fn render<'a>(&self, entries: impl IntoIterator<Item = &'a LockEntry>) -> String {
+        let mut row: Vec<Table> = entries.into_iter().map(Table::of).collect();
+        row.sort_by(|a, b| (&a.name, &a.quote, &a.url).cmp(&(&b.name, &b.quote, &b.url)));
+        let text = HEAD.to_owned()
+            + &toml::to_string_pretty(&LockFile { version: VERSION, row }).expect("tables of text can be written");
+        if self.text.as_ref().is_some_and(|old| old.contains("\r\n")) { text.replace('\n', "\r\n") } else { text }
+    }
+}
+
+fn entries(name: &str, text: &str) -> Result<Vec<LockEntry>, Finding> {
+    let invalid = |at: Option<std::ops::Range<usize>>, message: &str| {
+        let place = at.map_or_else(|| Place::file(name), |at| Source::new(name.to_owned(), text.to_owned()).place(&at));
+        Finding::new(Code::InvalidLock, place, message)
+    };
+    let parsed = toml::from_str::<LockFile>(text);
+    let version =
+        parsed.as_ref().map(|file| file.version).or_else(|_| toml::from_str(text).map(|file: Versioned| file.version));
+    if let Some(version) = version.ok().filter(|&version| version != VERSION) {
+        let message = format!("the lock has version {version}, and this sep-trace reads {VERSION}");
+        return Err(invalid(None, &message).help("install a newer sep-trace"));
+    }
+    let file = parsed.map_err(|error| match ["\n<<<<<<<", "\n=======", "\n>>>>>>>"].iter().find_map(|marker| text.find(marker)) {
+        Some(at) => invalid(Some(at + 1..at + 8), "the lock has a conflict marker").help(format!(
+            "keep one side's entry for each row, or take a whole side with `git checkout --theirs {name}`; `sep-trace review` then asks for the decisions that are missing. Deleting the lock would confirm every change unseen"
+        )),
+        None => invalid(error.span(), error.message()).help("restore it from git; deleting it would confirm every change unseen"),
+    })?;
+    let entry = |table: Table| {
+        let message = format!("the entry of `{}` needs either a `url` and sentences, or `retired = true`", table.name);
+        table.into_entry().ok_or_else(|| invalid(None, &message))
+    };
+    file.row.into_iter().map(entry).collect()
+}
+
+impl Table {
+    fn of(LockEntry { name, quote, seen }: &LockEntry) -> Self {
+        let table = Self { name: name.clone(), quote: quote.clone(), ..Self::default() };
+        let Some(Seen { url, sentences, reading, twins }) = seen else { return Self { retired: true, ..table } };
+        Self {
+            url: Some(url.clone()),
+            sentences: (sentences != std::slice::from_ref(quote)).then(|| sentences.clone()),
+            reading: (reading.lines() != sentences).then(|| reading.lines().to_vec()),
+            twins: twins.clone(),
+            ..table
+        }
+    }
+
+    fn into_entry(self) -> Option<LockEntry> {
+        let sentences = self.sentences.unwrap_or_else(|| vec![self.quote.clone()]);
+        let reading = Reading::from(self.reading.unwrap_or_else(|| sentences.clone()));
+        let is_valid = self.retired == self.url.is_none() && !sentences.is_empty();
+        let seen = self.url.map(|url| Seen { url, sentences, reading, twins: self.twins });
+        is_valid.then_some(LockEntry { name: self.name, quote: self.quote, seen })
+    }
+}
+
+impl LockEntry {
+    pub(crate) fn new(name: &str, quote: &str, seen: Option<Seen>) -> Self {
+        Self { name: name.to_owned(), quote: quote.split_whitespace().collect::<Vec<_>>().join(" "), seen }
+    }
+}

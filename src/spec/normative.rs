@@ -1,0 +1,44 @@
+//! Text that binds nobody, although it may have a rule's very words.
+
+use super::{
+    SentenceId, Spec, Target,
+    page::{Kind, Page},
+};
+use crate::text::words;
+
+/// Whether the title of a page or a section is that of a changelog, or of history or removed rules.
+pub(crate) fn names_history(title: &str) -> bool {
+    let title = words::normal(title);
+    let words: Vec<&str> = words::split(&title).skip_while(|word| words::is_quantity(word)).collect();
+    match words[..] {
+        ["history" | "changes" | "removals"] | ["removed" | "obsolete" | "superseded" | "historical", ..] => true,
+        ["changes", "since" | "from", ..] | ["change", "log", ..] | ["release", "notes", ..] => true,
+        ["revision" | "version" | "change" | "document", "history", ..] => true,
+        _ => words.contains(&"changelog"),
+    }
+}
+
+impl Page {
+    /// Whether a sentence is prose that binds. History does only for a row that links that very page or section.
+    ///
+    /// `name` is the last part of the page's route. `cited` is the section that the row links, if it links this page.
+    pub(crate) fn binds(&self, name: &str, index: usize, cited: Option<usize>) -> bool {
+        let sentence = &self.sentences[index];
+        let is_cited =
+            |cited: usize| self.sections[cited].is_history && self.sections[cited].sentences.contains(&index);
+        if matches!(sentence.kind, Kind::Code | Kind::Heading) {
+            false
+        } else if names_history(name) || self.title.as_deref().is_some_and(names_history) {
+            cited.is_some()
+        } else {
+            !self.sections[sentence.section()].is_history || cited.is_some_and(is_cited)
+        }
+    }
+}
+
+impl Spec {
+    pub(crate) fn is_normative(&self, id: SentenceId, target: &Target) -> bool {
+        let cited = (target.page == Some(id.page)).then(|| target.section.unwrap_or(0));
+        self.page(id.page).binds(self[id.page].name_in_route(), id.index, cited)
+    }
+}

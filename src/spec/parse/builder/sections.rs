@@ -1,0 +1,52 @@
+//! Headings become sections, each with its id.
+
+use super::{Builder, Leaf};
+use crate::spec::{
+    normative,
+    page::{Mark, Section},
+};
+
+impl Builder<'_> {
+    pub(super) fn start_section(&mut self, heading: &Leaf, level: u8) {
+        let custom = self.take_custom_id(heading);
+        let Some(anchor) = custom.or_else(|| self.slugs.next(&self.heading, level)) else { return };
+        self.end_sections(level);
+        let page = &mut self.page;
+        let parent = std::mem::replace(&mut self.section, page.sections.len());
+        // An element may have taken the id already, and a page has each id once.
+        if !page.anchors.contains_key(&anchor) {
+            page.marks.insert(heading.mark, (heading.start as u32, Mark::Id(anchor.as_str().into())));
+            self.fresh_ids.push(anchor.clone());
+        }
+        page.anchors.extend(self.fresh_ids.drain(..).map(|id| (id, self.section)));
+        let title = page.text[heading.start..].trim().to_owned();
+        let is_history = page.sections[parent].is_history || normative::names_history(&title);
+        page.sections.push(Section {
+            title,
+            anchor: Some(anchor),
+            level,
+            parent,
+            is_history,
+            sentences: page.sentences.len()..0,
+        });
+    }
+
+    /// Removes a final `{#id}` from the heading's text.
+    fn take_custom_id(&mut self, heading: &Leaf) -> Option<String> {
+        let (title, id) = self.page.text[heading.start..].trim_end().strip_suffix('}')?.rsplit_once("{#")?;
+        let (end, id) = (heading.start + title.trim_end().len(), id.trim().to_owned());
+        self.page.text.truncate(end);
+        self.page.code.retain(|span| span.end as usize <= end);
+        self.page.marks[heading.mark..].iter_mut().for_each(|(at, _)| *at = (*at).min(end as u32));
+        Some(id).filter(|id| !id.is_empty())
+    }
+
+    /// Ends the open sections that a heading of this level does not belong to.
+    pub(super) fn end_sections(&mut self, level: u8) {
+        while self.section != 0 && self.page.sections[self.section].level >= level {
+            let section = &mut self.page.sections[self.section];
+            section.sentences.end = self.page.sentences.len();
+            self.section = section.parent;
+        }
+    }
+}

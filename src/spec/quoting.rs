@@ -1,0 +1,117 @@
+//! Sentences as a row should quote them: word for word, with their code marks and column heads.
+
+use std::ops::Range;
+
+use super::{SentenceId, Spec, page::Kind};
+use crate::text::words;
+
+/// How many words of the sentence before it tell a sentence from its twin.
+const TELLING_WORDS: usize = 4;
+/// In bytes. A line of code that a sentence introduces is quoted with it when it is no longer than this.
+const LONGEST_FORMAT: usize = 120;
+
+impl Spec {
+    /// A statement for a new row. Where its section has it twice, what stands before it tells which one is meant.
+    pub(crate) fn quote_of(&self, id: SentenceId) -> String {
+        let (page, sentences) = (self.page(id.page), self.in_full(&[id]));
+        let quote = self.as_quote(&sentences);
+        let section = &page.sections[self[id].section()].sentences;
+        let is_twin = |other: usize| other != id.index && section.contains(&other);
+        if sentences.len() > 1
+            || id.index <= section.start + 1
+            || !page.sentences_with(page.words_of(id.index)).any(is_twin)
+        {
+            return quote;
+        }
+        let before = page.marked(page.sentences[id.index - 1].text_span());
+        let starts =
+            before.match_indices(' ').map(|(at, _)| at + 1).filter(|&at| before[..at].matches('`').count() % 2 == 0);
+        match starts.rev().nth(TELLING_WORDS - 1) {
+            Some(start) => format!("... {} {quote}", &before[start..]),
+            None => format!("{before} {quote}"),
+        }
+    }
+
+    /// The sentences with what a reader of the row needs beside them, in page order.
+    ///
+    /// That is their lead-ins, a short format that they introduce, and for a cell the column heads and the other cells
+    /// of its row, as far as those bind nobody.
+    pub(crate) fn in_full(&self, sentences: &[SentenceId]) -> Vec<SentenceId> {
+        let needs = |&id: &SentenceId| {
+            let page = self.page(id.page);
+            let mut indexes = vec![id.index];
+            if let Kind::Cell { row_start, .. } = self[id].kind {
+                let is_in_row = |&at: &usize| matches!(page.sentences[at].kind, Kind::Cell { row_start: other, .. } if other == row_start);
+                let row = (row_start as usize..page.sentences.len()).take_while(is_in_row);
+                indexes.extend(row.filter(|&at| at < id.index && page.sentences[at].level.is_none()));
+                let head =
+                    |&at: &usize| if let Kind::Cell { header, .. } = page.sentences[at].kind { header } else { None };
+                indexes.extend(indexes.iter().filter_map(head).map(|at| at as usize).collect::<Vec<_>>());
+                let governs =
+                    |&at: &usize| self[id].level.is_none() && page.sentences[at].level.is_some() && page.introduces(at);
+                indexes.extend(self[id].lead_in().filter(governs));
+            }
+            let is_format = |next: &super::page::Sentence| {
+                next.kind == Kind::Code
+                    && next.text_span().len() <= LONGEST_FORMAT
+                    && !page.text_of(id.index + 1).contains('\n')
+                    && page.sequel_of(id.index).contains(&next.leaf)
+            };
+            indexes.extend(page.sentences.get(id.index + 1).filter(|next| is_format(next)).map(|_| id.index + 1));
+            indexes.into_iter().map(move |index| SentenceId { index, ..id })
+        };
+        self.with_phrases(&sentences.iter().flat_map(needs).collect::<Vec<_>>())
+    }
+
+    /// Sentences joined as an author would join them.
+    pub(crate) fn as_quote(&self, sentences: &[SentenceId]) -> String {
+        self.as_cut_quote(sentences, |_| None)
+    }
+
+    /// The same, with only the words that `kept` numbers of a sentence, and `...` for its others.
+    pub(crate) fn as_cut_quote(
+        &self,
+        sentences: &[SentenceId],
+        kept: impl Fn(SentenceId) -> Option<Vec<Range<usize>>>,
+    ) -> String {
+        // The pieces of an elided quote can all be in one sentence.
+        let mut sentences = sentences.to_vec();
+        sentences.dedup();
+        let mut quote = String::new();
+        for (at, &id) in sentences.iter().enumerate() {
+            let (sentence, is_cell) = (&self[id], |id: SentenceId| matches!(self[id].kind, Kind::Cell { .. }));
+            let row =
+                |id: SentenceId| if let Kind::Cell { row_start, .. } = self[id].kind { Some(row_start) } else { None };
+            quote.push_str(match at.checked_sub(1).map(|before| sentences[before]) {
+                None => "",
+                Some(before) if before.page != id.page || before.index > id.index => " / ",
+                Some(before) if before.index + 1 == id.index && is_cell(id) && row(before) == row(id) => " | ",
+                Some(_) if is_cell(id) => " ... ",
+                Some(before) if before.index + 1 == id.index => " ",
+                Some(before) if sentence.kind == Kind::Bullet && sentence.lead_in() == Some(before.index) => " ",
+                Some(_) => " / ",
+            });
+            quote.push_str(&self.cut(id, kept(id)));
+        }
+        quote
+    }
+
+    fn cut(&self, id: SentenceId, kept: Option<Vec<Range<usize>>>) -> String {
+        let (page, whole) = (self.page(id.page), self[id].text_span());
+        let Some(kept) = kept else { return page.marked(whole) };
+        let (text, spans) = (page.text_of(id.index), words::spans(page.text_of(id.index)));
+        // Punctuation that clings to a word goes with it.
+        let boundary = |word: usize| match spans.get(word).filter(|_| word > 0) {
+            Some(span) => text[..span.start].rfind(char::is_whitespace).unwrap_or(span.start),
+            None if word == 0 => 0,
+            None => text.len(),
+        };
+        let piece =
+            |words: &Range<usize>| page.marked(whole.start + boundary(words.start)..whole.start + boundary(words.end));
+        let mut pieces: Vec<String> =
+            kept.iter().map(|words| piece(words).trim_end_matches([',', ';']).to_owned()).collect();
+        pieces.splice(..0, kept.first().filter(|first| first.start > 0).map(|_| String::new()));
+        pieces.extend(kept.last().filter(|last| last.end < spans.len()).map(|_| String::new()));
+        pieces.join(" ... ").trim().to_owned()
+    }
+}

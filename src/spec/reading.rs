@@ -1,0 +1,189 @@
+//! All that a rule depends on, as text.
+//!
+//! For the bullet "empty frames" under "This applies to UDP. A relay MUST drop:" that is the paragraph and the bullet,
+//! and no other bullet. For the lead-in alone, it is the paragraph and the whole list.
+
+use std::collections::BTreeSet;
+
+use super::{SentenceId, Spec, page::Page};
+use crate::{
+    memo::Digest,
+    text::{code, words},
+};
+
+/// A line for each paragraph, bullet, table row or code block, with backticks round code.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Reading(Vec<String>);
+
+/// What a person saw when they confirmed a row.
+#[derive(Debug, Clone)]
+pub(crate) struct Seen {
+    /// The section of the sentence.
+    pub(crate) url: String,
+    /// The row's sentences with the lead-ins that govern them, in page order.
+    pub(crate) sentences: Vec<String>,
+    pub(crate) reading: Reading,
+    /// Other sections that had the same sentence. If it is found only there, it has not moved.
+    pub(crate) twins: Vec<String>,
+}
+
+impl Reading {
+    pub(crate) fn lines(&self) -> &[String] {
+        &self.0
+    }
+
+    pub(crate) fn text(&self) -> String {
+        self.0.join("\n")
+    }
+
+    pub(crate) fn digest(&self) -> String {
+        Digest::of([self.characters().collect::<String>()]).short(12)
+    }
+
+    pub(crate) fn is_part_of(&self, whole: &Self) -> bool {
+        self.0.iter().all(|line| whole.0.iter().any(|other| Self(vec![line.clone()]) == Self(vec![other.clone()])))
+    }
+
+    /// Whether something is marked as code is no part of a reading.
+    fn characters(&self) -> impl Iterator<Item = char> {
+        self.0.iter().flat_map(|line| code::untypeset(line).filter(|&character| character != '`').chain(['\n']))
+    }
+}
+
+impl From<Vec<String>> for Reading {
+    fn from(lines: Vec<String>) -> Self {
+        Self(lines)
+    }
+}
+
+impl PartialEq for Reading {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0 || self.characters().eq(other.characters())
+    }
+}
+
+/// A line of a reading, by the leaf that it starts at.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Line {
+    Unit(u32),
+    /// A lead-in that no row is about counts without its paragraph.
+    LeadIn(u32, usize),
+}
+
+impl Line {
+    fn leaf(&self) -> u32 {
+        let (Self::Unit(leaf) | Self::LeadIn(leaf, _)) = self;
+        *leaf
+    }
+}
+
+impl Page {
+    pub(crate) fn reading_of(&self, sentences: &[usize]) -> Reading {
+        let leaf = |index: usize| &self.leaves[self.sentences[index].leaf as usize];
+        let mut lines = BTreeSet::new();
+        for &index in sentences {
+            lines.extend([leaf(index).unit].into_iter().chain(leaf(index).head).map(Line::Unit));
+            let sequel = self.sequel_of(index);
+            let quotes_an_item = || {
+                let is_item = |&other: &usize| sequel.contains(&self.sentences[other].leaf);
+                sentences.iter().any(is_item)
+            };
+            if !sequel.is_empty() && !quotes_an_item() {
+                lines.extend(sequel.map(|at| Line::Unit(self.leaves[at as usize].unit)));
+            }
+        }
+        let lead_ins: Vec<usize> = sentences.iter().flat_map(|&index| self.lead_ins_of(index)).collect();
+        for lead_in in lead_ins {
+            if !lines.contains(&Line::Unit(leaf(lead_in).unit)) {
+                lines.insert(Line::LeadIn(self.sentences[lead_in].leaf, lead_in));
+            }
+        }
+        let mut lines: Vec<Line> = lines.into_iter().collect();
+        lines.sort_by_key(Line::leaf);
+        let text = |line: Line| match line {
+            Line::Unit(unit) => self.unit_text(unit),
+            Line::LeadIn(_, index) => self.marked(self.sentences[index].text_span()),
+        };
+        Reading(lines.into_iter().map(text).collect())
+    }
+
+    /// The leaves of the list, table or code block that a sentence introduces.
+    pub(super) fn sequel_of(&self, index: usize) -> std::ops::Range<u32> {
+        let at = self.sentences[index].leaf;
+        let sequel = at + 1..self.leaves[at as usize].sequel_end;
+        let is_last = || self.sentences.get(index + 1).is_none_or(|next| next.leaf != at);
+        let points_ahead =
+            || words::split(self.words_of(index)).any(|word| matches!(word, "following" | "follows" | "below"));
+        // Code after a finished sentence is only an example.
+        let is_announced =
+            || points_ahead() || (is_last() && (self.introduces(index) || !self.leaves[at as usize + 1].is_code));
+        if !sequel.is_empty() && is_announced() { sequel } else { 0..0 }
+    }
+
+    fn unit_text(&self, unit: u32) -> String {
+        let all = &self.leaves[unit as usize..self.leaves[unit as usize].unit_end as usize];
+        let (mut text, mut column) = (String::new(), 1);
+        for leaf in all.iter().filter(|leaf| leaf.unit == unit) {
+            // An empty cell has no leaf, and still tells which column the next one is in.
+            text.push_str(&" |".repeat(leaf.column.saturating_sub(column) as usize));
+            column = column.max(leaf.column);
+            text.extend([" ", &self.marked(leaf.text.start as usize..leaf.text.end as usize)]);
+        }
+        text.trim().to_owned()
+    }
+}
+
+impl Spec {
+    /// The sentences with the lead-ins that govern them, in page order.
+    pub(crate) fn with_phrases(&self, sentences: &[SentenceId]) -> Vec<SentenceId> {
+        let phrase = |&id: &SentenceId| {
+            self.page(id.page).phrase_of(id.index).into_iter().map(move |index| SentenceId { index, ..id })
+        };
+        sentences.iter().flat_map(phrase).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// The sentences that are not only there for another among them: its lead-in, its column head or its row's name.
+    pub(crate) fn principal(&self, sentences: &[SentenceId]) -> Vec<SentenceId> {
+        let context =
+            |&id: &SentenceId| self.page(id.page).context_of(id.index).map(move |index| SentenceId { index, ..id });
+        let needed = |&id: &SentenceId| self.in_full(&[id]).into_iter().filter(move |&other| other != id);
+        let mut skipped: BTreeSet<SentenceId> = sentences.iter().flat_map(|id| context(id).chain(needed(id))).collect();
+        sentences.iter().copied().filter(|&id| skipped.insert(id)).collect()
+    }
+
+    pub(crate) fn reading_of(&self, sentences: &[SentenceId]) -> Reading {
+        let on_page = |same: &[SentenceId]| {
+            self.page(same[0].page).reading_of(&same.iter().map(|id| id.index).collect::<Vec<_>>()).0
+        };
+        Reading(self.with_phrases(sentences).chunk_by(|a, b| a.page == b.page).flat_map(on_page).collect())
+    }
+
+    /// A name that goes stale with the sentence's reading: `s`, then digests of the page's URL and of that reading.
+    ///
+    /// Where a page has the same sentence in the same reading again, the later ones end in `-2`, `-3` and so on.
+    pub(crate) fn name_of(&self, id: SentenceId) -> String {
+        let (page, stem) = (self.page(id.page), self.stem_of(id));
+        let is_twin = |&index: &usize| self.stem_of(SentenceId { index, ..id }) == stem;
+        match page.earlier_twins(id.index).filter(is_twin).count() {
+            0 => stem,
+            earlier => format!("{stem}-{}", earlier + 1),
+        }
+    }
+
+    fn stem_of(&self, id: SentenceId) -> String {
+        let reading: String = self.reading_of(&[id]).characters().collect();
+        page_name(&self[id.page].url) + &Digest::of([&reading, self.page(id.page).words_of(id.index)]).short(8)
+    }
+
+    /// None when the name has gone stale.
+    pub(crate) fn sentence_named(&self, name: &str) -> Option<SentenceId> {
+        let files = self.files().filter(|&file| name.starts_with(&page_name(&self[file].url)));
+        let all_on = |page| (0..self.page(page).sentences.len()).map(move |index| SentenceId { page, index });
+        let mut sentences = files.filter_map(|file| self.read(file).ok()).flat_map(all_on);
+        sentences.find(|&id| name.starts_with(&self.stem_of(id)) && self.name_of(id) == name)
+    }
+}
+
+fn page_name(url: &str) -> String {
+    format!("s{}-", Digest::of([url]).short(4))
+}

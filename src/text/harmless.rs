@@ -1,0 +1,114 @@
+//! The closed list of differences between two wordings that cannot change a rule.
+//!
+//! "A relay SHALL wait thirty seconds (see Section 9.4)" and "The relay MUST wait 30 seconds" differ only by such.
+
+use std::{borrow::Cow, sync::LazyLock};
+
+use regex::{Captures, Regex};
+
+use super::{code::Spelling, keyword::Keyword, words};
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the pattern is valid")
+}
+
+/// "(see Errors)", "[RFC 2119]" or "(RFC 9110, Section 4.2)". What follows "see" is a title, which is not read further.
+static CROSS_REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
+    let part = r"(?:(?:RFC|BCP|SEP)[ -]?[0-9]+|(?:Sections?|Appendix|§) ?[A-Z0-9][0-9.]*)";
+    let title = r"(?:[Ss]ee|[Cc]f\.) [^()\[\],;:]{1,80}";
+    pattern(&format!(r" ?[(\[](?:{title}|{part}(?:,? (?:and )?{part})*)[)\]]"))
+});
+
+static SPELLINGS: LazyLock<Regex> = LazyLock::new(|| {
+    let (tens, small) = (words::TENS.join("|"), words::SMALL_NUMBERS.join("|"));
+    pattern(&format!(
+        r"(?i-u)\b(?:(?<tens>{tens})(?:[- ](?<unit>{small}))?\b|(?<small>{small})\b|0x0*(?<hex>[0-9a-f]+)\b|non-(?<negated>[a-z]+)|(?<section>section|appendix) [A-Z]?[0-9.]*[0-9]\b)"
+    ))
+});
+
+/// A reference that holds a keyword or a condition is none.
+pub(crate) fn without_cross_references(text: &str) -> Cow<'_, str> {
+    if !text.contains(['(', '[']) {
+        return text.into();
+    }
+    CROSS_REFERENCE.replace_all(text, |found: &Captures| {
+        let binds = |word| {
+            Keyword::parse(word).is_some() || matches!(word, "if" | "unless" | "except" | "only" | "not" | "but")
+        };
+        if words::split(&words::normal(&found[0])).any(binds) { found[0].to_owned() } else { String::new() }
+    })
+}
+
+/// One spelling for "thirty" and "30", `0x178` and `0x0178`, "non-negative" and "nonnegative", and any section's number.
+pub(crate) fn respelled(text: &str) -> Cow<'_, str> {
+    SPELLINGS.replace_all(text, |found: &Captures| {
+        let place = |group, names: &[&str]| {
+            found.name(group).and_then(|word| names.iter().position(|name| name.eq_ignore_ascii_case(word.as_str())))
+        };
+        let small = place("small", &words::SMALL_NUMBERS).or(place("unit", &words::SMALL_NUMBERS));
+        match (place("tens", &words::TENS), small, found.name("hex")) {
+            (None, None, Some(digits)) => format!("0x{}", digits.as_str().to_lowercase()),
+            (None, None, None) => match found.name("negated") {
+                Some(word) => format!("non{}", word.as_str()),
+                None => found["section"].to_owned(),
+            },
+            // It is a pronoun as often as a number.
+            (None, Some(1), _) => found[0].to_owned(),
+            (tens, small, _) => (tens.map_or(0, |tens| 10 * (tens + 2)) + small.unwrap_or(0)).to_string(),
+        }
+    })
+}
+
+/// Besides the above, they may differ in articles, "each" and "every", a final "s", and a keyword's synonym.
+///
+/// Backticks mark code in both, and that must be the same.
+pub(crate) fn say_the_same(old: &str, new: &str) -> bool {
+    let [old, new] = [old, new].map(|text| Spelling::of_marked(&respelled(&without_cross_references(text))));
+    gist(&old.text) == gist(&new.text) && has_code_of(&old, &new) && has_code_of(&new, &old)
+}
+
+fn gist(text: &str) -> Vec<String> {
+    let canonical = |word: &str| match Keyword::parse(word) {
+        Some(keyword) => keyword.name(),
+        None if word == "every" => "each".to_owned(),
+        None => word.strip_suffix('s').filter(|stem| stem.len() > 3 && *stem != "http").unwrap_or(word).to_owned(),
+    };
+    words::split(&words::normal(text)).filter(|word| !matches!(*word, "a" | "an" | "the")).map(canonical).collect()
+}
+
+fn has_code_of(one: &Spelling, other: &Spelling) -> bool {
+    let goes_on = |rest: &str| rest.starts_with(|next: char| next.is_alphanumeric() || next == '_');
+    let stands = |code: &str| {
+        let is_whole =
+            |(at, _): (usize, &str)| !one.text[..at].ends_with('_') && !goes_on(&one.text[at + code.len()..]);
+        code == "NOT" || Keyword::parse(code).is_some() || one.text.match_indices(code).any(is_whole)
+    };
+    other.code().into_iter().all(|span| stands(&other.text[span]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_listed_differences_are_harmless() {
+        let old = "A relay SHALL send `tool` with 0x178 within thirty-five non-zero ticks of POST, as in Section 9.4.";
+        let same =
+            "The relays MUST send tool with 0x0178 within 35 nonzero ticks of POST (see Ticks), as in Section 9.5.";
+        assert!(say_the_same(old, same));
+        for (from, to) in [
+            ("`tool`", "`tools`"),
+            ("`tool`", "`_tool`"),
+            ("0x178", "0x1780"),
+            ("thirty", "forty"),
+            ("POST", "GET"),
+            ("POST", "post"),
+            ("A relay", "A hub"),
+            ("SHALL", "SHOULD"),
+            ("non-zero", "zero"),
+            ("ticks", "ticks (see below if idle)"),
+        ] {
+            assert!(!say_the_same(old, &old.replace(from, to)), "{to}");
+        }
+    }
+}

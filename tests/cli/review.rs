@@ -1,0 +1,114 @@
+//! The queue of decisions, as JSON and in a terminal.
+
+use crate::support::{LOCK, Project, SITE};
+
+#[test]
+fn printed_commands_work_in_any_order_and_go_stale_with_their_sentence() {
+    let project = Project::with_page("Each relay MUST drop old frames.\n\nEach sender MUST sign its frames twice.");
+    let rows = ["A relay SHOULD drop old frames.", "A sender MUST sign all frames twice."]
+        .map(|text| format!("- text: >\n    {text}\n  excluded: Unseen.\n"));
+    project.write("seps/sep-1.yaml", format!("spec_url: {SITE}/gone\nrequirements:\n{}", rows.concat()));
+    let findings = project.run("check --format json").json();
+    let commands = findings
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|finding| finding["repair"]["command"].as_str().unwrap().replace("sep-trace ", ""));
+    let commands: Vec<String> = commands.collect();
+    project.replace("spec/a.mdx", "twice", "thrice").run(&commands[1]).exits(1).says("may have changed since");
+    project.replace("spec/a.mdx", "thrice", "twice");
+    commands.iter().for_each(|command| drop(project.run(command).exits(0)));
+    project.run("check").says("no findings");
+}
+
+#[test]
+fn it_names_the_commit_that_ended_a_quote_or_a_reading() {
+    let project = Project::with_page("On HTTP only. Keys MUST rotate daily.\n\nIds MUST be short.");
+    project.rows(&[("/a", "Keys MUST rotate daily.")]).standings();
+    project.commit().replace("spec/a.mdx", "HTTP", "stdio").git("commit -qam transport");
+    project.replace("spec/a.mdx", "Ids MUST be short.", "").git("commit -qam ids");
+    project.rows(&[("/a", "Keys MUST rotate daily."), ("/a", "Ids MUST be short."), ("/a", "Owls MUST hoot.")]);
+    let queue = project.run("review --format json").exits(0).json();
+    assert_eq!([0, 1, 2].map(|at| queue[at]["commit"]["subject"].as_str()), [Some("transport"), Some("ids"), None]);
+    assert_eq!(queue[0]["was"], "On HTTP only. Keys MUST rotate daily.");
+    project.run("show sep-1-c2").says("never stood");
+    project.run("build --allow-empty --history").exits(0);
+    assert!(project.read("_site/drift.html").contains(": transport"));
+}
+
+#[test]
+fn check_prints_a_few_findings_of_each_code_and_then_the_totals() {
+    let project = Project::with_page("Text.");
+    project.rows(&[("/a", "Owls MUST hoot."); 5]);
+    let printed = |flags: &str| {
+        project.run(&format!("check{flags}")).exits(1).says("quote-gone  5 warnings").stdout.matches("warning[").count()
+    };
+    assert_eq!(["", " --all", " --only quote-gone", " --only todo"].map(printed), [3, 5, 5, 0]);
+}
+
+#[cfg(unix)]
+mod terminal {
+    use std::{
+        fs::File,
+        io::{Read, Write},
+        process::Child,
+    };
+
+    use rustix::{pty, termios};
+
+    use super::*;
+    use crate::support::BINARY;
+
+    struct Session {
+        child: Child,
+        terminal: File,
+    }
+
+    impl Session {
+        fn start(project: &Project) -> Self {
+            let terminal = pty::openpt(pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY).unwrap();
+            pty::grantpt(&terminal).and_then(|()| pty::unlockpt(&terminal)).unwrap();
+            let name = pty::ptsname(&terminal, Vec::new()).unwrap().into_string().unwrap();
+            let end = || File::options().read(true).write(true).open(&name).unwrap();
+            termios::tcsetwinsize(end(), termios::Winsize { ws_row: 40, ws_col: 100, ws_xpixel: 0, ws_ypixel: 0 })
+                .unwrap();
+            let mut command = project.command(BINARY);
+            command.arg("review").env("NO_COLOR", "1").stdin(end()).stdout(end()).stderr(end());
+            Self { child: command.spawn().unwrap(), terminal: terminal.into() }
+        }
+
+        /// What is shown until the next question is complete, or the program ends.
+        fn after(&mut self, key: &str) -> String {
+            self.terminal.write_all(key.as_bytes()).unwrap();
+            let (mut shown, mut byte) = (Vec::new(), [0]);
+            while !shown.ends_with(b"q quit") && self.terminal.read(&mut byte).is_ok_and(|read| read > 0) {
+                shown.extend(byte);
+            }
+            String::from_utf8(shown).unwrap()
+        }
+    }
+
+    #[test]
+    fn each_key_is_saved_at_once_and_can_be_undone() {
+        let project = Project::example();
+        let stored = || (project.read(LOCK), project.read("seps/sep-27.yaml"));
+        let (before, mut session) = (stored(), Session::start(&project));
+        let first = session.after("");
+        assert!(first.contains("1 of 3") && first.contains("[-SHOULD-] {+MUST+}") && first.contains("▸ 1"), "{first}");
+        assert!(session.after("2").contains("▸ 2"));
+        session.after("1");
+        assert!(session.after("a").contains("Accepted sep-27-retry-after"));
+        assert!(stored().1.contains("A client MUST wait"));
+        assert!(session.after("u").contains("1 of 3"));
+        assert_eq!(stored(), before);
+
+        assert!(session.after("s").contains("sep-27-cursor-lifetime"));
+        assert!(session.after("c").contains("Choose a sentence first"));
+        assert!(session.after("r").contains("3 of 3"));
+        project.replace("example/spec/docs/specification/draft/channels.mdx", "final one", "final page");
+        assert!(session.after("c").contains("Not saved"));
+        assert!(session.after("c").contains("Saved 2 decisions; 2 rows left."));
+        assert!(session.child.wait().unwrap().success());
+        assert_eq!(stored().1, before.1);
+    }
+}
