@@ -33,10 +33,16 @@ pub(crate) const RULES_HEADING: &str = "specification";
 pub(crate) const CHECKS_FILE: &str = "checks.json";
 /// What a run's folder ends with. A zero stands for any digit.
 pub(crate) const RUN_TIME: &str = "-0000-00-00T00-00-00-000Z";
-/// The legs that a run's folder starts with, longest first.
-pub(crate) const PREFIXED_LEGS: [&str; 2] = ["authorization-server", "server"];
-/// The leg of a run whose folder starts with none.
-pub(crate) const PLAIN_LEG: &str = "client";
+/// The folders that are a part of a client scenario's name, as in `auth/dpop`. Sets and baselines may name others.
+pub(crate) const SCENARIO_GROUPS: [&str; 1] = ["auth"];
+/// Where the requirement sets are: in the suite, or in the harness's npm package.
+pub(crate) const SETS_FOLDERS: [&str; 2] =
+    ["requirements", "node_modules/@modelcontextprotocol/conformance/requirements"];
+/// Each tier, and the percentage of each leg's scenarios that it needs.
+pub(crate) const TIERS: [(&str, usize); 3] = [("Tier 1", 100), ("Tier 2", 80), ("Tier 3", 0)];
+/// What the names of expected-failures files start with, and the folder that may hold them under other names.
+pub(crate) const BASELINE_STEM: &str = "expected-failures";
+pub(crate) const BASELINES_FOLDER: &str = "baselines";
 /// The link that upstream's manifest carries.
 pub(crate) const MANIFEST_DOCS: &str =
     "https://github.com/modelcontextprotocol/conformance/blob/main/AGENTS.md#traceability-manifest";

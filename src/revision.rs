@@ -20,6 +20,15 @@ enum Part<'a> {
 }
 
 impl Revision {
+    /// Whether a name is shaped like a revision's: `draft`, a date, `v2` or `1.1`.
+    pub(crate) fn is_likely(name: &str) -> bool {
+        let number = name.strip_prefix('v').unwrap_or(name);
+        let is_date = name.len() == 10 && name.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
+        let is_version =
+            number.starts_with(|first: char| first.is_ascii_digit()) && (number != name || name.contains('.'));
+        name == DRAFT || (is_date && name.contains('-')) || is_version
+    }
+
     pub(crate) fn is_draft(&self) -> bool {
         &*self.0 == DRAFT
     }

@@ -27,12 +27,18 @@ pub(super) struct Inputs {
     /// A folder of downloaded workflow artifacts, which hold the results of the config's implementations
     #[arg(long, value_name = "DIR", conflicts_with = "results")]
     artifacts: Option<PathBuf>,
+    /// The folder of requirement sets [default: requirements, or that of the harness's npm package]
+    #[arg(long, value_name = "DIR")]
+    sets: Option<PathBuf>,
+    /// The leg that the implementations claim: server or client [default: both]. Repeatable
+    #[arg(long = "leg", value_name = "LEG")]
+    legs: Vec<String>,
 }
 
 impl Inputs {
     pub(super) fn config(&self) -> Result<Config> {
-        let Self { config, seps, spec, results, artifacts } = self.clone();
-        Config::read(&Disk, &project::Inputs { config, seps, spec, results, artifacts })
+        let Self { config, seps, spec, results, artifacts, sets, legs } = self.clone();
+        Config::read(&Disk, &project::Inputs { config, seps, spec, results, artifacts, sets, legs })
     }
 
     pub(super) fn config_path(&self) -> &Path {

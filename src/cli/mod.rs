@@ -13,6 +13,7 @@ mod new;
 mod output;
 mod progress;
 mod review;
+mod score;
 mod serve;
 mod show;
 
@@ -65,7 +66,10 @@ enum Command {
         after_help = "Example:\n  sep-trace gate 2567 --spec ../modelcontextprotocol --results results --since main"
     )]
     Gate(gate::Args),
-    /// Show the whole chain of one check, SEP or topic
+    /// Score results against each revision's requirement set, and say what is in the way
+    #[command(after_help = "Example:\n  sep-trace score --results results --min 100")]
+    Score(score::Args),
+    /// Show the whole chain of one check, SEP, topic, implementation or scenario
     #[command(
         after_help = "Example:\n  sep-trace show sep-2164-error-code --spec ../modelcontextprotocol --results results"
     )]
@@ -127,6 +131,7 @@ fn dispatch(command: Command) -> Result<Holds> {
         Command::Impact(args) => impact::run(args),
         Command::Coverage(args) => coverage::run(args),
         Command::Gate(args) => gate::run(args),
+        Command::Score(args) => score::run(args),
         Command::Show(args) => show::run(args),
         Command::Diff(args) => diff::run(args),
         Command::Serve(args) => serve::run(args),

@@ -13,8 +13,8 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A check id, a row's name, a SEP's number or a topic
-    #[arg(value_name = "CHECK|N")]
+    /// A check id, a row's name, a SEP's number, a topic, an implementation or a scenario
+    #[arg(value_name = "NAME")]
     name: String,
     /// How to print it
     #[arg(long, value_enum, default_value = "human")]
@@ -24,7 +24,9 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Holds> {
-    let trace = &inputs::load(inputs::project(args.inputs.config()?))?.trace;
+    let mut config = args.inputs.config()?;
+    config.needs_no_rows = !config.implementations.is_empty();
+    let trace = &inputs::load(inputs::project(config))?.trace;
     let shown = Shown::named(trace, &args.name)?;
     let causes = history::causes_of(shown.rows(trace).into_iter());
     match args.format {

@@ -38,6 +38,7 @@ codes! {
     DuplicateFile "duplicate-file" Error "Two files describe one SEP or topic.";
     InvalidSpec "invalid-spec" Error "A page of the spec is broken, or its docs.json is.";
     InvalidResults "invalid-results" Error "A results file or baseline is not valid.";
+    InvalidSet "invalid-set" Error "A requirement set is not valid.";
     InvalidManifest "invalid-manifest" Error "A manifest is not valid.";
     InvalidLock "invalid-lock" Error "The lock is not valid.";
     KeywordChanged "keyword-changed" Warning "The spec's sentence has another strength or polarity than the row.";
@@ -59,8 +60,8 @@ codes! {
     Todo "todo" Warning "A row still holds a TODO.";
     NearMissId "near-miss-id" Warning "No result has a declared id, while one has a nearly equal id.";
     UnusedPattern "unused-pattern" Warning "A tests pattern matches no test, or names no declared check.";
-    UnknownRevision "unknown-revision" Warning "An implementation claims a revision that the spec does not have.";
-    EmptyScenario "empty-scenario" Warning "A scenario's folder holds no checks.json.";
+    UnknownRevision "unknown-revision" Warning "An implementation claims a revision that neither the spec nor a requirement set has.";
+    EmptyScenario "empty-scenario" Warning "A scenario's folder holds no result.";
     StaleBaseline "stale-baseline" Warning "An expected failure passes.";
     IssueInReason "issue-in-reason" Note "An exclusion names its tracking issue only in its reason.";
     ForeignId "foreign-id" Note "A check id carries another SEP's number.";

@@ -120,17 +120,23 @@ impl Built {
     fn protect(&self, files: &dyn Files, path: &Path) -> Result<()> {
         let trace = &self.loaded.trace;
         let checks_no_quote = trace.rows().all(|row| row.location.quote == QuoteState::Unchecked);
-        let is_json = path.extension().is_some_and(|extension| extension == "json");
-        if !path.is_file() || (is_json && !checks_no_quote) {
+        if !path.is_file() {
             return Ok(());
         }
         let (bytes, has_files) = (files.read(path, limits::REPORT_BYTES)?, trace.files().len() > 0);
+        if !Manifest::may_replace(&bytes) {
+            return Err(Error::Refused(format!(
+                "{} is no manifest; name another file with `--manifest`",
+                path.display()
+            )));
+        } else if !checks_no_quote {
+            return Ok(());
+        }
         let loss = match Manifest::parse("", &bytes) {
-            Err(_) if !is_json && !bytes.is_empty() => "is no manifest; name another file with `--manifest`",
             Ok(old) if !has_files && !old.rows().is_empty() && !self.loaded.config.switches.allow_empty => {
                 "has rows, and the seps folder has no requirement file; check `--seps`, or pass `--allow-empty`"
             }
-            Ok(old) if checks_no_quote && (trace.spec.is_empty() || has_files) && old.has_verified_quotes() => {
+            Ok(old) if (trace.spec.is_empty() || has_files) && old.has_verified_quotes() => {
                 "holds verified quotes, and this build checked none; pass the `--spec [URL=]DIR` that the rows cite, or write elsewhere with `--manifest`"
             }
             _ => return Ok(()),

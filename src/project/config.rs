@@ -9,17 +9,19 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::{
-    conventions::{NESTED_PROPOSALS_FOLDER, PROPOSALS_FOLDER, SPEC_URL},
+    conventions::{NESTED_PROPOSALS_FOLDER, PROPOSALS_FOLDER, SETS_FOLDERS, SPEC_URL},
     error::{Error, Result},
     finding::{self, Code, Finding, Severity},
-    ids::ProposalId,
+    ids::{CheckId, ProposalId},
     io::Files,
+    results::{Leg, sets},
+    revision::Revision,
     rows::lock,
     source::{Place, Source},
     spec::{self, Mapping},
     text,
     trace::{
-        evidence::{Profile, TestPattern},
+        evidence::{Claims, Profile, TestPattern},
         gate::Policy,
     },
 };
@@ -32,6 +34,10 @@ pub struct Config {
     pub(crate) path: Option<PathBuf>,
     pub(crate) seps: PathBuf,
     pub(crate) spec: Vec<Mapping>,
+    /// Whether a missing seps folder is as good as an empty one.
+    pub(crate) needs_no_rows: bool,
+    /// The folder of requirement sets, if there is one.
+    pub(crate) sets: Option<PathBuf>,
     pub(crate) implementations: Vec<ImplementationConfig>,
     pub(crate) source: Option<String>,
     pub(crate) manifest: Option<PathBuf>,
@@ -65,8 +71,21 @@ pub(crate) struct Theme {
 #[derive(Debug, Default, Clone)]
 pub(crate) struct ImplementationConfig {
     pub(crate) profile: Profile,
-    pub(crate) results: Vec<PathBuf>,
-    pub(crate) baselines: Vec<PathBuf>,
+    pub(crate) results: Vec<Input>,
+    pub(crate) baselines: Vec<Input>,
+}
+
+/// A file or folder, and the revision that the config says it is for.
+#[derive(Debug, Clone)]
+pub(crate) struct Input {
+    pub(crate) revision: Option<Revision>,
+    pub(crate) path: PathBuf,
+}
+
+impl From<PathBuf> for Input {
+    fn from(path: PathBuf) -> Self {
+        Self { revision: None, path }
+    }
 }
 
 #[derive(Deserialize, Default)]
@@ -76,6 +95,7 @@ struct File {
     notice: Option<String>,
     seps: Option<String>,
     spec: Texts,
+    sets: Option<String>,
     results: Texts,
     source: Option<String>,
     manifest: Option<String>,
@@ -106,6 +126,19 @@ struct ImplementationTable {
     baselines: Texts,
     #[serde(default)]
     tests: BTreeMap<Spanned<String>, Texts>,
+    legs: Option<Spanned<Texts>>,
+    #[serde(default)]
+    run: Vec<RunTable>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RunTable {
+    revision: Spanned<Texts>,
+    #[serde(default)]
+    results: Texts,
+    #[serde(default)]
+    baselines: Texts,
 }
 
 #[derive(Deserialize, Clone, Copy)]
@@ -178,30 +211,14 @@ impl Config {
                 let message = "each implementation needs a name of its own";
                 return Err(Finding::new(Code::InvalidConfig, source.place(&table.name.span()), message));
             }
-            let tests = table.tests.into_iter().flat_map(|(check, patterns)| {
-                let place = source.place(&check.span());
-                patterns.0.into_iter().map(move |pattern| TestPattern {
-                    check: check.get_ref().as_str().into(),
-                    pattern,
-                    place: place.clone(),
-                })
-            });
-            implementations.push(ImplementationConfig {
-                profile: Profile {
-                    name,
-                    source: table.source,
-                    revisions: table.revisions.0.iter().map(|name| name.as_str().into()).collect(),
-                    place: source.place(&table.name.span()),
-                    tests: tests.collect(),
-                },
-                results: table.results.0.iter().map(path).collect(),
-                baselines: table.baselines.0.iter().map(path).collect(),
-            });
+            implementations.push(table.resolve(name, &path, source)?);
         }
         file.results.0.iter().for_each(|results| add_results(files, &mut implementations, results, base));
         let File { no_site, compat, history, strict, allow_empty, title, notice, exempt, complete, .. } = file;
         Ok(Self {
             path: None,
+            needs_no_rows: false,
+            sets: file.sets.as_ref().map(path).or_else(|| default_sets(files, base)),
             seps: file.seps.as_ref().map_or_else(|| default_seps(files, base), path),
             spec: file.spec.0.iter().map(|written| mapping(written, base)).collect(),
             implementations,
@@ -246,9 +263,63 @@ impl Config {
     }
 }
 
+impl ImplementationTable {
+    fn resolve(
+        self,
+        name: String,
+        path: &dyn Fn(&String) -> PathBuf,
+        source: &Source,
+    ) -> Result<ImplementationConfig, Finding> {
+        let invalid = |span, message| Finding::new(Code::InvalidConfig, source.place(&span), message);
+        let tests = self.tests.into_iter().flat_map(|(check, patterns)| {
+            let (place, check) = (source.place(&check.span()), CheckId::from(check.get_ref().as_str()));
+            patterns.0.into_iter().map(move |pattern| TestPattern {
+                check: check.clone(),
+                pattern,
+                place: place.clone(),
+            })
+        });
+        let legs = self.legs.iter().flat_map(|legs| {
+            legs.get_ref()
+                .0
+                .iter()
+                .map(|name| Leg::named(name).ok_or_else(|| invalid(legs.span(), "a leg is `server` or `client`")))
+        });
+        let claims = Claims {
+            revisions: self.revisions.0.iter().map(|name| name.as_str().into()).collect(),
+            legs: legs.collect::<Result<_, _>>()?,
+            asked: None,
+        };
+        let place = source.place(&self.name.span());
+        let profile = Profile { name, source: self.source, claims, place, tests: tests.collect() };
+        let mut config = ImplementationConfig { profile, ..ImplementationConfig::default() };
+        let mut add = |revision: Option<Revision>, results: &Texts, baselines: &Texts| {
+            let input = |written| Input { revision: revision.clone(), path: path(written) };
+            config.results.extend(results.0.iter().map(input));
+            config.baselines.extend(baselines.0.iter().map(input));
+        };
+        add(None, &self.results, &self.baselines);
+        for run in &self.run {
+            let [revision] = &run.revision.get_ref().0[..] else {
+                return Err(invalid(run.revision.span(), "a run is for one revision"));
+            };
+            add(Some(revision.as_str().into()), &run.results, &run.baselines);
+        }
+        Ok(config)
+    }
+}
+
 fn default_seps(files: &dyn Files, base: &Path) -> PathBuf {
     let (own, upstream) = (base.join(PROPOSALS_FOLDER), base.join(NESTED_PROPOSALS_FOLDER));
     if !files.is_folder(&own) && files.is_folder(&upstream) { upstream } else { own }
+}
+
+/// Other projects have a `requirements/` too, so only one with a file that is named like a revision counts.
+fn default_sets(files: &dyn Files, base: &Path) -> Option<PathBuf> {
+    let has_set = |folder: &PathBuf| {
+        files.is_folder(folder) && sets::list(files, folder).iter().flatten().any(|(name, _)| Revision::is_likely(name))
+    };
+    SETS_FOLDERS.into_iter().map(|folder| base.join(folder)).find(has_set)
 }
 
 /// Reads `[URL=]DIR`.
@@ -273,10 +344,10 @@ pub(super) fn add_results(
     };
     let name = named.map_or_else(last_part, |(name, _)| name.to_owned());
     match implementations.iter_mut().find(|known| known.profile.name == name) {
-        Some(known) => known.results.push(path),
+        Some(known) => known.results.push(path.into()),
         None => {
             let profile = Profile { name, ..Profile::default() };
-            implementations.push(ImplementationConfig { profile, results: vec![path], baselines: Vec::new() });
+            implementations.push(ImplementationConfig { profile, results: vec![path.into()], baselines: Vec::new() });
         }
     }
 }

@@ -1,16 +1,20 @@
 //! Writes a config, and a workflow, for what it finds in the working directory.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
 
 use minijinja::{Environment, context, syntax::SyntaxConfig, value::Serde};
 use serde::Serialize;
 
 use super::config;
 use crate::{
-    conventions::{PLAIN_LEG, PREFIXED_LEGS, REVISIONS_FOLDER, SPEC_CHECKOUTS},
+    conventions::{BASELINE_STEM, BASELINES_FOLDER, REVISIONS_FOLDER, SCENARIO_GROUPS, SPEC_CHECKOUTS},
     error::{Error, Result},
-    io::{Files, git, paths, write},
-    results,
+    io::{FileKind, Files, Search, git, paths, write},
+    results::{self, Leg, Naming},
+    revision::Revision,
 };
 
 const CONFIG: &str = include_str!("../../templates/init/sep-trace.toml");
@@ -19,17 +23,27 @@ const WORKFLOW_PATH: &str = ".github/workflows/sep-trace.yml";
 /// A binary cannot know which repository it was built from, and a guess could name somebody else's.
 const UNKNOWN_ACTION: &str = "OWNER/sep-trace@0000000000000000000000000000000000000000";
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Found {
     name: String,
+    /// None where all its results are in runs.
+    results: Option<String>,
+    baselines: Vec<String>,
+    runs: Vec<Run>,
+}
+
+#[derive(Serialize)]
+struct Run {
+    revision: String,
     results: String,
+    baselines: Vec<String>,
 }
 
 /// `action` is the `OWNER/REPO@COMMIT` that the workflow uses.
 pub(crate) fn write(files: &dyn Files, github: bool, action: Option<&str>, tell: &dyn Fn(&str)) -> Result<()> {
     let existing = config::Config::of_file(files, None)?;
     let configured =
-        existing.implementations.iter().map(|each| Found { name: each.profile.name.clone(), results: String::new() });
+        existing.implementations.iter().map(|each| Found { name: each.profile.name.clone(), ..Found::default() });
     let implementations: Vec<Found> =
         if existing.path.is_some() { configured.collect() } else { implementations(files) };
     let (repository, commit) = action.unwrap_or(UNKNOWN_ACTION).split_once('@').unwrap_or_default();
@@ -89,15 +103,43 @@ fn is_committed_here(folder: &Path) -> bool {
 
 /// `results/` holds one implementation's runs, or a folder for each implementation.
 fn implementations(files: &dyn Files) -> Vec<Found> {
-    let all = files.folders_in(Path::new("results"));
-    let is_one = all.iter().any(|folder| {
-        results::is_run(folder) || PREFIXED_LEGS.iter().chain([&PLAIN_LEG]).any(|leg| folder.ends_with(leg))
-    });
-    let has_results = |folder: &PathBuf| !results::read(files, std::slice::from_ref(folder), &|| ()).is_empty();
-    let each = all.into_iter().filter(|folder| !is_one && has_results(folder)).filter_map(|folder| {
-        Some(Found { name: folder.file_name()?.to_str()?.to_owned(), results: paths::display(&folder) })
-    });
-    Some(each.collect::<Vec<_>>())
-        .filter(|each| !each.is_empty())
-        .unwrap_or_else(|| vec![Found { name: "reference".into(), results: "results".into() }])
+    let (root, name_of) =
+        (Path::new("results"), |path: &Path| paths::display(Path::new(path.file_name().unwrap_or_default())));
+    let all = files.folders_in(root);
+    let sorts_runs =
+        |name: &str| Leg::named(name).is_some() || Revision::is_likely(name) || SCENARIO_GROUPS.contains(&name);
+    let is_one = all.iter().any(|folder| results::is_run(folder) || sorts_runs(&name_of(folder)));
+    let has_results =
+        |folder: &&PathBuf| !results::read(files, std::slice::from_ref(folder), &Naming::default(), &|| ()).is_empty();
+    let each: Vec<&PathBuf> = all.iter().filter(|_| !is_one).filter(has_results).collect();
+
+    let is_yaml = |name: &str, kind| {
+        !paths::is_clutter(name) && (kind == FileKind::Folder || name.ends_with(".yaml") || name.ends_with(".yml"))
+    };
+    let is_baseline = |name: &str, kind| kind == FileKind::File && name.starts_with(BASELINE_STEM);
+    let list = |folder: &str, wanted| {
+        let found = files.files_under(Search::within(Path::new(folder), wanted)).flatten();
+        found.map(|path| paths::display(&path)).collect::<BTreeSet<_>>()
+    };
+    let baselines = &list(BASELINES_FOLDER, is_yaml) | &list(".", is_baseline);
+    let found = |name: String, folder: &Path| {
+        let is_own = |path: &&String| {
+            each.len() <= 1 || path.split('/').any(|part| part == name || part.starts_with(&format!("{name}.")))
+        };
+        let (mut left, inside): (Vec<String>, _) =
+            (baselines.iter().filter(is_own).cloned().collect(), files.folders_in(folder));
+        let run = |folder: &PathBuf| {
+            let revision = name_of(folder);
+            let baselines = left.extract_if(.., |path| name_of(Path::new(path)).contains(&revision)).collect();
+            Run { revision, results: paths::display(folder), baselines }
+        };
+        let is_sorted = inside.iter().all(|folder| Revision::is_likely(&name_of(folder)));
+        let runs: Vec<Run> = inside.iter().filter(|_| is_sorted).map(run).collect();
+        Found { results: runs.is_empty().then(|| paths::display(folder)), baselines: left, runs, name }
+    };
+    if each.is_empty() {
+        vec![found("reference".to_owned(), root)]
+    } else {
+        each.iter().map(|folder| found(name_of(folder), folder)).collect()
+    }
 }

@@ -6,7 +6,8 @@ use super::config::{self, Config, ImplementationConfig};
 use crate::{
     error::{Error, Result},
     io::Files,
-    results::artifacts,
+    results::{Leg, artifacts},
+    revision::Revision,
     text,
 };
 
@@ -23,6 +24,10 @@ pub struct Inputs {
     pub results: Vec<String>,
     /// A folder of downloaded workflow artifacts.
     pub artifacts: Option<PathBuf>,
+    /// The folder of requirement sets.
+    pub sets: Option<PathBuf>,
+    /// The legs that every implementation claims.
+    pub legs: Vec<String>,
 }
 
 impl Config {
@@ -39,6 +44,15 @@ impl Config {
         }
         if let Some(folder) = &inputs.artifacts {
             config.use_artifacts(files, folder)?;
+        }
+        config.sets = inputs.sets.clone().or(config.sets);
+        let leg = |name: &String| {
+            Leg::named(name)
+                .ok_or_else(|| Error::CannotRun(format!("there is no leg `{name}`; it is `server` or `client`")))
+        };
+        let legs: Vec<Leg> = inputs.legs.iter().map(leg).collect::<Result<_>>()?;
+        for each in config.implementations.iter_mut().filter(|_| !legs.is_empty()) {
+            each.profile.claims.legs.clone_from(&legs);
         }
         Ok(config)
     }
@@ -64,7 +78,7 @@ impl Config {
                     artifact.name
                 )));
             };
-            each.results.push(artifact.folder);
+            each.results.push(artifact.folder.into());
             each.profile.source = artifact.source.or(each.profile.source.take());
         }
         Ok(())
@@ -84,8 +98,31 @@ impl Config {
         }
     }
 
+    /// Scores need results, and neither rows nor a spec.
+    pub(crate) fn narrow_for_scores(
+        &mut self,
+        files: &dyn Files,
+        name: Option<&str>,
+        revision: Option<Revision>,
+    ) -> Result<()> {
+        self.needs_no_rows = true;
+        if name.is_some() {
+            self.keep_only(name)?;
+        } else if self.implementations.is_empty() {
+            return Err(Error::CannotRun("there are no results; name them with `--results [NAME=]PATH`".to_owned()));
+        }
+        self.implementations
+            .retain(|each| name.is_some() || revision.iter().all(|asked| each.profile.claims.has(asked)));
+        self.implementations.iter_mut().for_each(|each| each.profile.claims.asked.clone_from(&revision));
+        match revision.filter(|_| self.implementations.is_empty()) {
+            Some(revision) => Err(Error::CannotRun(format!("no implementation claims {revision}"))),
+            None => self.require_results(files),
+        }
+    }
+
     pub(crate) fn require_results(&self, files: &dyn Files) -> Result<()> {
-        let mut paths = self.implementations.iter().flat_map(|each| each.results.iter().map(move |path| (each, path)));
+        let mut paths =
+            self.implementations.iter().flat_map(|each| each.results.iter().map(move |input| (each, &input.path)));
         paths.find(|(_, path)| !files.exists(path)).map_or(Ok(()), |(each, path)| {
             Err(Error::cannot(&format!("read the results of {} in", each.profile.name), path, "no such file or folder"))
         })

@@ -9,12 +9,12 @@ mod inputs;
 pub(crate) mod manifests;
 pub(crate) mod progress;
 pub(crate) mod since;
+mod suite;
 mod trend;
 
-use std::{path::PathBuf, sync::Arc};
+use std::sync::Arc;
 
 pub use config::Config;
-use config::ImplementationConfig;
 pub use inputs::Inputs;
 use progress::{Progress, Stage};
 use rayon::prelude::*;
@@ -29,11 +29,10 @@ use crate::{
         findings::baseline::{self, Since},
         manifest::Manifest,
     },
-    results::{self, Results},
-    rows::{self, lock::Lock},
-    source::Place,
+    results::Results,
+    rows::{self, RequirementFile, lock::Lock},
     spec::{self, Spec},
-    trace::{self, Trace, TracedRow, evidence::Submission},
+    trace::{self, Trace, TracedRow},
 };
 
 /// A config, and what earlier loads of it have parsed.
@@ -94,14 +93,9 @@ impl Project {
         self.pages.sweep();
         self.results.iter().for_each(Memo::sweep);
         self.progress.enter(Stage::Read);
-        let (((rows, lock), spec), submissions) = rayon::join(
-            || {
-                rayon::join(
-                    || rayon::join(|| rows::read_folder(files, &self.config.seps, &self.rows), || self.lock(files)),
-                    spec,
-                )
-            },
-            || self.config.implementations.par_iter().map(|each| self.submission(files, each)).collect::<Vec<_>>(),
+        let (((rows, lock), spec), suite) = rayon::join(
+            || rayon::join(|| rayon::join(|| self.rows(files), || self.lock(files)), spec),
+            || self.suite(files),
         );
         let (rows, mut findings) = rows?;
         let unread = findings.clone();
@@ -110,16 +104,21 @@ impl Project {
             Err(Error::Input(errors)) => (Spec::default(), errors),
             spec => spec?,
         };
-        let (submissions, of_results): (Vec<_>, Vec<_>) = submissions.into_iter().unzip();
+        let (suite, of_results) = suite?;
 
         self.progress.enter(Stage::Trace);
-        let (trace, of_pages) = Trace::new(rows, lock, spec, submissions);
-        findings.extend(of_results.into_iter().flatten().chain(of_spec).chain(of_pages));
+        let (trace, of_pages) = Trace::new(rows, lock, spec, suite);
+        findings.extend(of_results.into_iter().chain(of_spec).chain(of_pages));
         // These compare whole inputs, so a part that is missing would make them wrong.
         if !findings.iter().any(|finding| finding.code.is_input_error()) {
             findings.extend(trace::findings::others(&trace));
         }
         Ok(Loaded { trace, input_findings: self.config.graded(findings), unread, config: self.config.clone() })
+    }
+
+    fn rows(&self, files: &dyn Files) -> Result<(Vec<Arc<RequirementFile>>, Vec<Finding>)> {
+        let is_absent = self.config.needs_no_rows && !files.exists(&self.config.seps);
+        if is_absent { Ok(Default::default()) } else { rows::read_folder(files, &self.config.seps, &self.rows) }
     }
 
     fn lock(&self, files: &dyn Files) -> Result<Arc<Lock>, Finding> {
@@ -137,27 +136,6 @@ impl Project {
             }
             None => Ok(opened),
         }
-    }
-
-    /// Results that a config names may not have been made yet, which only `build` and `gate` mind.
-    fn submission(&self, files: &dyn Files, config: &ImplementationConfig) -> (Submission, Vec<Finding>) {
-        let (paths, absent): (Vec<PathBuf>, Vec<PathBuf>) =
-            config.results.iter().cloned().partition(|path| files.exists(path));
-        let read = || results::read(files, &paths, &|| self.progress.count_file());
-        let results = match &self.results {
-            Some(memo) => memo.get_or(results::digest(files, &paths), read),
-            None => Arc::new(read()),
-        };
-        let skipped = |path: &PathBuf| {
-            Finding::new(Code::SkippedFile, Place::file(files.name(path)), "not read: these results do not exist")
-        };
-        let mut findings = results.findings.clone();
-        findings.extend(absent.iter().filter(|_| !paths.is_empty()).map(skipped));
-        let is_partial = findings.iter().any(|finding| finding.code == Code::SkippedFile);
-        let read = |path: &PathBuf| results::baseline::read(files, path).map_err(|error| findings.push(error)).ok();
-        let expectations = config.baselines.iter().filter_map(read).flatten().collect();
-        let baseline = (!config.baselines.is_empty()).then_some(expectations);
-        (Submission { profile: config.profile.clone(), results, is_partial, baseline }, findings)
     }
 }
 
@@ -188,6 +166,14 @@ impl Loaded {
         found.extend(self.input_findings.iter().cloned());
         finding::sort_worst_first(&mut found);
         found
+    }
+
+    /// Those that say that results are missing, or that a revision is mistyped.
+    pub(crate) fn result_findings(&self) -> Vec<Finding> {
+        let bears = |finding: &&Finding| {
+            matches!(finding.code, Code::SkippedFile | Code::UnknownRevision | Code::EmptyScenario)
+        };
+        self.input_findings.iter().filter(bears).cloned().collect()
     }
 
     /// For a job whose answer would be wrong with a part missing.
@@ -245,7 +231,7 @@ mod tests {
             [(false, true), (true, false)]
         );
 
-        let results = |files: &Overlay| project.submission(files, &project.config.implementations[0]).0.results;
+        let results = |files: &Overlay| project.suite(files).unwrap().0.submissions.remove(0).results.remove(0).1;
         let before = results(&files);
         assert!(Arc::ptr_eq(&before, &results(&files)));
         files.insert("results/checks.json", "[]");

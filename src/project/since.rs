@@ -7,9 +7,8 @@ use crate::{
     error::{Error, Result},
     finding::Finding,
     io::{Files, GitRevision, git},
-    rows,
     spec::Spec,
-    trace::Trace,
+    trace::{Suite, Trace},
 };
 
 /// What `--since` names.
@@ -110,8 +109,8 @@ impl Project {
 
     /// Today's rows against that spec, without results.
     pub(crate) fn trace_at(&self, files: &dyn Files, side: &Side) -> Result<Trace> {
-        let (rows, _) = rows::read_folder(files, &self.config.seps, &self.rows)?;
-        usable(Trace::new(rows, self.lock(files)?, self.spec_at(files, side)?, Vec::new()))
+        let (rows, _) = self.rows(files)?;
+        usable(Trace::new(rows, self.lock(files)?, self.spec_at(files, side)?, Suite::default()))
     }
 
     /// Today's rows and results against that spec.

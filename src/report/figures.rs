@@ -12,7 +12,7 @@ use crate::{
     results::Verdict,
     rows::Subject,
     trace::{
-        FileId, Trace, TracedRow,
+        Check, FileId, Trace, TracedRow,
         evidence::Implementation,
         gate::{self, Gate, Policy},
     },
@@ -96,7 +96,7 @@ impl Figures {
     }
 }
 
-/// One implementation's verdicts over some rows.
+/// One implementation's verdicts over some checks.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Verdicts {
     counts: [usize; Verdict::ALL.len()],
@@ -105,12 +105,12 @@ pub(crate) struct Verdicts {
 }
 
 impl Verdicts {
-    pub(crate) fn new<'a>(rows: impl Iterator<Item = TracedRow<'a>>, implementation: &'a Implementation) -> Self {
+    pub(crate) fn new<'a>(checks: impl Iterator<Item = Check<'a>>, implementation: &'a Implementation) -> Self {
         let mut verdicts = Self::default();
-        for row in rows.filter(|row| row.check().is_some()) {
-            let verdict = row.verdict(implementation);
+        for check in checks {
+            let verdict = check.verdict(implementation);
             verdicts.counts[verdict as usize] += 1;
-            verdicts.in_doubt += usize::from(verdict == Verdict::Pass && row.is_in_doubt());
+            verdicts.in_doubt += usize::from(verdict == Verdict::Pass && check.doubt().is_some());
         }
         verdicts
     }

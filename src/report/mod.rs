@@ -12,6 +12,7 @@ pub(crate) mod gate;
 pub(crate) mod impact;
 pub(crate) mod manifest;
 pub(crate) mod review;
+pub(crate) mod score;
 pub(crate) mod show;
 pub(crate) mod summary;
 pub(crate) mod trend;

@@ -3,9 +3,11 @@
 use super::{
     document::{Document, Line, Tone},
     figures::{Figures, Verdicts},
+    score,
 };
 use crate::{
     edit::review,
+    results::Verdict,
     text::count,
     trace::{Standing, Trace, TracedRow, evidence::Implementation},
 };
@@ -15,10 +17,35 @@ const MOST_OPEN_ROWS: usize = 3;
 
 pub(crate) fn document(trace: &Trace, figures: &Figures) -> Document {
     let mut document = Document::default();
+    let shown = &trace.implementations[..trace.implementations.len().min(MOST_IMPLEMENTATIONS)];
+    let scores: Vec<_> = shown.iter().flat_map(|each| trace.scores_of(each)).collect();
+    if !scores.is_empty() {
+        document.table(score::table(&scores));
+    }
+    if !shown.is_empty() {
+        let line = |each: &Implementation| {
+            let failures = if each.has_results {
+                score::failure_counts(&trace.failures_of(each))
+            } else {
+                Line::new(Tone::Doubtful, "no results")
+            };
+            let passing =
+                Verdicts::new(trace.checks(), each).parts().next().filter(|(verdict, _)| *verdict == Verdict::Pass);
+            vec![each.name.as_str().into(), passing.map_or("0 pass".to_owned(), |(_, text)| text).into(), failures]
+        };
+        let mut table: Vec<_> = shown.iter().map(line).collect();
+        let more = trace.implementations.len() - shown.len();
+        table.extend((more > 0).then(|| vec![Line::new(Tone::Faint, format!("and {more} more"))]));
+        document.table(table);
+    }
     let checks = figures.exercised.whole;
     let excluded = trace.rows().filter(|row| row.row.reason().is_some()).count();
+    let undeclared = match trace.undeclared_checks().count() {
+        0 => String::new(),
+        ids => format!("; {} without a row", count(ids, "id")),
+    };
     document.heading(format!(
-        "{}: {}, {excluded} excluded",
+        "{}: {}, {excluded} excluded{undeclared}",
         count(trace.files().len(), "requirement file"),
         count(checks, "check")
     ));
@@ -37,15 +64,6 @@ pub(crate) fn document(trace: &Trace, figures: &Figures) -> Document {
     };
     table[1].push(Line::new(Tone::Faint, quotes));
     document.table(table);
-
-    if !trace.implementations.is_empty() {
-        let shown = trace.implementations.iter().take(MOST_IMPLEMENTATIONS);
-        let mut table: Vec<_> =
-            shown.map(|each| vec![each.name.as_str().into(), verdicts(trace.rows(), each)]).collect();
-        let more = trace.implementations.len() - table.len();
-        table.extend((more > 0).then(|| vec![Line::new(Tone::Faint, format!("and {more} more"))]));
-        document.table(table);
-    }
 
     let open = review::queue(trace);
     if !open.is_empty() {
@@ -70,8 +88,8 @@ pub(super) fn verdicts<'a>(rows: impl Iterator<Item = TracedRow<'a>>, implementa
     if !implementation.has_results {
         return Line::new(Tone::Doubtful, "no results");
     }
-    let add = |line: Line, (at, (verdict, text)): (usize, (crate::results::Verdict, String))| {
+    let add = |line: Line, (at, (verdict, text)): (usize, (Verdict, String))| {
         line.text(if at > 0 { ", " } else { "" }).toned(verdict.into(), text)
     };
-    Verdicts::new(rows, implementation).parts().enumerate().fold(Line::default(), add)
+    Verdicts::new(rows.filter_map(TracedRow::as_check), implementation).parts().enumerate().fold(Line::default(), add)
 }

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use super::{Leg, Scenario, Trial};
 use crate::{
-    conventions::{PLAIN_LEG, PREFIXED_LEGS},
     finding::{Code, Finding},
     ids::CheckId,
     io::Files,
+    revision::Revision,
     source::Place,
     yaml::{self, Node, Value},
 };
@@ -14,27 +15,31 @@ use crate::{
 /// A scenario, or one check in it, that is expected to fail.
 #[derive(Debug, Clone)]
 pub(crate) struct Expectation {
-    role: String,
-    scenario: String,
+    /// Without a revision it holds at each.
+    pub(crate) trial: Trial,
     pub(crate) check: Option<CheckId>,
     pub(crate) place: Place,
 }
 
 impl Expectation {
-    /// `scenario` is `role:name`. The name may carry a folder that the user sorted the run into.
-    pub(crate) fn is_about(&self, scenario: &str) -> bool {
-        let Some((role, name)) = scenario.split_once(':') else { return false };
-        let rest = name.strip_suffix(&self.scenario);
-        role == self.role && rest.is_some_and(|folder| folder.is_empty() || folder.ends_with('/'))
+    pub(crate) fn is_about(&self, trial: &Trial) -> bool {
+        self.trial.scenario == trial.scenario && self.trial.revision.as_ref().is_none_or(|own| trial.counts_for(own))
     }
 
     pub(crate) fn name(&self) -> String {
         let check = self.check.as_ref().map_or(String::new(), |check| format!(":{check}"));
-        format!("{}:{}{check}", self.role, self.scenario)
+        let revision = self.trial.revision.as_ref().map_or(String::new(), |revision| format!("@{revision}"));
+        format!("{}{check}{revision}", self.trial.scenario)
     }
 }
 
-pub(crate) fn read(files: &dyn Files, path: &Path) -> Result<Vec<Expectation>, Finding> {
+/// Like the harness, it passes over other keys. A list under one may be a slip, and is added to `warnings`.
+pub(crate) fn read(
+    files: &dyn Files,
+    path: &Path,
+    revision: Option<&Revision>,
+    warnings: &mut Vec<Finding>,
+) -> Result<Vec<Expectation>, Finding> {
     let source = files.read_source(path)?;
     let root = yaml::parse(&source)?;
     let invalid = |node: &Node, message: &str| {
@@ -49,18 +54,21 @@ pub(crate) fn read(files: &dyn Files, path: &Path) -> Result<Vec<Expectation>, F
     }
     let mut expectations = Vec::new();
     for (key, list) in root.entries() {
-        let role = key.text().filter(|role| *role == PLAIN_LEG || PREFIXED_LEGS.contains(role));
-        let role = role.ok_or_else(|| invalid(key, "the keys are `server` and `client`"))?;
+        let Some(leg) = key.text().and_then(Leg::named) else {
+            let finding = Finding::new(Code::UnknownKey, source.place(&key.span), "this list is not read");
+            warnings.extend((!list.items().is_empty()).then(|| finding.help("the keys are `server` and `client`")));
+            continue;
+        };
         if !matches!(list.value, Value::List(_) | Value::Null) {
-            return Err(invalid(key, &format!("`{role}` must be a list")));
+            return Err(invalid(key, &format!("`{}` must be a list", leg.name())));
         }
         for item in list.items() {
             let entry =
                 item.text().ok_or_else(|| invalid(item, "write `scenario` or `scenario:check-id`, with no space"))?;
             let (scenario, check) =
                 entry.split_once(':').map_or((entry, None), |(scenario, id)| (scenario, Some(id.trim())));
-            let (scenario, check) = (scenario.trim().to_owned(), check.map(CheckId::from));
-            expectations.push(Expectation { role: role.to_owned(), scenario, check, place: source.place(&item.span) });
+            let trial = Trial { scenario: Scenario::new(leg, scenario.trim()), revision: revision.cloned() };
+            expectations.push(Expectation { trial, check: check.map(CheckId::from), place: source.place(&item.span) });
         }
     }
     Ok(expectations)

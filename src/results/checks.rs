@@ -5,13 +5,15 @@ use std::{borrow::Cow, fmt, path::Path};
 use serde::{Deserialize, Deserializer, de::Visitor};
 use serde_json::{error::Category, value::RawValue};
 
-use super::{Outcome, Results, Verdict};
+use super::{Label, Outcome, ScenarioRuns, Verdict, scenario::Time};
 use crate::{
     finding::{Code, Finding},
+    ids::CheckId,
     io::paths,
     limits,
     source::Place,
 };
+use rustc_hash::FxHashMap;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "a check with `id` and `status`")]
@@ -23,12 +25,16 @@ struct Check<'a> {
     #[serde(borrow)]
     spec_references: Option<&'a RawValue>,
     #[serde(borrow)]
+    name: Option<&'a RawValue>,
+    #[serde(borrow)]
+    description: Option<&'a RawValue>,
+    #[serde(borrow)]
     error_message: Option<&'a RawValue>,
     #[serde(borrow)]
     details: Option<&'a RawValue>,
 }
 
-#[derive(Deserialize, Clone, Copy)]
+#[derive(Deserialize, Clone, Copy, PartialEq)]
 #[serde(rename_all = "UPPERCASE")]
 enum Status {
     Success,
@@ -55,7 +61,15 @@ pub(super) fn spec_references(json: &str) -> Vec<SpecReference> {
     serde_json::from_str(json).unwrap_or_default()
 }
 
-pub(super) fn read(path: &Path, json: &str, scenario: &str, results: &mut Results) -> Result<(), Finding> {
+/// One run, and where what it says goes.
+pub(super) struct Run<'a> {
+    pub(super) time: Time,
+    pub(super) outcomes: &'a mut FxHashMap<CheckId, Outcome>,
+    pub(super) labels: &'a mut FxHashMap<CheckId, Label>,
+}
+
+/// Returns what the run says as a whole. An empty list says nothing.
+pub(super) fn read(path: &Path, json: &str, run: Run) -> Result<Option<ScenarioRuns>, Finding> {
     if is_too_deep(json) {
         let message = format!("the JSON is nested past the limit of {} levels", limits::REPORT_DEPTH);
         return Err(Finding::new(Code::OverLimit, Place::file(paths::display(path)), message));
@@ -65,27 +79,46 @@ pub(super) fn read(path: &Path, json: &str, scenario: &str, results: &mut Result
     checks.sort_by(|a, b| (a.id.len(), &a.id).cmp(&(b.id.len(), &b.id)));
     for same_id in checks.chunk_by(|a, b| a.id == b.id) {
         let id = &*same_id[0].id;
-        // Looking up first spares an allocation for all but the first run.
-        let emitted = match results.checks.get_mut(id) {
-            Some(emitted) => emitted,
-            None => results.checks.entry(id.into()).or_default(),
-        };
-        for references in same_id.iter().filter_map(|check| check.spec_references) {
-            if !emitted.references.contains(references.get()) {
-                emitted.references.insert(references.get().into());
-            }
-        }
-        let worst = same_id.iter().map(Check::judge).min_by_key(|(verdict, message)| (*verdict, message.is_none()));
-        let run = worst.map(|(verdict, message)| Outcome::of_run(verdict, message)).unwrap_or_default();
-        match emitted.scenarios.get_mut(scenario) {
-            Some(outcome) => outcome.merge(run),
-            None => drop(emitted.scenarios.insert(scenario.to_owned(), run)),
-        }
+        update(run.labels, id, |label| same_id.iter().for_each(|check| check.add_to(label)));
+        let judged: Vec<_> = same_id.iter().map(Check::judge).collect();
+        let mut outcome =
+            Outcome::of_run(judged.iter().map(|(verdict, _)| *verdict).min().unwrap_or(Verdict::Skip), None);
+        judged.into_iter().for_each(|(verdict, message)| outcome.note(verdict, message));
+        outcome.newest = run.time;
+        update(run.outcomes, id, |known| known.merge(outcome));
     }
-    Ok(())
+    let has = |status| checks.iter().any(|check| check.status == status);
+    Ok((!checks.is_empty()).then(|| ScenarioRuns {
+        has_reported: true,
+        has_failure: has(Status::Failure),
+        lacks_success: !has(Status::Success),
+        crashed: None,
+        last_broken: if has(Status::Failure) { run.time } else { 0 },
+    }))
+}
+
+/// Looking up first spares an allocation for all but the first run.
+fn update<T: Default>(map: &mut FxHashMap<CheckId, T>, id: &str, change: impl FnOnce(&mut T)) {
+    match map.get_mut(id) {
+        Some(known) => change(known),
+        None => change(map.entry(id.into()).or_default()),
+    }
 }
 
 impl Check<'_> {
+    fn add_to(&self, label: &mut Label) {
+        if let Some(references) = self.spec_references.filter(|json| !label.references.contains(json.get())) {
+            label.references.insert(references.get().into());
+        }
+        let is_failure = !matches!(self.status, Status::Success | Status::Info);
+        let is_better = |json: &&RawValue| {
+            label.description.as_ref().is_none_or(|(was, known)| (is_failure, json.get()) < (*was, known))
+        };
+        if let Some(description) = self.description.filter(is_better) {
+            label.description = Some((is_failure, description.get().into()));
+        }
+    }
+
     fn judge(&self) -> (Verdict, Option<String>) {
         let verdict = match self.status {
             Status::Success => return (Verdict::Pass, None),
@@ -94,10 +127,14 @@ impl Check<'_> {
             Status::Failure => Verdict::Fail,
             Status::Warning => Verdict::Warn,
         };
-        let message = self.error_message.and_then(lossy_string).unwrap_or_default();
-        let untestable =
-            verdict.is_violation() && (message.starts_with("Not testable:") || self.is_marked_untestable());
-        (if untestable { Verdict::Untestable } else { verdict }, super::clean_message(&message))
+        let text = |json: Option<&RawValue>| lossy_string(json?.get()).filter(|text| !text.trim().is_empty());
+        let message = text(self.error_message);
+        let is_untestable = verdict.is_failure()
+            && (message.as_ref().is_some_and(|message| message.starts_with("Not testable:"))
+                || text(self.name).is_some_and(|name| name == "NotObserved")
+                || self.is_marked_untestable());
+        let reason = message.or_else(|| text(self.description)).and_then(|reason| super::clean_message(&reason));
+        (if is_untestable { Verdict::Untestable } else { verdict }, reason)
     }
 
     fn is_marked_untestable(&self) -> bool {
@@ -108,7 +145,7 @@ impl Check<'_> {
 }
 
 /// JavaScript can cut a string within a surrogate pair, which serde_json accepts only when it is read as bytes.
-fn lossy_string(json: &RawValue) -> Option<String> {
+pub(super) fn lossy_string(json: &str) -> Option<String> {
     struct Lossy;
     impl Visitor<'_> for Lossy {
         type Value = String;
@@ -121,7 +158,7 @@ fn lossy_string(json: &RawValue) -> Option<String> {
             Ok(bytes.utf8_chunks().map(|chunk| chunk.valid()).collect())
         }
     }
-    serde_json::Deserializer::from_str(json.get()).deserialize_bytes(Lossy).ok()
+    serde_json::Deserializer::from_str(json).deserialize_bytes(Lossy).ok()
 }
 
 /// serde_json limits the depth only of what it keeps, and `details` is skipped.

@@ -6,6 +6,7 @@ mod checks;
 mod junit;
 mod reader;
 mod scenario;
+pub(crate) mod sets;
 mod verdict;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,60 +15,69 @@ pub(crate) use checks::SpecReference;
 pub(crate) use junit::TestCase;
 pub(crate) use reader::{digest, read};
 use rustc_hash::FxHashMap;
-pub(crate) use scenario::is_run;
-pub(crate) use verdict::{Outcome, Verdict};
+pub(crate) use scenario::{Leg, Naming, Scenario, Trial, is_run};
+pub(crate) use verdict::{Outcome, ScenarioRuns, Verdict};
 
-use crate::{finding::Finding, ids::CheckId, limits, text};
+use crate::{finding::Finding, ids::CheckId, limits, revision::Revision, text};
 
 /// Everything that one implementation's runs left behind.
 #[derive(Debug, Default)]
 pub(crate) struct Results {
-    pub(crate) checks: FxHashMap<CheckId, Emitted>,
-    pub(crate) tests: Vec<TestCase>,
-    /// Scenarios with a run that left no `checks.json`, and one such folder for each.
-    pub(crate) empty_scenarios: BTreeMap<String, String>,
+    /// By the names of the folders around them that may be revisions, innermost first.
+    pub(crate) batches: BTreeMap<Vec<Revision>, Batch>,
+    pub(crate) labels: FxHashMap<CheckId, Label>,
     pub(crate) findings: Vec<Finding>,
 }
 
-/// All results with one check id.
+/// Runs that were made for the same revision.
 #[derive(Debug, Default)]
-pub(crate) struct Emitted {
-    pub(crate) scenarios: BTreeMap<String, Outcome>,
-    /// Each distinct `specReferences` as it is written. Most are never needed, so they are parsed on demand.
+pub(crate) struct Batch {
+    pub(crate) scenarios: FxHashMap<Scenario, (ScenarioRuns, FxHashMap<CheckId, Outcome>)>,
+    pub(crate) tests: Vec<TestCase>,
+}
+
+/// What runs say about a check itself, as they write it. Most is never needed, so it is parsed on demand.
+#[derive(Debug, Default)]
+pub(crate) struct Label {
+    /// With whether it is a failure's. That tends to give a reason, so any other comes first.
+    description: Option<(bool, Box<str>)>,
     references: BTreeSet<Box<str>>,
 }
 
-impl Emitted {
+impl Label {
     pub(crate) fn spec_references(&self) -> impl Iterator<Item = checks::SpecReference> {
         self.references.iter().flat_map(|json| checks::spec_references(json))
+    }
+
+    pub(crate) fn description(&self) -> Option<(bool, String)> {
+        let (is_failure, json) = self.description.as_ref()?;
+        Some((*is_failure, clean_message(&checks::lossy_string(json)?)?))
     }
 }
 
 impl Results {
     pub(crate) fn is_empty(&self) -> bool {
-        self.checks.is_empty() && self.tests.is_empty()
+        self.labels.is_empty() && self.batches.values().all(|batch| batch.tests.is_empty())
     }
 
     /// The order of the parts makes no difference, so neither does the number of threads.
     fn merge(mut self, other: Self) -> Self {
-        for (id, theirs) in other.checks {
-            let ours = self.checks.entry(id).or_default();
+        for (id, theirs) in other.labels {
+            let ours = self.labels.entry(id).or_default();
             ours.references.extend(theirs.references);
-            for (scenario, outcome) in theirs.scenarios {
-                ours.scenarios.entry(scenario).or_default().merge(outcome);
+            ours.description = ours.description.take().into_iter().chain(theirs.description).min();
+        }
+        for (revisions, theirs) in other.batches {
+            let ours = self.batches.entry(revisions).or_default();
+            ours.tests.extend(theirs.tests);
+            for (scenario, (runs, checks)) in theirs.scenarios {
+                let ours = ours.scenarios.entry(scenario).or_default();
+                ours.0.merge(runs);
+                checks.into_iter().for_each(|(id, outcome)| ours.1.entry(id).or_default().merge(outcome));
             }
         }
-        for (scenario, folder) in other.empty_scenarios {
-            self.add_empty_scenario(scenario, folder);
-        }
-        self.tests.extend(other.tests);
         self.findings.extend(other.findings);
         self
-    }
-
-    fn add_empty_scenario(&mut self, scenario: String, folder: String) {
-        let kept = self.empty_scenarios.entry(scenario).or_insert_with(|| folder.clone());
-        *kept = folder.min(std::mem::take(kept));
     }
 }
 

@@ -7,14 +7,13 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::{Results, checks, junit, scenario};
+use super::{Naming, Results, ScenarioRuns, checks, junit, scenario};
 use crate::{
     conventions::CHECKS_FILE,
-    finding::{Code, Finding},
+    finding::Finding,
     io::{self, FileKind, Files, Listed, Search, paths},
     limits,
     memo::Digest,
-    source::Place,
 };
 
 /// Something under the `root` that the user named.
@@ -41,26 +40,21 @@ struct Share {
 }
 
 /// Reads folders and files, all of which exist. `progress` is called for each file.
-pub(crate) fn read(files: &dyn Files, paths: &[PathBuf], progress: &(dyn Fn() + Sync)) -> Results {
+pub(crate) fn read(files: &dyn Files, paths: &[PathBuf], naming: &Naming, progress: &(dyn Fn() + Sync)) -> Results {
     let shares: Vec<Mutex<Share>> = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
     find(files, paths).par_bridge().for_each(|found| {
         let share = &shares[rayon::current_thread_index().unwrap_or(0)];
-        share.lock().unwrap_or_else(PoisonError::into_inner).add(files, found);
+        share.lock().unwrap_or_else(PoisonError::into_inner).add(files, naming, found);
         progress();
     });
     let shares = shares.into_iter().map(|share| share.into_inner().unwrap_or_else(PoisonError::into_inner).results);
     let mut results = shares.reduce(Results::merge).unwrap_or_default();
-    results.tests.par_sort_unstable();
-    for (scenario, folder) in &results.empty_scenarios {
-        let finding =
-            Finding::new(Code::EmptyScenario, Place::file(folder), format!("the scenario {scenario} left no results"));
-        results.findings.push(finding.help("it crashed or was skipped; this run adds nothing to its checks"));
-    }
+    results.batches.values_mut().for_each(|batch| batch.tests.par_sort_unstable());
     results
 }
 
 /// Changes whenever `read` would give something else.
-pub(crate) fn digest(files: &dyn Files, paths: &[PathBuf]) -> Digest {
+pub(crate) fn digest(files: &dyn Files, paths: &[PathBuf], naming: &Naming) -> Digest {
     let of = |Found { root, path, kind }| {
         let bytes = matches!(kind, FoundKind::File { .. }).then(|| files.read(&path, limits::REPORT_BYTES).ok());
         let names = [root, &path].map(|path| path.as_os_str().as_encoded_bytes());
@@ -68,6 +62,8 @@ pub(crate) fn digest(files: &dyn Files, paths: &[PathBuf]) -> Digest {
     };
     let mut each: Vec<_> = find(files, paths).par_bridge().map(of).collect();
     each.sort_unstable();
+    let revisions = naming.revisions.iter().map(|name| &**name);
+    each.push(Digest::of(naming.groups.iter().map(String::as_str).chain([""]).chain(revisions)).bytes());
     Digest::of(each)
 }
 
@@ -107,25 +103,34 @@ fn may_hold_results(name: &str, kind: FileKind) -> bool {
 }
 
 impl Share {
-    fn add(&mut self, files: &dyn Files, Found { root, path, kind }: Found) {
-        let failure = match kind {
-            FoundKind::File { is_named } => self.add_file(files, root, &path, is_named).err(),
-            FoundKind::EmptyRun => {
-                return self.results.add_empty_scenario(scenario::name(root, &path), files.name(&path));
-            }
-            FoundKind::Skipped(finding) => Some(finding),
+    fn add(&mut self, files: &dyn Files, naming: &Naming, Found { root, path, kind }: Found) {
+        let folder = if matches!(kind, FoundKind::EmptyRun) { &path } else { paths::parent(&path) };
+        let batch = self.results.batches.entry(naming.revisions(root, folder)).or_default();
+        let (scenario, time) = naming.scenario(folder);
+        let crash = |has_reported| ScenarioRuns {
+            has_reported,
+            crashed: Some(files.name(folder)),
+            last_broken: time,
+            ..ScenarioRuns::default()
         };
+        let add = || {
+            let is_named = match kind {
+                FoundKind::File { is_named } => is_named,
+                FoundKind::EmptyRun => return Ok(batch.scenarios.entry(scenario).or_default().0.merge(crash(false))),
+                FoundKind::Skipped(finding) => return Err(finding),
+            };
+            files.reread(&path, limits::REPORT_BYTES, &mut self.buffer)?;
+            let text = io::decode_lossy(&self.buffer);
+            let is_xml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xml"));
+            if is_xml || (is_named && text.trim_start().starts_with('<')) {
+                return junit::read(&path, &text, is_named).map(|tests| batch.tests.extend(tests));
+            }
+            let (runs, outcomes) = batch.scenarios.entry(scenario).or_default();
+            let run = checks::read(&path, &text, checks::Run { time, outcomes, labels: &mut self.results.labels })?;
+            runs.merge(run.unwrap_or_else(|| crash(true)));
+            Ok(())
+        };
+        let failure = add().err();
         self.results.findings.extend(failure);
-    }
-
-    fn add_file(&mut self, files: &dyn Files, root: &Path, path: &Path, is_named: bool) -> Result<(), Finding> {
-        files.reread(path, limits::REPORT_BYTES, &mut self.buffer)?;
-        let text = io::decode_lossy(&self.buffer);
-        let is_xml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xml"));
-        if is_xml || (is_named && text.trim_start().starts_with('<')) {
-            junit::read(path, &text, is_named).map(|tests| self.results.tests.extend(tests))
-        } else {
-            checks::read(path, &text, &scenario::name(root, paths::parent(path)), &mut self.results)
-        }
     }
 }

@@ -1,39 +1,131 @@
-//! The harness names a scenario only by its folder: `[server-|authorization-server-]<scenario>-<time>`.
+//! The harness names a run only by its folder: `[server-|authorization-server-]<scenario>-<time>`.
 
-use std::path::Path;
+use std::{fmt, path::Path, sync::Arc};
 
-use crate::conventions::{PLAIN_LEG, PREFIXED_LEGS, RUN_TIME};
+use serde::{Deserialize, Serialize};
 
-pub(crate) fn is_run(folder: &Path) -> bool {
-    folder.file_name().and_then(|name| name.to_str()).and_then(without_time).is_some()
+use crate::{
+    conventions::{RUN_TIME, SCENARIO_GROUPS},
+    revision::Revision,
+};
+
+/// The side of the protocol that a scenario tests.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Leg {
+    AuthorizationServer,
+    Client,
+    Server,
+    /// A unit test, which is on neither side.
+    #[serde(skip)]
+    Test,
 }
 
-fn without_time(name: &str) -> Option<&str> {
-    let (scenario, time) = name.split_at_checked(name.len().checked_sub(RUN_TIME.len())?)?;
-    let fits = |(byte, shape): (u8, u8)| if shape == b'0' { byte.is_ascii_digit() } else { byte == shape };
-    time.bytes().zip(RUN_TIME.bytes()).all(fits).then_some(scenario)
-}
+impl Leg {
+    /// Those that a requirement set lists, in the order of reports.
+    pub(crate) const SCORED: [Self; 2] = [Self::Server, Self::Client];
+    const OF_HARNESS: [Self; 3] = [Self::AuthorizationServer, Self::Server, Self::Client];
 
-fn split_role(name: &str) -> Option<(&'static str, &str)> {
-    PREFIXED_LEGS.into_iter().find_map(|role| Some((role, name.strip_prefix(role)?.strip_prefix('-')?)))
-}
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::AuthorizationServer => "authorization-server",
+            Self::Client => "client",
+            Self::Server => "server",
+            Self::Test => "test",
+        }
+    }
 
-/// `role:scenario`, for a folder at or under `root`.
-pub(super) fn name(root: &Path, folder: &Path) -> String {
-    let leaf = folder.file_name().map_or("results".into(), |name| name.to_string_lossy());
-    let leaf = without_time(&leaf).unwrap_or(&leaf);
-    let above = folder.strip_prefix(root).ok().and_then(Path::parent).and_then(Path::file_name);
-    let above = above.and_then(|name| name.to_str()).unwrap_or_default();
-    let (role, group) = split_role(above).unwrap_or((PLAIN_LEG, above));
-    match split_role(leaf) {
-        Some((role, scenario)) => format!("{role}:{scenario}"),
-        None if is_group(group) => format!("{role}:{group}/{leaf}"),
-        None => format!("{PLAIN_LEG}:{leaf}"),
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::OF_HARNESS.into_iter().find(|leg| leg.name() == name)
     }
 }
 
-/// Whether a folder is the `auth` of `auth/dpop`, as opposed to one that a user sorts runs into.
-fn is_group(name: &str) -> bool {
-    const SORTING: [&str; 8] = ["client", "server", "results", "draft", "latest", "run", "rerun", "out"];
-    !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase()) && !SORTING.contains(&name)
+/// A scenario of the harness, or a unit test. It is written `leg:name`.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Scenario {
+    pub(crate) leg: Leg,
+    pub(crate) name: Arc<str>,
+}
+
+impl Scenario {
+    pub(crate) fn new(leg: Leg, name: &str) -> Self {
+        Self { leg, name: name.into() }
+    }
+}
+
+impl fmt::Display for Scenario {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}:{}", self.leg.name(), self.name)
+    }
+}
+
+/// A scenario at one revision. It is written `leg:name@revision`. Without a revision it counts for each.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Trial {
+    pub(crate) scenario: Scenario,
+    pub(crate) revision: Option<Revision>,
+}
+
+impl Trial {
+    pub(crate) fn counts_for(&self, revision: &Revision) -> bool {
+        self.revision.as_ref().is_none_or(|own| own == revision)
+    }
+}
+
+impl fmt::Display for Trial {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.scenario.fmt(formatter)?;
+        self.revision.iter().try_for_each(|revision| write!(formatter, "@{revision}"))
+    }
+}
+
+/// When a run was made, as the digits of its folder's time. It is 0 where the folder has none.
+pub(super) type Time = u64;
+
+/// What folders' names can mean.
+#[derive(Default)]
+pub(crate) struct Naming {
+    /// Beside those of the conventions.
+    pub(crate) groups: Vec<String>,
+    /// Beside the names that are shaped like one.
+    pub(crate) revisions: Vec<Revision>,
+}
+
+impl Naming {
+    pub(super) fn scenario(&self, folder: &Path) -> (Scenario, Time) {
+        let leaf = folder.file_name().map_or("results".into(), |name| name.to_string_lossy());
+        let (leaf, time) = split_time(&leaf).unwrap_or((&leaf, 0));
+        let is_group = |name: &&str| SCENARIO_GROUPS.contains(name) || self.groups.iter().any(|group| group == name);
+        let prefixed = |leg: Leg| Some(Scenario::new(leg, leaf.strip_prefix(leg.name())?.strip_prefix('-')?));
+        let scenario = match folder.parent().and_then(name_of).filter(is_group) {
+            Some(group) => Scenario::new(Leg::Client, &format!("{group}/{leaf}")),
+            None => (prefixed(Leg::AuthorizationServer).or_else(|| prefixed(Leg::Server)))
+                .unwrap_or_else(|| Scenario::new(Leg::Client, leaf)),
+        };
+        (scenario, time)
+    }
+
+    /// The names that may be revisions among `root` and the folders from there to `folder`, innermost first.
+    pub(super) fn revisions(&self, root: &Path, folder: &Path) -> Vec<Revision> {
+        let names = folder.ancestors().take_while(|above| above.starts_with(root)).filter_map(name_of);
+        let fits = |name: &&str| Revision::is_likely(name) || self.revisions.iter().any(|known| **known == **name);
+        names.filter(fits).filter(|name| split_time(name).is_none()).map(Revision::from).collect()
+    }
+}
+
+fn name_of(folder: &Path) -> Option<&str> {
+    folder.file_name()?.to_str()
+}
+
+pub(crate) fn is_run(folder: &Path) -> bool {
+    name_of(folder).and_then(split_time).is_some()
+}
+
+fn split_time(name: &str) -> Option<(&str, Time)> {
+    let (scenario, time) = name.split_at_checked(name.len().checked_sub(RUN_TIME.len())?)?;
+    let add = |number: Time, (byte, shape): (u8, u8)| match shape {
+        b'0' => byte.is_ascii_digit().then(|| 10 * number + Time::from(byte - b'0')),
+        _ => (byte == shape).then_some(number),
+    };
+    Some((scenario, time.bytes().zip(RUN_TIME.bytes()).try_fold(0, add)?))
 }

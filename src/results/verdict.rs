@@ -1,6 +1,10 @@
-//! What results say about one check.
+//! What results say about one check, and about one scenario.
+
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
+
+use super::scenario::Time;
 
 /// Over several results the first of these applies, so combining verdicts is `min`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -33,12 +37,13 @@ impl Verdict {
         }
     }
 
-    pub(crate) fn is_violation(self) -> bool {
+    /// A `fail` or a `warn`. Whether that is a violation also depends on who is bound.
+    pub(crate) fn is_failure(self) -> bool {
         matches!(self, Self::Fail | Self::Warn)
     }
 
     pub(crate) fn is_exercised(self) -> bool {
-        self.is_violation() || self == Self::Pass
+        self.is_failure() || self == Self::Pass
     }
 
     /// A FAILURE or WARNING, testable or not: what a baseline calls failing.
@@ -47,28 +52,49 @@ impl Verdict {
     }
 }
 
+/// A check may fail in many ways in one scenario. More would tell a reader nothing new.
+const MOST_MESSAGES: usize = 12;
+
 /// The runs of one scenario or test, for one check.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Outcome {
     /// How many runs ended in each verdict up to `Skip`.
     runs: [u32; 5],
-    /// The message of the worst verdict; among equals, the first in the alphabet.
-    message: Option<(Verdict, String)>,
+    /// Worst first, and then by the alphabet. One past the most shows that there are more.
+    messages: BTreeSet<(Verdict, String)>,
+    pub(super) newest: Time,
     /// It passed only when it was retried.
     pub(crate) flaky: bool,
 }
 
 impl Outcome {
-    pub(super) fn of_run(verdict: Verdict, message: Option<String>) -> Self {
-        let mut runs = [0; 5];
-        runs[verdict as usize] = 1;
-        Self { runs, message: message.map(|message| (verdict, message)), flaky: false }
+    pub(crate) fn of_run(verdict: Verdict, message: Option<String>) -> Self {
+        let mut outcome = Self::default();
+        outcome.runs[verdict as usize] = 1;
+        outcome.note(verdict, message);
+        outcome
+    }
+
+    pub(super) fn note(&mut self, verdict: Verdict, message: Option<String>) {
+        self.messages.extend(message.map(|message| (verdict, message)));
+        if self.messages.len() > MOST_MESSAGES + 1 {
+            self.messages.pop_last();
+        }
     }
 
     pub(crate) fn merge(&mut self, other: Self) {
         self.runs = std::array::from_fn(|index| self.runs[index] + other.runs[index]);
-        self.message = self.message.take().into_iter().chain(other.message).min();
+        other.messages.into_iter().for_each(|(verdict, message)| self.note(verdict, Some(message)));
+        self.newest = self.newest.max(other.newest);
         self.flaky |= other.flaky;
+    }
+
+    /// An older pass does not count once a newer run of its scenario broke off before the check.
+    pub(crate) fn outdated_by(mut self, scenario: &ScenarioRuns) -> Self {
+        if self.newest < scenario.last_broken && std::mem::take(&mut self.runs[Verdict::Pass as usize]) > 0 {
+            self.note(Verdict::Missing, Some("it passed once, but a newer run did not get as far".to_owned()));
+        }
+        self
     }
 
     /// How many runs ended in each verdict that some run ended in.
@@ -81,7 +107,40 @@ impl Outcome {
         self.runs().map(|(verdict, _)| verdict).min().unwrap_or(Verdict::Missing)
     }
 
-    pub(crate) fn message(&self) -> Option<&str> {
-        self.message.as_ref().filter(|(verdict, _)| *verdict == self.verdict()).map(|(_, message)| message.as_str())
+    /// Those of its verdict, and of each other failure. The last says so when there are more.
+    pub(crate) fn messages(&self) -> impl Iterator<Item = &str> {
+        let own = self.verdict();
+        let told = self.messages.iter().filter(move |(verdict, _)| *verdict == own || verdict.is_unsuccessful());
+        told.enumerate()
+            .map(|(at, (_, message))| if at < MOST_MESSAGES { message } else { "… and more in its results" })
+    }
+}
+
+/// The runs of one scenario, each taken as a whole.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct ScenarioRuns {
+    /// Whether some run left a `checks.json`.
+    pub(crate) has_reported: bool,
+    /// Whether one of those has a FAILURE, testable or not, and whether one has no SUCCESS.
+    pub(crate) has_failure: bool,
+    pub(crate) lacks_success: bool,
+    /// The folder of a run that left no result.
+    pub(crate) crashed: Option<String>,
+    /// The newest run that crashed or failed.
+    pub(super) last_broken: Time,
+}
+
+impl ScenarioRuns {
+    pub(crate) fn merge(&mut self, other: Self) {
+        self.has_reported |= other.has_reported;
+        self.has_failure |= other.has_failure;
+        self.lacks_success |= other.lacks_success;
+        self.crashed = self.crashed.take().into_iter().chain(other.crashed).min();
+        self.last_broken = self.last_broken.max(other.last_broken);
+    }
+
+    /// By the rule of upstream's tiers, for each run.
+    pub(crate) fn passes(&self) -> bool {
+        self.has_reported && !self.has_failure && !self.lacks_success && self.crashed.is_none()
     }
 }

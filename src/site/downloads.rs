@@ -12,7 +12,11 @@ use crate::{
     },
     results::Verdict,
     text,
-    trace::{TracedRow, coverage::State},
+    trace::{
+        TracedRow,
+        coverage::State,
+        score::{Grade, Score},
+    },
 };
 
 pub(super) fn write(site: &Site) -> Result<()> {
@@ -32,10 +36,24 @@ pub(super) fn write(site: &Site) -> Result<()> {
         )
     })?;
     trace.implementations.par_iter().enumerate().try_for_each(|(at, each)| {
-        let verdicts = Verdicts::new(trace.rows(), each);
+        let verdicts = Verdicts::new(trace.checks(), each);
         let (passing, failing) = (verdicts.passing(), verdicts.of(Verdict::Fail));
+        let scores = trace.scores_of(each);
+        if let Some(score) = scores.last() {
+            let share = Share::of(score.legs.iter().flat_map(|leg| &leg.required), |each| each.grade == Grade::Passed);
+            let tone = if scores.iter().all(Score::is_proven_full) { "good" } else { "plain" };
+            return badge(
+                site,
+                &site.addresses.implementation_badge(at),
+                &each.name,
+                &format!("{share} for {}", score.revision),
+                tone,
+            );
+        }
         let (remark, tone) = match (failing, verdicts.in_doubt) {
-            (0, 0) if passing.whole > 0 && passing.part == passing.whole => (String::new(), "good"),
+            (0, 0) if passing.whole > 0 && passing.part == passing.whole && each.crashed().next().is_none() => {
+                (String::new(), "good")
+            }
             (0, 0) => (String::new(), "plain"),
             (0, in_doubt) => (format!(", {in_doubt} in doubt"), "plain"),
             _ => (format!(", {failing} fail"), "bad"),
@@ -70,7 +88,11 @@ fn csv(site: &Site) -> String {
         ]
         .map(str::to_owned);
         own.into_iter()
-            .chain(row.verdicts().map(|verdict| if row.check().is_some() { verdict.name() } else { "" }.to_owned()))
+            .chain(
+                implementations
+                    .iter()
+                    .map(|each| row.as_check().map_or("", |check| check.verdict(each).name()).to_owned()),
+            )
             .collect()
     };
     let header = header.chain(implementations.iter().map(|each| each.name.clone())).collect();

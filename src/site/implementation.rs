@@ -1,6 +1,6 @@
 //! The page of one implementation (what must we fix?), the list of them, and the ids that no row declares.
 
-use std::{cmp::Reverse, collections::BTreeSet};
+use std::cmp::Reverse;
 
 use minijinja::{Value, context, value::Serde};
 use rayon::prelude::*;
@@ -11,7 +11,7 @@ use crate::{
     report::figures::Verdicts,
     results::Verdict,
     text::{self, keyword::Level},
-    trace::{TracedRow, evidence::Implementation},
+    trace::{Check, TracedRow, bearing::Bearing, evidence::Implementation},
 };
 
 const VIOLATIONS_TO_A_PAGE: usize = 200;
@@ -31,9 +31,10 @@ pub(super) enum Rank {
 
 /// None unless the implementation violates the row.
 pub(super) fn rank<'a>(row: TracedRow<'a>, implementation: &'a Implementation) -> Option<Rank> {
-    row.verdict(implementation).is_violation().then(|| match row.level() {
-        _ if row.is_beyond(implementation) => Rank::Beyond,
-        _ if row.is_expected_to_fail(implementation) => Rank::Expected,
+    let failure = row.as_check()?.failure(implementation)?;
+    Some(match row.level() {
+        _ if failure.bearing > Bearing::Expected => Rank::Beyond,
+        _ if failure.bearing == Bearing::Expected => Rank::Expected,
         Some(Level::Must) => Rank::Must,
         Some(Level::Should) => Rank::Should,
         _ => Rank::Other,
@@ -43,7 +44,7 @@ pub(super) fn rank<'a>(row: TracedRow<'a>, implementation: &'a Implementation) -
 /// An implementation's figures over some rows.
 pub(super) fn figures<'a>(site: &Site<'a>, at: usize, rows: impl Iterator<Item = TracedRow<'a>>) -> Value {
     let implementation = &site.trace.implementations[at];
-    let verdicts = Verdicts::new(rows, implementation);
+    let verdicts = Verdicts::new(rows.filter_map(TracedRow::as_check), implementation);
     let clear = verdicts.of(Verdict::Pass) - verdicts.in_doubt;
     let rest = Verdict::ALL[1..6].iter().map(|&verdict| (verdict.name(), verdicts.of(verdict)));
     let counts: Vec<_> = [("pass", clear), ("in doubt", verdicts.in_doubt)].into_iter().chain(rest).collect();
@@ -72,20 +73,20 @@ pub(super) fn write(site: &Site) -> Result<()> {
     let trace = site.trace;
     // Each check, with whether exactly one implementation violates it while another passes.
     let is_lone = |row: TracedRow| {
-        row.verdicts().filter(|verdict| verdict.is_violation()).count() == 1
-            && row.verdicts().any(|v| v == Verdict::Pass)
+        row.as_check().into_iter().flat_map(Check::verdicts).filter(|verdict| verdict.is_failure()).count() == 1
+            && row.as_check().into_iter().flat_map(Check::verdicts).any(|v| v == Verdict::Pass)
     };
     let checks: Vec<(TracedRow, bool)> =
         trace.rows().filter(|row| row.check().is_some()).map(|row| (row, is_lone(row))).collect();
     let all: Vec<usize> = (0..trace.implementations.len()).collect();
     all.par_iter().try_for_each(|&at| write_one(site, at, &checks))?;
 
-    let undeclared: Vec<_> = trace.undeclared_checks().into_iter().collect();
+    let undeclared: Vec<_> = trace.undeclared_checks().collect();
     Paged { stem: "implementation/index", template: "implementations.html", items: &all, size: ENTRIES_TO_A_PAGE }.write(site, |some| {
         context! { implementations => some.iter().map(|&at| figures(site, at, trace.rows())).collect::<Value>(), undeclared => undeclared.len() }
     })?;
     Paged { stem: "undeclared", template: "undeclared.html", items: &undeclared, size: ENTRIES_TO_A_PAGE }
-        .write(site, |ids| context! { ids => ids.iter().map(|id| undeclared_id(site, id)).collect::<Value>() })
+        .write(site, |ids| context! { ids => ids.iter().map(|id| undeclared_id(site, *id)).collect::<Value>() })
 }
 
 fn write_one<'a>(site: &Site<'a>, at: usize, checks: &[(TracedRow<'a>, bool)]) -> Result<()> {
@@ -107,19 +108,20 @@ fn write_one<'a>(site: &Site<'a>, at: usize, checks: &[(TracedRow<'a>, bool)]) -
         |some| {
             context! {
                 implementation => figures.clone(),
-                revisions => text::join(&implementation.revisions),
+                revisions => text::join(&implementation.claims.revisions),
                 groups => some.chunk_by(|a, b| a.0 == b.0).map(group).collect::<Value>(),
                 stale => implementation.stale.clone(),
-                empty_scenarios => implementation.empty_scenarios.clone(),
+                empty_scenarios => implementation.crashed().map(ToString::to_string).collect::<Vec<_>>(),
                 badge => site.addresses.implementation_badge(at),
             }
         },
     )
 }
 
-fn undeclared_id(site: &Site, id: &str) -> Value {
+fn undeclared_id(site: &Site, check: Check) -> Value {
+    let id = check.id.as_str();
     let evidence = || site.trace.implementations.iter().filter_map(|each| each.evidence.get(id));
-    let references: BTreeSet<_> = evidence().flat_map(|evidence| &evidence.references).collect();
+    let references = check.references();
     let having = |verdict: Verdict| evidence().filter(|evidence| evidence.verdict == verdict).count();
     let part = |verdict: Verdict| context! { class => verdict.name(), text => format!("{} {}", having(verdict), verdict.name()) };
     let references: Value =

@@ -6,7 +6,7 @@ use super::{
     Site, html,
     pager::{self, Paged},
 };
-use crate::{error::Result, report::show::remarks, trace::TracedRow};
+use crate::{error::Result, trace::TracedRow};
 
 const ROWS_TO_A_PAGE: usize = 500;
 const COLUMNS_TO_A_PAGE: usize = 16;
@@ -22,7 +22,7 @@ pub(super) fn write(site: &Site) -> Result<()> {
             let in_doubt = row.is_in_doubt();
             let cell = |each| {
                 let verdict = row.verdict(each);
-                Serde((html::verdict_class(verdict, in_doubt), verdict.name(), remarks(*row, each).join(", ")))
+                Serde((html::verdict_class(verdict, in_doubt), verdict.name(), row.as_check().map(|check| check.remarks(each).join(", "))))
             };
             let cells: Value = implementations[columns.clone()].iter().map(cell).collect();
             context! { check => Serde(row.check()), href => site.addresses.row(row.id), level => Serde(row.level()), text => row.text(), cells }

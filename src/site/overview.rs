@@ -85,7 +85,7 @@ fn concerns(site: &Site) -> Vec<Value> {
         ("in-doubt", "row", "whose sentence is gone from the spec", drift(|drift| drift == Drift::Gone)),
         ("warn", "violation", "of a SHOULD", violations(Rank::Should)),
         ("warn", "failure", "of a check with no MUST or SHOULD", violations(Rank::Other)),
-        ("warn", "scenario", "that left no results", each("#empty", &|each| each.empty_scenarios.len())),
+        ("warn", "scenario", "that left no results", each("#empty", &|each| each.crashed().count())),
         ("missing", "check", "that no run exercised", (untested, link("See the matrix", "matrix.html"))),
         (
             "missing",

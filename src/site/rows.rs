@@ -6,10 +6,7 @@ use super::{Site, html};
 use crate::{
     ids::CheckId,
     locate::QuoteState,
-    report::{
-        cause::Cause,
-        show::{remarks, run_counts},
-    },
+    report::{cause::Cause, show::run_counts},
     results::Verdict,
     rows,
     text::{self, diff::Hunk, keyword::Level},
@@ -65,7 +62,7 @@ pub(super) struct VerdictView<'a> {
 
 #[derive(Serialize)]
 struct RunView<'a> {
-    name: &'a str,
+    name: String,
     outcome: String,
     message: Option<&'a str>,
 }
@@ -98,7 +95,7 @@ impl<'a> Site<'a> {
             standing: row.standing(),
             in_spec: statement.or(location.found.first()).and_then(|&id| self.addresses.sentence(&self.trace.spec, id)),
             live: found.first().map(String::as_str).or(row.url()).map(str::to_owned),
-            scenarios: text::list(&row.scenarios(), MOST_RUNS),
+            scenarios: text::list(&row.as_check().map(|check| check.scenario_names()).unwrap_or_default(), MOST_RUNS),
             revisions: text::join(&location.revisions),
             drift: row.drift().is_some().then(drift),
         }
@@ -107,18 +104,23 @@ impl<'a> Site<'a> {
     pub(super) fn verdict_view(&self, row: TracedRow<'a>, at: usize) -> VerdictView<'a> {
         let implementation = &self.trace.implementations[at];
         let verdict = row.verdict(implementation);
-        let mut runs: Vec<_> = row.evidence(implementation).into_iter().flat_map(|evidence| &evidence.runs).collect();
+        let mut runs: Vec<_> = row
+            .as_check()
+            .and_then(|check| check.evidence(implementation))
+            .into_iter()
+            .flat_map(|evidence| &evidence.runs)
+            .collect();
         runs.sort_by_key(|runs| runs.outcome.verdict());
         let run = |runs: &'a crate::trace::evidence::Runs| RunView {
-            name: &runs.name,
+            name: runs.trial.to_string(),
             outcome: run_counts(runs),
-            message: runs.outcome.message(),
+            message: runs.outcome.messages().next(),
         };
         VerdictView {
             name: &implementation.name,
             verdict,
             class: html::verdict_class(verdict, row.is_in_doubt()),
-            remarks: remarks(row, implementation).join(", "),
+            remarks: row.as_check().map(|check| check.remarks(implementation).join(", ")).unwrap_or_default(),
             runs: runs.into_iter().take(MOST_RUNS).map(run).collect(),
         }
     }

@@ -1,4 +1,4 @@
-//! Each implementation's results, gathered by check id.
+//! Each implementation's results, gathered by check id, and each run given its revision.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -8,11 +8,14 @@ use std::{
 use rustc_hash::FxHashMap;
 use wildmatch::WildMatch;
 
-use super::test_names::Declared;
+use super::{bearing::Bearing, test_names::Declared};
 use crate::{
     finding::{Code, Finding},
     ids::CheckId,
-    results::{Outcome, Results, SpecReference, TestCase, Verdict, baseline::Expectation},
+    results::{
+        Batch, Label, Leg, Outcome, Results, Scenario, ScenarioRuns, TestCase, Trial, Verdict, baseline::Expectation,
+        sets::RequirementSet,
+    },
     revision::Revision,
     source::Place,
     text,
@@ -23,10 +26,35 @@ use crate::{
 pub(crate) struct Profile {
     pub(crate) name: String,
     pub(crate) source: Option<String>,
-    pub(crate) revisions: Vec<Revision>,
+    pub(crate) claims: Claims,
     /// Where the config names it.
     pub(crate) place: Place,
     pub(crate) tests: Vec<TestPattern>,
+}
+
+/// What an implementation says that it implements. An empty list claims all.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Claims {
+    pub(crate) revisions: Vec<Revision>,
+    pub(crate) legs: Vec<Leg>,
+    /// Where only one is asked about, no other counts as claimed. That does not say what a run was made for.
+    pub(crate) asked: Option<Revision>,
+}
+
+impl Claims {
+    pub(crate) fn has(&self, revision: &Revision) -> bool {
+        (self.revisions.is_empty() || self.revisions.contains(revision))
+            && self.asked.as_ref().is_none_or(|asked| asked == revision)
+    }
+
+    /// False when there are none to claim.
+    pub(crate) fn has_none_of(&self, revisions: &[Revision]) -> bool {
+        !revisions.is_empty() && !revisions.iter().any(|revision| self.has(revision))
+    }
+
+    pub(crate) fn has_leg(&self, leg: Leg) -> bool {
+        self.legs.is_empty() || leg == Leg::Test || self.legs.contains(&leg)
+    }
 }
 
 /// Makes the unit tests whose name matches evidence for a check.
@@ -40,42 +68,60 @@ pub(crate) struct TestPattern {
 /// An implementation's inputs, as they were read.
 pub(crate) struct Submission {
     pub(crate) profile: Profile,
-    pub(crate) results: Arc<Results>,
+    /// Each with the revision that the config gives it.
+    pub(crate) results: Vec<(Option<Revision>, Arc<Results>)>,
     /// Whether some of its result files were passed over, so that a failure may be unknown.
     pub(crate) is_partial: bool,
     /// None when it has no expected-failures file.
     pub(crate) baseline: Option<Vec<Expectation>>,
 }
 
+/// What all implementations are judged by.
+pub(super) struct Frame<'a> {
+    pub(super) declared: &'a Declared<'a>,
+    pub(super) sets: &'a [RequirementSet],
+    pub(super) revisions: &'a BTreeSet<Revision>,
+}
+
 pub(crate) struct Implementation {
     pub(crate) name: String,
     pub(crate) source: Option<String>,
-    pub(crate) revisions: Vec<Revision>,
+    pub(crate) claims: Claims,
     pub(crate) place: Place,
     pub(crate) has_results: bool,
     /// Whether some of its result files were passed over, so that a failure may be unknown.
     pub(crate) has_unread_results: bool,
     pub(crate) has_baseline: bool,
     pub(crate) evidence: FxHashMap<CheckId, Evidence>,
+    /// The harness's runs, each scenario as a whole.
+    pub(crate) trials: BTreeMap<Trial, TrialRuns>,
     /// Expected failures that pass.
     pub(crate) stale: Vec<String>,
-    pub(crate) empty_scenarios: Vec<String>,
     pub(crate) findings: Vec<Finding>,
+    /// The scenarios that its baselines list without naming a check.
+    expected_whole: Vec<Expectation>,
+    results: Vec<Arc<Results>>,
+}
+
+#[derive(Default)]
+pub(crate) struct TrialRuns {
+    pub(crate) whole: ScenarioRuns,
+    pub(crate) checks: BTreeSet<CheckId>,
 }
 
 pub(crate) struct Evidence {
     pub(crate) verdict: Verdict,
+    /// Ordered by trial.
     pub(crate) runs: Vec<Runs>,
-    /// Kept for ids that no row declares.
-    pub(crate) references: BTreeSet<SpecReference>,
 }
 
-/// The runs of one scenario or unit test.
+/// The runs of one scenario or unit test at one revision, for one check.
 pub(crate) struct Runs {
-    /// `server:name`, `client:name` or `test:name`.
-    pub(crate) name: String,
+    pub(crate) trial: Trial,
     pub(crate) outcome: Outcome,
     pub(crate) expected: bool,
+    /// What a failure here would be, as far as the scenario decides.
+    pub(super) bearing: Bearing,
 }
 
 impl Evidence {
@@ -94,97 +140,150 @@ impl Evidence {
     }
 
     pub(crate) fn is_from_harness(&self) -> bool {
-        self.runs.iter().any(|runs| !runs.name.starts_with(TEST_PREFIX))
+        self.runs.iter().any(|runs| runs.trial.scenario.leg != Leg::Test)
     }
 
     pub(crate) fn message(&self) -> Option<&str> {
-        self.runs.iter().filter(|runs| runs.outcome.verdict() == self.verdict).find_map(|runs| runs.outcome.message())
+        let worst = self.runs.iter().filter(|runs| runs.outcome.verdict() == self.verdict);
+        worst.flat_map(|runs| runs.outcome.messages()).next()
+    }
+
+    pub(crate) fn at(&self, trial: &Trial) -> Option<&Runs> {
+        self.runs.binary_search_by(|runs| runs.trial.cmp(trial)).ok().map(|at| &self.runs[at])
     }
 }
 
-pub(crate) const TEST_PREFIX: &str = "test:";
+type Outcomes = FxHashMap<CheckId, BTreeMap<Trial, Outcome>>;
 
 impl Implementation {
-    pub(super) fn new(Submission { profile, results, is_partial, baseline }: Submission, declared: &Declared) -> Self {
-        let has_results = !results.is_empty();
-        let mut findings = Vec::new();
-        let mut outcomes = FxHashMap::default();
-        let mut references = FxHashMap::default();
-        for (id, emitted) in &results.checks {
-            if !declared.contains(id) {
-                references.insert(id.clone(), emitted.spec_references().collect());
+    pub(super) fn new(Submission { profile, results, is_partial, baseline }: Submission, frame: &Frame) -> Self {
+        let has_results = results.iter().any(|(_, results)| !results.is_empty());
+        let (mut outcomes, mut trials) = (Outcomes::default(), BTreeMap::<Trial, TrialRuns>::new());
+        let mut tests = Vec::new();
+        for (revision, batch) in batches(&results, &profile.claims, frame) {
+            for (scenario, (whole, checks)) in &batch.scenarios {
+                let trial = Trial { scenario: scenario.clone(), revision: revision.clone() };
+                for (id, outcome) in checks {
+                    outcomes.entry(id.clone()).or_default().entry(trial.clone()).or_default().merge(outcome.clone());
+                }
+                let runs = trials.entry(trial).or_default();
+                runs.whole.merge(whole.clone());
+                runs.checks.extend(checks.keys().cloned());
             }
-            outcomes.insert(id.clone(), emitted.scenarios.clone());
+            tests.extend(batch.tests.iter().map(|test| (revision.clone(), test)));
         }
-        let expectations = baseline.as_deref().unwrap_or_default();
-        let stale = stale_entries(expectations, &outcomes, &mut findings);
+        let mut findings = Vec::new();
         if has_results {
-            add_tests(&results.tests, &profile, declared, &mut outcomes, &mut findings);
+            add_tests(&tests, &profile, frame.declared, &mut outcomes, &mut findings);
         }
 
-        let gather = |(id, scenarios): (CheckId, BTreeMap<String, Outcome>)| {
-            let expects = |name: &str| {
-                expectations.iter().any(|e| e.is_about(name) && e.check.as_ref().is_none_or(|check| *check == id))
+        let expectations = baseline.as_deref().unwrap_or_default();
+        let mut by_scenario: FxHashMap<&Scenario, Vec<&Expectation>> = FxHashMap::default();
+        expectations.iter().for_each(|each| by_scenario.entry(&each.trial.scenario).or_default().push(each));
+        let gather = |(id, outcomes): (CheckId, BTreeMap<Trial, Outcome>)| {
+            let runs = |(trial, outcome): (Trial, Outcome)| {
+                let outcome = trials.get(&trial).into_iter().fold(outcome, |own, runs| own.outdated_by(&runs.whole));
+                let names_it =
+                    |each: &&Expectation| each.is_about(&trial) && each.check.as_ref().is_none_or(|check| *check == id);
+                let is_listed = by_scenario.get(&trial.scenario).is_some_and(|listed| listed.iter().any(names_it));
+                let expected = outcome.verdict().is_unsuccessful() && is_listed;
+                Runs { bearing: Bearing::of(&trial, expected, &profile.claims, frame.sets), expected, trial, outcome }
             };
-            let runs = scenarios.into_iter().map(|(name, outcome)| Runs {
-                expected: outcome.verdict().is_unsuccessful() && expects(&name),
-                name,
-                outcome,
-            });
-            let runs: Vec<Runs> = runs.collect();
+            let runs: Vec<Runs> = outcomes.into_iter().map(runs).collect();
             let verdict = runs.iter().map(|runs| runs.outcome.verdict()).min().unwrap_or(Verdict::Missing);
-            let references = references.remove(&id).unwrap_or_default();
-            (id, Evidence { verdict, runs, references })
+            (id, Evidence { verdict, runs })
         };
-        Self {
+        let mut implementation = Self {
+            evidence: outcomes.into_iter().map(gather).collect(),
             name: profile.name,
             source: profile.source,
-            revisions: profile.revisions,
+            claims: profile.claims,
             place: profile.place,
             has_results,
             has_unread_results: is_partial,
             has_baseline: baseline.is_some(),
-            evidence: outcomes.into_iter().map(gather).collect(),
-            stale,
-            empty_scenarios: results.empty_scenarios.keys().cloned().collect(),
+            trials,
+            stale: Vec::new(),
             findings,
-        }
+            expected_whole: expectations.iter().filter(|each| each.check.is_none()).cloned().collect(),
+            results: results.into_iter().map(|(_, results)| results).collect(),
+        };
+        implementation.report_on(expectations);
+        implementation
     }
 
-    /// False unless both sides name revisions.
-    pub(crate) fn claims_none_of(&self, revisions: &[Revision]) -> bool {
-        !revisions.is_empty()
-            && !self.revisions.is_empty()
-            && !revisions.iter().any(|name| self.revisions.contains(name))
+    /// Those of one scenario, at any revision.
+    pub(crate) fn trials_of<'a>(
+        &'a self,
+        scenario: &'a Scenario,
+    ) -> impl Iterator<Item = (&'a Trial, &'a TrialRuns)> + Clone {
+        let first = Trial { scenario: scenario.clone(), revision: None };
+        self.trials.range(first..).take_while(move |(trial, _)| trial.scenario == *scenario)
+    }
+
+    /// The checks of a trial, each with what it says there.
+    pub(crate) fn checks_at<'a>(&'a self, trial: &'a Trial) -> impl Iterator<Item = (&'a CheckId, &'a Runs)> {
+        let ids = self.trials.get(trial).into_iter().flat_map(|runs| &runs.checks);
+        ids.filter_map(|id| Some((id, self.evidence.get(id)?.at(trial)?)))
+    }
+
+    /// Whether a baseline lists the scenario as a whole.
+    pub(crate) fn expects_failure_of(&self, trial: &Trial) -> bool {
+        self.expected_whole.iter().any(|each| each.is_about(trial))
+    }
+
+    /// Those with a run that left no result.
+    pub(crate) fn crashed(&self) -> impl Iterator<Item = &Trial> {
+        self.trials.iter().filter(|(_, runs)| runs.whole.crashed.is_some()).map(|(trial, _)| trial)
+    }
+
+    pub(super) fn labels_of<'a>(&'a self, id: &'a CheckId) -> impl Iterator<Item = &'a Label> {
+        self.results.iter().filter_map(move |results| results.labels.get(id))
+    }
+
+    /// An entry is stale when what it names passes. One that is absent or skipped is tolerated.
+    fn report_on(&mut self, expectations: &[Expectation]) {
+        let is_stale = |entry: &&Expectation| {
+            let trials = self.trials_of(&entry.trial.scenario).filter(|(trial, _)| entry.is_about(trial));
+            let checks = trials.clone().flat_map(|(trial, _)| self.checks_at(trial));
+            let named = checks.filter(|(id, _)| entry.check.as_ref().is_none_or(|check| check == *id));
+            named.map(|(_, runs)| runs.outcome.verdict()).min() == Some(Verdict::Pass)
+                && trials.into_iter().all(|(_, runs)| runs.whole.crashed.is_none())
+        };
+        let stale: Vec<&Expectation> = expectations.iter().filter(is_stale).collect();
+        let passing = stale.iter().map(|entry| {
+            let message = format!("{} is expected to fail, and passes", entry.name());
+            Finding::new(Code::StaleBaseline, entry.place.clone(), message).help("remove the entry")
+        });
+        let crashed =
+            self.trials.iter().filter(|(trial, _)| !self.expects_failure_of(trial)).filter_map(|(trial, runs)| {
+                let message = format!("the scenario {} left no results", trial.scenario);
+                let finding = Finding::new(Code::EmptyScenario, Place::file(runs.whole.crashed.as_ref()?), message);
+                Some(finding.help("it crashed or was skipped, so it does not pass; run it again, into an empty folder"))
+            });
+        let findings: Vec<Finding> = passing.chain(crashed).collect();
+        self.findings.extend(findings);
+        self.stale = stale.iter().map(|entry| entry.name()).collect::<BTreeSet<_>>().into_iter().collect();
     }
 }
 
-type Outcomes = FxHashMap<CheckId, BTreeMap<String, Outcome>>;
-
-/// An entry is stale when what it names passes. One that is absent or skipped is tolerated.
-fn stale_entries(expectations: &[Expectation], outcomes: &Outcomes, findings: &mut Vec<Finding>) -> Vec<String> {
-    let mut scenarios: FxHashMap<&str, Verdict> = FxHashMap::default();
-    for (name, outcome) in outcomes.values().flatten().filter(|_| !expectations.is_empty()) {
-        let verdict = scenarios.entry(name).or_insert(Verdict::Missing);
-        *verdict = outcome.verdict().min(*verdict);
-    }
-    let verdict = |entry: &Expectation| match &entry.check {
-        Some(check) => {
-            outcomes.get(check)?.iter().filter(|(name, _)| entry.is_about(name)).map(|(_, o)| o.verdict()).min()
-        }
-        None => scenarios.iter().filter(|(name, _)| entry.is_about(name)).map(|(_, verdict)| *verdict).min(),
-    };
-    let mut stale = BTreeSet::new();
-    for entry in expectations.iter().filter(|entry| verdict(entry) == Some(Verdict::Pass)) {
-        let message = format!("{} is expected to fail, and passes", entry.name());
-        findings.push(Finding::new(Code::StaleBaseline, entry.place.clone(), message).help("remove the entry"));
-        stale.insert(entry.name());
-    }
-    stale.into_iter().collect()
+/// A run's revision is the config's, else that of a folder around it, else the only one that is claimed.
+fn batches<'a>(
+    results: &'a [(Option<Revision>, Arc<Results>)],
+    claims: &'a Claims,
+    frame: &'a Frame,
+) -> impl Iterator<Item = (Option<Revision>, &'a Batch)> {
+    let only = claims.revisions.first().filter(|_| claims.revisions.len() == 1);
+    results.iter().flat_map(move |(configured, results)| {
+        results.batches.iter().map(move |(folders, batch)| {
+            let named = folders.iter().find(|name| frame.revisions.contains(name));
+            (configured.as_ref().or(named).or(only).cloned(), batch)
+        })
+    })
 }
 
 fn add_tests(
-    tests: &[TestCase],
+    tests: &[(Option<Revision>, &TestCase)],
     profile: &Profile,
     declared: &Declared,
     outcomes: &mut Outcomes,
@@ -193,7 +292,7 @@ fn add_tests(
     let patterns: Vec<_> =
         profile.tests.iter().map(|test| (WildMatch::new(&test.pattern), longest_literal(&test.pattern))).collect();
     let mut used = vec![false; patterns.len()];
-    for test in tests {
+    for (revision, test) in tests {
         let full_name = test.full_name();
         let mut checks = declared.named_by(test);
         for (at, (pattern, literal)) in patterns.iter().enumerate() {
@@ -204,7 +303,9 @@ fn add_tests(
         }
         for check in checks {
             let runs = outcomes.entry(check.into()).or_default();
-            runs.entry(format!("{TEST_PREFIX}{full_name}")).or_default().merge(test.outcome.clone());
+            runs.entry(Trial { scenario: Scenario::new(Leg::Test, &full_name), revision: revision.clone() })
+                .or_default()
+                .merge(test.outcome.clone());
         }
     }
     for (test, used) in profile.tests.iter().zip(used) {

@@ -1,6 +1,6 @@
 //! What only the joined inputs can show: drift between rows and spec, and ids that just miss each other.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -162,12 +162,13 @@ fn near_misses(trace: &Trace) -> Vec<Finding> {
     };
     let mut by_sep: FxHashMap<Option<ProposalId>, Vec<&str>> = FxHashMap::default();
     let mut by_bare: FxHashMap<String, &str> = FxHashMap::default();
-    for id in trace.undeclared_checks() {
+    for id in trace.undeclared_checks().map(|check| check.id) {
         by_sep.entry(proposal_of_check(id)).or_default().push(id);
         by_bare.entry(bare(id)).or_insert(id);
     }
     let report = |row: TracedRow| {
-        let check = row.row.check_field().filter(|_| row.scenarios().is_empty())?;
+        let check =
+            row.row.check_field().filter(|_| row.as_check().is_some_and(|check| check.scenarios().is_empty()))?;
         let id = check.value.as_str();
         let is_slip = |other: &&&str| {
             id.len().abs_diff(other.len()) <= SLIP && strsim::osa_distance(id, other) <= SLIP.min(id.len() / 6)
@@ -182,13 +183,30 @@ fn near_misses(trace: &Trace) -> Vec<Finding> {
 
 /// A mistyped revision would turn verdicts into `n/a` in silence.
 fn unknown_revisions(trace: &Trace) -> Vec<Finding> {
-    let known: Vec<&Revision> = trace.spec.revisions().collect();
-    let claims =
-        trace.implementations.iter().flat_map(|each| each.revisions.iter().map(move |revision| (each, revision)));
+    let known: Vec<&Revision> = trace
+        .spec
+        .revisions()
+        .chain(trace.sets.iter().map(|set| &set.revision))
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect();
+    let claims = trace.implementations.iter().flat_map(|each| {
+        let of_runs = each.trials.keys().filter_map(|trial| trial.revision.as_ref());
+        each.claims
+            .revisions
+            .iter()
+            .chain(of_runs)
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .map(move |revision| (each, revision))
+    });
     let report = |(each, revision): (&Implementation, &Revision)| {
-        let message = format!("{} claims revision {revision}, which the spec does not have", each.name);
+        let message = format!("{} names revision {revision}, which the spec does not have", each.name);
         Finding::new(Code::UnknownRevision, each.place.clone(), message)
             .help(format!("it has {}", text::list(&known, 20)))
     };
-    claims.filter(|(_, revision)| !known.is_empty() && !known.contains(revision)).map(report).collect()
+    claims
+        .filter(|(_, revision)| trace.spec.revisions().next().is_some() && !known.contains(revision))
+        .map(report)
+        .collect()
 }

@@ -1,5 +1,7 @@
 //! Joins rows, spec and results into one immutable `Trace`. It does no I/O, and every output is a function of it.
 
+pub(crate) mod bearing;
+mod check;
 mod claims;
 pub(crate) mod coverage;
 pub(crate) mod evidence;
@@ -10,6 +12,7 @@ pub(crate) mod pairing;
 mod placing;
 pub(crate) mod remedy;
 mod row;
+pub(crate) mod score;
 mod standing;
 mod test_names;
 
@@ -19,8 +22,9 @@ use std::{
     sync::Arc,
 };
 
+pub(crate) use check::{Check, Failure};
 pub use coverage::State;
-use evidence::{Implementation, Submission};
+use evidence::{Frame, Implementation, Submission};
 use placing::Placement;
 use rayon::prelude::*;
 pub(crate) use row::{FileId, RowId};
@@ -34,6 +38,8 @@ use crate::{
     error::{Error, Result},
     finding::Finding,
     ids::{CheckId, ProposalId},
+    results::sets::RequirementSet,
+    revision::Revision,
     rows::{RequirementFile, Subject, lock::Lock, names},
     spec::{PageId, Proposal, SentenceId, Spec},
     text,
@@ -47,11 +53,22 @@ pub struct Trace {
     pub(crate) lock: Arc<Lock>,
     /// The first is the reference.
     pub(crate) implementations: Vec<Implementation>,
+    /// Oldest first.
+    pub(crate) sets: Vec<RequirementSet>,
+    /// Each id that is declared or emitted, with its rows.
+    checks: BTreeMap<CheckId, Vec<RowId>>,
     /// The revisions and pages that some row cites.
     pub(crate) cited_pages: Vec<PageId>,
     /// For each file, for each row.
     placements: Vec<Vec<Placement>>,
     rows_on: FxHashMap<SentenceId, Vec<RowId>>,
+}
+
+/// The inputs that come from running the tests.
+#[derive(Default)]
+pub(crate) struct Suite {
+    pub(crate) sets: Vec<RequirementSet>,
+    pub(crate) submissions: Vec<Submission>,
 }
 
 impl Index<FileId> for Trace {
@@ -68,14 +85,43 @@ impl Trace {
         files: Vec<Arc<RequirementFile>>,
         lock: Arc<Lock>,
         spec: Spec,
-        submissions: Vec<Submission>,
+        Suite { sets, submissions }: Suite,
     ) -> (Self, Vec<Finding>) {
         let placing::Placed { placements, cited_pages, errors } = placing::place(&files, &lock, &spec);
         let declared =
             test_names::Declared::new(files.iter().flat_map(|file| &file.rows).filter_map(|row| row.check()));
-        let implementations = submissions.into_par_iter().map(|each| Implementation::new(each, &declared)).collect();
-        let mut trace =
-            Self { spec, files, implementations, cited_pages, lock, placements, rows_on: FxHashMap::default() };
+        let configured = submissions.iter().flat_map(|each| {
+            each.profile
+                .claims
+                .revisions
+                .iter()
+                .chain(each.results.iter().filter_map(|(revision, _)| revision.as_ref()))
+        });
+        let revisions: BTreeSet<Revision> =
+            spec.revisions().chain(sets.iter().map(|set| &set.revision)).chain(configured).cloned().collect();
+        let frame = Frame { declared: &declared, sets: &sets, revisions: &revisions };
+        let implementations: Vec<_> =
+            submissions.into_par_iter().map(|each| Implementation::new(each, &frame)).collect();
+        let mut checks: BTreeMap<CheckId, Vec<RowId>> = BTreeMap::new();
+        for id in implementations.iter().flat_map(|each| each.evidence.keys()).collect::<FxHashSet<_>>() {
+            checks.insert(id.clone(), Vec::new());
+        }
+        for (file, rows) in files.iter().enumerate().map(|(at, file)| (FileId(at), &file.rows)) {
+            for (row, id) in rows.iter().enumerate().filter_map(|(at, row)| Some((at, row.check()?))) {
+                checks.entry(id.clone()).or_default().push(RowId { file, row });
+            }
+        }
+        let mut trace = Self {
+            spec,
+            files,
+            implementations,
+            sets,
+            checks,
+            cited_pages,
+            lock,
+            placements,
+            rows_on: FxHashMap::default(),
+        };
 
         let mut rows_on: FxHashMap<SentenceId, Vec<RowId>> = FxHashMap::default();
         for row in trace.rows().filter(|row| !row.row.is_unkeyed()) {
@@ -123,7 +169,7 @@ impl Trace {
         match self.rows().filter(fits).collect::<Vec<_>>()[..] {
             [row] => Ok(row),
             [] => {
-                let near = text::nearest(name, self.declared_checks());
+                let near = text::nearest(name, self.checks.keys().map(CheckId::as_str));
                 let hint = near.map_or("`sep-trace review` lists those that need a decision".to_owned(), |near| {
                     format!("did you mean `{near}`?")
                 });
@@ -159,17 +205,6 @@ impl Trace {
 
     pub(crate) fn title_of(&self, subject: &Subject) -> Option<&str> {
         self.proposal_of(subject)?.title.as_deref()
-    }
-
-    pub(crate) fn declared_checks(&self) -> FxHashSet<&str> {
-        self.files.iter().flat_map(|file| &file.rows).filter_map(|row| Some(row.check()?.as_str())).collect()
-    }
-
-    /// The ids that some run emitted and no row declares, sorted.
-    pub(crate) fn undeclared_checks(&self) -> BTreeSet<&CheckId> {
-        let declared = self.declared_checks();
-        let emitted = self.implementations.iter().flat_map(|each| each.evidence.keys());
-        emitted.filter(|id| !declared.contains(id.as_str())).collect()
     }
 
     /// For each proposal, the ids with its number that the reference's scenarios emit and its file does not declare.

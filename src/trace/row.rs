@@ -1,9 +1,6 @@
 //! One row with its whole chain: file, place in the spec, and evidence.
 
-use super::{
-    Drift, Facts, Standing, Trace,
-    evidence::{Evidence, Implementation},
-};
+use super::{Drift, Facts, Standing, Trace, evidence::Implementation};
 use crate::{
     ids::CheckId,
     locate::{Change, Cut, Location, Memory, QuoteState},
@@ -18,7 +15,7 @@ use crate::{
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FileId(pub(super) usize);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct RowId {
     pub(crate) file: FileId,
     pub(crate) row: usize,
@@ -192,37 +189,21 @@ impl<'a> TracedRow<'a> {
         self.seen().is_some_and(|seen| Reading::from(seen.sentences.clone()) == Reading::from(now.collect::<Vec<_>>()))
     }
 
-    pub(crate) fn evidence(self, implementation: &'a Implementation) -> Option<&'a Evidence> {
-        implementation.evidence.get(self.check()?)
-    }
-
     pub(crate) fn verdict(self, implementation: &'a Implementation) -> Verdict {
-        if implementation.claims_none_of(&self.row.revisions) {
-            return Verdict::NotApplicable;
-        }
-        self.evidence(implementation).map_or(Verdict::Missing, |evidence| evidence.verdict)
-    }
-
-    pub(crate) fn verdicts(self) -> impl Iterator<Item = Verdict> {
-        self.trace.implementations.iter().map(move |implementation| self.verdict(implementation))
+        self.as_check().map_or(Verdict::Missing, |check| check.verdict(implementation))
     }
 
     pub(crate) fn is_exercised(self) -> bool {
-        self.verdicts().any(Verdict::is_exercised)
-    }
-
-    pub(crate) fn is_expected_to_fail(self, implementation: &'a Implementation) -> bool {
-        self.verdict(implementation).is_unsuccessful()
-            && self.evidence(implementation).is_some_and(Evidence::is_expected)
+        self.as_check().is_some_and(|check| check.verdicts().any(Verdict::is_exercised))
     }
 
     /// Whether the sentence stands only in revisions that the implementation does not claim.
-    pub(crate) fn is_beyond(self, implementation: &Implementation) -> bool {
+    pub(super) fn is_beyond(self, implementation: &Implementation) -> bool {
         let reworded_in = self.location.target.area.filter(|_| self.location.quote == QuoteState::Reworded);
         let cited = reworded_in.and_then(|area| self.trace.spec[area].revision());
         // A quote that is word for word nowhere could belong to any revision.
         let homes: Vec<Revision> = self.location.revisions.iter().chain(cited).cloned().collect();
-        !self.location.revisions.is_empty() && implementation.claims_none_of(&homes)
+        !self.location.revisions.is_empty() && implementation.claims.has_none_of(&homes)
     }
 
     /// The revisions that the row names and its quote does not stand in.
@@ -230,13 +211,5 @@ impl<'a> TracedRow<'a> {
         let checked =
             self.row.revisions.iter().filter(|_| !matches!(self.standing(), Standing::Unchecked | Standing::Retired));
         checked.filter(|revision| !self.location.revisions.contains(revision)).collect()
-    }
-
-    /// Every scenario and test that gave the check a result, sorted.
-    pub(crate) fn scenarios(self) -> Vec<&'a str> {
-        let evidence = self.trace.implementations.iter().filter_map(|implementation| self.evidence(implementation));
-        let names: std::collections::BTreeSet<&str> =
-            evidence.flat_map(|e| &e.runs).map(|run| run.name.as_str()).collect();
-        names.into_iter().collect()
     }
 }

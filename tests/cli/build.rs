@@ -49,6 +49,14 @@ fn it_refuses_to_lose_results_rows_or_quotes() {
     refused(&project, "build --spec example/spec", 1).says("holds verified quotes");
     refused(&project, "build --seps none --manifest seps/traceability.json", 1).says("has no requirement file");
     refused(&project, "build --manifest seps/sep-42.yaml", 1).says("is no manifest");
+    for other in [
+        r#"{"name": "my-suite"}"#,
+        r#"{"schemaVersion": 1, "label": "a badge"}"#,
+        r#"{"schemaVersion": 2, "seps": {}}"#,
+    ] {
+        refused(project.write("other.json", other), "build --manifest other.json", 1).says("is no manifest");
+    }
+    project.replace("seps/traceability.json", "  \"seps\"", "<<<<<<< ours\n  \"seps\"").run("build").exits(0);
     refused(&project, "build --manifest example", 2).says("not a regular file");
     refused(&project, "build --manifest x/../_site/m.json", 2).says("cannot be inside");
     project.run("build --results b=none --allow-empty").exits(0).says("no results");

@@ -92,3 +92,49 @@ fn markdown_stays_under_githubs_limit() {
         .stdout;
     assert!(body.len() < 65_536);
 }
+
+#[test]
+fn every_lost_pass_and_every_new_failure_is_a_regression() {
+    type Change = fn(&Project) -> &Project;
+    let changes: [(Change, &str); 8] = [
+        (|project| project.append("seps/sep-1.yaml", "  - {check: both, text: It MUST.}"), "missing → fail"),
+        (
+            |project| project.results("s", &[("sep-1-c0", "SUCCESS"), ("bare", "FAILURE")]),
+            "Ids without a row: i pass → fail",
+        ),
+        (|project| project.results("s", &[("sep-1-c0", "SUCCESS")]), "i pass → missing"),
+        (|project| project.results("u", &[("both", "FAILURE")]), "both in client:u"),
+        (|project| project.results("v", &[("sep-1-c1", "FAILURE")]).rows(&[("/a", "It MUST."); 2]), "missing → fail"),
+        (|project| project.append("seps/sep-1.yaml", "    revisions: [other]\n"), "pass → n/a"),
+        (
+            |project| project.replace("sep-trace.toml", "'i'", "'j'").results("u", &[("both", "WARNING")]),
+            "j is taken to be i",
+        ),
+        (|project| project.write("results/u-2027-01-01T00-00-00-000Z/log", ""), "both in client:u"),
+    ];
+    for (change, told) in changes {
+        let project = Project::with_page("It MUST.");
+        project
+            .append("sep-trace.toml", "[[implementation]]\nname = 'i'\nresults = 'results'\nrevisions = ['a', 'b']\n");
+        project.results("s", &[("sep-1-c0", "SUCCESS"), ("bare", "SUCCESS")]).results("t", &[("both", "FAILURE")]);
+        project.results("u", &[("both", "SUCCESS")]).rows(&[("/a", "It MUST.")]).built_rows("");
+        change(project.commit()).built_rows("");
+        project.run("diff HEAD --fail-on regression").exits(1).says(told);
+    }
+}
+
+#[test]
+fn giving_runs_their_revision_or_ids_their_row_is_no_regression() {
+    let project = committed();
+    project.replace(
+        "sep-trace.toml",
+        "0.4.0\"\nrevisions = [\"2026-03-01\", \"draft\"]",
+        "0.4.0\"\nrevisions = [\"draft\"]",
+    );
+    project.append(
+        "seps/sep-42.yaml",
+        "  - check: origin-checked\n    text: A server MUST check the `Origin` header of each request.\n",
+    );
+    project.run("build").exits(0);
+    project.run("diff HEAD --fail-on regression").exits(0).says("(assumed) →");
+}

@@ -72,7 +72,7 @@ fn a_row_must_stand_in_each_revision_that_it_names() {
         .replace("sep-trace.toml", "[\"draft\"]", "['darft', 2026-03-01]")
         .run("check")
         .exits(1)
-        .says("modern-server claims revision darft")
+        .says("modern-server names revision darft")
         .omits("revision 2026-03-01, which");
 }
 

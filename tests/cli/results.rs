@@ -56,12 +56,19 @@ fn the_folder_names_the_scenario() {
         "server-server-stateless",
         "2026-07-28/server-tools",
         "authorization-server-meta",
-        "run-2/init",
+        "nightly/init",
+        "auth/authorization-server-migration",
     ] {
         project.results(scenario, &[("a", "SUCCESS")]);
     }
-    let expected =
-        ["authorization-server:meta", "client:auth/dpop", "client:init", "server:server-stateless", "server:tools"];
+    let expected = [
+        "authorization-server:meta",
+        "client:auth/authorization-server-migration",
+        "client:auth/dpop",
+        "client:init",
+        "server:server-stateless",
+        "server:tools",
+    ];
     assert_eq!(project.built_rows("--results results")[0]["scenarios"], json!(expected));
 }
 
@@ -81,6 +88,42 @@ fn a_scenario_without_results_is_named() {
     project.results("s", &[("a", "SUCCESS")]).write(&format!("results/server-crashed-{TIME}/stderr.txt"), "");
     project.run("build --results results").exits(0).says("the scenario server:crashed left no results");
     assert_eq!(project.manifest()["implementations"][0]["emptyScenarios"], json!(["server:crashed"]));
+}
+
+#[test]
+fn an_older_pass_does_not_count_after_a_run_that_broke_off() {
+    for (file, contents, expected) in [
+        ("checks.json", r#"[{"id": "setup", "status": "FAILURE"}]"#, "missing"),
+        ("checks.json", "[]", "missing"),
+        ("stderr.txt", "", "missing"),
+        ("checks.json", r#"[{"id": "other", "status": "SUCCESS"}]"#, "pass"),
+    ] {
+        for (year, expected) in [("2027", expected), ("2025", "pass")] {
+            let project = declaring(&["a"]);
+            project
+                .results("s", &[("a", "SUCCESS")])
+                .write(&format!("results/s-{}/{file}", TIME.replace("2026", year)), contents);
+            assert_eq!(verdicts(&project), [expected], "{year} {contents}");
+        }
+    }
+}
+
+#[test]
+fn each_reason_of_a_failure_is_kept() {
+    let project = declaring(&["a", "b"]);
+    let checks = r#"[{"id": "a", "status": "FAILURE", "errorMessage": "first"}, {"id": "a", "status": "FAILURE", "description": "second"},
+        {"id": "b", "status": "FAILURE", "name": "NotObserved"}]"#;
+    assert_eq!(verdicts(project.write("results/checks.json", checks)), ["fail", "untestable"]);
+    project.run("show a --results results").says("fail: first").says("fail: second");
+}
+
+#[test]
+fn baselines_are_read_as_the_harness_reads_them() {
+    let project = declaring(&["a"]);
+    project.results("server-a", &[("a", "SUCCESS")]).write(&format!("results/server-crashes-{TIME}/log"), "");
+    project.write("sep-trace.toml", "[[implementation]]\nname = 'i'\nresults = 'results'\nbaselines = 'b.yaml'\n");
+    project.write("b.yaml", "version: 1\nserver: [crashes]\n").run("check").exits(0);
+    project.write("b.yaml", "servers: [crashes]\n").run("build").exits(0).says("this list is not read");
 }
 
 #[test]
@@ -187,7 +230,7 @@ fn a_failure_outside_the_claimed_revisions_is_listed_apart() {
         "0.4.0\"\nrevisions = [\"2026-03-01\", \"draft\"]",
         "0.4.0\"\nrevisions = [\"2026-03-01\"]",
     );
-    project.run("show sep-42-list-same-on-each-connection").says("fail (unexpected, not in its revisions)");
+    project.run("show sep-42-list-same-on-each-connection").says("fail (not claimed)");
     project.run("build").exits(0);
     let page = project.read("_site/implementation/tiny-server.html");
     assert!(page.contains("Outside its revisions") && !page.contains("Violated MUSTs"));

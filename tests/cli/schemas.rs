@@ -79,8 +79,13 @@ fn the_manifest_schema_describes_what_is_written_and_no_more() {
 - {excluded: Cut., text: MUST carry a `nextCursor` field}\n",
     );
     project
-        .append("example/baselines/tiny-server.yaml", "  - basics\n")
-        .append("sep-trace.toml", "[[implementation]]\nname = 'none'\n");
+        .append("example/baselines/tiny-server.yaml", "  - basics\n  - other\n")
+        .write(
+            "example/results/tiny-server/server-other-2026-01-01T00-00-00-000Z/checks.json",
+            r#"[{"id": "x", "status": "FAILURE"}]"#,
+        )
+        .write("example/results/tiny-server/more/checks.json", r#"[{"id": "y", "status": "FAILURE"}]"#)
+        .append("sep-trace.toml", "[[implementation]]\nname = 'none'\nlegs = 'server'\n");
     project.write("example/results/tiny-server/s-2026-01-01T00-00-00-000Z/log", "");
     let manifests = ["--compat", "--no-site"].map(|flags| {
         project.run(&format!("build --allow-empty {flags}")).exits(0);
@@ -141,7 +146,11 @@ fn the_schemas_of_findings_and_decisions_describe_what_is_written_and_no_more() 
     let json = |arguments: &str| project.commit().run(&format!("{arguments} --format json")).json();
     describes_exactly(&schema("check"), &[json("check")]);
     describes_exactly(&schema("review"), &[json("review")]);
-    describes_exactly(&schema("show"), &["42", "27", "origin-checked"].map(|name| json(&format!("show {name}"))));
+    describes_exactly(
+        &schema("show"),
+        &["42", "27", "origin-checked", "tiny-server"].map(|name| json(&format!("show {name}"))),
+    );
+    describes_exactly(&schema("score"), &[json("score")]);
     describes_exactly(&schema("fix"), &[json("fix"), json("fix --retire sep-27-cursor-lifetime")]);
     project.append(
         "example/spec/docs/specification/draft/errors.mdx",
@@ -158,7 +167,9 @@ fn the_config_schema_has_the_keys_that_are_read() {
     // The message about an unknown key lists the known ones.
     let known =
         |config: &str| project.write("sep-trace.toml", config).run("check --format json").column("message").remove(0);
-    let messages = known("x = 1") + &known("[[implementation]]\nx = 1");
+    let messages = known("x = 1")
+        + &known("[[implementation]]\nx = 1")
+        + &known("[[implementation]]\n[[implementation.run]]\nx = 1");
     let accepted: BTreeSet<String> =
         messages.split('`').skip(1).step_by(2).filter(|key| *key != "x").map(str::to_owned).collect();
     assert_eq!(described_keys(&schema), accepted);

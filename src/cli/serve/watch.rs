@@ -39,7 +39,12 @@ impl Watcher {
         if let Some(config) = config {
             paths.push(&config.seps);
             paths.extend(config.spec.iter().map(|mapping| mapping.folder.as_path()));
-            let own = config.implementations.iter().flat_map(|each| each.results.iter().chain(&each.baselines));
+            let own = config
+                .implementations
+                .iter()
+                .flat_map(|each| each.results.iter().chain(&each.baselines))
+                .map(|input| &input.path)
+                .chain(&config.sets);
             paths.extend(own.chain(&config.theme.templates).chain(&config.theme.stylesheet).map(PathBuf::as_path));
         }
         let paths: Vec<PathBuf> = paths.into_iter().filter_map(|path| paths::real(path).ok()).collect();

@@ -2,23 +2,26 @@
 
 mod lock;
 mod render;
+mod verdicts;
 
 use std::collections::BTreeSet;
 
 use lock::LockChanges;
 pub(crate) use render::document;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
+use verdicts::{Pair, Shift, present};
 
-use super::manifest::{AnyRow, Entry, Manifest, Row, SpecState, Status};
+use super::manifest::{AnyRow, Entry, Manifest, Outcomes, Row, SpecState, Status};
 use crate::{
     conventions::{self, PROPOSAL},
     ids::CheckId,
     locate::QuoteState,
-    results::Verdict,
+    results::{Leg, Verdict},
     rows::{Subject, lock::Lock},
     spec::Link,
     text::{self, count, words},
-    trace::{Drift, Standing, evidence::TEST_PREFIX, pairing},
+    trace::{Drift, Standing, pairing},
 };
 
 #[derive(Debug, Default, Serialize)]
@@ -38,11 +41,15 @@ pub(crate) struct Diff {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Change {
     kind: Kind,
+    /// None for an id without a row.
     #[serde(serialize_with = "as_text")]
-    subject: Subject,
+    subject: Option<Subject>,
     check: Option<CheckId>,
     text: String,
     implementation: Option<String>,
+    /// Where the change is in one scenario alone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scenario: Option<String>,
     before: String,
     after: String,
     /// For a new pass of a check that is not confirmed, why that is no plain pass.
@@ -66,8 +73,8 @@ fn as_true<S: serde::Serializer>(_: &Option<&str>, serializer: S) -> Result<S::O
     serializer.serialize_bool(true)
 }
 
-fn as_text<S: serde::Serializer>(subject: &Subject, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(subject)
+fn as_text<S: serde::Serializer>(subject: &Option<Subject>, serializer: S) -> Result<S::Ok, S::Error> {
+    subject.as_ref().map(Subject::to_string).serialize(serializer)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -80,7 +87,9 @@ enum Direction {
 struct Comparison<'a> {
     diff: Diff,
     /// Those with results on both sides.
-    implementations: Vec<&'a str>,
+    pairs: Vec<Pair<'a>>,
+    old_ids: FxHashMap<&'a str, &'a Outcomes>,
+    was_undeclared: FxHashSet<&'a CheckId>,
     /// `status` follows the reference, so it says nothing when that was swapped or did not run.
     same_reference: bool,
     /// Against a manifest that checked no quote, no drift is known to be new.
@@ -89,24 +98,29 @@ struct Comparison<'a> {
 
 pub(crate) fn compare(old: &Manifest, new: &Manifest, locks: Option<(&Lock, &Lock)>) -> Diff {
     let lock = locks.map(|(old, new)| LockChanges::between(old, new)).unwrap_or_default();
-    let (before, after) = (present(old), present(new));
-    let reference =
-        |manifest: &Manifest| manifest.implementations().first().map(|each| (each.name.clone(), each.no_results));
-    let same_reference = match (reference(old), reference(new)) {
-        (Some((_, true)), _) | (_, Some((_, true))) => false,
-        (Some(old), Some(new)) => old == new,
+    let pairs = verdicts::pairs(old, new);
+    let same_reference = match (old.implementations().first(), new.implementations().first()) {
+        (Some(old), Some(new)) => pairs.contains(&(&old.name, &new.name)),
+        (Some(only), None) | (None, Some(only)) if only.no_results => false,
         _ => [old, new].iter().all(|side| side.implementations.as_ref().is_none_or(|all| !all.is_empty())),
     };
-    let implementations = after.iter().copied().filter(|name| before.contains(name)).collect();
     let diff = Diff {
         changed: !lock.is_empty() || without_sources(old) != without_sources(new),
         lock,
-        notes: notes(old, new, same_reference),
+        notes: notes(old, new, &pairs, same_reference),
         ..Diff::default()
     };
     let old_has_quotes = old.rows().iter().any(|row| row.spec.is_some_and(|spec| spec.quote != QuoteState::Unchecked));
-    let mut comparison = Comparison { diff, implementations, same_reference, old_has_quotes };
+    let mut comparison = Comparison {
+        diff,
+        pairs,
+        old_ids: verdicts::by_id(old),
+        was_undeclared: old.undeclared.iter().map(|each| &each.check).collect(),
+        same_reference,
+        old_has_quotes,
+    };
 
+    comparison.undeclared(old, new);
     let has_topics = new.topics.is_some();
     let (old, new, empty) = (old.entries(), new.entries(), Entry::default());
     let subjects = old.keys().chain(new.keys()).filter(|subject| has_topics || matches!(subject, Subject::Proposal(_)));
@@ -116,28 +130,27 @@ pub(crate) fn compare(old: &Manifest, new: &Manifest, locks: Option<(&Lock, &Loc
     comparison.diff
 }
 
-fn present(manifest: &Manifest) -> Vec<&str> {
-    manifest.implementations().iter().filter(|each| !each.no_results).map(|each| each.name.as_str()).collect()
-}
-
 fn without_sources(manifest: &Manifest) -> Manifest {
     let mut manifest = Manifest { source: None, ..manifest.clone() };
     manifest.implementations.iter_mut().flatten().for_each(|each| each.source = None);
     manifest
 }
 
-fn notes(old: &Manifest, new: &Manifest, same_reference: bool) -> Vec<String> {
+fn notes(old: &Manifest, new: &Manifest, pairs: &[Pair], same_reference: bool) -> Vec<String> {
     if old.entries().is_empty() {
         return vec!["This is the first manifest.".to_owned()];
     }
-    let mut notes = Vec::new();
+    let renamed = pairs.iter().filter(|(was, is)| was != is);
+    let mut notes: Vec<String> =
+        renamed.map(|(was, is)| format!("{is} is taken to be {was} under a new name.")).collect();
+    let is_paired = |name: &&str| pairs.iter().any(|(was, is)| was == name || is == name);
     for (side, other, name) in [(old, new, "old"), (new, old, "new")] {
         if side.implementations.is_none() && other.implementations.is_some() {
             notes.push(format!(
                 "The {name} manifest has no verdicts, quotes or topics, so only the {PROPOSAL}s' rows and their status are compared."
             ));
         } else {
-            let absent: Vec<&str> = present(other).into_iter().filter(|name| !present(side).contains(name)).collect();
+            let absent: Vec<&str> = present(other).into_iter().filter(|name| !is_paired(name)).collect();
             let note = || {
                 format!("Not compared, since the {name} manifest has no results for it: {}.", text::list(&absent, 20))
             };
@@ -184,19 +197,8 @@ impl Comparison<'_> {
                 count(new.requirements.len(), "check"),
                 count(new.excluded.len(), "exclusion")
             );
-            let before = "no file".to_owned();
-            let change = Change {
-                kind: Kind::File,
-                subject: subject.clone(),
-                check: None,
-                text: String::new(),
-                implementation: None,
-                before,
-                after,
-                doubt: None,
-            };
-            self.record(Direction::Neither, change);
-            return new.rows().into_iter().for_each(|row| self.new_drift(subject, row));
+            self.record(Direction::Neither, Change::of(Kind::File, Some(subject), "no file", &after));
+            return new.rows().into_iter().for_each(|row| self.new_row(subject, row));
         }
         let (old, new) = (old.rows(), new.rows());
         let partners = pairing::pair(
@@ -215,12 +217,15 @@ impl Comparison<'_> {
     fn rows(&mut self, subject: &Subject, old: Option<AnyRow>, new: AnyRow) {
         let Some(old) = old else {
             self.record(Direction::Neither, change(Kind::Row, subject, new, "no row", role(new)));
-            return self.new_drift(subject, new);
+            return self.new_row(subject, new);
         };
         match (old.check, new.check) {
             (Some(before), Some(after)) => self.checks(subject, before, after, new),
             (Some(_), None) => self.record(Direction::Worse, change(Kind::Row, subject, old, role(old), role(new))),
-            (None, Some(_)) => self.record(Direction::Better, change(Kind::Row, subject, new, role(old), role(new))),
+            (None, Some(_)) => {
+                self.record(Direction::Better, change(Kind::Row, subject, new, role(old), role(new)));
+                self.new_check(subject, new);
+            }
             (None, None) if role(old) != role(new) => {
                 self.record(Direction::Neither, change(Kind::Row, subject, new, role(old), role(new)))
             }
@@ -237,7 +242,53 @@ impl Comparison<'_> {
         }
     }
 
-    fn new_drift(&mut self, subject: &Subject, row: AnyRow) {
+    /// Returns how the reference's verdict went, if it changed.
+    fn verdicts(
+        &mut self,
+        old: Option<&Outcomes>,
+        new: Option<&Outcomes>,
+        about: &Change,
+        doubt: Option<&'static str>,
+    ) -> Option<Direction> {
+        let mut told = None;
+        for (at, pair) in self.pairs.clone().into_iter().enumerate() {
+            for Shift { direction, before, after, scenario } in verdicts::shifts(old, new, pair) {
+                told = told.or((at == 0 && scenario.is_none()).then_some(direction));
+                let (implementation, doubt) = (Some(pair.1.to_owned()), doubt.filter(|_| after == Verdict::Pass));
+                let (before, after) = (before.name().to_owned(), after.name().to_owned());
+                self.record(direction, Change { implementation, scenario, before, after, doubt, ..about.clone() });
+            }
+        }
+        told
+    }
+
+    /// The ids that have no row now, or that had none and are gone.
+    fn undeclared(&mut self, old: &Manifest, new: &Manifest) {
+        let new_ids = verdicts::by_id(new);
+        let gone = old.undeclared.iter().filter(|each| !new_ids.contains_key(each.check.as_str()));
+        for id in new.undeclared.iter().chain(gone).map(|each| &each.check) {
+            let about = Change { check: Some(id.clone()), ..Change::of(Kind::Verdict, None, "", "") };
+            self.verdicts(self.old_ids.get(id.as_str()).copied(), new_ids.get(id.as_str()).copied(), &about, None);
+        }
+    }
+
+    fn new_check(&mut self, subject: &Subject, row: AnyRow) {
+        if let Some(check) = row.check {
+            // A failure that gains a row is new as that of a rule, even where the id has failed before.
+            let before = self.old_ids.get(check.check.as_str()).map(|&old| {
+                if self.was_undeclared.contains(&check.check) { verdicts::without_failures(old) } else { old.clone() }
+            });
+            self.verdicts(
+                before.as_ref(),
+                Some(&check.outcomes),
+                &change(Kind::Verdict, subject, row, "", ""),
+                check.doubt(),
+            );
+        }
+    }
+
+    fn new_row(&mut self, subject: &Subject, row: AnyRow) {
+        self.new_check(subject, row);
         if let Some(spec) = row.spec.filter(|spec| spec.drift().is_some() && self.old_has_quotes) {
             self.record(Direction::Worse, change(Kind::Quote, subject, row, "no row", drift(spec)));
         }
@@ -248,22 +299,14 @@ impl Comparison<'_> {
             self.record(Direction::Neither, change(Kind::Row, subject, row, &format!("id {}", old.check), "renamed"));
         }
         // The reference's verdict already tells when its row became tested, or lost a pass.
-        let mut told = None;
-        for (at, name) in self.implementations.clone().into_iter().enumerate() {
-            let Some((before, after)) =
-                old.verdict(name).zip(new.verdict(name)).filter(|(before, after)| before != after)
-            else {
-                continue;
-            };
-            let direction = verdict_direction(before, after);
-            told = told.or((at == 0).then_some(direction));
-            let change = change(Kind::Verdict, subject, row, before.name(), after.name());
-            let doubt = new.doubt().filter(|_| after == Verdict::Pass);
-            self.record(direction, Change { implementation: Some(name.to_owned()), doubt, ..change });
-        }
+        let before =
+            self.old_ids.get(new.check.as_str()).copied().filter(|_| old.check != new.check).unwrap_or(&old.outcomes);
+        let told =
+            self.verdicts(Some(before), Some(&new.outcomes), &change(Kind::Verdict, subject, row, "", ""), new.doubt());
         match (old.status, new.status) {
             _ if !self.same_reference
-                || (old.results.is_some() != new.results.is_some() && is_hidden_from_upstream(old, new)) => {}
+                || (old.outcomes.results.is_some() != new.outcomes.results.is_some()
+                    && is_hidden_from_upstream(old, new)) => {}
             (Status::Tested, Status::Untested) if told != Some(Direction::Worse) => {
                 self.record(Direction::Worse, change(Kind::Status, subject, row, "tested", "untested"));
             }
@@ -303,24 +346,33 @@ impl Comparison<'_> {
     }
 }
 
-fn change(kind: Kind, subject: &Subject, row: AnyRow, before: &str, after: &str) -> Change {
-    Change {
-        kind,
-        subject: subject.clone(),
-        check: row.check.map(|row| row.check.clone()),
-        text: row.text.trim().to_owned(),
-        implementation: None,
-        before: before.to_owned(),
-        after: after.to_owned(),
-        doubt: None,
+impl Change {
+    fn of(kind: Kind, subject: Option<&Subject>, before: &str, after: &str) -> Self {
+        let (subject, before, after) = (subject.cloned(), before.to_owned(), after.to_owned());
+        Self {
+            kind,
+            subject,
+            check: None,
+            text: String::new(),
+            implementation: None,
+            scenario: None,
+            before,
+            after,
+            doubt: None,
+        }
     }
+}
+
+fn change(kind: Kind, subject: &Subject, row: AnyRow, before: &str, after: &str) -> Change {
+    let check = row.check.map(|row| row.check.clone());
+    Change { check, text: row.text.trim().to_owned(), ..Change::of(kind, Some(subject), before, after) }
 }
 
 /// Upstream joins neither ids without the prefix nor unit tests, so there such a row is always untested.
 fn is_hidden_from_upstream(old: &Row, new: &Row) -> bool {
-    let mut scenarios = old.scenarios.iter().chain(&new.scenarios).flatten().peekable();
+    let mut scenarios = old.outcomes.scenarios.iter().chain(&new.outcomes.scenarios).flatten().peekable();
     conventions::proposal_of_check(&new.check).is_none()
-        || (scenarios.peek().is_some() && scenarios.all(|name| name.starts_with(TEST_PREFIX)))
+        || (scenarios.peek().is_some() && scenarios.all(|name| name.starts_with(Leg::Test.name())))
 }
 
 fn role(row: AnyRow) -> &'static str {
@@ -339,15 +391,5 @@ fn drift(spec: &SpecState) -> &'static str {
         Some(Drift::Moved) if spec.standing() == Standing::Unconfirmed => "moved, unconfirmed",
         Some(drift) => drift.name(),
         None => spec.standing().name(),
-    }
-}
-
-/// A failure that merely stops being run is not fixed.
-fn verdict_direction(before: Verdict, after: Verdict) -> Direction {
-    match (before, after) {
-        (_, Verdict::Pass) | (Verdict::Fail, Verdict::Warn) => Direction::Better,
-        (_, Verdict::NotApplicable) => Direction::Neither,
-        (Verdict::Pass, _) | (_, Verdict::Fail | Verdict::Warn) => Direction::Worse,
-        _ => Direction::Neither,
     }
 }

@@ -9,7 +9,9 @@ use crate::{
         document::{Bullet, Document, Line, Tone},
         figures::Share,
         manifest::{self, Manifest, Status},
+        score::ScoreRecord,
     },
+    results::Leg,
     rows::Subject,
     text::{self, count},
     trace::Standing,
@@ -32,6 +34,9 @@ pub(crate) fn document(diff: &Diff, old: &Manifest, new: &Manifest) -> Document 
         count(diff.regressions.len(), "regression"),
         count(diff.other.len(), "other change")
     ));
+    if !new.scores.is_empty() {
+        document.table(scores(old, new));
+    }
     let notes = diff.notes.iter().map(Line::from);
     document.list(totals(old, new).chain(notes));
     if diff.regressions.is_empty()
@@ -40,9 +45,7 @@ pub(crate) fn document(diff: &Diff, old: &Manifest, new: &Manifest) -> Document 
         && diff.notes.is_empty()
         && diff.lock.is_empty()
     {
-        document.paragraph(
-            "Only details changed, such as links, scenarios, expected failures or ids that no row declares.",
-        );
+        document.paragraph("Only details changed, such as links, scenarios or expected failures.");
     }
 
     let (before, after) = (old.entries(), new.entries());
@@ -71,6 +74,25 @@ fn passing<'a>(rows: impl Iterator<Item = &'a manifest::Row> + Clone, name: &str
     (share.whole > 0).then(|| if in_doubt > 0 { format!("{share} ({in_doubt} in doubt)") } else { share.to_string() })
 }
 
+/// A line for each implementation and revision that has a score now.
+fn scores(old: &Manifest, new: &Manifest) -> Vec<Vec<Line>> {
+    let line = |same: &[ScoreRecord]| {
+        let ScoreRecord { implementation, revision, .. } = &same[0];
+        let share = |all: &[ScoreRecord], leg| {
+            let score = all
+                .iter()
+                .find(|each| (&each.implementation, &each.revision, each.leg) == (implementation, revision, leg))?;
+            Some(format!("{} of {}{}", score.passed, score.total, if score.assumed { " (assumed)" } else { "" }))
+        };
+        let legs = Leg::SCORED.map(|leg| transition(share(&old.scores, leg), share(same, leg)));
+        [implementation.as_str(), revision].map(Line::from).into_iter().chain(legs).collect()
+    };
+    let same = new.scores.chunk_by(|a, b| (&a.implementation, &a.revision) == (&b.implementation, &b.revision));
+    std::iter::once(["Implementation", "Revision", "Server", "Client"].map(Line::from).into())
+        .chain(same.map(line))
+        .collect()
+}
+
 /// A line for each implementation: what it passes, and what was run.
 fn totals<'a>(old: &'a Manifest, new: &'a Manifest) -> impl Iterator<Item = Line> {
     let sides = [old, new].map(|side| (side.implementations(), side.rows()));
@@ -83,7 +105,7 @@ fn totals<'a>(old: &'a Manifest, new: &'a Manifest) -> impl Iterator<Item = Line
             .filter(|before| Some(before) != after.as_ref())
             .map_or(String::new(), |before| format!(", before {before}"));
         let line = Line::new(Tone::Strong, &each.name)
-            .text(format!(" passes {}{was}", after.unwrap_or_else(|| "no check".to_owned())));
+            .text(format!(" passes {} checks with a row{was}", after.unwrap_or_else(|| "no".to_owned())));
         match (find(sides[0].0).and_then(|old| old.source.as_ref()), &each.source) {
             (Some(old), Some(new)) if old != new => line.text(" · ").code(old).text(" → ").code(new),
             (_, Some(new)) => line.text(" · ").code(new),
@@ -98,6 +120,7 @@ fn grouped<'a>(changes: &[Change], title: &dyn Fn(&Subject) -> Option<&'a str>, 
     for change in changes {
         groups
             .entry((
+                change.subject.is_none(),
                 &change.subject,
                 change.kind,
                 &change.implementation,
@@ -109,7 +132,9 @@ fn grouped<'a>(changes: &[Change], title: &dyn Fn(&Subject) -> Option<&'a str>, 
     }
     let entry = |same: Vec<&Change>| {
         let Change { subject, kind, implementation, before, after, .. } = same[0];
-        let title = title(subject).map_or(String::new(), |title| format!(" {}", text::shorten(title, 80)));
+        let name = subject.as_ref().map_or("Ids without a row".to_owned(), Subject::to_string);
+        let title =
+            subject.as_ref().and_then(title).map_or(String::new(), |title| format!(" {}", text::shorten(title, 80)));
         let what = match (kind, implementation) {
             (_, Some(name)) => format!("{name} "),
             (Kind::Quote, _) => "quote ".to_owned(),
@@ -119,13 +144,16 @@ fn grouped<'a>(changes: &[Change], title: &dyn Fn(&Subject) -> Option<&'a str>, 
         let is_uniform = same.iter().all(|change| change.before == *before);
         let before = if is_uniform { format!("{before} →") } else { "→".to_owned() };
         let number = if same.len() > 1 { format!(" ({})", same.len()) } else { String::new() };
-        let line = Line::new(Tone::Strong, subject).text(format!("{title}: {what}{before} {after}{number}"));
+        let line = Line::new(Tone::Strong, name).text(format!("{title}: {what}{before} {after}{number}"));
         let detail = |change: &&Change| {
             let quoted = format!("“{}”", text::shorten(&change.text, QUOTED_CHARS));
             let mut was = if is_uniform { String::new() } else { format!(" (was {})", change.before) };
+            was.extend(change.scenario.as_ref().map(|scenario| format!(" in {scenario}")));
             was.extend(change.doubt.map(|doubt| format!(", {doubt}")));
             match &change.check {
-                Some(check) if with_text => Line::new(Tone::Code, check).text(format!("{was} {quoted}")),
+                Some(check) if with_text && !change.text.is_empty() => {
+                    Line::new(Tone::Code, check).text(format!("{was} {quoted}"))
+                }
                 Some(check) => Line::new(Tone::Code, check).text(was),
                 None => quoted.into(),
             }

@@ -2,15 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use indexmap::IndexMap;
+
 use super::{
-    Entry, Exclusion, Implementation, Manifest, Row, RuleChange, SpecReference, SpecState, Status, Undeclared, Unkeyed,
+    Entry, Exclusion, Implementation, Manifest, Outcomes, Row, RuleChange, SpecReference, SpecState, Status,
+    Undeclared, Unkeyed,
 };
 use crate::{
     conventions::{self, MANIFEST_DOCS},
-    ids::CheckId,
     locate::{Change, Memory},
+    report::score,
+    results::Verdict,
     rows::{self, Field, Subject},
-    trace::{Drift, FileId, Trace, TracedRow},
+    trace::{Check, Drift, FileId, Trace, TracedRow, bearing::Bearing},
 };
 
 /// With `compat`, it is what upstream writes: no additions, and only ids that begin `sep-N-` are joined.
@@ -48,19 +52,44 @@ fn with_additions(mut manifest: Manifest, trace: &Trace) -> Manifest {
     let implementations = trace.implementations.iter().map(|each| Implementation {
         name: each.name.clone(),
         source: each.source.clone(),
-        revisions: each.revisions.clone(),
+        revisions: each.claims.revisions.clone(),
+        legs: each.claims.legs.clone(),
         no_results: !each.has_results,
-        empty_scenarios: each.empty_scenarios.clone(),
+        empty_scenarios: each
+            .crashed()
+            .map(|trial| trial.scenario.to_string())
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect(),
         stale_expected_failures: each.stale.clone(),
     });
-    let undeclared = trace.undeclared_checks().into_iter().map(|id| {
-        let evidence = trace.implementations.iter().filter_map(|each| each.evidence.get(id));
-        let references: BTreeSet<_> = evidence.flat_map(|evidence| &evidence.references).collect();
-        let references =
-            references.into_iter().map(|each| SpecReference { id: each.id.clone(), url: each.url.clone() });
-        Undeclared { check: id.clone(), spec_references: references.collect() }
+    let undeclared = trace.undeclared_checks().map(|check| {
+        let references = check.references().into_iter().map(|each| SpecReference { id: each.id, url: each.url });
+        Undeclared { check: check.id.clone(), spec_references: references.collect(), outcomes: outcomes(check) }
     });
-    Manifest { implementations: Some(implementations.collect()), undeclared: undeclared.collect(), ..manifest }
+    Manifest {
+        implementations: Some(implementations.collect()),
+        undeclared: undeclared.collect(),
+        scores: score::records(&trace.scores()),
+        ..manifest
+    }
+}
+
+fn outcomes(check: Check) -> Outcomes {
+    let mut outcomes = Outcomes { scenarios: Some(check.scenario_names()), ..Outcomes::default() };
+    let mut results = IndexMap::new();
+    for each in &check.trace.implementations {
+        let (name, verdict) = (|| each.name.clone(), check.verdict(each));
+        let violation = check.failure(each).filter(|failure| failure.bearing == Bearing::Violation);
+        let runs = check.evidence(each).filter(|_| verdict != Verdict::NotApplicable).map(|evidence| {
+            evidence.runs.iter().map(|runs| (runs.trial.to_string(), runs.outcome.verdict())).collect()
+        });
+        results.insert(name(), verdict);
+        outcomes.expected_failures.extend(check.is_expected_to_fail(each).then(name));
+        outcomes.violations.extend(violation.map(|failure| (name(), failure.verdict)));
+        outcomes.runs.extend(runs.map(|runs| (name(), runs)));
+    }
+    Outcomes { results: Some(results), ..outcomes }
 }
 
 fn owned(field: &Option<Field>) -> Option<String> {
@@ -71,7 +100,7 @@ fn entry(trace: &Trace, at: FileId, compat: bool) -> Entry {
     let file = &trace[at];
     let mut entry = Entry { yaml: Some(file.source.name.clone()), spec_url: owned(&file.spec_url), ..Entry::default() };
     for row in trace.rows_of(at) {
-        match (row.check(), row.row.reason().map(str::to_owned)) {
+        match (row.as_check(), row.row.reason().map(str::to_owned)) {
             (Some(check), _) => entry.requirements.push(requirement(row, check, compat)),
             (None, Some(reason)) => entry.excluded.push(exclusion(row, reason, compat)),
             (None, None) => {
@@ -86,14 +115,14 @@ fn entry(trace: &Trace, at: FileId, compat: bool) -> Entry {
     entry
 }
 
-fn requirement(row: TracedRow, check: &CheckId, compat: bool) -> Row {
+fn requirement(row: TracedRow, check: Check, compat: bool) -> Row {
     let implementations = &row.trace.implementations;
-    let evidence = implementations.first().and_then(|reference| row.evidence(reference));
+    let evidence = implementations.first().and_then(|reference| check.evidence(reference));
     let is_joined = evidence.is_some_and(|evidence| {
-        !compat || (evidence.is_from_harness() && conventions::proposal_of_check(check).is_some())
+        !compat || (evidence.is_from_harness() && conventions::proposal_of_check(check.id).is_some())
     });
     let upstream = Row {
-        check: check.to_owned(),
+        check: check.id.clone(),
         status: if is_joined { Status::Tested } else { Status::Untested },
         text: row.text().to_owned(),
         url: owned(&row.row.url),
@@ -107,13 +136,7 @@ fn requirement(row: TracedRow, check: &CheckId, compat: bool) -> Row {
         level: row.level(),
         revisions: row.row.revisions.clone(),
         spec: Some(spec_state(row)),
-        scenarios: Some(row.scenarios().into_iter().map(str::to_owned).collect()),
-        results: Some(implementations.iter().map(|each| (each.name.clone(), row.verdict(each))).collect()),
-        expected_failures: implementations
-            .iter()
-            .filter(|each| row.is_expected_to_fail(each))
-            .map(|each| each.name.clone())
-            .collect(),
+        outcomes: outcomes(check),
         ..upstream
     }
 }

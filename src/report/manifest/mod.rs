@@ -8,13 +8,14 @@ pub(crate) use compose::{compose, spec_state};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::figures::Share;
+use super::{figures::Share, score::ScoreRecord};
 use crate::{
+    conventions::MANIFEST_DOCS,
     finding::{Code, Finding},
     ids::{CheckId, ProposalId},
     io,
     locate::QuoteState,
-    results::Verdict,
+    results::{Leg, Verdict},
     revision::Revision,
     rows::Subject,
     source::Place,
@@ -39,6 +40,8 @@ pub(crate) struct Manifest {
     pub(crate) implementations: Option<Vec<Implementation>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) undeclared: Vec<Undeclared>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) scores: Vec<ScoreRecord>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -76,12 +79,31 @@ pub(crate) struct Row {
     pub(crate) revisions: Vec<Revision>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) spec: Option<SpecState>,
+    #[serde(flatten)]
+    pub(crate) outcomes: Outcomes,
+}
+
+/// What the results say about an id. The maps are by implementation.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub(crate) struct Outcomes {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) scenarios: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) results: Option<IndexMap<String, Verdict>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) expected_failures: Vec<String>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub(crate) violations: IndexMap<String, Verdict>,
+    /// Then by scenario and revision. The manifests of 0.1 have none.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub(crate) runs: IndexMap<String, BTreeMap<String, Verdict>>,
+}
+
+impl Outcomes {
+    pub(crate) fn verdict(&self, implementation: &str) -> Option<Verdict> {
+        self.results.as_ref()?.get(implementation).copied()
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -166,6 +188,8 @@ pub(crate) struct Implementation {
     pub(crate) source: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) revisions: Vec<Revision>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) legs: Vec<Leg>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) no_results: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -179,6 +203,8 @@ pub(crate) struct Implementation {
 pub(crate) struct Undeclared {
     pub(crate) check: CheckId,
     pub(crate) spec_references: Vec<SpecReference>,
+    #[serde(flatten)]
+    pub(crate) outcomes: Outcomes,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -256,10 +282,6 @@ impl Entry {
 }
 
 impl Row {
-    pub(crate) fn verdict(&self, implementation: &str) -> Option<Verdict> {
-        self.results.as_ref()?.get(implementation).copied()
-    }
-
     /// Why a pass of it is no plain pass.
     pub(crate) fn doubt(&self) -> Option<&'static str> {
         self.spec.as_ref()?.standing().doubt()
@@ -268,8 +290,9 @@ impl Row {
 
 /// The checks that an implementation passes, of those that apply to it.
 pub(crate) fn passing<'a>(rows: impl Iterator<Item = &'a Row>, implementation: &str) -> Share {
-    let verdicts =
-        rows.filter_map(|row| row.verdict(implementation)).filter(|&verdict| verdict != Verdict::NotApplicable);
+    let verdicts = rows
+        .filter_map(|row| row.outcomes.verdict(implementation))
+        .filter(|&verdict| verdict != Verdict::NotApplicable);
     Share::of(verdicts, |verdict| verdict == Verdict::Pass)
 }
 
@@ -289,6 +312,26 @@ impl Manifest {
             return Err(Finding::new(Code::InvalidManifest, Place::file(name), message));
         }
         Ok(manifest)
+    }
+
+    /// Whether a file is empty or a manifest, if only one that a merge has broken. It spares the full parse.
+    pub(crate) fn may_replace(bytes: &[u8]) -> bool {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Shape {
+            schema_version: u32,
+            #[serde(rename = "seps")]
+            _seps: BTreeMap<ProposalId, serde::de::IgnoredAny>,
+        }
+        let text = io::decode_lossy(bytes);
+        match serde_json::from_str::<Shape>(&text) {
+            Ok(shape) => shape.schema_version == SCHEMA_VERSION,
+            Err(error) => {
+                let is_ours =
+                    text.trim_start().starts_with('{') && text.contains(&format!("\"docs\": \"{MANIFEST_DOCS}\""));
+                text.trim().is_empty() || (is_ours && !error.is_data())
+            }
+        }
     }
 
     pub(crate) fn entries(&self) -> BTreeMap<Subject, &Entry> {

@@ -8,13 +8,15 @@ use crate::{
     report::{
         cause::{Cause, Causes, Commit},
         manifest::{SpecState, spec_state},
+        score::{self, ScoreRecord},
     },
     results::Verdict,
+    revision::Revision,
     rows,
     text::keyword::Level,
     trace::{
-        Trace, TracedRow,
-        evidence::{Evidence, Implementation, Runs},
+        Check, Trace, TracedRow,
+        evidence::{Implementation, Runs},
     },
 };
 
@@ -22,6 +24,7 @@ use crate::{
 struct ShowJson<'a> {
     rows: Vec<RowJson<'a>>,
     undeclared: Vec<UndeclaredJson<'a>>,
+    scores: Vec<ScoreRecord>,
 }
 
 #[derive(Serialize)]
@@ -44,6 +47,7 @@ struct RowJson<'a> {
 #[derive(Serialize)]
 struct UndeclaredJson<'a> {
     check: &'a CheckId,
+    description: Option<String>,
     results: Vec<ResultJson<'a>>,
 }
 
@@ -51,39 +55,49 @@ struct UndeclaredJson<'a> {
 struct ResultJson<'a> {
     implementation: &'a str,
     verdict: Verdict,
-    remarks: Vec<&'static str>,
+    violation: bool,
+    remarks: Vec<String>,
     scenarios: Vec<ScenarioJson<'a>>,
 }
 
 #[derive(Serialize)]
 struct ScenarioJson<'a> {
-    scenario: &'a str,
+    scenario: String,
+    revision: Option<&'a Revision>,
     verdict: Verdict,
-    message: Option<&'a str>,
+    messages: Vec<&'a str>,
 }
 
-pub(crate) fn json<'a>(trace: &'a Trace, shown: &'a Shown, causes: &'a Causes) -> impl Serialize {
-    let undeclared = |check: &'a CheckId| {
-        let result = |each: &'a Implementation| {
-            let evidence = each.evidence.get(check)?;
-            let scenarios = scenarios(Some(evidence));
-            Some(ResultJson { implementation: &each.name, verdict: evidence.verdict, remarks: Vec::new(), scenarios })
-        };
-        UndeclaredJson { check, results: trace.implementations.iter().filter_map(result).collect() }
+/// An implementation is shown by the checks that it does not pass, and a scenario by all of its own.
+pub(crate) fn json<'a>(trace: &'a Trace, shown: &Shown<'a>, causes: &'a Causes) -> impl Serialize + use<'a> {
+    let (checks, whose, scores): (Vec<Check>, _, _) = match shown {
+        Shown::Check(check) => (vec![*check], &trace.implementations[..], Vec::new()),
+        Shown::Implementation(each) => {
+            let unsuccessful = trace.checks().filter(|check| check.verdict(each).is_unsuccessful());
+            (unsuccessful.collect(), std::slice::from_ref(*each), score::records(&trace.scores_of(each)))
+        }
+        Shown::Scenarios(named) => (
+            trace.checks().filter(|check| !check.scenarios().is_disjoint(named)).collect(),
+            &trace.implementations[..],
+            Vec::new(),
+        ),
+        Shown::Row(_) | Shown::File(_) => (Vec::new(), &trace.implementations[..], Vec::new()),
+    };
+    let rows =
+        if checks.is_empty() { shown.rows(trace) } else { checks.iter().flat_map(|check| check.rows()).collect() };
+    let undeclared = |check: Check<'a>| UndeclaredJson {
+        check: check.id,
+        description: check.description(),
+        results: results(check, whose),
     };
     ShowJson {
-        rows: shown.rows(trace).into_iter().map(|each| row(each, causes.get(&each.id))).collect(),
-        undeclared: if let Shown::Undeclared(check) = shown { vec![undeclared(check)] } else { Vec::new() },
+        rows: rows.into_iter().map(|each| row(each, causes.get(&each.id), whose)).collect(),
+        undeclared: checks.into_iter().filter(|check| !check.has_row()).map(undeclared).collect(),
+        scores,
     }
 }
 
-fn row<'a>(row: TracedRow<'a>, cause: Option<&'a Cause>) -> RowJson<'a> {
-    let result = |each: &'a Implementation| ResultJson {
-        implementation: &each.name,
-        verdict: row.verdict(each),
-        remarks: super::remarks(row, each),
-        scenarios: scenarios(row.evidence(each)),
-    };
+fn row<'a>(row: TracedRow<'a>, cause: Option<&'a Cause>, whose: &'a [Implementation]) -> RowJson<'a> {
     RowJson {
         row: row.name(),
         origin: row.origin(),
@@ -97,15 +111,23 @@ fn row<'a>(row: TracedRow<'a>, cause: Option<&'a Cause>) -> RowJson<'a> {
         was: row.seen().filter(|_| row.standing().needs_decision()).map(|seen| seen.reading.text()),
         commit: cause.and_then(Cause::commit),
         cause: cause.map(Cause::describe),
-        results: row.trace.implementations.iter().filter(|_| row.check().is_some()).map(result).collect(),
+        results: row.as_check().map(|check| results(check, whose)).unwrap_or_default(),
     }
 }
 
-fn scenarios<'a>(evidence: Option<&'a Evidence>) -> Vec<ScenarioJson<'a>> {
+fn results<'a>(check: Check<'a>, whose: &'a [Implementation]) -> Vec<ResultJson<'a>> {
     let scenario = |runs: &'a Runs| ScenarioJson {
-        scenario: &runs.name,
+        scenario: runs.trial.scenario.to_string(),
+        revision: runs.trial.revision.as_ref(),
         verdict: runs.outcome.verdict(),
-        message: runs.outcome.message(),
+        messages: runs.outcome.messages().collect(),
     };
-    evidence.into_iter().flat_map(|evidence| &evidence.runs).map(scenario).collect()
+    let result = |each: &'a Implementation| ResultJson {
+        implementation: &each.name,
+        verdict: check.verdict(each),
+        violation: check.failure(each).is_some_and(|failure| failure.is_violation()),
+        remarks: check.remarks(each),
+        scenarios: check.evidence(each).into_iter().flat_map(|evidence| &evidence.runs).map(scenario).collect(),
+    };
+    whose.iter().map(result).collect()
 }

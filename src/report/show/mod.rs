@@ -2,85 +2,106 @@
 
 mod json;
 
+use std::collections::BTreeSet;
+
 pub(crate) use json::json;
 
 use super::{
     cause::{Cause, Causes},
     document::{Document, Line, Tone, labelled},
     gate::heading,
-    summary,
+    score, summary,
 };
 use crate::{
     conventions,
     error::{Error, Result},
-    ids::CheckId,
     locate::QuoteState,
-    results::Verdict,
+    results::{Scenario, Verdict},
     rows::{self, Subject},
     text::{self, count},
     trace::{
-        FileId, RowId, Trace, TracedRow,
-        evidence::{Evidence, Implementation, Runs},
+        Check, FileId, Trace, TracedRow,
+        evidence::{Implementation, Runs},
         findings::link_problem,
+        score::{Attempt, Grade},
     },
 };
 
+const MOST_SCENARIOS: usize = 6;
+
 /// What a name stands for.
-pub(crate) enum Shown {
-    /// A check may stand in several rows.
-    Rows(Vec<RowId>),
+pub(crate) enum Shown<'a> {
+    /// With all its rows, if it has any.
+    Check(Check<'a>),
+    Row(TracedRow<'a>),
     File(FileId),
-    /// An id that runs emit and no row declares.
-    Undeclared(CheckId),
+    Implementation(&'a Implementation),
+    /// Both legs may have one of that name.
+    Scenarios(BTreeSet<&'a Scenario>),
 }
 
-impl Shown {
-    /// `name` is a check id, a row's name, a proposal's number or a topic.
-    pub(crate) fn named(trace: &Trace, name: &str) -> Result<Self> {
+impl<'a> Shown<'a> {
+    /// `name` is a check id, a proposal's number, a topic, an implementation, a scenario or a row's name.
+    pub(crate) fn named(trace: &'a Trace, name: &str) -> Result<Self> {
         let subject =
             conventions::proposal_named(name).map_or_else(|| Subject::Topic(name.to_owned()), Subject::Proposal);
-        let id = CheckId::from(name);
-        if trace.declared_checks().contains(name) {
-            Ok(Self::Rows(trace.rows().filter(|row| row.check() == Some(&id)).map(|row| row.id).collect()))
-        } else if let Some(at) = trace.file_of(&subject) {
-            Ok(Self::File(at))
-        } else if trace.undeclared_checks().contains(&id) {
-            Ok(Self::Undeclared(id))
-        } else {
-            trace.row_named(name).map(|row| Self::Rows(vec![row.id])).map_err(|_| unknown(trace, name, &subject))
-        }
+        let scenarios = || {
+            let run = trace.implementations.iter().flat_map(|each| each.trials.keys()).map(|trial| &trial.scenario);
+            let all = run.chain(trace.sets.iter().flat_map(|set| &set.required));
+            let named: BTreeSet<_> = all.filter(|each| *each.name == *name || each.to_string() == name).collect();
+            (!named.is_empty()).then_some(Self::Scenarios(named))
+        };
+        (trace.check(name).filter(|check| check.has_row()).map(Self::Check))
+            .or_else(|| trace.file_of(&subject).map(Self::File))
+            .or_else(|| trace.implementations.iter().find(|each| each.name == name).map(Self::Implementation))
+            .or_else(|| trace.check(name).map(Self::Check))
+            .or_else(scenarios)
+            .or_else(|| trace.row_named(name).ok().map(Self::Row))
+            .ok_or_else(|| unknown(trace, name, &subject))
     }
 
-    pub(crate) fn rows<'a>(&self, trace: &'a Trace) -> Vec<TracedRow<'a>> {
+    /// Those that are shown with their place in the spec.
+    pub(crate) fn rows(&self, trace: &'a Trace) -> Vec<TracedRow<'a>> {
         match self {
-            Self::Rows(ids) => ids.iter().map(|&id| trace.row(id)).collect(),
+            Self::Check(check) => check.rows().collect(),
+            Self::Row(row) => vec![*row],
             Self::File(at) => trace.rows_of(*at).collect(),
-            Self::Undeclared(_) => Vec::new(),
+            Self::Implementation(_) | Self::Scenarios(_) => Vec::new(),
         }
     }
 }
 
 pub(crate) fn document(trace: &Trace, shown: &Shown, causes: &Causes) -> Document {
     let mut document = match shown {
-        Shown::Rows(_) => Document::default(),
+        Shown::Check(check) if !check.has_row() => undeclared(*check),
+        Shown::Check(_) | Shown::Row(_) => Document::default(),
         Shown::File(at) => file(trace, *at),
-        Shown::Undeclared(id) => undeclared(trace, id),
+        Shown::Implementation(each) => score::document(trace, &[each], &trace.scores_of(each)),
+        Shown::Scenarios(scenarios) => {
+            scenarios.iter().fold(Document::default(), |all, each| scenario(all, trace, each))
+        }
     };
     for row in shown.rows(trace) {
-        chain(&mut document, row, causes.get(&row.id), matches!(shown, Shown::Rows(_)));
+        chain(&mut document, row, causes.get(&row.id), !matches!(shown, Shown::File(_)));
     }
     document
 }
 
 fn unknown(trace: &Trace, name: &str, subject: &Subject) -> Error {
     let subjects: Vec<String> = trace.files().map(|file| trace[file].subject.to_string()).collect();
-    let known =
-        || trace.rows().filter_map(|row| Some(row.check()?.as_str())).chain(subjects.iter().map(String::as_str));
+    let known = || {
+        trace
+            .checks()
+            .map(|check| check.id.as_str())
+            .chain(trace.implementations.iter().map(|each| each.name.as_str()))
+            .chain(subjects.iter().map(String::as_str))
+    };
     let (problem, near) = match subject {
         Subject::Proposal(_) => (format!("{subject} has no requirement file"), None),
-        Subject::Topic(_) => {
-            (format!("there is no check or topic `{name}`"), known().find(|known| known.contains(name)))
-        }
+        Subject::Topic(_) => (
+            format!("there is no check, topic, implementation or scenario `{name}`"),
+            known().find(|known| known.contains(name)),
+        ),
     };
     let near = near.or_else(|| text::nearest(&subject.to_string(), known()));
     Error::CannotRun(near.map_or(problem.clone(), |near| format!("{problem}; did you mean `{near}`?")))
@@ -108,57 +129,72 @@ fn file(trace: &Trace, at: FileId) -> Document {
     document
 }
 
-fn undeclared(trace: &Trace, id: &CheckId) -> Document {
+fn undeclared(check: Check) -> Document {
     let mut document = Document::default();
-    document.heading(Line::new(Tone::Code, id).toned(Tone::Faint, "  no row declares it"));
-    let evidence = || trace.implementations.iter().filter_map(|each| Some((each, each.evidence.get(id)?)));
-    let urls: std::collections::BTreeSet<_> =
-        evidence().flat_map(|(_, e)| &e.references).filter_map(|r| r.url.as_ref()).collect();
-    let mut table: Vec<_> = urls.into_iter().map(|url| labelled("refers to", Line::default().link(url))).collect();
-    for (each, evidence) in evidence() {
-        table.push(vec![(&each.name).into(), Line::new(evidence.verdict.into(), evidence.verdict.name())]);
-        table.extend(evidence.runs.iter().map(|runs| labelled("", scenario(runs))));
+    document.heading(Line::new(Tone::Code, check.id).toned(Tone::Faint, "  no row declares it"));
+    let urls: BTreeSet<_> = check.references().into_iter().filter_map(|each| each.url).collect();
+    let description = check.description().map(|text| labelled("description", text));
+    let references = urls.into_iter().map(|url| labelled("refers to", Line::default().link(url)));
+    document.table(description.into_iter().chain(references).chain(results(check, true)).collect());
+    document
+}
+
+fn scenario(mut document: Document, trace: &Trace, scenario: &Scenario) -> Document {
+    document.heading(Line::new(Tone::Code, scenario));
+    let listed = trace.sets.iter().filter_map(|set| {
+        let reason = set.not_scored.get(scenario).map(|reason| format!("not scored: {reason}"));
+        Some(labelled(&set.revision, reason.or(set.required.contains(scenario).then(|| "required".to_owned()))?))
+    });
+    let mut table: Vec<_> = listed.collect();
+    for each in &trace.implementations {
+        let Attempt { grade, trials, .. } = Attempt::new(each, scenario, None);
+        table.push(vec![
+            (&each.name).into(),
+            Line::new(if grade == Grade::Passed { Tone::Good } else { Tone::Doubtful }, grade.describe()),
+        ]);
+        for (id, runs) in trials.into_iter().flat_map(|trial| each.checks_at(trial)) {
+            let revision = runs.trial.revision.as_ref().map_or(String::new(), |revision| format!("@{revision}"));
+            table.extend(run_lines(&format!("{id}{revision}"), runs));
+        }
     }
     document.table(table);
     document
 }
 
-/// Unless it is `in_full`, only the scenarios that did not pass get a line.
 fn chain(document: &mut Document, row: TracedRow, cause: Option<&Cause>, in_full: bool) {
-    let title = row.check().map(CheckId::as_str).unwrap_or(if row.row.is_unkeyed() {
-        "neither check nor exclusion"
-    } else {
-        "excluded"
-    });
+    let role = if row.row.is_unkeyed() { "neither check nor exclusion" } else { "excluded" };
     let level = row.level().map_or(String::new(), |level| format!("{}  ", level.name()));
-    document.heading(Line::new(Tone::Code, title).toned(Tone::Faint, format!("  {level}{}", row.origin())));
+    let title = Line::new(Tone::Code, row.check().map_or(role, |id| id));
+    document.heading(title.toned(Tone::Faint, format!("  {level}{}", row.origin())));
     let mut table = vec![labelled("text", row.text().trim())];
     table.extend(place(row));
     table.extend(cause.map(|cause| labelled("why", cause.describe())));
     table.extend(row.row.reason().map(|reason| labelled("reason", reason)));
     table.extend(rows::value(&row.row.issue).map(|issue| labelled("issue", issue)));
-    let scenarios = row.scenarios();
-    if row.check().is_some() {
-        table.push(labelled(
-            "scenarios",
-            if scenarios.is_empty() { "none".to_owned() } else { text::list(&scenarios, 6) },
-        ));
-    }
-    for each in row.trace.implementations.iter().filter(|_| row.check().is_some() && (in_full || !scenarios.is_empty()))
-    {
-        table.push(vec![(&each.name).into(), verdict(row, each)]);
-        let runs = row.evidence(each).into_iter().flat_map(|evidence| &evidence.runs);
+    table.extend(row.as_check().into_iter().flat_map(|check| results(check, in_full)));
+    document.table(table);
+}
+
+/// Unless it is `in_full`, only the scenarios that did not pass get a line.
+fn results(check: Check, in_full: bool) -> Vec<Vec<Line>> {
+    let scenarios = check.scenario_names();
+    let names = if scenarios.is_empty() { "none".to_owned() } else { text::list(&scenarios, MOST_SCENARIOS) };
+    let mut table = vec![labelled("scenarios", names)];
+    for each in check.trace.implementations.iter().filter(|_| in_full || !scenarios.is_empty()) {
+        let (verdict, remarks) = (check.verdict(each), check.remarks(each));
+        let tone = if verdict == Verdict::Pass && check.doubt().is_some() { Tone::Doubtful } else { verdict.into() };
+        let remarks = if remarks.is_empty() { String::new() } else { format!(" ({})", remarks.join(", ")) };
+        table.push(vec![(&each.name).into(), Line::new(tone, verdict.name()).text(remarks)]);
         let is_notable = |runs: &&Runs| {
             runs.outcome.verdict().is_unsuccessful()
                 || runs.outcome.runs().count() > 1
-                || runs.outcome.message().is_some()
+                || runs.outcome.messages().next().is_some()
+                || (in_full && (2..=MOST_SCENARIOS).contains(&scenarios.len()))
         };
-        table.extend(
-            runs.filter(|runs| is_notable(runs) || (in_full && scenarios.len() > 1))
-                .map(|runs| labelled("", scenario(runs))),
-        );
+        let runs = check.evidence(each).into_iter().flat_map(|evidence| &evidence.runs);
+        table.extend(runs.filter(is_notable).flat_map(|runs| run_lines(&runs.trial.to_string(), runs)));
     }
-    document.table(table);
+    table
 }
 
 fn place(row: TracedRow) -> Vec<Vec<Line>> {
@@ -189,45 +225,21 @@ fn place(row: TracedRow) -> Vec<Vec<Line>> {
     lines
 }
 
-/// What a reader should know beside a verdict.
-pub(crate) fn remarks<'a>(row: TracedRow<'a>, implementation: &'a Implementation) -> Vec<&'static str> {
-    let verdict = row.verdict(implementation);
-    let has = |test: fn(&Evidence) -> bool| {
-        verdict != Verdict::NotApplicable && row.evidence(implementation).is_some_and(test)
-    };
-    let expected = row.is_expected_to_fail(implementation);
-    let remarks = [
-        (verdict == Verdict::Pass && row.is_in_doubt(), row.standing().doubt().unwrap_or_default()),
-        (expected, "expected"),
-        (verdict.is_violation() && implementation.has_baseline && !expected, "unexpected"),
-        (verdict.is_violation() && row.is_beyond(implementation), "not in its revisions"),
-        (has(Evidence::is_flaky), "flaky"),
-        (has(Evidence::runs_disagree), "runs disagree"),
-    ];
-    remarks.into_iter().filter(|(holds, _)| *holds).map(|(_, remark)| remark).collect()
-}
-
-fn verdict<'a>(row: TracedRow<'a>, implementation: &'a Implementation) -> Line {
-    let (verdict, remarks) = (row.verdict(implementation), remarks(row, implementation));
-    let tone = if verdict == Verdict::Pass && row.is_in_doubt() { Tone::Doubtful } else { verdict.into() };
-    Line::new(tone, verdict.name()).text(if remarks.is_empty() {
-        String::new()
-    } else {
-        format!(" ({})", remarks.join(", "))
-    })
-}
-
 /// "pass", or for runs that disagree "2 pass, 1 fail".
 pub(crate) fn run_counts(runs: &Runs) -> String {
     match runs.outcome.runs().collect::<Vec<_>>()[..] {
         [(verdict, _)] => verdict.name().to_owned(),
+        [] => Verdict::Missing.name().to_owned(),
         ref several => {
             several.iter().map(|(verdict, runs)| format!("{runs} {}", verdict.name())).collect::<Vec<_>>().join(", ")
         }
     }
 }
 
-fn scenario(runs: &Runs) -> Line {
-    let message = runs.outcome.message().map_or(String::new(), |message| format!(": {message}"));
-    Line::new(Tone::Faint, format!("{} · {}", runs.name, run_counts(runs))).text(message)
+/// One for each message.
+fn run_lines(name: &str, runs: &Runs) -> Vec<Vec<Line>> {
+    let head = || Line::new(Tone::Faint, format!("{name} · {}", run_counts(runs)));
+    let lines: Vec<_> =
+        runs.outcome.messages().map(|message| labelled("", head().text(format!(": {message}")))).collect();
+    if lines.is_empty() { vec![labelled("", head())] } else { lines }
 }

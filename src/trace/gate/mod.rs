@@ -193,7 +193,7 @@ fn passes<'a>(checks: &[TracedRow<'a>], reference: Option<&'a Implementation>) -
             Verdict::Missing => "has no result".to_owned(),
             Verdict::NotApplicable => "belongs to revisions that the reference does not claim".to_owned(),
         };
-        let message = row.evidence(reference).and_then(|evidence| evidence.message());
+        let message = row.as_check()?.evidence(reference).and_then(|evidence| evidence.message());
         Some(message.map_or_else(|| what.clone(), |message| format!("{what}: {}", text::shorten(message, 300))))
     });
     let having = |wanted: &[Verdict]| checks.iter().filter(|row| wanted.contains(&row.verdict(reference))).count();
@@ -214,9 +214,9 @@ fn passes<'a>(checks: &[TracedRow<'a>], reference: Option<&'a Implementation>) -
         reference.name,
         shortfalls.collect::<String>()
     );
-    let runs = checks.iter().filter_map(|row| row.evidence(reference)).flat_map(|evidence| &evidence.runs);
-    let crashed = runs.map(|runs| &runs.name).find(|name| reference.empty_scenarios.contains(name));
-    let gap = crashed.map(|name| format!("a run of {name} left no results"));
+    let runs = checks.iter().filter_map(|row| row.as_check()?.evidence(reference)).flat_map(|evidence| &evidence.runs);
+    let crashed = runs.map(|runs| &runs.trial).find(|&trial| reference.crashed().any(|other| other == trial));
+    let gap = crashed.map(|trial| format!("a run of {} left no results", trial.scenario));
     if let Some(gap) = gap
         .or(reference.has_unread_results.then(|| "some result files were not read".to_owned()))
         .filter(|_| rows.is_empty())

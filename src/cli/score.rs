@@ -1,0 +1,68 @@
+//! `sep-trace score`
+
+use super::{
+    Format, Holds,
+    inputs::{self, Inputs},
+    output,
+};
+use crate::{
+    error::Result,
+    io::Disk,
+    report::score,
+    trace::score::{self as rules, LegScore},
+};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The implementation [default: all]
+    name: Option<String>,
+    /// Score this revision alone
+    #[arg(long, value_name = "R")]
+    revision: Option<String>,
+    /// How to print the scores
+    #[arg(long, value_enum, default_value = "human")]
+    format: Format,
+    /// Exit 1 when a claimed leg passes less than this, or was not run
+    #[arg(long, value_name = "PERCENT", value_parser = percent)]
+    min: Option<f64>,
+    /// Exit 1 on a violation, or when a required scenario does not pass and no baseline lists it
+    #[arg(long, value_enum, value_name = "WHAT")]
+    fail_on: Option<FailOn>,
+    #[command(flatten)]
+    inputs: Inputs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum FailOn {
+    Unexpected,
+}
+
+fn percent(written: &str) -> Result<f64, &'static str> {
+    written
+        .trim_end_matches('%')
+        .parse()
+        .ok()
+        .filter(|number| (0.0..=100.0).contains(number))
+        .ok_or("expected 0 to 100")
+}
+
+pub(super) fn run(args: Args) -> Result<Holds> {
+    let mut config = args.inputs.config()?;
+    config.narrow_for_scores(&Disk, args.name.as_deref(), args.revision.as_deref().map(Into::into))?;
+    let loaded = inputs::load(inputs::project(config))?;
+    output::say_warnings(&loaded.result_findings());
+    let (trace, scores) = (&loaded.trace, loaded.trace.required_scores()?);
+    let implementations: Vec<_> = trace.implementations.iter().collect();
+    output::print_as(args.format, || score::document(trace, &implementations, &scores), || score::records(&scores))?;
+
+    let reaches = |percent| scores.iter().flat_map(|score| &score.legs).all(|leg: &LegScore| leg.reaches(percent));
+    let misses_min = args.min.filter(|&percent| !reaches(percent));
+    let is_surprising = args.fail_on.is_some() && rules::has_unexpected(trace, &scores);
+    misses_min.inspect(|percent| {
+        output::say_line(&format!("--min: a claimed leg passes less than {percent}%, or was not run"))
+    });
+    if is_surprising {
+        output::say_line("--fail-on: something does not pass that no baseline lists");
+    }
+    Ok(misses_min.is_none() && !is_surprising)
+}

@@ -1,0 +1,79 @@
+//! Reads the requirement sets, and each implementation's results and baselines.
+
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
+
+use rayon::prelude::*;
+
+use super::{
+    Project,
+    config::{ImplementationConfig, Input},
+};
+use crate::{
+    error::{Error, Result},
+    finding::{Code, Finding},
+    io::Files,
+    results::{self, Naming, baseline, sets},
+    source::Place,
+    trace::{Suite, evidence::Submission},
+};
+
+impl Project {
+    pub(super) fn suite(&self, files: &dyn Files) -> Result<(Suite, Vec<Finding>)> {
+        let (sets, mut findings) = match &self.config.sets {
+            Some(folder) if !files.is_folder(folder) => {
+                return Err(Error::cannot("read the requirement sets in", folder, "no such folder"));
+            }
+            Some(folder) if !self.config.implementations.is_empty() => sets::read_folder(files, folder),
+            _ => Default::default(),
+        };
+        let submit = |each| self.submission(files, each, &sets);
+        let (submissions, of_results): (Vec<_>, Vec<_>) = self.config.implementations.par_iter().map(submit).unzip();
+        findings.extend(of_results.into_iter().flatten());
+        Ok((Suite { sets, submissions }, findings))
+    }
+
+    /// Results that a config names may not have been made yet, which only some commands mind.
+    fn submission(
+        &self,
+        files: &dyn Files,
+        config: &ImplementationConfig,
+        sets: &[sets::RequirementSet],
+    ) -> (Submission, Vec<Finding>) {
+        let (mut findings, mut expectations) = (Vec::new(), Vec::new());
+        for Input { revision, path } in &config.baselines {
+            match baseline::read(files, path, revision.as_ref(), &mut findings) {
+                Ok(read) => expectations.extend(read),
+                Err(error) => findings.push(error),
+            }
+        }
+        let listed = sets.iter().flat_map(|set| set.required.iter().chain(set.not_scored.keys()));
+        let listed = listed.chain(expectations.iter().map(|each| &each.trial.scenario));
+        let groups: std::collections::BTreeSet<_> =
+            listed.filter_map(|each| Some(each.name.split_once('/')?.0)).collect();
+        let naming = Naming {
+            groups: groups.into_iter().map(str::to_owned).collect(),
+            revisions: sets.iter().map(|set| &set.revision).chain(&config.profile.claims.revisions).cloned().collect(),
+        };
+
+        let (present, absent): (Vec<&Input>, Vec<&Input>) =
+            config.results.iter().partition(|each| files.exists(&each.path));
+        let mut by_revision: BTreeMap<_, Vec<PathBuf>> = BTreeMap::new();
+        present.iter().for_each(|each| by_revision.entry(each.revision.clone()).or_default().push(each.path.clone()));
+        let read = |paths: &[PathBuf]| {
+            let read = || results::read(files, paths, &naming, &|| self.progress.count_file());
+            match &self.results {
+                Some(memo) => memo.get_or(results::digest(files, paths, &naming), read),
+                None => Arc::new(read()),
+            }
+        };
+        let results: Vec<_> = by_revision.into_iter().map(|(revision, paths)| (revision, read(&paths))).collect();
+        let skipped = |each: &&Input| {
+            Finding::new(Code::SkippedFile, Place::file(files.name(&each.path)), "not read: these results do not exist")
+        };
+        findings.extend(results.iter().flat_map(|(_, results)| results.findings.clone()));
+        findings.extend(absent.iter().filter(|_| !present.is_empty()).map(skipped));
+        let is_partial = findings.iter().any(|finding| finding.code == Code::SkippedFile);
+        let baseline = (!config.baselines.is_empty()).then_some(expectations);
+        (Submission { profile: config.profile.clone(), results, is_partial, baseline }, findings)
+    }
+}

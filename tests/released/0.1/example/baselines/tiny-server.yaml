@@ -1,0 +1,2 @@
+server:
+  - paging:sep-27-page-size-limit
