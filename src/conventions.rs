@@ -68,7 +68,3 @@ pub(crate) fn proposal_of_page(path: &str) -> Option<ProposalId> {
     let name = path.strip_prefix(PROPOSALS_FOLDER)?.strip_prefix('/').filter(|name| !name.contains('/'))?;
     name.split(['-', '.']).next()?.parse().ok()
 }
-
-pub(crate) fn file_name(proposal: ProposalId) -> String {
-    format!("{PREFIX}{proposal}.yaml")
-}

@@ -36,6 +36,7 @@
 #![warn(missing_docs)]
 
 mod cli;
+mod code;
 mod conventions;
 mod edit;
 mod error;

@@ -13,7 +13,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A page, a section, or the start of pages' URLs or paths [default: the revisions and pages that some row cites]
+    /// A page, a section, or the start of pages' URLs or paths [default: the revisions and pages that rows stand in, or else all]
     #[arg(value_name = "URL-PREFIX")]
     prefix: Option<String>,
     /// How to print the statements
@@ -31,11 +31,13 @@ enum Format {
 }
 
 pub(super) fn run(args: Args) -> Result<Holds> {
-    let config = args.inputs.config()?;
+    let mut config = args.inputs.config()?;
     config.require_spec()?;
+    config.needs_no_rows = true;
     let trace = &inputs::load(inputs::project(config))?.trace;
     let statements = match &args.prefix {
         Some(prefix) => Statement::all_under(&trace.spec, prefix)?,
+        None if trace.cited_pages.is_empty() => Statement::all_under(&trace.spec, "/")?,
         None => trace.statements_on(&trace.cited_pages).collect(),
     };
     match args.format {

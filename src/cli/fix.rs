@@ -10,6 +10,7 @@ use crate::{
     error::Result,
     io::write,
     report,
+    rows::Subject,
 };
 
 #[derive(clap::Args)]
@@ -20,7 +21,7 @@ pub(super) struct Args {
     /// Also give the spec's words to rows that differ from them only harmlessly
     #[arg(long)]
     reworded: bool,
-    /// Move links to the draft to this dated revision, where the quote stands in it
+    /// Move links from the draft and from older revisions to this one, where their rows read the same in it
     #[arg(long, value_name = "REVISION")]
     pin: Option<String>,
     /// Drop the lock's entries whose rows are gone
@@ -47,6 +48,12 @@ struct Decisions {
     /// Record that no sentence stands behind the row. Repeatable
     #[arg(long, value_name = "ROW")]
     retire: Vec<String>,
+    /// Write a row for an id that has none
+    #[arg(long, value_name = "CHECK", conflicts_with_all = ["confirm", "accept", "retire", "reworded", "pin", "prune"])]
+    adopt: Option<String>,
+    /// The file for that row [default: the likeliest]
+    #[arg(long, value_name = "SEP|TOPIC", requires = "adopt")]
+    into: Option<String>,
     /// With one decision, the sentence that is meant. Repeat it for each piece
     #[arg(long, value_name = "STATEMENT")]
     at: Vec<String>,
@@ -54,16 +61,30 @@ struct Decisions {
 
 pub(super) fn run(args: Args) -> Result<Holds> {
     let mut config = args.inputs.config()?;
-    config.implementations.clear();
+    if args.decisions.adopt.is_none() {
+        config.implementations.clear();
+    }
     config.require_spec()?;
     let loaded = inputs::load(inputs::project(config))?;
 
-    let Decisions { confirm, accept, retire, at } = args.decisions;
-    let named = [(Action::Confirm, confirm), (Action::Accept, accept), (Action::Retire, retire)];
+    let Decisions { confirm, accept, retire, adopt, into, at } = args.decisions;
+    let named = [
+        (Action::Confirm, confirm),
+        (Action::Accept, accept),
+        (Action::Retire, retire),
+        (Action::Adopt, Vec::from_iter(adopt)),
+    ];
     let decisions =
         named.into_iter().flat_map(|(action, names)| names.into_iter().map(move |name| (action, name))).collect();
     let pin = args.pin.as_deref().map(Into::into);
-    let plan = loaded.plan(&Request { decisions, at, reworded: args.reworded, pin, prune: args.prune })?;
+    let plan = loaded.plan(&Request {
+        decisions,
+        at,
+        into: into.as_deref().map(Subject::named),
+        reworded: args.reworded,
+        pin,
+        prune: args.prune,
+    })?;
     if !args.dry_run {
         write::apply(&plan.edits)?;
     }

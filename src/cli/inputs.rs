@@ -33,12 +33,15 @@ pub(super) struct Inputs {
     /// The leg that the implementations claim: server or client [default: both]. Repeatable
     #[arg(long = "leg", value_name = "LEG")]
     legs: Vec<String>,
+    /// Source files in which check ids are written, such as 'src/**/*.ts'. Repeatable
+    #[arg(long, value_name = "GLOB")]
+    code: Vec<String>,
 }
 
 impl Inputs {
     pub(super) fn config(&self) -> Result<Config> {
-        let Self { config, seps, spec, results, artifacts, sets, legs } = self.clone();
-        Config::read(&Disk, &project::Inputs { config, seps, spec, results, artifacts, sets, legs })
+        let Self { config, seps, spec, results, artifacts, sets, legs, code } = self.clone();
+        Config::read(&Disk, &project::Inputs { config, seps, spec, results, artifacts, sets, legs, code })
     }
 
     pub(super) fn config_path(&self) -> &Path {

@@ -4,6 +4,7 @@ mod build;
 mod check;
 mod coverage;
 mod diff;
+mod find;
 mod fix;
 mod gate;
 mod impact;
@@ -48,7 +49,7 @@ enum Command {
     /// Repair rows in place, and record decisions on them
     #[command(after_help = "Example:\n  sep-trace fix --spec ../modelcontextprotocol --reworded --dry-run")]
     Fix(fix::Args),
-    /// Draft sep-N.yaml from the spec's own sentences
+    /// Draft a SEP's or a topic's file from the spec's own sentences
     #[command(after_help = "Example:\n  sep-trace new 2567 --spec ../modelcontextprotocol --since main")]
     New(new::Args),
     /// Show what a change to the spec does to the rows
@@ -61,6 +62,9 @@ enum Command {
         after_help = "Example:\n  sep-trace coverage /specification/draft/server/tools --spec ../modelcontextprotocol"
     )]
     Coverage(coverage::Args),
+    /// List the likeliest sentences for some words, or for each id without a row
+    #[command(after_help = "Example:\n  sep-trace find validate the origin header --spec ../modelcontextprotocol")]
+    Find(find::Args),
     /// Go through the checklist for Final; exit 0 only when it is met
     #[command(
         after_help = "Example:\n  sep-trace gate 2567 --spec ../modelcontextprotocol --results results --since main"
@@ -109,6 +113,12 @@ enum PlainFormat {
     Json,
 }
 
+impl From<PlainFormat> for Format {
+    fn from(format: PlainFormat) -> Self {
+        if format == PlainFormat::Json { Self::Json } else { Self::Human }
+    }
+}
+
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
     match dispatch(Command::parse()) {
@@ -130,6 +140,7 @@ fn dispatch(command: Command) -> Result<Holds> {
         Command::New(args) => new::run(args),
         Command::Impact(args) => impact::run(args),
         Command::Coverage(args) => coverage::run(args),
+        Command::Find(args) => find::run(args),
         Command::Gate(args) => gate::run(args),
         Command::Score(args) => score::run(args),
         Command::Show(args) => show::run(args),

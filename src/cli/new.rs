@@ -5,23 +5,23 @@ use super::{
     inputs::{self, Inputs},
     output,
 };
-use crate::{error::Result, ids::ProposalId, io::Disk, project::drafting::Request, text::count};
+use crate::{error::Result, io::Disk, project::drafting::Request, rows::Subject, text::count};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The SEP's number
-    #[arg(value_name = "N", value_parser = super::sep_number)]
-    sep: ProposalId,
+    /// The SEP's number, or a topic
+    #[arg(value_name = "N|TOPIC")]
+    name: String,
     /// Take the statements that the spec gained since this git revision or older checkout, or from A to B
     #[arg(long, value_name = "REV|A..B|DIR")]
     since: Option<String>,
-    /// Take the statements of this page or section [default: the SEP's Specification section]
+    /// Take the statements of this page and those under it, or of this section [default: the SEP's Specification section]
     #[arg(long, value_name = "URL")]
     spec_url: Option<String>,
     /// The same, as a path in the draft, such as server/tools#capabilities
     #[arg(long, value_name = "PATH", conflicts_with = "spec_url")]
     spec_path: Option<String>,
-    /// Replace the SEP's file if there is one
+    /// Replace the file if there is one
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -29,8 +29,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Holds> {
-    let Args { sep, since, spec_url, spec_path, force, inputs } = args;
-    let request = Request { sep, since, spec_url, spec_path, force };
+    let Args { name, since, spec_url, spec_path, force, inputs } = args;
+    let request = Request { subject: Subject::named(&name), since, spec_url, spec_path, force };
     let (path, rows) = inputs::project(inputs.config()?).draft(&Disk, request, &output::say_line)?;
     output::say_line(&format!("Wrote {} with {}.", path.display(), count(rows, "row")));
     output::say_line(

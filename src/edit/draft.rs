@@ -2,42 +2,56 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{ids, scalar};
+use super::{
+    ids,
+    insertion::{DASH, NewRow},
+    scalar,
+};
 use crate::{
-    conventions::PREFIX,
-    ids::ProposalId,
+    rows::Subject,
     spec::{SentenceId, Spec},
 };
 
 /// `new` puts the schema beside the file under this name, so that editors find it offline.
 pub(crate) const SCHEMA_FILE: &str = "requirements.schema.json";
 
-/// A whole `sep-N.yaml`, with a check row for each statement. The ids in `taken` belong to other files.
+/// A whole file, with a check row for each statement. The ids in `taken` belong to other files.
 pub(crate) fn file(
     spec: &Spec,
-    sep: ProposalId,
+    subject: &Subject,
     spec_url: &str,
     statements: &[SentenceId],
     taken: &FxHashSet<&str>,
 ) -> String {
-    let ids = ids::for_statements(spec, sep, statements, taken);
+    let ids = ids::for_statements(spec, &subject.stem(), statements, taken);
     let rows: String = statements.iter().zip(ids).map(|(&statement, id)| row(spec, statement, &id)).collect();
     format!(
         "# yaml-language-server: $schema={SCHEMA_FILE}\n\
          #\n\
          # Give each check the id that its scenario emits. Where no scenario can observe a rule,\n\
          # replace `check` with `excluded: 'the reason'`, and move the row to the end.\n\
-         sep: {sep}\nspec_url: {}\nrequirements:\n{rows}",
+         {}\nspec_url: {}\nrequirements:\n{rows}",
+        subject_line(subject),
         scalar::plain(spec_url, false)
     )
 }
 
-/// A row to paste into any file. Its author puts the SEP's number into the id.
-pub(crate) fn loose_row(spec: &Spec, statement: SentenceId) -> String {
-    row(spec, statement, &format!("{PREFIX}N-{}", ids::stem(spec, statement)))
+pub(super) fn subject_line(subject: &Subject) -> String {
+    match subject {
+        Subject::Proposal(number) => format!("sep: {number}"),
+        Subject::Topic(name) => format!("topic: {}", scalar::plain(name, false)),
+    }
 }
 
-fn row(spec: &Spec, statement: SentenceId, id: &str) -> String {
-    let (text, url) = (scalar::quoted(&spec.quote_of(statement)), scalar::plain(&spec.url_of(statement), false));
-    format!("  - check: {id}\n    text: {text}\n    url: {url}\n")
+/// Rows to paste into any file, for the statements of one page. Their ids start with its name.
+pub(crate) fn loose_rows(spec: &Spec, statements: &[SentenceId], taken: &FxHashSet<&str>) -> Vec<String> {
+    let Some(first) = statements.first() else { return Vec::new() };
+    let within = spec[first.page].route.strip_prefix(&spec.area_of(first.page).route).filter(|rest| !rest.is_empty());
+    let stem = Subject::Topic(within.unwrap_or(spec[first.page].name_in_route()).to_owned()).stem();
+    let ids = ids::for_statements(spec, &stem, statements, taken);
+    statements.iter().zip(ids).map(|(&statement, id)| row(spec, statement, &id)).collect()
+}
+
+fn row(spec: &Spec, statement: SentenceId, check: &str) -> String {
+    NewRow { check, text: &spec.quote_of(statement), url: &spec.url_of(statement) }.lines(DASH)
 }

@@ -3,8 +3,6 @@
 use rustc_hash::FxHashSet;
 
 use crate::{
-    conventions::PREFIX,
-    ids::ProposalId,
     spec::{SentenceId, Spec},
     text::{
         actor,
@@ -19,7 +17,7 @@ const LONGEST_WORD: usize = 20;
 /// One id for each statement, all different, and none of them `taken`.
 pub(super) fn for_statements(
     spec: &Spec,
-    sep: ProposalId,
+    prefix: &str,
     statements: &[SentenceId],
     taken: &FxHashSet<&str>,
 ) -> Vec<String> {
@@ -27,17 +25,14 @@ pub(super) fn for_statements(
     let mut seen = FxHashSet::default();
     let repeated: FxHashSet<&String> = stems.iter().filter(|&stem| !seen.insert(stem)).collect();
     let mut used: rustc_hash::FxHashMap<String, usize> = rustc_hash::FxHashMap::default();
+    let spans_pages = statements.iter().any(|id| id.page != statements[0].page);
     let name = |(&id, stem): (&SentenceId, &String)| {
         // The same rule on several pages is told apart by the page.
-        let page = spec[id.page]
-            .route
-            .rsplit('/')
-            .next()
-            .filter(|_| repeated.contains(stem) && spec.area_of(id.page).files().len() > 1);
+        let page = spec[id.page].route.rsplit('/').next().filter(|_| repeated.contains(stem) && spans_pages);
         let page = page.map(|page| {
             meaningful(words::split(&words::normal(page))).take(2).map(|word| format!("{word}-")).collect::<String>()
         });
-        let base = format!("{PREFIX}{sep}-{}{stem}", page.unwrap_or_default());
+        let base = format!("{prefix}-{}{stem}", page.unwrap_or_default());
         let mut name = base.clone();
         while used.contains_key(&name) || taken.contains(name.as_str()) {
             let last = used.entry(base.clone()).or_insert(1);
@@ -65,7 +60,7 @@ fn meaningful<'a>(words: impl Iterator<Item = &'a str>) -> impl Iterator<Item = 
     words.map(|word| word.trim_start_matches('-')).filter(move |word| is_plain(word) && !is_filler(word))
 }
 
-pub(super) fn stem(spec: &Spec, id: SentenceId) -> String {
+fn stem(spec: &Spec, id: SentenceId) -> String {
     let page = spec.page(id.page);
     let phrase = page.phrase_of(id.index);
     let all = || phrase.iter().flat_map(|&at| words::split(page.words_of(at)));

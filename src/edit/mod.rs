@@ -1,8 +1,12 @@
 //! Repairs, decisions and drafts, as edits of requirement files and of the lock. `project` saves them.
 
+pub(crate) mod adoption;
 pub(crate) mod decision;
 pub(crate) mod draft;
+pub(crate) mod find;
 mod ids;
+mod insertion;
+mod pinning;
 pub(crate) mod plan;
 pub(crate) mod repair;
 pub(crate) mod review;

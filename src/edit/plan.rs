@@ -5,12 +5,15 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::rewrite::{self, Repair};
+use super::{
+    adoption::Adopted,
+    rewrite::{self, Repair},
+};
 use crate::{
     io::write::Edit,
     locate::Locator,
-    rows::lock::LockEntry,
-    trace::{RowId, Trace, TracedRow},
+    rows::{RequirementFile, lock::LockEntry},
+    trace::{FileId, RowId, Trace, TracedRow},
 };
 
 /// What happens to one row.
@@ -30,11 +33,14 @@ pub(crate) enum Action {
     Confirm,
     Accept,
     Retire,
+    /// It is about an id, so no step has it.
+    Adopt,
 }
 
 #[derive(Default)]
 pub(crate) struct Plan {
     pub(crate) steps: Vec<Step>,
+    pub(crate) adopted: Option<Adopted>,
     /// The requirement files, then the lock. If it stops between the two, no row is confirmed that nobody decided on.
     pub(crate) edits: Vec<Edit>,
     /// How many entries it adds without a decision, and how many it drops.
@@ -43,6 +49,12 @@ pub(crate) struct Plan {
 }
 
 impl Step {
+    /// The ids of a `check` list share their quote, and so each decision on it.
+    pub(super) fn for_sibling(&self, row: TracedRow) -> Self {
+        let entry = self.entry.clone().map(|entry| LockEntry { name: row.name().to_owned(), ..entry });
+        Self { row: row.id, action: self.action, repair: self.repair.clone(), entry, left: self.left.clone() }
+    }
+
     pub(crate) fn changes_row(&self) -> bool {
         self.repair != Repair::default()
     }
@@ -58,17 +70,27 @@ impl Plan {
                 locator.snapshot(&row.location.touched).map(|seen| LockEntry::new(row.name(), row.text(), Some(seen)));
             Step { row: row.id, action: Action::Repair, repair: Repair::default(), entry, left: None }
         };
-        Self::new(trace, rows.par_iter().map(step).collect(), false)
+        Self::new(trace, rows.par_iter().map(step).collect(), BTreeMap::new(), false)
+    }
+
+    pub(super) fn of_adoption(trace: &Trace, adopted: Adopted, file: Edit, entry: &LockEntry) -> Self {
+        let lock = &trace.lock;
+        let after = Some(lock.render(lock.entries.iter().chain([entry])));
+        let edits = vec![file, Edit { path: lock.path.clone(), before: lock.text.clone(), after }];
+        Self { adopted: Some(adopted), edits, ..Self::default() }
     }
 
     /// With `prune`, entries that no row has are dropped.
-    pub(crate) fn new(trace: &Trace, mut steps: Vec<Step>, prune: bool) -> Self {
-        let mut by_file: BTreeMap<_, Vec<&mut Step>> = BTreeMap::new();
+    pub(crate) fn new(trace: &Trace, mut steps: Vec<Step>, spec_urls: BTreeMap<FileId, String>, prune: bool) -> Self {
+        let mut by_file: BTreeMap<_, Vec<&mut Step>> = spec_urls.keys().map(|&file| (file, Vec::new())).collect();
         steps
             .iter_mut()
             .filter(|step| step.changes_row())
             .for_each(|step| by_file.entry(step.row.file).or_default().push(step));
-        let mut edits: Vec<Edit> = by_file.into_par_iter().filter_map(|(_, steps)| edit_file(trace, steps)).collect();
+        let mut edits: Vec<Edit> = by_file
+            .into_par_iter()
+            .filter_map(|(file, steps)| edit_file(&trace[file], steps, spec_urls.get(&file)))
+            .collect();
 
         let lock = &trace.lock;
         let is_decided = |step: &&Step| step.action != Action::Repair && step.entry.is_some();
@@ -96,15 +118,17 @@ impl Plan {
                 after,
             }));
         }
-        Self { steps, edits, locked, pruned }
+        Self { steps, edits, locked, pruned, adopted: None }
     }
 }
 
 /// A step whose YAML cannot be changed is left for a person, with its entry.
-fn edit_file(trace: &Trace, mut steps: Vec<&mut Step>) -> Option<Edit> {
-    let file = &trace[steps.first()?.row.file];
-    let rewrite =
-        rewrite::apply(file, &steps.iter().map(|step| (step.row.row, step.repair.clone())).collect::<Vec<_>>());
+fn edit_file(file: &RequirementFile, mut steps: Vec<&mut Step>, spec_url: Option<&String>) -> Option<Edit> {
+    let rewrite = rewrite::apply(
+        file,
+        &steps.iter().map(|step| (step.row.row, step.repair.clone())).collect::<Vec<_>>(),
+        spec_url.map(String::as_str),
+    );
     for step in steps.iter_mut().filter(|step| rewrite.refused.contains(&step.row.row)) {
         let shared = "its YAML cannot be changed without changing more, as when an anchor shares it; change it by hand";
         (step.repair, step.entry, step.left) = (Repair::default(), None, Some(shared.to_owned()));

@@ -3,7 +3,9 @@
 use rayon::prelude::*;
 
 use super::{
+    adoption,
     decision::{self, link_to},
+    pinning::Pinning,
     plan::{Action, Plan, Step},
     rewrite::Repair,
     wording,
@@ -12,8 +14,8 @@ use crate::{
     error::{Error, Result},
     locate::{Location, Locator, Memory, Query, QuoteState},
     revision::Revision,
-    rows::lock::LockEntry,
-    spec::{AreaId, Link},
+    rows::{Subject, lock::LockEntry},
+    spec::Link,
     text,
     trace::{Standing, Trace, TracedRow, remedy::Remedy},
 };
@@ -24,6 +26,8 @@ pub(crate) struct Request {
     pub(crate) decisions: Vec<(Action, String)>,
     /// The names of the sentences that the one decision means.
     pub(crate) at: Vec<String>,
+    /// The file for an adopted id.
+    pub(crate) into: Option<Subject>,
     pub(crate) reworded: bool,
     pub(crate) pin: Option<Revision>,
     pub(crate) prune: bool,
@@ -33,19 +37,28 @@ pub(crate) struct Request {
 pub(crate) fn plan(trace: &Trace, request: &Request) -> Result<Plan> {
     validate(trace, request)?;
     let (locator, at) = (Locator::new(&trace.spec), decision::sentences_named(&trace.spec, &request.at)?);
+    if let [(Action::Adopt, id)] = &request.decisions[..] {
+        return adoption::plan(trace, id, request.into.clone(), &at);
+    }
+    let pinning = request.pin.as_ref().map(|revision| Pinning::new(trace, revision));
     let mut steps: Vec<Step> = Vec::new();
     for (action, name) in &request.decisions {
         let row = trace.row_named(name)?;
         if steps.iter().any(|step| step.row == row.id) {
             return Err(Error::CannotRun(format!("there are two decisions on {}", row.name())));
         }
-        steps.push(decision::decide(&locator, row, *action, &at)?);
+        let step = decision::decide(&locator, row, *action, &at)?;
+        steps.extend(row.siblings().map(|each| step.for_sibling(each)));
     }
     if steps.is_empty() || request.reworded || request.pin.is_some() {
         let others: Vec<_> = trace.rows().filter(|row| !steps.iter().any(|step| step.row == row.id)).collect();
-        steps.par_extend(others.into_par_iter().map(|row| Mender { locator: &locator, request, row }.step()));
+        steps.par_extend(
+            others
+                .into_par_iter()
+                .map(|row| Mender { locator: &locator, request, pinning: pinning.as_ref(), row }.step()),
+        );
     }
-    let plan = Plan::new(trace, steps, request.prune);
+    let plan = Plan::new(trace, steps, pinning.map(|pinning| pinning.spec_urls).unwrap_or_default(), request.prune);
     match plan.steps.iter().find(|step| step.action != Action::Repair && step.left.is_some()) {
         Some(Step { row, left: Some(why), .. }) => Err(Error::Refused(format!("{}: {why}", trace.row(*row).origin()))),
         _ => Ok(plan),
@@ -53,8 +66,10 @@ pub(crate) fn plan(trace: &Trace, request: &Request) -> Result<Plan> {
 }
 
 fn validate(trace: &Trace, request: &Request) -> Result<()> {
-    if !request.at.is_empty() && !matches!(request.decisions[..], [(Action::Confirm | Action::Accept, _)]) {
-        return Err(Error::CannotRun("`--at` goes with exactly one `--confirm` or `--accept`".to_owned()));
+    if !request.at.is_empty()
+        && !matches!(request.decisions[..], [(Action::Confirm | Action::Accept | Action::Adopt, _)])
+    {
+        return Err(Error::CannotRun("`--at` goes with exactly one `--confirm`, `--accept` or `--adopt`".to_owned()));
     }
     let dated: Vec<&Revision> = trace.spec.revisions().filter(|revision| !revision.is_draft()).collect();
     match request.pin.as_ref().filter(|pin| !dated.contains(pin)) {
@@ -68,6 +83,7 @@ fn validate(trace: &Trace, request: &Request) -> Result<()> {
 struct Mender<'a> {
     locator: &'a Locator<'a>,
     request: &'a Request,
+    pinning: Option<&'a Pinning<'a>>,
     row: TracedRow<'a>,
 }
 
@@ -75,14 +91,16 @@ impl Mender<'_> {
     fn step(&self) -> Step {
         let (row, mut repair) = (self.row, self.mend());
         let mut not_pinned = None;
-        match self.request.pin.as_ref().and_then(|revision| self.pin(&repair, revision)) {
-            Some(Ok(url)) => repair.url = Some(url),
-            Some(Err(why)) => not_pinned = Some(why),
-            None => {}
+        if let Some(pinning) = self.pinning {
+            not_pinned = pinning.pin(row, &mut repair, |repair, url| self.locate(repair, Some(url))).err();
         }
-        repair.url.take_if(|url| Some(url.as_str()) == row.url());
+        let default = self.pinning.and_then(|pinning| pinning.spec_url(row.id.file)).filter(|_| row.row.url.is_none());
+        let url = repair.url.take().or(row.url().map(str::to_owned));
+        repair.url = url.clone();
+        repair.url.take_if(|url| Some(url.as_str()) == default.or(row.url()));
 
-        let after = (repair != Repair::default()).then(|| self.locate(&repair, repair.url.as_deref().or(row.url())));
+        let after =
+            (repair.text.is_some() || url.as_deref() != row.url()).then(|| self.locate(&repair, url.as_deref()));
         let is_confirmed = |after: &&Location| {
             Standing::at(after) == Standing::Confirmed && (!row.is_in_doubt() || row.seen().is_none())
         };
@@ -130,28 +148,5 @@ impl Mender<'_> {
             previous: row.location.touched.first().copied(),
             seen: row.seen().filter(|_| repair.text.is_none()),
         })
-    }
-
-    /// None for a link that is not to the draft.
-    fn pin(&self, repair: &Repair, revision: &Revision) -> Option<Result<String, String>> {
-        let (spec, url) = (&self.row.trace.spec, repair.url.as_deref().or(self.row.url())?);
-        let is_draft = |area: &AreaId| spec[*area].revision().is_some_and(Revision::is_draft);
-        let draft =
-            spec.resolve(url).ok()?.area.filter(is_draft).filter(|_| self.row.standing() != Standing::Retired)?;
-        let dated = spec.revisions_beside(draft).find(|&area| spec[area].revision() == Some(revision))?;
-        let pinned = url.replacen(&format!("/{}", spec[draft].route), &format!("/{}", spec[dated].route), 1);
-        let there = self.locate(repair, Some(&pinned));
-        let stands = match there.memory {
-            Memory::None => there.quote.is_verified() && there.rivals.is_empty(),
-            memory => memory == Memory::Same,
-        };
-        let is_reached =
-            there.target.link == Link::Ok && there.touched.iter().all(|&id| spec.reaches(&there.target, id));
-        let url = if is_reached { Some(pinned) } else { spec.url_around(&there.touched) };
-        let why = || match there.memory {
-            Memory::Different => format!("not pinned, since its reading in {revision} is not the confirmed one"),
-            _ => format!("not pinned, since it does not stand word for word in one place of {revision}"),
-        };
-        Some(url.filter(|_| stands && there.target.area == Some(dated)).ok_or_else(why))
     }
 }

@@ -1,18 +1,24 @@
-//! The rows that need a decision, each with the sentences that a person may mean.
+//! The rows that need a decision and the ids that need a row, each with the sentences that a person may mean.
 
 use rayon::prelude::*;
 
-use super::decision;
+use super::{decision, find::Finder};
 use crate::{
-    locate::{Locator, Wanted},
+    locate::Wanted,
     spec::SentenceId,
-    trace::{Trace, TracedRow},
+    trace::{Check, Trace, TracedRow},
 };
 
 pub(crate) const MOST_CANDIDATES: usize = 5;
 
+#[derive(Clone, Copy)]
+pub(crate) enum Item<'a> {
+    Row(TracedRow<'a>),
+    Undeclared(Check<'a>),
+}
+
 pub(crate) struct Question<'a> {
-    pub(crate) row: TracedRow<'a>,
+    pub(crate) item: Item<'a>,
     /// Best first.
     pub(crate) candidates: Vec<Candidate>,
 }
@@ -22,28 +28,57 @@ pub(crate) struct Candidate {
     pub(crate) name: String,
     pub(crate) sentences: Vec<SentenceId>,
     /// The words that accepting it would give the row.
-    pub(crate) accepted: String,
+    pub(crate) accepted: Option<String>,
+}
+
+impl<'a> Item<'a> {
+    pub(crate) fn name(self) -> &'a str {
+        match self {
+            Self::Row(row) => row.name(),
+            Self::Undeclared(check) => check.id,
+        }
+    }
+
+    /// None once it needs nothing more.
+    pub(crate) fn named(trace: &'a Trace, name: &str) -> Option<Self> {
+        let row = || trace.row_named(name).ok().filter(|row| row.standing().needs_decision()).map(Self::Row);
+        trace.check(name).filter(|check| !check.has_row()).map(Self::Undeclared).or_else(row)
+    }
 }
 
 /// Worst first, and checks before exclusions.
-pub(crate) fn queue(trace: &Trace) -> Vec<TracedRow<'_>> {
-    let mut rows: Vec<TracedRow> = trace.rows().filter(|row| row.standing().needs_decision()).collect();
+pub(crate) fn open_rows(trace: &Trace) -> Vec<TracedRow<'_>> {
+    let mut rows: Vec<_> =
+        trace.rows().filter(|row| row.standing().needs_decision() && row.speaks_for_quote()).collect();
     rows.sort_by_key(|row| (row.drift(), row.check().is_none()));
     rows
 }
 
-pub(crate) fn questions<'a>(trace: &'a Trace, rows: &[TracedRow<'a>]) -> Vec<Question<'a>> {
-    let (spec, locator) = (&trace.spec, Locator::new(&trace.spec));
-    let ask = |&row: &TracedRow<'a>| {
-        let was = row.seen().map(|seen| seen.sentences.join(" ")).unwrap_or_default();
+pub(crate) fn queue(trace: &Trace) -> Vec<Item<'_>> {
+    open_rows(trace).into_iter().map(Item::Row).chain(trace.undeclared_checks().map(Item::Undeclared)).collect()
+}
+
+pub(crate) fn questions<'a>(trace: &'a Trace, items: &[Item<'a>]) -> Vec<Question<'a>> {
+    let (spec, finder) = (&trace.spec, Finder::everywhere(trace));
+    let ask = |&item: &Item<'a>| {
+        let (found, row) = match item {
+            Item::Undeclared(check) => {
+                (finder.for_check(check).into_iter().take(MOST_CANDIDATES).map(|id| vec![id]).collect(), None)
+            }
+            Item::Row(row) => {
+                let was = row.seen().map(|seen| seen.sentences.join(" ")).unwrap_or_default();
+                let mut wanted =
+                    Wanted::default().saying(row.text()).saying(&was).hinted(row.check().map_or("", |id| id));
+                wanted.near.push(row.location.target.clone());
+                (finder.locator.candidates(row.text(), &wanted, row.location, MOST_CANDIDATES), Some(row))
+            }
+        };
         let candidate = |sentences: Vec<SentenceId>| Candidate {
             name: sentences.iter().map(|&id| spec.name_of(id)).collect::<Vec<_>>().join(","),
-            accepted: decision::accepted_text(row, &sentences),
+            accepted: row.map(|row| decision::accepted_text(row, &sentences)),
             sentences,
         };
-        let wanted = Wanted::default().saying(row.text()).saying(&was).hinted(row.check().map_or("", |id| id));
-        let candidates = locator.candidates(row.text(), &wanted, row.location, MOST_CANDIDATES);
-        Question { row, candidates: candidates.into_iter().map(candidate).collect() }
+        Question { item, candidates: found.into_iter().map(candidate).collect() }
     };
-    rows.par_iter().map(ask).collect()
+    items.par_iter().map(ask).collect()
 }

@@ -25,14 +25,23 @@ pub(crate) struct Rewrite {
 }
 
 /// `repairs` pairs rows with what they get. The result has been read back, and says just what was meant.
-pub(crate) fn apply(file: &RequirementFile, repairs: &[(usize, Repair)]) -> Rewrite {
+///
+/// A new `spec_url` goes with all of the repairs, or else nothing is changed.
+pub(crate) fn apply(file: &RequirementFile, repairs: &[(usize, Repair)], spec_url: Option<&str>) -> Rewrite {
     let (mut kept, mut refused, mut text) = (Vec::new(), Vec::new(), file.source.text.clone());
-    let root = (!repairs.is_empty()).then(|| yaml::parse(&file.source).ok()).flatten();
-    let nodes = root.as_ref().map_or(&[][..], rows::yaml::row_nodes);
+    let root = yaml::parse(&file.source).ok();
+    let attempt = |repairs: &[&(usize, Repair)]| attempt(file, root.as_ref()?, repairs, spec_url);
+    if spec_url.is_some() {
+        let all = attempt(&repairs.iter().collect::<Vec<_>>());
+        return Rewrite {
+            refused: repairs.iter().map(|(row, _)| *row).filter(|_| all.is_none()).collect(),
+            text: all.unwrap_or(text),
+        };
+    }
     let mut batches = vec![repairs];
     while let Some(batch) = batches.pop().filter(|batch| !batch.is_empty()) {
         let with_batch: Vec<_> = kept.iter().copied().chain(batch).collect();
-        match (attempt(file, nodes, &with_batch), batch) {
+        match (attempt(&with_batch), batch) {
             (Some(rewritten), _) => (text, kept) = (rewritten, with_batch),
             (None, [(row, _)]) => refused.push(*row),
             // The later half goes first: an anchor can change once the aliases after it have their own values.
@@ -42,12 +51,21 @@ pub(crate) fn apply(file: &RequirementFile, repairs: &[(usize, Repair)]) -> Rewr
     Rewrite { text, refused }
 }
 
-fn attempt(file: &RequirementFile, nodes: &[Node], repairs: &[&(usize, Repair)]) -> Option<String> {
+fn attempt(
+    file: &RequirementFile,
+    root: &Node,
+    repairs: &[&(usize, Repair)],
+    spec_url: Option<&str>,
+) -> Option<String> {
     let source = &file.source;
     let mut splices = Vec::new();
-    let mut expected: Vec<_> = file.rows.iter().map(|row| meaning(file, row)).collect();
+    if let Some(url) = spec_url {
+        splices.push(set(source, root, "spec_url", url)?);
+    }
+    let spec_url = spec_url.or(rows::value(&file.spec_url));
+    let mut expected: Vec<_> = file.rows.iter().map(|row| meaning(row, spec_url)).collect();
     for (at, repair) in repairs {
-        let row = nodes.get(*at)?;
+        let row = rows::yaml::row_nodes(root).get(file.rows[*at].node)?;
         if let Some(text) = &repair.text {
             splices.push(set(source, row, "text", text)?);
             expected[*at][0] = Some(text);
@@ -57,7 +75,9 @@ fn attempt(file: &RequirementFile, nodes: &[Node], repairs: &[&(usize, Repair)])
             expected[*at][1] = Some(url);
         }
     }
+    // The rows of a `check` list all ask for the same.
     splices.sort_by_key(|(span, _)| (span.start, span.end));
+    splices.dedup();
     let mut text = String::with_capacity(source.text.len());
     let mut copied = 0;
     for (span, replacement) in splices {
@@ -67,14 +87,20 @@ fn attempt(file: &RequirementFile, nodes: &[Node], repairs: &[&(usize, Repair)])
     text.push_str(&source.text[copied..]);
 
     let reread = rows::yaml::parse(&file.path, Source::new(source.name.clone(), text)).0?;
-    let is_as_meant = reread.rows.iter().map(|row| meaning(&reread, row)).eq(expected)
-        && rows::value(&reread.spec_url) == rows::value(&file.spec_url);
+    let is_as_meant =
+        reread.rows.iter().map(|row| meaning(row, spec_url)).eq(expected) && rows::value(&reread.spec_url) == spec_url;
     is_as_meant.then_some(reread.source.text)
 }
 
-fn meaning<'a>(file: &'a RequirementFile, row: &'a Row) -> [Option<&'a str>; 5] {
-    [rows::value(&row.text), file.url_of(row), row.check().map(CheckId::as_str), row.reason(), rows::value(&row.issue)]
-        .map(|value| value.map(str::trim))
+pub(super) fn meaning<'a>(row: &'a Row, spec_url: Option<&'a str>) -> [Option<&'a str>; 5] {
+    [
+        rows::value(&row.text),
+        rows::value(&row.url).or(spec_url),
+        row.check().map(CheckId::as_str),
+        row.reason(),
+        rows::value(&row.issue),
+    ]
+    .map(|value| value.map(str::trim))
 }
 
 /// How a key with some text is written.
@@ -100,13 +126,13 @@ fn is_blank(value: &Node) -> bool {
 fn set(source: &Source, row: &Node, key: &str, value: &str) -> Option<Splice> {
     let text = &source.text;
     let in_flow = text[row.span.start..].starts_with('{');
-    let fresh = if key == "url" { scalar::plain(value, in_flow) } else { scalar::quoted(value) };
+    let fresh = if key.ends_with("url") { scalar::plain(value, in_flow) } else { scalar::quoted(value) };
     if let Some(field) = own_field(source, row, key) {
         let span = written(source, &field);
         let replacement = match text[span.clone()].chars().next()? {
             _ if field.is_alias => fresh,
             _ if is_block_scalar(source, &field) => value.to_owned(),
-            '\'' if key == "url" => format!("'{}'", value.replace('\'', "''")),
+            '\'' if key.ends_with("url") => format!("'{}'", value.replace('\'', "''")),
             '\'' => scalar::quoted(value),
             '"' => scalar::double_quoted(value),
             _ => scalar::plain(value, in_flow),

@@ -6,13 +6,14 @@ use crate::{
     conventions::{PROPOSAL, PROPOSALS_FOLDER},
     error::{Error, Result},
     ids::ProposalId,
+    rows::Subject,
     spec::{PageId, SentenceId, Spec, Statement},
     trace::{gate, impact},
 };
 
 pub(crate) struct Selection<'a> {
-    pub(crate) sep: ProposalId,
-    /// A page or section, in place of the proposal's own.
+    pub(crate) subject: Subject,
+    /// Some pages or a section, in place of the proposal's own.
     pub(crate) url: Option<String>,
     /// The spec as it was, under the name that the user gave it. Only what it lacks is taken.
     pub(crate) since: Option<(&'a str, &'a Spec)>,
@@ -21,20 +22,21 @@ pub(crate) struct Selection<'a> {
 /// The file's `spec_url`, and the statements that get a row.
 pub(crate) fn choose(selection: &Selection, spec: &Spec) -> Result<(String, Vec<SentenceId>)> {
     let (since, old) = selection.since.unzip();
-    let scope = match (&selection.url, old) {
-        (Some(url), _) => {
-            let target = spec.resolve(url)?;
-            let missing =
-                || Error::CannotRun(format!("the spec has no page or section at {url} ({})", target.link.name()));
-            Some(target.page.zip(target.section).ok_or_else(missing)?)
+    let scope = match (&selection.url, old, &selection.subject) {
+        (Some(url), ..) => Some(spec.sections_under(url)?),
+        (None, None, Subject::Proposal(sep)) => Some(vec![specification_of(*sep, spec)?]),
+        (None, None, Subject::Topic(name)) => {
+            return Err(Error::CannotRun(format!(
+                "name the rules of the topic `{name}` with `--spec-url`, `--spec-path` or `--since`"
+            )));
         }
-        (None, None) => Some(specification_of(selection.sep, spec)?),
-        (None, Some(_)) => None,
+        (None, Some(_), _) => None,
     };
-    let in_scope = scope
-        .map(|(page, section)| Statement::all_in(spec, page, section).filter(|s| s.level.needs_row()).map(|s| s.id));
+    let sections = || scope.iter().flatten().copied();
+    let in_scope = sections().flat_map(|(page, section)| Statement::all_in(spec, page, section));
+    let in_scope = scope.as_ref().map(|_| in_scope.filter(|each| each.level.needs_row()).map(|each| each.id));
     let gained =
-        old.map(|old| impact::gained_statements(old, spec, scope.map(|(page, _)| spec[page].area))).transpose()?;
+        old.map(|old| impact::gained_statements(old, spec, sections().map(|(page, _)| spec[page].area))).transpose()?;
     let gained = gained.map(|gained| gained.iter().map(|statement| statement.id).collect::<BTreeSet<_>>());
     let statements: Vec<SentenceId> = match (in_scope, gained) {
         (Some(in_scope), gained) => {
@@ -43,7 +45,7 @@ pub(crate) fn choose(selection: &Selection, spec: &Spec) -> Result<(String, Vec<
         (None, gained) => gained.into_iter().flatten().collect(),
     };
     let Some(first) = statements.first() else {
-        let what = match (scope, since) {
+        let what = match (sections().next(), since) {
             (_, Some(since)) => format!("the spec has gained no MUST or SHOULD since {since}"),
             (scope, None) => {
                 let url = scope.map(|(page, section)| spec.section_url(page, section)).unwrap_or_default();
@@ -54,7 +56,7 @@ pub(crate) fn choose(selection: &Selection, spec: &Spec) -> Result<(String, Vec<
         };
         return Err(Error::Refused(what));
     };
-    let (page, section) = scope.unwrap_or((first.page, 0));
+    let (page, section) = sections().next().unwrap_or((first.page, 0));
     Ok((spec.section_url(page, section), statements))
 }
 

@@ -54,7 +54,7 @@ codes! {
     UnkeyedRow "unkeyed-row" Warning "A row is neither a check nor an exclusion.";
     MissingText "missing-text" Warning "A row quotes nothing.";
     MissingUrl "missing-url" Warning "A row links nowhere.";
-    DuplicateCheck "duplicate-check" Warning "A check id stands in more than one row.";
+    DuplicateCheck "duplicate-check" Warning "Two rows have one id and one sentence.";
     SepMismatch "sep-mismatch" Warning "The sep key differs from the file's name.";
     SkippedFile "skipped-file" Warning "A file or link in an input folder was not read.";
     Todo "todo" Warning "A row still holds a TODO.";
@@ -65,6 +65,10 @@ codes! {
     StaleBaseline "stale-baseline" Warning "An expected failure passes.";
     IssueInReason "issue-in-reason" Note "An exclusion names its tracking issue only in its reason.";
     ForeignId "foreign-id" Note "A check id carries another SEP's number.";
+    LevelMismatch "level-mismatch" Note "A MUST's check only warns, or a SHOULD's check fails.";
+    DeadReference "dead-reference" Note "A check's specReferences link leads nowhere.";
+    UnwrittenCheck "unwritten-check" Note "No source file has a declared id, and no run emits it.";
+    UnrunCheck "unrun-check" Note "A declared id is written, and no run emits it.";
     NotLocked "not-locked" Note "Some confirmed rows have no entry in the lock yet.";
     QuoteUnchecked "quote-unchecked" Note "No spec folder covers a link, so its quotes were not checked.";
 }

@@ -3,7 +3,7 @@
 use std::{
     fs::File,
     io::{self, Read},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use walkdir::{DirEntry, WalkDir};
@@ -33,6 +33,17 @@ impl Files for Disk {
             file.take(if expected > 0 { expected } else { limit + 1 }).read_to_end(buffer)?;
         }
         if expected.max(buffer.len() as u64) > limit { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(()) }
+    }
+
+    fn unignored(&self, root: &Path) -> Vec<PathBuf> {
+        let mut walk = ignore::WalkBuilder::new(root);
+        // What one user ignores everywhere must not change the manifest.
+        walk.require_git(false)
+            .git_global(false)
+            .ignore(false)
+            .filter_entry(|entry| entry.depth() == 0 || !paths::is_clutter(&entry.file_name().to_string_lossy()));
+        let files = walk.build().flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
+        files.map(ignore::DirEntry::into_path).collect()
     }
 
     fn walk<'a>(&'a self, search: Search<'a>) -> Box<dyn Iterator<Item = Listed> + Send + 'a> {

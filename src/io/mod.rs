@@ -37,6 +37,12 @@ pub trait Files: Send + Sync {
     /// Everything under a folder. What a folder holds follows it directly.
     fn walk<'a>(&'a self, search: Search<'a>) -> Box<dyn Iterator<Item = Listed> + Send + 'a>;
 
+    /// The files under a folder, without hidden ones and those that git ignores.
+    fn unignored(&self, root: &Path) -> Vec<PathBuf> {
+        let files = self.walk(Search::within(root, |name, _| !paths::is_clutter(name)));
+        files.filter(|listed| matches!(listed.kind, Ok(FileKind::File))).map(|listed| listed.path).collect()
+    }
+
     /// What messages call a file.
     fn name(&self, path: &Path) -> String {
         paths::display(path)

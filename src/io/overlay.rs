@@ -76,6 +76,12 @@ impl Files for Overlay {
         Box::new(found.into_iter().map(|(path, kind)| Listed { path, kind }))
     }
 
+    fn unignored(&self, root: &Path) -> Vec<PathBuf> {
+        let is_new = |path: &PathBuf| !self.beneath.as_ref().is_some_and(|files| files.exists(path));
+        let unsaved = self.under(root).map(|inner| root.join(inner)).filter(is_new);
+        self.beneath.iter().flat_map(|files| files.unignored(root)).chain(unsaved).collect()
+    }
+
     fn name(&self, path: &Path) -> String {
         self.beneath.as_ref().map_or_else(|| super::paths::display(path), |files| files.name(path))
     }

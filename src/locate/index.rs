@@ -138,15 +138,15 @@ impl Index {
         (1.0 + (all - holders + 0.5) / (holders + 0.5)).ln()
     }
 
-    /// The places of the wordings that have the greatest weight of these terms.
-    pub(super) fn heaviest(&self, terms: &[(Term, f32)], most: usize) -> impl Iterator<Item = &[SentenceId]> {
+    /// The places of the wordings that have some of these terms, by their weight.
+    pub(super) fn heaviest(&self, terms: &[(Term, f32)]) -> impl Iterator<Item = &[SentenceId]> {
         let mut weights: FxHashMap<u32, f32> = FxHashMap::default();
         for &(term, weight) in terms.iter().filter(|(term, _)| self.postings(*term).len() <= COMMON_WORD) {
             self.postings(term).iter().for_each(|&wording| *weights.entry(wording).or_default() += weight);
         }
         let mut ranked: Vec<(u32, f32)> = weights.into_iter().collect();
         ranked.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-        ranked.into_iter().take(most).map(|(wording, _)| &self.wordings[wording as usize][..])
+        ranked.into_iter().map(|(wording, _)| &self.wordings[wording as usize][..])
     }
 
     /// The places of each wording that shares some of the terms, most shared first.

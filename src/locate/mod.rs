@@ -4,6 +4,7 @@
 //! The three parts do not know each other. They build on the other files beside this one.
 
 mod candidates;
+mod echo;
 mod exact;
 mod fuzzy;
 mod index;
@@ -25,6 +26,7 @@ use fuzzy::Fuzzy;
 pub(crate) use fuzzy::clauses::kept as clauses_kept;
 use index::Indexes;
 pub(crate) use location::{Change, Cut, Location, Memory, QuoteState};
+pub(crate) use nearness::distance;
 pub(crate) use probe::Probe;
 use quote::Quote;
 pub(crate) use quote::{inserts, plain, without_inserts};

@@ -3,13 +3,10 @@
 use std::cmp::Reverse;
 
 use super::thresholds::HEADING_REACH;
-use crate::{
-    conventions::REFERENCE_PAGE,
-    spec::{PageId, SentenceId, Spec, Target, page::Kind},
-};
+use crate::spec::{PageId, SentenceId, Spec, Target, page::Kind};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Kin {
+pub(crate) enum Kin {
     CitedPage,
     Child,
     /// A page of the same name in another folder.
@@ -27,7 +24,7 @@ pub(super) fn kin(spec: &Spec, target: &Target, page: PageId) -> Kin {
     let route = &spec[page].route;
     if target.page == Some(page) {
         Kin::CitedPage
-    } else if name_of(route) == REFERENCE_PAGE {
+    } else if spec.is_reference(page) {
         Kin::Reference
     } else if route.strip_prefix(&target.route).is_some_and(|rest| rest.starts_with('/'))
         && target.area.is_some_and(|area| spec[area].route != target.route)
@@ -41,7 +38,7 @@ pub(super) fn kin(spec: &Spec, target: &Target, page: PageId) -> Kin {
 }
 
 /// Sorts nearer pages first: by kinship, then by the folders that they share with the cited page.
-pub(super) fn distance(spec: &Spec, target: &Target, page: PageId) -> (Kin, Reverse<usize>, PageId) {
+pub(crate) fn distance(spec: &Spec, target: &Target, page: PageId) -> (Kin, Reverse<usize>, PageId) {
     let folders = spec[page].route.split('/').zip(target.route.split('/'));
     (kin(spec, target, page), Reverse(folders.take_while(|(a, b)| a == b).count()), page)
 }

@@ -3,7 +3,7 @@
 //! For "stdio clients retry", a sentence earns the full weight of "retry" by having it, less of "clients" when only its
 //! lead-in has that, and less again of "stdio" when that is only the name of its page.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Locator,
@@ -12,9 +12,10 @@ use super::{
     thresholds::*,
 };
 use crate::{
-    spec::{SentenceId, Target, page::Kind},
+    spec::{AreaId, SentenceId, Spec, Statement, Target, page::Kind},
     text::{
-        keyword::{self, Keyword},
+        actor,
+        keyword::{self, Keyword, Level},
         words,
     },
 };
@@ -24,6 +25,12 @@ use crate::{
 pub(crate) struct Wanted {
     terms: FxHashMap<Term, f32>,
     keywords: Vec<Keyword>,
+    /// Whether it is some rule, and not a sentence in particular.
+    pub(crate) is_for_a_rule: bool,
+    /// The places that it is said to be near.
+    pub(crate) near: Vec<Target>,
+    /// The party that it is said to bind.
+    pub(crate) actor: Option<&'static str>,
 }
 
 impl Wanted {
@@ -36,11 +43,16 @@ impl Wanted {
         self.with(text, HINT_WEIGHT)
     }
 
+    fn has_keyword_of(&self, spec: &Spec, id: SentenceId) -> bool {
+        let mut own = keyword::keywords(spec.page(id.page).words_of(id.index)).chain(spec[id].inherits);
+        own.any(|keyword| self.keywords.contains(&keyword))
+    }
+
     fn with(mut self, text: &str, weight: f32) -> Self {
         let normal = words::normal(&text.replace('`', ""));
-        for term in words::split(&normal).filter_map(term) {
+        for term in words::split(&normal).filter_map(term).collect::<FxHashSet<_>>() {
             let known = self.terms.entry(term).or_default();
-            *known = known.max(weight);
+            *known = known.max(weight) + known.min(weight) * SAID_AGAIN;
         }
         self.keywords.extend(keyword::keywords(&normal));
         self
@@ -48,29 +60,91 @@ impl Wanted {
 }
 
 impl Locator<'_> {
-    /// The sentences of the cited area, best first, with one for each table row.
-    pub(super) fn likeliest(&self, wanted: &Wanted, target: &Target) -> Vec<SentenceId> {
-        let (spec, Some(index)) = (self.spec, target.area.map(|area| self.indexes.of(area))) else { return Vec::new() };
-        let mut terms: Vec<(Term, f32)> =
-            wanted.terms.iter().map(|(&term, weight)| (term, weight * index.rarity(term))).collect();
-        terms.sort_unstable_by_key(|&(term, _)| term);
-        let is_offered = |&&id: &&SentenceId| {
-            spec.is_normative(id, target) && !matches!(spec[id].kind, Kind::Cell { is_header: true, .. })
-        };
-        let places =
-            index.heaviest(&terms, SHORTLIST).flat_map(|places| places.iter().filter(is_offered).take(REPEATS));
-        let mut ranked: Vec<_> =
-            places.map(|&id| (self.fit(id, &terms) * self.boost(id, wanted, target), id)).collect();
+    /// The sentences of some areas that are `allowed`, best first, with one for each table row.
+    pub(crate) fn likeliest(
+        &self,
+        wanted: &Wanted,
+        areas: &[AreaId],
+        allowed: &dyn Fn(SentenceId) -> bool,
+    ) -> Vec<SentenceId> {
+        let mut ranked: Vec<_> = areas.iter().flat_map(|&area| self.scored(wanted, area, allowed)).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        let row = |id: SentenceId| match spec[id].kind {
-            Kind::Cell { row_start, .. } => (id.page, row_start as usize),
-            _ => (id.page, id.index),
-        };
-        let mut seen = rustc_hash::FxHashSet::default();
-        ranked.into_iter().map(|(_, id)| id).filter(|&id| seen.insert(row(id))).collect()
+        let (spec, mut rows, mut wordings) = (self.spec, FxHashSet::default(), FxHashSet::default());
+        ranked.retain(|&(_, id)| {
+            let row = if let Kind::Cell { row_start, .. } = spec[id].kind { row_start as usize } else { id.index };
+            let phrase: Vec<_> = spec
+                .page(id.page)
+                .context_of(id.index)
+                .chain([id.index])
+                .map(|at| spec.page(id.page).words_of(at))
+                .collect();
+            rows.insert((id.page, row)) && (!wanted.is_for_a_rule || wordings.insert(phrase))
+        });
+        ranked.into_iter().map(|(_, id)| id).collect()
     }
 
-    fn fit(&self, id: SentenceId, terms: &[(Term, f32)]) -> f32 {
+    /// Whether the prose has a statement with the same keyword that says most of what this one does.
+    pub(crate) fn is_restatement(&self, id: SentenceId) -> bool {
+        let (spec, area) = (self.spec, self.spec[id.page].area);
+        let wanted = Wanted::default().saying(&spec.page(id.page).statement_text(id.index));
+        let is_prose = |other: SentenceId| !spec.is_reference(other.page) && wanted.has_keyword_of(spec, other);
+        let terms = self.weighed(&wanted, area);
+        let all: f32 = terms.iter().map(|(_, weight)| weight).sum();
+        self.likeliest(&wanted, &[area], &is_prose)
+            .into_iter()
+            .take(TRIES)
+            .any(|other| self.shared(other, &terms).0 >= RESTATED * all)
+    }
+
+    fn weighed(&self, wanted: &Wanted, area: AreaId) -> Vec<(Term, f32)> {
+        let index = self.indexes.of(area);
+        let mut terms: Vec<_> =
+            wanted.terms.iter().map(|(&term, weight)| (term, weight * index.rarity(term))).collect();
+        terms.sort_unstable_by_key(|&(term, _)| term);
+        terms
+    }
+
+    fn scored(&self, wanted: &Wanted, area: AreaId, allowed: &dyn Fn(SentenceId) -> bool) -> Vec<(f32, SentenceId)> {
+        let (spec, terms, nowhere) = (self.spec, self.weighed(wanted, area), Target::default());
+        let is_offered = |&id: &SentenceId| {
+            allowed(id)
+                && wanted.near.iter().chain([&nowhere]).any(|target| spec.is_normative(id, target))
+                && !matches!(spec[id].kind, Kind::Cell { is_header: true, .. })
+        };
+        let offered =
+            |places: &[SentenceId]| places.iter().copied().filter(is_offered).take(REPEATS).collect::<Vec<_>>();
+        let by_words = self
+            .indexes
+            .of(area)
+            .heaviest(&terms)
+            .map(offered)
+            .filter(|each| !each.is_empty())
+            .take(SHORTLIST)
+            .flatten();
+        // A cited section's rule may share no more than its heading with the words.
+        let cited = wanted
+            .near
+            .iter()
+            .filter(|target| target.area == Some(area))
+            .filter_map(|target| target.page.zip(target.section));
+        let by_place = cited
+            .flat_map(|(page, section)| Statement::all_in(spec, page, section).take(SHORTLIST))
+            .map(|each| each.id);
+        let score = |id: SentenceId| {
+            let (shared, length) = self.shared(id, &terms);
+            let length = 1.0 - LENGTH_WEIGHT + LENGTH_WEIGHT * length as f32 / USUAL_TERMS;
+            (shared / (1.0 + SATURATION * length) * self.boost(id, wanted), id)
+        };
+        by_words
+            .chain(by_place.filter(is_offered))
+            .map(|id| spec.original_of(id))
+            .map(score)
+            .filter(|(score, _)| *score > 0.0)
+            .collect()
+    }
+
+    /// The weight of the terms that a sentence has, and how many terms it has in all.
+    fn shared(&self, id: SentenceId, terms: &[(Term, f32)]) -> (f32, usize) {
         let page = self.spec.page(id.page);
         let of_words = |normal: &str| words::split(normal).filter_map(term).collect::<Vec<_>>();
         let of =
@@ -85,22 +159,33 @@ impl Locator<'_> {
             (TITLE_FIELD, titles.flat_map(|title| of_words(&words::normal(title))).collect()),
         ];
         let share = |term| fields.iter().find(|(_, has)| has.contains(term)).map_or(0.0, |(share, _)| *share);
-        let length = 1.0 - LENGTH_WEIGHT + LENGTH_WEIGHT * fields[0].1.len() as f32 / USUAL_TERMS;
-        terms.iter().map(|(term, weight)| weight * share(term)).sum::<f32>() / (1.0 + SATURATION * length)
+        (terms.iter().map(|(term, weight)| weight * share(term)).sum(), fields[0].1.len())
     }
 
-    fn boost(&self, id: SentenceId, wanted: &Wanted, target: &Target) -> f32 {
-        let spec = self.spec;
-        let nearness = match nearness::kin(spec, target, id.page) {
-            Kin::Reference => REFERENCE_BOOST,
-            Kin::Stranger => 1.0,
+    fn boost(&self, id: SentenceId, wanted: &Wanted) -> f32 {
+        let (spec, page) = (self.spec, self.spec.page(id.page));
+        let nearness = |target: &Target| match nearness::kin(spec, target, id.page) {
+            Kin::Reference | Kin::Stranger => 1.0,
             _ if nearness::is_under_anchor(spec, target, id) => NEAR_BOOST * ANCHOR_BOOST,
             _ => NEAR_BOOST,
         };
-        let mut own = keyword::keywords(spec.page(id.page).words_of(id.index)).chain(spec[id].inherits);
-        let is_alike = own.any(|keyword| wanted.keywords.contains(&keyword));
-        nearness
-            * if is_alike { KEYWORD_BOOST } else { 1.0 }
-            * if spec[id].level.is_some() { STATEMENT_BOOST } else { 1.0 }
+        let phrase = page.phrase_of(id.index);
+        let before_keyword = phrase
+            .iter()
+            .flat_map(|&at| words::split(page.words_of(at)))
+            .take_while(|word| Keyword::parse(word).is_none());
+        let bound =
+            before_keyword.filter_map(actor::named_by).last().filter(|_| spec[id].level.is_some_and(Level::needs_row));
+        let factors = [
+            (spec.is_reference(id.page), REFERENCE_BOOST),
+            (wanted.has_keyword_of(spec, id), KEYWORD_BOOST),
+            (spec[id].level.is_some(), if wanted.is_for_a_rule { RULE_BOOST } else { STATEMENT_BOOST }),
+            (
+                bound.zip(wanted.actor).is_some_and(|(bound, wanted)| actor::are_counterparts(bound, wanted)),
+                OTHER_PARTY_BOOST,
+            ),
+        ];
+        let applying = factors.into_iter().filter(|(applies, _)| *applies).map(|(_, factor)| factor);
+        wanted.near.iter().map(nearness).fold(1.0, f32::max) * applying.product::<f32>()
     }
 }

@@ -105,7 +105,7 @@ impl Recall<'_, '_> {
         seen.sentences.last().is_some_and(|key| normal(key) == spec.page(id.page).words_of(id.index)) && is_listed()
     }
 
-    fn places<'w>(&'w self, area: AreaId, words: &'w [&'w str]) -> impl Iterator<Item = Vec<SentenceId>> {
+    pub(super) fn places<'w>(&'w self, area: AreaId, words: &'w [&'w str]) -> impl Iterator<Item = Vec<SentenceId>> {
         let keys = words.last().into_iter().flat_map(move |key| self.indexes.sentences_with(area, key));
         keys.filter_map(move |&key| self.around(key, words, Some(area)))
     }
@@ -158,6 +158,6 @@ fn normal(marked: &str) -> String {
     words::normal(&marked.replace('`', ""))
 }
 
-fn words_of(seen: &Seen) -> Vec<String> {
+pub(super) fn words_of(seen: &Seen) -> Vec<String> {
     seen.sentences.iter().map(|sentence| normal(sentence)).collect()
 }

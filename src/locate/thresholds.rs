@@ -131,6 +131,14 @@ pub(super) const ANCHOR_BOOST: f32 = 1.2;
 pub(super) const STATEMENT_BOOST: f32 = 1.1;
 pub(super) const KEYWORD_BOOST: f32 = 1.1;
 pub(super) const REFERENCE_BOOST: f32 = 0.7;
+/// For a statement that binds the other side than the one that is tested.
+pub(super) const OTHER_PARTY_BOOST: f32 = 0.8;
+/// For a statement, when a check's rule is looked for.
+pub(super) const RULE_BOOST: f32 = 2.0;
+/// What a term gains by being in a second of the texts that are looked for.
+pub(super) const SAID_AGAIN: f32 = 0.3;
+/// A statement restates another that has this share of the weight of its terms.
+pub(super) const RESTATED: f32 = 0.45;
 /// How many wordings are weighed in that way.
 pub(super) const SHORTLIST: usize = 100;
 

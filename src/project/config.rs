@@ -9,6 +9,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::{
+    code::CodeConfig,
     conventions::{NESTED_PROPOSALS_FOLDER, PROPOSALS_FOLDER, SETS_FOLDERS, SPEC_URL},
     error::{Error, Result},
     finding::{self, Code, Finding, Severity},
@@ -38,6 +39,7 @@ pub struct Config {
     pub(crate) needs_no_rows: bool,
     /// The folder of requirement sets, if there is one.
     pub(crate) sets: Option<PathBuf>,
+    pub(crate) code: CodeConfig,
     pub(crate) implementations: Vec<ImplementationConfig>,
     pub(crate) source: Option<String>,
     pub(crate) manifest: Option<PathBuf>,
@@ -96,6 +98,8 @@ struct File {
     seps: Option<String>,
     spec: Texts,
     sets: Option<String>,
+    code: Texts,
+    code_url: Option<String>,
     results: Texts,
     source: Option<String>,
     manifest: Option<String>,
@@ -218,6 +222,7 @@ impl Config {
         Ok(Self {
             path: None,
             needs_no_rows: false,
+            code: CodeConfig { base: base.to_owned(), globs: file.code.0, url: file.code_url },
             sets: file.sets.as_ref().map(path).or_else(|| default_sets(files, base)),
             seps: file.seps.as_ref().map_or_else(|| default_seps(files, base), path),
             spec: file.spec.0.iter().map(|written| mapping(written, base)).collect(),

@@ -4,19 +4,17 @@ use std::path::PathBuf;
 
 use super::{Project, since::Side};
 use crate::{
-    conventions,
     edit::{
         draft,
         selection::{self, Selection},
     },
     error::{Error, Result},
-    ids::ProposalId,
     io::{Files, write},
     rows::{self, Subject},
 };
 
 pub(crate) struct Request {
-    pub(crate) sep: ProposalId,
+    pub(crate) subject: Subject,
     pub(crate) since: Option<String>,
     pub(crate) spec_url: Option<String>,
     /// The same, as a path in the draft.
@@ -28,17 +26,19 @@ impl Project {
     /// Returns the file, and how many rows it has.
     pub(crate) fn draft(&self, files: &dyn Files, request: Request, tell: &dyn Fn(&str)) -> Result<(PathBuf, usize)> {
         self.config.require_spec()?;
-        let (folder, sep) = (&self.config.seps, request.sep);
+        let (folder, subject) = (&self.config.seps, request.subject);
         let (existing, findings) =
             if files.is_folder(folder) { rows::read_folder(files, folder, &self.rows)? } else { Default::default() };
-        let (own, others): (Vec<_>, Vec<_>) = existing.iter().partition(|file| file.subject == Subject::Proposal(sep));
+        let (own, others): (Vec<_>, Vec<_>) = existing.iter().partition(|file| file.subject == subject);
         // A file with errors is among the findings alone.
         let broken = findings.iter().map(|finding| PathBuf::from(&finding.place.file));
         let known = existing.iter().map(|file| file.path.clone()).chain(broken);
         let path = known
             .filter_map(|path| Some(folder.join(path.file_name()?)))
-            .find(|path| files.exists(path) && conventions::proposal_of_file(path) == Some(sep))
-            .unwrap_or_else(|| folder.join(conventions::file_name(sep)));
+            .find(|path| {
+                files.exists(path) && path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(subject.stem()))
+            })
+            .unwrap_or_else(|| folder.join(subject.file_name()));
         if let Some(file) = own.iter().find(|file| file.path != path).or(others.iter().find(|file| file.path == path)) {
             return Err(Error::Refused(format!(
                 "{} describes {}; rename it to match first",
@@ -52,10 +52,10 @@ impl Project {
         let spec = self.spec_at(files, sides.as_ref().map_or(&Side::Today, |sides| &sides.new))?;
         let old = sides.map(|sides| self.spec_at(files, &sides.old)).transpose()?;
         let url = request.spec_url.or_else(|| spec.draft_url(request.spec_path.as_ref()?));
-        let selection = Selection { sep, url, since: request.since.as_deref().zip(old.as_ref()) };
+        let selection = Selection { subject, url, since: request.since.as_deref().zip(old.as_ref()) };
         let (spec_url, statements) = selection::choose(&selection, &spec)?;
         let taken = others.iter().flat_map(|file| &file.rows).filter_map(|row| Some(row.check()?.as_str())).collect();
-        write::file(&path, draft::file(&spec, sep, &spec_url, &statements, &taken).as_bytes())?;
+        write::file(&path, draft::file(&spec, &selection.subject, &spec_url, &statements, &taken).as_bytes())?;
         let schema = folder.join(draft::SCHEMA_FILE);
         if !files.exists(&schema) {
             write::file(&schema, rows::yaml::SCHEMA.as_bytes())?;

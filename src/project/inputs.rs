@@ -28,6 +28,8 @@ pub struct Inputs {
     pub sets: Option<PathBuf>,
     /// The legs that every implementation claims.
     pub legs: Vec<String>,
+    /// Globs of source files.
+    pub code: Vec<String>,
 }
 
 impl Config {
@@ -44,6 +46,9 @@ impl Config {
         }
         if let Some(folder) = &inputs.artifacts {
             config.use_artifacts(files, folder)?;
+        }
+        if !inputs.code.is_empty() {
+            (config.code.base, config.code.globs) = (PathBuf::new(), inputs.code.clone());
         }
         config.sets = inputs.sets.clone().or(config.sets);
         let leg = |name: &String| {
@@ -108,16 +113,20 @@ impl Config {
         self.needs_no_rows = true;
         if name.is_some() {
             self.keep_only(name)?;
-        } else if self.implementations.is_empty() {
-            return Err(Error::CannotRun("there are no results; name them with `--results [NAME=]PATH`".to_owned()));
         }
+        self.require_some_results(files)?;
         self.implementations
             .retain(|each| name.is_some() || revision.iter().all(|asked| each.profile.claims.has(asked)));
         self.implementations.iter_mut().for_each(|each| each.profile.claims.asked.clone_from(&revision));
         match revision.filter(|_| self.implementations.is_empty()) {
             Some(revision) => Err(Error::CannotRun(format!("no implementation claims {revision}"))),
-            None => self.require_results(files),
+            None => Ok(()),
         }
+    }
+
+    pub(crate) fn require_some_results(&self, files: &dyn Files) -> Result<()> {
+        let missing = || Error::CannotRun("there are no results; name them with `--results [NAME=]PATH`".to_owned());
+        self.implementations.first().ok_or_else(missing).and_then(|_| self.require_results(files))
     }
 
     pub(crate) fn require_results(&self, files: &dyn Files) -> Result<()> {

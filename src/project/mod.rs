@@ -164,6 +164,7 @@ impl Loaded {
         };
         let mut found: Vec<_> = self.trace.rows().collect::<Vec<_>>().into_par_iter().flat_map_iter(drift).collect();
         found.extend(self.input_findings.iter().cloned());
+        found.extend(self.config.graded(trace::suite_notes::all(&self.trace)).into_iter().filter(|_| self.is_whole()));
         finding::sort_worst_first(&mut found);
         found
     }

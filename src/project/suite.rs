@@ -1,6 +1,10 @@
-//! Reads the requirement sets, and each implementation's results and baselines.
+//! Reads the requirement sets, the source files, and each implementation's results and baselines.
 
-use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use rayon::prelude::*;
 
@@ -9,9 +13,10 @@ use super::{
     config::{ImplementationConfig, Input},
 };
 use crate::{
+    code::Codebase,
     error::{Error, Result},
     finding::{Code, Finding},
-    io::Files,
+    io::{Files, paths},
     results::{self, Naming, baseline, sets},
     source::Place,
     trace::{Suite, evidence::Submission},
@@ -27,9 +32,18 @@ impl Project {
             _ => Default::default(),
         };
         let submit = |each| self.submission(files, each, &sets);
-        let (submissions, of_results): (Vec<_>, Vec<_>) = self.config.implementations.par_iter().map(submit).unzip();
-        findings.extend(of_results.into_iter().flatten());
-        Ok((Suite { sets, submissions }, findings))
+        let is_own = |path: &Path| {
+            let is_data =
+                path.extension().is_some_and(|end| ["yaml", "yml", "json", "lock"].iter().any(|own| end == *own));
+            is_data && paths::display(paths::parent(path)) == paths::display(&self.config.seps)
+        };
+        let ((submissions, of_results), code): ((Vec<_>, Vec<_>), _) = rayon::join(
+            || self.config.implementations.par_iter().map(submit).unzip(),
+            || Codebase::read(files, &self.config.code, &is_own),
+        );
+        let (code, of_code) = code?;
+        findings.extend(of_results.into_iter().flatten().chain(of_code));
+        Ok((Suite { sets, submissions, code }, findings))
     }
 
     /// Results that a config names may not have been made yet, which only some commands mind.
@@ -74,6 +88,15 @@ impl Project {
         findings.extend(absent.iter().filter(|_| !present.is_empty()).map(skipped));
         let is_partial = findings.iter().any(|finding| finding.code == Code::SkippedFile);
         let baseline = (!config.baselines.is_empty()).then_some(expectations);
-        (Submission { profile: config.profile.clone(), results, is_partial, baseline }, findings)
+        (
+            Submission {
+                origin: config.results.first().map(|each| files.name(&each.path)).unwrap_or_default(),
+                profile: config.profile.clone(),
+                results,
+                is_partial,
+                baseline,
+            },
+            findings,
+        )
     }
 }

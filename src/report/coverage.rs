@@ -1,5 +1,6 @@
 //! The spec's statements, and the rows that cover each.
 
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{
@@ -8,18 +9,21 @@ use super::{
     figures::Share,
 };
 use crate::{
-    spec::Statement,
+    spec::{SentenceId, Statement},
     text::keyword::Level,
     trace::{
         Trace,
-        coverage::{State, Tally},
+        coverage::{Corpus, State, Tally},
     },
 };
 
 #[derive(Serialize)]
 pub(crate) struct Record {
+    /// What `fix --at` takes.
+    id: String,
     url: String,
-    level: Level,
+    /// None for a sentence without a keyword, which only `find` lists.
+    level: Option<Level>,
     text: String,
     state: State,
     /// Check ids; an exclusion is named by its file and line.
@@ -27,24 +31,33 @@ pub(crate) struct Record {
 }
 
 impl Record {
-    pub(crate) fn new(trace: &Trace, statement: Statement) -> Self {
+    pub(crate) fn new(trace: &Trace, id: SentenceId) -> Self {
+        let spec = &trace.spec;
         Self {
-            url: trace.spec.url_of(statement.id),
-            level: statement.level,
-            text: statement.text(&trace.spec),
-            state: trace.state_of(statement),
-            rows: trace.rows_on(statement.id).map(|row| row.label()).collect(),
+            id: spec.name_of(id),
+            url: spec.url_of(id),
+            level: spec[id].level,
+            text: spec.page(id.page).statement_text(id.index),
+            state: trace.state_of(id),
+            rows: trace.rows_on(id).map(|row| row.label()).collect(),
         }
+    }
+
+    fn level_name(&self) -> &'static str {
+        self.level.map_or("", Level::name)
     }
 }
 
 pub(crate) fn records(trace: &Trace, statements: &[Statement]) -> Vec<Record> {
-    statements.iter().map(|&statement| Record::new(trace, statement)).collect()
+    statements.par_iter().map(|statement| Record::new(trace, statement.id)).collect()
 }
 
 pub(crate) fn csv(trace: &Trace, statements: &[Statement]) -> String {
-    let header = ["url", "level", "text", "state", "rows"].map(str::to_owned).into();
-    let cells = |r: Record| vec![r.url, r.level.name().to_owned(), r.text, r.state.name().to_owned(), r.rows.join(" ")];
+    let header = ["url", "level", "text", "state", "rows", "id"].map(str::to_owned).into();
+    let cells = |r: Record| {
+        let level = r.level_name().to_owned();
+        vec![r.url, level, r.text, r.state.name().to_owned(), r.rows.join(" "), r.id]
+    };
     escape::csv(std::iter::once(header).chain(records(trace, statements).into_iter().map(cells)))
 }
 
@@ -54,14 +67,36 @@ pub(crate) fn document(trace: &Trace, statements: &[Statement]) -> Document {
         let share = with_row(&trace.tally(on_page.iter().copied()));
         let heading =
             Line::from(&trace.spec[on_page[0].id.page].url).toned(Tone::Faint, format!("  {share} with a row"));
-        document.section(heading, on_page.iter().map(|&statement| entry(Record::new(trace, statement))));
+        document.section(heading, on_page.iter().map(|&statement| entry(Record::new(trace, statement.id))));
     }
-    let tally = trace.tally(statements.iter().copied());
-    let states = State::OF_STATEMENTS.map(|state| format!("{} {}", tally.of(state), state.name()));
-    document.paragraph(
-        Line::new(Tone::Strong, with_row(&tally)).text(format!(" MUSTs and SHOULDs have a row: {}", states.join(", "))),
-    );
+    let mut pages: Vec<_> = statements.iter().map(|statement| statement.id.page).collect();
+    pages.dedup();
+    let total = |corpus: &Corpus| {
+        let tally =
+            trace.tally(statements.iter().copied().filter(|each| corpus.pages.binary_search(&each.id.page).is_ok()));
+        let states = State::OF_STATEMENTS.map(|state| format!("{} {}", tally.of(state), state.name()));
+        Line::new(Tone::Strong, with_row(&tally)).text(format!(
+            " MUSTs and SHOULDs in {} have a row: {}",
+            corpus.name,
+            states.join(", ")
+        ))
+    };
+    trace.corpora(pages).iter().for_each(|corpus| document.paragraph(total(corpus)));
+    if statements.is_empty() {
+        document.paragraph("There is no statement here.");
+    }
     document
+}
+
+/// The sentences that `find` offers, best first.
+pub(crate) fn found(trace: &Trace, sentences: &[SentenceId]) -> impl Iterator<Item = Bullet> {
+    sentences.iter().map(|&id| {
+        let record = Record::new(trace, id);
+        let place = Line::from(" ".repeat(13)).code(&record.id).text(" ").link(&record.url);
+        let mut entry = entry(record);
+        entry.details.insert(0, place);
+        entry
+    })
 }
 
 pub(crate) fn with_row(tally: &Tally) -> Share {
@@ -70,13 +105,14 @@ pub(crate) fn with_row(tally: &Tally) -> Share {
 
 fn entry(record: Record) -> Bullet {
     let (tone, state) = match record.state {
-        State::Uncovered if !record.level.needs_row() => (Tone::Faint, "optional"),
+        State::Uncovered if record.level.is_none() => (Tone::Faint, "prose"),
+        State::Uncovered if record.level == Some(Level::May) => (Tone::Faint, "optional"),
         State::Checked => (Tone::Good, record.state.name()),
         State::Drifted => (Tone::Bad, record.state.name()),
         State::Uncovered => (Tone::Doubtful, record.state.name()),
         State::Unverified | State::Untested | State::Excluded | State::Retired => (Tone::Faint, record.state.name()),
     };
-    let line = Line::new(tone, format!("{state:<9}")).text(format!(" {:<6} {}", record.level.name(), record.text));
+    let line = Line::new(tone, format!("{state:<9}")).text(format!(" {:<6} {}", record.level_name(), record.text));
     let rows = (!record.rows.is_empty()).then(|| Line::from(" ".repeat(13)).code(record.rows.join(", ")));
     Bullet { line, details: rows.into_iter().collect() }
 }

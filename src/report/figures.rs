@@ -13,6 +13,7 @@ use crate::{
     rows::Subject,
     trace::{
         Check, FileId, Trace, TracedRow,
+        coverage::{Corpus, Tally},
         evidence::Implementation,
         gate::{self, Gate, Policy},
     },
@@ -41,7 +42,8 @@ impl fmt::Display for Share {
 pub(crate) struct Figures {
     pub(crate) exercised: Share,
     pub(crate) confirmed: Share,
-    pub(crate) with_row: Share,
+    /// Of the revisions and pages that rows stand in.
+    pub(crate) coverage: Vec<(Corpus, Tally)>,
     pub(crate) ready: Share,
     /// A topic has none.
     pub(crate) gates: FxHashMap<FileId, Gate>,
@@ -75,22 +77,24 @@ impl Figures {
 
         let mut ready = Share::of(gates.values().filter(|gate| gate.exemption.is_none()), Gate::is_met);
         ready.whole += without_file.iter().filter(|(_, why)| *why == NoFile::NotStarted).count();
-        let statements = trace.tally(trace.statements_on(&trace.cited_pages));
+        let count = |corpus: Corpus| {
+            let tally = trace.tally(trace.statements_on(&corpus.pages));
+            (corpus, tally)
+        };
         Self {
             exercised: Share::of(trace.rows().filter(|row| row.check().is_some()), TracedRow::is_exercised),
             confirmed: Share::of(trace.rows(), |row| !row.is_in_doubt()),
-            with_row: Share { part: statements.with_row(), whole: statements.total() },
+            coverage: trace.corpora(trace.cited_pages.iter().copied()).into_par_iter().map(count).collect(),
             ready,
             gates,
             without_file,
         }
     }
 
-    pub(crate) fn headlines(&self) -> [(String, Share); 4] {
+    pub(crate) fn headlines(&self) -> [(String, Share); 3] {
         [
             ("Checks exercised".to_owned(), self.exercised),
             ("Quotes confirmed".to_owned(), self.confirmed),
-            ("MUSTs and SHOULDs with a row".to_owned(), self.with_row),
             (format!("{PROPOSAL}s ready"), self.ready),
         ]
     }

@@ -7,9 +7,13 @@ use super::{
     escape,
 };
 use crate::{
-    edit::plan::{Action, Plan, Step},
+    edit::{
+        adoption::Adopted,
+        plan::{Action, Plan, Step},
+    },
     io::{paths, write::Edit},
-    text::count,
+    revision::Revision,
+    text::{self, count},
     trace::Trace,
 };
 
@@ -35,6 +39,7 @@ fn verbs(action: Action) -> [&'static str; 3] {
         Action::Confirm => ["confirm", "Confirmed", "Would confirm"],
         Action::Accept => ["accept", "Accepted", "Would accept"],
         Action::Retire => ["retire", "Retired", "Would retire"],
+        Action::Adopt => ["adopt", "Adopted", "Would adopt"],
     }
 }
 
@@ -42,11 +47,23 @@ pub(crate) fn done(action: Action) -> &'static str {
     verbs(action)[1]
 }
 
+fn given_up<'a>(trace: &'a Trace, step: &Step) -> Vec<&'a Revision> {
+    let entry = step.entry.as_ref().filter(|_| step.action != Action::Repair);
+    entry
+        .map(|entry| trace.row(step.row).revisions_lost_by(entry.seen.as_ref().map(|seen| &seen.reading)))
+        .unwrap_or_default()
+}
+
 pub(crate) fn document(trace: &Trace, plan: &Plan, is_dry_run: bool) -> Document {
     let mut document = Document::default();
     let verb = |action| verbs(action)[1 + usize::from(is_dry_run)];
     let (repairs, decisions): (Vec<&Step>, Vec<&Step>) =
         plan.steps.iter().partition(|step| step.action == Action::Repair);
+    if let Some(Adopted { check, text, url, file }) = &plan.adopted {
+        document.heading(Line::from(verb(Action::Adopt)).text(" ").code(check).text(format!(" into {file}")));
+        document
+            .list([("text: ", text), ("url:  ", url)].map(|(label, text)| Line::new(Tone::Faint, label).text(text)));
+    }
     for step in &decisions {
         document.heading(Line::from(verb(step.action)).text(" ").code(trace.row(step.row).name()));
         let on =
@@ -57,17 +74,22 @@ pub(crate) fn document(trace: &Trace, plan: &Plan, is_dry_run: bool) -> Document
         document.list(
             on.filter(|_| step.repair.text.is_none())
                 .chain(changes)
+                .chain(
+                    Some(given_up(trace, step))
+                        .filter(|lost| !lost.is_empty())
+                        .map(|lost| ("no longer green in: ", text::join(&lost))),
+                )
                 .map(|(label, text)| Line::new(Tone::Faint, label).text(text)),
         );
     }
     let mut done = Vec::new();
-    if !repairs.is_empty() || decisions.is_empty() {
+    if !repairs.is_empty() || (decisions.is_empty() && plan.adopted.is_none()) {
         let changed: Vec<_> = repairs.iter().filter(|step| step.changes_row()).map(|step| step.row.file).collect();
         done.push(format!(
             "{} {} in {}.",
             verb(Action::Repair),
             count(changed.len(), "row"),
-            count(changed.chunk_by(|a, b| a == b).count(), "file")
+            count(plan.edits.iter().filter(|edit| edit.path != trace.lock.path).count(), "file")
         ));
     }
     let [add, drop] = if is_dry_run { ["Would add", "Would drop"] } else { ["Added", "Dropped"] };
@@ -114,6 +136,8 @@ struct RowJson<'a> {
     action: &'static str,
     text: Option<&'a str>,
     url: Option<&'a str>,
+    #[serde(rename = "givesUp")]
+    gives_up: Vec<&'a Revision>,
 }
 
 #[derive(Serialize)]
@@ -130,10 +154,18 @@ pub(crate) fn json<'a>(trace: &'a Trace, plan: &'a Plan, dry_run: bool) -> impl 
         action: verbs(step.action)[0],
         text: step.repair.text.as_deref(),
         url: step.repair.url.as_deref(),
+        gives_up: given_up(trace, step),
     };
+    let adopted = plan.adopted.iter().map(|Adopted { check, text, url, .. }| RowJson {
+        row: check,
+        action: verbs(Action::Adopt)[0],
+        text: Some(text),
+        url: Some(url),
+        gives_up: Vec::new(),
+    });
     FixJson {
         dry_run,
-        rows: done.map(row).collect(),
+        rows: done.map(row).chain(adopted).collect(),
         left: plan
             .steps
             .iter()

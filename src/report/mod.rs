@@ -6,6 +6,7 @@ pub(crate) mod diff;
 pub(crate) mod document;
 pub(crate) mod escape;
 pub(crate) mod figures;
+pub(crate) mod find;
 pub(crate) mod findings;
 pub(crate) mod fix;
 pub(crate) mod gate;

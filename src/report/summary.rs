@@ -1,6 +1,7 @@
 //! The one screen that `build` ends with.
 
 use super::{
+    coverage::with_row,
     document::{Document, Line, Tone},
     figures::{Figures, Verdicts},
     score,
@@ -9,7 +10,11 @@ use crate::{
     edit::review,
     results::Verdict,
     text::count,
-    trace::{Standing, Trace, TracedRow, evidence::Implementation},
+    trace::{
+        Standing, Trace, TracedRow,
+        coverage::{Corpus, State, Tally},
+        evidence::Implementation,
+    },
 };
 
 const MOST_IMPLEMENTATIONS: usize = 6;
@@ -63,9 +68,13 @@ pub(crate) fn document(trace: &Trace, figures: &Figures) -> Document {
         quotes.collect::<Vec<_>>().join(", ")
     };
     table[1].push(Line::new(Tone::Faint, quotes));
+    let covered = |(corpus, tally): &(Corpus, Tally)| {
+        let checked = Line::new(Tone::Faint, format!("{} checked", tally.of(State::Checked)));
+        vec![format!("With a row in {}", corpus.name).into(), Line::new(Tone::Strong, with_row(tally)), checked]
+    };
+    table.extend(figures.coverage.iter().map(covered));
     document.table(table);
-
-    let open = review::queue(trace);
+    let open = review::open_rows(trace);
     if !open.is_empty() {
         document.heading(
             Line::default()

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
 
 use super::{Field, RequirementFile, Role, Row, Subject};
 use crate::{
@@ -45,7 +44,6 @@ pub(super) fn within_file(file: &RequirementFile) -> Vec<Finding> {
             );
         }
     }
-    findings.extend(repeated_checks(file));
     findings.extend(unlinked_issues(file));
     findings
 }
@@ -84,20 +82,6 @@ fn issue_only_in_reason(row: &Row) -> Option<(&str, &Field)> {
         numbered(word, "/issues/") || (numbered(word, "#") && words[at.saturating_sub(3)..at].iter().any(announces))
     };
     words.iter().enumerate().find(names_issue).map(|(_, word)| (*word, reason))
-}
-
-fn repeated_checks(file: &RequirementFile) -> Vec<Finding> {
-    let mut first_lines = FxHashMap::default();
-    let repeats = file.rows.iter().filter_map(Row::check_field).filter_map(|check| {
-        let Some(first) = first_lines.get(&check.value) else {
-            first_lines.insert(&check.value, file.source.line(check.span.start));
-            return None;
-        };
-        let message = format!("`{}` is already declared on line {first}", check.value);
-        let finding = Finding::new(Code::DuplicateCheck, file.source.place(&check.span), message);
-        Some(finding.help("both rows get the same verdicts; give each rule its own id to tell them apart"))
-    });
-    repeats.collect()
 }
 
 /// `files` are sorted by subject.

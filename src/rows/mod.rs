@@ -11,7 +11,7 @@ use std::{fmt, ops::Range, path::PathBuf};
 pub(crate) use folder::{Parsed, read_folder};
 
 use crate::{
-    conventions::PROPOSAL,
+    conventions::{self, PREFIX, PROPOSAL},
     ids::{CheckId, ProposalId},
     revision::Revision,
     source::{Place, Source},
@@ -25,6 +25,25 @@ pub(crate) enum Subject {
 }
 
 impl Subject {
+    /// A proposal's number, or else a topic.
+    pub(crate) fn named(name: &str) -> Self {
+        conventions::proposal_named(name).map_or_else(|| Self::Topic(name.trim().to_owned()), Self::Proposal)
+    }
+
+    /// What its file's name and its ids start with.
+    pub(crate) fn stem(&self) -> String {
+        let name = match self {
+            Self::Proposal(number) => return format!("{PREFIX}{number}"),
+            Self::Topic(name) => name.to_lowercase(),
+        };
+        let words: Vec<&str> = name.split(|gap: char| !gap.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        if words.is_empty() { "topic".to_owned() } else { words.join("-") }
+    }
+
+    pub(crate) fn file_name(&self) -> String {
+        format!("{}.yaml", self.stem())
+    }
+
     pub(crate) fn proposal(&self) -> Option<ProposalId> {
         if let Self::Proposal(number) = self { Some(*number) } else { None }
     }
@@ -59,6 +78,8 @@ pub(crate) struct Field<T = String> {
 
 #[derive(Debug)]
 pub(crate) struct Row {
+    /// The number of its entry in the file. The rows of a `check` list share one.
+    pub(crate) node: usize,
     pub(crate) span: Range<usize>,
     pub(crate) role: Role,
     pub(crate) text: Option<Field>,

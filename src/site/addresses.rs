@@ -7,7 +7,7 @@ use crate::{
     conventions::REVISIONS_FOLDER,
     memo::Digest,
     rows::Subject,
-    spec::{self, PageFileId, PageId, SentenceId, Spec},
+    spec::{self, PageFileId, PageId, SentenceId, Spec, Statement},
     trace::{FileId, RowId, Trace},
 };
 
@@ -149,10 +149,10 @@ fn fingerprint(text: &str) -> String {
 fn statement_anchors(spec: &Spec, id: PageId) -> Vec<(usize, String)> {
     let page = spec.page(id);
     let mut seen: FxHashMap<String, usize> = FxHashMap::default();
-    let anchor = |(index, _)| {
+    let anchor = |Statement { id: SentenceId { index, .. }, .. }| {
         let print = fingerprint(page.words_of(index));
         let times = *seen.entry(print.clone()).and_modify(|times| *times += 1).or_insert(1);
         (index, if times == 1 { format!("s-{print}") } else { format!("s-{print}-{times}") })
     };
-    page.statements().map(anchor).collect()
+    Statement::all_on(spec, id).map(anchor).collect()
 }

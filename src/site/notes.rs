@@ -19,7 +19,7 @@ const REASON_CHARS: usize = 110;
 
 /// The state, except that a MAY without a row lacks nothing.
 pub(super) fn state_class(trace: &Trace, statement: Statement) -> &'static str {
-    match trace.state_of(statement) {
+    match trace.state_of(statement.id) {
         State::Uncovered if !statement.level.needs_row() => "optional",
         state => state.name(),
     }
@@ -54,7 +54,7 @@ pub(super) fn close_mark(noted: &[Statement], statement: Statement, html: &mut S
 pub(super) fn write(site: &Site, noted: &[Statement], html: &mut String) {
     html.push_str("<div class=\"notes\">");
     for (at, &statement) in noted.iter().enumerate() {
-        let state = site.trace.state_of(statement);
+        let state = site.trace.state_of(statement.id);
         html.extend([
             "<div class=\"note ",
             state.name(),
@@ -68,7 +68,7 @@ pub(super) fn write(site: &Site, noted: &[Statement], html: &mut String) {
         html.extend([statement.level.name(), "</a> "]);
         if state == State::Uncovered {
             html.push_str("<details><summary>no row</summary><pre>");
-            escape(&draft::loose_row(&site.trace.spec, statement.id), html);
+            escape(&draft::loose_rows(&site.trace.spec, &[statement.id], &Default::default())[0], html);
             html.push_str("</pre></details>");
         } else {
             html.extend(["<span class=\"state ", state.name(), "\">", state.name(), "</span>"]);

@@ -76,7 +76,7 @@ fn concerns(site: &Site) -> Vec<Value> {
         )
     };
     let untested = figures.exercised.whole - figures.exercised.part;
-    let uncovered = figures.with_row.whole - figures.with_row.part;
+    let uncovered = figures.coverage.first().map_or(0, |(_, tally)| tally.total() - tally.with_row());
 
     let all = [
         ("fail", "implementation", "without results", each("", &|each| usize::from(!each.has_results))),

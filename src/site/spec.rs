@@ -93,6 +93,6 @@ pub(super) fn write_index(site: &Site) -> Result<()> {
         context! { name => name(&pages[0]), pages => pages.iter().map(line).collect::<Value>(), ..figures(trace.tally(trace.statements_on(pages))) }
     };
     Paged { stem: "spec/index", template: "spec-index.html", items: &pages, size: PAGES_TO_AN_INDEX }.write(site, |pages| {
-        context! { share => Serde(site.content.figures.with_row), groups => pages.chunk_by(|a, b| name(a) == name(b)).map(group).collect::<Value>() }
+        context! { share => Serde(site.content.figures.coverage.first().map(|(_, tally)| with_row(tally))), groups => pages.chunk_by(|a, b| name(a) == name(b)).map(group).collect::<Value>() }
     })
 }

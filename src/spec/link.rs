@@ -47,6 +47,13 @@ pub(crate) struct Target {
     was_redirected: bool,
 }
 
+impl Target {
+    pub(crate) fn of_page(spec: &Spec, page: PageId) -> Self {
+        let (area, route) = (Some(spec[page].area), spec[page].route.clone());
+        Self { link: Link::Ok, page: Some(page), section: Some(0), area, route, ..Self::default() }
+    }
+}
+
 impl Spec {
     /// Whether a sentence is in the scope that a link cites.
     pub(crate) fn reaches(&self, target: &Target, id: SentenceId) -> bool {
@@ -218,7 +225,7 @@ fn clean_path(path: &str) -> Option<String> {
     Some(segments.join("/"))
 }
 
-pub(super) fn page_url(site: &str, path: &str) -> String {
+pub(crate) fn page_url(site: &str, path: &str) -> String {
     const RESERVED: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'#').add(b'%').add(b'<').add(b'>').add(b'?');
     if path.is_empty() { site.to_owned() } else { format!("{site}/{}", utf8_percent_encode(path, RESERVED)) }
 }

@@ -10,6 +10,7 @@ mod proposal;
 mod quoting;
 mod reading;
 mod redirects;
+mod repeats;
 mod slug;
 mod statements;
 
@@ -20,7 +21,7 @@ use std::{
 };
 
 pub(crate) use content::Content;
-pub(crate) use link::{Link, Target, is_web_url, with_anchor};
+pub(crate) use link::{Link, Target, is_web_url, page_url, with_anchor};
 use mount::Mount;
 pub(crate) use mount::{Mapping, route_of};
 use page::{Page, Sentence};

@@ -19,6 +19,11 @@ pub(crate) fn names_history(title: &str) -> bool {
 }
 
 impl Page {
+    /// `name` is the last part of its route.
+    pub(super) fn is_history(&self, name: &str) -> bool {
+        names_history(name) || self.title.as_deref().is_some_and(names_history)
+    }
+
     /// Whether a sentence is prose that binds. History does only for a row that links that very page or section.
     ///
     /// `name` is the last part of the page's route. `cited` is the section that the row links, if it links this page.
@@ -28,7 +33,7 @@ impl Page {
             |cited: usize| self.sections[cited].is_history && self.sections[cited].sentences.contains(&index);
         if matches!(sentence.kind, Kind::Code | Kind::Heading) {
             false
-        } else if names_history(name) || self.title.as_deref().is_some_and(names_history) {
+        } else if self.is_history(name) {
             cited.is_some()
         } else {
             !self.sections[sentence.section()].is_history || cited.is_some_and(is_cited)

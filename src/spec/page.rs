@@ -31,6 +31,8 @@ pub(crate) struct Page {
     pub(crate) anchors: FxHashMap<String, usize>,
     /// The sentences by a hash of their words, once that was needed.
     pub(super) wordings: OnceLock<Vec<(u64, u32)>>,
+    /// For each sentence, its place among those with its words and its reading.
+    pub(super) twin_numbers: OnceLock<Vec<u32>>,
 }
 
 #[derive(Debug, Default)]
@@ -179,6 +181,7 @@ impl Default for Page {
             sections: vec![Section::default()],
             anchors: FxHashMap::default(),
             wordings: OnceLock::new(),
+            twin_numbers: OnceLock::new(),
         }
     }
 }
@@ -226,10 +229,6 @@ impl Page {
         same.filter(move |&at| self.words_of(at) == words)
     }
 
-    pub(super) fn earlier_twins(&self, index: usize) -> impl Iterator<Item = usize> {
-        self.sentences_with(self.words_of(index)).take_while(move |&other| other < index)
-    }
-
     /// The first sentence of each bullet under a lead-in.
     pub(crate) fn bullets_of(&self, lead_in: usize) -> impl Iterator<Item = usize> {
         (lead_in + 1..=self.sentences[lead_in].last_bullet as usize).filter(move |&index| {
@@ -262,10 +261,6 @@ impl Page {
     /// Those of them that stand before it, and its lead-in.
     pub(crate) fn neighbours_of(&self, index: usize) -> impl Iterator<Item = usize> {
         self.unit_of(index).filter(move |&at| at < index).chain(self.sentences[index].lead_in())
-    }
-
-    pub(crate) fn statements(&self) -> impl Iterator<Item = (usize, Level)> {
-        self.sentences.iter().enumerate().filter_map(|(index, sentence)| Some((index, sentence.level?)))
     }
 
     /// The id that leads to a section. Where something earlier has the same id, that of a section around it.

@@ -3,6 +3,7 @@
 //! For the bullet "empty frames" under "This applies to UDP. A relay MUST drop:" that is the paragraph and the bullet,
 //! and no other bullet. For the lead-in alone, it is the paragraph and the whole list.
 
+use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
 use super::{SentenceId, Spec, page::Page};
@@ -163,10 +164,21 @@ impl Spec {
     /// Where a page has the same sentence in the same reading again, the later ones end in `-2`, `-3` and so on.
     pub(crate) fn name_of(&self, id: SentenceId) -> String {
         let (page, stem) = (self.page(id.page), self.stem_of(id));
-        let is_twin = |&index: &usize| self.stem_of(SentenceId { index, ..id }) == stem;
-        match page.earlier_twins(id.index).filter(is_twin).count() {
-            0 => stem,
-            earlier => format!("{stem}-{}", earlier + 1),
+        let number_all = || {
+            let mut seen: FxHashMap<String, u32> = FxHashMap::default();
+            let number = |index| {
+                let has_twin = page.sentences_with(page.words_of(index)).nth(1).is_some();
+                if !has_twin {
+                    return 1;
+                }
+                *seen.entry(self.stem_of(SentenceId { index, ..id })).and_modify(|count| *count += 1).or_insert(1)
+            };
+            (0..page.sentences.len()).map(number).collect()
+        };
+        let is_first = page.sentences_with(page.words_of(id.index)).next() == Some(id.index);
+        match if is_first { 1 } else { page.twin_numbers.get_or_init(number_all)[id.index] } {
+            1 => stem,
+            number => format!("{stem}-{number}"),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Which sentences are normative statements, and how each reads on its own.
 
 use super::{
-    PageId, SentenceId, Spec,
+    PageFileId, PageId, SentenceId, Spec,
     page::{Kind, Page},
 };
 use crate::{
@@ -24,34 +24,53 @@ pub(crate) struct Statement {
 
 impl Statement {
     pub(crate) fn all_on(spec: &Spec, page: PageId) -> impl Iterator<Item = Self> {
-        spec.page(page).statements().map(move |(index, level)| Self { id: SentenceId { page, index }, level })
+        Self::all_in(spec, page, 0)
     }
 
-    /// Those in a section and its subsections.
+    /// Those in a section and its subsections. A changelog has none, and a repeat in a reference is none.
     pub(crate) fn all_in(spec: &Spec, page: PageId, section: usize) -> impl Iterator<Item = Self> {
-        let sentences = spec.page(page).sections[section].sentences.clone();
-        sentences.filter_map(move |index| {
-            Some(Self { id: SentenceId { page, index }, level: spec.page(page).sentences[index].level? })
-        })
+        let (parsed, is_reference) = (spec.page(page), spec.is_reference(page));
+        let sentences = if spec.is_changelog(page) { 0..0 } else { parsed.sections[section].sentences.clone() };
+        let all = sentences.filter_map(move |index| {
+            Some(Self { id: SentenceId { page, index }, level: parsed.sentences[index].level? })
+        });
+        all.filter(move |each| !is_reference || spec.original_of(each.id) == each.id)
     }
 
-    /// Those on the pages whose URL or route starts so, or else in the section that it links.
     pub(crate) fn all_under(spec: &Spec, prefix: &str) -> Result<Vec<Self>> {
-        let path = prefix.trim_matches('/');
-        let pages = spec
-            .read_all(spec.files().filter(|&id| spec[id].url.starts_with(path) || spec[id].route.starts_with(path)))?;
-        if !pages.is_empty() {
-            return Ok(pages.into_iter().flat_map(|page| Self::all_on(spec, page)).collect());
-        }
-        let target = spec.resolve(&spec.absolute_url(prefix))?;
-        match target.page.zip(target.section) {
-            Some((page, section)) => Ok(Self::all_in(spec, page, section).collect()),
-            None => Err(Error::CannotRun(format!("the spec has no page or section at {prefix}"))),
-        }
+        Ok(spec
+            .sections_under(prefix)?
+            .into_iter()
+            .flat_map(|(page, section)| Self::all_in(spec, page, section))
+            .collect())
     }
 
     pub(crate) fn text(self, spec: &Spec) -> String {
         spec.page(self.id.page).statement_text(self.id.index)
+    }
+}
+
+impl Spec {
+    /// The page that a URL or route names, with those under it, or else the pages that start so, or else one section.
+    pub(crate) fn sections_under(&self, prefix: &str) -> Result<Vec<(PageId, usize)>> {
+        let (path, target) = (prefix.trim_matches('/'), self.resolve(&self.absolute_url(prefix))?);
+        let is_under = |&id: &PageFileId| match target.page {
+            _ if target.anchor.is_some() => false,
+            Some(page) if !path.is_empty() => {
+                let rest =
+                    self[id].route.strip_prefix(&self[page].route).filter(|_| self[id].mount == self[page].mount);
+                rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/') || self[page].route.is_empty())
+            }
+            _ => self[id].url.starts_with(path) || self[id].route.starts_with(path),
+        };
+        let pages = self.read_all(self.files().filter(is_under))?;
+        match target.page.zip(target.section) {
+            _ if !pages.is_empty() => Ok(pages.into_iter().map(|page| (page, 0)).collect()),
+            Some(section) => Ok(vec![section]),
+            None => {
+                Err(Error::CannotRun(format!("the spec has no page or section at {prefix} ({})", target.link.name())))
+            }
+        }
     }
 }
 

@@ -15,3 +15,8 @@ pub(crate) fn named_by(word: &str) -> Option<&'static str> {
 pub(crate) fn differ(one: &str, other: &str) -> bool {
     named_by(one).zip(named_by(other)).is_some_and(|(one, other)| one != other)
 }
+
+/// Whether one is the client and the other the server.
+pub(crate) fn are_counterparts(one: &str, other: &str) -> bool {
+    matches!((one, other), ("client", "server") | ("server", "client"))
+}

@@ -8,6 +8,7 @@ use super::{
     evidence::{Evidence, Implementation, Runs},
 };
 use crate::{
+    code::Mention,
     ids::CheckId,
     results::{Label, Scenario, SpecReference, Verdict},
     text::keyword::Level,
@@ -114,6 +115,11 @@ impl<'a> Check<'a> {
 
     pub(crate) fn scenario_names(self) -> Vec<String> {
         self.scenarios().into_iter().map(Scenario::to_string).collect()
+    }
+
+    /// Where the id is written.
+    pub(crate) fn source(self) -> Option<Mention<'a>> {
+        self.trace.written.get(self.id).map(|&spot| self.trace.code.mention(spot))
     }
 
     fn labels(self) -> impl Iterator<Item = &'a Label> {

@@ -1,11 +1,14 @@
 //! The spec's statements, and what the rows make of each.
 
+use std::{cmp::Reverse, collections::BTreeMap};
+
 use serde::Serialize;
 
 use super::{Standing, Trace, TracedRow};
 use crate::{
+    conventions::PROPOSAL,
     locate::Location,
-    spec::{PageId, Spec, Statement},
+    spec::{AreaKind, PageId, SentenceId, Spec, Statement},
     text::keyword,
 };
 
@@ -61,11 +64,18 @@ impl Statement {
         let normal = spec.page(self.id.page).words_of(self.id.index);
         let rules: Vec<usize> =
             keyword::with_offsets(normal).filter(|(_, keyword)| keyword.level.needs_row()).map(|(at, _)| at).collect();
-        let reaches =
-            |row: &Location, at: usize| row.quoted.iter().any(|(id, words)| *id == self.id && words.contains(&at));
+        let reaches = |row: &Location, at: usize| {
+            row.quoted.iter().any(|(id, words)| words.contains(&at) && spec.page(id.page).words_of(id.index) == normal)
+        };
         rows.clone().next().is_some()
             && (rules.len() < 2 || rules.iter().all(|&at| rows.clone().any(|row| reaches(row, at))))
     }
+}
+
+/// Pages whose statements may be counted together. Revisions repeat each other, so they never are.
+pub(crate) struct Corpus {
+    pub(crate) name: String,
+    pub(crate) pages: Vec<PageId>,
 }
 
 /// How many rows, or MUST and SHOULD statements, are in each state.
@@ -110,8 +120,8 @@ impl TracedRow<'_> {
 }
 
 impl Trace {
-    pub(crate) fn state_of(&self, statement: Statement) -> State {
-        self.rows_on(statement.id).map(TracedRow::state).min().unwrap_or(State::Uncovered)
+    pub(crate) fn state_of(&self, sentence: SentenceId) -> State {
+        self.rows_on(sentence).map(TracedRow::state).min().unwrap_or(State::Uncovered)
     }
 
     /// Whether rows stand on a statement, and leave one of its rules out.
@@ -124,8 +134,25 @@ impl Trace {
         pages.iter().flat_map(|&page| Statement::all_on(&self.spec, page))
     }
 
+    /// Some pages, in groups that are counted apart: each revision, newest first, and then the others.
+    pub(crate) fn corpora(&self, pages: impl IntoIterator<Item = PageId>) -> Vec<Corpus> {
+        let spec = &self.spec;
+        let mut groups: BTreeMap<_, Corpus> = BTreeMap::new();
+        for page in pages {
+            let area = spec.area_of(page);
+            let (rank, own, name) = match &area.kind {
+                AreaKind::Revision(name) => (0, Some(Reverse(spec[page].area)), name.to_string()),
+                AreaKind::Folder => (1, None, "the spec".to_owned()),
+                AreaKind::Proposal(_) => (2, None, format!("the {PROPOSAL}s")),
+                AreaKind::Aside => (3, None, "other pages".to_owned()),
+            };
+            groups.entry((rank, own)).or_insert(Corpus { name, pages: Vec::new() }).pages.push(page);
+        }
+        groups.into_values().collect()
+    }
+
     /// MAY needs no row, so it is left out.
     pub(crate) fn tally(&self, statements: impl IntoIterator<Item = Statement>) -> Tally {
-        statements.into_iter().filter(|statement| statement.level.needs_row()).map(|s| self.state_of(s)).collect()
+        statements.into_iter().filter(|statement| statement.level.needs_row()).map(|s| self.state_of(s.id)).collect()
     }
 }

@@ -68,6 +68,8 @@ pub(crate) struct TestPattern {
 /// An implementation's inputs, as they were read.
 pub(crate) struct Submission {
     pub(crate) profile: Profile,
+    /// What messages call its results.
+    pub(crate) origin: String,
     /// Each with the revision that the config gives it.
     pub(crate) results: Vec<(Option<Revision>, Arc<Results>)>,
     /// Whether some of its result files were passed over, so that a failure may be unknown.
@@ -88,6 +90,7 @@ pub(crate) struct Implementation {
     pub(crate) source: Option<String>,
     pub(crate) claims: Claims,
     pub(crate) place: Place,
+    pub(super) origin: String,
     pub(crate) has_results: bool,
     /// Whether some of its result files were passed over, so that a failure may be unknown.
     pub(crate) has_unread_results: bool,
@@ -156,7 +159,10 @@ impl Evidence {
 type Outcomes = FxHashMap<CheckId, BTreeMap<Trial, Outcome>>;
 
 impl Implementation {
-    pub(super) fn new(Submission { profile, results, is_partial, baseline }: Submission, frame: &Frame) -> Self {
+    pub(super) fn new(
+        Submission { profile, origin, results, is_partial, baseline }: Submission,
+        frame: &Frame,
+    ) -> Self {
         let has_results = results.iter().any(|(_, results)| !results.is_empty());
         let (mut outcomes, mut trials) = (Outcomes::default(), BTreeMap::<Trial, TrialRuns>::new());
         let mut tests = Vec::new();
@@ -199,6 +205,7 @@ impl Implementation {
             source: profile.source,
             claims: profile.claims,
             place: profile.place,
+            origin,
             has_results,
             has_unread_results: is_partial,
             has_baseline: baseline.is_some(),

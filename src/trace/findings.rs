@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Drift, FileId, Standing, Trace, TracedRow, evidence::Implementation};
+use super::{Check, Drift, FileId, Standing, Trace, TracedRow, evidence::Implementation};
 use crate::{
     conventions::proposal_of_check,
     finding::{AboutRow, Code, Finding, Repair, Severity},
@@ -16,11 +16,14 @@ use crate::{
     rows::{self, Subject},
     source::Place,
     spec::{AreaKind, Link},
-    text,
+    text::{self, words},
 };
 
 /// The findings about one row's place in the spec.
 pub(crate) fn drift(row: TracedRow) -> Vec<Finding> {
+    if !row.speaks_for_quote() {
+        return Vec::new();
+    }
     let missing = row.missing_revisions();
     let not_in_revision = (!missing.is_empty() && row.location.quote != QuoteState::Gone).then(|| {
         let message = format!("the quote does not stand word for word in {}", text::join(&missing));
@@ -37,7 +40,7 @@ pub(crate) fn drift(row: TracedRow) -> Vec<Finding> {
 pub(crate) fn others(trace: &Trace) -> Vec<Finding> {
     let mut findings: Vec<Finding> = trace.par_files().flat_map_iter(|file| unchecked(trace, file)).collect();
     findings.extend(near_misses(trace).into_iter().chain(not_locked(trace)));
-    findings.extend(unknown_revisions(trace));
+    findings.extend(unknown_revisions(trace).into_iter().chain(trace.checks().flat_map(repeats)));
     findings.extend(trace.implementations.iter().flat_map(|implementation| implementation.findings.clone()));
     findings
 }
@@ -124,6 +127,20 @@ pub(crate) fn link_problem(row: TracedRow) -> Option<String> {
             ))
         }
     }
+}
+
+/// One id may serve several rules, but not one rule twice.
+fn repeats(check: Check) -> Vec<Finding> {
+    let mut first = FxHashMap::default();
+    let report = |row: TracedRow| {
+        let words = row.location.quoted.is_empty().then(|| (words::normal(row.text()), row.url().map(str::to_owned)));
+        let origin = first.entry((row.location.quoted.clone(), words)).or_insert(row.id);
+        let message =
+            format!("`{}` is already declared for this sentence at {}", check.id, row.trace.row(*origin).origin());
+        let place = row.file.source.place(&row.row.check_field().filter(|_| *origin != row.id)?.span);
+        Some(Finding::new(Code::DuplicateCheck, place, message).help("remove one of the two rows"))
+    };
+    if check.rows().count() > 1 { check.rows().filter_map(report).collect() } else { Vec::new() }
 }
 
 /// One note for all the confirmed rows that a change to the spec could still pass unseen.

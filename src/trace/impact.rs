@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Drift, Standing, Trace, TracedRow, pairing};
+use super::{Drift, Standing, Trace, TracedRow};
 use crate::{
     error::Result,
-    locate::{Memory, QuoteState},
-    spec::{AreaId, AreaKind, PageId, Spec, Statement},
+    locate::{Location, Locator, Memory, Query, QuoteState},
+    revision::Revision,
+    spec::{AreaId, AreaKind, PageId, SentenceId, Spec, Statement},
 };
 
 /// Worst first.
@@ -24,21 +26,50 @@ pub(crate) enum Effect {
 pub(crate) struct News<'a> {
     pub(crate) effect: Effect,
     pub(crate) before: TracedRow<'a>,
-    pub(crate) after: TracedRow<'a>,
+    row: TracedRow<'a>,
+    /// Where it stands now, when the news is from a revision that it does not link.
+    elsewhere: Option<Location>,
 }
 
-/// The rows whose link, place, reading or drift differs between the two sides.
-pub(crate) fn affected_rows<'a>(old: &'a Trace, new: &'a Trace) -> Vec<News<'a>> {
-    let mut news = Vec::new();
-    for (file, old_file) in new.files().filter_map(|file| Some((file, old.file_of(&new[file].subject)?))) {
-        let (before, after): (Vec<_>, Vec<_>) = (old.rows_of(old_file).collect(), new.rows_of(file).collect());
-        let identities = |rows: &[TracedRow<'a>]| rows.iter().map(|row| (row.check(), row.text())).collect::<Vec<_>>();
-        let partners = pairing::pair(&identities(&before), &identities(&after));
-        let pairs = after.iter().zip(partners).filter_map(|(&after, partner)| Some((before[partner?], after)));
-        news.extend(pairs.filter_map(|(before, after)| Some(News { effect: effect(before, after)?, before, after })));
+impl News<'_> {
+    pub(crate) fn after(&self) -> TracedRow<'_> {
+        self.elsewhere.as_ref().map_or(self.row, |location| self.row.at(location))
     }
+
+    /// The revision that changed, unless that is the one that the row links.
+    pub(crate) fn other_revision(&self) -> Option<&Revision> {
+        self.elsewhere.as_ref().and(self.before.revision())
+    }
+}
+
+/// The rows whose link, place, reading or drift differs between the two sides, in any revision that they stand in.
+pub(crate) fn affected_rows<'a>(old: &'a Trace, new: &'a Trace) -> Vec<News<'a>> {
+    let locators = [old, new].map(|side| Locator::new(&side.spec));
+    let of_row = |(before, row): (TracedRow<'a>, TracedRow<'a>)| {
+        let own = effect(before, row).map(|effect| News { effect, before, row, elsewhere: None });
+        own.into_iter().chain(before.echoes().filter_map(|echo| in_revision(echo, row, &locators))).collect::<Vec<_>>()
+    };
+    // Both sides have the same rows.
+    let pairs: Vec<_> = old.rows().zip(new.rows()).collect();
+    let mut news: Vec<News> = pairs.into_par_iter().flat_map_iter(of_row).collect();
     news.sort_by_key(|news| news.effect);
     news
+}
+
+/// Follows an echo into the new spec, as the lock would.
+fn in_revision<'a>(before: TracedRow<'a>, row: TracedRow<'a>, [old, new]: &[Locator; 2]) -> Option<News<'a>> {
+    let spec = &row.trace.spec;
+    let reading = before.trace.spec.reading_of(&before.location.touched);
+    let is_kept =
+        |echo: TracedRow| echo.revision() == before.revision() && spec.reading_of(&echo.location.touched) == reading;
+    let seen = (!row.echoes().any(is_kept)).then(|| old.snapshot(&before.location.touched))??;
+    let target = spec
+        .resolve(&seen.url)
+        .ok()
+        .filter(|target| target.area.is_some_and(|area| spec[area].revision() == before.revision()))?;
+    let location = new.locate(Query { text: row.text(), target, seen: Some(&seen), ..Query::default() });
+    let drift = row.at(&location).drift().filter(|_| location.memory != Memory::Same)?;
+    Some(News { effect: Effect::Drifted(drift), before, row, elsewhere: Some(location) })
 }
 
 fn effect(before: TracedRow, after: TracedRow) -> Option<Effect> {
@@ -73,7 +104,8 @@ fn effect(before: TracedRow, after: TracedRow) -> Option<Effect> {
     })
 }
 
-/// The MUST and SHOULD statements that `new` has and `old` had not. Rewrapped and moved sentences are not new.
+/// The MUST and SHOULD statements that `new` has and `old` had not. Rewrapped and moved sentences are not new, nor are
+/// repeats that follow the same words, nor what a reference only restates.
 ///
 /// It looks at the newest revision, at pages that belong to no revision or SEP, and at `also`.
 pub(crate) fn gained_statements(
@@ -93,9 +125,18 @@ pub(crate) fn gained_statements(
         let earlier = || old.areas().rfind(|&other| old[other].revision().is_some() && area.revision().is_some());
         if same.is_some() || is_current {
             let before = old.read_all(same.or_else(earlier).into_iter().flat_map(|before| old[before].files()))?;
-            gained.extend(surplus(old, before, new, new.read_all(area.files())?));
+            let mut pages = new.read_all(area.files())?;
+            pages.retain(|&page| !new.is_proposal(page) || matches!(area.kind, AreaKind::Proposal(_)));
+            gained.extend(surplus(old, before, new, pages));
         }
     }
+    let (locator, mut seen) = (Locator::new(new), FxHashSet::default());
+    let mut is_first = |id: SentenceId| {
+        let page = new.page(id.page);
+        let said = page.context_of(id.index).chain(page.unit_of(id.index).filter(|&at| at <= id.index));
+        seen.insert((new[id.page].area, said.map(|at| page.words_of(at)).collect::<Vec<_>>()))
+    };
+    gained.retain(|each| is_first(each.id) && !(new.is_reference(each.id.page) && locator.is_restatement(each.id)));
     Ok(gained)
 }
 
@@ -130,8 +171,16 @@ fn surplus(old: &Spec, old_pages: Vec<PageId>, new: &Spec, new_pages: Vec<PageId
 impl Trace {
     pub(crate) fn gained_without_row(&self, old: &Spec) -> Result<Vec<Statement>> {
         let mut gained = self.gained_since(old)?;
-        gained.retain(|each| !each.is_answered_by(&self.spec, self.rows_on(each.id).map(|row| row.location)));
+        gained.retain(|each| !each.is_answered_by(&self.spec, self.rows_on_rule(each.id).map(|row| row.location)));
         Ok(gained)
+    }
+
+    /// Those on a sentence, or on a repeat of it with the same reading.
+    pub(super) fn rows_on_rule(&self, id: SentenceId) -> impl Iterator<Item = TracedRow<'_>> + Clone {
+        let reading = self.spec.reading_of(&[id]);
+        let same: Vec<SentenceId> =
+            self.spec.copies_of(id).filter(|&other| self.spec.reading_of(&[other]) == reading).collect();
+        same.into_iter().flat_map(|id| self.rows_on(id))
     }
 
     /// What the spec gained since `old`, wherever rows look.

@@ -14,6 +14,7 @@ pub(crate) mod remedy;
 mod row;
 pub(crate) mod score;
 mod standing;
+pub(crate) mod suite_notes;
 mod test_names;
 
 use std::{
@@ -34,6 +35,7 @@ pub use standing::Standing;
 pub(crate) use standing::{Drift, Facts};
 
 use crate::{
+    code::{Codebase, Spot},
     conventions,
     error::{Error, Result},
     finding::Finding,
@@ -57,18 +59,23 @@ pub struct Trace {
     pub(crate) sets: Vec<RequirementSet>,
     /// Each id that is declared or emitted, with its rows.
     checks: BTreeMap<CheckId, Vec<RowId>>,
-    /// The revisions and pages that some row cites.
+    pub(crate) code: Codebase,
+    /// Where those ids are written in it.
+    written: FxHashMap<CheckId, Spot>,
+    /// The revisions and pages that some row cites or stands in.
     pub(crate) cited_pages: Vec<PageId>,
     /// For each file, for each row.
     placements: Vec<Vec<Placement>>,
-    rows_on: FxHashMap<SentenceId, Vec<RowId>>,
+    /// Each row with the number of its echo, unless that is where it links.
+    rows_on: FxHashMap<SentenceId, Vec<(RowId, Option<usize>)>>,
 }
 
-/// The inputs that come from running the tests.
+/// The inputs that come from the tests.
 #[derive(Default)]
 pub(crate) struct Suite {
     pub(crate) sets: Vec<RequirementSet>,
     pub(crate) submissions: Vec<Submission>,
+    pub(crate) code: Codebase,
 }
 
 impl Index<FileId> for Trace {
@@ -85,7 +92,7 @@ impl Trace {
         files: Vec<Arc<RequirementFile>>,
         lock: Arc<Lock>,
         spec: Spec,
-        Suite { sets, submissions }: Suite,
+        Suite { sets, submissions, code }: Suite,
     ) -> (Self, Vec<Finding>) {
         let placing::Placed { placements, cited_pages, errors } = placing::place(&files, &lock, &spec);
         let declared =
@@ -111,22 +118,28 @@ impl Trace {
                 checks.entry(id.clone()).or_default().push(RowId { file, row });
             }
         }
+        let spots = code.find(&checks.keys().map(CheckId::as_str).collect::<Vec<_>>());
+        let written = checks.keys().zip(spots).filter_map(|(id, spot)| Some((id.clone(), spot?))).collect();
         let mut trace = Self {
             spec,
             files,
             implementations,
             sets,
             checks,
+            code,
+            written,
             cited_pages,
             lock,
             placements,
             rows_on: FxHashMap::default(),
         };
 
-        let mut rows_on: FxHashMap<SentenceId, Vec<RowId>> = FxHashMap::default();
+        let mut rows_on: FxHashMap<SentenceId, Vec<_>> = FxHashMap::default();
         for row in trace.rows().filter(|row| !row.row.is_unkeyed()) {
-            for &sentence in row.location.covers.iter().collect::<FxHashSet<_>>() {
-                rows_on.entry(sentence).or_default().push(row.id);
+            for (echo, seen) in [row].into_iter().chain(row.echoes()).enumerate() {
+                let covered: FxHashSet<_> =
+                    seen.location.covers.iter().flat_map(|&id| [id, trace.spec.original_of(id)]).collect();
+                covered.into_iter().for_each(|id| rows_on.entry(id).or_default().push((row.id, echo.checked_sub(1))));
             }
         }
         trace.rows_on = rows_on;
@@ -147,8 +160,8 @@ impl Trace {
     }
 
     pub(crate) fn row(&self, id: RowId) -> TracedRow<'_> {
-        let file = &self[id.file];
-        TracedRow { trace: self, id, file, row: &file.rows[id.row], location: &self.placement(id).location }
+        let (file, Placement { location, standing, .. }) = (&self[id.file], self.placement(id));
+        TracedRow { trace: self, id, file, row: &file.rows[id.row], location, standing: *standing }
     }
 
     fn placement(&self, id: RowId) -> &Placement {
@@ -166,7 +179,12 @@ impl Trace {
                 || origin.ends_with(&format!("/{name}"))
                 || names::others(row.file, row.row).any(|other| other == name)
         };
-        match self.rows().filter(fits).collect::<Vec<_>>()[..] {
+        match self
+            .rows()
+            .filter(fits)
+            .filter(|row| row.speaks_for_quote() || row.check().is_some_and(|id| **id == *name))
+            .collect::<Vec<_>>()[..]
+        {
             [row] => Ok(row),
             [] => {
                 let near = text::nearest(name, self.checks.keys().map(CheckId::as_str));
@@ -190,9 +208,12 @@ impl Trace {
         (0..self[file].rows.len()).map(move |row| self.row(RowId { file, row }))
     }
 
-    /// The rows that cover a sentence.
+    /// The rows that cover a sentence, each as it stands there.
     pub(crate) fn rows_on(&self, sentence: SentenceId) -> impl Iterator<Item = TracedRow<'_>> + Clone {
-        self.rows_on.get(&sentence).into_iter().flatten().map(|&id| self.row(id))
+        let seen = |&(id, echo): &(RowId, Option<usize>)| {
+            echo.map_or(self.row(id), |at| self.row(id).at(&self.placement(id).echoes[at]))
+        };
+        self.rows_on.get(&sentence).into_iter().flatten().map(seen)
     }
 
     pub(crate) fn file_of(&self, subject: &Subject) -> Option<FileId> {

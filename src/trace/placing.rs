@@ -21,6 +21,8 @@ pub(super) struct Placement {
     pub(super) name: String,
     pub(super) location: Location,
     pub(super) standing: Standing,
+    /// In the other revisions, oldest first.
+    pub(super) echoes: Vec<Location>,
     /// Its own in the lock.
     pub(super) entry: Option<usize>,
     /// Another row's, whose alarm holds for it too.
@@ -72,6 +74,12 @@ pub(super) fn place(files: &[Arc<RequirementFile>], lock: &Lock, spec: &Spec) ->
         .map(|(rows, looks)| rows.par_iter().zip(looks).map(place_row).collect())
         .collect();
     spread_alarms(&locator, lock, spec, &mut placements);
+    placements.par_iter_mut().zip(&pending).for_each(|(placements, rows)| {
+        placements
+            .par_iter_mut()
+            .zip(rows)
+            .for_each(|(each, row)| each.echoes = echoes(spec, &locator, lock, row, each));
+    });
 
     let all = || placements.iter().flatten().map(|each| &each.location);
     let searched =
@@ -81,7 +89,9 @@ pub(super) fn place(files: &[Arc<RequirementFile>], lock: &Lock, spec: &Spec) ->
     errors.dedup_by(|a, b| a.place.file == b.place.file);
 
     let reached = all().flat_map(|each| each.target.page.into_iter().chain(each.touched.iter().map(|id| id.page)));
-    let cited_pages: BTreeSet<PageId> = reached.chain(spec.read_each(files_of(spec, whole)).0).collect();
+    let echoed: BTreeSet<AreaId> =
+        placements.iter().flatten().flat_map(|each| &each.echoes).filter_map(|echo| echo.target.area).collect();
+    let cited_pages: BTreeSet<PageId> = reached.chain(spec.read_each(files_of(spec, whole.chain(&echoed))).0).collect();
     Placed { cited_pages: cited_pages.into_iter().collect(), placements, errors }
 }
 
@@ -145,12 +155,39 @@ fn placement(pending: &Pending, lock: &Lock, mut location: Location) -> Placemen
         location = Location { quote, target: location.target, revisions: location.revisions, ..Location::default() };
         standing = Standing::Retired;
     }
-    Placement { name: pending.name.clone(), location, standing, entry: pending.entry, alarmed_by: None }
+    Placement {
+        name: pending.name.clone(),
+        location,
+        standing,
+        echoes: Vec::new(),
+        entry: pending.entry,
+        alarmed_by: None,
+    }
+}
+
+fn echoes(spec: &Spec, locator: &Locator, lock: &Lock, pending: &Pending, placement: &Placement) -> Vec<Location> {
+    let own = placement
+        .entry
+        .map(|entry| &lock.entries[entry])
+        .filter(|entry| claims::has_same_spelling(entry, pending.row.text()));
+    let seen = own.and_then(|entry| entry.seen.as_ref()).filter(|_| !placement.is_fresh());
+    let stands = !matches!(placement.standing, Standing::Retired | Standing::Unchecked);
+    let found = if stands { locator.echoes(pending.row.text(), &placement.location, seen) } else { Vec::new() };
+    let meant = &pending.row.revisions;
+    let is_meant = |area: AreaId| spec[area].revision().is_some_and(|revision| meant.contains(revision));
+    found.into_iter().filter(|echo| meant.is_empty() || echo.target.area.is_some_and(is_meant)).collect()
+}
+
+impl Placement {
+    /// Whether it is confirmed by its words alone.
+    fn is_fresh(&self) -> bool {
+        self.standing == Standing::Confirmed && self.location.memory == Memory::None
+    }
 }
 
 /// Without this, trimming a quote by one word would silence its alarm.
 fn spread_alarms(locator: &Locator, lock: &Lock, spec: &Spec, placements: &mut [Vec<Placement>]) {
-    let is_fresh = |each: &Placement| each.standing == Standing::Confirmed && each.location.memory == Memory::None;
+    let is_fresh = Placement::is_fresh;
     if lock.entries.is_empty() || !placements.iter().flatten().any(is_fresh) {
         return;
     }

@@ -28,7 +28,9 @@ pub struct TracedRow<'a> {
     pub(crate) id: RowId,
     pub(crate) file: &'a RequirementFile,
     pub(crate) row: &'a Row,
+    /// Where it stands in the revision that it links, or in the one that it is seen in.
     pub(crate) location: &'a Location,
+    pub(super) standing: Standing,
 }
 
 /// A sentence of the spec that a row stands on.
@@ -80,7 +82,44 @@ impl<'a> TracedRow<'a> {
 
     /// Whether the spec says what a person saw.
     pub fn standing(self) -> Standing {
-        self.trace.placement(self.id).standing
+        self.standing
+    }
+
+    /// The same row, seen at another place.
+    pub(crate) fn at(self, location: &'a Location) -> Self {
+        Self { location, standing: Standing::at(location), ..self }
+    }
+
+    /// The row as it stands in each other revision that has its sentences.
+    pub(crate) fn echoes(self) -> impl Iterator<Item = Self> + Clone {
+        self.trace.placement(self.id).echoes.iter().map(move |echo| self.at(echo))
+    }
+
+    /// That of the place where it is seen.
+    pub(crate) fn revision(self) -> Option<&'a Revision> {
+        let spec = &self.trace.spec;
+        spec[self.location.touched.first().map(|id| spec[id.page].area).or(self.location.target.area)?].revision()
+    }
+
+    /// The revisions in which it is green now, and would not be with this reading.
+    pub(crate) fn revisions_lost_by(self, reading: Option<&Reading>) -> Vec<&'a Revision> {
+        let is_lost =
+            |each: &Self| !each.is_in_doubt() && reading != Some(&self.trace.spec.reading_of(&each.location.touched));
+        self.echoes().chain([self]).filter(is_lost).filter_map(Self::revision).collect()
+    }
+
+    /// The rows that stand for the other ids in its `check` list, and itself.
+    pub(crate) fn siblings(self) -> impl Iterator<Item = Self> {
+        let rows = &self.file.rows;
+        let from = rows.partition_point(|other| other.node < self.row.node);
+        (from..rows.len())
+            .take_while(move |&at| rows[at].node == self.row.node)
+            .map(move |row| self.trace.row(RowId { row, ..self.id }))
+    }
+
+    /// False for all but the first id of a `check` list, so that what is about the quote is said once.
+    pub(crate) fn speaks_for_quote(self) -> bool {
+        self.id.row == 0 || self.file.rows[self.id.row - 1].node != self.row.node
     }
 
     /// The number of its own entry in the lock.

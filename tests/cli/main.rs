@@ -4,6 +4,7 @@
 
 mod action;
 mod build;
+mod coverage;
 mod diff;
 mod docs;
 mod edits;

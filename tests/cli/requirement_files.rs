@@ -31,7 +31,7 @@ fn all_errors_come_in_one_run() {
 #[test]
 fn what_upstream_accepted_is_a_warning_at_most() {
     let project = with_rows(
-        "  - exluded: why\n    text: One\n  - check: a\n    text: Two\n    notes: x\n  - check: a\n  - check: sep-9-$b_C\n    text: 'TODO: quote'\n  \
+        "  - exluded: why\n    text: One\n  - check: a\n    text: Two\n    notes: x\n  - {check: a, text: Two}\n  - check: a\n  - check: sep-9-$b_C\n    text: 'TODO: quote'\n  \
          - text: Three\n    excluded: 'tracked in #12'\n",
     );
     project.write("seps/sep-2.yaml", "sep: 3\nrequirements:\n  - {check: c, text: Four}\n");
@@ -40,7 +40,7 @@ fn what_upstream_accepted_is_a_warning_at_most() {
     project.run("build --allow-empty").exits(0).says("did you mean `excluded`?");
     assert_eq!(
         project.manifest()["seps"]["1"]["summary"],
-        json!({ "tested": 0, "untested": 3, "excluded": 1, "untracked": 0, "unkeyed": 1 })
+        json!({ "tested": 0, "untested": 4, "excluded": 1, "untracked": 0, "unkeyed": 1 })
     );
 }
 

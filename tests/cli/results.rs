@@ -140,7 +140,7 @@ fn baselines_mark_expected_unexpected_and_stale() {
     assert_eq!(expected, [json!(["i"]), Value::Null, json!(["i"])]);
     project.run("show 1").says("fail (expected)").says("warn (unexpected)");
     assert_eq!(
-        project.run("check --format json").column("message"),
+        project.run("check --only stale-baseline --format json").column("message"),
         ["server:fine is expected to fail, and passes\nhelp: remove the entry"]
     );
     project.write("expected.yaml", "server:\n  - one: a\n").run("check").exits(1).says("expected.yaml:2:5");

@@ -94,20 +94,25 @@ mod terminal {
         let stored = || (project.read(LOCK), project.read("seps/sep-27.yaml"));
         let (before, mut session) = (stored(), Session::start(&project));
         let first = session.after("");
-        assert!(first.contains("1 of 3") && first.contains("[-SHOULD-] {+MUST+}") && first.contains("▸ 1"), "{first}");
+        assert!(first.contains("1 of 5") && first.contains("[-SHOULD-] {+MUST+}") && first.contains("▸ 1"), "{first}");
         assert!(session.after("2").contains("▸ 2"));
         session.after("1");
         assert!(session.after("a").contains("Accepted sep-27-retry-after"));
         assert!(stored().1.contains("A client MUST wait"));
-        assert!(session.after("u").contains("1 of 3"));
+        assert!(session.after("u").contains("1 of 5"));
         assert_eq!(stored(), before);
 
         assert!(session.after("s").contains("sep-27-cursor-lifetime"));
         assert!(session.after("c").contains("Choose a sentence first"));
-        assert!(session.after("r").contains("3 of 3"));
+        assert!(session.after("r").contains("3 of 5"));
         project.replace("example/spec/docs/specification/draft/channels.mdx", "final one", "final page");
         assert!(session.after("c").contains("Not saved"));
-        assert!(session.after("c").contains("Saved 2 decisions; 2 rows left."));
+        assert!(session.after("c").contains("no row declares it"));
+        assert!(session.after("a").contains("Choose a sentence first"));
+        session.after("1");
+        assert!(session.after("a").contains("Adopted"));
+        let last = session.after("q");
+        assert!(last.contains("Saved 3 decisions"), "{last}");
         assert!(session.child.wait().unwrap().success());
         assert_eq!(stored().1, before.1);
     }

@@ -150,6 +150,8 @@ fn the_schemas_of_findings_and_decisions_describe_what_is_written_and_no_more() 
         &schema("show"),
         &["42", "27", "origin-checked", "tiny-server"].map(|name| json(&format!("show {name}"))),
     );
+    describes_exactly(&schema("coverage"), &[json("coverage")]);
+    describes_exactly(&schema("find"), &[json("find cursor"), json("find --undeclared")]);
     describes_exactly(&schema("score"), &[json("score")]);
     describes_exactly(&schema("fix"), &[json("fix"), json("fix --retire sep-27-cursor-lifetime")]);
     project.append(

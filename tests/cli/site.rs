@@ -16,7 +16,7 @@ fn every_link_works_under_a_subpath() {
     let project = Project::example();
     project.run("build").exits(0);
     assert!(follow_links(&project.path("_site")) > 300);
-    assert_eq!(figures(&project), ["14 of 15", "16 of 19", "18 of 28", "1 of 4"]);
+    assert_eq!(figures(&project), ["14 of 15", "16 of 19", "1 of 4"]);
     assert_eq!(project.read("_site/traceability.json"), project.read("seps/traceability.json"));
 }
 
@@ -29,7 +29,7 @@ fn nothing_of_nothing_is_a_dash_and_unchecked_is_not_green() {
         .run("build --results results")
         .exits(0)
         .says("no quote was checked");
-    assert_eq!(figures(&project), ["1 of 1", "0 of 1", "–", "0 of 1"]);
+    assert_eq!(figures(&project), ["1 of 1", "0 of 1", "0 of 1"]);
     assert!(
         project.read("_site/sep/1.html").contains("state unverified")
             && project.read("_site/badges/sep-1.svg").contains("0 of 1 checked")

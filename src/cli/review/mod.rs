@@ -26,18 +26,17 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Holds> {
-    let mut config = args.inputs.config()?;
-    config.implementations.clear();
+    let config = args.inputs.config()?;
     config.require_spec()?;
     if args.format.is_none() && std::io::stdin().is_terminal() && std::io::stdout().is_terminal() {
         return session::run(&Project::new(config)).map(|()| true);
     }
     let trace = &inputs::load(inputs::project(config))?.trace;
-    let rows = review::queue(trace);
-    let (questions, causes) = rayon::join(|| review::questions(trace, &rows), || history::causes_of(trace.rows()));
+    let items = review::queue(trace);
+    let (questions, causes) = rayon::join(|| review::questions(trace, &items), || history::causes_of(trace.rows()));
     match args.format {
-        Some(PlainFormat::Json) => output::print_json(&report::review::json(&questions, &causes))?,
-        _ => output::print(&report::review::document(&questions, &causes).terminal())?,
+        Some(PlainFormat::Json) => output::print_json(&report::review::json(&trace.spec, &questions, &causes))?,
+        _ => output::print(&report::review::document(trace, &questions, &causes).terminal())?,
     }
     Ok(true)
 }

@@ -7,7 +7,7 @@ use crate::{
     edit::{
         plan::Action,
         repair::Request,
-        review::{self, Question},
+        review::{self, Item, Question},
     },
     error::{Error, Result},
     io::{
@@ -27,21 +27,15 @@ use crate::{
 /// Longer lines are hard to read.
 const WIDEST: usize = 120;
 
-const KEYS: [(&str, &str); 8] = [
-    ("c", "confirm"),
-    ("a", "accept"),
-    ("r", "retire"),
-    ("1-5", "choose"),
-    ("s", "skip"),
-    ("b", "back"),
-    ("u", "undo"),
-    ("q", "quit"),
-];
+type Keys = &'static [(&'static str, &'static str)];
+const ROW_KEYS: Keys = &[("c", "confirm"), ("a", "accept"), ("r", "retire")];
+const ID_KEYS: Keys = &[("a", "adopt")];
+const OTHER_KEYS: Keys = &[("1-5", "choose"), ("s", "skip"), ("b", "back"), ("u", "undo"), ("q", "quit")];
 
 struct Session<'a> {
     project: &'a Project,
     loaded: Loaded,
-    /// The queue as it was at the start, by the rows' names.
+    /// The queue as it was at the start, by name.
     queue: Vec<(String, Option<Cause>)>,
     at: usize,
     /// None until a person moves away from where the row was found.
@@ -54,9 +48,9 @@ struct Session<'a> {
 
 pub(super) fn run(project: &Project) -> Result<()> {
     let loaded = project.load(&Disk)?.whole()?;
-    let mut causes = history::causes_of(loaded.trace.rows());
-    let queue =
-        review::queue(&loaded.trace).iter().map(|row| (row.name().to_owned(), causes.remove(&row.id))).collect();
+    let causes = history::causes_of(loaded.trace.rows());
+    let remember = |item: Item| (item.name().to_owned(), report::review::cause_of(item, &causes).cloned());
+    let queue = review::queue(&loaded.trace).into_iter().map(remember).collect();
     let news =
         Line::new(Tone::Faint, "Confirm keeps the row's words; accept gives it the spec's. Each is saved at once.");
     let mut session = Session { project, loaded, queue, at: 0, chosen: None, decided: Vec::new(), news };
@@ -64,7 +58,7 @@ pub(super) fn run(project: &Project) -> Result<()> {
     while session.step(&terminal)? {}
 
     let (trace, decided) = (&session.loaded.trace, count(session.decided.len(), "decision"));
-    output::say_line(&format!("Saved {decided}; {} left.", count(review::queue(trace).len(), "row")));
+    output::say_line(&format!("Saved {decided}; {} left.", count(review::open_rows(trace).len(), "row")));
     let mendable = trace.rows().filter(|row| !row.is_in_doubt() && row.remedy().is_some()).count();
     if mendable > 0 {
         output::say_line(&format!("`sep-trace fix` mends {}.", count(mendable, "link")));
@@ -74,7 +68,7 @@ pub(super) fn run(project: &Project) -> Result<()> {
 
 impl Session<'_> {
     fn is_open(&self, at: usize) -> bool {
-        self.loaded.trace.row_named(&self.queue[at].0).is_ok_and(|row| row.standing().needs_decision())
+        Item::named(&self.loaded.trace, &self.queue[at].0).is_some()
     }
 
     fn go_to(&mut self, at: usize) {
@@ -83,13 +77,14 @@ impl Session<'_> {
 
     /// Shows a question and obeys one key. False at the end.
     fn step(&mut self, terminal: &Term) -> Result<bool> {
-        let Some(at) = (self.at..self.queue.len()).find(|&at| self.is_open(at)) else { return Ok(false) };
-        self.at = at;
         let trace = &self.loaded.trace;
-        let question = review::questions(trace, &[trace.row_named(&self.queue[at].0)?]).remove(0);
+        let open = |at: usize| Some((at, Item::named(trace, &self.queue[at].0)?));
+        let Some((at, item)) = (self.at..self.queue.len()).find_map(open) else { return Ok(false) };
+        self.at = at;
+        let (question, is_row) = (review::questions(trace, &[item]).remove(0), matches!(item, Item::Row(_)));
         let names: Vec<String> = question.candidates.iter().map(|candidate| candidate.name.clone()).collect();
         // Where nothing was found, one key must not confirm a sentence that is only the least unlikely.
-        let chosen = self.chosen.or((question.row.standing() != Standing::Gone).then_some(0));
+        let chosen = self.chosen.or(matches!(item, Item::Row(row) if row.standing() != Standing::Gone).then_some(0));
         let sentence = chosen.and_then(|at| names.get(at));
         let lost = |cause| Error::CannotRun(format!("cannot use the terminal: {cause}"));
         terminal.clear_screen().map_err(lost)?;
@@ -100,9 +95,10 @@ impl Session<'_> {
             Key::Char('c' | 'a') if sentence.is_none() => {
                 self.news = Line::new(Tone::Doubtful, "Choose a sentence first.")
             }
-            Key::Char('c') => self.decide(Action::Confirm, sentence)?,
+            Key::Char('a') if !is_row => self.decide(Action::Adopt, sentence)?,
+            Key::Char('c') if is_row => self.decide(Action::Confirm, sentence)?,
             Key::Char('a') => self.decide(Action::Accept, sentence)?,
-            Key::Char('r') => self.decide(Action::Retire, None)?,
+            Key::Char('r') if is_row => self.decide(Action::Retire, None)?,
             Key::Char('u') => self.undo()?,
             Key::Char('s' | ' ') | Key::ArrowRight => self.go_to(at + 1),
             Key::Char('b') | Key::ArrowLeft => self.go_to((0..at).rfind(|&at| self.is_open(at)).unwrap_or(at)),
@@ -122,23 +118,23 @@ impl Session<'_> {
         let mut progress = Line::new(Tone::Strong, format!("{} of {}  ", self.at + 1, self.queue.len()));
         progress.append(self.news.clone());
         head.table(vec![vec![progress]]);
-        let key = |line: Line, (key, action)| line.toned(Tone::Code, key).text(format!(" {action}  "));
-        foot.table(vec![vec![KEYS.into_iter().fold(Line::default(), key)]]);
-        let body = report::review::screen(question, self.queue[self.at].1.as_ref(), chosen);
+        let keys = if let Item::Row(_) = question.item { ROW_KEYS } else { ID_KEYS };
+        let key = |line: Line, (key, action): &(&str, &str)| line.toned(Tone::Code, key).text(format!(" {action}  "));
+        foot.table(vec![vec![keys.iter().chain(OTHER_KEYS).fold(Line::default(), key)]]);
+        let body = report::review::screen(&self.loaded.trace.spec, question, self.queue[self.at].1.as_ref(), chosen);
         [head, body, foot].map(|part| part.terminal_within(Some(columns))).join("\n")
     }
 
     fn decide(&mut self, action: Action, sentence: Option<&String>) -> Result<()> {
         let name = self.queue[self.at].0.clone();
-        let decisions = vec![(action, name.clone())];
-        let request = Request { decisions, at: sentence.cloned().into_iter().collect(), ..Request::default() };
-        // Somebody may have changed the row while it was shown, and then it was not the one that was seen.
-        let shown = self.loaded.trace.row_named(&name)?.text().to_owned();
+        let sentences = sentence.cloned().into_iter().collect();
+        let request = Request { decisions: vec![(action, name.clone())], at: sentences, ..Request::default() };
+        // Somebody may have changed the row while it was shown, and then it is not the one that was seen.
+        let words = |loaded: &Loaded| loaded.trace.row_named(&name).ok().map(|row| row.text().to_owned());
+        let shown = words(&self.loaded);
         self.reload()?;
-        let saved = match self.loaded.trace.row_named(&name) {
-            Ok(row) if row.text() == shown => self.loaded.plan(&request),
-            _ => Err(Error::Refused("the row has changed on the disk; look again".to_owned())),
-        };
+        let changed = || Error::Refused("the row has changed on the disk; look again".to_owned());
+        let saved = if words(&self.loaded) == shown { self.loaded.plan(&request) } else { Err(changed()) };
         match saved.and_then(|plan| write::apply(&plan.edits).map(|()| plan.edits)) {
             Ok(edits) => {
                 self.news = Line::new(Tone::Good, report::fix::done(action)).text(" ").code(name);

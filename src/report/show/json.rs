@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::Shown;
 use crate::{
+    code::Mention,
     ids::CheckId,
     report::{
         cause::{Cause, Causes, Commit},
@@ -41,6 +42,7 @@ struct RowJson<'a> {
     was: Option<String>,
     commit: Option<&'a Commit>,
     cause: Option<String>,
+    source: Option<String>,
     results: Vec<ResultJson<'a>>,
 }
 
@@ -48,6 +50,7 @@ struct RowJson<'a> {
 struct UndeclaredJson<'a> {
     check: &'a CheckId,
     description: Option<String>,
+    source: Option<String>,
     results: Vec<ResultJson<'a>>,
 }
 
@@ -88,6 +91,7 @@ pub(crate) fn json<'a>(trace: &'a Trace, shown: &Shown<'a>, causes: &'a Causes) 
     let undeclared = |check: Check<'a>| UndeclaredJson {
         check: check.id,
         description: check.description(),
+        source: check.source().map(Mention::origin),
         results: results(check, whose),
     };
     ShowJson {
@@ -111,6 +115,7 @@ fn row<'a>(row: TracedRow<'a>, cause: Option<&'a Cause>, whose: &'a [Implementat
         was: row.seen().filter(|_| row.standing().needs_decision()).map(|seen| seen.reading.text()),
         commit: cause.and_then(Cause::commit),
         cause: cause.map(Cause::describe),
+        source: row.as_check().and_then(Check::source).map(Mention::origin),
         results: row.as_check().map(|check| results(check, whose)).unwrap_or_default(),
     }
 }

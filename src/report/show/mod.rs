@@ -13,7 +13,6 @@ use super::{
     score, summary,
 };
 use crate::{
-    conventions,
     error::{Error, Result},
     locate::QuoteState,
     results::{Scenario, Verdict},
@@ -43,8 +42,7 @@ pub(crate) enum Shown<'a> {
 impl<'a> Shown<'a> {
     /// `name` is a check id, a proposal's number, a topic, an implementation, a scenario or a row's name.
     pub(crate) fn named(trace: &'a Trace, name: &str) -> Result<Self> {
-        let subject =
-            conventions::proposal_named(name).map_or_else(|| Subject::Topic(name.to_owned()), Subject::Proposal);
+        let subject = Subject::named(name);
         let scenarios = || {
             let run = trace.implementations.iter().flat_map(|each| each.trials.keys()).map(|trial| &trial.scenario);
             let all = run.chain(trace.sets.iter().flat_map(|set| &set.required));
@@ -179,7 +177,10 @@ fn chain(document: &mut Document, row: TracedRow, cause: Option<&Cause>, in_full
 fn results(check: Check, in_full: bool) -> Vec<Vec<Line>> {
     let scenarios = check.scenario_names();
     let names = if scenarios.is_empty() { "none".to_owned() } else { text::list(&scenarios, MOST_SCENARIOS) };
-    let mut table = vec![labelled("scenarios", names)];
+    let source = check
+        .source()
+        .map(|source| labelled("source", source.url().into_iter().fold(Line::from(source.origin() + " "), Line::link)));
+    let mut table: Vec<_> = source.into_iter().chain([labelled("scenarios", names)]).collect();
     for each in check.trace.implementations.iter().filter(|_| in_full || !scenarios.is_empty()) {
         let (verdict, remarks) = (check.verdict(each), check.remarks(each));
         let tone = if verdict == Verdict::Pass && check.doubt().is_some() { Tone::Doubtful } else { verdict.into() };

@@ -54,7 +54,7 @@ pub(crate) fn parse(path: &Path, source: Source) -> (Option<RequirementFile>, Ve
         return (None, findings);
     };
 
-    let rows = row_nodes(&root).iter().map(|node| row(node, &root)).collect();
+    let rows = row_nodes(&root).iter().enumerate().flat_map(|(at, node)| rows(at, node, &root)).collect();
     let lists = root.entries().iter().filter(|(_, value)| !value.items().is_empty()).filter_map(|(key, _)| key.text());
     let ignored_list = lists.filter(|key| !schema::FILE_KEYS.contains(key)).map(str::to_owned).next();
     let file = RequirementFile {
@@ -69,27 +69,37 @@ pub(crate) fn parse(path: &Path, source: Source) -> (Option<RequirementFile>, Ve
 }
 
 fn field(map: &Node, key: &str) -> Option<Field> {
-    let node = map.get(key)?;
+    map.get(key).and_then(text_of)
+}
+
+fn text_of(node: &Node) -> Option<Field> {
     let value = node.text().filter(|text| !text.trim().is_empty())?;
     Some(Field { value: value.to_owned(), span: node.span.clone() })
 }
 
-/// The node of each row, in the order of `RequirementFile::rows`.
+/// The entries of the list, as `Row::node` counts them.
 pub(crate) fn row_nodes(root: &Node) -> &[Node] {
     root.get("requirements").map_or(&[], Node::items)
 }
 
-fn row(node: &Node, root: &Node) -> Row {
+/// One for each id, where `check` is a list.
+fn rows(at: usize, node: &Node, root: &Node) -> Vec<Row> {
     let own = revisions(node);
-    let check = field(node, "check").map(|Field { value, span }| Role::Check(Field { value: (*value).into(), span }));
-    Row {
+    let ids =
+        node.get("check").into_iter().flat_map(|check| std::iter::once(check).chain(check.items())).filter_map(text_of);
+    let mut roles: Vec<Role> =
+        ids.map(|Field { value, span }| Role::Check(Field { value: (*value).into(), span })).collect();
+    roles.extend(roles.is_empty().then(|| field(node, "excluded").map_or(Role::Unkeyed, Role::Exclusion)));
+    let row = |role| Row {
+        node: at,
         span: node.span.clone(),
-        role: check.or_else(|| field(node, "excluded").map(Role::Exclusion)).unwrap_or(Role::Unkeyed),
+        role,
         text: field(node, "text"),
         url: field(node, "url"),
         issue: field(node, "issue"),
-        revisions: if own.is_empty() { revisions(root) } else { own },
-    }
+        revisions: if own.is_empty() { revisions(root) } else { own.clone() },
+    };
+    roles.into_iter().map(row).collect()
 }
 
 fn revisions(map: &Node) -> Vec<Revision> {

@@ -103,6 +103,7 @@ fn wrong_type(steps: &[&str], node: &Node, place: Place) -> Finding {
         ["sep"] => "`sep` must be a whole number".to_owned(),
         ["requirements"] => "`requirements` must be a list of rows, each starting with `-`".to_owned(),
         ["requirements", _] => "a row must be a mapping with `text` and `check` or `excluded`".to_owned(),
+        [.., "check", _] => "each id of a `check` list must be text".to_owned(),
         [.., "revisions"] | [.., "revisions", _] => "`revisions` must be a list of names".to_owned(),
         [.., key] => {
             let finding = Finding::new(Code::InvalidValue, place, format!("`{key}` must be text"));

@@ -91,7 +91,7 @@ fn measure(trace: &Trace, request: &Request, quotes_sep: bool, in_sep: usize, un
             };
             counts(*row) && (row.file.subject == Subject::Proposal(request.sep) || row.check().is_none() || passes())
         };
-        let quotes = |statement: &Statement| trace.rows_on(statement.id).filter(answers).map(|row| row.location);
+        let quotes = |statement: &Statement| trace.rows_on_rule(statement.id).filter(answers).map(|row| row.location);
         let without_row: Vec<_> =
             gained.iter().filter(|statement| !statement.is_answered_by(spec, quotes(statement))).collect();
         measured.push(format!("{} of {} that the spec gained", gained.len() - without_row.len(), gained.len()));

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{RowId, Standing, Trace, TracedRow, evidence::Implementation};
 use crate::{
-    conventions::{self, FINAL, PROPOSAL},
+    conventions::{FINAL, PROPOSAL},
     ids::ProposalId,
     results::Verdict,
     rows::{RequirementFile, Subject},
@@ -105,8 +105,8 @@ pub(crate) fn evaluate(trace: &Trace, request: &Request) -> Gate {
         } else {
             format!("draft one with `sep-trace new {sep}`")
         };
-        let item =
-            Item::new(FILE, ItemState::NotMet, format!("there is no {}", conventions::file_name(sep))).then(next_step);
+        let item = Item::new(FILE, ItemState::NotMet, format!("there is no {}", Subject::Proposal(sep).file_name()))
+            .then(next_step);
         return Gate { items: vec![item], ..Gate::default() };
     };
     let rows: Vec<TracedRow> = trace.rows_of(file).collect();

@@ -1,0 +1,99 @@
+//! The likeliest sentences for some words, or for an id that has no row. A suggestion never counts as coverage.
+
+use std::collections::BTreeSet;
+
+use crate::{
+    error::Result,
+    locate::{Locator, Wanted},
+    results::Leg,
+    spec::{AreaId, AreaKind, PageId, SentenceId, Target},
+    trace::{Check, Trace},
+};
+
+/// An id that more scenarios emit is about none of them in particular.
+const TELLING_SCENARIOS: usize = 3;
+
+pub(crate) struct Finder<'a> {
+    trace: &'a Trace,
+    pub(super) locator: Locator<'a>,
+    /// The sections to look in, in page order.
+    scope: Option<Vec<(PageId, usize)>>,
+}
+
+impl<'a> Finder<'a> {
+    /// `within` is a URL prefix, as `coverage` takes it.
+    pub(crate) fn new(trace: &'a Trace, within: Option<&str>) -> Result<Self> {
+        let scope = within.map(|prefix| trace.spec.sections_under(prefix)).transpose()?;
+        Ok(Self { scope, ..Self::everywhere(trace) })
+    }
+
+    pub(super) fn everywhere(trace: &'a Trace) -> Self {
+        Self { trace, locator: Locator::new(&trace.spec), scope: None }
+    }
+
+    pub(crate) fn for_words(&self, words: &str) -> Vec<SentenceId> {
+        self.rank(&Wanted::default().saying(words), &self.areas(|| self.current_areas()))
+    }
+
+    pub(crate) fn for_check(&self, check: Check) -> Vec<SentenceId> {
+        let (spec, references, scenarios) = (&self.trace.spec, check.references(), check.scenarios());
+        let targets: Vec<Target> = references.iter().filter_map(|each| spec.resolve(each.url.as_ref()?).ok()).collect();
+        let areas = self.areas(|| self.areas_for(check, &targets));
+        let mut wanted = Wanted::default().saying(&check.description().unwrap_or_default()).saying(check.id);
+        let names = scenarios.iter().filter(|_| scenarios.len() <= TELLING_SCENARIOS).map(|each| &*each.name);
+        wanted = names.chain(targets.iter().filter_map(|target| target.anchor.as_deref())).fold(wanted, Wanted::hinted);
+        // A reference to one revision tells where to look in another.
+        for target in targets {
+            let beside = target
+                .area
+                .into_iter()
+                .flat_map(|area| spec.revisions_beside(area))
+                .filter(|area| areas.contains(area));
+            wanted.near.extend(beside.map(|area| spec.in_area(&target, area)).collect::<Vec<_>>());
+            wanted.near.push(target);
+        }
+        let legs: BTreeSet<Leg> = scenarios.iter().map(|each| each.leg).collect();
+        wanted.is_for_a_rule = true;
+        wanted.actor = legs.first().filter(|_| legs.len() == 1).map(|leg| leg.name());
+        self.rank(&wanted, &areas)
+    }
+
+    fn rank(&self, wanted: &Wanted, areas: &[AreaId]) -> Vec<SentenceId> {
+        let is_within = |id: SentenceId| {
+            self.scope.as_ref().is_none_or(|scope| {
+                let at = scope.binary_search_by_key(&id.page, |(page, _)| *page);
+                at.is_ok_and(|at| self.trace.spec.page(id.page).sections[scope[at].1].sentences.contains(&id.index))
+            })
+        };
+        self.locator.likeliest(wanted, areas, &is_within)
+    }
+
+    fn areas(&self, otherwise: impl FnOnce() -> Vec<AreaId>) -> Vec<AreaId> {
+        let Some(scope) = &self.scope else { return otherwise() };
+        scope.iter().map(|&(page, _)| self.trace.spec[page].area).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// The newest revision of each spec, and each spec that has none.
+    fn current_areas(&self) -> Vec<AreaId> {
+        let spec = &self.trace.spec;
+        let is_current =
+            |&area: &AreaId| spec[area].kind == AreaKind::Folder || spec.revisions_beside(area).last() == Some(area);
+        spec.areas().filter(is_current).collect()
+    }
+
+    /// The newest revision that requires one of its scenarios, else the places that it refers to, else the current ones.
+    fn areas_for(&self, check: Check, targets: &[Target]) -> Vec<AreaId> {
+        let (spec, scenarios) = (&self.trace.spec, check.scenarios());
+        let requiring =
+            self.trace.sets.iter().rev().filter(|set| scenarios.iter().any(|each| set.required.contains(*each)));
+        let required =
+            requiring.filter_map(|set| spec.areas().find(|&area| spec[area].revision() == Some(&set.revision))).next();
+        let (revisions, others): (BTreeSet<_>, BTreeSet<_>) =
+            targets.iter().filter_map(|target| target.area).partition(|&area| spec[area].revision().is_some());
+        let areas: Vec<AreaId> = match required {
+            Some(area) => vec![area],
+            None => revisions.last().into_iter().chain(&others).copied().collect(),
+        };
+        if areas.is_empty() { self.current_areas() } else { areas }
+    }
+}
