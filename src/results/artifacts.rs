@@ -1,4 +1,4 @@
-//! Downloaded workflow artifacts, one for each implementation.
+//! Downloaded workflow artifacts, one for each implementation or for each of its revisions.
 //!
 //! GitHub unpacks a lone artifact flat and several into folders, so each carries a label that says whose it is.
 
@@ -31,13 +31,19 @@ pub(crate) fn find(files: &dyn Files, root: &Path) -> Result<Vec<Artifact>, Find
     let read = |folder: PathBuf| {
         let artifact = labelled(files, &folder)?;
         // The job that made an artifact ran untrusted code, so its label cannot speak for another implementation.
-        if folder.ends_with(format!("{NAME_PREFIX}{}", artifact.name)) {
+        if is_named_for(&folder, &artifact.name) {
             Ok(artifact)
         } else {
             Err(invalid(&folder, &format!("its label names `{}`, which its folder does not", artifact.name)))
         }
     };
     files.folders_in(root).into_iter().map(read).collect()
+}
+
+/// `sep-trace-results-NAME`, or `sep-trace-results-NAME--REVISION`.
+fn is_named_for(folder: &Path, name: &str) -> bool {
+    let rest = folder.file_name().and_then(|folder| folder.to_str()?.strip_prefix(NAME_PREFIX)?.strip_prefix(name));
+    rest.is_some_and(|rest| rest.is_empty() || rest.strip_prefix("--").is_some_and(|revision| !revision.is_empty()))
 }
 
 fn labelled(files: &dyn Files, folder: &Path) -> Result<Artifact, Finding> {

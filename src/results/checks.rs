@@ -52,7 +52,9 @@ pub(crate) struct SpecReference {
 }
 
 pub(super) fn spec_references(json: &str) -> Vec<SpecReference> {
-    serde_json::from_str(json).unwrap_or_default()
+    let masked = |text: Option<String>| text.map(|text| super::secrets::mask(&text).into_owned());
+    let written: Vec<SpecReference> = serde_json::from_str(json).unwrap_or_default();
+    written.into_iter().map(|SpecReference { id, url }| SpecReference { id: masked(id), url: masked(url) }).collect()
 }
 
 pub(super) fn read(path: &Path, json: &str, scenario: &str, results: &mut Results) -> Result<(), Finding> {
@@ -143,7 +145,7 @@ fn is_too_deep(json: &str) -> bool {
 }
 
 fn explain(path: &Path, error: &serde_json::Error) -> Finding {
-    let cause = crate::text::shorten(&error.to_string(), 200);
+    let cause = crate::text::shorten(&super::secrets::mask(&error.to_string()), 200);
     let message = match error.classify() {
         Category::Eof => "the file ends in the middle of its JSON; the run may have been cut off".to_owned(),
         Category::Data => format!("not a list of checks: {cause}"),

@@ -6,12 +6,13 @@ mod checks;
 mod junit;
 mod reader;
 mod scenario;
+mod secrets;
 mod verdict;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use checks::SpecReference;
-pub(crate) use junit::TestCase;
+pub(crate) use junit::{TestCase, is_go_name};
 pub(crate) use reader::{digest, read};
 use rustc_hash::FxHashMap;
 pub(crate) use scenario::is_run;
@@ -71,8 +72,8 @@ impl Results {
     }
 }
 
-/// A failure message without the terminal's colours, cut to a length that a page can hold.
+/// A failure message without the terminal's colours or a secret, cut to a length that a page can hold.
 fn clean_message(message: &str) -> Option<String> {
-    let plain = anstream::adapter::strip_str(message).to_string().replace("\r\n", "\n");
-    Some(text::shorten(plain.trim(), limits::MESSAGE_CHARS)).filter(|message| !message.is_empty())
+    let plain = secrets::without_colours(message).replace("\r\n", "\n");
+    Some(text::shorten(secrets::mask(&plain).trim(), limits::MESSAGE_CHARS)).filter(|message| !message.is_empty())
 }

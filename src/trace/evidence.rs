@@ -6,16 +6,14 @@ use std::{
 };
 
 use rustc_hash::FxHashMap;
-use wildmatch::WildMatch;
 
-use super::test_names::Declared;
+use super::test_names::{self, Declared};
 use crate::{
     finding::{Code, Finding},
     ids::CheckId,
-    results::{Outcome, Results, SpecReference, TestCase, Verdict, baseline::Expectation},
+    results::{Outcome, Results, SpecReference, Verdict, baseline::Expectation},
     revision::Revision,
     source::Place,
-    text,
 };
 
 /// What the config says about an implementation.
@@ -118,13 +116,23 @@ impl Implementation {
         }
         let expectations = baseline.as_deref().unwrap_or_default();
         let stale = stale_entries(expectations, &outcomes, &mut findings);
+        let mut expected_tests = BTreeSet::new();
         if has_results {
-            add_tests(&results.tests, &profile, declared, &mut outcomes, &mut findings);
+            let joined = test_names::join(&results.tests, &profile.tests, &profile.name, declared);
+            findings.extend(joined.findings);
+            for (check, tests) in joined.checks {
+                for (name, test) in tests {
+                    let name = format!("{TEST_PREFIX}{name}");
+                    expected_tests.extend(test.is_expected.then(|| (CheckId::from(check), name.clone())));
+                    outcomes.entry(check.into()).or_default().insert(name, test.outcome);
+                }
+            }
         }
 
         let gather = |(id, scenarios): (CheckId, BTreeMap<String, Outcome>)| {
             let expects = |name: &str| {
                 expectations.iter().any(|e| e.is_about(name) && e.check.as_ref().is_none_or(|check| *check == id))
+                    || expected_tests.contains(&(id.clone(), name.to_owned()))
             };
             let runs = scenarios.into_iter().map(|(name, outcome)| Runs {
                 expected: outcome.verdict().is_unsuccessful() && expects(&name),
@@ -181,46 +189,4 @@ fn stale_entries(expectations: &[Expectation], outcomes: &Outcomes, findings: &m
         stale.insert(entry.name());
     }
     stale.into_iter().collect()
-}
-
-fn add_tests(
-    tests: &[TestCase],
-    profile: &Profile,
-    declared: &Declared,
-    outcomes: &mut Outcomes,
-    findings: &mut Vec<Finding>,
-) {
-    let patterns: Vec<_> =
-        profile.tests.iter().map(|test| (WildMatch::new(&test.pattern), longest_literal(&test.pattern))).collect();
-    let mut used = vec![false; patterns.len()];
-    for test in tests {
-        let full_name = test.full_name();
-        let mut checks = declared.named_by(test);
-        for (at, (pattern, literal)) in patterns.iter().enumerate() {
-            if full_name.contains(literal) && (pattern.matches(&test.name) || pattern.matches(&full_name)) {
-                used[at] = true;
-                checks.extend(declared.get(&profile.tests[at].check));
-            }
-        }
-        for check in checks {
-            let runs = outcomes.entry(check.into()).or_default();
-            runs.entry(format!("{TEST_PREFIX}{full_name}")).or_default().merge(test.outcome.clone());
-        }
-    }
-    for (test, used) in profile.tests.iter().zip(used) {
-        let report = |message: String| Finding::new(Code::UnusedPattern, test.place.clone(), message);
-        if !declared.contains(&test.check) {
-            let finding = report(format!("no row declares the check `{}`", test.check));
-            findings.push(finding.suggest(text::nearest(&test.check, declared.all())));
-        } else if !used {
-            let finding =
-                report(format!("the pattern matches none of {}'s {}", profile.name, text::count(tests.len(), "test")));
-            findings.push(finding.help("it must match a whole name, or `class::name`; `*` stands for any text"));
-        }
-    }
-}
-
-/// A cheap test that spares most names the full match.
-fn longest_literal(pattern: &str) -> &str {
-    pattern.split(['*', '?']).max_by_key(|literal| literal.len()).unwrap_or_default()
 }

@@ -1,17 +1,17 @@
-//! Verdicts from `checks.json` and JUnit reports, and what baselines say about them.
+//! Verdicts from `checks.json`, and what baselines say about them.
 
 use serde_json::{Value, json};
 
 use crate::support::{Project, TIME};
 
-fn declaring(ids: &[&str]) -> Project {
+pub(crate) fn declaring(ids: &[&str]) -> Project {
     let project = Project::empty();
     let rows: String = ids.iter().map(|id| format!("  - {{check: {id}, text: It MUST.}}\n")).collect();
     project.write("seps/sep-1.yaml", format!("sep: 1\nspec_url: https://else.example\nrequirements:\n{rows}"));
     project
 }
 
-fn verdicts(project: &Project) -> Vec<Value> {
+pub(crate) fn verdicts(project: &Project) -> Vec<Value> {
     project.built_rows("--results results").iter().map(|row| row["results"]["results"].clone()).collect()
 }
 
@@ -116,67 +116,6 @@ fn a_near_miss_is_pointed_out() {
         .says("runs emit `sep-1-drop-frames`")
         .says("runs emit `no-prefix`")
         .omits("lists-prompts");
-}
-
-#[test]
-fn each_shape_of_junit_report_gives_its_verdict() {
-    let project = declaring(&[
-        "sep-1-deep",
-        "sep-1-empty",
-        "sep-1-failure",
-        "sep-1-error",
-        "sep-1-flaky",
-        "sep-1-skip",
-        "sep-1-status",
-        "sep-1-suite",
-    ]);
-    project.write("results/a.xml", "<testsuites><testsuite><testsuite><testsuite><testcase name='sep-1-deep'/></testsuite></testsuite></testsuite><testsuite name='sep-1-empty'/></testsuites>");
-    project.write("results/b.xml", "<testsuite failures='0'><testcase name='sep-1-failure'><failure>a \u{1b}[31mred\u{1b}[0m &amp; raw</failure></testcase>\
-        <testcase name='sep-1-error'><error/></testcase><testcase name='sep-1-flaky'><flakyFailure/></testcase>\
-        <testcase name='sep-1-skip'><skipped/><system-out>sep-1-empty</system-out></testcase><testcase name='sep-1-status' status='failed'/>\
-        <testsuite name='sep-1-suite'><testcase name='x'/><error message='teardown'/></testsuite></testsuite>");
-    project.write("results/coverage.xml", "<coverage/>");
-    assert_eq!(verdicts(&project), ["pass", "missing", "fail", "fail", "pass", "skip", "fail", "fail"]);
-    project.run("show 1 --results results").says("a red & raw").says("flaky)");
-    project.run("check --results results/coverage.xml").exits(1).says("not a valid JUnit report");
-}
-
-#[test]
-fn a_message_that_is_no_valid_xml_keeps_its_failure() {
-    let project = Project::with_page("Text.");
-    let report =
-        "<testsuite><testcase name='sep-1-c0'><failure message='a & b &lt; &#0;&#xD83D;'/></testcase></testsuite>";
-    project.rows(&[("/a", "Text.")]).write("r.xml", report).run("show sep-1-c0 --results r.xml").says("fail: a & b <");
-}
-
-#[test]
-fn a_report_inside_a_runs_folder_counts() {
-    let project = Project::with_page("Text.");
-    let report = "<testsuite><testcase name='sep-1-c0'><failure/></testcase></testsuite>";
-    project
-        .rows(&[("/a", "Text.")])
-        .results("s", &[("sep-1-c0", "SUCCESS")])
-        .write(&format!("results/s-{TIME}/junit.xml"), report);
-    assert_eq!(project.built_rows("--results results")[0]["results"]["results"], "fail");
-}
-
-#[test]
-fn ids_are_found_in_test_names_as_whole_words() {
-    let project = declaring(&["sep-1-a", "sep-1-a-b", "sep-1-http-get", "sep-1-prop", "sep-1-class", "sep-1-wor"]);
-    project.write("results/a.xml", "<testsuite><testcase name='test_sep_1_a_b'/><testcase name='TestSep1HTTPGet'/><testcase classname='Sep1Class' name='sep_1_word'>\
-        <properties><property name='r' value='sep-1-prop'/></properties></testcase></testsuite>");
-    assert_eq!(verdicts(&project), ["missing", "pass", "pass", "pass", "pass", "missing"]);
-}
-
-#[test]
-fn a_pattern_that_matches_nothing_is_a_finding() {
-    let project = Project::example();
-    project.replace(
-        "sep-trace.toml",
-        "parse the cursor*\"]",
-        "parse the cursor*\", \"nothing\"], sep-27-cursor-opaqe = [\"*\"]",
-    );
-    project.run("check").says("matches none of modern-server's 2 tests").says("did you mean `sep-27-cursor-opaque`?");
 }
 
 #[test]

@@ -1,0 +1,283 @@
+//! JUnit XML, as unit test runners write it. `upload/copy.mjs` publishes what is read here, and nothing else.
+
+mod ending;
+mod runners;
+
+use std::{path::Path, sync::Arc};
+
+use ending::Ending;
+use quick_xml::events::{BytesStart, Event};
+pub(crate) use runners::is_go_name;
+use runners::{Runner, Totals};
+
+use super::{Outcome, Verdict, secrets};
+use crate::{
+    finding::{Code, Finding},
+    io::paths,
+    limits,
+    source::{Place, Position},
+};
+
+/// Its names are masked, since those of a parameterised test hold its arguments.
+#[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct TestCase {
+    pub(crate) class: String,
+    pub(crate) name: String,
+    /// The suites around it, outermost first.
+    pub(crate) suites: Arc<[Arc<str>]>,
+    /// The values of its properties.
+    pub(crate) properties: Vec<String>,
+    pub(crate) outcome: Outcome,
+    /// It failed, and was marked as a test that would: an xfail or a todo.
+    pub(crate) is_expected: bool,
+}
+
+impl TestCase {
+    pub(crate) fn full_name(&self) -> String {
+        if self.class.is_empty() { self.name.clone() } else { format!("{}::{}", self.class, self.name) }
+    }
+
+    fn skip(&mut self, reason: &str) {
+        self.outcome = Outcome::of_run(Verdict::Skip, Some(reason.to_owned()));
+    }
+}
+
+/// A document with another root is an error when it `must_be_report`, and else holds no tests.
+pub(super) fn read(path: &Path, xml: &str, must_be_report: bool) -> Result<Vec<TestCase>, Finding> {
+    let mut events = quick_xml::Reader::from_str(xml);
+    events.config_mut().expand_empty_elements = true;
+    events.config_mut().allow_dangling_amp = true;
+    let mut report = Report::default();
+    let (code, message) = loop {
+        let invalid =
+            |cause: &dyn std::fmt::Display| (Code::InvalidResults, format!("not a valid JUnit report: {cause}"));
+        match events.read_event() {
+            Ok(Event::Start(tag))
+                if report.depth == 0 && !matches!(tag.local_name().as_ref(), "testsuites" | "testsuite") =>
+            {
+                if !must_be_report && !report.has_root {
+                    return Ok(Vec::new());
+                }
+                break invalid(&"its root is neither <testsuites> nor <testsuite>");
+            }
+            Ok(Event::Start(_)) if report.depth >= limits::REPORT_DEPTH => {
+                break (
+                    Code::OverLimit,
+                    format!("the XML is nested past the limit of {} levels", limits::REPORT_DEPTH),
+                );
+            }
+            Ok(Event::Start(tag)) => match report.open(&tag) {
+                Ok(()) => {}
+                Err(cause) => break invalid(&cause),
+            },
+            Ok(Event::End(_)) => report.close(),
+            Ok(Event::Text(text)) => report.text(&text),
+            Ok(Event::CData(text)) => report.text(&text),
+            Ok(Event::GeneralRef(name)) => {
+                let written = format!("&{};", &*name);
+                report.text(&htmlize::unescape_attribute(&written));
+            }
+            Ok(Event::DocType(declaration)) if declaration.contains("<!ENTITY") => {
+                break invalid(&"it declares entities, which sep-trace never expands");
+            }
+            Ok(Event::Eof) if report.depth > 0 => {
+                break invalid(&"it ends in the middle; the run may have been cut off");
+            }
+            Ok(Event::Eof) if !report.has_root => break invalid(&"it is empty"),
+            Ok(Event::Eof) => {
+                runners::skip_parents_of_skipped(&mut report.cases);
+                return Ok(report.cases);
+            }
+            Ok(_) => {}
+            Err(cause) => break invalid(&cause),
+        }
+    };
+    let read = &xml[..xml.floor_char_boundary(events.buffer_position() as usize)];
+    Err(Finding::new(code, Place::point(paths::display(path), Position::START.after(read)), message))
+}
+
+#[derive(Default)]
+struct Report {
+    has_root: bool,
+    runner: Runner,
+    depth: usize,
+    suites: Vec<OpenSuite>,
+    case: Option<OpenCase>,
+    /// An element whose children are not read, and its depth. It is none when its text is not read either.
+    leaf: Option<(usize, Option<Element>)>,
+    cases: Vec<TestCase>,
+}
+
+struct OpenSuite {
+    depth: usize,
+    names: Arc<[Arc<str>]>,
+    totals: Totals,
+    first_case: usize,
+    /// Its passes that took no time.
+    instant: Vec<usize>,
+}
+
+struct OpenCase {
+    depth: usize,
+    case: TestCase,
+    ending: Ending,
+    is_instant: bool,
+}
+
+/// A child of a case. A property has its name as `kind`, and its value as `text`.
+#[derive(Default)]
+struct Element {
+    name: String,
+    kind: String,
+    message: String,
+    text: String,
+}
+
+/// The values of the named attributes, which are empty where one is absent.
+fn attributes<const N: usize>(tag: &BytesStart, names: [&str; N]) -> quick_xml::Result<[String; N]> {
+    let mut values = [const { String::new() }; N];
+    for attribute in tag.attributes() {
+        let attribute = attribute?;
+        if let Some(at) = names.iter().position(|name| *name == attribute.key.as_ref()) {
+            // HTML's rules forgive what runners write here, such as half an emoji or a bare `&`.
+            values[at] = htmlize::unescape_attribute(attribute.value).into_owned();
+        }
+    }
+    Ok(values)
+}
+
+fn masked(name: String) -> String {
+    match secrets::mask(&secrets::without_colours(&name)) {
+        std::borrow::Cow::Owned(masked) => masked,
+        std::borrow::Cow::Borrowed(_) => name,
+    }
+}
+
+impl Report {
+    fn open(&mut self, tag: &BytesStart) -> quick_xml::Result<()> {
+        self.has_root = true;
+        self.depth += 1;
+        if self.leaf.is_some() {
+            return Ok(());
+        }
+        let local_name = tag.local_name();
+        match (local_name.as_ref(), self.case.is_some()) {
+            ("system-out" | "system-err" | "attachments" | "attachment", _) | ("properties", false) => {
+                self.leaf = Some((self.depth, None));
+            }
+            ("testsuites", false) => self.runner = Runner::of_root(&attributes(tag, ["name"])?[0]),
+            ("testsuite", false) => self.open_suite(tag)?,
+            ("testcase", false) => self.open_case(tag)?,
+            // Outside any case, as in a suite's teardown, it is a case of that suite.
+            (name @ ("failure" | "error" | "skipped"), is_in_case) => {
+                if !is_in_case {
+                    let case = self.case_of_suite();
+                    self.case =
+                        Some(OpenCase { depth: self.depth, case, ending: Ending::default(), is_instant: false });
+                }
+                let [kind, message] = attributes(tag, ["type", "message"])?;
+                self.leaf = Some((self.depth, Some(Element { name: name.into(), kind, message, text: String::new() })));
+            }
+            (_, false) | ("properties", true) => {}
+            (name @ "property", true) => {
+                let [kind, text] = attributes(tag, ["name", "value"])?;
+                self.leaf = Some((self.depth, Some(Element { name: name.into(), kind, text, ..Element::default() })));
+            }
+            (name, true) => {
+                self.add_child(Element { name: name.into(), ..Element::default() });
+                // An earlier attempt holds a failure and an output of its own.
+                self.leaf = (name.starts_with("flaky") || name.starts_with("rerun")).then_some((self.depth, None));
+            }
+        }
+        Ok(())
+    }
+
+    fn open_suite(&mut self, tag: &BytesStart) -> quick_xml::Result<()> {
+        let [name, tests, failures, skipped] = attributes(tag, ["name", "tests", "failures", "skipped"])?;
+        let not_passed =
+            [failures, skipped].iter().filter_map(|count| count.parse().ok()).fold(0, usize::saturating_add);
+        let outer = self.suites.last().into_iter().flat_map(|suite| suite.names.iter().cloned());
+        self.suites.push(OpenSuite {
+            depth: self.depth,
+            names: outer.chain([masked(name).into()]).collect(),
+            totals: Totals { tests: tests.parse().ok(), not_passed },
+            first_case: self.cases.len(),
+            instant: Vec::new(),
+        });
+        Ok(())
+    }
+
+    fn open_case(&mut self, tag: &BytesStart) -> quick_xml::Result<()> {
+        let [name, class, status, result, message, time] =
+            attributes(tag, ["name", "classname", "status", "result", "message", "time"])?;
+        let mut ending = Ending::default();
+        ending.add_status(if self.runner.only_lists(&class, &status, &time) { "notrun" } else { &status }, &message);
+        ending.add_status(&result, if status.is_empty() { &message } else { "" });
+        let case = if name.is_empty() { self.case_of_suite() } else { self.case_named(masked(name)) };
+        let case = TestCase { class: masked(class), ..case };
+        self.case = Some(OpenCase { depth: self.depth, case, ending, is_instant: time == "0" });
+        Ok(())
+    }
+
+    fn case_named(&self, name: String) -> TestCase {
+        let suites = self.suites.last().map(|suite| Arc::clone(&suite.names)).unwrap_or_default();
+        TestCase { name, suites, ..TestCase::default() }
+    }
+
+    fn case_of_suite(&self) -> TestCase {
+        let name = self.suites.last().and_then(|suite| suite.names.last()).map_or("", |name| name);
+        self.case_named(crate::text::shorten(name, limits::MESSAGE_CHARS))
+    }
+
+    fn text(&mut self, text: &str) {
+        if let Some((_, Some(element))) = &mut self.leaf {
+            element.text.push_str(text);
+        }
+    }
+
+    fn add_child(&mut self, child: Element) {
+        let Some(open) = &mut self.case else { return };
+        if child.name != "property" {
+            return open.ending.add_child(&child);
+        }
+        // The upload drops a property that holds a secret, so it counts nowhere.
+        let written = format!("{}={}", child.kind, child.text.trim_ascii());
+        if secrets::mask(&written) == written {
+            open.case.properties.push(child.text);
+        }
+    }
+
+    fn close(&mut self) {
+        let depth = self.depth;
+        if let Some((_, Some(child))) = self.leaf.take_if(|(opened_at, _)| *opened_at == depth) {
+            self.add_child(child);
+        }
+        if let Some(OpenCase { mut case, ending, is_instant, .. }) = self.case.take_if(|case| case.depth == depth) {
+            case.outcome = Outcome::of_run(ending.verdict(), super::clean_message(&ending.message()));
+            case.outcome.flaky = ending.is_flaky();
+            case.is_expected = ending.is_expected();
+            if let Some(suite) = self.suites.last_mut().filter(|_| is_instant && ending.verdict() == Verdict::Pass) {
+                suite.instant.push(self.cases.len());
+            }
+            self.cases.push(case);
+        } else if self.suites.last().is_some_and(|suite| suite.depth == depth) {
+            self.close_suite();
+        }
+        self.depth = depth.saturating_sub(1);
+    }
+
+    fn close_suite(&mut self) {
+        let mut omitted = self.case_of_suite();
+        let Some(OpenSuite { totals, first_case, instant, .. }) = self.suites.pop() else { return };
+        if self.runner.hides_todo(totals, &self.cases[first_case..]) {
+            for at in instant {
+                self.cases[at]
+                    .skip("it may be a todo: it took no time, and its suite lists more passes than it counts");
+            }
+        } else if self.runner.omits_cases(totals, &self.cases[first_case..]) {
+            omitted.skip("the suite counts tests that it does not list");
+            self.cases.push(omitted);
+        }
+        self.runner.release_strays(&mut self.cases[first_case..]);
+    }
+}
