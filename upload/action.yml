@@ -1,5 +1,5 @@
 name: Upload results for sep-trace
-description: Label one implementation's results, and upload them as an artifact that `sep-trace build --artifacts` reads.
+description: Upload what sep-trace reads of one implementation's results, with secrets masked, for `sep-trace build --artifacts`.
 
 inputs:
   name:
@@ -7,27 +7,29 @@ inputs:
     required: true
   source:
     description: What was tested, such as `typescript-sdk@582cea8`.
+  revision:
+    description: The revision of the spec that these results are for. An implementation can upload once for each.
   path:
-    description: The folder with the `checks.json` and JUnit files.
+    description: The folder with the `checks.json` and JUnit files. It is only read.
     default: results
 
 runs:
   using: composite
   steps:
-    - name: Label the results
+    - name: Copy what sep-trace reads
+      id: copy
       shell: bash
       env:
         NAME: ${{ inputs.name }}
         SOURCE: ${{ inputs.source }}
+        REVISION: ${{ inputs.revision }}
         FOLDER: ${{ inputs.path }}
-      run: |
-        mkdir -p -- "$FOLDER"
-        printf '%s\n' "$NAME" "$SOURCE" > "$FOLDER/sep-trace-results.txt"
-        # An artifact holds no empty folder, and a scenario that crashed must stay visible.
-        (cd -- "$FOLDER" && find . -type d -empty -exec sh -c 'touch "$1/left-no-results"' sh {} \;)
+      run: node "$GITHUB_ACTION_PATH/copy.mjs"
 
     - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
       with:
-        name: sep-trace-results-${{ inputs.name }}
-        path: ${{ inputs.path }}
+        name: ${{ steps.copy.outputs.artifact }}
+        path: ${{ steps.copy.outputs.folder }}
+        # The copy holds results alone, and some may lie in a dot-folder.
+        include-hidden-files: true
         retention-days: 7

@@ -11,15 +11,20 @@ const IMPLEMENTATIONS: [&str; 3] = ["modern-server", "dual-era-server", "tiny-se
 const BASICS: &str = "example/results/modern-server/server-basics-2026-09-14T06-00-00-000Z/checks.json";
 
 /// One job: a checkout, and the runner's files beside it.
-struct Job {
-    checkout: Project,
+pub(crate) struct Job {
+    pub(crate) checkout: Project,
     runner: Project,
 }
 
 impl Job {
     fn on(repository: &Project) -> Self {
-        let (checkout, runner) = (Project::empty(), Project::empty());
+        let checkout = Project::empty();
         Run::of(checkout.command("git").args(["clone", "-q"]).arg(repository.path("")).arg(".")).exits(0);
+        Self::within(checkout)
+    }
+
+    pub(crate) fn within(checkout: Project) -> Self {
+        let runner = Project::empty();
         runner
             .write("output", "")
             .write("summary", "")
@@ -29,7 +34,7 @@ impl Job {
     }
 
     /// `values` gives each `${{ expression }}` in the step's `env`; an input falls back to its default.
-    fn step(&self, file: &str, name: &str, values: &[(&str, &str)]) -> Run {
+    pub(crate) fn step(&self, file: &str, name: &str, values: &[(&str, &str)]) -> Run {
         let document: Value =
             serde_saphyr::from_str(&std::fs::read_to_string(Path::new(ROOT).join(file)).unwrap()).unwrap();
         let jobs = document["jobs"].as_object().into_iter().flat_map(|jobs| jobs.values()).chain([&document["runs"]]);
@@ -49,11 +54,12 @@ impl Job {
             );
         }
         let files = [("RUNNER_TEMP", ""), ("GITHUB_OUTPUT", "output"), ("GITHUB_STEP_SUMMARY", "summary")];
-        shell.envs(files.map(|(variable, name)| (variable, self.runner.path(name)))).env("GITHUB_ACTION_PATH", ROOT);
+        shell.envs(files.map(|(variable, name)| (variable, self.runner.path(name))));
+        shell.env("GITHUB_ACTION_PATH", Path::new(ROOT).join(file).parent().unwrap());
         Run::of(shell.args(["--noprofile", "--norc", "-eo", "pipefail", "-c", script]))
     }
 
-    fn outputs(&self) -> BTreeMap<String, String> {
+    pub(crate) fn outputs(&self) -> BTreeMap<String, String> {
         self.runner
             .read("output")
             .lines()
@@ -62,16 +68,20 @@ impl Job {
             .collect()
     }
 
-    /// Labels each implementation's results, and unpacks them as `download-artifact` does: a lone one flat.
+    /// Uploads each implementation's results, and unpacks them as `download-artifact` does: a lone one flat.
     fn download(&self, results: &Project, names: &[&str], source: &str) {
         for name in names {
             let tester = Job::on(results);
             tester.checkout.copy(&results.path(&format!("example/results/{name}")), "results");
             tester
-                .step("upload/action.yml", "Label the results", &[("inputs.name", name), ("inputs.source", source)])
+                .step(
+                    "upload/action.yml",
+                    "Copy what sep-trace reads",
+                    &[("inputs.name", name), ("inputs.source", source)],
+                )
                 .exits(0);
             let folder = if names.len() == 1 { String::new() } else { format!("sep-trace-results-{name}") };
-            self.checkout.copy(&tester.checkout.path("results"), &format!(".sep-trace/results/{folder}"));
+            self.checkout.copy(Path::new(&tester.outputs()["folder"]), &format!(".sep-trace/results/{folder}"));
         }
     }
 

@@ -30,3 +30,4 @@ mod serve;
 mod site;
 mod standing;
 mod support;
+mod upload;
