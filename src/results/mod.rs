@@ -6,13 +6,14 @@ mod checks;
 mod junit;
 mod reader;
 mod scenario;
+mod secrets;
 pub(crate) mod sets;
 mod verdict;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use checks::SpecReference;
-pub(crate) use junit::TestCase;
+pub(crate) use junit::{TestCase, is_go_name};
 pub(crate) use reader::{digest, read};
 use rustc_hash::FxHashMap;
 pub(crate) use scenario::{Leg, Naming, Scenario, Trial, is_run};
@@ -81,8 +82,8 @@ impl Results {
     }
 }
 
-/// A failure message without the terminal's colours, cut to a length that a page can hold.
+/// A failure message without the terminal's colours or a secret, cut to a length that a page can hold.
 fn clean_message(message: &str) -> Option<String> {
-    let plain = anstream::adapter::strip_str(message).to_string().replace("\r\n", "\n");
-    Some(text::shorten(plain.trim(), limits::MESSAGE_CHARS)).filter(|message| !message.is_empty())
+    let plain = secrets::without_colours(message).replace("\r\n", "\n");
+    Some(text::shorten(secrets::mask(&plain).trim(), limits::MESSAGE_CHARS)).filter(|message| !message.is_empty())
 }

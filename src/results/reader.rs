@@ -116,7 +116,10 @@ impl Share {
         let add = || {
             let is_named = match kind {
                 FoundKind::File { is_named } => is_named,
-                FoundKind::EmptyRun => return Ok(batch.scenarios.entry(scenario).or_default().0.merge(crash(false))),
+                FoundKind::EmptyRun => {
+                    batch.scenarios.entry(scenario).or_default().0.merge(crash(false));
+                    return Ok(());
+                }
                 FoundKind::Skipped(finding) => return Err(finding),
             };
             files.reread(&path, limits::REPORT_BYTES, &mut self.buffer)?;

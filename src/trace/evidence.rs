@@ -5,20 +5,21 @@ use std::{
     sync::Arc,
 };
 
-use rustc_hash::FxHashMap;
-use wildmatch::WildMatch;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{bearing::Bearing, test_names::Declared};
+use super::{
+    bearing::Bearing,
+    test_names::{self, Declared},
+};
 use crate::{
     finding::{Code, Finding},
     ids::CheckId,
     results::{
-        Batch, Label, Leg, Outcome, Results, Scenario, ScenarioRuns, TestCase, Trial, Verdict, baseline::Expectation,
+        Batch, Label, Leg, Outcome, Results, Scenario, ScenarioRuns, Trial, Verdict, baseline::Expectation,
         sets::RequirementSet,
     },
     revision::Revision,
     source::Place,
-    text,
 };
 
 /// What the config says about an implementation.
@@ -178,9 +179,16 @@ impl Implementation {
             }
             tests.extend(batch.tests.iter().map(|test| (revision.clone(), test)));
         }
-        let mut findings = Vec::new();
+        let (mut findings, mut xfails) = (Vec::new(), FxHashSet::default());
         if has_results {
-            add_tests(&tests, &profile, frame.declared, &mut outcomes, &mut findings);
+            let joined = test_names::join(&tests, &profile.tests, &profile.name, frame.declared);
+            findings = joined.findings;
+            for (id, tests) in joined.checks {
+                for (trial, test) in tests {
+                    xfails.extend(test.is_expected.then(|| (CheckId::from(id), trial.clone())));
+                    outcomes.entry(id.into()).or_default().insert(trial, test.outcome);
+                }
+            }
         }
 
         let expectations = baseline.as_deref().unwrap_or_default();
@@ -192,7 +200,8 @@ impl Implementation {
                 let names_it =
                     |each: &&Expectation| each.is_about(&trial) && each.check.as_ref().is_none_or(|check| *check == id);
                 let is_listed = by_scenario.get(&trial.scenario).is_some_and(|listed| listed.iter().any(names_it));
-                let expected = outcome.verdict().is_unsuccessful() && is_listed;
+                let expected =
+                    outcome.verdict().is_unsuccessful() && (is_listed || xfails.contains(&(id.clone(), trial.clone())));
                 Runs { bearing: Bearing::of(&trial, expected, &profile.claims, frame.sets), expected, trial, outcome }
             };
             let runs: Vec<Runs> = outcomes.into_iter().map(runs).collect();
@@ -287,48 +296,4 @@ fn batches<'a>(
             (configured.as_ref().or(named).or(only).cloned(), batch)
         })
     })
-}
-
-fn add_tests(
-    tests: &[(Option<Revision>, &TestCase)],
-    profile: &Profile,
-    declared: &Declared,
-    outcomes: &mut Outcomes,
-    findings: &mut Vec<Finding>,
-) {
-    let patterns: Vec<_> =
-        profile.tests.iter().map(|test| (WildMatch::new(&test.pattern), longest_literal(&test.pattern))).collect();
-    let mut used = vec![false; patterns.len()];
-    for (revision, test) in tests {
-        let full_name = test.full_name();
-        let mut checks = declared.named_by(test);
-        for (at, (pattern, literal)) in patterns.iter().enumerate() {
-            if full_name.contains(literal) && (pattern.matches(&test.name) || pattern.matches(&full_name)) {
-                used[at] = true;
-                checks.extend(declared.get(&profile.tests[at].check));
-            }
-        }
-        for check in checks {
-            let runs = outcomes.entry(check.into()).or_default();
-            runs.entry(Trial { scenario: Scenario::new(Leg::Test, &full_name), revision: revision.clone() })
-                .or_default()
-                .merge(test.outcome.clone());
-        }
-    }
-    for (test, used) in profile.tests.iter().zip(used) {
-        let report = |message: String| Finding::new(Code::UnusedPattern, test.place.clone(), message);
-        if !declared.contains(&test.check) {
-            let finding = report(format!("no row declares the check `{}`", test.check));
-            findings.push(finding.suggest(text::nearest(&test.check, declared.all())));
-        } else if !used {
-            let finding =
-                report(format!("the pattern matches none of {}'s {}", profile.name, text::count(tests.len(), "test")));
-            findings.push(finding.help("it must match a whole name, or `class::name`; `*` stands for any text"));
-        }
-    }
-}
-
-/// A cheap test that spares most names the full match.
-fn longest_literal(pattern: &str) -> &str {
-    pattern.split(['*', '?']).max_by_key(|literal| literal.len()).unwrap_or_default()
 }

@@ -181,12 +181,14 @@ fn passes<'a>(checks: &[TracedRow<'a>], reference: Option<&'a Implementation>) -
         return Item::new(CHECKS, ItemState::Unknown, "there are no results")
             .then("name them with `--results [NAME=]PATH`");
     };
+    let excuse = |row: TracedRow| row.as_check()?.failure(reference)?.bearing.remark();
     let rows = blockers(checks, |row| {
         let rule = row.level().map_or("rule", |level| level.name());
         let what = match row.verdict(reference) {
             Verdict::Pass => return None,
             Verdict::Fail | Verdict::Warn => {
-                format!("violates the {rule} “{}”", text::shorten(row.text().trim(), 400))
+                let verb = excuse(row).map_or("violates".to_owned(), |remark| format!("fails ({remark}) on"));
+                format!("{verb} the {rule} “{}”", text::shorten(row.text().trim(), 400))
             }
             Verdict::Untestable => "could not be tested".to_owned(),
             Verdict::Skip => "was skipped".to_owned(),
@@ -197,9 +199,10 @@ fn passes<'a>(checks: &[TracedRow<'a>], reference: Option<&'a Implementation>) -
         Some(message.map_or_else(|| what.clone(), |message| format!("{what}: {}", text::shorten(message, 300))))
     });
     let having = |wanted: &[Verdict]| checks.iter().filter(|row| wanted.contains(&row.verdict(reference))).count();
-    let violated = having(&[Verdict::Fail, Verdict::Warn]);
+    let excused = checks.iter().filter(|&&row| excuse(row).is_some()).count();
     let shortfalls = [
-        (violated, "violated"),
+        (having(&[Verdict::Fail, Verdict::Warn]) - excused, "violated"),
+        (excused, "failed without a violation"),
         (having(&[Verdict::Skip]), "skipped"),
         (having(&[Verdict::Untestable]), "not testable"),
         (having(&[Verdict::Missing]), "without a result"),
