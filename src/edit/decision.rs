@@ -81,6 +81,6 @@ pub(super) fn link_to(row: TracedRow, sentences: &[SentenceId]) -> Option<String
     match target.link {
         Link::Ok if is_reached => None,
         Link::Redirected if is_reached => spec.direct_url(target),
-        _ => spec.url_around(sentences),
+        _ => spec.url_around(sentences).map(|url| spec.in_form_of(url, row.url())),
     }
 }

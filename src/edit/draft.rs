@@ -21,7 +21,8 @@ pub(crate) fn file(
     taken: &FxHashSet<&str>,
 ) -> String {
     let ids = ids::for_statements(spec, sep, statements, taken);
-    let rows: String = statements.iter().zip(ids).map(|(&statement, id)| row(spec, statement, &id)).collect();
+    let rows: String =
+        statements.iter().zip(ids).map(|(&statement, id)| row(spec, statement, &id, Some(spec_url))).collect();
     format!(
         "# yaml-language-server: $schema={SCHEMA_FILE}\n\
          #\n\
@@ -34,10 +35,12 @@ pub(crate) fn file(
 
 /// A row to paste into any file. Its author puts the SEP's number into the id.
 pub(crate) fn loose_row(spec: &Spec, statement: SentenceId) -> String {
-    row(spec, statement, &format!("{PREFIX}N-{}", ids::stem(spec, statement)))
+    row(spec, statement, &format!("{PREFIX}N-{}", ids::stem(spec, statement)), None)
 }
 
-fn row(spec: &Spec, statement: SentenceId, id: &str) -> String {
-    let (text, url) = (scalar::quoted(&spec.quote_of(statement)), scalar::plain(&spec.url_of(statement), false));
+/// Its link has the form of `model`.
+fn row(spec: &Spec, statement: SentenceId, id: &str, model: Option<&str>) -> String {
+    let url = spec.in_form_of(spec.url_of(statement), model);
+    let (text, url) = (scalar::quoted(&spec.quote_of(statement)), scalar::plain(&url, false));
     format!("  - check: {id}\n    text: {text}\n    url: {url}\n")
 }

@@ -55,7 +55,7 @@ pub(crate) fn choose(selection: &Selection, spec: &Spec) -> Result<(String, Vec<
         return Err(Error::Refused(what));
     };
     let (page, section) = scope.unwrap_or((first.page, 0));
-    Ok((spec.section_url(page, section), statements))
+    Ok((spec.in_form_of(spec.section_url(page, section), selection.url.as_deref()), statements))
 }
 
 /// A SEP with no Specification section states its rules throughout.

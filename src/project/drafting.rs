@@ -49,7 +49,8 @@ impl Project {
         }
 
         let sides = request.since.as_ref().map(|since| self.sides(files, since, tell)).transpose()?;
-        let spec = self.spec_at(files, sides.as_ref().map_or(&Side::Today, |sides| &sides.new))?;
+        let mut spec = self.spec_at(files, sides.as_ref().map_or(&Side::Today, |sides| &sides.new))?;
+        spec.adopt_form_of(existing.iter().flat_map(|file| file.links()));
         let old = sides.map(|sides| self.spec_at(files, &sides.old)).transpose()?;
         let url = request.spec_url.or_else(|| spec.draft_url(request.spec_path.as_ref()?));
         let selection = Selection { sep, url, since: request.since.as_deref().zip(old.as_ref()) };

@@ -132,9 +132,11 @@ impl Project {
     fn spec(&self, files: &dyn Files) -> Result<(Spec, Vec<Finding>)> {
         let opened = Spec::open(self.config.spec.iter().map(|mapping| (mapping, files)), &self.pages)?;
         match opened.0.empty_mapping() {
-            Some(at) => {
-                Err(Error::cannot("read the spec in", &self.config.spec[at].folder, "it holds no .md or .mdx file"))
-            }
+            Some(at) => Err(Error::cannot(
+                "read the spec in",
+                &self.config.spec[at].folder,
+                "it holds no .md or .mdx file, and no RFC",
+            )),
             None => Ok(opened),
         }
     }

@@ -95,7 +95,8 @@ impl Project {
             }
         };
         let sources = revisions.iter().map(|revision| revision.as_ref().map_or(files, |at| at as &dyn Files));
-        let (spec, findings) = Spec::open(mappings.iter().zip(sources), &self.pages)?;
+        let today = self.config.spec.iter().map(|mapping| (mapping, files));
+        let (spec, findings) = Spec::open_older(mappings.iter().zip(sources).zip(today), &self.pages)?;
         // Another folder may be new, but without the first one every rule would seem so.
         if spec.empty_mapping() == Some(0) {
             usable(((), findings))?;

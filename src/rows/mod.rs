@@ -125,6 +125,11 @@ impl RequirementFile {
         value(&row.url).or(value(&self.spec_url))
     }
 
+    /// That of each row.
+    pub(crate) fn links(&self) -> impl Iterator<Item = &str> {
+        self.rows.iter().filter_map(|row| self.url_of(row))
+    }
+
     /// Where findings about a row's quote point.
     pub(crate) fn place_of(&self, row: &Row) -> Place {
         self.source.place(row.text.as_ref().map_or(&row.span, |text| &text.span))

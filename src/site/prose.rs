@@ -23,6 +23,7 @@ pub(super) fn render(site: &Site, id: PageId) -> String {
         marking: false,
         noted: Vec::new(),
         heading_levels: Vec::new(),
+        folds_code: false,
     };
     let mut marks = page.marks.iter().map(|(at, mark)| (*at as usize, mark));
     let mut written = 0;
@@ -72,6 +73,8 @@ struct Writer<'a> {
     /// The statements of the open paragraph that get a note beside it.
     noted: Vec<Statement>,
     heading_levels: Vec<u8>,
+    /// Whether the next code block is a diagram's source.
+    folds_code: bool,
 }
 
 impl<'a> Writer<'a> {
@@ -126,7 +129,30 @@ impl<'a> Writer<'a> {
             }
             Mark::Break => self.html.push_str("<br>"),
             Mark::Rule => self.html.push_str("<hr>"),
+            Mark::Unread(text) => {
+                self.open_inlines();
+                escape(text, &mut self.html);
+            }
+            Mark::Task(true) => self.html.push_str("<input type=\"checkbox\" aria-label=\"Done\" disabled checked> "),
+            Mark::Task(false) => self.html.push_str("<input type=\"checkbox\" aria-label=\"To do\" disabled> "),
+            Mark::Footnote(number) if self.is_in_control() => drop(write!(self.html, "<sup>[{number}]</sup>")),
+            Mark::Footnote(number) => drop(write!(self.html, "<sup><a href=\"#_note:{number}\">[{number}]</a></sup>")),
+            Mark::CodeTitle(title) => {
+                self.html.push_str("<p class=\"term\">");
+                escape(title, &mut self.html);
+                self.html.push_str("</p>");
+            }
+            Mark::Diagram => self.open_diagram(at),
         }
+    }
+
+    fn open_diagram(&mut self, at: usize) {
+        let before = self.page.sentences.partition_point(|sentence| sentence.text_span().start < at);
+        let section = self.page.sentences[..before].last().map_or(0, |sentence| sentence.section());
+        self.html.push_str("<div class=\"callout\"><p class=\"label\">Diagram</p><p><a href=\"");
+        escape(&self.site.trace.spec.section_url(self.id, section), &mut self.html);
+        self.html.push_str("\">See it on the live page</a></p><details><summary>Mermaid source</summary>");
+        self.folds_code = true;
     }
 
     fn open_block(&mut self, at: usize, element: &'a Element) {
@@ -140,6 +166,7 @@ impl<'a> Writer<'a> {
         }
         let (start, end) = match element {
             Element::Heading(level) => self.heading_tags(*level),
+            Element::Callout("") => ("<div class=\"callout\">", "</div>"),
             Element::Callout(name) => {
                 let _ = write!(self.html, "<div class=\"callout\"><p class=\"label\">{name}</p>");
                 ("", "</div>")
@@ -150,6 +177,21 @@ impl<'a> Writer<'a> {
             }
             Element::List { start: None } => ("<ul>", "</ul>"),
             Element::Term => ("<p class=\"term\">", "</p>"),
+            Element::Footnote(number) => {
+                let _ = write!(self.html, "<ol class=\"footnote\" start=\"{number}\"><li id=\"_note:{number}\">");
+                ("", "</li></ol>")
+            }
+            Element::Label => ("<p class=\"label\">", "</p>"),
+            Element::Caption => ("<p class=\"caption\">", "</p>"),
+            Element::Inset => ("<div class=\"inset\">", "</div>"),
+            Element::Definition => ("<div class=\"definition\">", "</div>"),
+            Element::Deletion => ("<del>", "</del>"),
+            Element::CodeBlock if std::mem::take(&mut self.folds_code) => {
+                ("<pre><code>", "</code></pre></details></div>")
+            }
+            Element::CodeBlock if self.page.has_drawn_figures() => {
+                ("<pre class=\"figure\" tabindex=\"0\"><code>", "</code></pre>")
+            }
             Element::CodeBlock => ("<pre><code>", "</code></pre>"),
             Element::Summary => ("<summary>", "</summary>"),
             Element::Item => ("<li>", "</li>"),
@@ -205,7 +247,7 @@ impl<'a> Writer<'a> {
                 }
                 Element::Strong => ("<strong>", "</strong>"),
                 Element::Emphasis => ("<em>", "</em>"),
-
+                Element::Strike => ("<del>", "</del>"),
                 Element::Superscript => ("<sup>", "</sup>"),
                 Element::Subscript => ("<sub>", "</sub>"),
                 _ => ("<code>", "</code>"),
@@ -231,10 +273,13 @@ impl<'a> Writer<'a> {
         let within = spec.file_at(&url).and_then(|(page, anchor)| {
             let path = self.site.addresses.spec_page(page)?.strip_prefix("spec/")?;
             let page = spec.read(page).ok()?;
-            let exists = anchor.as_ref().is_none_or(|anchor| spec.page(page).anchors.contains_key(anchor));
-            exists.then(|| {
-                spec::with_anchor(if page == self.id && anchor.is_some() { "" } else { path }, anchor.as_deref())
-            })
+            let anchor = match anchor.as_deref() {
+                Some(id) if !spec.page(page).anchors.contains_key(id) => {
+                    spec.page(page).anchor_of(spec.page(page).scope_of(id)?)
+                }
+                id => id,
+            };
+            Some(spec::with_anchor(if page == self.id && anchor.is_some() { "" } else { path }, anchor))
         });
         Some(within.unwrap_or(url))
     }

@@ -47,6 +47,7 @@ fn area_name(area: &Area) -> String {
         AreaKind::Revision(name) if name.is_draft() => "The draft".to_owned(),
         AreaKind::Revision(name) => format!("Revision {name}"),
         AreaKind::Proposal(_) => format!("{PROPOSAL}s"),
+        AreaKind::Document => "Documents".to_owned(),
         AreaKind::Folder => "Pages".to_owned(),
         AreaKind::Aside => "Other pages".to_owned(),
     }

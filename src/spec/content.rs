@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{mount::Flavor, page::Page, parse};
+use super::{page::Page, parse, syntax::Syntax};
 use crate::{finding::Finding, source::Place};
 
 type Parse = Box<dyn FnOnce() -> Result<Page, Finding> + Send>;
@@ -11,8 +11,8 @@ type Parse = Box<dyn FnOnce() -> Result<Page, Finding> + Send>;
 pub(crate) struct Content(LazyLock<Result<Page, Finding>, Parse>);
 
 impl Content {
-    pub(super) fn new(text: String, is_mdx: bool, flavor: Flavor) -> Self {
-        Self(LazyLock::new(Box::new(move || parse::page(&text, is_mdx, flavor))))
+    pub(super) fn new(text: String, syntax: Syntax) -> Self {
+        Self(LazyLock::new(Box::new(move || parse::page(&text, syntax))))
     }
 
     pub(super) fn page(&self, name: &str) -> Result<&Page, Finding> {

@@ -4,7 +4,7 @@ use fluent_uri::{Iri, IriRef};
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, percent_encode_byte, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
-use super::{AreaId, PageFileId, PageId, SentenceId, Spec, mount};
+use super::{AreaId, PageFileId, PageId, SentenceId, Spec, ietf, mount, syntax::Flavor};
 use crate::finding::Finding;
 
 /// More than any real chain of redirects; a loop ends here.
@@ -81,8 +81,7 @@ impl Spec {
         let (file, mut target) = self.reach(url);
         target.page = file.map(|file| self.read(file)).transpose()?;
         if let Some(page) = target.page {
-            let anchors = &self.page(page).anchors;
-            target.section = target.anchor.as_ref().map_or(Some(0), |anchor| anchors.get(anchor).copied());
+            target.section = target.anchor.as_ref().map_or(Some(0), |anchor| self.page(page).scope_of(anchor));
             target.link = match target.section {
                 None => Link::NoAnchor,
                 Some(_) if target.was_redirected => Link::Redirected,
@@ -112,11 +111,13 @@ impl Spec {
         self.section_url(id.page, self[id].section())
     }
 
-    /// A URL as it is, or a path as the first mapped folder serves it.
+    /// A URL as it is, or a path or an RFC's name as the first mapped folder serves it.
     pub(crate) fn absolute_url(&self, link: &str) -> String {
-        match self.mounts.first().filter(|_| !is_web_url(link)) {
-            Some(mount) => format!("{}/{}", mount.url, link.trim_start_matches('/')),
-            None => link.to_owned(),
+        let Some(mount) = self.mounts.first().filter(|_| !is_web_url(link)) else { return link.to_owned() };
+        let (path, anchor) = link.split_at(link.find('#').unwrap_or(link.len()));
+        match mount.documents.get(path) {
+            Some(&document) => format!("{}{anchor}", self[document].url),
+            None => format!("{}/{}", mount.url, link.trim_start_matches('/')),
         }
     }
 
@@ -133,18 +134,28 @@ impl Spec {
             Some(format!("{}{link}", self.mounts[file.mount].url))
         } else {
             let link = IriRef::parse(utf8_percent_encode(link, NOT_IN_URL).to_string()).ok()?;
-            Some(link.resolve_against(&Iri::parse(&*file.url).ok()?).ok()?.into_string()).filter(|url| is_web_url(url))
+            let from = |base: &str| Some(link.resolve_against(&Iri::parse(base).ok()?).ok()?.into_string());
+            // A link to a file is from this page's file. Any other is left to the browser.
+            let mount = &self.mounts[file.mount];
+            let is_to_file = mount.flavor != Flavor::Mintlify
+                && link.path().as_str().rsplit('/').next()?.trim_matches('.').contains('.');
+            let url = from(&if is_to_file { page_url(&mount.url, &file.source) } else { file.url.clone() })?;
+            let (address, anchor) = url.split_at(url.find('#').unwrap_or(url.len()));
+            let source = || mount.sources.get(&clean_path(address.strip_prefix(&mount.url)?)?).filter(|_| is_to_file);
+            Some(source().map_or_else(|| url.clone(), |&id| format!("{}{anchor}", self[id].url)))
+                .filter(|url| is_web_url(url))
         }
     }
 
     /// The link to a page of the draft, from its path there. Without revisions, the path starts at the first folder.
     pub(crate) fn draft_url(&self, path: &str) -> Option<String> {
-        let mount = self.mounts.first()?;
+        self.mounts.first()?;
         let newest = self.areas.iter().rfind(|area| area.mount == 0 && area.revision().is_some());
         let (path, anchor) = path.split_once('#').map_or((path, None), |(path, anchor)| (path, Some(anchor)));
         let folder = newest.map_or(String::new(), |area| format!("/{}", area.route));
-        let url = format!("{}{folder}/{}", mount.url, mount::without_extension(path.trim_matches('/')));
-        Some(with_anchor(&url, anchor))
+        let path = format!("{folder}/{}", mount::without_extension(path.trim_matches('/')));
+        let url = self.absolute_url(path.trim_start_matches('/'));
+        Some(with_anchor(self.file_at(&url).map_or(&url, |(id, _)| &self[id].url), anchor))
     }
 
     fn reach(&self, url: &str) -> (Option<PageFileId>, Target) {
@@ -156,24 +167,38 @@ impl Spec {
             if let Some(anchor) = fragment.split(":~:").next().filter(|anchor| !anchor.is_empty()) {
                 target.anchor = Some(percent_decode_str(anchor).decode_utf8_lossy().into_owned());
             }
-            let Some((index, path)) = self.mount_at(address.split('?').next().unwrap_or_default()) else {
-                return (None, Target::default());
-            };
+            let address = address.split('?').next().unwrap_or_default();
+            if let Some(id) = self.document_at(address) {
+                return (Some(id), Target { area: Some(self[id].area), route: self[id].route.clone(), ..target });
+            }
+            let Some((index, written)) = self.mount_at(address) else { return (None, Target::default()) };
             target.link = Link::NoPage;
-            let Some(path) = clean_path(path) else { break };
+            let Some(path) = clean_path(written) else { break };
             let mount = &self.mounts[index];
-            if let Some(&id) = mount.files.get(&path) {
+            // A built `page.html` is no folder.
+            let is_there = |id: &&PageFileId| {
+                let url = &self[**id].url;
+                let is_file = matches!(mount.flavor, Flavor::MkDocs(_))
+                    && url.ends_with(".html")
+                    && !url.ends_with("/index.html");
+                !(is_file && written.ends_with('/'))
+            };
+            if let Some(&id) = mount.files.get(&path).filter(is_there) {
                 let file = &self[id];
                 // A row that is redirected out of its revision still cites that revision.
                 let left =
                     target.area.filter(|&area| self[area].revision().is_some() && self[file.area].revision().is_none());
                 return (Some(id), Target { area: left.or(Some(file.area)), route: file.route.clone(), ..target });
             }
+            if mount.is_collection {
+                return (None, Target::default());
+            }
             let (kind, route) = mount.area_of(&path);
             let area =
                 self.areas.binary_search_by_key(&(index, &kind, &route), |area| (area.mount, &area.kind, &area.route));
             if let Ok(area) = area {
-                (target.area, target.route) = (Some(AreaId(area)), mount::route_of(&path).to_owned());
+                (target.area, target.route) =
+                    (Some(AreaId(area)), mount::route_of(path.trim_end_matches(".html")).to_owned());
             }
             let Some(next) = mount.redirects.follow(&path) else { break };
             target.was_redirected = true;
@@ -182,11 +207,17 @@ impl Spec {
         (None, target)
     }
 
+    fn document_at(&self, url: &str) -> Option<PageFileId> {
+        let mut holders = self.mounts.iter().filter(|mount| !mount.documents.is_empty()).peekable();
+        let name = holders.peek().and_then(|_| ietf::name_at(url))?;
+        holders.find_map(|mount| mount.documents.get(&name).copied())
+    }
+
     /// The mount with the longest prefix of a URL, and the rest of the URL.
-    fn mount_at<'a>(&self, url: &'a str) -> Option<(usize, &'a str)> {
+    pub(super) fn mount_at<'a>(&self, url: &'a str) -> Option<(usize, &'a str)> {
         let url = without_scheme(url)?;
         let rest = |(index, mount): (usize, &mount::Mount)| {
-            let prefix = without_scheme(&mount.url)?;
+            let Some(prefix) = without_scheme(&mount.url) else { return Some((index, url)) };
             let (start, rest) = url.split_at_checked(prefix.len())?;
             (start.eq_ignore_ascii_case(prefix) && (rest.is_empty() || rest.starts_with('/'))).then_some((index, rest))
         };
@@ -194,7 +225,7 @@ impl Spec {
     }
 }
 
-fn without_scheme(url: &str) -> Option<&str> {
+pub(super) fn without_scheme(url: &str) -> Option<&str> {
     let (scheme, rest) = url.split_once("://")?;
     ["http", "https"].iter().any(|known| known.eq_ignore_ascii_case(scheme)).then_some(rest)
 }
@@ -205,7 +236,7 @@ pub(crate) fn is_web_url(url: &str) -> bool {
 }
 
 /// The decoded path, or None when it climbs out of the mapped folder.
-fn clean_path(path: &str) -> Option<String> {
+pub(super) fn clean_path(path: &str) -> Option<String> {
     let decoded = percent_decode_str(path).decode_utf8_lossy();
     let mut segments = Vec::new();
     for segment in decoded.split('/') {

@@ -1,7 +1,12 @@
 //! Pages → sections, sentences and statements. Files are read at once, and each is parsed on first use.
 
+mod anchors;
 mod content;
+mod folder;
+mod forms;
+mod ietf;
 mod link;
+mod mkdocs;
 mod mount;
 mod normative;
 pub(crate) mod page;
@@ -12,6 +17,7 @@ mod reading;
 mod redirects;
 mod slug;
 mod statements;
+mod syntax;
 
 use std::{
     collections::BTreeMap,
@@ -20,6 +26,7 @@ use std::{
 };
 
 pub(crate) use content::Content;
+use folder::Folder;
 pub(crate) use link::{Link, Target, is_web_url, with_anchor};
 use mount::Mount;
 pub(crate) use mount::{Mapping, route_of};
@@ -28,6 +35,7 @@ pub(crate) use proposal::Proposal;
 use rayon::prelude::*;
 pub(crate) use reading::{Reading, Seen};
 pub(crate) use statements::Statement;
+use syntax::Syntax;
 
 use crate::{
     error::Result,
@@ -56,6 +64,8 @@ pub(crate) struct SentenceId {
     pub(crate) index: usize,
 }
 
+type Mapped<'a> = (&'a Mapping, &'a dyn Files);
+
 /// Every mapped folder, as one site.
 #[derive(Default)]
 pub(crate) struct Spec {
@@ -70,6 +80,9 @@ pub(crate) struct PageFile {
     mount: usize,
     /// What messages call it.
     pub(crate) name: String,
+    /// The file's path from the top of its site.
+    source: String,
+    syntax: Syntax,
     /// The page's place in its site: no extension, no `/index`.
     pub(crate) route: String,
     pub(crate) url: String,
@@ -77,7 +90,7 @@ pub(crate) struct PageFile {
     content: Result<Arc<Content>, Finding>,
 }
 
-/// The pages among which a moved sentence is looked for: a revision, a proposal's page, or a folder.
+/// The pages among which a moved sentence is looked for: a revision, a proposal's page, a document or a folder.
 pub(crate) struct Area {
     mount: usize,
     /// The route that all its pages start with.
@@ -94,6 +107,8 @@ pub(crate) enum AreaKind {
     /// Pages beside the revisions, such as guides and extensions.
     Aside,
     Proposal(ProposalId),
+    /// One that stands on its own, such as an RFC.
+    Document,
 }
 
 impl PageId {
@@ -163,12 +178,21 @@ impl Index<SentenceId> for Spec {
 impl Spec {
     /// Each mapping comes with the files that its folder is among. The findings are about files that were passed over.
     pub(crate) fn open<'a>(
-        mappings: impl IntoIterator<Item = (&'a Mapping, &'a dyn Files)>,
+        mappings: impl IntoIterator<Item = Mapped<'a>>,
+        memo: &Memo<Content>,
+    ) -> Result<(Self, Vec<Finding>)> {
+        Self::open_older(mappings.into_iter().map(|mapped| (mapped, mapped)), memo)
+    }
+
+    /// The same for another state of each folder, which comes before today's. What lies above it is read from today's.
+    pub(crate) fn open_older<'a>(
+        mappings: impl IntoIterator<Item = (Mapped<'a>, Mapped<'a>)>,
         memo: &Memo<Content>,
     ) -> Result<(Self, Vec<Finding>)> {
         let (mut spec, mut findings) = (Self::default(), Vec::new());
-        for (mapping, files) in mappings {
-            findings.extend(mount::add(&mut spec, mapping, files, memo)?);
+        let folder = |(mapping, files): Mapped<'a>| Folder { files, path: &mapping.folder };
+        for (mapped, today) in mappings {
+            findings.extend(mount::add(&mut spec, &mapped.0.url, folder(mapped), folder(today), memo)?);
         }
         Ok((spec, findings))
     }

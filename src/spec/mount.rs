@@ -1,7 +1,6 @@
 //! A folder served at a URL: which file is which page, and which pages belong together.
 
 use std::{
-    borrow::Cow,
     collections::BTreeMap,
     path::{Path, PathBuf},
 };
@@ -10,16 +9,20 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Area, AreaId, AreaKind, Content, PageFile, PageFileId, Spec, link, page::Page, parse, proposal,
+    Area, AreaId, AreaKind, Content, PageFile, PageFileId, Spec,
+    folder::{self, Folder, Settings},
+    ietf, link,
+    page::Page,
+    parse, proposal,
     redirects::Redirects,
+    syntax::{Flavor, Syntax},
 };
 use crate::{
     conventions::{self, DRAFT, PROPOSALS_FOLDER, REVISIONS_FOLDER},
     error::{Error, Result},
     finding::Finding,
     ids::ProposalId,
-    io::{self, FileKind, Files, Search, paths},
-    limits,
+    io::paths,
     memo::{Digest, Memo},
 };
 
@@ -30,113 +33,101 @@ pub(crate) struct Mapping {
     pub(crate) folder: PathBuf,
 }
 
-/// Whose rules give pages their addresses and headings their ids.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Flavor {
-    Mintlify,
-    GitHub,
-}
-
 pub(super) struct Mount {
-    /// With no final slash.
+    /// With no final slash. For the whole web it is `https:/`, so that here too a slash and a path complete it.
     pub(super) url: String,
     pub(super) flavor: Flavor,
     pub(super) redirects: Redirects,
     /// Every path that reaches a page.
     pub(super) files: FxHashMap<String, PageFileId>,
+    /// The RFCs and drafts by their names, which reach them on each of the IETF's hosts.
+    pub(super) documents: FxHashMap<String, PageFileId>,
+    /// The pages by their files' addresses, as links within the spec name them.
+    pub(super) sources: FxHashMap<String, PageFileId>,
     pub(super) has_revisions: bool,
-    /// The folder that each area's route names.
+    /// Whether it holds copies of some documents and not a whole site, so that one which it lacks is not gone.
+    pub(super) is_collection: bool,
+    /// The folder that each area's pages are in.
     folders: FxHashMap<AreaId, PathBuf>,
 }
 
-/// A mapped folder among some files. Nothing but a path that it listed is ever read.
-#[derive(Clone, Copy)]
-struct Folder<'a> {
-    files: &'a dyn Files,
-    path: &'a Path,
-}
-
-impl Folder<'_> {
-    /// Its pages and settings, sorted, and what was passed over.
-    fn list(self) -> (Vec<String>, Vec<Finding>) {
-        let wanted = |name: &str, kind| {
-            !paths::is_clutter(name) && (kind == FileKind::Folder || name == "docs.json" || is_page(name))
-        };
-        let (mut found, mut findings) = (Vec::new(), Vec::new());
-        for listed in self.files.files_under(Search::within(self.path, wanted)) {
-            match listed {
-                Ok(path) => found.extend(path.strip_prefix(self.path).map(paths::display)),
-                Err(finding) => findings.push(finding),
-            }
-        }
-        found.sort_unstable();
-        (found, findings)
+/// Returns the findings about what it passed over. `today` is the same folder as it is now.
+pub(super) fn add(
+    spec: &mut Spec,
+    url: &str,
+    folder: Folder,
+    today: Folder,
+    memo: &Memo<Content>,
+) -> Result<Vec<Finding>> {
+    if !folder.files.is_folder(folder.path) {
+        return Err(Error::cannot("read the spec in", folder.path, "no such folder"));
     }
+    let is_web = link::without_scheme(url) == Some("");
+    let is_collection = is_web || ietf::is_host(url);
+    let (mut paths, mut findings) = folder.list(is_web);
+    let Settings { flavor, docs, redirects, excluded } =
+        if is_collection { Settings::default() } else { folder.settings(url, &paths, today)? };
+    paths.retain(|path| Syntax::of(path, flavor).is_some());
 
-    fn name(self, path: &str) -> String {
-        self.files.name(&self.path.join(path))
-    }
-
-    fn read(self, path: &str) -> Result<String, Finding> {
-        let bytes = self.files.read(&self.path.join(path), limits::PAGE_BYTES)?;
-        Ok(with_line_feeds(io::decode(&self.name(path), &bytes)?).into_owned())
-    }
-}
-
-/// Markdown has three kinds of line end, and the parsers need know only one.
-fn with_line_feeds(text: Cow<str>) -> Cow<str> {
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
-}
-
-/// Returns the findings about what it passed over.
-pub(super) fn add(spec: &mut Spec, mapping: &Mapping, files: &dyn Files, memo: &Memo<Content>) -> Result<Vec<Finding>> {
-    if !files.is_folder(&mapping.folder) {
-        return Err(Error::cannot("read the spec in", &mapping.folder, "no such folder"));
-    }
-    let folder = Folder { files, path: &mapping.folder };
-    let (mut paths, mut findings) = folder.list();
-    let url = mapping.url.trim_end_matches('/').to_owned();
-    let settings = ["docs.json", "docs/docs.json"].into_iter().find(|name| paths.iter().any(|path| path == name));
-    let settings = settings.filter(|_| !url.starts_with("https://github.com/"));
-    let redirects = match settings {
-        Some(path) => Redirects::parse(&folder.name(path), &folder.read(path)?)?,
-        None => Redirects::default(),
+    let mut served = served_files(&paths, &docs);
+    served.retain(|(_, address)| {
+        excluded.as_ref().is_none_or(|files| !files.matched_path_or_any_parents(address, false).is_ignore())
+    });
+    let mut mount = Mount {
+        url: if is_web { "https:/" } else { url.trim_end_matches('/') }.to_owned(),
+        flavor,
+        redirects,
+        files: FxHashMap::default(),
+        documents: FxHashMap::default(),
+        sources: FxHashMap::default(),
+        has_revisions: served.iter().any(|(_, address)| folder::is_markdown(address) && revision_of(address).is_some()),
+        is_collection,
+        folders: FxHashMap::default(),
     };
-    let flavor = if settings.is_some() { Flavor::Mintlify } else { Flavor::GitHub };
-    paths.retain(|path| is_page(path));
-
-    let served = served_files(&paths, settings.map_or("", |path| path.trim_end_matches("docs.json")));
-    let has_revisions = served.iter().any(|(_, address)| revision_of(address).is_some());
-    let mut mount =
-        Mount { url, flavor, redirects, files: FxHashMap::default(), has_revisions, folders: FxHashMap::default() };
     let mut areas: BTreeMap<(AreaKind, String), Vec<(&str, &str)>> = BTreeMap::new();
     for (path, address) in served {
         areas.entry(mount.area_of(address)).or_default().push((path, address));
     }
-    for files in areas.values_mut() {
-        // By segment, so that a page's children follow it directly.
-        files.sort_by(|(_, a), (_, b)| route_of(a).split('/').cmp(route_of(b).split('/')));
+    for ((kind, _), files) in &mut areas {
+        // By segment, so that a page's children follow it directly. An `index` comes before a `README`.
+        files.sort_by(|(_, a), (_, b)| {
+            route_of(a)
+                .split('/')
+                .cmp(route_of(b).split('/'))
+                .then_with(|| a.contains("README").cmp(&b.contains("README")))
+        });
+        if *kind == AreaKind::Document || matches!(flavor, Flavor::MkDocs(_)) {
+            files.dedup_by(|(_, later), (_, first)| *kind == AreaKind::Document || route_of(later) == route_of(first));
+        }
     }
 
-    let read = |&(path, _): &(&str, &str)| {
-        let text = folder.read(path)?;
-        let key = Digest::of([path.as_bytes(), &[flavor as u8], text.as_bytes()]);
-        Ok(memo.get_or(key, || Content::new(text, is_mdx(path), flavor)))
+    let read = |&(path, address): &(&str, &str)| {
+        let (text, syntax) = (folder.read(path)?, mount.syntax_of(address));
+        let key = Digest::of([path, &format!("{syntax:?}"), &text]);
+        Ok(memo.get_or(key, || Content::new(text, syntax)))
     };
     let contents: Vec<_> = areas.values().flatten().collect::<Vec<_>>().into_par_iter().map(read).collect();
     let mut contents = contents.into_iter();
     let mut proposals = Vec::new();
     for ((kind, route), files) in areas {
-        let (first, (path, address)) = (spec.files.len(), files[0]);
-        let site = mapping.folder.join(path.strip_suffix(address).unwrap_or_default());
-        mount.folders.insert(AreaId(spec.areas.len()), site.join(&route));
+        let (first, area, (path, address)) = (spec.files.len(), AreaId(spec.areas.len()), files[0]);
+        let site = folder.path.join(path.strip_suffix(address).unwrap_or_default());
+        let is_document = kind == AreaKind::Document;
+        mount.folders.insert(area, site.join(if is_document { split_name(address).0 } else { &route }));
         if let AreaKind::Proposal(number) = kind {
             proposals.push((number, PageFileId(first), path));
         }
         for ((path, address), content) in files.into_iter().zip(&mut contents) {
-            let url = mount.serve(address, PageFileId(spec.files.len()));
-            let (name, route, area) = (folder.name(path), route_of(address).to_owned(), AreaId(spec.areas.len()));
-            spec.files.push(PageFile { mount: spec.mounts.len(), name, route, url, area, content });
+            spec.files.push(PageFile {
+                mount: spec.mounts.len(),
+                name: folder.name(path),
+                source: address.to_owned(),
+                syntax: mount.syntax_of(address),
+                route: if is_document { &route } else { route_of(address) }.to_owned(),
+                url: mount.serve(address, PageFileId(spec.files.len())),
+                area,
+                content,
+            });
         }
         spec.areas.push(Area { mount: spec.mounts.len(), route, kind, files: first..spec.files.len() });
     }
@@ -187,31 +178,76 @@ impl Spec {
 
     /// Whether a file at a path from that folder would be one of the area's pages.
     pub(crate) fn would_hold(&self, area: AreaId, path: &str) -> bool {
-        let Area { mount, kind, route, .. } = &self[area];
+        let Area { mount, kind, route, files } = &self[area];
+        if *kind == AreaKind::Document {
+            return path == split_name(&self.files[files.start].source).1;
+        }
         let lies_in = self.mounts[*mount].area_of(format!("{route}/{path}").trim_start_matches('/'));
-        is_page(path) && !path.split('/').any(paths::is_clutter) && (&lies_in.0, &lies_in.1) == (kind, route)
+        folder::is_markdown(path)
+            && !path.split('/').any(paths::is_clutter)
+            && (&lies_in.0, &lies_in.1) == (kind, route)
     }
 
     /// Parses a text as the area's pages are parsed. An error names no file.
     pub(crate) fn parse_version(&self, area: AreaId, path: &str, source: &str) -> Result<Page, Finding> {
-        parse::page(&with_line_feeds(source.into()), is_mdx(path), self.mounts[self[area].mount].flavor)
+        let usual = self.files[self[area].files.start].syntax;
+        parse::page(&folder::with_line_feeds(source.into()), Syntax::of(path, usual.flavor()).unwrap_or(usual))
     }
 }
 
 impl Mount {
+    /// Whether only the rows can show how its pages are addressed.
+    pub(super) fn has_unknown_addresses(&self) -> bool {
+        self.flavor == Flavor::Other && !self.is_collection
+    }
+
+    fn syntax_of(&self, address: &str) -> Syntax {
+        let is_on_github = self.is_collection && folder::is_github(&format!("{}/{address}", self.url));
+        Syntax::of(address, if is_on_github { Flavor::GitHub } else { self.flavor }).unwrap_or(Syntax::Rfc)
+    }
+
+    /// The name of the RFC or draft that a file is the IETF's text of.
+    fn document_at(&self, address: &str) -> Option<String> {
+        let (folder, name) = split_name(address);
+        let is_theirs = self.is_collection && (folder.is_empty() || ietf::is_host(&format!("{}/{address}", self.url)));
+        (is_theirs && self.syntax_of(address) == Syntax::Rfc).then(|| ietf::name_of_file(name))?
+    }
+
     /// Makes each spelling of an address reach the file, and returns its URL.
     fn serve(&mut self, address: &str, file: PageFileId) -> String {
-        let canonical = if self.flavor == Flavor::GitHub { address } else { route_of(address) };
-        self.files.insert(canonical.to_owned(), file);
-        for alias in [without_extension(address), route_of(address)] {
+        self.sources.insert(address.to_owned(), file);
+        let (stem, route) = (without_extension(address), route_of(address));
+        if let Some(name) = self.document_at(address) {
+            // A draft's name without a version is that of its latest, which comes last.
+            self.documents.extend(ietf::unversioned(&name).map(|draft| (draft.to_owned(), file)));
+            self.documents.insert(name.clone(), file);
+            self.files.insert(stem.to_owned(), file);
+            return ietf::url_of(&name, &link::page_url(&self.url, stem));
+        }
+        let (html, index) = (format!("{stem}.html"), format!("{route}/index.html"));
+        let index = index.trim_start_matches('/');
+        let (canonical, aliases) = match self.syntax_of(address) {
+            Syntax::Rfc => (address.to_owned(), vec![stem]),
+            syntax => match syntax.flavor() {
+                Flavor::Mintlify => (route.to_owned(), vec![stem]),
+                Flavor::GitHub => (address.to_owned(), vec![stem, route]),
+                Flavor::MkDocs(site) if site.has_directory_urls => (site.address_of(address), vec![index]),
+                Flavor::MkDocs(site) => (site.address_of(address), vec![route]),
+                Flavor::Other => (address.to_owned(), vec![stem, route, &html, index]),
+            },
+        };
+        self.files.insert(canonical.trim_end_matches('/').to_owned(), file);
+        for alias in aliases {
             self.files.entry(alias.to_owned()).or_insert(file);
         }
-        link::page_url(&self.url, canonical)
+        link::page_url(&self.url, &canonical)
     }
 
     /// The kind and route of the area that an address lies in, whether or not a page is there.
     pub(super) fn area_of(&self, address: &str) -> (AreaKind, String) {
-        if let Some(number) = conventions::proposal_of_page(address) {
+        if self.is_collection || Syntax::of(address, self.flavor) == Some(Syntax::Rfc) {
+            (AreaKind::Document, self.document_at(address).unwrap_or_else(|| without_extension(address).to_owned()))
+        } else if let Some(number) = conventions::proposal_of_page(address) {
             (AreaKind::Proposal(number), PROPOSALS_FOLDER.to_owned())
         } else if let Some((route, name)) = revision_of(address) {
             (AreaKind::Revision(name.into()), route.to_owned())
@@ -242,22 +278,18 @@ fn revision_of(address: &str) -> Option<(&str, &str)> {
     None
 }
 
-fn is_page(name: &str) -> bool {
-    without_extension(name).len() < name.len()
-}
-
-fn is_mdx(path: &str) -> bool {
-    path.to_lowercase().ends_with(".mdx")
+/// The folders of an address, and its last part.
+fn split_name(address: &str) -> (&str, &str) {
+    address.rsplit_once('/').unwrap_or(("", address))
 }
 
 pub(super) fn without_extension(path: &str) -> &str {
-    let is_markdown = |extension: &str| ["md", "mdx"].iter().any(|known| known.eq_ignore_ascii_case(extension));
-    path.rsplit_once('.').filter(|(_, extension)| is_markdown(extension)).map_or(path, |(stem, _)| stem)
+    path.rsplit_once('.').filter(|_| Syntax::of(path, Flavor::Other).is_some()).map_or(path, |(stem, _)| stem)
 }
 
 pub(crate) fn route_of(address: &str) -> &str {
     let stem = without_extension(address);
-    match stem.rsplit_once('/').unwrap_or(("", stem)) {
+    match split_name(stem) {
         (folder, "index" | "README") => folder,
         _ => stem,
     }

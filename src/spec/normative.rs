@@ -9,7 +9,8 @@ use crate::text::words;
 /// Whether the title of a page or a section is that of a changelog, or of history or removed rules.
 pub(crate) fn names_history(title: &str) -> bool {
     let title = words::normal(title);
-    let words: Vec<&str> = words::split(&title).skip_while(|word| words::is_quantity(word)).collect();
+    let is_numbering = |word: &&str| words::is_quantity(word) || *word == "appendix" || word.len() == 1;
+    let words: Vec<&str> = words::split(&title).skip_while(is_numbering).collect();
     match words[..] {
         ["history" | "changes" | "removals"] | ["removed" | "obsolete" | "superseded" | "historical", ..] => true,
         ["changes", "since" | "from", ..] | ["change", "log", ..] | ["release", "notes", ..] => true,
@@ -26,7 +27,10 @@ impl Page {
         let sentence = &self.sentences[index];
         let is_cited =
             |cited: usize| self.sections[cited].is_history && self.sections[cited].sentences.contains(&index);
-        if matches!(sentence.kind, Kind::Code | Kind::Heading) {
+        if sentence.kind == Kind::Code && self.has_drawn_figures() {
+            // An RFC defines its formats and grammars in figures.
+            cited.is_some_and(|cited| self.sections[cited].sentences.contains(&index))
+        } else if matches!(sentence.kind, Kind::Code | Kind::Heading) {
             false
         } else if names_history(name) || self.title.as_deref().is_some_and(names_history) {
             cited.is_some()

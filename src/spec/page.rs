@@ -4,6 +4,7 @@ use std::{hash::BuildHasher, ops::Range, sync::OnceLock};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::syntax::{Flavor, Syntax};
 use crate::{
     source::Span,
     text::{
@@ -15,6 +16,9 @@ use crate::{
 #[derive(Debug)]
 pub(crate) struct Page {
     pub(crate) title: Option<String>,
+    pub(super) syntax: Syntax,
+    /// How many its file has.
+    pub(super) lines: u32,
     /// All visible text, with a line break after each block.
     pub(crate) text: String,
     /// The same text in the normal form of `text::words`.
@@ -29,6 +33,8 @@ pub(crate) struct Page {
     pub(crate) sections: Vec<Section>,
     /// Each id on the page, and the section that is its scope.
     pub(crate) anchors: FxHashMap<String, usize>,
+    /// Other names that its site has for sections. They are no ids on the rendered page.
+    pub(super) aliases: FxHashMap<String, usize>,
     /// The sentences by a hash of their words, once that was needed.
     pub(super) wordings: OnceLock<Vec<(u64, u32)>>,
 }
@@ -102,6 +108,16 @@ pub(crate) enum Mark {
     Id(Box<str>),
     Break,
     Rule,
+    /// Text that shows and is no part of a sentence: what is struck out, or the letter of a list item.
+    Unread(Box<str>),
+    /// The box of a task, and whether it is ticked.
+    Task(bool),
+    /// A reference to the footnote with this number.
+    Footnote(u32),
+    /// The title of the code block that comes next.
+    CodeTitle(Box<str>),
+    /// The code block that comes next is the source of a diagram.
+    Diagram,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -112,12 +128,23 @@ pub(crate) enum Element {
     Heading(u8),
     CodeBlock,
     Summary,
+    /// The title of a callout or a tab.
+    Label,
+    Caption,
     List {
         start: Option<u64>,
     },
     Item,
     Quote,
+    /// With its name, unless that is empty.
     Callout(&'static str),
+    /// What is set in under a lead-in and is no list: definitions, or indented paragraphs.
+    Inset,
+    /// A term with its paragraphs, which are read together as a bullet's are.
+    Definition,
+    Footnote(u32),
+    /// Whole blocks that are struck out.
+    Deletion,
     Details,
     Table,
     Row,
@@ -143,7 +170,8 @@ impl Element {
 
     /// A block that holds text, not other blocks.
     pub(crate) fn is_leaf(&self) -> bool {
-        matches!(self, Self::Paragraph | Self::Term | Self::Heading(_) | Self::CodeBlock | Self::Summary)
+        use Element::*;
+        matches!(self, Paragraph | Term | Heading(_) | CodeBlock | Summary | Label | Caption)
     }
 }
 
@@ -170,6 +198,8 @@ impl Default for Page {
     fn default() -> Self {
         Self {
             title: None,
+            syntax: Syntax::Markdown(Flavor::Other),
+            lines: 0,
             text: String::new(),
             normal: String::new(),
             marks: Vec::new(),
@@ -178,6 +208,7 @@ impl Default for Page {
             sentences: Vec::new(),
             sections: vec![Section::default()],
             anchors: FxHashMap::default(),
+            aliases: FxHashMap::default(),
             wordings: OnceLock::new(),
         }
     }
@@ -186,6 +217,11 @@ impl Default for Page {
 impl Page {
     pub(crate) fn text_of(&self, index: usize) -> &str {
         &self.text[self.sentences[index].text_span()]
+    }
+
+    /// Whether its code blocks may be drawings, which wrapping would break.
+    pub(crate) fn has_drawn_figures(&self) -> bool {
+        self.syntax == Syntax::Rfc
     }
 
     /// A stretch of `text` with its code spans.

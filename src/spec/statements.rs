@@ -1,7 +1,7 @@
 //! Which sentences are normative statements, and how each reads on its own.
 
 use super::{
-    PageId, SentenceId, Spec,
+    AreaKind, PageFileId, PageId, SentenceId, Spec,
     page::{Kind, Page},
 };
 use crate::{
@@ -38,8 +38,13 @@ impl Statement {
     /// Those on the pages whose URL or route starts so, or else in the section that it links.
     pub(crate) fn all_under(spec: &Spec, prefix: &str) -> Result<Vec<Self>> {
         let path = prefix.trim_matches('/');
-        let pages = spec
-            .read_all(spec.files().filter(|&id| spec[id].url.starts_with(path) || spec[id].route.starts_with(path)))?;
+        let document =
+            spec.file_at(&spec.absolute_url(prefix)).filter(|(id, _)| spec[spec[*id].area].kind == AreaKind::Document);
+        // RFC 791 is no start of RFC 7911.
+        let is_under = |&id: &PageFileId| {
+            document.is_none() && (spec[id].url.starts_with(path) || spec[id].route.starts_with(path))
+        };
+        let pages = spec.read_all(spec.files().filter(is_under))?;
         if !pages.is_empty() {
             return Ok(pages.into_iter().flat_map(|page| Self::all_on(spec, page)).collect());
         }

@@ -194,6 +194,7 @@ fn other(text: &str, start: usize, normal: &mut String) -> Option<usize> {
         '~' | '$' if starts_word && digit_first(after) => operator(&rest[..1], 1),
         '{' | '[' if rest.starts_with("{}") || rest.starts_with("[]") => operator(&rest[..2], 2),
         '−' => operator("-", character.len_utf8()),
+        '+' | '=' if is_in_border(before, rest) => None,
         // An arrow is punctuation.
         '>' if before.ends_with('-') => None,
         '<' | '>' | '!' | '=' if after.starts_with('=') => operator(&rest[..2], 2),
@@ -210,6 +211,12 @@ fn other(text: &str, start: usize, normal: &mut String) -> Option<usize> {
         }
         _ => None,
     }
+}
+
+/// The `+----+` or `+====+` of a drawn table, which a quote may carry and the page does not.
+fn is_in_border(before: &str, rest: &str) -> bool {
+    let is_stroke = |byte: &u8| b"+-=".contains(byte);
+    before.bytes().rev().take(4).take_while(is_stroke).count() + rest.bytes().take(5).take_while(is_stroke).count() >= 5
 }
 
 /// A letter on its own, read from either end.

@@ -104,6 +104,7 @@ fn searched(row: TracedRow) -> String {
     match area {
         Some(AreaKind::Revision(name)) => format!("revision {name}"),
         Some(AreaKind::Proposal(number)) => Subject::Proposal(*number).to_string(),
+        Some(AreaKind::Document) => row.location.target.route.clone(),
         _ => "the spec".to_owned(),
     }
 }

@@ -82,7 +82,8 @@ pub(crate) fn gained_statements(
     also: impl IntoIterator<Item = AreaId>,
 ) -> Result<Vec<Statement>> {
     let is_current = |&area: &AreaId| {
-        matches!(new[area].kind, AreaKind::Folder | AreaKind::Aside) || new.revisions_beside(area).last() == Some(area)
+        matches!(new[area].kind, AreaKind::Folder | AreaKind::Aside | AreaKind::Document)
+            || new.revisions_beside(area).last() == Some(area)
     };
     let current: BTreeSet<AreaId> = new.areas().filter(is_current).collect();
     let mut gained = Vec::new();

@@ -67,9 +67,10 @@ impl Trace {
     pub(crate) fn new(
         files: Vec<Arc<RequirementFile>>,
         lock: Arc<Lock>,
-        spec: Spec,
+        mut spec: Spec,
         submissions: Vec<Submission>,
     ) -> (Self, Vec<Finding>) {
+        spec.adopt_form_of(files.iter().flat_map(|file| file.links()));
         let placing::Placed { placements, cited_pages, errors } = placing::place(&files, &lock, &spec);
         let declared =
             test_names::Declared::new(files.iter().flat_map(|file| &file.rows).filter_map(|row| row.check()));

@@ -19,6 +19,7 @@ mod pages;
 mod properties;
 mod quotes;
 mod real_data;
+mod real_rfcs;
 mod requirement_files;
 mod results;
 mod review;

@@ -21,7 +21,7 @@ fn any_of(chains: Vec<Chain>, target: Target) -> Part {
     let wordings = chains.iter().map(|chain| chain.pieces.iter().map(|piece| piece.words.as_str()).collect()).collect();
     Part::new(wordings, move |name: &str, page: &Page| {
         let whole = &page.sections[0].sentences;
-        let section = target.anchor.as_ref().and_then(|anchor| page.anchors.get(anchor).copied());
+        let section = target.anchor.as_ref().and_then(|anchor| page.scope_of(anchor));
         let cited = (target.route.rsplit('/').next() == Some(name)).then(|| section.unwrap_or(0));
         let counts = |runs: &Vec<Run>| on_page::is_normative(page, runs, |index| page.binds(name, index, cited));
         chains.iter().any(|chain| on_page::find(page, whole, chain, |_| vec![whole.clone()]).iter().any(counts))

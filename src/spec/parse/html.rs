@@ -7,7 +7,10 @@ use quick_xml::{
     parser::{ElementParser, Parser},
 };
 
-use super::builder::{Builder, Owner};
+use super::{
+    builder::{Builder, Owner},
+    components::Components,
+};
 use crate::{
     finding::Code,
     spec::page::{Element, Mark},
@@ -27,12 +30,13 @@ pub(super) struct Reader<'a> {
     is_mdx: bool,
     /// The element whose content readers never see, while it is open.
     hidden_by: Option<String>,
+    components: Components,
 }
 
-struct Tag<'a> {
+pub(super) struct Tag<'a> {
     written: &'a str,
     /// In lower case.
-    name: String,
+    pub(super) name: String,
     attributes: &'a str,
 }
 
@@ -49,7 +53,7 @@ enum Role {
 
 impl<'a> Reader<'a> {
     pub(super) fn new(markdown: &'a str, is_mdx: bool) -> Self {
-        Self { markdown, last_ends: Default::default(), is_mdx, hidden_by: None }
+        Self { markdown, last_ends: Default::default(), is_mdx, hidden_by: None, components: Components::default() }
     }
 
     /// A tag within a paragraph. An unknown component there must not split the sentence, and in Markdown it is a type
@@ -65,6 +69,17 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// A block of HTML. A `<del>` that is all of it strikes out the blocks up to its end tag.
+    pub(super) fn read_block(&mut self, html: &str, origin: impl Fn(usize) -> usize, builder: &mut Builder) {
+        let name = html.trim().strip_prefix('<').and_then(|tag| tag.strip_suffix('>')).unwrap_or_default();
+        match role(name, html) {
+            Role::Element(Element::Strike) => builder.open(Some(Element::Deletion), Owner::html(name)),
+            _ => self.read(html, origin, builder),
+        }
+        self.show_again();
+        builder.end_leaf();
+    }
+
     pub(super) fn is_hiding(&self) -> bool {
         self.hidden_by.is_some()
     }
@@ -75,7 +90,7 @@ impl<'a> Reader<'a> {
     }
 
     /// `origin` maps the offsets of `html` to those of the Markdown.
-    pub(super) fn read(&mut self, mut html: &str, origin: impl Fn(usize) -> usize, builder: &mut Builder) {
+    fn read(&mut self, mut html: &str, origin: impl Fn(usize) -> usize, builder: &mut Builder) {
         let length = html.len();
         while !html.is_empty() && !builder.has_failed() {
             let markup = self.markup_length(html);
@@ -86,7 +101,7 @@ impl<'a> Reader<'a> {
             builder.origin = start..start + piece.len();
             match markup.and_then(|_| Tag::new(piece)) {
                 Some(tag) if self.is_hiding() => drop(self.hidden_by.take_if(|name| *name == tag.name)),
-                Some(tag) if piece.starts_with("</") => close(&tag, builder),
+                Some(tag) if piece.starts_with("</") => self.close(&tag, builder),
                 Some(tag) => self.open(&tag, builder),
                 None if markup.is_some() && piece.starts_with("<!--") && !self.comment_ends(start) => {
                     builder.fail(Code::InvalidSpec, "this comment is never closed with `-->`")
@@ -155,7 +170,7 @@ impl<'a> Reader<'a> {
         }
         match role {
             Role::Text => builder.text(tag.written),
-            _ if tag.written.ends_with("/>") => {}
+            _ if tag.is_empty() => {}
             // With no end tag it is a placeholder, as in `List<object>`.
             Role::Hidden if !self.ends_later(&tag.name, builder.origin.start) => builder.text(tag.written),
             Role::Hidden => self.hidden_by = Some(tag.name.clone()),
@@ -163,22 +178,19 @@ impl<'a> Reader<'a> {
             Role::Block => builder.open(None, Owner::html(&tag.name)),
             Role::Inline => {}
         }
-        if is_component(tag.written)
-            && let Some(title) = tag.get("title")
-        {
-            builder.open(Some(Element::Term), Owner::Markdown);
-            builder.label(link("href").map_or(Element::Strong, Element::Link), &title);
-            builder.close(Owner::Markdown);
+        if is_component(tag.written) {
+            self.components.open(tag, builder);
         }
     }
-}
 
-fn close(tag: &Tag, builder: &mut Builder) {
-    match role(&tag.name, tag.written) {
-        Role::Element(element) if element.is_inline() => builder.close_inline(Owner::html(&tag.name)),
-        Role::Element(_) | Role::Block => builder.close(Owner::html(&tag.name)),
-        Role::Text => builder.text(tag.written),
-        Role::Inline | Role::Hidden => {}
+    fn close(&mut self, tag: &Tag, builder: &mut Builder) {
+        self.components.close(tag, builder);
+        match role(&tag.name, tag.written) {
+            Role::Element(element) if element.is_inline() => builder.close_inline(Owner::html(&tag.name)),
+            Role::Element(_) | Role::Block => builder.close(Owner::html(&tag.name)),
+            Role::Text => builder.text(tag.written),
+            Role::Inline | Role::Hidden => {}
+        }
     }
 }
 
@@ -190,7 +202,11 @@ impl<'a> Tag<'a> {
         (!name.starts_with('!')).then(|| Self { written, name: name.to_ascii_lowercase(), attributes })
     }
 
-    fn get(&self, key: &str) -> Option<String> {
+    pub(super) fn is_empty(&self) -> bool {
+        self.written.ends_with("/>")
+    }
+
+    pub(super) fn get(&self, key: &str) -> Option<String> {
         // Most tags of a generated page have nothing of interest, and this tells so without parsing them.
         self.attributes.contains(key).then_some(())?;
         let mut attributes = Attributes::html(self.attributes, 0);
@@ -213,8 +229,8 @@ fn role(name: &str, written: &str) -> Role {
         | "wbr" | "picture" | "source" | "input" | "col" | "colgroup" | "br" | "hr" | "img" | "link" | "meta" => {
             return Role::Inline;
         }
-        "div" | "p" | "section" | "aside" | "article" | "header" | "footer" | "figure" | "figcaption" | "center"
-        | "dl" | "dd" | "thead" | "tbody" | "tfoot" | "caption" | "form" | "nav" | "main" => return Role::Block,
+        "div" | "p" | "section" | "aside" | "article" | "header" | "footer" | "figure" | "center" | "dl" | "dd"
+        | "thead" | "tbody" | "tfoot" | "caption" | "form" | "nav" | "main" => return Role::Block,
         _ if HIDDEN.contains(&name) => return Role::Hidden,
         "a" => Element::Link("".into()),
         "b" | "strong" => Element::Strong,
@@ -225,6 +241,7 @@ fn role(name: &str, written: &str) -> Role {
         "sub" => Element::Subscript,
         "pre" => Element::CodeBlock,
         "dt" => Element::Term,
+        "figcaption" => Element::Caption,
         "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => Element::Heading(name.as_bytes()[1] - b'0'),
         "ul" => Element::List { start: None },
         "ol" => Element::List { start: Some(1) },
@@ -238,6 +255,7 @@ fn role(name: &str, written: &str) -> Role {
         _ if !is_component(written) => return Role::Text,
         "note" | "callout" => Element::Callout("Note"),
         "info" | "check" => Element::Callout("Info"),
+        "paramfield" | "responsefield" => Element::Definition,
         "tip" => Element::Callout("Tip"),
         "warning" | "danger" => Element::Callout("Warning"),
         _ => return Role::Block,

@@ -1,13 +1,17 @@
 //! Feeds CommonMark to the builder.
 
 use pulldown_cmark::{BlockQuoteKind, CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     builder::{Builder, Owner},
     html,
     origin::Seams,
 };
-use crate::spec::page::{Element, Mark};
+use crate::spec::{
+    page::{Element, Mark},
+    syntax::{Flavor, Syntax},
+};
 
 const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_STRIKETHROUGH)
@@ -15,13 +19,44 @@ const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
     .union(Options::ENABLE_GFM);
 
-pub(super) fn read(markdown: &str, is_mdx: bool, builder: &mut Builder) {
+/// A block that CommonMark lacks, written as a quotation.
+pub(super) struct Disguised {
+    /// Where its first `>` stands.
+    pub(super) at: usize,
+    pub(super) element: Element,
+    /// What its first paragraph is, if that is its title.
+    pub(super) title: Option<Element>,
+}
+
+/// Numbers footnotes in the order of their first mention.
+#[derive(Default)]
+struct Footnotes {
+    numbers: FxHashMap<String, u32>,
+    defined: FxHashSet<u32>,
+}
+
+impl Footnotes {
+    fn number(&mut self, label: &str) -> u32 {
+        let next = self.numbers.len() as u32 + 1;
+        *self.numbers.entry(label.to_lowercase()).or_insert(next)
+    }
+
+    fn define(&mut self, label: &str) -> Option<Element> {
+        let number = self.number(label);
+        self.defined.insert(number).then_some(Element::Footnote(number))
+    }
+}
+
+pub(super) fn read(markdown: &str, syntax: Syntax, disguised: &[Disguised], builder: &mut Builder) {
+    let is_mdx = matches!(syntax, Syntax::Mdx(_));
+    let (mut footnotes, mut title) = (Footnotes::default(), None);
     let (mut html_block, mut html_seams) = (String::new(), Seams::default());
     let mut in_table_head = false;
     let mut html = html::Reader::new(markdown, is_mdx);
 
     for (event, span) in Parser::new_ext(markdown, OPTIONS).into_offset_iter() {
         builder.origin = span.clone();
+        let awaited_title = title.take();
         match event {
             Event::Start(Tag::HtmlBlock) => html_seams.clear(),
             Event::Html(text) => {
@@ -29,13 +64,22 @@ pub(super) fn read(markdown: &str, is_mdx: bool, builder: &mut Builder) {
                 html_block.push_str(&text);
             }
             Event::End(TagEnd::HtmlBlock) => {
-                html.read(&html_block, |at| html_seams.origin(at), builder);
+                html.read_block(&html_block, |at| html_seams.origin(at), builder);
                 html_block.clear();
-                html.show_again();
-                builder.end_leaf();
             }
             Event::InlineHtml(text) => html.read_inline(&text, builder),
             Event::End(TagEnd::Paragraph | TagEnd::Item) if html.show_again() => builder.close(Owner::Markdown),
+            Event::Start(tag @ Tag::BlockQuote(_)) => {
+                let block = disguised.binary_search_by_key(&span.start, |block| block.at).ok().map(|at| &disguised[at]);
+                title = block.and_then(|block| block.title.clone());
+                builder.open(block.map(|block| block.element.clone()).or(element(tag, false, false)), Owner::Markdown);
+            }
+            Event::Start(Tag::Paragraph) => builder.open(awaited_title, Owner::Markdown),
+            Event::Start(Tag::FootnoteDefinition(label)) => builder.open(footnotes.define(&label), Owner::Markdown),
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
+                code_mark(&info, syntax.flavor()).into_iter().for_each(|mark| builder.block_mark(mark));
+                builder.open(Some(Element::CodeBlock), Owner::Markdown);
+            }
             Event::Start(tag) => {
                 in_table_head = tag == Tag::TableHead || (in_table_head && tag == Tag::TableCell);
                 // MDX has no indented code, but its fences may be indented by any amount.
@@ -54,6 +98,8 @@ pub(super) fn read(markdown: &str, is_mdx: bool, builder: &mut Builder) {
                 builder.text(&code);
                 builder.close_inline(Owner::Markdown);
             }
+            Event::FootnoteReference(label) => builder.inline_mark(Mark::Footnote(footnotes.number(&label))),
+            Event::TaskListMarker(is_done) => builder.inline_mark(Mark::Task(is_done)),
             Event::SoftBreak => builder.space(),
             Event::HardBreak => builder.line_break(),
             Event::Rule => builder.block_mark(Mark::Rule),
@@ -63,6 +109,21 @@ pub(super) fn read(markdown: &str, is_mdx: bool, builder: &mut Builder) {
             return;
         }
     }
+}
+
+/// What the words after a code fence add to the block.
+fn code_mark(info: &str, flavor: Flavor) -> Option<Mark> {
+    const OPTIONS: [&str; 6] = ["lines", "wrap", "expandable", "twoslash", "nocopy", "diff"];
+    let mut words = info.split_whitespace();
+    if words.next() == Some("mermaid") {
+        return Some(Mark::Diagram);
+    }
+    let named = info.split_once("title=\"").and_then(|(_, rest)| Some(rest.split_once('"')?.0.to_owned()));
+    let bare = || {
+        let words = words.take_while(|word| !word.contains(['=', '{'])).filter(|word| !OPTIONS.contains(word));
+        (flavor == Flavor::Mintlify).then(|| words.collect::<Vec<_>>().join(" "))
+    };
+    named.or_else(bare).filter(|title| !title.is_empty()).map(|title| Mark::CodeTitle(title.into()))
 }
 
 fn element(tag: Tag, in_table_head: bool, indented_is_prose: bool) -> Option<Element> {

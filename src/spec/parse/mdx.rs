@@ -28,7 +28,7 @@ pub(super) fn prepare(source: &str, is_mdx: bool) -> Result<Prepared, Finding> {
         source_length: source.len(),
         is_mdx,
         after_blank: true,
-        fence: None,
+        fence: Fence::default(),
         fault: None,
         components: Vec::new(),
         out: Prepared {
@@ -72,8 +72,7 @@ struct Scanner<'a> {
     source_length: usize,
     is_mdx: bool,
     after_blank: bool,
-    /// The character and length of the fence that is open.
-    fence: Option<(char, usize)>,
+    fence: Fence,
     /// What would lose rules in silence, and its offset.
     fault: Option<(usize, &'static str)>,
     components: Vec<Component<'a>>,
@@ -106,7 +105,7 @@ impl<'a> Scanner<'a> {
             return self.finish_line();
         }
         let indent = self.dedent(written);
-        if self.track_fence(content) {
+        if self.fence.holds(content) {
             self.advance(line.len() - content.len());
             self.emit(indent, content);
         } else if line.starts_with("<<<<<<< ") || line.starts_with(">>>>>>> ") {
@@ -221,23 +220,6 @@ impl<'a> Scanner<'a> {
         written.saturating_sub(surplus).max(component.indent.min(written))
     }
 
-    /// Whether the line belongs to a fenced block, the fences included.
-    fn track_fence(&mut self, content: &str) -> bool {
-        let run = |text: &str, character: char| text.len() - text.trim_start_matches(character).len();
-        if let Some((character, length)) = self.fence {
-            let bare = content.trim_start_matches(['>', ' ']).trim_end();
-            if bare.len() >= length && run(bare, character) == bare.len() {
-                self.fence = None;
-            }
-            return true;
-        }
-        let bare = content.trim_start_matches(|marker: char| marker.is_ascii_digit() || "->*+.) ".contains(marker));
-        let opens =
-            |&(character, length): &(char, usize)| length >= 3 && !(character == '`' && bare[length..].contains('`'));
-        self.fence = ['`', '~'].into_iter().map(|character| (character, run(bare, character))).find(opens);
-        self.fence.is_some()
-    }
-
     fn peek_line(&self) -> &'a str {
         let end = memchr::memchr(b'\n', self.rest.as_bytes()).unwrap_or(self.rest.len());
         &self.rest[..end]
@@ -267,6 +249,33 @@ impl<'a> Scanner<'a> {
         self.out.seams.add(start, origin);
         self.out.markdown.extend([text, "\n"]);
         start
+    }
+}
+
+/// The character and length of the code fence that is open.
+#[derive(Default)]
+pub(super) struct Fence(Option<(char, usize)>);
+
+impl Fence {
+    pub(super) fn is_open(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// Takes the next line, and says whether it belongs to a fenced block, the fences included.
+    pub(super) fn holds(&mut self, content: &str) -> bool {
+        let run = |text: &str, character: char| text.len() - text.trim_start_matches(character).len();
+        if let Some((character, length)) = self.0 {
+            let bare = content.trim_start_matches(['>', ' ']).trim_end();
+            if bare.len() >= length && run(bare, character) == bare.len() {
+                self.0 = None;
+            }
+            return true;
+        }
+        let bare = content.trim_start_matches(|marker: char| marker.is_ascii_digit() || "->*+.) ".contains(marker));
+        let opens =
+            |&(character, length): &(char, usize)| length >= 3 && !(character == '`' && bare[length..].contains('`'));
+        self.0 = ['`', '~'].into_iter().map(|character| (character, run(bare, character))).find(opens);
+        self.is_open()
     }
 }
 
@@ -300,15 +309,19 @@ fn tag_end(text: &str) -> Option<usize> {
     characters.find(|&(_, character)| outside.step(character) && character == '>').map(|(at, _)| at + 1)
 }
 
-/// The tag on one line, with each `{expression}` emptied, so that it is valid HTML.
+/// The tag on one line, as valid HTML. An `{expression}` is emptied, unless it is a number, `true` or `false`.
 fn without_expressions(tag: &str) -> String {
     let mut outside = Outside::default();
     let mut html = String::with_capacity(tag.len());
-    for character in tag.chars() {
+    for (at, character) in tag.char_indices() {
         let was_in_expression = outside.braces > 0;
         outside.step(character);
         match (was_in_expression, outside.braces > 0) {
-            (false, true) if html.ends_with('=') => html.push_str("\"\""),
+            (false, true) if html.ends_with('=') => {
+                let inner = tag[at + 1..].split('}').next().unwrap_or_default().trim();
+                let is_literal = matches!(inner, "true" | "false") || inner.parse::<f64>().is_ok();
+                html.extend(["\"", if is_literal { inner } else { "" }, "\""]);
+            }
             (false, false) => html.push(if character.is_whitespace() { ' ' } else { character }),
             _ => {}
         }

@@ -1,30 +1,59 @@
-//! Markdown or MDX → `Page`: `mdx` makes it CommonMark, `markdown` and `html` read it, `builder` keeps the result.
+//! A file's text → `Page`, which `builder` puts together.
+//!
+//! `mdx` and `mkdocs` make their dialects CommonMark, which `markdown` and `html` read. `rfc` reads plain text.
 
 mod builder;
+mod components;
 mod html;
 mod markdown;
 mod mdx;
+mod mkdocs;
 mod origin;
+mod rfc;
 
-use super::{mount::Flavor, page::Page, statements};
+use builder::Builder;
+use origin::Origins;
+
+use super::{
+    page::Page,
+    statements,
+    syntax::{Flavor, Syntax},
+};
 use crate::finding::Finding;
 
 /// An error names no file.
-pub(super) fn page(source: &str, is_mdx: bool, flavor: Flavor) -> Result<Page, Finding> {
-    let prepared = mdx::prepare(source, is_mdx)?;
-    let mut builder = builder::Builder::new(flavor, source.len(), origin::Origins::new(source, &prepared.seams));
-    markdown::read(&prepared.markdown, is_mdx, &mut builder);
+pub(super) fn page(source: &str, syntax: Syntax) -> Result<Page, Finding> {
+    let mut page = if syntax == Syntax::Rfc { rfc::page(source)? } else { markdown_page(source, syntax)? };
+    page.lines = (memchr::memchr_iter(b'\n', source.as_bytes()).count() + usize::from(!source.ends_with('\n'))) as u32;
+    statements::mark(&mut page);
+    Ok(page)
+}
+
+fn markdown_page(source: &str, syntax: Syntax) -> Result<Page, Finding> {
+    let prepared = mdx::prepare(source, matches!(syntax, Syntax::Mdx(_)))?;
+    let converted = match syntax.flavor() {
+        Flavor::MkDocs(site) => Some(mkdocs::convert(&prepared.markdown, site)),
+        _ => None,
+    };
+    let seams: Vec<_> = converted.iter().map(|converted| &converted.seams).chain([&prepared.seams]).collect();
+    let mut builder = Builder::new(syntax, source.len(), Origins::new(source, &seams));
+    match &converted {
+        Some(converted) => {
+            converted.ids.iter().for_each(|id| builder.slugs.reserve(id.clone()));
+            markdown::read(&converted.markdown, syntax, &converted.blocks, &mut builder);
+        }
+        None => markdown::read(&prepared.markdown, syntax, &[], &mut builder),
+    }
     let mut page = builder.finish()?;
     let first_heading = page.sections.get(1).filter(|section| section.level == 1).map(|section| section.title.clone());
     page.title = prepared.title.or(first_heading);
-    statements::mark(&mut page);
     Ok(page)
 }
 
 #[cfg(test)]
 impl Page {
     pub(crate) fn of(mdx: &str) -> Self {
-        page(mdx, true, Flavor::Mintlify).unwrap()
+        page(mdx, Syntax::Mdx(Flavor::Mintlify)).unwrap()
     }
 }
 

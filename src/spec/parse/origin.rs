@@ -24,22 +24,34 @@ impl Seams {
     }
 }
 
-/// Turns offsets in the prepared Markdown into lines and columns of the file.
+/// Turns offsets in the prepared text into lines and columns of the file.
 pub(super) struct Origins<'a> {
     source: &'a str,
-    seams: &'a Seams,
+    /// Those of each step that prepared it, the last step first.
+    seams: &'a [&'a Seams],
     /// The last offset that was asked for. Sentences come in order, so the file is scanned only once.
     cursor: (usize, Position),
 }
 
 impl<'a> Origins<'a> {
-    pub(super) fn new(source: &'a str, seams: &'a Seams) -> Self {
+    pub(super) fn new(source: &'a str, seams: &'a [&'a Seams]) -> Self {
         Self { source, seams, cursor: (0, Position::START) }
     }
 
     pub(super) fn span(&mut self, prepared: Range<usize>) -> Span {
-        let start = self.advance(self.seams.origin(prepared.start));
-        Span { start, end: self.advance(self.seams.origin(prepared.end.max(1) - 1) + 1) }
+        let origin = |at| self.seams.iter().fold(at, |at, seams| seams.origin(at));
+        let (start, end) = (origin(prepared.start), origin(prepared.end.max(1) - 1) + 1);
+        Span { start: self.advance(start), end: self.advance(end) }
+    }
+
+    /// For text that is read out of order: the cells of a drawn table share their lines.
+    pub(super) fn bookmark(&mut self, offset: usize) -> (usize, Position) {
+        self.advance(offset);
+        self.cursor
+    }
+
+    pub(super) fn go_back(&mut self, bookmark: (usize, Position)) {
+        self.cursor = bookmark;
     }
 
     fn advance(&mut self, offset: usize) -> Position {

@@ -1,8 +1,11 @@
 //! Collects elements and text into a `Page`, always well nested, whatever order the tags come in.
 
+mod inline;
 mod sections;
 
 use std::{hash::BuildHasher, ops::Range};
+
+use inline::Inline;
 
 use super::origin::{Origins, origin_of};
 use crate::{
@@ -10,9 +13,9 @@ use crate::{
     limits,
     source::Place,
     spec::{
-        mount::Flavor,
         page::{self, Element, Kind, Mark, Page, Sentence},
-        slug::{self, Slugs},
+        slug::Slugs,
+        syntax::{Flavor, Syntax},
     },
     text::{sentences, words},
 };
@@ -30,14 +33,6 @@ impl Owner {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Inline {
-    Plain,
-    Code,
-    /// Text that is struck out binds nobody, so it is left out.
-    Struck,
-}
-
 struct Block {
     owner: Owner,
     /// None for a wrapper that leaves no mark.
@@ -47,6 +42,7 @@ struct Block {
     first_leaf: u32,
     /// For a list, a table or a code block, the leaf directly before it.
     follows: Option<u32>,
+    is_struck: bool,
 }
 
 /// The block of text that is being written.
@@ -69,15 +65,18 @@ struct Table {
 pub(super) struct Builder<'a> {
     /// Where what comes next is written in the Markdown.
     pub(super) origin: Range<usize>,
-    origins: Origins<'a>,
+    pub(super) origins: Origins<'a>,
     page: Page,
-    slugs: Slugs,
+    pub(super) slugs: Slugs,
     blocks: Vec<Block>,
     leaf: Option<Leaf>,
     inlines: Vec<(Owner, Inline)>,
     /// Each piece of the leaf's text, and its origin.
     pieces: Vec<(Range<usize>, Range<usize>)>,
+    /// The text that the open heading's id is made from.
     heading: String,
+    /// The id of the open heading, where the format itself gives one.
+    pub(super) heading_id: Option<String>,
     section: usize,
     /// Ids that no text has followed yet. A heading that comes next is their scope.
     fresh_ids: Vec<String>,
@@ -89,18 +88,19 @@ pub(super) struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub(super) fn new(flavor: Flavor, source_length: usize, origins: Origins<'a>) -> Self {
+    pub(super) fn new(syntax: Syntax, source_length: usize, origins: Origins<'a>) -> Self {
         let buffer = || String::with_capacity(source_length);
         Self {
             origin: 0..0,
             origins,
-            page: Page { text: buffer(), normal: buffer(), ..Page::default() },
-            slugs: Slugs::new(flavor),
+            page: Page { syntax, text: buffer(), normal: buffer(), ..Page::default() },
+            slugs: Slugs::new(syntax.flavor()),
             blocks: Vec::new(),
             leaf: None,
             inlines: Vec::new(),
             pieces: Vec::new(),
             heading: String::new(),
+            heading_id: None,
             section: 0,
             fresh_ids: Vec::new(),
             previous: None,
@@ -108,6 +108,10 @@ impl<'a> Builder<'a> {
             table: Table::default(),
             failure: None,
         }
+    }
+
+    pub(super) fn flavor(&self) -> Flavor {
+        self.page.syntax.flavor()
     }
 
     pub(super) fn has_failed(&self) -> bool {
@@ -143,22 +147,6 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn open_inline(&mut self, element: Element, owner: Owner) {
-        self.ensure_leaf();
-        let role = match element {
-            Element::Code => Inline::Code,
-            Element::Strike => Inline::Struck,
-            _ => Inline::Plain,
-        };
-        if role == Inline::Code && !self.is_within(Inline::Code) && !self.is_in_code_block() {
-            self.page.code.push(self.page.text.len() as u32..self.page.text.len() as u32);
-        }
-        self.inlines.push((owner, role));
-        let is_superscript = element == Element::Superscript;
-        self.mark(Mark::Open(element));
-        self.page.text.extend(is_superscript.then_some('^'));
-    }
-
     fn open_block(&mut self, mut element: Option<Element>, owner: Owner) {
         self.end_leaf();
         // HTML lets these end tags be left out.
@@ -168,14 +156,15 @@ impl<'a> Builder<'a> {
         }
         let mut lead_in = self.blocks.last().and_then(|block| block.lead_in);
         match &element {
-            Some(Element::List { .. }) => lead_in = self.previous.or(lead_in),
+            Some(Element::List { .. } | Element::Inset) => lead_in = self.previous.or(lead_in),
             Some(Element::Table) => (lead_in, self.table) = (self.previous.or(lead_in), Table::default()),
             Some(Element::Row) => (self.table.row_start, self.table.column) = (self.page.sentences.len() as u32, 0),
             Some(Element::Cell { .. }) => self.table.column += 1,
             Some(Element::Item) => self.opens_bullet = true,
             _ => {}
         }
-        let is_sequel = matches!(element, Some(Element::List { .. } | Element::Table | Element::CodeBlock));
+        let is_sequel =
+            matches!(element, Some(Element::List { .. } | Element::Table | Element::CodeBlock | Element::Inset));
         let follows = self.previous.filter(|_| is_sequel).map(|at| self.page.sentences[at as usize].leaf);
         if element.is_some() {
             self.previous = None;
@@ -184,7 +173,9 @@ impl<'a> Builder<'a> {
             self.start_leaf(leaf);
         }
         self.page.marks.extend(element.clone().map(|element| (self.page.text.len() as u32, Mark::Open(element))));
-        self.blocks.push(Block { owner, element, lead_in, first_leaf: self.page.leaves.len() as u32, follows });
+        let is_struck = element == Some(Element::Deletion) || self.blocks.last().is_some_and(|block| block.is_struck);
+        let first_leaf = self.page.leaves.len() as u32;
+        self.blocks.push(Block { owner, element, lead_in, first_leaf, follows, is_struck });
     }
 
     pub(super) fn close(&mut self, owner: Owner) {
@@ -210,77 +201,6 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub(super) fn close_inline(&mut self, owner: Owner) {
-        let innermost = self.inlines.iter().rposition(|&(by, _)| by == owner || by == Owner::Markdown);
-        if let Some(depth) = innermost.filter(|&depth| self.inlines[depth].0 == owner) {
-            self.close_inlines(depth);
-        }
-    }
-
-    fn close_inlines(&mut self, depth: usize) {
-        for _ in depth..self.inlines.len() {
-            self.mark(Mark::Close);
-        }
-        self.inlines.truncate(depth);
-    }
-
-    pub(super) fn text(&mut self, text: &str) {
-        if (self.leaf.is_none() && text.trim().is_empty()) || self.is_within(Inline::Struck) {
-            return;
-        }
-        self.ensure_leaf();
-        self.pieces.push((self.page.text.len()..self.page.text.len() + text.len(), self.origin.clone()));
-        self.page.text.push_str(text);
-        if self.is_within(Inline::Code) && !self.is_in_code_block() {
-            self.page.code.last_mut().into_iter().for_each(|span| span.end = self.page.text.len() as u32);
-        }
-        if let Some(Leaf { element: Element::Heading(_), .. }) = self.leaf {
-            if self.is_within(Inline::Code) {
-                self.heading.push_str(text);
-            } else {
-                slug::append_curled(text, &mut self.heading);
-            }
-        }
-    }
-
-    /// Text with entities, in which white space counts only inside a code block.
-    pub(super) fn html_text(&mut self, html: &str) {
-        if self.is_in_code_block() {
-            return self.text(&htmlize::unescape(html));
-        }
-        let mut start = self.origin.start;
-        for (index, word) in html.split(|gap: char| gap.is_ascii_whitespace()).enumerate() {
-            self.origin = start..start + word.len();
-            start = self.origin.end + 1;
-            if index > 0 {
-                self.space();
-            }
-            self.text(&htmlize::unescape(word));
-        }
-    }
-
-    /// A whole inline element at once.
-    pub(super) fn label(&mut self, element: Element, text: &str) {
-        self.open(Some(element), Owner::Markdown);
-        self.text(text);
-        self.close_inline(Owner::Markdown);
-    }
-
-    pub(super) fn space(&mut self) {
-        if !self.page.text.ends_with([' ', '\n']) {
-            self.text(" ");
-        }
-    }
-
-    pub(super) fn line_break(&mut self) {
-        if self.is_in_code_block() {
-            self.text("\n");
-        } else if self.leaf.is_some() {
-            self.space();
-            self.mark(Mark::Break);
-        }
-    }
-
     pub(super) fn block_mark(&mut self, mark: Mark) {
         self.end_leaf();
         self.mark(mark);
@@ -297,8 +217,9 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn is_within(&self, wanted: Inline) -> bool {
-        self.inlines.iter().any(|&(_, inline)| inline == wanted)
+    /// Another name for the section that is being written.
+    pub(super) fn alias(&mut self, name: String) {
+        self.page.aliases.entry(name).or_insert(self.section);
     }
 
     fn is_in_code_block(&self) -> bool {
@@ -355,7 +276,9 @@ impl<'a> Builder<'a> {
     fn add_leaf(&mut self, start: usize, kind: Kind) {
         let (leaves, is_code) = (&mut self.page.leaves, kind == Kind::Code);
         let own = leaves.len() as u32;
-        let around = self.blocks.iter().rfind(|block| matches!(block.element, Some(Element::Item | Element::Row)));
+        let is_unit =
+            |block: &&Block| matches!(block.element, Some(Element::Item | Element::Row | Element::Definition));
+        let around = self.blocks.iter().rfind(is_unit);
         let unit = around.filter(|_| !is_code).map_or(own, |block| block.first_leaf);
         let (column, head) = match kind {
             Kind::Cell { is_header: true, .. } => {

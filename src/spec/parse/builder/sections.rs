@@ -1,15 +1,15 @@
 //! Headings become sections, each with its id.
 
-use super::{Builder, Leaf};
+use super::{Builder, Leaf, Owner};
 use crate::spec::{
     normative,
     page::{Mark, Section},
+    syntax::Flavor,
 };
 
 impl Builder<'_> {
     pub(super) fn start_section(&mut self, heading: &Leaf, level: u8) {
-        let custom = self.take_custom_id(heading);
-        let Some(anchor) = custom.or_else(|| self.slugs.next(&self.heading, level)) else { return };
+        let Some(anchor) = self.heading_id.take().or_else(|| self.id_of(heading, level)) else { return };
         self.end_sections(level);
         let page = &mut self.page;
         let parent = std::mem::replace(&mut self.section, page.sections.len());
@@ -29,6 +29,18 @@ impl Builder<'_> {
             is_history,
             sentences: page.sentences.len()..0,
         });
+    }
+
+    fn id_of(&mut self, heading: &Leaf, level: u8) -> Option<String> {
+        let is_html = self.blocks.last().is_some_and(|block| block.owner != Owner::Markdown);
+        let takes_custom_id = match self.flavor() {
+            // Python-Markdown leaves HTML as it is.
+            Flavor::MkDocs(_) if is_html => return self.fresh_ids.last().cloned(),
+            Flavor::MkDocs(site) => site.has_attribute_lists,
+            flavor => flavor != Flavor::GitHub,
+        };
+        let custom = takes_custom_id.then(|| self.take_custom_id(heading)).flatten();
+        custom.or_else(|| self.slugs.next(if is_html { self.heading.trim() } else { &self.heading }, level))
     }
 
     /// Removes a final `{#id}` from the heading's text.

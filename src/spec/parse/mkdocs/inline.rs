@@ -1,0 +1,139 @@
+//! A line of prose: its attribute lists, its icons, and the headings that CommonMark would not see.
+
+use super::{Converter, list_marker};
+
+/// How far an attribute list or an emoji's name may run.
+const LONGEST: usize = 512;
+const ICON_SETS: [&str; 4] = ["material-", "fontawesome-", "octicons-", "simple-"];
+
+impl<'a> Converter<'a> {
+    /// A title is text, whatever it starts with.
+    pub(super) fn write_prose(&mut self, indent: usize, line: &'a str, is_title: bool) {
+        // The blocks of `pymdownx.blocks` are not indented, so only their fences are in the way.
+        if let Some(fence) = line.strip_prefix("///").filter(|_| !is_title) {
+            self.write(0, "");
+            self.blank_lines = 1;
+            return self.write(indent, fence.split_once('|').map_or("", |(_, title)| title.trim()));
+        }
+        self.start_line(indent);
+        let level = line.bytes().take(7).take_while(|&byte| byte == b'#').count();
+        if is_title {
+            self.title(line);
+        } else if (1..=6).contains(&level) {
+            self.heading(line.split_at(level));
+        } else if let Some((_, id)) = self.attributes(line.trim_end()).filter(|(length, _)| {
+            *length == line.trim_end().len() && line.starts_with("{:")
+                || *length == line.trim_end().len() && looks_like_attributes(line)
+        }) {
+            self.anchor(id, true);
+        } else {
+            self.text(line, false);
+        }
+        self.out.markdown.push('\n');
+        // Markdown goes on inside such an element.
+        if line.starts_with('<') && line.trim_end().ends_with('>') && line.contains(" markdown") {
+            self.blank_lines = 1;
+        }
+    }
+
+    fn title(&mut self, line: &'a str) {
+        let (line, id) = self.without_final_attributes(line);
+        if list_marker(line) > 0
+            || line.starts_with(['#', '>', '<'])
+            || line.starts_with("```")
+            || line.starts_with("~~~")
+            || id.is_some()
+        {
+            self.anchor(id, true);
+        }
+        self.text(line, false);
+    }
+
+    /// Python-Markdown needs no space after the `#`, nor before those that close it.
+    fn heading(&mut self, (marks, title): (&'a str, &'a str)) {
+        let title = title.trim_end();
+        let title = if title.ends_with("\\#") { title } else { title.trim_end_matches('#') };
+        let (title, id) = self.without_final_attributes(title.trim());
+        self.copy(marks);
+        self.out.markdown.push(' ');
+        self.text(if id.is_some() { title.trim_end_matches('#') } else { title }, true);
+        if let Some(id) = id {
+            self.out.markdown.extend([" {#", &id.replace('_', "\\_"), "}"]);
+            self.out.ids.push(id.to_owned());
+        }
+    }
+
+    fn without_final_attributes(&self, line: &'a str) -> (&'a str, Option<&'a str>) {
+        let last = line.rfind(" {").and_then(|at| Some((at, self.attributes(&line[at + 1..])?)));
+        match last.filter(|(at, (length, _))| at + 1 + length == line.len()) {
+            Some((at, (_, id))) => (line[..at].trim_end(), id),
+            None => (line, None),
+        }
+    }
+
+    /// Copies all but the icons, and the attribute lists that follow a link, an image, code or emphasis.
+    fn text(&mut self, line: &'a str, is_heading: bool) {
+        let (mut copied, mut is_in_code) = (0, false);
+        for at in memchr::memchr3_iter(b'`', b'{', b':', line.as_bytes()) {
+            let (before, rest) = line.split_at(at);
+            is_in_code ^= rest.starts_with('`') && !before.ends_with('`');
+            if is_in_code || at < copied {
+                continue;
+            }
+            let follows_link = before.ends_with([')', ']']) && !is_heading;
+            let follows_element = (before.ends_with([')', ']', '`', '*', '_']) || (at == copied && at > 0))
+                && (looks_like_attributes(rest) || (follows_link && rest.starts_with("{ ")));
+            let dropped = if follows_element {
+                self.attributes(rest)
+            } else {
+                self.emoji(before, rest, is_heading).map(|length| (length, None))
+            };
+            if let Some((length, id)) = dropped {
+                self.copy(&line[copied..at]);
+                self.anchor(id, false);
+                copied = at + length;
+            }
+        }
+        self.copy(&line[copied..]);
+    }
+
+    /// An empty element also keeps what follows it from starting a block.
+    fn anchor(&mut self, id: Option<&str>, is_needed: bool) {
+        if id.is_some() || is_needed {
+            self.out.markdown.extend(["<a id=\"", id.unwrap_or_default(), "\"></a>"]);
+            self.out.ids.extend(id.map(str::to_owned));
+        }
+    }
+
+    /// The length of the attribute list that `text` starts with, and the id that it gives.
+    fn attributes(&self, text: &'a str) -> Option<(usize, Option<&'a str>)> {
+        let inner = inside_braces(text).filter(|inner| self.site.has_attribute_lists && !inner.trim().is_empty())?;
+        let id = |word: &'a str| {
+            word.strip_prefix('#').or_else(|| Some(word.strip_prefix("id=")?.trim_matches(['"', '\''])))
+        };
+        let id = inner.trim_start_matches(':').split(' ').filter_map(id).next_back();
+        Some((inner.len() + 2, id.filter(|id| !id.is_empty() && !id.contains(['"', '<', '>', '\\']))))
+    }
+
+    /// The length of the `:name:` that `text` starts with. In prose only an icon's goes, since others may be text.
+    fn emoji(&self, before: &str, text: &str, is_heading: bool) -> Option<usize> {
+        let rest =
+            text.strip_prefix(':').filter(|_| self.site.has_emoji && !before.ends_with(char::is_alphanumeric))?;
+        let is_in_name = |byte: &u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"_+-".contains(byte);
+        let (name, after) = rest.split_at(rest.bytes().take(LONGEST).take_while(is_in_name).count());
+        let is_emoji = (is_heading && !name.is_empty()) || ICON_SETS.iter().any(|set| name.starts_with(set));
+        (is_emoji && after.starts_with(':')).then_some(name.len() + 2)
+    }
+}
+
+fn inside_braces(text: &str) -> Option<&str> {
+    let rest = text.strip_prefix('{')?;
+    let end = memchr::memchr2(b'}', b'{', &rest.as_bytes()[..rest.len().min(LONGEST)])?;
+    rest[end..].starts_with('}').then(|| &rest[..end])
+}
+
+/// Whether braces start with a class, an id or a setting, unlike those of `{"a": 1}` or `/tasks/{id}`.
+fn looks_like_attributes(text: &str) -> bool {
+    let first = inside_braces(text).and_then(|inner| inner.split_whitespace().next()).unwrap_or_default();
+    first.starts_with([':', '.', '#']) && !first.starts_with("..") || first.contains('=')
+}

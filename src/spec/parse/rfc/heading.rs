@@ -1,0 +1,187 @@
+//! Which lines are headings. Lists, tables of contents and figures have numbers too.
+
+use super::lines::Line;
+
+/// Unnumbered sections that only concern the document itself.
+const BOILERPLATE: [&str; 9] = [
+    "status of this",
+    "copyright",
+    "full copyright",
+    "intellectual property",
+    "disclaimer of validity",
+    "table of contents",
+    "contents",
+    "index",
+    "about this document",
+];
+/// Unnumbered sections that may follow numbered ones.
+const BACK_MATTER: [&str; 12] = [
+    "acknowledg",
+    "contributor",
+    "author",
+    "editor",
+    "references",
+    "normative references",
+    "informative references",
+    "security considerations",
+    "iana considerations",
+    "glossary",
+    "appendi",
+    "change",
+];
+const LONGEST_TITLE: usize = 72;
+/// A number after "Appendix" comes after those of all sections.
+const FIRST_APPENDIX: u32 = 1000;
+
+pub(super) struct Heading<'a> {
+    /// How many lines it takes, with its underline.
+    pub(super) length: usize,
+    pub(super) number: Option<Number<'a>>,
+    /// Its lines without the number.
+    pub(super) title: String,
+    pub(super) rank: Rank,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Rank {
+    Section,
+    Boilerplate,
+    /// A line at the margin within a numbered section, which goes on after it.
+    Minor,
+}
+
+pub(super) struct Number<'a> {
+    pub(super) written: &'a str,
+    pub(super) is_appendix: bool,
+    /// Whether a word or a full stop shows that it is no mere number.
+    is_marked: bool,
+    pub(super) parts: Vec<u32>,
+}
+
+/// The number that a line starts with, and the rest: `4.1.`, `A.2`, `Appendix B:`.
+pub(super) fn numbered<'a>(line: &Line<'a>) -> Option<(Number<'a>, &'a str)> {
+    let named = ["Appendix ", "APPENDIX ", "Annex "].iter().find_map(|word| line.text.strip_prefix(word));
+    let text = named.map_or(line.text, str::trim_start);
+    let (label, title) = text.split_once([' ', '\t', '\u{a0}']).unwrap_or((text, ""));
+    let written = label.trim_end_matches(['.', ':']);
+    let (first, rest) = written.split_once('.').map_or((written, None), |(first, rest)| (first, Some(rest)));
+    let top = match first.as_bytes() {
+        &[letter @ b'A'..=b'Z'] if named.is_some() || label.contains('.') => FIRST_APPENDIX + u32::from(letter - b'A'),
+        [b'I' | b'V' | b'X', ..] if named.is_some() && first.bytes().all(|byte| b"IVX".contains(&byte)) => {
+            2 * FIRST_APPENDIX
+        }
+        _ => part(first)? + if named.is_some() { FIRST_APPENDIX } else { 0 },
+    };
+    let lower = rest.into_iter().flat_map(|rest| rest.split('.')).map(part);
+    let parts = [Some(top)].into_iter().chain(lower).collect::<Option<Vec<_>>>()?;
+    let is_marked = named.is_some() || (label.contains('.') && (top < FIRST_APPENDIX || parts.len() > 1));
+    let number = Number { written, is_appendix: top >= FIRST_APPENDIX, is_marked, parts };
+    Some((number, title.trim_start_matches([' ', '\t', '\u{a0}', ':', '-'])))
+}
+
+fn part(digits: &str) -> Option<u32> {
+    (digits.len() <= 3 && digits.bytes().all(|byte| byte.is_ascii_digit())).then(|| digits.parse().ok())?
+}
+
+/// Follows the numbers of a document's sections.
+#[derive(Default)]
+pub(super) struct Outline {
+    last: Vec<u32>,
+}
+
+impl Outline {
+    /// The heading that a run of lines starts with.
+    pub(super) fn heading<'a>(&mut self, lines: &[Line<'a>], is_in_contents: bool) -> Option<Heading<'a>> {
+        let first = &lines[0];
+        let is_underline = |line: &Line| line.text.len() >= 3 && line.text.bytes().all(|byte| b"-=~".contains(&byte));
+        let underline = usize::from(lines.get(1).is_some_and(is_underline));
+        let Some((number, title)) = numbered(first) else {
+            let rank = self.rank_of_unnumbered(first, lines.len() == 1 + underline)?;
+            return Some(Heading { length: 1 + underline, number: None, title: first.text.to_owned(), rank });
+        };
+        let wraps = |pair: &&[Line]| {
+            pair[0].runs_into(&pair[1]) && pair[1].indent > first.indent && !pair[0].text.ends_with('.')
+        };
+        let wrapped = if lines.len() <= 3 { lines.windows(2).take_while(wraps).count() } else { 0 };
+        let (own, rest) = lines.split_at(1 + wrapped.max(underline));
+        let is_listed = own.iter().any(is_entry)
+            || rest.first().is_some_and(|next| is_entry(next) || (is_in_contents && numbered(next).is_some()));
+        let is_paragraph =
+            rest.first().is_some_and(|next| first.runs_into(next) && next.text.starts_with(char::is_lowercase));
+        if is_listed
+            || is_paragraph
+            || title.contains("     ")
+            || title.contains('|')
+            || !self.fits(&number, title, own, rest.is_empty())
+        {
+            return None;
+        }
+        self.last.clone_from(&number.parts);
+        let title =
+            [title].into_iter().chain(own[1..=wrapped].iter().map(|line| line.text)).collect::<Vec<_>>().join(" ");
+        Some(Heading { length: own.len(), number: Some(number), title, rank: Rank::Section })
+    }
+
+    fn fits(&self, number: &Number, title: &str, lines: &[Line], stands_alone: bool) -> bool {
+        let is_sentence = lines.last().is_some_and(|last| last.text.ends_with(['.', ',', ';'])) && !title.is_empty();
+        let (is_next, is_nested) = (self.is_next(&number.parts), number.parts.len() > 1);
+        // As a heading, a numbered rule would bind nobody.
+        if lines.iter().any(Line::binds) && (is_sentence || !stands_alone) {
+            false
+        } else if lines[0].indent > 0 {
+            let is_in_capitals = title.contains(char::is_uppercase) && !title.contains(char::is_lowercase);
+            is_next
+                && stands_alone
+                && !is_sentence
+                && !title.contains("   ")
+                && title.starts_with(char::is_uppercase)
+                && (is_nested || is_in_capitals)
+        } else {
+            // Authors skip and repeat numbers.
+            is_next
+                || (number.is_marked && (is_nested || number.is_appendix || (number.parts > self.last && !is_sentence)))
+        }
+    }
+
+    fn is_next(&self, parts: &[u32]) -> bool {
+        let shared = parts.iter().zip(&self.last).take_while(|(ours, theirs)| ours == theirs).count();
+        let Some((&differing, lower)) = parts[shared..].split_first() else { return false };
+        let before = self.last.get(shared).copied().unwrap_or(0);
+        let starts_appendices = shared == 0 && differing == FIRST_APPENDIX && (1..FIRST_APPENDIX).contains(&before);
+        (differing == before + 1 || starts_appendices) && lower.iter().all(|&part| part <= 1)
+    }
+
+    fn rank_of_unnumbered(&self, line: &Line, stands_alone: bool) -> Option<Rank> {
+        if line.text.len() > LONGEST_TITLE
+            || !line.text.starts_with(char::is_uppercase)
+            || (line.indent > 0 && !stands_alone)
+        {
+            return None;
+        }
+        let title = line.text.to_ascii_lowercase();
+        let is_among = |names: &[&str]| names.iter().any(|name| title.starts_with(name));
+        let is_title = !title.ends_with(['.', ',', ';']) && !title.contains("   ") && !is_entry(line) && !line.binds();
+        if !is_title || (line.indent > 0 && title != "table of contents") {
+            None
+        } else if is_among(&BOILERPLATE)
+            && title.split(' ').count() <= 5
+            && (stands_alone || title == "table of contents")
+        {
+            Some(Rank::Boilerplate)
+        } else if !stands_alone || (title.ends_with(':') && !is_among(&BACK_MATTER)) {
+            None
+        } else if self.last.is_empty() || is_among(&BACK_MATTER) {
+            Some(Rank::Section)
+        } else {
+            Some(Rank::Minor)
+        }
+    }
+}
+
+/// A line of a table of contents ends in dots or a gap, and a page number.
+fn is_entry(line: &Line) -> bool {
+    let before = line.text.trim_end_matches(|last: char| last.is_ascii_digit());
+    let has_page =
+        before.len() < line.text.len() && ["..", ". . ", ".. ", "   "].iter().any(|gap| before.ends_with(gap));
+    has_page || line.text.contains(".....") || line.text.contains(". . . .")
+}
