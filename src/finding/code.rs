@@ -36,7 +36,7 @@ codes! {
     CheckAndExcluded "check-and-excluded" Error "A row is both a check and an exclusion.";
     MissingReason "missing-reason" Error "An exclusion gives no reason.";
     DuplicateFile "duplicate-file" Error "Two files describe one SEP or topic.";
-    InvalidSpec "invalid-spec" Error "A page of the spec is broken, or its docs.json is.";
+    InvalidSpec "invalid-spec" Error "A page of the spec is broken, or its docs.json or mkdocs.yml is.";
     InvalidResults "invalid-results" Error "A results file or baseline is not valid.";
     InvalidSet "invalid-set" Error "A requirement set is not valid.";
     InvalidManifest "invalid-manifest" Error "A manifest is not valid.";

@@ -89,7 +89,7 @@ fn without_emphasis(text: &str) -> String {
 fn without_list_markers(text: &str) -> String {
     let kind = |word: &str| match word.strip_suffix('.') {
         Some(number) => (number.len() <= 2 && number.parse::<u8>().is_ok()).then_some('1'),
-        None => ["-", "*"].contains(&word).then(|| word.chars().next())?,
+        None => ["-", "*", "o"].contains(&word).then(|| word.chars().next())?,
     };
     let words: Vec<&str> = text.split(' ').collect();
     let mut list = None;

@@ -7,7 +7,7 @@ use super::{
 use crate::text::{
     code::Spelling,
     keyword::{self, Keyword, Level},
-    sentences, words,
+    sentences, words, wrapping,
 };
 
 pub(super) struct Quote {
@@ -89,6 +89,9 @@ impl Quote {
         let parts: Vec<String> = split_outside_code(&plain, " / ").into_iter().map(str::to_owned).collect();
         // Brackets, slashes, dots and backticks can be text on the page, so the quote is tried whole before it is split.
         let mut whole = vec![Chain::of(Spelling::of_literal(&written)), unbroken(&written), unbroken(&plain)];
+        whole.extend(
+            Some(wrapping::with_whole_words(&plain)).filter(|joined| *joined != plain).as_deref().map(unbroken),
+        );
         whole.extend((parts.len() == 1).then(|| broken(&plain)));
         let mut splits = vec![vec![tidy(whole)]];
         if parts.len() > 1 {

@@ -240,7 +240,8 @@ impl Mount {
         for alias in aliases {
             self.files.entry(alias.to_owned()).or_insert(file);
         }
-        link::page_url(&self.url, &canonical)
+        let is_folder = canonical.is_empty() && matches!(self.flavor, Flavor::MkDocs(_));
+        link::page_url(&self.url, &canonical) + if is_folder { "/" } else { "" }
     }
 
     /// The kind and route of the area that an address lies in, whether or not a page is there.

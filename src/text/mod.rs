@@ -7,6 +7,7 @@ pub(crate) mod harmless;
 pub(crate) mod keyword;
 pub(crate) mod sentences;
 pub(crate) mod words;
+pub(crate) mod wrapping;
 
 /// The candidate that a mistyped name most likely meant.
 pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod action;
+mod addresses;
 mod build;
 mod diff;
 mod docs;
@@ -14,6 +15,7 @@ mod git;
 mod hostile;
 mod limits;
 mod lock;
+mod mkdocs;
 mod new_and_impact;
 mod pages;
 mod properties;
@@ -24,6 +26,7 @@ mod released;
 mod requirement_files;
 mod results;
 mod review;
+mod rfcs;
 mod saved_files;
 mod schemas;
 mod score;

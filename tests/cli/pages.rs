@@ -2,9 +2,9 @@
 
 use serde_json::json;
 
-use crate::support::{Project, SITE};
+use crate::support::{Project, SITE, between, follow_links};
 
-fn links(project: &Project, paths: &[&str]) -> Vec<String> {
+pub(crate) fn links(project: &Project, paths: &[&str]) -> Vec<String> {
     let rows: Vec<_> = paths.iter().map(|path| (*path, "It MUST be so.")).collect();
     crate::support::column(&json!(project.locate(&rows)), "link")
 }
@@ -168,4 +168,56 @@ fn no_url_leaves_the_spec_folder() {
     let paths = ["/../secret", "/%2e%2e/secret", "/x/..%2F..%2Fsecret", "/..\\secret", "/../a"];
     assert_eq!(links(&project, &paths), ["no-page"; 5]);
     project.run("check").exits(1).says("quote-gone").omits("secret.mdx");
+}
+
+/// The page as the site shows it.
+fn shown(page: &str) -> String {
+    let project = Project::with_page(page);
+    project.rows(&[("/a", "It MUST be so.")]).run("build --allow-empty").exits(0);
+    follow_links(&project.path("_site"));
+    between(&project.read("_site/spec/a.html"), "<article class=\"prose\">", "</article>").collect()
+}
+
+#[test]
+fn struck_out_text_shows_and_is_no_part_of_a_rule() {
+    let page = "It MUST ~~NOT `ever`\nagain~~ be so.\n\n<del>\n\nTwo MUST go.\n\n- Three MUST go.\n\n</del>\n\nFour MAY stay.\n";
+    assert_eq!(statements(page), ["MUST It MUST be so.", "MAY Four MAY stay."]);
+    let html = shown(page);
+    assert!(
+        html.contains("<del>NOT <code>ever</code> again</del>") && html.contains("<del><p>Two MUST go.</p>"),
+        "{html}"
+    );
+
+    let project = Project::with_page(page);
+    assert_eq!(project.rows(&[("/a", "It MUST be so.")]).standings(), ["confirmed"]);
+    assert_eq!(project.replace("spec/a.mdx", "`ever`", "2<sup>3</sup>").standings(), ["confirmed"]);
+}
+
+#[test]
+fn footnotes_tasks_fields_and_titles_read_like_the_source() {
+    let page = "It MUST be so.[^why]\n\n- [x] Done\n- [ ] Open\n\n[^why]: Because.\n\n\
+                <ParamField query=\"limit\" type=\"number\" default={20} required>\n  A page's size.\n</ParamField>\n\n\
+                <ResponseField name=\"next\" required={false} />\n\n\
+                <Frame caption=\"A relay\">\n  Picture.\n</Frame>\n\n```json Sample request lines icon=\"x\"\n{}\n```\n";
+    assert_eq!(statements(page), ["MUST It MUST be so."]);
+    let html = shown(page);
+    for part in [
+        "<sup><a href=\"#_note:1\">[1]</a></sup>",
+        "<li id=\"_note:1\"><p>Because.</p>",
+        "disabled checked> Done",
+        "disabled> Open",
+        "<strong>limit</strong> · number · required · default: 20</p>",
+        "<strong>next</strong></p>",
+        "<p>Picture.</p><p class=\"caption\">A relay</p>",
+        "<p class=\"term\">Sample request</p><pre>",
+    ] {
+        assert!(html.contains(part), "no {part} in {html}");
+    }
+}
+
+#[test]
+fn a_diagram_is_folded_and_links_the_live_page() {
+    let html = shown("## Flow\n\n```mermaid\ngraph TD\n```\n\n```\nplain\n```\n");
+    assert!(html.contains("<a href=\"https://spec.example/a#flow\">"), "{html}");
+    assert!(html.contains("</summary><pre><code>graph TD\n</code></pre></details></div><pre>"), "{html}");
 }

@@ -8,7 +8,7 @@ use proptest::{
 
 use crate::support::{Project, SITE};
 
-fn config() -> Config {
+pub(crate) fn config() -> Config {
     Config { cases: 24, rng_seed: RngSeed::Fixed(2484), failure_persistence: None, ..Config::default() }
 }
 

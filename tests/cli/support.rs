@@ -117,10 +117,11 @@ impl Project {
         }
     }
 
-    /// SEP-1 with a check `sep-1-cN` for each path on `SITE` and text.
+    /// SEP-1 with a check `sep-1-cN` for each URL or path on `SITE`, and text.
     pub(crate) fn rows(&self, rows: &[(&str, &str)]) -> &Self {
         let row = |(at, (path, text)): (usize, &(&str, &str))| {
-            format!("  - check: sep-1-c{at}\n    text: {}\n    url: {}\n", json!(text), json!(format!("{SITE}{path}")))
+            let site = if path.starts_with("http") { "" } else { SITE };
+            format!("  - check: sep-1-c{at}\n    text: {}\n    url: {}\n", json!(text), json!(format!("{site}{path}")))
         };
         self.write(
             "seps/sep-1.yaml",

@@ -1,6 +1,6 @@
 //! A line of prose: its attribute lists, its icons, and the headings that CommonMark would not see.
 
-use super::{Converter, list_marker};
+use super::{Converter, starts_block};
 
 /// How far an attribute list or an emoji's name may run.
 const LONGEST: usize = 512;
@@ -21,10 +21,7 @@ impl<'a> Converter<'a> {
             self.title(line);
         } else if (1..=6).contains(&level) {
             self.heading(line.split_at(level));
-        } else if let Some((_, id)) = self.attributes(line.trim_end()).filter(|(length, _)| {
-            *length == line.trim_end().len() && line.starts_with("{:")
-                || *length == line.trim_end().len() && looks_like_attributes(line)
-        }) {
+        } else if let Some(id) = self.attributes_alone(line.trim_end()) {
             self.anchor(id, true);
         } else {
             self.text(line, false);
@@ -36,16 +33,16 @@ impl<'a> Converter<'a> {
         }
     }
 
+    /// The id that a line gives the paragraph above, if it is an attribute list.
+    fn attributes_alone(&self, line: &'a str) -> Option<Option<&'a str>> {
+        let (length, id) = self.attributes(line).filter(|_| looks_like_attributes(line))?;
+        (length == line.len()).then_some(id)
+    }
+
     fn title(&mut self, line: &'a str) {
-        let (line, id) = self.without_final_attributes(line);
-        if list_marker(line) > 0
-            || line.starts_with(['#', '>', '<'])
-            || line.starts_with("```")
-            || line.starts_with("~~~")
-            || id.is_some()
-        {
-            self.anchor(id, true);
-        }
+        let has_attributes = line.rfind(" {").is_some_and(|at| looks_like_attributes(&line[at + 1..]));
+        let (line, id) = if has_attributes { self.without_final_attributes(line) } else { (line, None) };
+        self.anchor(id, starts_block(line) || line.starts_with('<'));
         self.text(line, false);
     }
 
@@ -72,7 +69,7 @@ impl<'a> Converter<'a> {
     }
 
     /// Copies all but the icons, and the attribute lists that follow a link, an image, code or emphasis.
-    fn text(&mut self, line: &'a str, is_heading: bool) {
+    pub(super) fn text(&mut self, line: &'a str, is_heading: bool) {
         let (mut copied, mut is_in_code) = (0, false);
         for at in memchr::memchr3_iter(b'`', b'{', b':', line.as_bytes()) {
             let (before, rest) = line.split_at(at);
@@ -90,7 +87,7 @@ impl<'a> Converter<'a> {
             };
             if let Some((length, id)) = dropped {
                 self.copy(&line[copied..at]);
-                self.anchor(id, false);
+                self.anchor(id, !is_heading);
                 copied = at + length;
             }
         }
@@ -135,5 +132,5 @@ fn inside_braces(text: &str) -> Option<&str> {
 /// Whether braces start with a class, an id or a setting, unlike those of `{"a": 1}` or `/tasks/{id}`.
 fn looks_like_attributes(text: &str) -> bool {
     let first = inside_braces(text).and_then(|inner| inner.split_whitespace().next()).unwrap_or_default();
-    first.starts_with([':', '.', '#']) && !first.starts_with("..") || first.contains('=')
+    (first.starts_with([':', '.', '#']) && !first.starts_with("..")) || first.contains('=')
 }

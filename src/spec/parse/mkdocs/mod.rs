@@ -82,8 +82,9 @@ impl<'a> Converter<'a> {
         let is_term = !self.fence.is_open() && is_term(line, ahead);
         let starts_definition = definition(line.text).filter(|_| !self.fence.is_open());
         if !self.close_blocks(line, is_term, starts_definition.is_some()) {
-            // A definition's paragraph may go on without its indentation.
-            return self.write_prose(0, line.text, false);
+            // CommonMark too lets a paragraph go on without the marks of its blocks.
+            self.text(line.text, false);
+            return self.out.markdown.push('\n');
         }
         (0..std::mem::take(&mut self.blank_lines).min(MOST_BLANK_LINES)).for_each(|_| self.write(0, ""));
         let depth = self.open.len() - 1;
@@ -107,24 +108,18 @@ impl<'a> Converter<'a> {
         self.content(line, after_blank);
     }
 
-    /// Ends those that a line is outside of. Returns false for one that stays in a definition although it is outside.
+    /// Ends those that a line is outside of. Returns false if it goes on with a definition's paragraph all the same.
     fn close_blocks(&mut self, line: Line, is_term: bool, starts_definition: bool) -> bool {
         let known = self.open.len();
         while let [.., parent, block] = &self.open[..] {
             let is_inside = line.indent >= block.column;
-            let stays = match (block.holds_definitions, parent.holds_definitions) {
+            let is_in_definition = parent.holds_definitions && !is_inside;
+            if is_in_definition && !starts_definition && !is_term && self.goes_on_with_paragraph(line) {
+                return false;
+            }
+            let stays = match (block.holds_definitions, is_in_definition) {
                 (true, _) => is_inside && is_term,
-                (_, true) if !is_inside && starts_definition => line.indent >= parent.column,
-                (_, true)
-                    if !is_inside
-                        && !is_term
-                        && self.blank_lines == 0
-                        && !line.text.starts_with('#')
-                        && !self.fence.is_open()
-                        && Opener::of(line.text).is_none() =>
-                {
-                    return false;
-                }
+                (_, true) => starts_definition && line.indent >= parent.column,
                 _ => is_inside,
             };
             if stays {
@@ -136,6 +131,11 @@ impl<'a> Converter<'a> {
             (self.fence, self.blank_lines) = (Fence::default(), 1);
         }
         true
+    }
+
+    fn goes_on_with_paragraph(&self, line: Line) -> bool {
+        let starts_block = starts_block(line.text) || Opener::of(line.text).is_some();
+        self.blank_lines == 0 && !self.fence.is_open() && !starts_block
     }
 
     fn content(&mut self, line: Line<'a>, after_blank: bool) {
@@ -219,8 +219,12 @@ fn is_term(line: Line, ahead: &[Line]) -> bool {
     let next = ahead.iter().take(2).find(|next| !next.text.is_empty());
     next.is_some_and(|next| definition(next.text).is_some() && (line.indent..line.indent + TAB).contains(&next.indent))
         && definition(line.text).is_none()
-        && list_marker(line.text) == 0
-        && !["#", "```", "~~~"].iter().any(|start| line.text.starts_with(start))
+        && !starts_block(line.text)
+}
+
+/// Whether a line starts an item, a heading, a quotation or fenced code.
+fn starts_block(line: &str) -> bool {
+    list_marker(line) > 0 || ["#", ">", "```", "~~~"].iter().any(|start| line.starts_with(start))
 }
 
 /// The length of the bullet or number that a line starts with, and of the spaces after it.

@@ -122,11 +122,12 @@ impl Outline {
         Some(Heading { length: own.len(), number: Some(number), title, rank: Rank::Section })
     }
 
+    /// A numbered step or rule is no heading, since as one it would bind nobody.
     fn fits(&self, number: &Number, title: &str, lines: &[Line], stands_alone: bool) -> bool {
         let is_sentence = lines.last().is_some_and(|last| last.text.ends_with(['.', ',', ';'])) && !title.is_empty();
         let (is_next, is_nested) = (self.is_next(&number.parts), number.parts.len() > 1);
-        // As a heading, a numbered rule would bind nobody.
-        if lines.iter().any(Line::binds) && (is_sentence || !stands_alone) {
+        let is_step = is_sentence && !is_nested && !number.is_appendix && title.split(' ').count() > 4;
+        if is_step || (lines.iter().any(Line::binds) && (is_sentence || !stands_alone)) {
             false
         } else if lines[0].indent > 0 {
             let is_in_capitals = title.contains(char::is_uppercase) && !title.contains(char::is_lowercase);

@@ -1,11 +1,13 @@
 //! What a run of lines is, judged by its layout: prose, an item of a list, a definition, a caption or a figure.
 //!
-//! A figure binds nobody, so lines with a keyword are prose unless they are plainly drawn or a comment in code.
+//! A figure holds no statement, so lines with a keyword are prose unless they are plainly drawn or a comment in code.
 
 use super::lines::Line;
 
 /// In bytes.
 const LONGEST_TERM: usize = 60;
+/// Authors who filled their paragraphs by hand broke lines from this column on.
+const NEARLY_FULL: usize = 58;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Marker {
@@ -38,11 +40,13 @@ pub(super) fn marker(line: &Line) -> Option<(Marker, usize)> {
         return Some((Marker::Bullet, length));
     }
     let inner = label.strip_suffix(')').map(|inner| inner.trim_start_matches('(')).or(label.strip_suffix('.'))?;
-    let is_letter = (inner.len() == 1
-        && inner.bytes().all(|byte| {
-            byte.is_ascii_lowercase() || (byte.is_ascii_uppercase() && line.text[length..].starts_with("  "))
-        }))
-        || (!inner.is_empty() && inner.bytes().all(|byte| b"ivx".contains(&byte)));
+    let is_letter = match inner.as_bytes() {
+        [] => false,
+        [b'a'..=b'z'] => true,
+        // With one space it is an author's initial.
+        [b'A'..=b'Z'] => line.text[length..].starts_with("  "),
+        roman => roman.iter().all(|byte| b"ivx".contains(byte)),
+    };
     let number = inner.parse().ok().filter(|_| inner.len() <= 3).map(Marker::Number);
     Some((number.or(is_letter.then_some(Marker::Letter))?, length))
 }
@@ -79,7 +83,7 @@ fn starts_block(first: &Line, last: &Line, line: &Line) -> bool {
     } else if line.indent == first.indent {
         is_cut
             && marker(first).is_none()
-            && [first, line].iter().all(|line| term_length(line).is_some_and(|end| line.text[..end].ends_with(':')))
+            && [line, first].iter().all(|line| term_length(line).is_some_and(|end| line.text[..end].ends_with(':')))
     } else {
         last.text.ends_with(':') && line.indent > last.indent && (last.at != first.at || !is_term(first.text))
     }
@@ -92,7 +96,7 @@ fn block<'l, 'a>(lines: &'l [Line<'a>], is_before_inset: bool) -> Block<'l, 'a> 
         && rest.first().map_or(is_before_inset, |second| hangs == Some(true) && !first.runs_into(second));
     let term = term_length(&first).filter(|&end| hangs.unwrap_or(first.text[..end].ends_with([':', ']'])));
     let (shape, opening) = match (marker(&first), term) {
-        _ if is_caption(&first) && lines.len() <= 3 => (Shape::Caption, first),
+        _ if caption(&first).is_some() && lines.len() <= 3 => (Shape::Caption, first),
         (Some((marker, length)), _) => (Shape::Item(marker, first.up_to(length)), first.after(length)),
         (_, Some(end)) => (Shape::Definition(first.up_to(end)), first.after(end)),
         _ if is_own_line => (Shape::Definition(first), first.after(first.text.len())),
@@ -116,9 +120,10 @@ fn block<'l, 'a>(lines: &'l [Line<'a>], is_before_inset: bool) -> Block<'l, 'a> 
 
 /// Where the term ends that a gap parts from its definition.
 fn term_length(line: &Line) -> Option<usize> {
-    let end =
-        line.text.find("  ").or_else(|| Some(line.text.strip_prefix('[')?.find("] ")? + 2).filter(|&end| end >= 10))?;
-    (is_term(&line.text[..end]) && !line.up_to(end).binds()).then_some(end)
+    let start = &line.text[..line.text.floor_char_boundary(LONGEST_TERM + 2)];
+    // The label of a reference may leave room for one space only.
+    let label = || Some(start.strip_prefix('[')?.find("] ")? + 2).filter(|&end| end >= 10);
+    start.find("  ").or_else(label).filter(|&end| is_term(&line.text[..end]))
 }
 
 fn is_term(text: &str) -> bool {
@@ -128,11 +133,12 @@ fn is_term(text: &str) -> bool {
         && !text.ends_with(['.', ',', ';', '{', '(', '?', '!'])
         && !text.contains(['=', '{', '}'])
         && !text.contains("  ")
+        && !text.contains("()")
         && !starts_comment(text)
         && !Line { text, ..Line::default() }.binds()
 }
 
-/// The word and the number of `Figure 3: Title`.
+/// The word, the number and the title of `Figure 3: Title`.
 pub(super) fn caption<'a>(line: &Line<'a>) -> Option<(&'a str, &'a str, &'a str)> {
     let (word, rest) = line.text.split_once([' ', '\u{a0}']).filter(|(word, _)| matches!(*word, "Figure" | "Table"))?;
     let (number, title) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
@@ -143,17 +149,12 @@ pub(super) fn caption<'a>(line: &Line<'a>) -> Option<(&'a str, &'a str, &'a str)
     (!number.is_empty()).then_some((word, number, title.trim()))
 }
 
-fn is_caption(line: &Line) -> bool {
-    caption(line).is_some()
-}
-
 fn is_drawn(line: &Line) -> bool {
     const STROKES: [&str; 7] = ["+--", "--+", "+-+", "+==", "----", "====", "____"];
     let text = line.text;
-    text.starts_with('|')
-        || text.ends_with("  |")
-        || (memchr::memchr3(b'-', b'=', b'_', text.as_bytes()).is_some()
-            && STROKES.iter().any(|stroke| text.contains(stroke)))
+    let has_stroke = || STROKES.iter().any(|stroke| text.find(stroke).is_some_and(|at| !text[..at].ends_with('"')));
+    let has_sign = memchr::memchr3(b'-', b'=', b'_', text.as_bytes()).is_some();
+    text.starts_with('|') || text.ends_with("  |") || (has_sign && has_stroke() && !line.binds())
 }
 
 fn starts_comment(text: &str) -> bool {
@@ -164,7 +165,7 @@ fn starts_comment(text: &str) -> bool {
 fn is_commented_code(lines: &[Line]) -> bool {
     let mut is_in_comment = false;
     lines.iter().all(|line| {
-        let marks = [" // ", " /* ", " ; "].iter().filter_map(|mark| line.text.find(mark));
+        let marks = [" // ", " /* ", "  ; "].iter().filter_map(|mark| line.text.find(mark));
         let code = if is_in_comment || starts_comment(line.text) { 0 } else { marks.min().unwrap_or(line.text.len()) };
         let opens = line.text[code..].trim_start().starts_with("/*");
         is_in_comment = (is_in_comment || opens) && !line.text.contains("*/");
@@ -176,13 +177,13 @@ fn is_commented_code(lines: &[Line]) -> bool {
 fn has_columns(text: &str) -> bool {
     text.contains("     ")
         || text.contains('\t')
-        || (text.matches("   ").any(|_| true) && text.matches("  ").count() <= 3 && !text.contains(".   "))
+        || (text.contains("   ") && text.matches("  ").count() <= 3 && !text.contains(".   "))
 }
 
 fn is_code(text: &str) -> bool {
     let mut words = text.split_ascii_whitespace();
     starts_comment(text)
-        || text.ends_with(['{', '}']) && !text.contains(". ")
+        || (text.ends_with(['{', '}']) && !text.contains(". "))
         || text.starts_with('}')
         || text.ends_with("*/")
         || words.nth(1).is_some_and(|second| matches!(second, "=" | "=/" | "::=" | ":=" | "+=" | "-="))
@@ -199,8 +200,8 @@ fn is_prose(first: &Line, rest: &[Line], is_set_apart: bool) -> bool {
     let (total, plain) = words().fold((0, 0), |(total, plain), word| (total + 1, plain + usize::from(is_word(&word))));
     let last = rest.last().unwrap_or(first).text.trim_end_matches([')', '"', ']']);
     let is_finished = last.ends_with(['.', ':', '?', '!']) && !last.ends_with("..");
-    let is_even = rest.windows(2).all(|pair| pair[0].indent == pair[1].indent);
-    let filled = all().zip(rest).filter(|(line, next)| line.runs_into(next) || line.width() >= 58).count();
+    let is_even = rest.windows(2).all(|pair| pair[0].indent.abs_diff(pair[1].indent) <= 1);
+    let filled = all().zip(rest).filter(|(line, next)| line.runs_into(next) || line.width() >= NEARLY_FULL).count();
     let is_filled = is_even && !rest.is_empty() && 4 * filled >= 3 * rest.len();
     if is_code(first.text) {
         false

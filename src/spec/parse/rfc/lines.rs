@@ -6,7 +6,7 @@ use super::{heading, item};
 use crate::text::{keyword::Level, words};
 
 /// The width to which paragraphs are filled.
-const WIDTH: usize = 72;
+pub(super) const WIDTH: usize = 72;
 /// A line of this length may have been filled to a narrower width.
 const LONG_LINE: usize = 50;
 
@@ -101,9 +101,6 @@ pub(super) fn unpaginated(source: &str) -> (Vec<Line<'_>>, Vec<Sheet>) {
         breaks.extend((footer.is_some() || has_feed).then_some(lines.len()));
         lines.extend(footer.is_none().then_some(line));
     }
-    if breaks.is_empty() {
-        return (lines, sheets);
-    }
     let mut whole: Vec<Line> = Vec::with_capacity(lines.len());
     let ends = breaks.iter().copied().chain([lines.len()]);
     for (start, end) in [0].into_iter().chain(breaks.iter().copied()).zip(ends) {
@@ -112,9 +109,26 @@ pub(super) fn unpaginated(source: &str) -> (Vec<Line<'_>>, Vec<Sheet>) {
         if page.first().is_some_and(|first| !goes_on(&whole, first)) {
             whole.push(Line::default());
         }
-        whole.extend(page);
+        for line in page {
+            mend_lost_break(&mut whole, line);
+            whole.push(*line);
+        }
     }
     (whole, sheets)
+}
+
+/// A tool that took the page breaks out may have left blank lines in the middle of a sentence.
+fn mend_lost_break(before: &mut Vec<Line>, next: &Line) {
+    if next.text.starts_with(char::is_lowercase) && item::marker(next).is_none() {
+        let length = before.iter().rposition(|line| !line.is_blank()).map_or(0, |last| last + 1);
+        if let [.., earlier, last] = &before[..length]
+            && [earlier, last].iter().all(|line| !line.is_blank() && line.indent == next.indent)
+            && last.text.ends_with(char::is_alphabetic)
+            && last.is_full_before(next)
+        {
+            before.truncate(length);
+        }
+    }
 }
 
 fn trimmed<'l, 'a>(lines: &'l [Line<'a>]) -> &'l [Line<'a>] {

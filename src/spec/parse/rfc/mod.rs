@@ -11,7 +11,7 @@ mod table;
 mod writer;
 
 use heading::{Heading, Outline, Rank};
-use lines::Line;
+use lines::{Line, WIDTH};
 use names::Names;
 use writer::Writer;
 
@@ -57,13 +57,17 @@ fn title(runs: &[&[Line]]) -> (Option<String>, usize) {
     if number.is_none() && !head.iter().any(is_draft) {
         return (None, 0);
     }
-    let centred = runs.get(1).filter(|run| run[0].indent > 0 && run.len() <= 5 && is_free(run));
+    // An author without an employer leaves a blank line in the head.
+    let is_flush_right = |run: &&&[Line]| run.iter().all(|line| line.indent > WIDTH / 2 && line.width() >= WIDTH - 2);
+    let length = 1 + runs[1..].iter().take_while(|run| is_flush_right(run) && is_free(run)).count();
+    let is_centred = |run: &[Line]| run[0].indent > 0 || run[0].width() >= WIDTH - 2;
+    let centred = runs.get(length).filter(|run| is_centred(run) && run.len() <= 5 && is_free(run));
     let is_words = |text: &&str| {
         text.contains(char::is_alphabetic) && !text.starts_with(['<', '-']) && !text.starts_with("draft-")
     };
     let words = centred.map(|run| run.iter().map(|line| line.text).filter(is_words).collect::<Vec<_>>().join(" "));
     let parts: Vec<String> = number.map(|number| format!("RFC {number}")).into_iter().chain(words).collect();
-    (Some(parts.join(": ")).filter(|title| !title.is_empty()), 1 + usize::from(centred.is_some()))
+    (Some(parts.join(": ")).filter(|title| !title.is_empty()), length + usize::from(centred.is_some()))
 }
 
 struct Reader<'a> {

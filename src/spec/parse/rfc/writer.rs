@@ -1,5 +1,7 @@
 //! Feeds the blocks of an RFC to the builder, nested by their indentation.
 
+use std::ops::Range;
+
 use super::{
     item::{Block, Marker, Shape},
     lines::Line,
@@ -12,6 +14,7 @@ use crate::{
         page::{Element, Mark, Page},
         parse::builder::{Builder, Owner},
     },
+    text::wrapping::breaks_word,
 };
 
 /// An element that holds blocks.
@@ -214,15 +217,8 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// A line may break after a hyphen or a slash within a word, unlike that of "client- and server-side".
-fn breaks_word(line: &str, next: &str) -> bool {
-    let is_joined =
-        line.strip_suffix(['-', '/']).is_some_and(|before| before.ends_with(|last: char| !matches!(last, ' ' | '-')));
-    is_joined && !["and ", "or "].iter().any(|word| next.starts_with(word) && line.ends_with('-'))
-}
-
 /// References to other RFCs, and to the sections of this one. `next` is the line after.
-fn links<'t>(line: &'t str, next: &'t str) -> impl Iterator<Item = (std::ops::Range<usize>, String)> + 't {
+fn links<'t>(line: &'t str, next: &'t str) -> impl Iterator<Item = (Range<usize>, String)> + 't {
     memchr::memchr3_iter(b'S', b'A', b'[', line.as_bytes()).filter_map(move |start| {
         let (before, text) = line.split_at(start);
         if let Some(rest) = text.strip_prefix("[RFC") {
