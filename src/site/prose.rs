@@ -181,7 +181,7 @@ impl<'a> Writer<'a> {
                 let _ = write!(self.html, "<ol class=\"footnote\" start=\"{number}\"><li id=\"_note:{number}\">");
                 ("", "</li></ol>")
             }
-            Element::Label => ("<p class=\"label\">", "</p>"),
+            Element::Label => ("<p class=\"label title\">", "</p>"),
             Element::Caption => ("<p class=\"caption\">", "</p>"),
             Element::Inset => ("<div class=\"inset\">", "</div>"),
             Element::Definition => ("<div class=\"definition\">", "</div>"),

@@ -9,7 +9,7 @@ use super::syntax::{Flavor, MkDocs, Slugify};
 /// Hands out the ids of one page, each once.
 pub(super) struct Slugs {
     flavor: Flavor,
-    /// Each id that is taken, and how many of its repeats are.
+    /// Each id that is taken, and how far its repeats have counted.
     seen: FxHashMap<String, usize>,
 }
 
@@ -53,13 +53,14 @@ impl Slugs {
     /// A repeat of `a` is `a_1`, and one of `a_7` is `a_8`. No id is empty.
     fn numbered_as_python(&mut self, base: String) -> String {
         let counted = base.rsplit_once('_').and_then(|(stem, count)| Some((stem, count.parse::<u32>().ok()?)));
-        let (stem, count) = counted.unwrap_or((&base, 0));
-        let mut slug = base.clone();
-        while slug.is_empty() || self.seen.contains_key(&slug) {
-            let repeats = self.seen.entry(base.clone()).or_default();
-            *repeats += 1;
-            slug = format!("{stem}_{}", count as usize + *repeats);
+        let (stem, mut count) = counted.map_or((&*base, 0), |(stem, count)| (stem, count as usize));
+        let (mut slug, mut passed) = (base.clone(), Vec::new());
+        while let Some(taken) = self.seen.get(&slug).copied().or(slug.is_empty().then_some(0)) {
+            count = count.max(taken) + 1;
+            passed.push(std::mem::replace(&mut slug, format!("{stem}_{count}")));
         }
+        // So that no later search passes them one by one.
+        self.seen.extend(passed.into_iter().map(|id| (id, count)));
         self.seen.insert(slug.clone(), 0);
         slug
     }

@@ -163,6 +163,20 @@ fn rules_in_indented_blocks_are_statements() {
 }
 
 #[test]
+fn lists_nest_by_four_spaces_whatever_their_markers_take() {
+    let page = "  1.  One MUST hold.\n\n    - Two MUST hold.\n\n-     Three MUST hold.\n\n       Four MUST hold.\n\n\
+                \x20       Code MUST hide.\n\nA relay MUST drop:\n- [x] frames that are:\n  - stale\n- noise\n";
+    insta::assert_snapshot!(statements(page).join("\n"), @"
+    One MUST hold.
+    Two MUST hold.
+    Three MUST hold.
+    Four MUST hold.
+    A relay MUST drop: frames that are: stale
+    A relay MUST drop: noise
+    ");
+}
+
+#[test]
 fn the_site_shows_the_blocks_and_each_rule_knows_its_line() {
     let project = project(CONFIG, BLOCKS);
     project
@@ -172,7 +186,8 @@ fn the_site_shows_the_blocks_and_each_rule_knows_its_line() {
         .says("docs/a.md:39)");
     project.run("build --allow-empty").exits(0);
     let html = project.read("_site/spec/a.html");
-    for part in ["<p class=\"label\">Warning</p>", "<p class=\"term\">Other term</p>", "relay.py", "href=\"b.html#b\""]
+    for part in
+        ["<p class=\"label title\">Warning</p>", "<p class=\"term\">Other term</p>", "relay.py", "href=\"b.html#b\""]
     {
         assert!(html.contains(part), "{part}");
     }

@@ -48,7 +48,7 @@ impl Builder<'_> {
         let (title, id) = self.page.text[heading.start..].trim_end().strip_suffix('}')?.rsplit_once("{#")?;
         let (end, id) = (heading.start + title.trim_end().len(), id.trim().to_owned());
         self.page.text.truncate(end);
-        self.page.code.retain(|span| span.end as usize <= end);
+        self.page.code.truncate(self.page.code.partition_point(|span| span.end as usize <= end));
         self.page.marks[heading.mark..].iter_mut().for_each(|(at, _)| *at = (*at).min(end as u32));
         Some(id).filter(|id| !id.is_empty())
     }

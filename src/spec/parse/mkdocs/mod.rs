@@ -4,8 +4,10 @@
 //! for code. Each becomes a quotation, so that it nests as it should, and `Disguised` says what it really is.
 
 mod inline;
+mod lists;
 mod opener;
 
+use lists::Lists;
 use opener::Opener;
 
 use super::{markdown::Disguised, mdx::Fence, origin::Seams};
@@ -37,7 +39,7 @@ struct Open {
     offset: usize,
     /// The list that holds definitions has no indentation of its own.
     holds_definitions: bool,
-    is_in_list: bool,
+    lists: Lists,
 }
 
 #[derive(Clone, Copy)]
@@ -51,8 +53,12 @@ struct Converter<'a> {
     site: MkDocs,
     open: Vec<Open>,
     fence: Fence,
+    /// The indentation of the open fence, as it is written and in the result.
+    fence_columns: (usize, usize),
     /// Those that wait for the next line to say which block they are in.
     blank_lines: usize,
+    /// That of the item which the next line starts.
+    marker: &'a str,
     out: Converted,
 }
 
@@ -64,8 +70,16 @@ pub(super) fn convert(source: &str, site: MkDocs) -> Converted {
     };
     let lines: Vec<Line> = source.lines().map(line).collect();
     let out = Converted { markdown: String::with_capacity(source.len() + source.len() / 8), ..Converted::default() };
-    let mut converter =
-        Converter { source, site, open: vec![Open::default()], fence: Fence::default(), blank_lines: 1, out };
+    let mut converter = Converter {
+        source,
+        site,
+        open: vec![Open::default()],
+        fence: Fence::default(),
+        fence_columns: (0, 0),
+        blank_lines: 1,
+        marker: "",
+        out,
+    };
     for (at, &line) in lines.iter().enumerate() {
         if line.text.is_empty() {
             converter.blank_lines += 1;
@@ -93,14 +107,13 @@ impl<'a> Converter<'a> {
             self.write(0, "");
             return self.content(Line { indent: self.open[depth].column, text }, true);
         }
-        let indent = line.indent - block.column;
-        if is_term && (indent < TAB || block.is_in_list) && depth < limits::PAGE_DEPTH {
+        if is_term
+            && depth < limits::PAGE_DEPTH
+            && let (offset, false) = block.lists.place(line.indent - block.column, true)
+        {
             if !block.holds_definitions {
-                self.open(
-                    Open { column: line.indent, offset: indent, holds_definitions: true, is_in_list: false },
-                    Element::Inset,
-                    None,
-                );
+                let list = Open { column: line.indent, offset, holds_definitions: true, ..Open::default() };
+                self.open(list, Element::Inset, None);
             }
             self.open(Open { column: line.indent + TAB, ..Open::default() }, Element::Definition, Some(Element::Term));
             return self.write_prose(0, line.text, true);
@@ -140,35 +153,50 @@ impl<'a> Converter<'a> {
 
     fn content(&mut self, line: Line<'a>, after_blank: bool) {
         let depth = self.open.len() - 1;
-        let block = &mut self.open[depth];
-        let indent = line.indent.saturating_sub(block.column);
-        let marker = list_marker(line.text);
-        if !self.fence.is_open() && indent < TAB {
-            block.is_in_list = marker > 0 || (block.is_in_list && (!after_blank || indent > 0));
+        let Open { column, lists, .. } = &mut self.open[depth];
+        let indent = line.indent.saturating_sub(*column);
+        if self.fence.is_open() {
+            self.fence.holds(line.text);
+            return self.write(self.fence_columns.1 + indent.saturating_sub(self.fence_columns.0), line.text);
         }
-        let is_code = indent >= TAB && !block.is_in_list;
-        if (is_code && !self.fence.is_open()) || self.fence.holds(line.text) {
-            return self.write(indent, line.text);
+        // A number other than 1 in the middle of a paragraph is text.
+        let may_start = |marker: &str| after_blank || !lists.is_empty() || marker.len() == 1 || marker == "1.";
+        let item = lists::item(line.text).filter(|(marker, _)| may_start(marker));
+        let text = item.map_or(line.text, |(_, text)| text);
+        let opener = Opener::of(text).filter(|_| depth < limits::PAGE_DEPTH);
+        let (mut offset, is_code) = lists.place(indent, after_blank || starts_block(line.text) || opener.is_some());
+        if is_code {
+            return self.write(offset, line.text);
         }
-        match Opener::of(&line.text[marker..]).filter(|_| depth < limits::PAGE_DEPTH) {
+        if let Some((marker, _)) = item {
+            lists.open(indent, marker);
+            self.write(0, "");
+            (self.marker, offset) = (marker, offset + marker.len() + 1);
+        }
+        let column = line.indent + if item.is_some() { 2 * TAB } else { TAB };
+        match opener {
             Some(opener) => {
-                if marker > 0 {
-                    self.write(indent, &line.text[..marker]);
+                if item.is_some() {
+                    self.write(offset, "");
                 }
-                let column = line.indent + if marker > 0 { 2 * TAB } else { TAB };
-                let offset = indent + if marker > 0 { line.text[..marker].trim_end().len() + 1 } else { 0 };
-                let title = (!opener.title.is_empty()).then_some(Element::Label);
-                self.open(Open { column, offset, ..Open::default() }, Element::Callout(""), title);
-                match opener.title {
-                    "" => self.write(0, ""),
-                    // The name of its kind stands for a title.
-                    kind if opener.is_kind => self.write_capitalised(kind),
-                    title => self.write_prose(0, title, true),
-                }
-                self.blank_lines = 1;
+                self.open_callout(&opener, Open { column, offset, ..Open::default() });
             }
-            None => self.write_prose(indent, line.text, false),
+            None if self.fence.holds(text) => {
+                self.fence_columns = (indent + line.text.len() - text.len(), offset);
+                self.write(offset, text);
+            }
+            None => self.write_prose(offset, text, false),
         }
+    }
+
+    fn open_callout(&mut self, opener: &Opener<'a>, block: Open) {
+        self.open(block, Element::Callout(""), (!opener.title.is_empty()).then_some(Element::Label));
+        match opener.title {
+            "" => self.write(0, ""),
+            kind if opener.is_kind => self.write_capitalised(kind),
+            title => self.write_prose(0, title, true),
+        }
+        self.blank_lines = 1;
     }
 
     /// Its `>` is written with the next line.
@@ -183,7 +211,10 @@ impl<'a> Converter<'a> {
         for block in &self.open[1..] {
             markdown.extend(std::iter::repeat_n(' ', block.offset).chain(['>', ' ']));
         }
-        markdown.extend(std::iter::repeat_n(' ', indent));
+        let marker = std::mem::take(&mut self.marker);
+        let gap = if marker.is_empty() { "" } else { " " };
+        markdown.extend(std::iter::repeat_n(' ', indent.saturating_sub(marker.len() + gap.len())));
+        markdown.extend([marker, gap]);
     }
 
     fn write(&mut self, indent: usize, text: &'a str) {
@@ -224,13 +255,5 @@ fn is_term(line: Line, ahead: &[Line]) -> bool {
 
 /// Whether a line starts an item, a heading, a quotation or fenced code.
 fn starts_block(line: &str) -> bool {
-    list_marker(line) > 0 || ["#", ">", "```", "~~~"].iter().any(|start| line.starts_with(start))
-}
-
-/// The length of the bullet or number that a line starts with, and of the spaces after it.
-fn list_marker(line: &str) -> usize {
-    let unnumbered = line.trim_start_matches(|digit: char| digit.is_ascii_digit());
-    let rest =
-        if unnumbered.len() < line.len() { unnumbered.strip_prefix('.') } else { line.strip_prefix(['-', '*', '+']) };
-    rest.filter(|rest| rest.starts_with(' ')).map_or(0, |rest| line.len() - rest.trim_start_matches(' ').len())
+    lists::item(line).is_some() || ["#", ">", "```", "~~~"].iter().any(|start| line.starts_with(start))
 }

@@ -87,6 +87,8 @@ fn part(digits: &str) -> Option<u32> {
 #[derive(Default)]
 pub(super) struct Outline {
     last: Vec<u32>,
+    /// Whether the text so far stands at the margin, where a list's numbers look like those of headings.
+    pub(super) is_flush_left: bool,
 }
 
 impl Outline {
@@ -126,7 +128,8 @@ impl Outline {
     fn fits(&self, number: &Number, title: &str, lines: &[Line], stands_alone: bool) -> bool {
         let is_sentence = lines.last().is_some_and(|last| last.text.ends_with(['.', ',', ';'])) && !title.is_empty();
         let (is_next, is_nested) = (self.is_next(&number.parts), number.parts.len() > 1);
-        let is_step = is_sentence && !is_nested && !number.is_appendix && title.split(' ').count() > 4;
+        let is_step =
+            self.is_flush_left && is_sentence && !is_nested && !number.is_appendix && title.split(' ').count() > 4;
         if is_step || (lines.iter().any(Line::binds) && (is_sentence || !stands_alone)) {
             false
         } else if lines[0].indent > 0 {

@@ -89,6 +89,7 @@ impl<'a> Reader<'a> {
             }
             self.is_skipping = self.is_skipping && !run.iter().any(Line::binds);
             if !self.is_skipping && !run.is_empty() {
+                self.outline.is_flush_left = run[0].indent == 0;
                 self.body(run, runs.get(at + 1).map(|next| &next[0]));
             }
             if self.writer.builder.has_failed() {
