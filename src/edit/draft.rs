@@ -24,7 +24,8 @@ pub(crate) fn file(
     taken: &FxHashSet<&str>,
 ) -> String {
     let ids = ids::for_statements(spec, &subject.stem(), statements, taken);
-    let rows: String = statements.iter().zip(ids).map(|(&statement, id)| row(spec, statement, &id)).collect();
+    let rows: String =
+        statements.iter().zip(ids).map(|(&statement, id)| row(spec, statement, &id, Some(spec_url))).collect();
     format!(
         "# yaml-language-server: $schema={SCHEMA_FILE}\n\
          #\n\
@@ -49,9 +50,10 @@ pub(crate) fn loose_rows(spec: &Spec, statements: &[SentenceId], taken: &FxHashS
     let within = spec[first.page].route.strip_prefix(&spec.area_of(first.page).route).filter(|rest| !rest.is_empty());
     let stem = Subject::Topic(within.unwrap_or(spec[first.page].name_in_route()).to_owned()).stem();
     let ids = ids::for_statements(spec, &stem, statements, taken);
-    statements.iter().zip(ids).map(|(&statement, id)| row(spec, statement, &id)).collect()
+    statements.iter().zip(ids).map(|(&statement, id)| row(spec, statement, &id, None)).collect()
 }
 
-fn row(spec: &Spec, statement: SentenceId, check: &str) -> String {
-    NewRow { check, text: &spec.quote_of(statement), url: &spec.url_of(statement) }.lines(DASH)
+/// Its link has the form of `model`.
+fn row(spec: &Spec, statement: SentenceId, check: &str, model: Option<&str>) -> String {
+    NewRow { check, text: &spec.quote_of(statement), url: &spec.in_form_of(spec.url_of(statement), model) }.lines(DASH)
 }

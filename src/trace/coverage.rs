@@ -139,14 +139,15 @@ impl Trace {
         let spec = &self.spec;
         let mut groups: BTreeMap<_, Corpus> = BTreeMap::new();
         for page in pages {
-            let area = spec.area_of(page);
-            let (rank, own, name) = match &area.kind {
-                AreaKind::Revision(name) => (0, Some(Reverse(spec[page].area)), name.to_string()),
-                AreaKind::Folder => (1, None, "the spec".to_owned()),
-                AreaKind::Proposal(_) => (2, None, format!("the {PROPOSAL}s")),
-                AreaKind::Aside => (3, None, "other pages".to_owned()),
+            let area = spec[page].area;
+            let (rank, name) = match &spec[area].kind {
+                AreaKind::Revision(name) => ((0, Some(Reverse(area)), None), name.to_string()),
+                AreaKind::Folder => ((1, None, None), "the spec".to_owned()),
+                AreaKind::Document => ((2, None, Some(area)), spec[page].name_in_route().to_owned()),
+                AreaKind::Proposal(_) => ((3, None, None), format!("the {PROPOSAL}s")),
+                AreaKind::Aside => ((4, None, None), "other pages".to_owned()),
             };
-            groups.entry((rank, own)).or_insert(Corpus { name, pages: Vec::new() }).pages.push(page);
+            groups.entry(rank).or_insert(Corpus { name, pages: Vec::new() }).pages.push(page);
         }
         groups.into_values().collect()
     }

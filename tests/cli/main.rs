@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod action;
+mod addresses;
 mod build;
 mod coverage;
 mod diff;
@@ -16,15 +17,18 @@ mod hostile;
 mod junit;
 mod limits;
 mod lock;
+mod mkdocs;
 mod new_and_impact;
 mod pages;
 mod properties;
 mod quotes;
 mod real_data;
+mod real_rfcs;
 mod released;
 mod requirement_files;
 mod results;
 mod review;
+mod rfcs;
 mod saved_files;
 mod schemas;
 mod score;

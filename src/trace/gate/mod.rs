@@ -228,7 +228,7 @@ fn passes<'a>(checks: &[TracedRow<'a>], reference: Option<&'a Implementation>) -
             .then("run the scenario again, into an empty folder");
     }
     let item = Item::new(CHECKS, if rows.is_empty() { ItemState::Met } else { ItemState::NotMet }, reason);
-    match (rows.is_empty(), violated) {
+    match (rows.is_empty(), having(&[Verdict::Fail, Verdict::Warn])) {
         (true, _) => item,
         (_, 0) => Item {
             rows,
