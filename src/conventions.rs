@@ -24,6 +24,8 @@ pub(crate) const PROPOSALS_FOLDER: &str = "seps";
 pub(crate) const NESTED_PROPOSALS_FOLDER: &str = "src/seps";
 /// The status that the gate guards.
 pub(crate) const FINAL: &str = "Final";
+/// The statuses of a proposal that will never reach it.
+pub(crate) const CLOSED: [&str; 3] = ["rejected", "withdrawn", "superseded"];
 /// The types of proposal that need no conformance tests.
 pub(crate) const EXEMPT_TYPES: [&str; 2] = ["process", "informational"];
 /// The heading under which a proposal states its rules.

@@ -90,9 +90,14 @@ fn without_notes(all: &[Finding]) -> &[Finding] {
 }
 
 pub(super) fn say_warnings(all: &[Finding]) {
+    say(&warnings(all));
+}
+
+pub(super) fn warnings(all: &[Finding]) -> String {
     let warnings = without_notes(all).len();
-    say(&findings::human(&all[..warnings.min(MOST_WARNINGS)]));
-    if warnings > MOST_WARNINGS {
-        say(&format!("… and {} more; `sep-trace check` lists them\n\n", warnings - MOST_WARNINGS));
+    let first = findings::human(&all[..warnings.min(MOST_WARNINGS)]);
+    match warnings.saturating_sub(MOST_WARNINGS) {
+        0 => first,
+        more => format!("{first}… and {more} more; `sep-trace check` lists them\n\n"),
     }
 }

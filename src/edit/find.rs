@@ -14,7 +14,7 @@ use crate::{
 const TELLING_SCENARIOS: usize = 3;
 
 pub(crate) struct Finder<'a> {
-    trace: &'a Trace,
+    pub(super) trace: &'a Trace,
     pub(super) locator: Locator<'a>,
     /// The sections to look in, in page order.
     scope: Option<Vec<(PageId, usize)>>,
@@ -27,7 +27,7 @@ impl<'a> Finder<'a> {
         Ok(Self { scope, ..Self::everywhere(trace) })
     }
 
-    pub(super) fn everywhere(trace: &'a Trace) -> Self {
+    pub(crate) fn everywhere(trace: &'a Trace) -> Self {
         Self { trace, locator: Locator::new(&trace.spec), scope: None }
     }
 

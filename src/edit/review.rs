@@ -59,7 +59,12 @@ pub(crate) fn queue(trace: &Trace) -> Vec<Item<'_>> {
 }
 
 pub(crate) fn questions<'a>(trace: &'a Trace, items: &[Item<'a>]) -> Vec<Question<'a>> {
-    let (spec, finder) = (&trace.spec, Finder::everywhere(trace));
+    questions_with(&Finder::everywhere(trace), items)
+}
+
+/// One finder builds each index once.
+pub(crate) fn questions_with<'a>(finder: &Finder<'a>, items: &[Item<'a>]) -> Vec<Question<'a>> {
+    let spec = &finder.trace.spec;
     let ask = |&item: &Item<'a>| {
         let (found, row) = match item {
             Item::Undeclared(check) => {

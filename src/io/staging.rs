@@ -27,8 +27,7 @@ pub(crate) struct Staging {
 }
 
 impl Staging {
-    /// `folders` are those that the site's files lie in.
-    pub(crate) fn new(named: &Path, folders: &[&str], manifest: &Path) -> Result<Self> {
+    pub(crate) fn new(named: &Path, manifest: &Path) -> Result<Self> {
         let failed = Error::writing(named);
 
         let out = paths::real(named).map_err(&failed)?;
@@ -50,10 +49,7 @@ impl Staging {
                 named.display()
             )));
         }
-        folders
-            .iter()
-            .try_for_each(|folder| fs::create_dir_all(staging.work.join("new").join(folder)))
-            .map_err(failed)?;
+        fs::create_dir_all(staging.work.join("new")).map_err(failed)?;
         Ok(staging)
     }
 
@@ -70,7 +66,10 @@ impl Staging {
     }
 
     pub(crate) fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        fs::write(self.work.join("new").join(name), bytes)
+        let path = self.work.join("new").join(name);
+        // Nearly every file's folder is there already.
+        fs::write(&path, bytes)
+            .or_else(|_| fs::create_dir_all(paths::parent(&path)).and_then(|()| fs::write(&path, bytes)))
             .map_err(|cause| Error::cannot("write", &self.out.join(name), cause))?;
         self.written.lock().unwrap_or_else(PoisonError::into_inner).insert(name.to_owned());
         Ok(())

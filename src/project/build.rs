@@ -1,13 +1,13 @@
 //! The manifest and the site: made in memory, then written without losing anything.
 
-use std::{path::Path, sync::Arc};
+use std::path::Path;
 
-use super::{Loaded, Project, config::Theme, history, progress::Stage, trend::History};
+use super::{Loaded, Project, history, look, progress::Stage, trend::History};
 use crate::{
     conventions::{self, PREFIX},
     edit::plan::Plan,
     error::{Error, Result},
-    io::{self, Disk, FileKind, Files, Search, staging::Staging, write},
+    io::{self, Disk, Files, staging::Staging, write},
     limits,
     locate::QuoteState,
     report::{
@@ -15,9 +15,9 @@ use crate::{
         cause::Causes,
         figures::Figures,
         manifest::{self, Manifest},
-        trend::Point,
+        trend::Trend,
     },
-    site::{self, Content, Look, Sink},
+    site::{self, Content, Sink},
     text,
 };
 
@@ -29,7 +29,7 @@ pub(crate) struct Built {
     /// The entries that the lock lacks.
     pub(crate) locking: Plan,
     json: String,
-    trend: Vec<Point>,
+    trend: Option<Trend>,
     causes: Causes,
 }
 
@@ -61,7 +61,7 @@ impl Project {
             let pending = write::Pending::new(&path, built.json.as_bytes())?;
             return write::apply(&built.locking.edits).and_then(|()| pending.commit());
         }
-        let staging = Staging::new(&self.config.out, &site::FOLDERS, &path)?;
+        let staging = Staging::new(&self.config.out, &path)?;
         built.render_site(&Disk, &|name, bytes| {
             self.progress.count_file();
             staging.write(name, bytes)
@@ -75,13 +75,15 @@ impl Project {
 
 impl Built {
     pub(crate) fn render_site(&self, files: &dyn Files, sink: &Sink) -> Result<()> {
-        let (trace, look) = (&self.loaded.trace, &read_look(files, &self.loaded.config.theme)?);
+        let (trace, look) = (&self.loaded.trace, &look::read(files, &self.loaded.config)?);
         site::render(
             &Content {
                 trace,
                 figures: &self.figures,
                 manifest: &self.json,
-                trend: &self.trend,
+                trend: self.trend.as_ref(),
+                findings: &self.loaded.input_findings,
+                flags: &self.loaded.config.flags,
                 causes: &self.causes,
                 look,
             },
@@ -143,24 +145,4 @@ impl Built {
         };
         Err(Error::Refused(format!("{} {loss}", path.display())))
     }
-}
-
-fn read_look(files: &dyn Files, theme: &Theme) -> Result<Look> {
-    if let Some(folder) = theme.templates.as_ref().filter(|folder| !files.is_folder(folder)) {
-        return Err(Error::cannot("read the templates in", folder, "no such folder"));
-    }
-    let is_template = |name: &str, kind| kind == FileKind::File && (name.ends_with(".html") || name.ends_with(".svg"));
-    let found = theme.templates.iter().flat_map(|folder| files.files_under(Search::within(folder, is_template)));
-    let templates = found.map(|path| {
-        let path = path?;
-        Ok((path.file_name().unwrap_or_default().to_string_lossy().into_owned(), files.read_source(&path)?.text))
-    });
-    let stylesheet = theme.stylesheet.as_ref().map(|path| files.read(path, limits::SETTINGS_BYTES)).transpose()?;
-    Ok(Look {
-        title: theme.title.clone(),
-        notice: theme.notice.clone(),
-        stylesheet: stylesheet.map(|bytes| io::decode_lossy(&bytes).into_owned()),
-        templates: Arc::new(templates.collect::<Result<_>>()?),
-        templates_folder: theme.templates.clone().unwrap_or_default(),
-    })
 }

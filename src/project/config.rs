@@ -15,6 +15,7 @@ use crate::{
     finding::{self, Code, Finding, Severity},
     ids::{CheckId, ProposalId},
     io::Files,
+    report::command::Flags,
     results::{Leg, sets},
     revision::Revision,
     rows::lock,
@@ -40,6 +41,8 @@ pub struct Config {
     /// The folder of requirement sets, if there is one.
     pub(crate) sets: Option<PathBuf>,
     pub(crate) code: CodeConfig,
+    /// The input flags that replaced its settings.
+    pub(crate) flags: Flags,
     pub(crate) implementations: Vec<ImplementationConfig>,
     pub(crate) source: Option<String>,
     pub(crate) manifest: Option<PathBuf>,
@@ -222,6 +225,7 @@ impl Config {
         Ok(Self {
             path: None,
             needs_no_rows: false,
+            flags: Flags::default(),
             code: CodeConfig { base: base.to_owned(), globs: file.code.0, url: file.code_url },
             sets: file.sets.as_ref().map(path).or_else(|| default_sets(files, base)),
             seps: file.seps.as_ref().map_or_else(|| default_seps(files, base), path),

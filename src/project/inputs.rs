@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::config::{self, Config, ImplementationConfig};
 use crate::{
     error::{Error, Result},
-    io::Files,
+    io::{Files, paths},
+    report::command::{Flags, flag},
     results::{Leg, artifacts},
     revision::Revision,
     text,
@@ -32,10 +33,25 @@ pub struct Inputs {
     pub code: Vec<String>,
 }
 
+impl Inputs {
+    fn as_flags(&self) -> Flags {
+        let path = |name, path: &Option<PathBuf>| path.as_deref().map(|path| flag(name, &paths::display(path)));
+        let all = |name, values: &[String]| values.iter().map(|value| flag(name, value)).collect::<String>();
+        let of_rows = [path("config", &self.config), path("seps", &self.seps), Some(all("spec", &self.spec))];
+        let of_results =
+            [Some(all("results", &self.results)), path("artifacts", &self.artifacts), path("sets", &self.sets)];
+        Flags {
+            of_rows: of_rows.into_iter().flatten().chain([all("code", &self.code)]).collect(),
+            of_results: of_results.into_iter().flatten().chain([all("leg", &self.legs)]).collect(),
+        }
+    }
+}
+
 impl Config {
     /// Reads the config file, if there is one, and applies the inputs.
     pub fn read(files: &dyn Files, inputs: &Inputs) -> Result<Self> {
         let mut config = Self::of_file(files, inputs.config.as_deref())?;
+        config.flags = inputs.as_flags();
         config.seps = inputs.seps.clone().unwrap_or(config.seps);
         if !inputs.spec.is_empty() {
             config.spec = inputs.spec.iter().map(|written| config::mapping(written, Path::new(""))).collect();
@@ -87,6 +103,14 @@ impl Config {
             each.profile.source = artifact.source.or(each.profile.source.take());
         }
         Ok(())
+    }
+
+    /// The files and folders that a build reads, but for the config itself.
+    pub(crate) fn inputs(&self) -> Vec<PathBuf> {
+        let of_spec = self.spec.iter().flat_map(|each| [each.folder.clone(), each.folder.join("../mkdocs.yml")]);
+        let of_runs = self.implementations.iter().flat_map(|each| each.results.iter().chain(&each.baselines));
+        let others = [&self.sets, &self.theme.templates, &self.theme.stylesheet].into_iter().flatten();
+        of_runs.map(|input| &input.path).chain(others).chain([&self.seps]).cloned().chain(of_spec).collect()
     }
 
     /// Leaves out every implementation but the named one, or the first.

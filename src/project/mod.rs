@@ -6,6 +6,7 @@ pub(crate) mod drafting;
 pub(crate) mod history;
 pub(crate) mod init;
 mod inputs;
+mod look;
 pub(crate) mod manifests;
 pub(crate) mod progress;
 pub(crate) mod since;

@@ -1,6 +1,6 @@
 //! The headline figures. The terminal and the site both show these, so they cannot differ.
 
-use std::fmt;
+use std::{collections::BTreeMap, fmt};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -11,6 +11,7 @@ use crate::{
     ids::ProposalId,
     results::Verdict,
     rows::Subject,
+    spec::Proposal,
     trace::{
         Check, FileId, Trace, TracedRow,
         coverage::{Corpus, Tally},
@@ -47,15 +48,20 @@ pub(crate) struct Figures {
     pub(crate) ready: Share,
     /// A topic has none.
     pub(crate) gates: FxHashMap<FileId, Gate>,
-    pub(crate) without_file: Vec<(ProposalId, NoFile)>,
+    /// Every proposal of the spec or of the rows, by number.
+    pub(crate) readiness: BTreeMap<ProposalId, Readiness>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum NoFile {
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Readiness {
+    Ready,
+    NotReady,
+    /// It has no file. This is the last that counts.
     NotStarted,
-    /// The rule does not reach back, so these count neither as ready nor as not ready.
+    /// The same, but the rule does not reach back.
     Final,
     Exempt,
+    Closed,
 }
 
 impl Figures {
@@ -65,18 +71,22 @@ impl Figures {
             Some((file, gate::evaluate(trace, &gate::Request { sep, policy, reference, gained: None })))
         };
         let gates: FxHashMap<FileId, Gate> = trace.par_files().filter_map(gate).collect();
-        let proposals =
-            trace.spec.proposals.iter().filter(|&(&sep, _)| trace.file_of(&Subject::Proposal(sep)).is_none());
-        let without_file: Vec<_> = proposals
-            .map(|(&sep, proposal)| match gate::exemption(trace, policy, sep) {
-                Some(_) => (sep, NoFile::Exempt),
-                None if proposal.is_final() => (sep, NoFile::Final),
-                None => (sep, NoFile::NotStarted),
-            })
-            .collect();
-
-        let mut ready = Share::of(gates.values().filter(|gate| gate.exemption.is_none()), Gate::is_met);
-        ready.whole += without_file.iter().filter(|(_, why)| *why == NoFile::NotStarted).count();
+        let readiness_of = |sep: ProposalId| {
+            let (proposal, file) = (trace.spec.proposals.get(&sep), trace.file_of(&Subject::Proposal(sep)));
+            match file.map(|file| gates[&file].is_met()) {
+                _ if proposal.is_some_and(Proposal::is_closed) => Readiness::Closed,
+                _ if gate::exemption(trace, policy, sep).is_some() => Readiness::Exempt,
+                Some(true) => Readiness::Ready,
+                Some(false) => Readiness::NotReady,
+                None if proposal.is_some_and(Proposal::is_final) => Readiness::Final,
+                None => Readiness::NotStarted,
+            }
+        };
+        let with_file = trace.files().filter_map(|file| trace[file].subject.proposal());
+        let readiness: BTreeMap<_, _> =
+            trace.spec.proposals.keys().copied().chain(with_file).map(|sep| (sep, readiness_of(sep))).collect();
+        let counted = readiness.values().filter(|&&each| each <= Readiness::NotStarted);
+        let ready = Share::of(counted, |&each| each == Readiness::Ready);
         let count = |corpus: Corpus| {
             let tally = trace.tally(trace.statements_on(&corpus.pages));
             (corpus, tally)
@@ -87,7 +97,7 @@ impl Figures {
             coverage: trace.corpora(trace.cited_pages.iter().copied()).into_par_iter().map(count).collect(),
             ready,
             gates,
-            without_file,
+            readiness,
         }
     }
 

@@ -1,6 +1,7 @@
 //! Every output, each a function of a `Trace` or of two manifests.
 
 pub(crate) mod cause;
+pub(crate) mod command;
 pub(crate) mod coverage;
 pub(crate) mod diff;
 pub(crate) mod document;

@@ -14,7 +14,7 @@ use crate::{
         Check, Failure, Trace,
         bearing::Bearing,
         evidence::{Implementation, Runs},
-        score::{Attempt, Grade, LegScore, Score},
+        score::{Attempt, LegScore, Score},
     },
 };
 
@@ -76,7 +76,7 @@ pub(crate) fn table(scores: &[Score]) -> Vec<Vec<Line>> {
             None => Line::new(Tone::Faint, "–"),
             Some(leg) if !leg.is_run() => Line::new(Tone::Faint, "not run"),
             Some(leg) if !leg.reaches(100.0) => Line::new(Tone::Bad, leg.share()),
-            Some(leg) => Line::new(if leg.is_assumed() { Tone::Plain } else { Tone::Good }, leg.share()),
+            Some(leg) => Line::new(if score.is_proven(leg) { Tone::Good } else { Tone::Plain }, leg.share()),
         };
         let tier = match score.tier() {
             Ok(tier) => Line::from(format!("allows {tier}")),
@@ -159,10 +159,7 @@ pub(crate) fn document(trace: &Trace, implementations: &[&Implementation], score
 fn obstacle(trace: &Trace, implementation: &Implementation, attempt: &Attempt) -> Bullet {
     let expected = if attempt.is_expected { ", as expected" } else { "" };
     let line = Line::new(Tone::Code, &attempt.scenario.name).text(format!(": {}{expected}", attempt.grade.describe()));
-    let checks = attempt.trials.iter().flat_map(|trial| implementation.checks_at(trial));
-    let is_cause = |runs: &Runs| runs.outcome.verdict().is_unsuccessful() || attempt.grade == Grade::Idle;
-    let causes =
-        checks.filter(|(_, runs)| is_cause(runs)).filter_map(|(id, runs)| Some(reasons(trace.check(id)?, runs)));
+    let causes = attempt.causes(implementation).filter_map(|(id, runs)| Some(reasons(trace.check(id)?, runs)));
     Bullet { line, details: causes.flatten().collect() }
 }
 

@@ -20,6 +20,12 @@ pub(crate) struct RequirementSet {
     pub(crate) not_scored: IndexMap<Scenario, String>,
 }
 
+impl RequirementSet {
+    pub(crate) fn lists(&self, scenario: &Scenario) -> bool {
+        self.required.contains(scenario) || self.not_scored.contains_key(scenario)
+    }
+}
+
 const NOT_SCORED: &str = "not_scored";
 
 /// The YAML files directly in a folder, with the revision that each is named after.

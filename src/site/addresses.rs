@@ -3,20 +3,26 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::listing;
 use crate::{
     conventions::REVISIONS_FOLDER,
+    ids::CheckId,
     memo::Digest,
     rows::Subject,
     spec::{self, PageFileId, PageId, SentenceId, Spec, Statement},
-    trace::{FileId, RowId, Trace},
+    trace::{Check, FileId, RowId, Trace},
 };
 
 const LONGEST_NAME: usize = 100;
+pub(super) const ROWS_TO_A_PAGE: usize = 200;
+pub(super) const UNDECLARED: &str = "undeclared";
 
 /// Paths are from the site's root.
 pub(super) struct Addresses {
     subjects: FxHashMap<FileId, String>,
-    rows: FxHashMap<FileId, Vec<String>>,
+    /// Each with the number of its page.
+    rows: FxHashMap<FileId, Vec<(usize, String)>>,
+    undeclared: FxHashMap<CheckId, (usize, String)>,
     implementations: Vec<String>,
     pages: FxHashMap<PageFileId, SpecPage>,
 }
@@ -29,10 +35,10 @@ struct SpecPage {
 
 /// Hands out names that differ even where the file system ignores case.
 #[derive(Default)]
-struct Names(FxHashMap<String, usize>);
+pub(super) struct Names(FxHashMap<String, usize>);
 
 impl Names {
-    fn take(&mut self, wish: &str) -> String {
+    pub(super) fn take(&mut self, wish: &str) -> String {
         let lower = wish.to_lowercase();
         let words: Vec<&str> =
             lower.split(|gap: char| !gap.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
@@ -61,12 +67,17 @@ impl Addresses {
         };
         let anchors = |file: &crate::rows::RequirementFile| {
             let mut names = Names::default();
-            file.rows
-                .iter()
-                .map(|row| row.check().map_or_else(|| format!("row-{}", fingerprint(row.text())), ToString::to_string))
-                .map(|wish| names.take(&wish))
-                .collect()
+            // Checks come first.
+            let mut next = [0, file.rows.iter().filter(|row| row.check().is_some()).count()];
+            let place = |row: &crate::rows::Row| {
+                let next = &mut next[usize::from(row.check().is_none())];
+                let wish = row.check().map_or_else(|| format!("row-{}", fingerprint(row.text())), ToString::to_string);
+                (std::mem::replace(next, *next + 1) / ROWS_TO_A_PAGE, names.take(&wish))
+            };
+            file.rows.iter().map(place).collect()
         };
+        let mut ids = Names::default();
+        let id = |(at, check): (usize, Check)| (check.id.clone(), (at / ROWS_TO_A_PAGE, ids.take(check.id)));
         let (mut implementations, mut pages) = (Names::default(), Names::default());
         let route = |page: PageId| short_route(&trace.spec, page);
         let path = |&page: &PageId| {
@@ -79,6 +90,7 @@ impl Addresses {
         Self {
             subjects: trace.files().map(|file| (file, subject(&trace[file]))).collect(),
             rows: trace.par_files().map(|file| (file, anchors(&trace[file]))).collect(),
+            undeclared: trace.undeclared_checks().enumerate().map(id).collect(),
             implementations: trace
                 .implementations
                 .iter()
@@ -86,6 +98,10 @@ impl Addresses {
                 .collect(),
             pages: trace.cited_pages.par_iter().zip(paths).map(page).collect(),
         }
+    }
+
+    pub(super) fn subject_stem(&self, file: FileId) -> &str {
+        &self.subjects[&file]
     }
 
     pub(super) fn subject(&self, file: FileId) -> String {
@@ -97,20 +113,30 @@ impl Addresses {
     }
 
     pub(super) fn row_anchor(&self, id: RowId) -> &str {
-        &self.rows[&id.file][id.row]
+        &self.rows[&id.file][id.row].1
     }
 
     pub(super) fn row(&self, id: RowId) -> String {
-        format!("{}.html#{}", self.subjects[&id.file], self.row_anchor(id))
+        let (part, anchor) = &self.rows[&id.file][id.row];
+        format!("{}#{anchor}", listing::path(&self.subjects[&id.file], *part))
+    }
+
+    /// Its first row, or its place among the ids that have none.
+    pub(super) fn check(&self, check: Check) -> String {
+        let undeclared = || {
+            let (part, anchor) = &self.undeclared[check.id];
+            format!("{}#{anchor}", listing::path(UNDECLARED, *part))
+        };
+        check.rows().next().map_or_else(undeclared, |row| self.row(row.id))
+    }
+
+    pub(super) fn undeclared_anchor(&self, id: &CheckId) -> &str {
+        &self.undeclared[id].1
     }
 
     /// Without `.html`, since a long page continues on others.
     pub(super) fn implementation_stem(&self, at: usize) -> &str {
         &self.implementations[at]
-    }
-
-    pub(super) fn implementation(&self, at: usize) -> String {
-        format!("{}.html", self.implementations[at])
     }
 
     pub(super) fn implementation_badge(&self, at: usize) -> String {

@@ -2,8 +2,10 @@
 
 use std::fmt::Write;
 
+use minijinja::Value;
+
 use crate::{
-    results::Verdict,
+    report::command::Flags,
     text::{keyword::Keyword, words},
     trace::coverage::{State, Tally},
 };
@@ -14,14 +16,23 @@ pub(super) fn escape(text: &str, html: &mut String) {
     let _ = pulldown_cmark_escape::escape_html(html, text);
 }
 
-/// A row's text, with its code and its keywords set off.
-pub(super) fn sentence(text: &str) -> String {
+/// `<a href="HREF">TEXT</a>`
+pub(super) fn link(href: &str, text: &str, html: &mut String) {
+    html.push_str("<a href=\"");
+    escape(href, html);
+    html.push_str("\">");
+    escape(text, html);
+    html.push_str("</a>");
+}
+
+/// Text with its code and its keywords set off. Its commands get the flags.
+pub(super) fn sentence(text: &str, flags: &Flags) -> String {
     let mut html = String::with_capacity(text.len() + 32);
     let parts = text.split('`').count();
     for (at, part) in text.trim().split('`').enumerate() {
         if at % 2 == 1 && at + 1 < parts {
             html.push_str("<code>");
-            escape(part, &mut html);
+            escape(&flags.complete(part), &mut html);
             html.push_str("</code>");
         } else {
             html.extend((at % 2 == 1).then_some('`'));
@@ -47,11 +58,11 @@ fn with_keywords(text: &str, html: &mut String) {
 }
 
 /// A stacked bar. Each part is a CSS class, which is also its label, and a count.
-pub(super) fn bar(parts: impl IntoIterator<Item = (&'static str, usize)>) -> String {
+pub(super) fn bar(parts: impl IntoIterator<Item = (&'static str, usize)>) -> Value {
     let parts: Vec<_> = parts.into_iter().filter(|(_, count)| *count > 0).collect();
     let total: usize = parts.iter().map(|(_, count)| count).sum();
     if total == 0 {
-        return String::new();
+        return Value::from("");
     }
     let label = parts.iter().map(|(name, count)| format!("{count} {name}")).collect::<Vec<_>>().join(", ");
     let mut svg = format!(
@@ -62,18 +73,9 @@ pub(super) fn bar(parts: impl IntoIterator<Item = (&'static str, usize)>) -> Str
         let _ = write!(svg, r#"<rect class="{}" x="{start}" width="{count}" height="1"/>"#, name.replace(' ', "-"));
         start += count;
     }
-    svg + "</svg>"
+    Value::from_safe_string(svg + "</svg>")
 }
 
-pub(super) fn state_bar(tally: &Tally) -> String {
+pub(super) fn state_bar(tally: &Tally) -> Value {
     bar(State::OF_ROWS.map(|state| (state.name(), tally.of(state))))
-}
-
-/// A pass of a check whose rule has changed is never shown as a plain pass.
-pub(super) fn verdict_class(verdict: Verdict, in_doubt: bool) -> &'static str {
-    match verdict {
-        Verdict::Pass if in_doubt => "in-doubt",
-        Verdict::NotApplicable => "na",
-        _ => verdict.name(),
-    }
 }

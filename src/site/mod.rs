@@ -1,34 +1,42 @@
 //! The static site. Each module here turns the trace into what one kind of page shows; `templates/` lays it out.
 
 mod addresses;
-mod downloads;
-mod drift;
+mod badges;
+mod concerns;
+mod csv;
 mod html;
 mod implementation;
+mod listing;
+mod lists;
+mod map;
+mod marks;
 mod matrix;
 mod notes;
 mod overview;
-mod pager;
 mod prose;
+mod review;
 mod rows;
 mod search;
 mod spec;
 mod subject;
 mod templates;
+mod trend;
+mod undeclared;
 
 use addresses::Addresses;
 use minijinja::{Environment, Value, context};
 use rayon::prelude::*;
-pub(crate) use templates::{Look, message_page};
+pub(crate) use templates::{Look, is_template, message_page, notice};
 
 use crate::{
     error::Result,
-    report::{cause::Causes, figures::Figures, trend::Point},
+    finding::Finding,
+    report::{cause::Causes, command::Flags, figures::Figures, trend::Trend},
     trace::Trace,
 };
 
-/// The folders that the site's files lie in.
-pub(crate) const FOLDERS: [&str; 6] = ["sep", "topic", "implementation", "spec", "badges", "search"];
+/// What the site calls the user's stylesheet.
+pub(crate) const OWN_STYLESHEET: &str = "custom.css";
 
 const ASSETS: [(&str, &str); 3] = [
     ("site.css", include_str!("../../site/site.css")),
@@ -40,7 +48,10 @@ pub(crate) struct Content<'a> {
     pub(crate) trace: &'a Trace,
     pub(crate) figures: &'a Figures,
     pub(crate) manifest: &'a str,
-    pub(crate) trend: &'a [Point],
+    pub(crate) trend: Option<&'a Trend>,
+    /// Those about the inputs.
+    pub(crate) findings: &'a [Finding],
+    pub(crate) flags: &'a Flags,
     pub(crate) causes: &'a Causes,
     pub(crate) look: &'a Look,
 }
@@ -52,34 +63,44 @@ struct Site<'a> {
     trace: &'a Trace,
     content: &'a Content<'a>,
     addresses: Addresses,
+    /// One for each implementation.
+    reports: Vec<implementation::Report<'a>>,
+    lists: lists::Lists<'a>,
+    queue: review::Queue<'a>,
+
     templates: Environment<'static>,
     sink: &'a Sink<'a>,
 }
 
 pub(crate) fn render(content: &Content, sink: &Sink) -> Result<()> {
     let trace = content.trace;
-    let site =
-        &Site { trace, content, addresses: Addresses::new(trace), templates: templates::environment(content)?, sink };
-    let parts: [fn(&Site) -> Result<()>; 10] = [
+    let (addresses, templates) = (Addresses::new(trace), templates::environment(content)?);
+    let (reports, lists) = rayon::join(|| implementation::reports(trace, &addresses), || lists::Lists::new(content));
+    let site = &Site { trace, content, addresses, reports, lists, queue: review::queue(trace), templates, sink };
+    let parts: [fn(&Site) -> Result<()>; 12] = [
+        review::write,
         spec::write_pages,
-        spec::write_index,
-        search::write,
         subject::write,
-        overview::write,
-        matrix::write,
-        drift::write,
         implementation::write,
-        downloads::write,
+        matrix::write,
+        lists::write,
+        search::write,
+        overview::write,
+        spec::write_index,
+        badges::write,
+        csv::write,
         write_assets,
     ];
     parts.par_iter().with_max_len(1).try_for_each(|write| write(site))
 }
 
 fn write_assets(site: &Site) -> Result<()> {
-    if let Some(stylesheet) = &site.content.look.stylesheet {
-        (site.sink)("custom.css", stylesheet.as_bytes())?;
-    }
-    ASSETS.iter().try_for_each(|(name, text)| (site.sink)(name, text.as_bytes()))
+    let own = &site.content.look.assets;
+    let built_in = ASSETS.into_iter().filter(|(name, _)| !own.contains_key(*name));
+    built_in
+        .chain([("traceability.json", site.content.manifest)])
+        .try_for_each(|(name, text)| (site.sink)(name, text.as_bytes()))?;
+    own.iter().try_for_each(|(name, bytes)| (site.sink)(name, bytes))
 }
 
 impl Site<'_> {

@@ -2,19 +2,25 @@
 //!
 //! A spec has thousands of these, so they are written here and not in a template.
 
-use std::fmt::Write;
+use std::{collections::BTreeMap, fmt::Write};
 
-use super::{Site, html, html::escape};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{
+    Site,
+    html::{self, escape},
+    marks::{Mark, Tone},
+};
 use crate::{
     edit::draft,
-    results::Verdict,
-    spec::Statement,
+    spec::{PageId, SentenceId, Spec, Statement},
     text,
-    trace::{Trace, TracedRow, coverage::State},
+    trace::{Check, Trace, TracedRow, coverage::State, evidence::Implementation, scope::Scope},
 };
 
 const MOST_ROWS: usize = 8;
 const MOST_NAMES: usize = 5;
+const MOST_CITING: usize = 12;
 const REASON_CHARS: usize = 110;
 
 /// The state, except that a MAY without a row lacks nothing.
@@ -25,22 +31,156 @@ pub(super) fn state_class(trace: &Trace, statement: Statement) -> &'static str {
     }
 }
 
-pub(super) fn has_note(site: &Site, statement: Statement) -> bool {
-    state_class(site.trace, statement) != "optional"
+/// "Page › Section"
+pub(super) fn place_of(spec: &Spec, id: SentenceId) -> String {
+    let (page, section) = (spec.title(id.page), &spec.page(id.page).sections[spec[id].section()].title);
+    if section.is_empty() || section == page { page.to_owned() } else { format!("{page} › {section}") }
 }
 
-fn anchor<'a>(site: &'a Site, statement: Statement) -> &'a str {
-    site.addresses.statement_anchor(statement.id).unwrap_or_default()
+/// What the notes of all pages need.
+pub(super) struct Shared<'a> {
+    ids: FxHashSet<&'a str>,
+    /// The ids without a row, by the sections that their references link.
+    citing: FxHashMap<(PageId, usize), Vec<Check<'a>>>,
 }
 
-pub(super) fn open_mark(site: &Site, statement: Statement, html: &mut String) {
-    html.extend([
-        "<span class=\"statement ",
-        state_class(site.trace, statement),
-        "\" id=\"",
-        anchor(site, statement),
-        "\">",
-    ]);
+impl<'a> Shared<'a> {
+    pub(super) fn new(trace: &'a Trace) -> Self {
+        let mut citing: FxHashMap<_, Vec<Check>> = FxHashMap::default();
+        for check in trace.undeclared_checks() {
+            let targets = check.references().into_iter().filter_map(|each| trace.spec.resolve(&each.url?).ok());
+            let sections: FxHashSet<_> = targets.filter_map(|target| target.page.zip(target.section)).collect();
+            sections.into_iter().for_each(|section| citing.entry(section).or_default().push(check));
+        }
+        Self { ids: trace.checks().map(|check| check.id.as_str()).collect(), citing }
+    }
+}
+
+pub(super) struct Notes<'a> {
+    site: &'a Site<'a>,
+    shared: &'a Shared<'a>,
+    page: PageId,
+    /// A row for each MUST and SHOULD that has none.
+    offers: FxHashMap<SentenceId, String>,
+}
+
+impl<'a> Notes<'a> {
+    pub(super) fn new(site: &'a Site<'a>, shared: &'a Shared<'a>, page: PageId, statements: &[Statement]) -> Self {
+        let lacks_row = |each: &&Statement| state_class(site.trace, **each) == State::Uncovered.name();
+        let open: Vec<SentenceId> = statements.iter().filter(lacks_row).map(|each| each.id).collect();
+        let offers = open.iter().copied().zip(draft::loose_rows(&site.trace.spec, &open, &shared.ids)).collect();
+        Self { site, shared, page, offers }
+    }
+
+    pub(super) fn has_note(&self, statement: Statement) -> bool {
+        state_class(self.site.trace, statement) != "optional"
+    }
+
+    fn anchor(&self, statement: Statement) -> &str {
+        self.site.addresses.statement_anchor(statement.id).unwrap_or_default()
+    }
+
+    /// By the runs for the page's revision. Few claim the draft, so there all the runs of the others count.
+    fn mark(&self, row: TracedRow<'a>, of: &'a Implementation) -> Option<Mark> {
+        let revision = self.site.trace.spec.area_of(self.page).revision();
+        let revision = revision.filter(|own| !own.is_draft() || of.claims.revisions.contains(own));
+        Some(Mark::new(row.as_check()?, of, Scope { revision, scenario: None }, row.is_in_doubt()))
+    }
+
+    pub(super) fn open_mark(&self, statement: Statement, html: &mut String) {
+        let (trace, rows) = (self.site.trace, self.site.trace.rows_on(statement.id));
+        html.extend(["<span class=\"statement ", state_class(trace, statement), "\" id=\"", self.anchor(statement)]);
+        // The script marks the page by one of these, in the order of the implementations.
+        let worst = |of| rows.clone().filter_map(|row| self.mark(row, of)).min();
+        for (at, mark) in trace.implementations.iter().map_while(worst).enumerate() {
+            html.extend([if at == 0 { "\" data-marks=\"" } else { " " }, mark.tone.class()]);
+        }
+        html.push_str("\">");
+    }
+
+    pub(super) fn write(&self, noted: &[Statement], html: &mut String) {
+        html.push_str("<div class=\"notes\">");
+        for (at, &statement) in noted.iter().enumerate() {
+            let state = self.site.trace.state_of(statement.id).name();
+            html.extend([
+                "<div class=\"note ",
+                state,
+                "\"><a class=\"permalink\" href=\"#",
+                self.anchor(statement),
+                "\">",
+            ]);
+            if noted.len() > 1 {
+                let _ = write!(html, "<span class=\"tie\">{}</span>", at + 1);
+            }
+            html.extend([statement.level.name(), "</a> "]);
+            if let Some(offer) = self.offers.get(&statement.id) {
+                html.push_str("<details><summary>no row</summary><pre class=\"copy\">");
+                escape(offer, html);
+                html.push_str("</pre></details>");
+            } else {
+                html.extend(["<span class=\"state ", state, "\">", state, "</span>"]);
+                let rows = self.site.trace.rows_on(statement.id);
+                rows.clone().take(MOST_ROWS).for_each(|row| self.write_row(row, html));
+                write_more(rows.count().saturating_sub(MOST_ROWS), html);
+            }
+            html.push_str("</div>");
+        }
+        html.push_str("</div>");
+    }
+
+    fn write_row(&self, row: TracedRow<'a>, html: &mut String) {
+        let name = row.check().map_or_else(|| row.file.subject.to_string(), ToString::to_string);
+        html.push_str("<p>");
+        html::link(&format!("../{}", self.site.addresses.row(row.id)), &name, html);
+        let reason = || row.row.reason().map(|reason| text::shorten(reason, REASON_CHARS));
+        if let Some(remark) = row.trouble().filter(|_| row.is_in_doubt()).or_else(reason) {
+            html.push_str(": ");
+            escape(&remark, html);
+        }
+        html.push_str("</p>");
+
+        let implementations = &self.site.trace.implementations;
+        let mut by_mark: BTreeMap<Mark, Vec<&str>> = BTreeMap::new();
+        for each in implementations {
+            let mark = self.mark(row, each).filter(|mark| mark.tone < Tone::Missing);
+            mark.into_iter().for_each(|mark| by_mark.entry(mark).or_default().push(&each.name));
+        }
+        for (mark, names) in by_mark {
+            html.push_str("<p class=\"who\">");
+            mark.write(html);
+            if names.len() > 2 && names.len() == implementations.len() {
+                let _ = write!(html, " all {} implementations", names.len());
+            } else {
+                escape(&format!(" {}", text::list(&names, MOST_NAMES)), html);
+            }
+            html.push_str("</p>");
+        }
+    }
+
+    /// Such a reference is a hint, and no coverage.
+    pub(super) fn write_citing(&self, section: usize, html: &mut String) {
+        let Some(checks) = self.shared.citing.get(&(self.page, section)) else { return };
+        let (verb, place) =
+            (if checks.len() == 1 { "cites" } else { "cite" }, if section == 0 { "page" } else { "section" });
+        let checks_count = text::count(checks.len(), "check");
+        let _ = write!(
+            html,
+            "<details class=\"citing\"><summary>{checks_count} without a row {verb} this {place}</summary>"
+        );
+        for &check in checks.iter().take(MOST_CITING) {
+            html.push_str("<p>");
+            html::link(&format!("../{}", self.site.addresses.check(check)), check.id, html);
+            html.push_str("</p>");
+        }
+        write_more(checks.len().saturating_sub(MOST_CITING), html);
+        html.push_str("</details>");
+    }
+}
+
+fn write_more(more: usize, html: &mut String) {
+    if more > 0 {
+        let _ = write!(html, "<p>and {more} more, in the <a href=\"../matrix.html\">matrix</a></p>");
+    }
 }
 
 /// Where a paragraph has several notes, a number ties each to its sentence.
@@ -48,71 +188,5 @@ pub(super) fn close_mark(noted: &[Statement], statement: Statement, html: &mut S
     html.push_str("</span>");
     if let Some(at) = noted.binary_search_by_key(&statement.id, |other| other.id).ok().filter(|_| noted.len() > 1) {
         let _ = write!(html, "<sup class=\"tie\">{}</sup>", at + 1);
-    }
-}
-
-pub(super) fn write(site: &Site, noted: &[Statement], html: &mut String) {
-    html.push_str("<div class=\"notes\">");
-    for (at, &statement) in noted.iter().enumerate() {
-        let state = site.trace.state_of(statement.id);
-        html.extend([
-            "<div class=\"note ",
-            state.name(),
-            "\"><a class=\"permalink\" href=\"#",
-            anchor(site, statement),
-            "\">",
-        ]);
-        if noted.len() > 1 {
-            let _ = write!(html, "<span class=\"tie\">{}</span>", at + 1);
-        }
-        html.extend([statement.level.name(), "</a> "]);
-        if state == State::Uncovered {
-            html.push_str("<details><summary>no row</summary><pre>");
-            escape(&draft::loose_rows(&site.trace.spec, &[statement.id], &Default::default())[0], html);
-            html.push_str("</pre></details>");
-        } else {
-            html.extend(["<span class=\"state ", state.name(), "\">", state.name(), "</span>"]);
-            let rows = site.trace.rows_on(statement.id);
-            rows.clone().take(MOST_ROWS).for_each(|row| write_row(site, row, html));
-            if let Some(more) = rows.count().checked_sub(MOST_ROWS).filter(|&more| more > 0) {
-                let _ = write!(html, "<p>and {}</p>", text::count(more, "more row"));
-            }
-        }
-        html.push_str("</div>");
-    }
-    html.push_str("</div>");
-}
-
-fn write_row(site: &Site, row: TracedRow, html: &mut String) {
-    html.extend(["<p><a href=\"../", &site.addresses.row(row.id), "\">"]);
-    escape(&row.check().map_or_else(|| row.file.subject.to_string(), ToString::to_string), html);
-    html.push_str("</a>");
-    if let Some(remark) = row
-        .trouble()
-        .filter(|_| row.is_in_doubt())
-        .or_else(|| row.row.reason().map(|reason| text::shorten(reason, REASON_CHARS)))
-    {
-        html.push_str(": ");
-        escape(&remark, html);
-    }
-    html.push_str("</p>");
-
-    let implementations = &site.trace.implementations;
-    for verdict in [Verdict::Fail, Verdict::Warn, Verdict::Pass, Verdict::Untestable, Verdict::Skip]
-        .into_iter()
-        .filter(|_| row.check().is_some())
-    {
-        let names: Vec<&str> =
-            implementations.iter().filter(|each| row.verdict(each) == verdict).map(|each| each.name.as_str()).collect();
-        if !names.is_empty() {
-            let class = html::verdict_class(verdict, row.is_in_doubt());
-            html.extend(["<p class=\"who\"><span class=\"verdict ", class, "\">", verdict.name(), "</span> "]);
-            let is_all = names.len() > 2 && names.len() == implementations.len();
-            escape(
-                &if is_all { format!("all {} implementations", names.len()) } else { text::list(&names, MOST_NAMES) },
-                html,
-            );
-            html.push_str("</p>");
-        }
     }
 }

@@ -2,13 +2,17 @@
 
 use std::{fmt::Write, ops::Range};
 
-use super::{Site, html::escape, notes};
+use super::{
+    Site,
+    html::escape,
+    notes::{self, Notes},
+};
 use crate::spec::{
     self, PageId, Statement,
     page::{Element, Kind, Mark, Page},
 };
 
-pub(super) fn render(site: &Site, id: PageId) -> String {
+pub(super) fn render<'a>(site: &'a Site<'a>, shared: &'a notes::Shared<'a>, id: PageId) -> String {
     let page = site.trace.spec.page(id);
     let statements: Vec<Statement> = Statement::all_on(&site.trace.spec, id).collect();
     let mut writer = Writer {
@@ -16,6 +20,8 @@ pub(super) fn render(site: &Site, id: PageId) -> String {
         id,
         page,
         html: String::with_capacity(2 * page.text.len()),
+        notes: Notes::new(site, shared, id, &statements),
+        heading: None,
         statements: &statements,
         blocks: Vec::new(),
         inlines: Vec::new(),
@@ -27,7 +33,9 @@ pub(super) fn render(site: &Site, id: PageId) -> String {
     };
     let mut marks = page.marks.iter().map(|(at, mark)| (*at as usize, mark));
     let mut written = 0;
+    writer.notes.write_citing(0, &mut writer.html);
     if starts_with_title(page) {
+        writer.notes.write_citing(1, &mut writer.html);
         // The template shows the title, so only the anchors of its heading are kept.
         written = page.sentences[0].text_span().end + 1;
         let title = page.marks.iter().take_while(|(at, _)| (*at as usize) < written).count();
@@ -59,6 +67,9 @@ struct Writer<'a> {
     site: &'a Site<'a>,
     id: PageId,
     page: &'a Page,
+    notes: Notes<'a>,
+    /// The section that the open heading starts.
+    heading: Option<usize>,
     html: String,
     /// Those that are still to come.
     statements: &'a [Statement],
@@ -92,7 +103,7 @@ impl<'a> Writer<'a> {
             let marked = next.map_or(usize::MAX..usize::MAX, |statement| self.span_of(statement));
             if let Some(statement) = next.filter(|_| !self.marking && marked.start <= span.start) {
                 self.close_inlines(0);
-                notes::open_mark(self.site, statement, &mut self.html);
+                self.notes.open_mark(statement, &mut self.html);
                 self.marking = true;
             }
             let end = span.end.min(if self.marking { marked.end } else { marked.start });
@@ -159,13 +170,18 @@ impl<'a> Writer<'a> {
         if element.is_leaf() {
             let end = self.page.text[at..].find('\n').map_or(self.page.text.len(), |length| at + length);
             let ahead = self.statements.iter().copied().take_while(|&statement| self.span_of(statement).start < end);
-            self.noted = ahead
-                .filter(|&statement| *element != Element::Summary && notes::has_note(self.site, statement))
-                .collect();
+            self.noted =
+                ahead.filter(|&statement| *element != Element::Summary && self.notes.has_note(statement)).collect();
             self.html.extend((!self.noted.is_empty()).then_some("<div class=\"noted\">"));
         }
         let (start, end) = match element {
-            Element::Heading(level) => self.heading_tags(*level),
+            Element::Heading(level) => {
+                let own = self.page.sentences.partition_point(|sentence| sentence.text_span().start < at);
+                let section = self.page.sentences.get(own).map(|sentence| sentence.section());
+                self.heading =
+                    section.filter(|&section| section > 0 && self.page.sections[section].sentences.start == own);
+                self.heading_tags(*level)
+            }
             Element::Callout("") => ("<div class=\"callout\">", "</div>"),
             Element::Callout(name) => {
                 let _ = write!(self.html, "<div class=\"callout\"><p class=\"label\">{name}</p>");
@@ -222,8 +238,11 @@ impl<'a> Writer<'a> {
             Some("</th>") if self.html.ends_with("<th>") => self.html.replace_range(self.html.len() - 4.., "<td></td>"),
             end => self.html.extend(end),
         }
+        if let Some(section) = self.heading.take() {
+            self.notes.write_citing(section, &mut self.html);
+        }
         if !self.noted.is_empty() {
-            notes::write(self.site, &std::mem::take(&mut self.noted), &mut self.html);
+            self.notes.write(&std::mem::take(&mut self.noted), &mut self.html);
             self.html.push_str("</div>");
         }
     }

@@ -1,21 +1,30 @@
-//! A row, and an implementation's verdict on it, as the templates see them.
+//! A row, a check and an implementation's runs of it, as the templates see them.
 
+use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::{Site, html};
+use super::{Site, marks::Mark};
 use crate::{
     ids::CheckId,
     locate::QuoteState,
     report::{cause::Cause, show::run_counts},
-    results::Verdict,
     rows,
+    spec::SentenceId,
     text::{self, diff::Hunk, keyword::Level},
-    trace::{Drift, Standing, TracedRow, findings::link_problem},
+    trace::{
+        Check, Standing, TracedRow,
+        evidence::{Implementation, Runs},
+        findings::link_problem,
+    },
 };
 
 /// A page names no more implementations than this beside a row. The matrix has them all.
 pub(super) const MOST_IMPLEMENTATIONS: usize = 12;
-const MOST_RUNS: usize = 8;
+const MOST_SCENARIOS: usize = 40;
+/// Beside a check. Its results name the others.
+const FIRST_SCENARIOS: usize = 3;
+const MOST_OUTCOMES: usize = 30;
+const MOST_RULES: usize = 5;
 
 #[derive(Serialize)]
 pub(super) struct RowView<'a> {
@@ -34,14 +43,21 @@ pub(super) struct RowView<'a> {
     /// The sentence in the annotated spec, and in the live one.
     in_spec: Option<String>,
     live: Option<String>,
-    scenarios: String,
+    source: Option<SourceView>,
+    /// Those in which it is confirmed.
     revisions: String,
     drift: Option<DriftView>,
 }
 
 #[derive(Serialize)]
+pub(super) struct SourceView {
+    origin: String,
+    url: Option<String>,
+}
+
+#[derive(Serialize)]
 struct DriftView {
-    change: Option<String>,
+    trouble: Option<String>,
     /// Whether the old side is the locked reading, and not the row.
     was_locked: bool,
     cause: Option<String>,
@@ -51,35 +67,95 @@ struct DriftView {
     advice: String,
 }
 
+/// A check with the sentences that it tests, or else with what it says of itself.
 #[derive(Serialize)]
-pub(super) struct VerdictView<'a> {
-    name: &'a str,
-    verdict: Verdict,
-    class: &'static str,
-    remarks: String,
-    runs: Vec<RunView<'a>>,
+pub(super) struct CheckView<'a> {
+    id: &'a CheckId,
+    href: String,
+    level: Option<Level>,
+    description: Option<String>,
+    source: Option<SourceView>,
+    rules: Vec<RuleView<'a>>,
+    more_rules: usize,
 }
 
 #[derive(Serialize)]
-struct RunView<'a> {
-    name: String,
+struct RuleView<'a> {
+    text: &'a str,
+    in_spec: Option<String>,
+    trouble: Option<String>,
+}
+
+/// The runs that ended alike stand together.
+#[derive(Serialize)]
+pub(super) struct RunsView<'a> {
+    outcomes: Vec<OutcomeView<'a>>,
+    more: usize,
+}
+
+#[derive(Serialize)]
+struct OutcomeView<'a> {
     outcome: String,
-    message: Option<&'a str>,
+    scenarios: String,
+    messages: Vec<&'a str>,
 }
 
-impl<'a> Site<'a> {
+pub(super) fn source(check: Check) -> Option<SourceView> {
+    check.source().map(|source| SourceView { origin: source.origin(), url: source.url() })
+}
+
+pub(super) fn scenarios(check: Check) -> String {
+    text::list(&check.scenario_names(), FIRST_SCENARIOS)
+}
+
+pub(super) fn runs<'a>(all: impl Iterator<Item = &'a Runs>) -> RunsView<'a> {
+    let mut alike: IndexMap<_, Vec<String>> = IndexMap::new();
+    for runs in all {
+        let outcome = (runs.outcome.verdict(), run_counts(runs), runs.outcome.messages().collect::<Vec<_>>());
+        alike.entry(outcome).or_default().push(runs.trial.to_string());
+    }
+    alike.sort_by(|a, _, b, _| a.0.cmp(&b.0));
+    let view = |((_, outcome, messages), names): (_, Vec<String>)| OutcomeView {
+        outcome,
+        scenarios: text::list(&names, MOST_SCENARIOS),
+        messages,
+    };
+    let more = alike.len().saturating_sub(MOST_OUTCOMES);
+    RunsView { outcomes: alike.into_iter().take(MOST_OUTCOMES).map(view).collect(), more }
+}
+
+/// One implementation's verdict on a check, with its runs.
+pub(super) fn result<'a>(check: Check<'a>, of: &'a Implementation) -> minijinja::Value {
+    let mark = Mark { remark: None, ..Mark::overall(check, of) };
+    minijinja::context! {
+        name => &of.name,
+        mark => mark.html(),
+        remarks => check.remarks(of).join(", "),
+        runs => minijinja::value::Serde(runs(check.evidence(of).into_iter().flat_map(|evidence| &evidence.runs))),
+    }
+}
+
+impl Site<'_> {
+    /// Its statement, or else the section of its first sentence.
+    fn in_spec(&self, row: TracedRow) -> Option<String> {
+        let is_marked = |&&id: &&SentenceId| self.addresses.statement_anchor(id).is_some();
+        let sentence = row.location.covers.iter().find(is_marked).or(row.location.found.first())?;
+        self.addresses.sentence(&self.trace.spec, *sentence)
+    }
+
     pub(super) fn row_view<'s>(&'s self, row: TracedRow<'s>) -> RowView<'s> {
-        let (location, found) = (row.location, row.found_urls());
-        let statement = location.covers.iter().find(|&&id| self.addresses.statement_anchor(id).is_some());
-        let drift = || DriftView {
-            change: row.trouble().filter(|_| row.standing() == Standing::Changed || row.drift() == Some(Drift::Cut)),
+        let found = row.found_urls();
+        let drift = |advice: String| DriftView {
+            trouble: row.trouble(),
             was_locked: row.seen().is_some(),
             cause: self.content.causes.get(&row.id).map(Cause::describe),
             words: row.before_and_after().map(|(before, after)| text::diff::hunks(&before, &after)).unwrap_or_default(),
             link: link_problem(row),
             found: found.clone(),
-            advice: row.advice().unwrap_or_default(),
+            advice,
         };
+        let confirmed = row.echoes().chain([row]).filter(|each| !each.is_in_doubt());
+        let revisions: std::collections::BTreeSet<_> = confirmed.filter_map(TracedRow::revision).collect();
         RowView {
             anchor: self.addresses.row_anchor(row.id),
             href: self.addresses.row(row.id),
@@ -91,37 +167,30 @@ impl<'a> Site<'a> {
             level: row.level(),
             text: row.text(),
             state: row.state().name(),
-            quote: location.quote,
+            quote: row.location.quote,
             standing: row.standing(),
-            in_spec: statement.or(location.found.first()).and_then(|&id| self.addresses.sentence(&self.trace.spec, id)),
+            in_spec: self.in_spec(row),
             live: found.first().map(String::as_str).or(row.url()).map(str::to_owned),
-            scenarios: text::list(&row.as_check().map(|check| check.scenario_names()).unwrap_or_default(), MOST_RUNS),
-            revisions: text::join(&location.revisions),
-            drift: row.drift().is_some().then(drift),
+            source: row.as_check().and_then(source),
+            revisions: text::join(&Vec::from_iter(revisions)),
+            drift: row.advice().map(drift),
         }
     }
 
-    pub(super) fn verdict_view(&self, row: TracedRow<'a>, at: usize) -> VerdictView<'a> {
-        let implementation = &self.trace.implementations[at];
-        let verdict = row.verdict(implementation);
-        let mut runs: Vec<_> = row
-            .as_check()
-            .and_then(|check| check.evidence(implementation))
-            .into_iter()
-            .flat_map(|evidence| &evidence.runs)
-            .collect();
-        runs.sort_by_key(|runs| runs.outcome.verdict());
-        let run = |runs: &'a crate::trace::evidence::Runs| RunView {
-            name: runs.trial.to_string(),
-            outcome: run_counts(runs),
-            message: runs.outcome.messages().next(),
+    pub(super) fn check_view<'s>(&self, check: Check<'s>) -> CheckView<'s> {
+        let rule = |row: TracedRow<'s>| RuleView {
+            text: row.text(),
+            in_spec: self.in_spec(row),
+            trouble: row.trouble().filter(|_| row.is_in_doubt()),
         };
-        VerdictView {
-            name: &implementation.name,
-            verdict,
-            class: html::verdict_class(verdict, row.is_in_doubt()),
-            remarks: row.as_check().map(|check| check.remarks(implementation).join(", ")).unwrap_or_default(),
-            runs: runs.into_iter().take(MOST_RUNS).map(run).collect(),
+        CheckView {
+            id: check.id,
+            href: self.addresses.check(check),
+            level: check.level(),
+            description: (!check.has_row()).then(|| check.description()).flatten(),
+            source: source(check),
+            rules: check.rows().take(MOST_RULES).map(rule).collect(),
+            more_rules: check.rows().count().saturating_sub(MOST_RULES),
         }
     }
 }

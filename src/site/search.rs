@@ -4,24 +4,42 @@ use minijinja::context;
 use rayon::prelude::*;
 
 use super::Site;
-use crate::{error::Result, spec::Statement, trace::TracedRow};
+use crate::{
+    error::Result,
+    spec::Statement,
+    trace::{Check, TracedRow},
+};
 
 const ENTRIES_TO_A_PART: usize = 4_000;
 
 enum Hit<'a> {
     Row(TracedRow<'a>),
+    Undeclared(Check<'a>),
     Statement(Statement),
 }
 
 pub(super) fn write(site: &Site) -> Result<()> {
     let (trace, spec) = (site.trace, &site.trace.spec);
-    let entries: Vec<Hit> =
-        trace.rows().map(Hit::Row).chain(trace.statements_on(&trace.cited_pages).map(Hit::Statement)).collect();
+    let entries: Vec<Hit> = trace
+        .rows()
+        .map(Hit::Row)
+        .chain(trace.undeclared_checks().map(Hit::Undeclared))
+        .chain(trace.statements_on(&trace.cited_pages).map(Hit::Statement))
+        .collect();
     // Title, state, text and link, as `site.js` reads them.
     let fields = |entry: &Hit| match *entry {
         Hit::Row(row) => {
             let title = format!("{} · {}", row.check().map_or("Exclusion", |check| check), row.file.subject);
-            (title, row.state().name(), row.text().replace('`', ""), site.addresses.row(row.id))
+            let reason = row.row.reason().map_or(String::new(), |reason| format!(" Excluded: {reason}"));
+            (
+                title,
+                row.state().name(),
+                format!("{}{reason}", row.text().trim()).replace('`', ""),
+                site.addresses.row(row.id),
+            )
+        }
+        Hit::Undeclared(check) => {
+            (check.id.to_string(), "no row", check.description().unwrap_or_default(), site.addresses.check(check))
         }
         Hit::Statement(statement) => {
             let place = super::addresses::short_route(spec, statement.id.page);

@@ -4,14 +4,19 @@ use std::fmt::Write;
 
 use minijinja::{Value, context, value::Serde};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
-use super::{Site, html, pager::Paged, prose};
+use super::{
+    Site, html,
+    listing::{Listing, Section},
+    map, notes, prose,
+};
 use crate::{
     conventions::PROPOSAL,
     error::Result,
     report::coverage::with_row,
-    spec::{self, Area, AreaKind, PageId, Statement},
-    trace::coverage::{State, Tally},
+    spec::{self, Area, AreaKind, PageId, Spec, Statement},
+    trace::coverage::State,
 };
 
 const PAGES_TO_AN_INDEX: usize = 300;
@@ -20,26 +25,45 @@ const LONGEST_OUTLINE: usize = 60;
 
 pub(super) fn write_pages(site: &Site) -> Result<()> {
     let (trace, spec) = (site.trace, &site.trace.spec);
+    let shared = notes::Shared::new(trace);
+    let by_place: FxHashMap<_, PageId> =
+        trace.cited_pages.iter().map(|&page| ((spec[page].area, within_area(spec, page)), page)).collect();
+    let firsts: FxHashMap<_, PageId> = trace.cited_pages.iter().rev().map(|&page| (spec[page].area, page)).collect();
+    let implementations: Value = trace.implementations.iter().map(|each| each.name.as_str()).collect();
     trace.cited_pages.par_iter().enumerate().try_for_each(|(at, &id)| {
         let beside = |other: Option<usize>| {
             let page =
                 *trace.cited_pages.get(other?).filter(|&&page| spec[page].area == spec[id].area)?;
             Some(context! { title => spec.title(page), href => site.addresses.spec_page(page.file()) })
         };
-        let tally = trace.tally(Statement::all_on(spec, id));
-        let values = context! {
+        // A revision that lacks the page is entered at its start.
+let in_revision = |area| {
+    let same = by_place.get(&(area, within_area(spec, id)));
+    let href = site.addresses.spec_page(same.or(firsts.get(&area))?.file());
+    Some(context! { name => Serde(spec[area].revision()), href, is_own => area == spec[id].area, lacks_page => same.is_none() })
+};
+let revisions: Vec<Value> = spec.revisions_beside(spec[id].area).filter_map(in_revision).collect();
+let tally = trace.tally(Statement::all_on(spec, id));
+let values = context! {
             title => spec.title(id),
             area => area_name(spec.area_of(id)),
             live => &spec[id].url,
+            revisions,
+            implementations => implementations.clone(),
             share => Serde(with_row(&tally)),
             states => State::OF_STATEMENTS.into_iter().map(|state| Serde((state.name(), tally.of(state)))).collect::<Value>(),
             outline => Value::from_safe_string(outline(site, id)),
-            prose => Value::from_safe_string(prose::render(site, id)),
+            prose => Value::from_safe_string(prose::render(site, &shared, id)),
             previous => beside(at.checked_sub(1)),
             next => beside(Some(at + 1)),
         };
         site.page(site.addresses.spec_page(id.file()).unwrap_or_default(), "spec.html", values)
     })
+}
+
+pub(super) fn within_area(spec: &Spec, page: PageId) -> &str {
+    let route = &spec[page].route;
+    route.strip_prefix(&spec.area_of(page).route).unwrap_or(route).trim_start_matches('/')
 }
 
 fn area_name(area: &Area) -> String {
@@ -80,20 +104,20 @@ fn outline(site: &Site, id: PageId) -> String {
 
 pub(super) fn write_index(site: &Site) -> Result<()> {
     let (trace, spec) = (site.trace, &site.trace.spec);
-    let mut pages = trace.cited_pages.clone();
-    // The newest revision comes first.
-    pages.sort_by_key(|&page| std::cmp::Reverse(spec.area_of(page).revision().map(|_| spec[page].area)));
-    let figures = |tally: Tally| context! { share => Serde(with_row(&tally)), checked => tally.of(State::Checked), bar => Value::from_safe_string(html::state_bar(&tally)) };
     let line = |&page: &PageId| {
-        let route = &spec[page].route;
-        let path = route.strip_prefix(&spec.area_of(page).route).unwrap_or(route).trim_start_matches('/');
-        context! { title => spec.title(page), path, href => site.addresses.spec_page(page.file()), ..figures(trace.tally(Statement::all_on(spec, page))) }
+        let tally = trace.tally(Statement::all_on(spec, page));
+        context! {
+            title => spec.title(page),
+            path => within_area(spec, page),
+            href => site.addresses.spec_page(page.file()),
+            share => Serde(with_row(&tally)),
+            checked => tally.of(State::Checked),
+            bar => html::state_bar(&tally),
+        }
     };
-    let name = |page: &PageId| area_name(spec.area_of(*page));
-    let group = |pages: &[PageId]| {
-        context! { name => name(&pages[0]), pages => pages.iter().map(line).collect::<Value>(), ..figures(trace.tally(trace.statements_on(pages))) }
-    };
-    Paged { stem: "spec/index", template: "spec-index.html", items: &pages, size: PAGES_TO_AN_INDEX }.write(site, |pages| {
-        context! { share => Serde(site.content.figures.coverage.first().map(|(_, tally)| with_row(tally))), groups => pages.chunk_by(|a, b| name(a) == name(b)).map(group).collect::<Value>() }
-    })
+    let corpora = site.content.figures.coverage.iter().enumerate();
+    let sections = corpora
+        .map(|(at, (corpus, _))| Section::new(format!("_{}", at + 1), map::figures(site, at), corpus.pages.clone()));
+    let listing = Listing::new("spec/index", PAGES_TO_AN_INDEX, sections);
+    listing.write(site, "spec-index.html", &context! {}, |pages, _| pages.iter().map(line).collect())
 }

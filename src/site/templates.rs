@@ -1,8 +1,9 @@
 //! The built-in templates, and a user's in their place.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
 use minijinja::{AutoEscape, Environment, Value, context, syntax::SyntaxConfig};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use rustc_hash::FxHashMap;
 
 use super::{Content, html};
@@ -11,6 +12,7 @@ use crate::{
     error::{Error, Result},
     finding::{Code, Finding},
     io::paths,
+    report::command::Flags,
     source::Place,
     text,
 };
@@ -19,16 +21,19 @@ macro_rules! built_in {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../templates/", $name)))),*] };
 }
 
-const BUILT_IN: [(&str, &str); 14] = built_in![
+const BUILT_IN: [(&str, &str); 17] = built_in![
     "layout.html",
     "macros.html",
     "rows.html",
+    "tables.html",
     "overview.html",
     "subject.html",
     "matrix.html",
     "implementation.html",
     "implementations.html",
     "undeclared.html",
+    "subjects.html",
+    "list.html",
     "spec.html",
     "spec-index.html",
     "drift.html",
@@ -37,13 +42,21 @@ const BUILT_IN: [(&str, &str); 14] = built_in![
 ];
 
 /// What the user has set about how the site looks.
+#[derive(Default)]
 pub(crate) struct Look {
     pub(crate) title: Option<String>,
     pub(crate) notice: Option<String>,
-    pub(crate) stylesheet: Option<String>,
+    /// Files to publish as they are, by their paths in the site.
+    pub(crate) assets: BTreeMap<String, Vec<u8>>,
+    /// Whether the stylesheet asks other sites for something.
+    pub(crate) is_partly_remote: bool,
     /// By name.
     pub(crate) templates: Arc<FxHashMap<String, String>>,
     pub(crate) templates_folder: PathBuf,
+}
+
+pub(crate) fn is_template(name: &str) -> bool {
+    BUILT_IN.iter().any(|(known, _)| *known == name)
 }
 
 pub(super) fn environment(content: &Content) -> Result<Environment<'static>> {
@@ -69,8 +82,12 @@ pub(super) fn environment(content: &Content) -> Result<Environment<'static>> {
         None if value.is_none() => Ok(()),
         None => minijinja::escape_formatter(out, state, value),
     });
-    environment.add_filter("sentence", |text: &str| Value::from_safe_string(html::sentence(text)));
+    environment.add_filter("sentence", |text: &str| Value::from_safe_string(html::sentence(text, &Flags::default())));
+    let (flags, same) = (content.flags.clone(), content.flags.clone());
+    environment.add_filter("advice", move |text: &str| Value::from_safe_string(html::sentence(text, &flags)));
+    environment.add_filter("command", move |text: &str| same.complete(text));
     environment.add_filter("bare", |text: &str| text.replace('`', "").replace("**", ""));
+    environment.add_filter("urlencode", |text: &str| utf8_percent_encode(text, NON_ALPHANUMERIC).to_string());
     environment.add_filter("counted", |number: usize, noun: &str| text::count(number, noun));
     environment.add_test("web_url", |text: &str| crate::spec::is_web_url(text));
     let site = context! {
@@ -78,7 +95,9 @@ pub(super) fn environment(content: &Content) -> Result<Environment<'static>> {
             notice => look.notice.as_deref(),
     proposal => PROPOSAL,
     final => FINAL,
-            has_stylesheet => look.stylesheet.is_some(),
+            has_stylesheet => look.assets.contains_key(super::OWN_STYLESHEET),
+        is_partly_remote => look.is_partly_remote,
+        has_proposals => !content.figures.readiness.is_empty(),
             has_spec => !content.trace.spec.is_empty(),
         };
     environment.add_global("site", site);
@@ -100,4 +119,11 @@ pub(crate) fn message_page(title: &str, text: &str) -> String {
     let mut escaped = String::new();
     html::escape(text, &mut escaped);
     include_str!("../../templates/message.html").replace("{{ title }}", title).replacen("{{ text }}", &escaped, 1)
+}
+
+/// Text to put at the top of a page's `main`.
+pub(crate) fn notice(title: &str, text: &str) -> String {
+    let mut html = format!("<details class=\"notice warn\" open><summary>{title}</summary><pre>");
+    html::escape(text, &mut html);
+    html + "</pre></details>"
 }

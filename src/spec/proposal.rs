@@ -1,7 +1,7 @@
 //! A SEP's title, status and type, from the head of its file.
 
 use super::PageFileId;
-use crate::conventions::{EXEMPT_TYPES, FINAL, PROPOSAL};
+use crate::conventions::{CLOSED, EXEMPT_TYPES, FINAL, PROPOSAL};
 
 /// The fields stand right under the title.
 const HEAD_LINES: usize = 60;
@@ -17,6 +17,10 @@ pub(crate) struct Proposal {
 impl Proposal {
     pub(crate) fn is_exempt(&self) -> bool {
         self.kind.as_ref().is_some_and(|kind| EXEMPT_TYPES.contains(&&*kind.to_lowercase()))
+    }
+
+    pub(crate) fn is_closed(&self) -> bool {
+        self.status.as_ref().is_some_and(|status| CLOSED.iter().any(|word| status.to_lowercase().starts_with(word)))
     }
 
     pub(crate) fn is_final(&self) -> bool {

@@ -45,13 +45,19 @@ impl Bearing {
         }
     }
 
-    /// Beside a verdict. A violation needs no remark.
-    pub(crate) fn remark(&self) -> Option<String> {
+    /// A violation has none.
+    pub(crate) fn excuse(&self) -> Option<&'static str> {
         match self {
             Self::Violation => None,
-            Self::Expected => Some("expected".to_owned()),
-            Self::NotScored(reason) => Some(format!("not scored: {reason}")),
-            Self::NotClaimed => Some("not claimed".to_owned()),
+            Self::Expected => Some("expected"),
+            Self::NotScored(_) => Some("not scored"),
+            Self::NotClaimed => Some("not claimed"),
         }
+    }
+
+    /// The excuse with its reason.
+    pub(crate) fn remark(&self) -> Option<String> {
+        let excuse = self.excuse()?;
+        Some(if let Self::NotScored(reason) = self { format!("{excuse}: {reason}") } else { excuse.to_owned() })
     }
 }

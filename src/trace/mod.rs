@@ -12,6 +12,7 @@ pub(crate) mod pairing;
 mod placing;
 pub(crate) mod remedy;
 mod row;
+pub(crate) mod scope;
 pub(crate) mod score;
 mod standing;
 pub(crate) mod suite_notes;

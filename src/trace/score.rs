@@ -1,9 +1,13 @@
 //! How much of a revision's requirement set an implementation passes, by the rules of upstream's tiers.
 
-use super::{Trace, evidence::Implementation};
+use super::{
+    Trace,
+    evidence::{Implementation, Runs},
+};
 use crate::{
     conventions::TIERS,
     error::Error,
+    ids::CheckId,
     results::{Leg, Scenario, Trial, Verdict, sets::RequirementSet},
     revision::Revision,
     text,
@@ -27,6 +31,7 @@ pub(crate) struct LegScore<'a> {
 }
 
 /// All the runs of one scenario that count for the revision.
+#[derive(Clone)]
 pub(crate) struct Attempt<'a> {
     pub(crate) scenario: &'a Scenario,
     pub(crate) grade: Grade,
@@ -92,6 +97,12 @@ impl<'a> Attempt<'a> {
         let is_expected = grade != Grade::Passed && (is_each_listed || implementation.expects_failure_of(&whole));
         Self { scenario, grade, is_expected, trials }
     }
+
+    /// The checks that tell why it did not pass.
+    pub(crate) fn causes(&self, of: &'a Implementation) -> impl Iterator<Item = (&'a CheckId, &'a Runs)> {
+        let checks = self.trials.iter().flat_map(|trial| of.checks_at(trial));
+        checks.filter(|(_, runs)| runs.outcome.verdict().is_unsuccessful() || self.grade == Grade::Idle)
+    }
 }
 
 impl<'a> LegScore<'a> {
@@ -139,9 +150,12 @@ impl Score<'_> {
     }
 
     /// Only this is green.
+    pub(crate) fn is_proven(&self, leg: &LegScore) -> bool {
+        leg.reaches(100.0) && !leg.is_assumed() && !self.implementation.has_unread_results
+    }
+
     pub(crate) fn is_proven_full(&self) -> bool {
-        let is_full = !self.legs.is_empty() && self.legs.iter().all(|leg| leg.reaches(100.0));
-        is_full && !self.is_assumed() && !self.implementation.has_unread_results
+        !self.legs.is_empty() && self.legs.iter().all(|leg| self.is_proven(leg))
     }
 }
 

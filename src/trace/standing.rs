@@ -112,9 +112,6 @@ impl Facts {
 }
 
 impl Drift {
-    pub(crate) const ALL: [Self; 7] =
-        [Self::Keyword, Self::Rule, Self::Reading, Self::Gone, Self::Reworded, Self::Cut, Self::Moved];
-
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Keyword => "keyword",

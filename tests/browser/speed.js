@@ -1,7 +1,9 @@
 // The browser's part of the benchmark: `node speed.js SITE...`. docs/performance.md has its method.
 
 import { pathToFileURL } from "node:url";
-import { browser } from "./chromium.js";
+import { launchers } from "./browsers.js";
+
+const browser = await launchers.Chromium();
 
 const RUNS = 5;
 const VIEWS = [

@@ -6,13 +6,21 @@ import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { extname, join, resolve } from "node:path";
-import { after } from "node:test";
-import { browser } from "./chromium.js";
+import { after, test } from "node:test";
+import { launchers } from "./browsers.js";
 
 const ROOT = resolve(import.meta.dirname, "../..");
 export const BINARY = process.env.SEP_TRACE ?? join(ROOT, "target/debug/sep-trace");
 
-after(() => browser.close());
+const browsers = {};
+after(() => Promise.all(Object.values(browsers).map(async (browser) => (await browser).close())));
+
+/** One test in each browser. */
+export function testInEach(name, base, options, walk) {
+  for (const engine of Object.keys(launchers)) {
+    test(`${engine}: ${name}`, () => visit(base, { ...options, engine }, walk));
+  }
+}
 
 export function scratch() {
   const folder = mkdtempSync(join(tmpdir(), "sep-trace-"));
@@ -26,6 +34,16 @@ export function copyOfExample() {
     cpSync(join(ROOT, name), join(folder, name), { recursive: true });
   }
   return folder;
+}
+
+/** The bundled example with a history, built. */
+export function builtExample() {
+  const project = copyOfExample();
+  run(project, "git", "init", "-q");
+  run(project, "git", "add", ".");
+  run(project, "git", "-c", "user.name=Test", "-c", "user.email=test@example.org", "commit", "-qm", "Start");
+  run(project, BINARY, "build", "--history");
+  return { project, site: join(project, "_site") };
 }
 
 export function run(cwd, program, ...args) {
@@ -48,17 +66,18 @@ export async function serveUnderSubpath(site) {
 
 /** Runs `walk` on a fresh page, and fails on any console message or any request that leaves `base`. */
 export async function visit(base, options, walk) {
-  const { tolerated, ...settings } = options;
-  const context = await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"], ...settings });
+  const { engine = "Chromium", tolerated, ...settings } = options;
+  browsers[engine] ??= launchers[engine]();
+  const permissions = engine === "Chromium" ? ["clipboard-read", "clipboard-write"] : undefined;
+  const context = await (await browsers[engine]).newContext({ permissions, ...settings });
   const page = await context.newPage();
   const complaints = [];
   page.setDefaultTimeout(15_000);
   page.on("console", (message) => tolerated?.test(message.text()) || complaints.push(message.text()));
   page.on("pageerror", (error) => complaints.push(error.message));
-  await context.route(/^https?:/, (route) => {
-    if (route.request().url().startsWith(base)) return route.continue();
-    complaints.push(`requested ${route.request().url()}`);
-    return route.abort();
+  page.on("request", (request) => {
+    if (/^https?:/.test(request.url()) && !request.url().startsWith(base))
+      complaints.push(`requested ${request.url()}`);
   });
   try {
     await walk(page);

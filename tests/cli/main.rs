@@ -19,6 +19,7 @@ mod limits;
 mod lock;
 mod mkdocs;
 mod new_and_impact;
+mod overview;
 mod pages;
 mod properties;
 mod quotes;

@@ -84,3 +84,31 @@ fn it_rebuilds_and_shows_errors_in_place_of_a_stale_page() {
     project.replace("seps/sep-35.yaml", "from outside", "from afar");
     server.comes_to_show("from afar");
 }
+
+#[test]
+fn it_shows_warnings_and_results_that_are_not_there() {
+    let project = Project::example();
+    let server = Server::start(&project);
+    project.replace("seps/sep-35.yaml", "excluded:", "exluded:");
+    server.comes_to_show("did you mean `excluded`?");
+    project.replace("sep-trace.toml", "results/tiny-server", "results/tiny-srever");
+    server.comes_to_show("tiny-srever: no such file");
+}
+
+#[cfg(unix)]
+#[test]
+fn it_follows_a_folder_that_comes_back_and_a_linked_file() {
+    let project = Project::example();
+    std::fs::rename(project.path("seps/sep-35.yaml"), project.path("linked.yaml")).unwrap();
+    std::os::unix::fs::symlink("../linked.yaml", project.path("seps/sep-35.yaml")).unwrap();
+    let server = Server::start(&project);
+    project.replace("linked.yaml", "from outside", "from afar");
+    server.comes_to_show("from afar");
+
+    std::fs::rename(project.path("example"), project.path("away")).unwrap();
+    server.comes_to_show("no such folder");
+    std::fs::rename(project.path("away"), project.path("example")).unwrap();
+    server.comes_to_show("Answer pings");
+    project.replace("example/spec/seps/35-ping.md", "Answer pings", "Answer pongs");
+    server.comes_to_show("Answer pongs");
+}

@@ -5,6 +5,7 @@ use std::{
     time::{SystemTime, UNIX_EPOCH},
 };
 
+use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 use tiny_http::{Header, Request, Response, Server};
 
@@ -12,15 +13,21 @@ use crate::site;
 
 const RELOAD_SCRIPT: &str = include_str!("../../../site/reload.js");
 
+pub(super) struct Served {
+    pub(super) files: FxHashMap<String, Vec<u8>>,
+    /// HTML that every page starts with.
+    pub(super) warnings: String,
+}
+
 pub(super) struct Snapshot {
     /// Differs between builds, also of different runs, so that an open page knows when to reload.
     version: u128,
-    /// The files by path, or the errors that stand in for every page.
-    pub(super) site: Result<FxHashMap<String, Vec<u8>>, String>,
+    /// Or the errors that stand in for every page.
+    pub(super) site: Result<Served, String>,
 }
 
 impl Snapshot {
-    pub(super) fn new(site: Result<FxHashMap<String, Vec<u8>>, String>) -> Self {
+    pub(super) fn new(site: Result<Served, String>) -> Self {
         Self { version: SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos(), site }
     }
 
@@ -30,7 +37,13 @@ impl Snapshot {
         let name = if path.is_empty() || path.ends_with('/') { format!("{path}index.html") } else { path.to_owned() };
         let reloading = |status, page: &str| {
             let script = format!("<script src=\"/_reload.js\" data-version=\"{}\"></script></body>", self.version);
-            (status, HTML, page.replacen("</body>", &script, 1).into_bytes())
+            let mut page = page.replacen("</body>", &script, 1);
+            if let Some((start, site)) =
+                page.find("<main").and_then(|at| Some(at + page[at..].find('>')? + 1)).zip(self.site.as_ref().ok())
+            {
+                page.insert_str(start, &site.warnings);
+            }
+            (status, HTML, page.into_bytes())
         };
         let media_type = match name.rsplit('.').next() {
             Some("css") => "text/css; charset=utf-8",
@@ -38,9 +51,13 @@ impl Snapshot {
             Some("json") => "application/json",
             Some("svg") => "image/svg+xml",
             Some("csv") => "text/csv; charset=utf-8",
+            // Browsers tell pictures and fonts by their bytes.
+            Some("png" | "jpg" | "jpeg" | "gif" | "webp" | "avif" | "ico" | "woff" | "woff2" | "ttf" | "otf") => {
+                "application/octet-stream"
+            }
             _ => TEXT,
         };
-        match (name.as_str(), self.site.as_ref().map(|files| files.get(&name))) {
+        match (name.as_str(), self.site.as_ref().map(|site| site.files.get(&name))) {
             ("_version", _) => (200, TEXT, self.version.to_string().into_bytes()),
             ("_reload.js", _) => (200, media_type, RELOAD_SCRIPT.into()),
             (_, Err(errors)) => reloading(500, &site::message_page("The build failed", errors)),
@@ -57,8 +74,11 @@ pub(super) fn serve(server: &Server, current: &Mutex<Arc<Snapshot>>) {
     for request in server.incoming_requests() {
         let snapshot = Arc::clone(&current.lock().unwrap_or_else(PoisonError::into_inner));
         let path = request.url().split('?').next().unwrap_or_default().trim_start_matches('/');
-        let (status, media_type, body) =
-            if is_for_loopback(&request) { snapshot.answer(path) } else { (403, "text/plain", Vec::new()) };
+        let (status, media_type, body) = if is_for_loopback(&request) {
+            snapshot.answer(&percent_decode_str(path).decode_utf8_lossy())
+        } else {
+            (403, "text/plain", Vec::new())
+        };
         let headers =
             [("Content-Type", media_type), ("Cache-Control", "no-store"), ("X-Content-Type-Options", "nosniff")];
         let headers = headers.into_iter().filter_map(|(name, value)| Header::from_bytes(name, value).ok());

@@ -5,7 +5,7 @@ mod watch;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use http::Snapshot;
+use http::{Served, Snapshot};
 use rustc_hash::FxHashMap;
 
 use super::{Holds, inputs::Inputs, output, progress};
@@ -13,6 +13,7 @@ use crate::{
     error::{Error, Result},
     io::Disk,
     project::{Config, Project},
+    site,
 };
 
 #[derive(clap::Args)]
@@ -60,7 +61,7 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     Ok(true)
 }
 
-fn snapshot(built: Result<FxHashMap<String, Vec<u8>>>) -> Arc<Snapshot> {
+fn snapshot(built: Result<Served>) -> Arc<Snapshot> {
     let explain = |error: Error| {
         let text = output::describe(&error);
         output::say(&text);
@@ -69,8 +70,16 @@ fn snapshot(built: Result<FxHashMap<String, Vec<u8>>>) -> Arc<Snapshot> {
     Arc::new(Snapshot::new(built.map_err(explain)))
 }
 
-fn render(project: &Project) -> Result<FxHashMap<String, Vec<u8>>> {
+fn render(project: &Project) -> Result<Served> {
     let built = progress::showing(project, || project.build(&Disk, false))?;
+    let absent = project.config.require_results(&Disk).err().map(|error| output::describe(&error));
+    let warnings = absent.unwrap_or_default() + &output::warnings(&built.loaded.input_findings);
+    output::say(&warnings);
+    let warnings = if warnings.is_empty() {
+        warnings
+    } else {
+        site::notice("Warnings", output::without_colour(&warnings).trim_end())
+    };
     let files = Mutex::new(FxHashMap::default());
     built.render_site(&Disk, &|name, bytes| {
         let file = (name.to_owned(), bytes.to_vec());
@@ -79,5 +88,5 @@ fn render(project: &Project) -> Result<FxHashMap<String, Vec<u8>>> {
     })?;
     // The page need not wait for the trace to be freed.
     rayon::spawn(move || drop(built));
-    Ok(files.into_inner().unwrap_or_else(PoisonError::into_inner))
+    Ok(Served { files: files.into_inner().unwrap_or_else(PoisonError::into_inner), warnings })
 }

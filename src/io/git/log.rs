@@ -35,16 +35,26 @@ pub(crate) struct Logged {
 
 /// The first-parent commits among `commits` that changed anything at or under a path, newest first.
 pub(crate) fn log(folder: &Path, commits: &str, path: &str) -> Result<Vec<Logged>, String> {
+    log_with(folder, &[commits], path)
+}
+
+/// Those that changed one file, also under its earlier names.
+pub(crate) fn log_following(folder: &Path, file: &str) -> Result<Vec<Logged>, String> {
+    log_with(folder, &["--follow", "--find-renames", "--no-relative", "HEAD"], file)
+}
+
+fn log_with(folder: &Path, choice: &[&str], path: &str) -> Result<Vec<Logged>, String> {
     let path = format!("./{path}");
-    let printed = run_on_trees(folder, &[&["log"], &OPTIONS[..], &[commits, "--", &path]].concat())?;
+    let printed = run_on_trees(folder, &[&["log"], &OPTIONS[..], choice, &["--", &path]].concat())?;
     let mut fields = printed.split('\0').peekable();
     let next = || {
         let (id, parents, date, subject) = (fields.next()?, fields.next()?, fields.next()?, fields.next()?);
         let (mut before, mut after) = (Vec::new(), Vec::new());
         while let Some(change) = fields.next_if(|field| field.trim_start().starts_with(':')) {
             let parts: Vec<&str> = change.trim_start_matches(['\n', ':']).split(' ').collect();
-            let (&[old_mode, new_mode, old, new, _], path) = (&parts[..], fields.next()?) else { return None };
+            let (&[old_mode, new_mode, old, new, status], path) = (&parts[..], fields.next()?) else { return None };
             before.extend(Entry::new(old_mode, old, path));
+            let path = if status.starts_with(['R', 'C']) { fields.next()? } else { path };
             after.extend(Entry::new(new_mode, new, path));
         }
         let parent = parents.split_whitespace().next().map(str::to_owned);

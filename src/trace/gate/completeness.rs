@@ -129,8 +129,9 @@ fn left_to_sponsor(request: &Request, sep_has_rules: bool, unmatched: Vec<Statem
     } else {
         "no Specification section with a MUST or SHOULD was found to measure against".to_owned()
     };
+    let sep = request.sep;
     let next_step = format!(
-        "measure it with `--since` on the spec before the {PROPOSAL}, or have the sponsor confirm it with `--complete`"
+        "once the sponsor has confirmed it, add `complete = [{sep}]` to sep-trace.toml. For one run, `gate` takes `--complete`, or measures it with `--since` on the spec before the {PROPOSAL}"
     );
     Item { statements: unmatched, ..Item::new(COMPLETE, ItemState::Unknown, reason).then(next_step) }
 }

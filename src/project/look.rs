@@ -1,0 +1,111 @@
+//! Reads a user's templates and stylesheet, with the pictures, fonts and stylesheets that they use.
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    sync::{Arc, LazyLock},
+};
+
+use percent_encoding::percent_decode_str;
+use regex::bytes::Regex;
+
+use super::Config;
+use crate::{
+    error::{Error, Result},
+    io::{self, FileKind, Files, Search, paths},
+    limits,
+    site::{self, Look},
+};
+
+/// Only these are published, whatever else a theme's folder holds.
+const ASSETS: [&str; 13] =
+    ["css", "svg", "png", "jpg", "jpeg", "gif", "webp", "avif", "ico", "woff", "woff2", "ttf", "otf"];
+
+/// An address in `url(…)` or after `@import`, without its query.
+static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?i-u)(?:url\(\s*["']?|@import\s*["'])([^"'()?#\n]*[^"'()?#\s])"#).expect("the pattern is valid")
+});
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn is_asset(path: &Path) -> bool {
+    ASSETS.contains(&&*extension(path))
+}
+
+pub(super) fn read(files: &dyn Files, config: &Config) -> Result<Look> {
+    let theme = &config.theme;
+    let mut look = Look { title: theme.title.clone(), notice: theme.notice.clone(), ..Look::default() };
+    if let Some(folder) = &theme.templates {
+        read_folder(files, folder, &config.out, &mut look)?;
+    }
+    if let Some(path) = &theme.stylesheet {
+        Stylesheets { files, look: &mut look, named: BTreeMap::new() }.add(path, site::OWN_STYLESHEET)?;
+    }
+    Ok(look)
+}
+
+fn read_folder(files: &dyn Files, folder: &Path, site: &Path, look: &mut Look) -> Result<()> {
+    if !files.is_folder(folder) {
+        return Err(Error::cannot("read the templates in", folder, "no such folder"));
+    }
+    let wanted = |name: &str, kind| {
+        !paths::is_clutter(name) && (kind == FileKind::Folder || name.ends_with(".html") || is_asset(name.as_ref()))
+    };
+    let site = paths::real(site).unwrap_or_default();
+    for path in files.files_under(Search::within(folder, wanted)) {
+        let path = path?;
+        let name = paths::display(path.strip_prefix(folder).unwrap_or(&path));
+        if paths::real(&path).is_ok_and(|path| path.starts_with(&site)) {
+            continue;
+        } else if name.ends_with(".html") || site::is_template(&name) {
+            Arc::make_mut(&mut look.templates).insert(name, files.read_source(&path)?.text);
+        } else {
+            look.assets.insert(name, files.read(&path, limits::PAGE_BYTES)?);
+        }
+    }
+    look.templates_folder = folder.to_owned();
+    Ok(())
+}
+
+struct Stylesheets<'a> {
+    files: &'a dyn Files,
+    look: &'a mut Look,
+    /// What the site calls each file that some stylesheet uses.
+    named: BTreeMap<PathBuf, String>,
+}
+
+impl Stylesheets<'_> {
+    /// Each file that it uses comes to lie beside it, wherever it was.
+    fn add(&mut self, path: &Path, name: &str) -> Result<()> {
+        let text = io::decode_lossy(&self.files.read(path, limits::SETTINGS_BYTES)?).into_owned();
+        let (mut rewritten, mut done) = (String::new(), 0);
+        for span in ADDRESS.captures_iter(text.as_bytes()).filter_map(|found| Some(found.get(1)?.range())) {
+            let address = &text[span.clone()];
+            self.look.is_partly_remote |= address.starts_with("https://") || address.starts_with("//");
+            let used = paths::parent(path).join(&*percent_decode_str(address).decode_utf8_lossy());
+            if !address.starts_with('/') && is_asset(&used) && self.files.kind(&used) == Some(FileKind::File) {
+                rewritten.extend([&text[done..span.start], &self.name_of(&used)?]);
+                done = span.end;
+            }
+        }
+        self.look.assets.insert(name.to_owned(), (rewritten + &text[done..]).into_bytes());
+        Ok(())
+    }
+
+    fn name_of(&mut self, path: &Path) -> Result<String> {
+        let real = paths::real(path).unwrap_or_else(|_| path.to_owned());
+        if let Some(known) = self.named.get(&real) {
+            return Ok(known.clone());
+        }
+        let name = format!("custom-{}.{}", self.named.len() + 1, extension(path));
+        self.named.insert(real, name.clone());
+        if name.ends_with(".css") {
+            self.add(path, &name)?;
+        } else {
+            self.look.assets.insert(name.clone(), self.files.read(path, limits::PAGE_BYTES)?);
+        }
+        Ok(name)
+    }
+}

@@ -1,0 +1,200 @@
+//! The rows, statements and proposals behind each figure of the overview, a page for each.
+
+use minijinja::{Value, context, value::Serde};
+use rayon::prelude::*;
+
+use super::{
+    Site,
+    addresses::Names,
+    html,
+    listing::{Counted, Listing},
+    notes,
+};
+use crate::{
+    conventions::{FINAL, PROPOSAL},
+    error::Result,
+    ids::ProposalId,
+    report::figures::Readiness,
+    rows::Subject,
+    spec::Statement,
+    trace::{Standing, TracedRow, coverage::State},
+};
+
+const ENTRIES_TO_A_PAGE: usize = 600;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum List {
+    Exercised(bool),
+    Standing(Standing),
+    Proposals(Readiness),
+    /// The MUSTs and SHOULDs of a corpus in one state, or else those that have a row.
+    Statements(usize, Option<State>),
+}
+
+#[derive(Clone, Copy)]
+enum Entry<'a> {
+    Row(TracedRow<'a>),
+    Statement(Statement),
+    Proposal(ProposalId),
+}
+
+/// Each list that has entries.
+pub(super) struct Lists<'a>(Vec<(List, String, Vec<Entry<'a>>)>);
+
+const READINESS: [Readiness; 6] = [
+    Readiness::Ready,
+    Readiness::NotReady,
+    Readiness::NotStarted,
+    Readiness::Final,
+    Readiness::Exempt,
+    Readiness::Closed,
+];
+
+impl List {
+    /// Those that count parts of one whole.
+    fn family(self) -> Vec<Self> {
+        match self {
+            Self::Exercised(_) => [true, false].map(Self::Exercised).into(),
+            Self::Standing(_) => Standing::ALL.map(Self::Standing).into(),
+            Self::Proposals(_) => READINESS.map(Self::Proposals).into(),
+            Self::Statements(corpus, _) => {
+                let states = std::iter::once(None).chain(State::OF_STATEMENTS.map(Some));
+                states.map(|state| Self::Statements(corpus, state)).collect()
+            }
+        }
+    }
+
+    fn label(self) -> String {
+        match self {
+            Self::Exercised(true) => "exercised",
+            Self::Exercised(false) => "not exercised",
+            Self::Standing(standing) => standing.name(),
+            Self::Proposals(Readiness::Ready) => "ready",
+            Self::Proposals(Readiness::NotReady) => "not ready",
+            Self::Proposals(Readiness::NotStarted) => "not started",
+            Self::Proposals(Readiness::Final) => return format!("{FINAL} with no file"),
+            Self::Proposals(Readiness::Exempt) => "exempt",
+            Self::Proposals(Readiness::Closed) => "closed",
+            Self::Statements(_, state) => state.map_or("with a row", State::name),
+        }
+        .to_owned()
+    }
+
+    fn whole(self, figures: &crate::report::figures::Figures) -> String {
+        match self {
+            Self::Exercised(_) => "Checks".to_owned(),
+            Self::Standing(_) => "Quotes".to_owned(),
+            Self::Proposals(_) => format!("{PROPOSAL}s"),
+            Self::Statements(corpus, _) => format!("MUSTs and SHOULDs in {}", figures.coverage[corpus].0.name),
+        }
+    }
+}
+
+impl<'a> Lists<'a> {
+    pub(super) fn new(content: &super::Content<'a>) -> Self {
+        let (trace, figures) = (content.trace, content.figures);
+        let rows = |test: &dyn Fn(TracedRow) -> bool| trace.rows().filter(|&row| test(row)).map(Entry::Row).collect();
+        let states: Vec<Vec<(Statement, State)>> = (figures.coverage.par_iter())
+            .map(|(corpus, _)| {
+                let counted = trace.statements_on(&corpus.pages).filter(|each| each.level.needs_row());
+                counted.map(|each| (each, trace.state_of(each.id))).collect()
+            })
+            .collect();
+        let entries = |list: List| -> Vec<Entry> {
+            match list {
+                List::Exercised(wanted) => rows(&|row| row.check().is_some() && row.is_exercised() == wanted),
+                List::Standing(wanted) => rows(&|row| row.standing() == wanted),
+                List::Proposals(wanted) => {
+                    let some = figures.readiness.iter().rev().filter(|(_, readiness)| **readiness == wanted);
+                    some.map(|(&number, _)| Entry::Proposal(number)).collect()
+                }
+                List::Statements(corpus, wanted) => {
+                    let fits = |state: State| wanted.map_or(state != State::Uncovered, |wanted| state == wanted);
+                    states[corpus]
+                        .iter()
+                        .filter(|(_, state)| fits(*state))
+                        .map(|(each, _)| Entry::Statement(*each))
+                        .collect()
+                }
+            }
+        };
+        let firsts = [List::Exercised(true), List::Standing(Standing::Confirmed), List::Proposals(Readiness::Ready)];
+        let firsts = firsts.into_iter().chain((0..states.len()).map(|corpus| List::Statements(corpus, None)));
+        let mut names = Names::default();
+        let named = |list: List| {
+            let whole = list.whole(figures);
+            let name = names.take(&format!("{} {}", whole.trim_start_matches("MUSTs and SHOULDs in "), list.label()));
+            (list, format!("list/{name}"), entries(list))
+        };
+        Self(firsts.flat_map(List::family).map(named).filter(|(.., entries)| !entries.is_empty()).collect())
+    }
+
+    pub(super) fn counted(&self, wanted: List) -> Counted {
+        let found = self.0.iter().find(|(list, ..)| *list == wanted);
+        Counted {
+            number: found.map_or(0, |(.., entries)| entries.len()),
+            href: found.map(|(_, stem, _)| format!("{stem}.html")),
+        }
+    }
+
+    /// The lists of one's family that have entries, each with its label.
+    pub(super) fn around(&self, own: List) -> Vec<Value> {
+        let part = |list: List| {
+            let Counted { number, href } = self.counted(list);
+            href.map(|href| context! { number, href, label => list.label(), is_own => list == own })
+        };
+        own.family().into_iter().filter_map(part).collect()
+    }
+}
+
+pub(super) fn write(site: &Site) -> Result<()> {
+    site.lists.0.par_iter().try_for_each(|(list, stem, entries)| {
+        let shared = context! {
+            whole => list.whole(site.content.figures),
+            label => list.label(),
+            family => site.lists.around(*list),
+            kind => Serde(match list {
+                List::Exercised(_) => "checks",
+                List::Standing(_) => "quotes",
+                List::Proposals(_) => "proposals",
+                List::Statements(..) => "statements",
+            }),
+        };
+        let listing = Listing::plain(stem, ENTRIES_TO_A_PAGE, entries.iter().copied());
+        listing.write(site, "list.html", &shared, |some, _| {
+            let mut html = String::new();
+            some.iter().for_each(|&entry| write_entry(site, entry, &mut html));
+            Value::from_safe_string(html)
+        })
+    })
+}
+
+/// A spec has thousands of these, so they are written here and not in a template.
+fn write_entry(site: &Site, entry: Entry, html: &mut String) {
+    let (trace, spec) = (site.trace, &site.trace.spec);
+    let within = |path: String| format!("../{path}");
+    let (href, title, state, text) = match entry {
+        Entry::Row(row) => {
+            let title = format!("{} · {}", row.check().map_or("Exclusion", |check| check), row.file.subject);
+            (within(site.addresses.row(row.id)), title, row.state().name(), row.text().replace('`', ""))
+        }
+        Entry::Statement(statement) => {
+            let href = within(site.addresses.sentence(spec, statement.id).unwrap_or_default());
+            (href, notes::place_of(spec, statement.id), trace.state_of(statement.id).name(), statement.text(spec))
+        }
+        Entry::Proposal(number) => {
+            let subject = Subject::Proposal(number);
+            let own = trace.file_of(&subject).map(|file| within(site.addresses.subject(file)));
+            let href = own.or_else(|| Some(spec[trace.proposal_of(&subject)?.file].url.clone())).unwrap_or_default();
+            (href, subject.to_string(), "", trace.title_of(&subject).unwrap_or_default().to_owned())
+        }
+    };
+    html.push_str("<li>");
+    html::link(&href, &title, html);
+    if !state.is_empty() {
+        html.extend([" <span class=\"state ", state, "\">", state, "</span>"]);
+    }
+    html.push_str("<p>");
+    html::escape(&text, html);
+    html.push_str("</p></li>");
+}
