@@ -1,4 +1,8 @@
 //! The habits of the Model Context Protocol, its repositories and its harness. No other module spells them.
+//!
+//! Another protocol gives its own words for a proposal in the config.
+
+use std::path::Path;
 
 use crate::ids::ProposalId;
 
@@ -14,16 +18,9 @@ pub(crate) const REFERENCE_PAGE: &str = "schema";
 pub(crate) const SPEC_CHECKOUTS: [&str; 5] =
     [".", "spec", "modelcontextprotocol", "../modelcontextprotocol", "../spec"];
 
-/// What a proposal is called.
-pub(crate) const PROPOSAL: &str = "SEP";
-/// What stands before its number in a requirement file's name and in a check id.
-pub(crate) const PREFIX: &str = "sep-";
-/// The folder of the proposals in a spec, and of the requirement files in a suite.
-pub(crate) const PROPOSALS_FOLDER: &str = "seps";
-/// Where the requirement files are when that folder does not exist.
-pub(crate) const NESTED_PROPOSALS_FOLDER: &str = "src/seps";
+const PROPOSAL: &str = "SEP";
 /// The status that the gate guards.
-pub(crate) const FINAL: &str = "Final";
+const FINAL: &str = "Final";
 /// The types of proposal that need no conformance tests.
 pub(crate) const EXEMPT_TYPES: [&str; 2] = ["process", "informational"];
 /// The heading under which a proposal states its rules.
@@ -47,24 +44,81 @@ pub(crate) const BASELINES_FOLDER: &str = "baselines";
 pub(crate) const MANIFEST_DOCS: &str =
     "https://github.com/modelcontextprotocol/conformance/blob/main/AGENTS.md#traceability-manifest";
 
-/// `2567`, or `SEP-2567` as people also write it.
-pub(crate) fn proposal_named(text: &str) -> Option<ProposalId> {
-    text.trim().to_lowercase().trim_start_matches(PREFIX).parse().ok()
+/// What a protocol calls its proposals, and where it keeps them.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Conventions {
+    /// Such as `SEP`.
+    pub(crate) proposal: String,
+    /// What stands before its number in a file's name and in a check id, in lower case.
+    pub(crate) prefix: String,
+    /// The folder of the proposals in a spec. Empty for its top.
+    pub(crate) folder: String,
+    pub(crate) final_status: String,
 }
 
-/// The N of an id that begins `sep-N-`.
-pub(crate) fn proposal_of_check(id: &str) -> Option<ProposalId> {
-    let (digits, _) = id.strip_prefix(PREFIX)?.split_once('-')?;
+impl Default for Conventions {
+    fn default() -> Self {
+        Self::called(PROPOSAL)
+    }
+}
+
+impl Conventions {
+    /// Everything else follows from the name.
+    pub(crate) fn called(name: &str) -> Self {
+        let lower = name.to_lowercase();
+        let (prefix, folder) = (format!("{lower}-"), format!("{lower}s"));
+        Self { proposal: name.to_owned(), prefix, folder, final_status: FINAL.to_owned() }
+    }
+
+    /// The key under which a requirement file states its number. `sep` always works too.
+    pub(crate) fn key(&self) -> String {
+        self.proposal.to_lowercase()
+    }
+
+    /// Where the requirement files may be. The first is where they go.
+    pub(crate) fn row_folders(&self) -> [String; 3] {
+        let own = format!("{}s", self.key());
+        [own.clone(), format!("src/{own}"), Self::default().folder]
+    }
+
+    fn without_prefix<'a>(&self, name: &'a str) -> Option<&'a str> {
+        strip_in_any_case(name, &self.prefix)
+    }
+
+    /// `2567`, or `SEP-2567` as people also write it.
+    pub(crate) fn proposal_named(&self, text: &str) -> Option<ProposalId> {
+        let text = text.trim();
+        let after_name = || Some(strip_in_any_case(text, &self.proposal)?.trim_start_matches(['-', ' ']));
+        self.without_prefix(text).and_then(number).or_else(|| number(after_name().unwrap_or(text)))
+    }
+
+    /// The N of an id that begins `sep-N-`, and the rest of the id.
+    pub(crate) fn split_check<'a>(&self, id: &'a str) -> Option<(ProposalId, &'a str)> {
+        let (digits, rest) = id.strip_prefix(&self.prefix)?.split_once('-')?;
+        Some((number(digits)?, rest))
+    }
+
+    pub(crate) fn proposal_of_check(&self, id: &str) -> Option<ProposalId> {
+        self.split_check(id).map(|(number, _)| number)
+    }
+
+    /// The N of `sep-N.yaml`.
+    pub(crate) fn proposal_of_file(&self, path: &Path) -> Option<ProposalId> {
+        number(self.without_prefix(path.file_stem()?.to_str()?)?)
+    }
+
+    /// The N of a spec's `seps/N-title.md` or `seps/sep-N.md`.
+    pub(crate) fn proposal_of_page(&self, path: &str) -> Option<ProposalId> {
+        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let name = folder.eq_ignore_ascii_case(&self.folder).then(|| self.without_prefix(name).unwrap_or(name))?;
+        number(name.split(['-', '.']).next()?)
+    }
+}
+
+fn strip_in_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    text.split_at_checked(prefix.len()).filter(|(start, _)| start.eq_ignore_ascii_case(prefix)).map(|(_, rest)| rest)
+}
+
+fn number(digits: &str) -> Option<ProposalId> {
     digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| digits.parse().ok())?
-}
-
-/// The N of `sep-N.yaml`.
-pub(crate) fn proposal_of_file(path: &std::path::Path) -> Option<ProposalId> {
-    path.file_stem()?.to_str()?.to_lowercase().strip_prefix(PREFIX)?.parse().ok()
-}
-
-/// The N of a spec's `seps/N-title.md`.
-pub(crate) fn proposal_of_page(path: &str) -> Option<ProposalId> {
-    let name = path.strip_prefix(PROPOSALS_FOLDER)?.strip_prefix('/').filter(|name| !name.contains('/'))?;
-    name.split(['-', '.']).next()?.parse().ok()
 }

@@ -16,7 +16,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Where to write the manifest [default: traceability.json in the seps folder]
+    /// Where to write the manifest [default: traceability.json beside the requirement files]
     #[arg(long, value_name = "FILE")]
     manifest: Option<PathBuf>,
     /// Where to write the site [default: _site]
@@ -94,7 +94,7 @@ pub(super) fn run(args: Args) -> Result<Holds> {
             format!("Added {rows} to {lock}; commit it.")
         });
     }
-    let untested: usize = built.manifest.entries().values().map(|entry| entry.summary.untested).sum();
+    let untested: usize = built.manifest.entries().map(|entry| entry.summary.untested).sum();
     if config.switches.strict && untested > 0 {
         output::say_line(&format!("--strict: {} untested", count(untested, "check")));
     }

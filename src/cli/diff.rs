@@ -22,7 +22,7 @@ pub(super) struct Args {
     /// Exit 1 on a regression, or on any change but that of a source
     #[arg(long, value_enum, value_name = "WHAT")]
     fail_on: Option<FailOn>,
-    /// The manifest that a git revision stands for [default: traceability.json in the seps folder]
+    /// The manifest that a git revision stands for [default: traceability.json beside the requirement files]
     #[arg(long, value_name = "FILE")]
     manifest: Option<PathBuf>,
     /// The config file [default: sep-trace.toml, if there is one]
@@ -51,8 +51,13 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     }
     let lock = |name: Option<&str>| manifests::read_lock(&Disk, name, &config.lock_path());
     let locks = lock(Some(&args.old))?.map(|old| Ok::<_, Error>((old, lock(args.new.as_deref())?))).transpose()?;
-    let diff = diff::compare(&old, &new, locks.as_ref().and_then(|(old, new)| Some((old, new.as_ref()?))));
-    output::print_as(args.format, || diff::document(&diff, &old, &new), || &diff)?;
+    let diff = diff::compare(
+        &old,
+        &new,
+        locks.as_ref().and_then(|(old, new)| Some((old, new.as_ref()?))),
+        &config.conventions,
+    );
+    output::print_as(args.format, || diff::document(&diff, &old, &new, &config.conventions), || &diff)?;
     Ok(match args.fail_on {
         Some(FailOn::Regression) => diff.regressions.is_empty(),
         Some(FailOn::Change) => !diff.changed,

@@ -52,7 +52,7 @@ struct Decisions {
     #[arg(long, value_name = "CHECK", conflicts_with_all = ["confirm", "accept", "retire", "reworded", "pin", "prune"])]
     adopt: Option<String>,
     /// The file for that row [default: the likeliest]
-    #[arg(long, value_name = "SEP|TOPIC", requires = "adopt")]
+    #[arg(long, value_name = "N|TOPIC", requires = "adopt")]
     into: Option<String>,
     /// With one decision, the sentence that is meant. Repeat it for each piece
     #[arg(long, value_name = "STATEMENT")]
@@ -80,7 +80,7 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     let plan = loaded.plan(&Request {
         decisions,
         at,
-        into: into.as_deref().map(Subject::named),
+        into: into.map(|name| Subject::named(&name, loaded.trace.conventions())),
         reworded: args.reworded,
         pin,
         prune: args.prune,

@@ -9,22 +9,22 @@ use super::{
 };
 use crate::{
     error::Result,
-    ids::ProposalId,
     io::Disk,
     project::since::Side,
     report,
+    rows::Subject,
     trace::gate::{self, Request},
 };
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The SEP's number
-    #[arg(value_name = "N", value_parser = super::sep_number)]
-    sep: ProposalId,
+    /// The proposal's number, or a topic
+    #[arg(value_name = "N|TOPIC")]
+    name: String,
     /// The implementation that must pass [default: the first]
     #[arg(long, value_name = "NAME")]
     reference: Option<String>,
-    /// The spec before the SEP, as a git revision or a folder, or before and after it as A..B. Each MUST and SHOULD that it gained needs a row
+    /// The spec before the proposal, as a git revision or a folder, or before and after it as A..B. Each MUST and SHOULD that it gained needs a row
     #[arg(long, value_name = "REV|A..B|DIR")]
     since: Option<String>,
     /// Confirm, as the sponsor, that the file is complete, where that cannot be measured
@@ -39,7 +39,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Holds> {
     let mut config = args.inputs.config()?;
-    config.policy.complete.extend(args.complete.then_some(args.sep));
+    let subject = &Subject::named(&args.name, &config.conventions);
+    config.policy.complete.extend(args.complete.then(|| subject.clone()));
     config.keep_only(args.reference.as_deref())?;
     config.require_results(&Disk)?;
     let project = inputs::project(config);
@@ -51,12 +52,12 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     let gained = sides.map(|sides| trace.gained_since(&project.spec_at(&Disk, &sides.old)?)).transpose()?;
     let gate = gate::evaluate(
         trace,
-        &Request { sep: args.sep, policy: &project.config.policy, reference: trace.implementations.first(), gained },
+        &Request { subject, policy: &project.config.policy, reference: trace.implementations.first(), gained },
     );
     output::print_as(
         args.format,
-        || report::gate::document(trace, args.sep, &gate),
-        || report::gate::json(trace, args.sep, &gate),
+        || report::gate::document(trace, subject, &gate),
+        || report::gate::json(trace, subject, &gate),
     )?;
     Ok(gate.is_met())
 }

@@ -22,11 +22,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::{
-    conventions,
-    error::{Error, Result},
-    ids::ProposalId,
-};
+use crate::error::{Error, Result};
 
 /// Traces a protocol's requirements from the spec's sentence to each implementation's test result
 #[derive(Parser)]
@@ -49,7 +45,7 @@ enum Command {
     /// Repair rows in place, and record decisions on them
     #[command(after_help = "Example:\n  sep-trace fix --spec ../modelcontextprotocol --reworded --dry-run")]
     Fix(fix::Args),
-    /// Draft a SEP's or a topic's file from the spec's own sentences
+    /// Draft a proposal's or a topic's file from the spec's own sentences
     #[command(after_help = "Example:\n  sep-trace new 2567 --spec ../modelcontextprotocol --since main")]
     New(new::Args),
     /// Show what a change to the spec does to the rows
@@ -65,7 +61,7 @@ enum Command {
     /// List the likeliest sentences for some words, or for each id without a row
     #[command(after_help = "Example:\n  sep-trace find validate the origin header --spec ../modelcontextprotocol")]
     Find(find::Args),
-    /// Go through the checklist for Final; exit 0 only when it is met
+    /// Go through a proposal's or a topic's checklist; exit 0 only when it is met
     #[command(
         after_help = "Example:\n  sep-trace gate 2567 --spec ../modelcontextprotocol --results results --since main"
     )]
@@ -73,7 +69,7 @@ enum Command {
     /// Score results against each revision's requirement set, and say what is in the way
     #[command(after_help = "Example:\n  sep-trace score --results results --min 100")]
     Score(score::Args),
-    /// Show the whole chain of one check, SEP, topic, implementation or scenario
+    /// Show the whole chain of one check, statement, proposal, topic or implementation
     #[command(
         after_help = "Example:\n  sep-trace show sep-2164-error-code --spec ../modelcontextprotocol --results results"
     )]
@@ -153,8 +149,4 @@ fn dispatch(command: Command) -> Result<Holds> {
             output::print(&String::from_utf8_lossy(&script)).map(|()| true)
         }
     }
-}
-
-fn sep_number(written: &str) -> Result<ProposalId, String> {
-    conventions::proposal_named(written).ok_or_else(|| "expected a SEP's number, such as 2567".to_owned())
 }

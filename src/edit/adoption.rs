@@ -7,7 +7,6 @@ use super::{
     plan::Plan,
 };
 use crate::{
-    conventions,
     error::{Error, Result},
     io::{paths, write::Edit},
     rows::{Subject, lock::LockEntry},
@@ -91,11 +90,11 @@ fn likeliest_subject(trace: &Trace, id: &str, check: Option<Check>, sentence: Se
         !scenarios.is_empty() && own().any(|other| other.scenarios() == scenarios)
     };
     let sharing: Vec<_> = trace.files().filter(shares_them).collect();
-    match (conventions::proposal_of_check(id), &sharing[..]) {
-        (Some(number), _) => Subject::Proposal(number),
+    match (trace.conventions().proposal_of_check(id), &sharing[..]) {
+        (Some(number), _) => trace.proposal(number),
         (None, &[file]) => trace[file].subject.clone(),
         _ => match trace.spec.area_of(sentence.page).kind {
-            AreaKind::Proposal(number) => Subject::Proposal(number),
+            AreaKind::Proposal(number) => trace.proposal(number),
             _ => Subject::Topic(
                 Some(trace.spec[sentence.page].name_in_route())
                     .filter(|name| !name.is_empty())

@@ -23,7 +23,7 @@ pub(crate) fn file(
     statements: &[SentenceId],
     taken: &FxHashSet<&str>,
 ) -> String {
-    let ids = ids::for_statements(spec, &subject.stem(), statements, taken);
+    let ids = ids::for_statements(spec, subject, statements, taken);
     let rows: String =
         statements.iter().zip(ids).map(|(&statement, id)| row(spec, statement, &id, Some(spec_url))).collect();
     format!(
@@ -39,7 +39,7 @@ pub(crate) fn file(
 
 pub(super) fn subject_line(subject: &Subject) -> String {
     match subject {
-        Subject::Proposal(number) => format!("sep: {number}"),
+        Subject::Proposal(number, conventions) => format!("{}: {number}", conventions.key()),
         Subject::Topic(name) => format!("topic: {}", scalar::plain(name, false)),
     }
 }
@@ -48,8 +48,8 @@ pub(super) fn subject_line(subject: &Subject) -> String {
 pub(crate) fn loose_rows(spec: &Spec, statements: &[SentenceId], taken: &FxHashSet<&str>) -> Vec<String> {
     let Some(first) = statements.first() else { return Vec::new() };
     let within = spec[first.page].route.strip_prefix(&spec.area_of(first.page).route).filter(|rest| !rest.is_empty());
-    let stem = Subject::Topic(within.unwrap_or(spec[first.page].name_in_route()).to_owned()).stem();
-    let ids = ids::for_statements(spec, &stem, statements, taken);
+    let topic = Subject::Topic(within.unwrap_or(spec[first.page].name_in_route()).to_owned());
+    let ids = ids::for_statements(spec, &topic, statements, taken);
     statements.iter().zip(ids).map(|(&statement, id)| row(spec, statement, &id, None)).collect()
 }
 

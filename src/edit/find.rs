@@ -60,10 +60,11 @@ impl<'a> Finder<'a> {
 
     fn rank(&self, wanted: &Wanted, areas: &[AreaId]) -> Vec<SentenceId> {
         let is_within = |id: SentenceId| {
-            self.scope.as_ref().is_none_or(|scope| {
-                let at = scope.binary_search_by_key(&id.page, |(page, _)| *page);
-                at.is_ok_and(|at| self.trace.spec.page(id.page).sections[scope[at].1].sentences.contains(&id.index))
-            })
+            self.trace.spec[id.page].is_counted
+                && self.scope.as_ref().is_none_or(|scope| {
+                    let at = scope.binary_search_by_key(&id.page, |(page, _)| *page);
+                    at.is_ok_and(|at| self.trace.spec.page(id.page).sections[scope[at].1].sentences.contains(&id.index))
+                })
         };
         self.locator.likeliest(wanted, areas, &is_within)
     }

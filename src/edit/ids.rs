@@ -1,8 +1,9 @@
-//! Short, readable check ids: who, and what is demanded of them.
+//! Short, readable check ids: the spec's own number for a rule, or else who, and what is demanded of them.
 
 use rustc_hash::FxHashSet;
 
 use crate::{
+    rows::Subject,
     spec::{SentenceId, Spec},
     text::{
         actor,
@@ -17,10 +18,11 @@ const LONGEST_WORD: usize = 20;
 /// One id for each statement, all different, and none of them `taken`.
 pub(super) fn for_statements(
     spec: &Spec,
-    prefix: &str,
+    subject: &Subject,
     statements: &[SentenceId],
     taken: &FxHashSet<&str>,
 ) -> Vec<String> {
+    let prefix = subject.stem();
     let stems: Vec<String> = statements.iter().map(|&id| stem(spec, id)).collect();
     let mut seen = FxHashSet::default();
     let repeated: FxHashSet<&String> = stems.iter().filter(|&stem| !seen.insert(stem)).collect();
@@ -32,7 +34,12 @@ pub(super) fn for_statements(
         let page = page.map(|page| {
             meaningful(words::split(&words::normal(page))).take(2).map(|word| format!("{word}-")).collect::<String>()
         });
-        let base = format!("{prefix}-{}{stem}", page.unwrap_or_default());
+        let base = match (spec.number_of(id).map(as_id), subject) {
+            (Some(number), Subject::Topic(_)) => number,
+            // Each proposal counts from 1.
+            (Some(number), Subject::Proposal(..)) => format!("{prefix}-{number}"),
+            (None, _) => format!("{prefix}-{}{stem}", page.unwrap_or_default()),
+        };
         let mut name = base.clone();
         while used.contains_key(&name) || taken.contains(name.as_str()) {
             let last = used.entry(base.clone()).or_insert(1);
@@ -43,6 +50,10 @@ pub(super) fn for_statements(
         name
     };
     statements.iter().zip(&stems).map(name).collect()
+}
+
+fn as_id(number: &str) -> String {
+    number.to_lowercase().split_whitespace().collect::<Vec<_>>().join("-")
 }
 
 #[rustfmt::skip]

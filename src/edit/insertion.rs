@@ -53,8 +53,10 @@ pub(super) fn insert(file: &RequirementFile, row: &NewRow) -> Option<String> {
     let added = [ends_line, &added].concat().replace('\n', if text.contains("\r\n") { "\r\n" } else { "\n" });
     let new = [&text[..span.start], &added, &text[span.end..]].concat();
 
-    let (reread, spec_url) =
-        (rows::yaml::parse(&file.path, Source::new(source.name.clone(), new)).0?, rows::value(&file.spec_url));
+    let (reread, spec_url) = (
+        rows::yaml::parse(&file.path, Source::new(source.name.clone(), new), &file.conventions).0?,
+        rows::value(&file.spec_url),
+    );
     let mut expected: Vec<_> = file.rows.iter().map(|each| meaning(each, spec_url)).collect();
     expected.insert(at, [Some(row.text), Some(row.url), Some(row.check), None, None]);
     let is_as_meant = reread.rows.iter().map(|each| meaning(each, spec_url)).eq(expected);

@@ -86,7 +86,7 @@ fn attempt(
     }
     text.push_str(&source.text[copied..]);
 
-    let reread = rows::yaml::parse(&file.path, Source::new(source.name.clone(), text)).0?;
+    let reread = rows::yaml::parse(&file.path, Source::new(source.name.clone(), text), &file.conventions).0?;
     let is_as_meant =
         reread.rows.iter().map(|row| meaning(row, spec_url)).eq(expected) && rows::value(&reread.spec_url) == spec_url;
     is_as_meant.then_some(reread.source.text)

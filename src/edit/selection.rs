@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    conventions::{PROPOSAL, PROPOSALS_FOLDER},
+    conventions::Conventions,
     error::{Error, Result},
     ids::ProposalId,
     rows::Subject,
@@ -23,8 +23,10 @@ pub(crate) struct Selection<'a> {
 pub(crate) fn choose(selection: &Selection, spec: &Spec) -> Result<(String, Vec<SentenceId>)> {
     let (since, old) = selection.since.unzip();
     let scope = match (&selection.url, old, &selection.subject) {
-        (Some(url), ..) => Some(spec.sections_under(url)?),
-        (None, None, Subject::Proposal(sep)) => Some(vec![specification_of(*sep, spec)?]),
+        (Some(url), ..) => {
+            Some(spec.sections_under(url)?.into_iter().filter(|&(page, _)| spec[page].is_counted).collect())
+        }
+        (None, None, Subject::Proposal(sep, _)) => Some(vec![specification_of(*sep, spec)?]),
         (None, None, Subject::Topic(name)) => {
             return Err(Error::CannotRun(format!(
                 "name the rules of the topic `{name}` with `--spec-url`, `--spec-path` or `--since`"
@@ -33,7 +35,7 @@ pub(crate) fn choose(selection: &Selection, spec: &Spec) -> Result<(String, Vec<
         (None, Some(_), _) => None,
     };
     let sections = || scope.iter().flatten().copied();
-    let in_scope = sections().flat_map(|(page, section)| Statement::all_in(spec, page, section));
+    let in_scope = sections().flat_map(|(page, section)| Statement::written_in(spec, page, section));
     let in_scope = scope.as_ref().map(|_| in_scope.filter(|each| each.level.needs_row()).map(|each| each.id));
     let gained =
         old.map(|old| impact::gained_statements(old, spec, sections().map(|(page, _)| spec[page].area))).transpose()?;
@@ -50,7 +52,8 @@ pub(crate) fn choose(selection: &Selection, spec: &Spec) -> Result<(String, Vec<
             (scope, None) => {
                 let url = scope.map(|(page, section)| spec.section_url(page, section)).unwrap_or_default();
                 format!(
-                    "there is no MUST or SHOULD in {url}; try `--since REV` for what the {PROPOSAL} changed in the spec"
+                    "there is no MUST or SHOULD in {url}; try `--since REV` for what the {} changed in the spec",
+                    selection.subject.kind()
                 )
             }
         };
@@ -63,12 +66,13 @@ pub(crate) fn choose(selection: &Selection, spec: &Spec) -> Result<(String, Vec<
 /// A SEP with no Specification section states its rules throughout.
 fn specification_of(sep: ProposalId, spec: &Spec) -> Result<(PageId, usize)> {
     let Some(proposal) = spec.proposals.get(&sep) else {
+        let Conventions { folder, prefix, .. } = &*spec.conventions;
         return Err(Error::CannotRun(format!(
-            "the spec has no {PROPOSALS_FOLDER}/{sep}-*.md; name the rules with `--since`, `--spec-url` or `--spec-path`"
+            "the spec has no {folder}/{sep}-*.md or {prefix}{sep}.md; name the rules with `--since`, `--spec-url` or `--spec-path`"
         )));
     };
     let page = spec.read(proposal.file)?;
     let has_rules =
-        |&section: &usize| Statement::all_in(spec, page, section).any(|statement| statement.level.needs_row());
+        |&section: &usize| Statement::written_in(spec, page, section).any(|statement| statement.level.needs_row());
     Ok((page, gate::specification_section(spec, page).filter(has_rules).unwrap_or(0)))
 }

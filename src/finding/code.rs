@@ -35,7 +35,7 @@ codes! {
     InvalidValue "invalid-value" Error "A value cannot be read as the type that its key needs.";
     CheckAndExcluded "check-and-excluded" Error "A row is both a check and an exclusion.";
     MissingReason "missing-reason" Error "An exclusion gives no reason.";
-    DuplicateFile "duplicate-file" Error "Two files describe one SEP or topic.";
+    DuplicateFile "duplicate-file" Error "Two files describe one proposal or topic.";
     InvalidSpec "invalid-spec" Error "A page of the spec is broken, or its docs.json or mkdocs.yml is.";
     InvalidResults "invalid-results" Error "A results file or baseline is not valid.";
     InvalidSet "invalid-set" Error "A requirement set is not valid.";
@@ -55,16 +55,16 @@ codes! {
     MissingText "missing-text" Warning "A row quotes nothing.";
     MissingUrl "missing-url" Warning "A row links nowhere.";
     DuplicateCheck "duplicate-check" Warning "Two rows have one id and one sentence.";
-    SepMismatch "sep-mismatch" Warning "The sep key differs from the file's name.";
+    SepMismatch "sep-mismatch" Warning "The number that a file states differs from that in its name.";
     SkippedFile "skipped-file" Warning "A file or link in an input folder was not read.";
     Todo "todo" Warning "A row still holds a TODO.";
     NearMissId "near-miss-id" Warning "No result has a declared id, while one has a nearly equal id.";
-    UnusedPattern "unused-pattern" Warning "A tests pattern matches no test, or names no declared check.";
+    UnusedPattern "unused-pattern" Warning "A pattern matches no test, page or source file, or names no declared check.";
     UnknownRevision "unknown-revision" Warning "An implementation claims a revision that neither the spec nor a requirement set has.";
     EmptyScenario "empty-scenario" Warning "A scenario's folder holds no result.";
     StaleBaseline "stale-baseline" Warning "An expected failure passes.";
     IssueInReason "issue-in-reason" Note "An exclusion names its tracking issue only in its reason.";
-    ForeignId "foreign-id" Note "A check id carries another SEP's number.";
+    ForeignId "foreign-id" Note "A check id carries another proposal's number.";
     LevelMismatch "level-mismatch" Note "A MUST's check only warns, or a SHOULD's check fails.";
     DeadReference "dead-reference" Note "A check's specReferences link leads nowhere.";
     UnwrittenCheck "unwritten-check" Note "No source file has a declared id, and no run emits it.";

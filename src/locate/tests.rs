@@ -12,7 +12,7 @@ fn locate(pages: &[(&str, &str)], text: &str) -> (Location, Vec<String>) {
     let mut files = Overlay::default();
     pages.iter().for_each(|(name, page)| files.insert(format!("spec/{name}"), *page));
     let mapping = Mapping { url: "https://spec.example".to_owned(), folder: "spec".into() };
-    let (spec, _) = Spec::open([(&mapping, &files as &dyn Files)], &Memo::default()).unwrap();
+    let (spec, _) = Spec::open([(&mapping, &files as &dyn Files)], &Default::default(), &Memo::default()).unwrap();
     let location = Locator::new(&spec).locate(Query {
         text,
         target: spec.resolve("https://spec.example/a.md#cited").unwrap(),

@@ -4,7 +4,6 @@ use std::{path::Path, sync::Arc};
 
 use super::{Loaded, Project, config::Theme, history, progress::Stage, trend::History};
 use crate::{
-    conventions::{self, PREFIX},
     edit::plan::Plan,
     error::{Error, Result},
     io::{self, Disk, FileKind, Files, Search, staging::Staging, write},
@@ -38,7 +37,8 @@ impl Project {
     pub(crate) fn build(&self, files: &dyn Files, locks: bool) -> Result<Built> {
         let config = &self.config;
         let history = History::start(config.switches.history.then(|| config.manifest_path()));
-        let loaded = self.load(files)?.whole()?;
+        let mut loaded = self.load(files)?.whole()?;
+        loaded.trace.take_in_whole_spec()?;
         let trace = &loaded.trace;
         let compose = || {
             let source = config.source.as_deref().or_else(|| trace.implementations.first()?.source.as_deref());
@@ -101,7 +101,7 @@ impl Built {
         let without: Vec<&str> =
             trace.implementations.iter().filter(|each| !each.has_results).map(|each| each.name.as_str()).collect();
         let has_prefixed_ids =
-            || trace.implementations[0].evidence.keys().any(|id| conventions::proposal_of_check(id).is_some());
+            || trace.implementations[0].evidence.keys().any(|id| trace.conventions().proposal_of_check(id).is_some());
         let problem = if switches.allow_empty {
             return Ok(());
         } else if trace.implementations.is_empty() {
@@ -109,7 +109,7 @@ impl Built {
         } else if !without.is_empty() {
             format!("there are no results for {}", text::list(&without, 10))
         } else if switches.compat && !has_prefixed_ids() {
-            format!("no result has an id that begins `{PREFIX}N-`")
+            format!("no result has an id that begins `{}N-`", trace.conventions().prefix)
         } else {
             return Ok(());
         };
@@ -134,7 +134,7 @@ impl Built {
         }
         let loss = match Manifest::parse("", &bytes) {
             Ok(old) if !has_files && !old.rows().is_empty() && !self.loaded.config.switches.allow_empty => {
-                "has rows, and the seps folder has no requirement file; check `--seps`, or pass `--allow-empty`"
+                "has rows, and the folder has no requirement file; check `--seps`, or pass `--allow-empty`"
             }
             Ok(old) if (trace.spec.is_empty() || has_files) && old.has_verified_quotes() => {
                 "holds verified quotes, and this build checked none; pass the `--spec [URL=]DIR` that the rows cite, or write elsewhere with `--manifest`"

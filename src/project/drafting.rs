@@ -27,8 +27,11 @@ impl Project {
     pub(crate) fn draft(&self, files: &dyn Files, request: Request, tell: &dyn Fn(&str)) -> Result<(PathBuf, usize)> {
         self.config.require_spec()?;
         let (folder, subject) = (&self.config.seps, request.subject);
-        let (existing, findings) =
-            if files.is_folder(folder) { rows::read_folder(files, folder, &self.rows)? } else { Default::default() };
+        let (existing, findings) = if files.is_folder(folder) {
+            rows::read_folder(files, folder, &self.config.conventions, &self.rows)?
+        } else {
+            Default::default()
+        };
         let (own, others): (Vec<_>, Vec<_>) = existing.iter().partition(|file| file.subject == subject);
         // A file with errors is among the findings alone.
         let broken = findings.iter().map(|finding| PathBuf::from(&finding.place.file));
@@ -59,7 +62,7 @@ impl Project {
         write::file(&path, draft::file(&spec, &selection.subject, &spec_url, &statements, &taken).as_bytes())?;
         let schema = folder.join(draft::SCHEMA_FILE);
         if !files.exists(&schema) {
-            write::file(&schema, rows::yaml::SCHEMA.as_bytes())?;
+            write::file(&schema, rows::yaml::for_editors(&self.config.conventions).as_bytes())?;
         }
         Ok((path, statements.len()))
     }

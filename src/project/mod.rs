@@ -101,7 +101,7 @@ impl Project {
         let unread = findings.clone();
         let lock = lock.map_err(|error| findings.push(error)).unwrap_or_default();
         let (spec, of_spec) = match spec {
-            Err(Error::Input(errors)) => (Spec::default(), errors),
+            Err(Error::Input(errors)) => (Spec::without_pages(&self.config.conventions), errors),
             spec => spec?,
         };
         let (suite, of_results) = suite?;
@@ -118,7 +118,11 @@ impl Project {
 
     fn rows(&self, files: &dyn Files) -> Result<(Vec<Arc<RequirementFile>>, Vec<Finding>)> {
         let is_absent = self.config.needs_no_rows && !files.exists(&self.config.seps);
-        if is_absent { Ok(Default::default()) } else { rows::read_folder(files, &self.config.seps, &self.rows) }
+        if is_absent {
+            Ok(Default::default())
+        } else {
+            rows::read_folder(files, &self.config.seps, &self.config.conventions, &self.rows)
+        }
     }
 
     fn lock(&self, files: &dyn Files) -> Result<Arc<Lock>, Finding> {
@@ -129,7 +133,9 @@ impl Project {
     }
 
     fn spec(&self, files: &dyn Files) -> Result<(Spec, Vec<Finding>)> {
-        let opened = Spec::open(self.config.spec.iter().map(|mapping| (mapping, files)), &self.pages)?;
+        let mappings = self.config.spec.iter().map(|mapping| (mapping, files));
+        let mut opened = Spec::open(mappings, &self.config.conventions, &self.pages)?;
+        opened.1.extend(opened.0.count_by(&self.config.counting));
         match opened.0.empty_mapping() {
             Some(at) => Err(Error::cannot(
                 "read the spec in",

@@ -95,7 +95,10 @@ impl Project {
         };
         let sources = revisions.iter().map(|revision| revision.as_ref().map_or(files, |at| at as &dyn Files));
         let today = self.config.spec.iter().map(|mapping| (mapping, files));
-        let (spec, findings) = Spec::open_older(mappings.iter().zip(sources).zip(today), &self.pages)?;
+        let (mut spec, findings) =
+            Spec::open_older(mappings.iter().zip(sources).zip(today), &self.config.conventions, &self.pages)?;
+        // A pattern may be for a page that came later.
+        spec.count_by(&self.config.counting);
         // Another folder may be new, but without the first one every rule would seem so.
         if spec.empty_mapping() == Some(0) {
             usable(((), findings))?;

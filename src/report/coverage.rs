@@ -22,6 +22,9 @@ pub(crate) struct Record {
     /// What `fix --at` takes.
     id: String,
     url: String,
+    /// The spec's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    number: Option<String>,
     /// None for a sentence without a keyword, which only `find` lists.
     level: Option<Level>,
     text: String,
@@ -36,6 +39,7 @@ impl Record {
         Self {
             id: spec.name_of(id),
             url: spec.url_of(id),
+            number: spec.number_of(id).map(str::to_owned),
             level: spec[id].level,
             text: spec.page(id.page).statement_text(id.index),
             state: trace.state_of(id),
@@ -112,7 +116,10 @@ fn entry(record: Record) -> Bullet {
         State::Uncovered => (Tone::Doubtful, record.state.name()),
         State::Unverified | State::Untested | State::Excluded | State::Retired => (Tone::Faint, record.state.name()),
     };
-    let line = Line::new(tone, format!("{state:<9}")).text(format!(" {:<6} {}", record.level_name(), record.text));
+    let number = record.number.as_ref().filter(|&number| !record.text.contains(number));
+    let line = Line::new(tone, format!("{state:<9}")).text(format!(" {:<6} ", record.level_name()));
+    let line =
+        number.into_iter().fold(line, |line, number| line.toned(Tone::Strong, number).text(": ")).text(&record.text);
     let rows = (!record.rows.is_empty()).then(|| Line::from(" ".repeat(13)).code(record.rows.join(", ")));
     Bullet { line, details: rows.into_iter().collect() }
 }

@@ -7,10 +7,8 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::{
-    conventions::PROPOSAL,
     ids::ProposalId,
     results::Verdict,
-    rows::Subject,
     trace::{
         Check, FileId, Trace, TracedRow,
         coverage::{Corpus, Tally},
@@ -61,16 +59,16 @@ pub(crate) enum NoFile {
 impl Figures {
     pub(crate) fn new(trace: &Trace, policy: &Policy) -> Self {
         let gate = |file: FileId| {
-            let (sep, reference) = (trace[file].subject.proposal()?, trace.implementations.first());
-            Some((file, gate::evaluate(trace, &gate::Request { sep, policy, reference, gained: None })))
+            let (subject, reference) = (&trace[file].subject, trace.implementations.first());
+            let request = gate::Request { subject, policy, reference, gained: None };
+            subject.proposal().map(|_| (file, gate::evaluate(trace, &request)))
         };
         let gates: FxHashMap<FileId, Gate> = trace.par_files().filter_map(gate).collect();
-        let proposals =
-            trace.spec.proposals.iter().filter(|&(&sep, _)| trace.file_of(&Subject::Proposal(sep)).is_none());
+        let proposals = trace.spec.proposals.iter().filter(|&(&sep, _)| trace.file_of(&trace.proposal(sep)).is_none());
         let without_file: Vec<_> = proposals
-            .map(|(&sep, proposal)| match gate::exemption(trace, policy, sep) {
+            .map(|(&sep, proposal)| match gate::exemption(trace, policy, &trace.proposal(sep)) {
                 Some(_) => (sep, NoFile::Exempt),
-                None if proposal.is_final() => (sep, NoFile::Final),
+                None if proposal.is_final => (sep, NoFile::Final),
                 None => (sep, NoFile::NotStarted),
             })
             .collect();
@@ -91,12 +89,11 @@ impl Figures {
         }
     }
 
-    pub(crate) fn headlines(&self) -> [(String, Share); 3] {
-        [
-            ("Checks exercised".to_owned(), self.exercised),
-            ("Quotes confirmed".to_owned(), self.confirmed),
-            (format!("{PROPOSAL}s ready"), self.ready),
-        ]
+    pub(crate) fn headlines(&self, trace: &Trace) -> Vec<(String, Share)> {
+        let of_rows =
+            [("Checks exercised".to_owned(), self.exercised), ("Quotes confirmed".to_owned(), self.confirmed)];
+        let ready = trace.has_proposals().then(|| (format!("{}s ready", trace.conventions().proposal), self.ready));
+        of_rows.into_iter().chain(ready).collect()
     }
 }
 

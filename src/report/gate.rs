@@ -7,7 +7,6 @@ use super::{
     document::{Bullet, Document, Line, Tone},
 };
 use crate::{
-    conventions::{FINAL, PROPOSAL},
     ids::ProposalId,
     locate::QuoteState,
     rows::Subject,
@@ -30,15 +29,15 @@ pub(crate) fn outcome(gate: &Gate) -> &'static str {
     }
 }
 
-pub(crate) fn document(trace: &Trace, sep: ProposalId, gate: &Gate) -> Document {
+pub(crate) fn document(trace: &Trace, subject: &Subject, gate: &Gate) -> Document {
     let mut document = Document::default();
-    let subject = Subject::Proposal(sep);
-    document.title(heading(trace, &subject));
+    document.title(heading(trace, subject));
     document.list(gate.items.iter().map(|item| entry(trace, item)));
     let statements = gate.items.iter().flat_map(|item| &item.statements);
     document.section("Statements without a row", statements.map(|&statement| coverage::wanting_row(trace, statement)));
     let elsewhere = gate.elsewhere.iter().map(|&statement| coverage::wanting_row(trace, statement));
-    document.section(format!("Without a row in the {PROPOSAL}'s other sections, which does not block"), elsewhere);
+    document
+        .section(format!("Without a row in the {}'s other sections, which does not block", subject.kind()), elsewhere);
     let line = |&id, what: &dyn Fn(TracedRow) -> String| {
         Line::new(Tone::Code, trace.row(id).label()).text(format!(": {}", what(trace.row(id))))
     };
@@ -52,7 +51,10 @@ pub(crate) fn document(trace: &Trace, sep: ProposalId, gate: &Gate) -> Document 
     );
     document.paragraph(match (&gate.exemption, gate.is_met()) {
         (Some(why), _) => Line::new(Tone::Strong, format!("{subject} is exempt")).text(": ").advice(why).text("."),
-        (None, true) => Line::new(Tone::Good, format!("The gate is met: {subject} may go {FINAL}.")),
+        (None, true) if subject.proposal().is_none() => Line::new(Tone::Good, "The gate is met."),
+        (None, true) => {
+            Line::new(Tone::Good, format!("The gate is met: {subject} may go {}.", trace.conventions().final_status))
+        }
         (None, false) => Line::new(Tone::Bad, "The gate is not met."),
     });
     document
@@ -75,7 +77,10 @@ fn entry(trace: &Trace, item: &Item) -> Bullet {
 /// `schema/gate.schema.json` describes this.
 #[derive(Serialize)]
 struct GateJson<'a> {
-    sep: ProposalId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sep: Option<ProposalId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    topic: Option<String>,
     title: Option<&'a str>,
     outcome: &'static str,
     exemption: Option<&'a str>,
@@ -110,7 +115,7 @@ struct DriftJson<'a> {
     standing: Standing,
 }
 
-pub(crate) fn json<'a>(trace: &'a Trace, sep: ProposalId, gate: &'a Gate) -> impl Serialize {
+pub(crate) fn json<'a>(trace: &'a Trace, subject: &Subject, gate: &'a Gate) -> impl Serialize {
     let item = |item: &'a Item| ItemJson {
         item: item.key,
         title: item.title,
@@ -122,8 +127,9 @@ pub(crate) fn json<'a>(trace: &'a Trace, sep: ProposalId, gate: &'a Gate) -> imp
     };
     let drift = gate.drift.iter().map(|&id| trace.row(id));
     GateJson {
-        sep,
-        title: trace.title_of(&Subject::Proposal(sep)),
+        sep: subject.proposal(),
+        topic: subject.proposal().is_none().then(|| subject.to_string()),
+        title: trace.title_of(subject),
         outcome: outcome(gate),
         exemption: gate.exemption.as_deref(),
         items: gate.items.iter().map(item).collect(),

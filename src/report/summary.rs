@@ -55,8 +55,11 @@ pub(crate) fn document(trace: &Trace, figures: &Figures) -> Document {
         count(checks, "check")
     ));
 
-    let mut table: Vec<Vec<Line>> =
-        figures.headlines().map(|(label, share)| vec![label.into(), Line::new(Tone::Strong, share)]).into();
+    let mut table: Vec<Vec<Line>> = figures
+        .headlines(trace)
+        .into_iter()
+        .map(|(label, share)| vec![label.into(), Line::new(Tone::Strong, share)])
+        .collect();
     let having = |standing: Standing| trace.rows().filter(|row| row.standing() == standing).count();
     let quotes = Standing::ALL[1..]
         .iter()

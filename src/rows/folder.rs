@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::{RequirementFile, lint, yaml};
 use crate::{
+    conventions::Conventions,
     error::{Error, Result},
     finding::{Code, Finding},
     io::{FileKind, Files, Search, paths},
@@ -20,6 +21,7 @@ pub(crate) type Parsed = (Option<Arc<RequirementFile>>, Vec<Finding>);
 pub(crate) fn read_folder(
     files: &dyn Files,
     folder: &Path,
+    conventions: &Arc<Conventions>,
     memo: &Memo<Parsed>,
 ) -> Result<(Vec<Arc<RequirementFile>>, Vec<Finding>)> {
     if !files.is_folder(folder) {
@@ -29,7 +31,8 @@ pub(crate) fn read_folder(
     // The files are the user's own, so a link among them may lead anywhere in the folder above.
     let above = folder.join("..");
     let listed: Vec<_> = files.files_under(Search { root: folder, boundary: &above, wanted }).collect();
-    let read = |path: Result<std::path::PathBuf, Finding>| read_file(files, folder, &path.map_err(unread)?, memo);
+    let read =
+        |path: Result<std::path::PathBuf, Finding>| read_file(files, folder, &path.map_err(unread)?, conventions, memo);
     let parsed = listed.into_par_iter().map(|path| read(path).unwrap_or_else(|finding| (None, vec![finding])));
     let (all, findings): (Vec<_>, Vec<_>) = parsed.unzip();
 
@@ -51,7 +54,13 @@ fn unread(finding: Finding) -> Finding {
     if is_hidden || !is_file { finding } else { Finding::new(Code::UnreadableFile, *finding.place, finding.message) }
 }
 
-fn read_file(files: &dyn Files, folder: &Path, path: &Path, memo: &Memo<Parsed>) -> Result<Parsed, Finding> {
+fn read_file(
+    files: &dyn Files,
+    folder: &Path,
+    path: &Path,
+    conventions: &Arc<Conventions>,
+    memo: &Memo<Parsed>,
+) -> Result<Parsed, Finding> {
     let skipped =
         |why: &str| Finding::new(Code::SkippedFile, Place::file(files.name(path)), format!("not read: {why}"));
     let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -61,8 +70,8 @@ fn read_file(files: &dyn Files, folder: &Path, path: &Path, memo: &Memo<Parsed>)
         return Err(skipped("the file is hidden, or its name does not end in .yaml"));
     }
     let source = files.read_source(path)?;
-    let parsed = memo.get_or(Digest::of([&source.name, &source.text]), || {
-        let (file, mut findings) = yaml::parse(path, source);
+    let parsed = memo.get_or(Digest::of([&source.name, &source.text, &format!("{conventions:?}")]), || {
+        let (file, mut findings) = yaml::parse(path, source, conventions);
         findings.extend(file.iter().flat_map(lint::within_file));
         (file.map(Arc::new), findings)
     });

@@ -6,7 +6,6 @@ use indexmap::IndexMap;
 
 use super::{Field, RequirementFile, Role, Row, Subject};
 use crate::{
-    conventions::{self, PROPOSAL},
     finding::{Code, Finding},
     source::Place,
     text,
@@ -32,15 +31,16 @@ pub(super) fn within_file(file: &RequirementFile) -> Vec<Finding> {
         if let Some(span) = row.todo() {
             report(Code::Todo, span, "a TODO is left over", "finish the row, or remove it");
         }
-        if let (Subject::Proposal(own), Some(check)) = (&file.subject, row.check_field())
-            && let Some(other) = conventions::proposal_of_check(&check.value).filter(|number| number != own)
+        if let (Subject::Proposal(own, conventions), Some(check)) = (&file.subject, row.check_field())
+            && let Some(other) = conventions.proposal_of_check(&check.value).filter(|number| number != own)
         {
-            let message = format!("the id carries the number of {PROPOSAL}-{other}, in the file of {PROPOSAL}-{own}");
+            let kind = &conventions.proposal;
+            let message = format!("the id carries the number of {kind}-{other}, in the file of {kind}-{own}");
             report(
                 Code::ForeignId,
                 &check.span,
                 &message,
-                &format!("nothing to do if the two {PROPOSAL}s share this check"),
+                &format!("nothing to do if the two {kind}s share this check"),
             );
         }
     }

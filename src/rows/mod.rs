@@ -6,12 +6,12 @@ pub(crate) mod lock;
 pub(crate) mod names;
 pub(crate) mod yaml;
 
-use std::{fmt, ops::Range, path::PathBuf};
+use std::{fmt, ops::Range, path::PathBuf, sync::Arc};
 
 pub(crate) use folder::{Parsed, read_folder};
 
 use crate::{
-    conventions::{self, PREFIX, PROPOSAL},
+    conventions::Conventions,
     ids::{CheckId, ProposalId},
     revision::Revision,
     source::{Place, Source},
@@ -20,20 +20,21 @@ use crate::{
 /// What a file's rules belong to.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Subject {
-    Proposal(ProposalId),
+    Proposal(ProposalId, Arc<Conventions>),
     Topic(String),
 }
 
 impl Subject {
     /// A proposal's number, or else a topic.
-    pub(crate) fn named(name: &str) -> Self {
-        conventions::proposal_named(name).map_or_else(|| Self::Topic(name.trim().to_owned()), Self::Proposal)
+    pub(crate) fn named(name: &str, conventions: &Arc<Conventions>) -> Self {
+        let proposal = conventions.proposal_named(name).map(|number| Self::Proposal(number, conventions.clone()));
+        proposal.unwrap_or_else(|| Self::Topic(name.trim().to_owned()))
     }
 
     /// What its file's name and its ids start with.
     pub(crate) fn stem(&self) -> String {
         let name = match self {
-            Self::Proposal(number) => return format!("{PREFIX}{number}"),
+            Self::Proposal(number, conventions) => return format!("{}{number}", conventions.prefix),
             Self::Topic(name) => name.to_lowercase(),
         };
         let words: Vec<&str> = name.split(|gap: char| !gap.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
@@ -44,15 +45,20 @@ impl Subject {
         format!("{}.yaml", self.stem())
     }
 
+    /// "SEP" or "topic".
+    pub(crate) fn kind(&self) -> &str {
+        if let Self::Proposal(_, conventions) = self { &conventions.proposal } else { "topic" }
+    }
+
     pub(crate) fn proposal(&self) -> Option<ProposalId> {
-        if let Self::Proposal(number) = self { Some(*number) } else { None }
+        if let Self::Proposal(number, _) = self { Some(*number) } else { None }
     }
 }
 
 impl fmt::Display for Subject {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Proposal(number) => write!(formatter, "{PROPOSAL}-{number}"),
+            Self::Proposal(number, conventions) => write!(formatter, "{}-{number}", conventions.proposal),
             Self::Topic(name) => formatter.write_str(name),
         }
     }
@@ -63,6 +69,8 @@ pub(crate) struct RequirementFile {
     pub(crate) path: PathBuf,
     pub(crate) source: Source,
     pub(crate) subject: Subject,
+    /// Those that it was read by.
+    pub(crate) conventions: Arc<Conventions>,
     pub(crate) spec_url: Option<Field>,
     pub(crate) rows: Vec<Row>,
     /// An unknown key at its top that holds a list, which may be its rows under a misspelt name.

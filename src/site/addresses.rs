@@ -56,7 +56,7 @@ impl Addresses {
     pub(super) fn new(trace: &Trace) -> Self {
         let mut topics = Names::default();
         let mut subject = |file: &crate::rows::RequirementFile| match &file.subject {
-            Subject::Proposal(number) => format!("sep/{number}"),
+            Subject::Proposal(number, _) => format!("sep/{number}"),
             Subject::Topic(name) => format!("topic/{}", topics.take(name)),
         };
         let anchors = |file: &crate::rows::RequirementFile| {

@@ -9,7 +9,7 @@ use super::{
     subject,
 };
 use crate::{
-    conventions::{FINAL, PROPOSAL},
+    conventions::Conventions,
     error::Result,
     ids::ProposalId,
     report::{
@@ -33,7 +33,7 @@ pub(super) fn write(site: &Site) -> Result<()> {
         context! { label, share => Serde(share), meter => Value::from_safe_string(meter) }
     };
     let shared = context! {
-        figures => site.content.figures.headlines().into_iter().map(headline).collect::<Value>(),
+        figures => site.content.figures.headlines(trace).into_iter().map(headline).collect::<Value>(),
         concerns => concerns(site).into_iter().take(MOST_CONCERNS).collect::<Value>(),
         implementations => columns.clone().map(|at| implementation::figures(site, at, trace.rows())).collect::<Value>(),
         more_implementations => trace.implementations.len() - columns.len(),
@@ -104,6 +104,7 @@ fn concerns(site: &Site) -> Vec<Value> {
 
 fn without_file(site: &Site, wanted: NoFile) -> Value {
     let spec = &site.trace.spec;
+    let Conventions { proposal: kind, final_status, .. } = &*spec.conventions;
     let seps: Vec<ProposalId> =
         site.content.figures.without_file.iter().filter(|(_, why)| *why == wanted).map(|(sep, _)| *sep).collect();
     let entry = |sep: &ProposalId| {
@@ -112,14 +113,14 @@ fn without_file(site: &Site, wanted: NoFile) -> Value {
     };
     let (label, meaning) = match wanted {
         NoFile::NotStarted => {
-            ("Not started".to_owned(), format!("These need a requirement file before they go {FINAL}."))
+            ("Not started".to_owned(), format!("These need a requirement file before they go {final_status}."))
         }
         NoFile::Final => (
-            format!("{FINAL}, no file"),
-            format!("The rule does not reach back to these, so they are outside “{PROPOSAL}s ready”."),
+            format!("{final_status}, no file"),
+            format!("The rule does not reach back to these, so they are outside “{kind}s ready”."),
         ),
         NoFile::Exempt => {
-            ("Exempt".to_owned(), format!("Process and Informational {PROPOSAL}s, and those that the config exempts."))
+            ("Exempt".to_owned(), format!("Process and Informational {kind}s, and those that the config exempts."))
         }
     };
     context! { label, meaning, total => seps.len(), seps => seps.iter().rev().take(MOST_WITHOUT_FILE).map(entry).collect::<Value>() }

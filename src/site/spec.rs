@@ -7,7 +7,6 @@ use rayon::prelude::*;
 
 use super::{Site, html, pager::Paged, prose};
 use crate::{
-    conventions::PROPOSAL,
     error::Result,
     report::coverage::with_row,
     spec::{self, Area, AreaKind, PageId, Statement},
@@ -29,7 +28,7 @@ pub(super) fn write_pages(site: &Site) -> Result<()> {
         let tally = trace.tally(Statement::all_on(spec, id));
         let values = context! {
             title => spec.title(id),
-            area => area_name(spec.area_of(id)),
+            area => area_name(spec.area_of(id), &spec.conventions.proposal),
             live => &spec[id].url,
             share => Serde(with_row(&tally)),
             states => State::OF_STATEMENTS.into_iter().map(|state| Serde((state.name(), tally.of(state)))).collect::<Value>(),
@@ -42,11 +41,11 @@ pub(super) fn write_pages(site: &Site) -> Result<()> {
     })
 }
 
-fn area_name(area: &Area) -> String {
+fn area_name(area: &Area, proposal: &str) -> String {
     match &area.kind {
         AreaKind::Revision(name) if name.is_draft() => "The draft".to_owned(),
         AreaKind::Revision(name) => format!("Revision {name}"),
-        AreaKind::Proposal(_) => format!("{PROPOSAL}s"),
+        AreaKind::Proposal(_) => format!("{proposal}s"),
         AreaKind::Document => "Documents".to_owned(),
         AreaKind::Folder => "Pages".to_owned(),
         AreaKind::Aside => "Other pages".to_owned(),
@@ -89,7 +88,7 @@ pub(super) fn write_index(site: &Site) -> Result<()> {
         let path = route.strip_prefix(&spec.area_of(page).route).unwrap_or(route).trim_start_matches('/');
         context! { title => spec.title(page), path, href => site.addresses.spec_page(page.file()), ..figures(trace.tally(Statement::all_on(spec, page))) }
     };
-    let name = |page: &PageId| area_name(spec.area_of(*page));
+    let name = |page: &PageId| area_name(spec.area_of(*page), &spec.conventions.proposal);
     let group = |pages: &[PageId]| {
         context! { name => name(&pages[0]), pages => pages.iter().map(line).collect::<Value>(), ..figures(trace.tally(trace.statements_on(pages))) }
     };

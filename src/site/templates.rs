@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 
 use super::{Content, html};
 use crate::{
-    conventions::{FINAL, PROPOSAL},
     error::{Error, Result},
     finding::{Code, Finding},
     io::paths,
@@ -76,8 +75,8 @@ pub(super) fn environment(content: &Content) -> Result<Environment<'static>> {
     let site = context! {
             title => look.title.as_deref().unwrap_or("Requirement coverage"),
             notice => look.notice.as_deref(),
-    proposal => PROPOSAL,
-    final => FINAL,
+    proposal => &content.trace.conventions().proposal,
+    final => &content.trace.conventions().final_status,
             has_stylesheet => look.stylesheet.is_some(),
             has_spec => !content.trace.spec.is_empty(),
         };

@@ -2,6 +2,7 @@
 
 mod anchors;
 mod content;
+mod counting;
 mod folder;
 mod forms;
 mod ietf;
@@ -9,6 +10,7 @@ mod link;
 mod mkdocs;
 mod mount;
 mod normative;
+mod numbers;
 pub(crate) mod page;
 mod parse;
 mod proposal;
@@ -27,6 +29,7 @@ use std::{
 };
 
 pub(crate) use content::Content;
+pub(crate) use counting::{Counting, PagePattern};
 use folder::Folder;
 pub(crate) use link::{Link, Target, is_web_url, page_url, with_anchor};
 use mount::Mount;
@@ -39,6 +42,7 @@ pub(crate) use statements::Statement;
 use syntax::Syntax;
 
 use crate::{
+    conventions::Conventions,
     error::Result,
     finding::{self, Finding},
     ids::ProposalId,
@@ -70,6 +74,7 @@ type Mapped<'a> = (&'a Mapping, &'a dyn Files);
 /// Every mapped folder, as one site.
 #[derive(Default)]
 pub(crate) struct Spec {
+    pub(crate) conventions: Arc<Conventions>,
     mounts: Vec<Mount>,
     /// Those of one area stand together, ordered by route.
     files: Vec<PageFile>,
@@ -81,6 +86,11 @@ pub(crate) struct PageFile {
     mount: usize,
     /// What messages call it.
     pub(crate) name: String,
+    /// Where it is today, as the working directory reaches it, and where in that the mapped folder ends.
+    path: String,
+    folder_end: usize,
+    /// Whether its statements are counted and listed.
+    pub(crate) is_counted: bool,
     /// The file's path from the top of its site.
     source: String,
     syntax: Syntax,
@@ -180,22 +190,28 @@ impl Spec {
     /// Each mapping comes with the files that its folder is among. The findings are about files that were passed over.
     pub(crate) fn open<'a>(
         mappings: impl IntoIterator<Item = Mapped<'a>>,
+        conventions: &Arc<Conventions>,
         memo: &Memo<Content>,
     ) -> Result<(Self, Vec<Finding>)> {
-        Self::open_older(mappings.into_iter().map(|mapped| (mapped, mapped)), memo)
+        Self::open_older(mappings.into_iter().map(|mapped| (mapped, mapped)), conventions, memo)
     }
 
     /// The same for another state of each folder, which comes before today's. What lies above it is read from today's.
     pub(crate) fn open_older<'a>(
         mappings: impl IntoIterator<Item = (Mapped<'a>, Mapped<'a>)>,
+        conventions: &Arc<Conventions>,
         memo: &Memo<Content>,
     ) -> Result<(Self, Vec<Finding>)> {
-        let (mut spec, mut findings) = (Self::default(), Vec::new());
+        let (mut spec, mut findings) = (Self::without_pages(conventions), Vec::new());
         let folder = |(mapping, files): Mapped<'a>| Folder { files, path: &mapping.folder };
         for (mapped, today) in mappings {
             findings.extend(mount::add(&mut spec, &mapped.0.url, folder(mapped), folder(today), memo)?);
         }
         Ok((spec, findings))
+    }
+
+    pub(crate) fn without_pages(conventions: &Arc<Conventions>) -> Self {
+        Self { conventions: conventions.clone(), ..Self::default() }
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -3,6 +3,7 @@
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use rayon::prelude::*;
@@ -18,7 +19,7 @@ use super::{
     syntax::{Flavor, Syntax},
 };
 use crate::{
-    conventions::{self, DRAFT, PROPOSALS_FOLDER, REVISIONS_FOLDER},
+    conventions::{Conventions, DRAFT, REVISIONS_FOLDER},
     error::{Error, Result},
     finding::Finding,
     ids::ProposalId,
@@ -37,6 +38,7 @@ pub(super) struct Mount {
     /// With no final slash. For the whole web it is `https:/`, so that here too a slash and a path complete it.
     pub(super) url: String,
     pub(super) flavor: Flavor,
+    conventions: Arc<Conventions>,
     pub(super) redirects: Redirects,
     /// Every path that reaches a page.
     pub(super) files: FxHashMap<String, PageFileId>,
@@ -69,13 +71,14 @@ pub(super) fn add(
         if is_collection { Settings::default() } else { folder.settings(url, &paths, today)? };
     paths.retain(|path| Syntax::of(path, flavor).is_some());
 
-    let mut served = served_files(&paths, &docs);
+    let mut served = served_files(&paths, &docs, &spec.conventions);
     served.retain(|(_, address)| {
         excluded.as_ref().is_none_or(|files| !files.matched_path_or_any_parents(address, false).is_ignore())
     });
     let mut mount = Mount {
         url: if is_web { "https:/" } else { url.trim_end_matches('/') }.to_owned(),
         flavor,
+        conventions: spec.conventions.clone(),
         redirects,
         files: FxHashMap::default(),
         documents: FxHashMap::default(),
@@ -118,7 +121,11 @@ pub(super) fn add(
             proposals.push((number, PageFileId(first), path));
         }
         for ((path, address), content) in files.into_iter().zip(&mut contents) {
+            let whole = paths::display(&today.path.join(path));
             spec.files.push(PageFile {
+                folder_end: whole.len() - path.len(),
+                path: whole,
+                is_counted: true,
                 mount: spec.mounts.len(),
                 name: folder.name(path),
                 source: address.to_owned(),
@@ -137,13 +144,13 @@ pub(super) fn add(
 }
 
 /// Each file that is a page, with its address in the site.
-fn served_files<'a>(paths: &'a [String], docs: &str) -> Vec<(&'a str, &'a str)> {
+fn served_files<'a>(paths: &'a [String], docs: &str, conventions: &Conventions) -> Vec<(&'a str, &'a str)> {
     let mut served: Vec<_> = paths.iter().filter_map(|path| Some((path.as_str(), path.strip_prefix(docs)?))).collect();
     // The site's SEP pages are generated from `seps/`, so a proposal stands in for a page that is not there yet.
     let generated: FxHashSet<ProposalId> =
-        served.iter().filter_map(|(_, address)| conventions::proposal_of_page(address)).collect();
+        served.iter().filter_map(|(_, address)| conventions.proposal_of_page(address)).collect();
     let pending =
-        paths.iter().filter(|path| conventions::proposal_of_page(path).is_some_and(|n| !generated.contains(&n)));
+        paths.iter().filter(|path| conventions.proposal_of_page(path).is_some_and(|n| !generated.contains(&n)));
     served.extend(pending.map(|path| (path.as_str(), path.as_str())));
     served
 }
@@ -155,10 +162,11 @@ fn add_proposals(
     pages: Vec<(ProposalId, PageFileId, &str)>,
     paths: &[String],
 ) -> Vec<Finding> {
+    let conventions = spec.conventions.clone();
     let originals: FxHashMap<ProposalId, &str> =
-        paths.iter().filter_map(|path| Some((conventions::proposal_of_page(path)?, path.as_str()))).collect();
+        paths.iter().filter_map(|path| Some((conventions.proposal_of_page(path)?, path.as_str()))).collect();
     let read = |(number, file, path)| {
-        Ok((number, proposal::parse(&folder.read(originals.get(&number).unwrap_or(&path))?, file)))
+        Ok((number, proposal::parse(&folder.read(originals.get(&number).unwrap_or(&path))?, file, &conventions)))
     };
     let mut errors = Vec::new();
     for read in pages.into_par_iter().map(read).collect::<Vec<_>>() {
@@ -248,8 +256,8 @@ impl Mount {
     pub(super) fn area_of(&self, address: &str) -> (AreaKind, String) {
         if self.is_collection || Syntax::of(address, self.flavor) == Some(Syntax::Rfc) {
             (AreaKind::Document, self.document_at(address).unwrap_or_else(|| without_extension(address).to_owned()))
-        } else if let Some(number) = conventions::proposal_of_page(address) {
-            (AreaKind::Proposal(number), PROPOSALS_FOLDER.to_owned())
+        } else if let Some(number) = self.conventions.proposal_of_page(address) {
+            (AreaKind::Proposal(number), split_name(address).0.to_owned())
         } else if let Some((route, name)) = revision_of(address) {
             (AreaKind::Revision(name.into()), route.to_owned())
         } else if self.has_revisions {

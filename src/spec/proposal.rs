@@ -1,7 +1,7 @@
 //! A SEP's title, status and type, from the head of its file.
 
 use super::PageFileId;
-use crate::conventions::{EXEMPT_TYPES, FINAL, PROPOSAL};
+use crate::conventions::{Conventions, EXEMPT_TYPES};
 
 /// The fields stand right under the title.
 const HEAD_LINES: usize = 60;
@@ -12,19 +12,16 @@ pub(crate) struct Proposal {
     pub(crate) title: Option<String>,
     pub(crate) status: Option<String>,
     pub(crate) kind: Option<String>,
+    pub(crate) is_final: bool,
 }
 
 impl Proposal {
     pub(crate) fn is_exempt(&self) -> bool {
         self.kind.as_ref().is_some_and(|kind| EXEMPT_TYPES.contains(&&*kind.to_lowercase()))
     }
-
-    pub(crate) fn is_final(&self) -> bool {
-        self.status.as_ref().is_some_and(|status| status.eq_ignore_ascii_case(FINAL))
-    }
 }
 
-pub(super) fn parse(text: &str, file: PageFileId) -> Proposal {
+pub(super) fn parse(text: &str, file: PageFileId, conventions: &Conventions) -> Proposal {
     let head = || text.lines().take(HEAD_LINES);
     // `- **Status**: Final`, `Status: Final` and `| **Status** | Final |` alike.
     let field = |name: &str| {
@@ -34,13 +31,17 @@ pub(super) fn parse(text: &str, file: PageFileId) -> Proposal {
             (key.trim_end_matches(['*', ' ']).eq_ignore_ascii_case(name) && !value.is_empty()).then(|| value.to_owned())
         })
     };
-    let heading = head().find_map(|line| line.strip_prefix("# ")).map(str::to_owned).or_else(|| field("title"));
+    let heading = || head().find_map(|line| line.strip_prefix("# ")).map(str::to_owned);
+    let heading =
+        if text.starts_with("---") { field("title").or_else(heading) } else { heading().or_else(|| field("title")) };
     let title = heading.map(|heading| {
         let bare = heading
             .split_once(':')
-            .filter(|(label, _)| label.starts_with(PROPOSAL))
+            .filter(|(label, _)| label.starts_with(&conventions.proposal))
             .map_or(&*heading, |(_, rest)| rest);
         bare.trim().replace('`', "")
     });
-    Proposal { file, title, status: field("status"), kind: field("type") }
+    let status = field("status");
+    let is_final = status.as_ref().is_some_and(|status| status.eq_ignore_ascii_case(&conventions.final_status));
+    Proposal { file, title, status, kind: field("type"), is_final }
 }

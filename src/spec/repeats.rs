@@ -1,7 +1,7 @@
 //! Sentences that only say again what another says, and so are no statements of their own.
 
 use super::{PageId, SentenceId, Spec};
-use crate::conventions::{self, REFERENCE_PAGE};
+use crate::conventions::REFERENCE_PAGE;
 
 impl Spec {
     /// A generated reference, which repeats the prose, and its own comments for each type that inherits them.
@@ -18,7 +18,7 @@ impl Spec {
     pub(crate) fn is_proposal(&self, page: PageId) -> bool {
         let route = &self[page].route;
         let starts = std::iter::once(0).chain(route.match_indices('/').map(|(at, _)| at + 1));
-        starts.into_iter().any(|at| conventions::proposal_of_page(&route[at..]).is_some())
+        starts.into_iter().any(|at| self.conventions.proposal_of_page(&route[at..]).is_some())
     }
 
     /// Every sentence of its area with the same words under the same lead-ins, itself included.
@@ -38,7 +38,9 @@ impl Spec {
         if !self.is_reference(id.page) || self[id].level.is_none() {
             return id;
         }
-        let counts = |&other: &SentenceId| self[other].level.is_some() && !self.is_changelog(other.page);
+        let counts = |&other: &SentenceId| {
+            self[other].level.is_some() && self[other.page].is_counted && !self.is_changelog(other.page)
+        };
         self.copies_of(id).filter(counts).min_by_key(|other| self.is_reference(other.page)).unwrap_or(id)
     }
 }

@@ -27,8 +27,13 @@ impl Statement {
         Self::all_in(spec, page, 0)
     }
 
-    /// Those in a section and its subsections. A changelog has none, and a repeat in a reference is none.
+    /// Those in a section and its subsections, if its page counts.
     pub(crate) fn all_in(spec: &Spec, page: PageId, section: usize) -> impl Iterator<Item = Self> {
+        spec[page].is_counted.then(|| Self::written_in(spec, page, section)).into_iter().flatten()
+    }
+
+    /// The same on any page. A changelog has none, and a repeat in a reference is none.
+    pub(crate) fn written_in(spec: &Spec, page: PageId, section: usize) -> impl Iterator<Item = Self> {
         let (parsed, is_reference) = (spec.page(page), spec.is_reference(page));
         let sentences = if spec.is_changelog(page) { 0..0 } else { parsed.sections[section].sentences.clone() };
         let all = sentences.filter_map(move |index| {

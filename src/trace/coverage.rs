@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Standing, Trace, TracedRow};
 use crate::{
-    conventions::PROPOSAL,
+    error::Result,
     locate::Location,
     spec::{AreaKind, PageId, SentenceId, Spec, Statement},
     text::keyword,
@@ -120,6 +120,14 @@ impl TracedRow<'_> {
 }
 
 impl Trace {
+    /// While nothing quotes the spec, all of it is still to cover.
+    pub(crate) fn take_in_whole_spec(&mut self) -> Result<()> {
+        if self.rows().next().is_none() {
+            self.cited_pages = self.spec.read_all(self.spec.files().filter(|&file| self.spec[file].is_counted))?;
+        }
+        Ok(())
+    }
+
     pub(crate) fn state_of(&self, sentence: SentenceId) -> State {
         self.rows_on(sentence).map(TracedRow::state).min().unwrap_or(State::Uncovered)
     }
@@ -144,7 +152,7 @@ impl Trace {
                 AreaKind::Revision(name) => ((0, Some(Reverse(area)), None), name.to_string()),
                 AreaKind::Folder => ((1, None, None), "the spec".to_owned()),
                 AreaKind::Document => ((2, None, Some(area)), spec[page].name_in_route().to_owned()),
-                AreaKind::Proposal(_) => ((3, None, None), format!("the {PROPOSAL}s")),
+                AreaKind::Proposal(_) => ((3, None, None), format!("the {}s", spec.conventions.proposal)),
                 AreaKind::Aside => ((4, None, None), "other pages".to_owned()),
             };
             groups.entry(rank).or_insert(Corpus { name, pages: Vec::new() }).pages.push(page);

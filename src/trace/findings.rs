@@ -7,13 +7,12 @@ use rustc_hash::FxHashMap;
 
 use super::{Check, Drift, FileId, Standing, Trace, TracedRow, evidence::Implementation};
 use crate::{
-    conventions::proposal_of_check,
     finding::{AboutRow, Code, Finding, Repair, Severity},
     ids::ProposalId,
     io::paths,
     locate::QuoteState,
     revision::Revision,
-    rows::{self, Subject},
+    rows,
     source::Place,
     spec::{AreaKind, Link},
     text::{self, words},
@@ -106,7 +105,7 @@ fn searched(row: TracedRow) -> String {
     let area = row.location.target.area.map(|area| &row.trace.spec[area].kind);
     match area {
         Some(AreaKind::Revision(name)) => format!("revision {name}"),
-        Some(AreaKind::Proposal(number)) => Subject::Proposal(*number).to_string(),
+        Some(AreaKind::Proposal(number)) => row.trace.proposal(*number).to_string(),
         Some(AreaKind::Document) => row.location.target.route.clone(),
         _ => "the spec".to_owned(),
     }
@@ -174,8 +173,9 @@ fn unchecked(trace: &Trace, file: FileId) -> Vec<Finding> {
 /// Declared ids that no run emits, beside an undeclared one that differs by a slip of the pen or by its prefix.
 fn near_misses(trace: &Trace) -> Vec<Finding> {
     const SLIP: usize = 2;
+    let proposal_of_check = |id: &str| trace.conventions().proposal_of_check(id);
     let bare = |id: &str| {
-        let rest = proposal_of_check(id).and_then(|_| id.splitn(3, '-').nth(2)).unwrap_or(id);
+        let rest = trace.conventions().split_check(id).map_or(id, |(_, rest)| rest);
         rest.to_lowercase().replace('_', "-")
     };
     let mut by_sep: FxHashMap<Option<ProposalId>, Vec<&str>> = FxHashMap::default();

@@ -36,7 +36,7 @@ pub(crate) use standing::{Drift, Facts};
 
 use crate::{
     code::{Codebase, Spot},
-    conventions,
+    conventions::Conventions,
     error::{Error, Result},
     finding::Finding,
     ids::{CheckId, ProposalId},
@@ -62,7 +62,7 @@ pub struct Trace {
     pub(crate) code: Codebase,
     /// Where those ids are written in it.
     written: FxHashMap<CheckId, Spot>,
-    /// The revisions and pages that some row cites or stands in.
+    /// The revisions and pages that some row cites or stands in, if they count.
     pub(crate) cited_pages: Vec<PageId>,
     /// For each file, for each row.
     placements: Vec<Vec<Placement>>,
@@ -95,7 +95,8 @@ impl Trace {
         Suite { sets, submissions, code }: Suite,
     ) -> (Self, Vec<Finding>) {
         spec.adopt_form_of(files.iter().flat_map(|file| file.links()));
-        let placing::Placed { placements, cited_pages, errors } = placing::place(&files, &lock, &spec);
+        let placing::Placed { placements, mut cited_pages, errors } = placing::place(&files, &lock, &spec);
+        cited_pages.retain(|&page| spec[page].is_counted);
         let declared =
             test_names::Declared::new(files.iter().flat_map(|file| &file.rows).filter_map(|row| row.check()));
         let configured = submissions.iter().flat_map(|each| {
@@ -217,6 +218,20 @@ impl Trace {
         self.rows_on.get(&sentence).into_iter().flatten().map(seen)
     }
 
+    /// What the protocol calls a proposal and its last status.
+    pub(crate) fn conventions(&self) -> &Arc<Conventions> {
+        &self.spec.conventions
+    }
+
+    /// Whether the spec or the rows have any. If not, no output speaks of them.
+    pub(crate) fn has_proposals(&self) -> bool {
+        !self.spec.proposals.is_empty() || self.files.iter().any(|file| file.subject.proposal().is_some())
+    }
+
+    pub(crate) fn proposal(&self, number: ProposalId) -> Subject {
+        Subject::Proposal(number, self.conventions().clone())
+    }
+
     pub(crate) fn file_of(&self, subject: &Subject) -> Option<FileId> {
         self.files.binary_search_by(|file| file.subject.cmp(subject)).ok().map(FileId)
     }
@@ -236,7 +251,8 @@ impl Trace {
         let emitted = self.implementations.iter().take(1).flat_map(|reference| &reference.evidence);
         let mut untracked: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
         for (id, _) in emitted.filter(|(_, evidence)| evidence.is_from_harness()) {
-            if let Some(number) = conventions::proposal_of_check(id).filter(|&number| !declared.contains(&(number, id)))
+            if let Some(number) =
+                self.conventions().proposal_of_check(id).filter(|&number| !declared.contains(&(number, id)))
             {
                 untracked.entry(number).or_default().insert(id);
             }

@@ -5,6 +5,7 @@
 mod action;
 mod addresses;
 mod build;
+mod conventions;
 mod coverage;
 mod diff;
 mod docs;

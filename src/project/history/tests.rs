@@ -52,7 +52,7 @@ impl Repository {
     /// For a quote in the last area of `spec/`.
     fn cause(&self, quote: &str) -> Option<Cause> {
         let mapping = Mapping { url: "https://spec.example".to_owned(), folder: self.0.path().join("spec") };
-        let (spec, _) = Spec::open([(&mapping, &Disk as &dyn Files)], &Memo::default()).unwrap();
+        let (spec, _) = Spec::open([(&mapping, &Disk as &dyn Files)], &Default::default(), &Memo::default()).unwrap();
         causes(&spec, &[(spec.areas().next_back().unwrap(), Probe::quote(quote, &Target::default()))]).pop().unwrap()
     }
 

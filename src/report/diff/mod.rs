@@ -4,7 +4,7 @@ mod lock;
 mod render;
 mod verdicts;
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
 use lock::LockChanges;
 pub(crate) use render::document;
@@ -14,7 +14,7 @@ use verdicts::{Pair, Shift, present};
 
 use super::manifest::{AnyRow, Entry, Manifest, Outcomes, Row, SpecState, Status};
 use crate::{
-    conventions::{self, PROPOSAL},
+    conventions::Conventions,
     ids::CheckId,
     locate::QuoteState,
     results::{Leg, Verdict},
@@ -86,6 +86,7 @@ enum Direction {
 
 struct Comparison<'a> {
     diff: Diff,
+    conventions: &'a Conventions,
     /// Those with results on both sides.
     pairs: Vec<Pair<'a>>,
     old_ids: FxHashMap<&'a str, &'a Outcomes>,
@@ -96,7 +97,12 @@ struct Comparison<'a> {
     old_has_quotes: bool,
 }
 
-pub(crate) fn compare(old: &Manifest, new: &Manifest, locks: Option<(&Lock, &Lock)>) -> Diff {
+pub(crate) fn compare(
+    old: &Manifest,
+    new: &Manifest,
+    locks: Option<(&Lock, &Lock)>,
+    conventions: &Arc<Conventions>,
+) -> Diff {
     let lock = locks.map(|(old, new)| LockChanges::between(old, new)).unwrap_or_default();
     let pairs = verdicts::pairs(old, new);
     let same_reference = match (old.implementations().first(), new.implementations().first()) {
@@ -113,6 +119,7 @@ pub(crate) fn compare(old: &Manifest, new: &Manifest, locks: Option<(&Lock, &Loc
     let old_has_quotes = old.rows().iter().any(|row| row.spec.is_some_and(|spec| spec.quote != QuoteState::Unchecked));
     let mut comparison = Comparison {
         diff,
+        conventions,
         pairs,
         old_ids: verdicts::by_id(old),
         was_undeclared: old.undeclared.iter().map(|each| &each.check).collect(),
@@ -122,8 +129,8 @@ pub(crate) fn compare(old: &Manifest, new: &Manifest, locks: Option<(&Lock, &Loc
 
     comparison.undeclared(old, new);
     let has_topics = new.topics.is_some();
-    let (old, new, empty) = (old.entries(), new.entries(), Entry::default());
-    let subjects = old.keys().chain(new.keys()).filter(|subject| has_topics || matches!(subject, Subject::Proposal(_)));
+    let (old, new, empty) = (old.by_subject(conventions), new.by_subject(conventions), Entry::default());
+    let subjects = old.keys().chain(new.keys()).filter(|subject| has_topics || subject.proposal().is_some());
     for subject in subjects.collect::<BTreeSet<_>>() {
         comparison.entries(subject, old.get(subject).unwrap_or(&&empty), new.get(subject).unwrap_or(&&empty));
     }
@@ -137,7 +144,7 @@ fn without_sources(manifest: &Manifest) -> Manifest {
 }
 
 fn notes(old: &Manifest, new: &Manifest, pairs: &[Pair], same_reference: bool) -> Vec<String> {
-    if old.entries().is_empty() {
+    if old.entries().next().is_none() {
         return vec!["This is the first manifest.".to_owned()];
     }
     let renamed = pairs.iter().filter(|(was, is)| was != is);
@@ -147,7 +154,7 @@ fn notes(old: &Manifest, new: &Manifest, pairs: &[Pair], same_reference: bool) -
     for (side, other, name) in [(old, new, "old"), (new, old, "new")] {
         if side.implementations.is_none() && other.implementations.is_some() {
             notes.push(format!(
-                "The {name} manifest has no verdicts, quotes or topics, so only the {PROPOSAL}s' rows and their status are compared."
+                "The {name} manifest has no verdicts, quotes or topics, so only the proposals' rows and their status are compared."
             ));
         } else {
             let absent: Vec<&str> = present(other).into_iter().filter(|name| !is_paired(name)).collect();
@@ -306,7 +313,7 @@ impl Comparison<'_> {
         match (old.status, new.status) {
             _ if !self.same_reference
                 || (old.outcomes.results.is_some() != new.outcomes.results.is_some()
-                    && is_hidden_from_upstream(old, new)) => {}
+                    && is_hidden_from_upstream(old, new, self.conventions)) => {}
             (Status::Tested, Status::Untested) if told != Some(Direction::Worse) => {
                 self.record(Direction::Worse, change(Kind::Status, subject, row, "tested", "untested"));
             }
@@ -369,9 +376,9 @@ fn change(kind: Kind, subject: &Subject, row: AnyRow, before: &str, after: &str)
 }
 
 /// Upstream joins neither ids without the prefix nor unit tests, so there such a row is always untested.
-fn is_hidden_from_upstream(old: &Row, new: &Row) -> bool {
+fn is_hidden_from_upstream(old: &Row, new: &Row, conventions: &Conventions) -> bool {
     let mut scenarios = old.outcomes.scenarios.iter().chain(&new.outcomes.scenarios).flatten().peekable();
-    conventions::proposal_of_check(&new.check).is_none()
+    conventions.proposal_of_check(&new.check).is_none()
         || (scenarios.peek().is_some() && scenarios.all(|name| name.starts_with(Leg::Test.name())))
 }
 

@@ -1,10 +1,13 @@
 //! A diff as a release note: regressions, then fixes, then the rest, then the figures of each SEP.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use super::{Change, Diff, Kind};
 use crate::{
-    conventions::PROPOSAL,
+    conventions::Conventions,
     report::{
         document::{Bullet, Document, Line, Tone},
         figures::Share,
@@ -22,7 +25,7 @@ const QUOTED_CHARS: usize = 160;
 
 type Entries<'a> = BTreeMap<Subject, &'a manifest::Entry>;
 
-pub(crate) fn document(diff: &Diff, old: &Manifest, new: &Manifest) -> Document {
+pub(crate) fn document(diff: &Diff, old: &Manifest, new: &Manifest, conventions: &Arc<Conventions>) -> Document {
     let mut document = Document::default();
     if !diff.changed {
         document.paragraph("No change.");
@@ -48,14 +51,16 @@ pub(crate) fn document(diff: &Diff, old: &Manifest, new: &Manifest) -> Document 
         document.paragraph("Only details changed, such as links, scenarios or expected failures.");
     }
 
-    let (before, after) = (old.entries(), new.entries());
+    let (before, after) = (old.by_subject(conventions), new.by_subject(conventions));
     let title = |subject: &Subject| after.get(subject).or(before.get(subject)).and_then(|entry| entry.title.as_deref());
     document.section("Regressions", grouped(&diff.regressions, &title, true));
     document.section("Fixed", grouped(&diff.fixes, &title, false));
     document.section("Other changes", grouped(&diff.other, &title, false));
     diff.lock.add_to(&mut document);
-    document.heading("Before and after");
-    document.table(table(&before, &after, new));
+    if !before.is_empty() || !after.is_empty() {
+        document.heading("Before and after");
+        document.table(table(&before, &after, new));
+    }
     document
 }
 
@@ -165,7 +170,9 @@ fn grouped<'a>(changes: &[Change], title: &dyn Fn(&Subject) -> Option<&'a str>, 
 
 fn table(before: &Entries, after: &Entries, new: &Manifest) -> Vec<Vec<Line>> {
     let names: Vec<&str> = super::present(new).into_iter().take(MOST_COLUMNS).collect();
-    let header = [PROPOSAL, "Tested", "Excluded", "Quotes confirmed"].map(Line::from).into_iter();
+    let subjects: BTreeSet<&Subject> = before.keys().chain(after.keys()).collect();
+    let kind = subjects.first().filter(|first| first.proposal().is_some()).map_or("Topic", |first| first.kind());
+    let header = [kind, "Tested", "Excluded", "Quotes confirmed"].map(Line::from).into_iter();
     let header = header.chain(names.iter().map(|name| format!("{name} passes").into()));
     let cells = |entry: &manifest::Entry| -> Vec<Option<String>> {
         let tested = Share::of(&entry.requirements, |row| row.status == Status::Tested);
@@ -181,6 +188,5 @@ fn table(before: &Entries, after: &Entries, new: &Manifest) -> Vec<Vec<Line>> {
         let changes = old.into_iter().zip(new).map(|(old, new)| transition(old, new));
         std::iter::once(subject.to_string().into()).chain(changes).collect()
     };
-    let subjects: BTreeSet<&Subject> = before.keys().chain(after.keys()).collect();
     std::iter::once(header.collect()).chain(subjects.into_iter().map(row)).collect()
 }

@@ -18,7 +18,7 @@ pub(crate) enum Since {
 }
 
 pub(crate) fn compare(trace: &Trace, baseline: &Manifest) -> FxHashMap<RowId, Since> {
-    let entries = baseline.entries();
+    let entries = baseline.by_subject(trace.conventions());
     let mut known = FxHashMap::default();
     for (at, entry) in trace.files().filter_map(|file| Some((file, entries.get(&trace[file].subject)?))) {
         let old = entry.rows();

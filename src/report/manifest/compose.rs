@@ -9,7 +9,7 @@ use super::{
     Undeclared, Unkeyed,
 };
 use crate::{
-    conventions::{self, MANIFEST_DOCS},
+    conventions::MANIFEST_DOCS,
     locate::{Change, Memory},
     report::score,
     results::Verdict,
@@ -23,7 +23,7 @@ pub(crate) fn compose(trace: &Trace, source: Option<&str>, compat: bool) -> Mani
     let mut topics = BTreeMap::new();
     for at in trace.files() {
         match &trace[at].subject {
-            Subject::Proposal(number) => seps.insert(*number, entry(trace, at, compat)),
+            Subject::Proposal(number, _) => seps.insert(*number, entry(trace, at, compat)),
             Subject::Topic(name) => topics.insert(name.clone(), entry(trace, at, compat)),
         };
     }
@@ -119,7 +119,7 @@ fn requirement(row: TracedRow, check: Check, compat: bool) -> Row {
     let implementations = &row.trace.implementations;
     let evidence = implementations.first().and_then(|reference| check.evidence(reference));
     let is_joined = evidence.is_some_and(|evidence| {
-        !compat || (evidence.is_from_harness() && conventions::proposal_of_check(check.id).is_some())
+        !compat || (evidence.is_from_harness() && row.trace.conventions().proposal_of_check(check.id).is_some())
     });
     let upstream = Row {
         check: check.id.clone(),

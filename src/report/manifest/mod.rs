@@ -2,7 +2,7 @@
 
 mod compose;
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 pub(crate) use compose::{compose, spec_state};
 use indexmap::IndexMap;
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{figures::Share, score::ScoreRecord};
 use crate::{
-    conventions::MANIFEST_DOCS,
+    conventions::{Conventions, MANIFEST_DOCS},
     finding::{Code, Finding},
     ids::{CheckId, ProposalId},
     io,
@@ -334,9 +334,17 @@ impl Manifest {
         }
     }
 
-    pub(crate) fn entries(&self) -> BTreeMap<Subject, &Entry> {
+    pub(crate) fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.seps.values().chain(self.topics.iter().flat_map(BTreeMap::values))
+    }
+
+    pub(crate) fn by_subject(&self, conventions: &Arc<Conventions>) -> BTreeMap<Subject, &Entry> {
         let topics = self.topics.iter().flatten().map(|(name, entry)| (Subject::Topic(name.clone()), entry));
-        self.seps.iter().map(|(&number, entry)| (Subject::Proposal(number), entry)).chain(topics).collect()
+        self.seps
+            .iter()
+            .map(|(&number, entry)| (Subject::Proposal(number, conventions.clone()), entry))
+            .chain(topics)
+            .collect()
     }
 
     pub(crate) fn has_verified_quotes(&self) -> bool {
@@ -348,6 +356,6 @@ impl Manifest {
     }
 
     pub(crate) fn rows(&self) -> Vec<AnyRow<'_>> {
-        self.entries().into_values().flat_map(Entry::rows).collect()
+        self.entries().flat_map(Entry::rows).collect()
     }
 }

@@ -42,7 +42,7 @@ pub(crate) enum Shown<'a> {
 impl<'a> Shown<'a> {
     /// `name` is a check id, a proposal's number, a topic, an implementation, a scenario or a row's name.
     pub(crate) fn named(trace: &'a Trace, name: &str) -> Result<Self> {
-        let subject = Subject::named(name);
+        let subject = Subject::named(name, trace.conventions());
         let scenarios = || {
             let run = trace.implementations.iter().flat_map(|each| each.trials.keys()).map(|trial| &trial.scenario);
             let all = run.chain(trace.sets.iter().flat_map(|set| &set.required));
@@ -95,8 +95,8 @@ fn unknown(trace: &Trace, name: &str, subject: &Subject) -> Error {
             .chain(subjects.iter().map(String::as_str))
     };
     let (problem, near) = match subject {
-        Subject::Proposal(_) => (format!("{subject} has no requirement file"), None),
-        Subject::Topic(_) => (
+        Subject::Proposal(..) if trace.has_proposals() => (format!("{subject} has no requirement file"), None),
+        _ => (
             format!("there is no check, topic, implementation or scenario `{name}`"),
             known().find(|known| known.contains(name)),
         ),

@@ -2,13 +2,13 @@
 
 mod schema;
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
-pub(crate) use schema::SCHEMA;
+pub(crate) use schema::{for_editors, is_file_key};
 
 use super::{Field, RequirementFile, Role, Row, Subject};
 use crate::{
-    conventions::{self, PROPOSAL},
+    conventions::Conventions,
     finding::{Code, Finding},
     revision::Revision,
     source::{Place, Source},
@@ -16,39 +16,41 @@ use crate::{
 };
 
 /// The file, unless it has an error or is no requirement file, and what is wrong with its YAML.
-pub(crate) fn parse(path: &Path, source: Source) -> (Option<RequirementFile>, Vec<Finding>) {
+pub(crate) fn parse(
+    path: &Path,
+    source: Source,
+    conventions: &Arc<Conventions>,
+) -> (Option<RequirementFile>, Vec<Finding>) {
     let root = match yaml::parse(&source) {
         Ok(root) => root,
         Err(finding) => return (None, vec![finding]),
     };
-    let named = conventions::proposal_of_file(path);
+    let named = conventions.proposal_of_file(path);
+    let (key, kind) = (schema::number_key(&root, conventions), &conventions.proposal);
     let whole_file = || Place::file(&source.name);
-    if named.is_none() && ["sep", "topic"].iter().all(|key| field(&root, key).is_none()) {
-        let finding = Finding::new(
-            Code::SkippedFile,
-            whole_file(),
-            format!("not read: the file names no {PROPOSAL} and no topic"),
-        );
-        return (None, vec![finding.help("add `sep: N` or `topic: NAME` at its top")]);
+    if named.is_none() && [&key, "topic"].iter().all(|key| field(&root, key).is_none()) {
+        let finding =
+            Finding::new(Code::SkippedFile, whole_file(), "not read: the file names no topic and no proposal");
+        return (None, vec![finding.help(format!("add `topic: NAME` or `{key}: N` at its top"))]);
     }
 
-    let mut findings = schema::validate(&root, &source);
-    let stated = field(&root, "sep").and_then(|sep| Some((conventions::proposal_named(&sep.value)?, sep.span)));
+    let mut findings = schema::validate(&root, &source, conventions);
+    let stated = field(&root, &key).and_then(|sep| Some((conventions.proposal_named(&sep.value)?, sep.span)));
     let subject = match (stated, field(&root, "topic")) {
         (Some(_), Some(topic)) => {
-            let message = "a file has `sep` or `topic`, not both";
+            let message = format!("a file has `{key}` or `topic`, not both");
             findings.push(Finding::new(Code::InvalidValue, source.place(&topic.span), message));
             None
         }
         (Some((number, span)), None) => {
             if let Some(named) = named.filter(|&named| named != number) {
-                let message = format!("the file is named for {PROPOSAL}-{named}, and is read as {PROPOSAL}-{number}");
+                let message = format!("the file is named for {kind}-{named}, and is read as {kind}-{number}");
                 findings.push(Finding::new(Code::SepMismatch, source.place(&span), message));
             }
-            Some(Subject::Proposal(number))
+            Some(Subject::Proposal(number, conventions.clone()))
         }
         (None, Some(topic)) => Some(Subject::Topic(topic.value.trim().to_owned())),
-        (None, None) => named.map(Subject::Proposal),
+        (None, None) => named.map(|number| Subject::Proposal(number, conventions.clone())),
     };
     let Some(subject) = subject.filter(|_| !findings.iter().any(|finding| finding.code.is_input_error())) else {
         return (None, findings);
@@ -56,11 +58,12 @@ pub(crate) fn parse(path: &Path, source: Source) -> (Option<RequirementFile>, Ve
 
     let rows = row_nodes(&root).iter().enumerate().flat_map(|(at, node)| rows(at, node, &root)).collect();
     let lists = root.entries().iter().filter(|(_, value)| !value.items().is_empty()).filter_map(|(key, _)| key.text());
-    let ignored_list = lists.filter(|key| !schema::FILE_KEYS.contains(key)).map(str::to_owned).next();
+    let ignored_list = lists.filter(|key| !is_file_key(key)).map(str::to_owned).next();
     let file = RequirementFile {
         ignored_list,
         path: path.to_owned(),
         subject,
+        conventions: conventions.clone(),
         spec_url: field(&root, "spec_url"),
         rows,
         source,

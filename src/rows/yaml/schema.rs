@@ -4,7 +4,7 @@ use jsonschema::{ValidationError, error::ValidationErrorKind as Kind};
 use serde_json::Value as Json;
 
 use crate::{
-    conventions,
+    conventions::Conventions,
     finding::{Code, Finding},
     limits,
     source::{Place, Source},
@@ -12,17 +12,42 @@ use crate::{
     yaml::{Node, Value},
 };
 
-pub(crate) const SCHEMA: &str = include_str!("../../../schema/requirements.schema.json");
+const SCHEMA: &str = include_str!("../../../schema/requirements.schema.json");
 
-pub(super) const FILE_KEYS: [&str; 5] = ["sep", "topic", "spec_url", "revisions", "requirements"];
+const FILE_KEYS: [&str; 5] = ["sep", "topic", "spec_url", "revisions", "requirements"];
 const ROW_KEYS: [&str; 6] = ["check", "excluded", "text", "url", "issue", "revisions"];
 
 #[jsonschema::validator(path = "schema/requirements.schema.json", methods = { validate = false, evaluate = false })]
 struct Validator;
 
-pub(super) fn validate(root: &Node, source: &Source) -> Vec<Finding> {
-    let document = if root.value == Value::Null { Json::Object(Default::default()) } else { as_json(root, "") };
-    Validator::iter_errors(&document).flat_map(|error| explain(&error, root, source)).collect()
+/// The schema in a protocol's own words.
+pub(crate) fn for_editors(conventions: &Conventions) -> String {
+    let key = conventions.key();
+    SCHEMA
+        .replace("SEP", &conventions.proposal)
+        .replace("\"sep\"", &format!("\"{key}\""))
+        .replace("`sep`", &format!("`{key}`"))
+}
+
+pub(crate) fn is_file_key(key: &str) -> bool {
+    FILE_KEYS.contains(&key)
+}
+
+/// The key that the file states its number under, or should.
+pub(super) fn number_key(root: &Node, conventions: &Conventions) -> String {
+    if root.get("sep").is_some() { "sep".to_owned() } else { conventions.key() }
+}
+
+pub(super) fn validate(root: &Node, source: &Source, conventions: &Conventions) -> Vec<Finding> {
+    let mut document = if root.value == Value::Null { Json::Object(Default::default()) } else { as_json(root, "") };
+    let key = number_key(root, conventions);
+    if let Some(keys) = document.as_object_mut()
+        && let Some(stated) = keys.remove(&key).filter(|stated| !stated.is_null())
+    {
+        let number = stated.as_str().and_then(|text| conventions.proposal_named(text));
+        keys.insert("sep".to_owned(), number.map_or(stated, |number| serde_json::json!(number)));
+    }
+    Validator::iter_errors(&document).flat_map(|error| explain(&error, root, source, &key)).collect()
 }
 
 /// Reads each scalar as the type that its key needs.
@@ -34,9 +59,6 @@ fn as_json(node: &Node, key: &str) -> Json {
             if ["", "true", "false", "yes", "no"].contains(&&*text.trim().to_lowercase()) =>
         {
             "".into()
-        }
-        (Value::Text(text), "sep") => {
-            conventions::proposal_named(text).map_or_else(|| text.as_str().into(), |number| serde_json::json!(number))
         }
         (Value::Text(text), "revisions") => vec![text.as_str()].into(),
         (Value::Text(text), _) => text.as_str().into(),
@@ -55,8 +77,9 @@ fn as_json(node: &Node, key: &str) -> Json {
     }
 }
 
-fn explain(error: &ValidationError, root: &Node, source: &Source) -> Vec<Finding> {
-    let steps: Vec<&str> = error.instance_path().as_str().split('/').skip(1).collect();
+fn explain(error: &ValidationError, root: &Node, source: &Source, number_key: &str) -> Vec<Finding> {
+    let as_written = |key| if key == "sep" { number_key } else { key };
+    let steps: Vec<&str> = error.instance_path().as_str().split('/').skip(1).map(as_written).collect();
     let (mut node, mut key_span) = (root, &root.span);
     for step in &steps {
         if let Some((key, value)) = node.entry(step) {
@@ -68,7 +91,7 @@ fn explain(error: &ValidationError, root: &Node, source: &Source) -> Vec<Finding
     let at_key = |key: &str| source.place(node.entry(key).map_or(&node.span, |(key, _)| &key.span));
     let finding = match error.kind() {
         Kind::AdditionalProperties { unexpected } => {
-            let known: &[&str] = if steps.is_empty() { &FILE_KEYS } else { &ROW_KEYS };
+            let known: &[&str] = if steps.is_empty() { &FILE_KEYS.map(as_written) } else { &ROW_KEYS };
             let unknown = |key: &String| {
                 let finding = Finding::new(Code::UnknownKey, at_key(key), format!("unknown key `{key}`"));
                 let renamed = [("reason", "excluded"), ("id", "check"), ("spec_url", "url"), ("url", "spec_url")];
@@ -92,15 +115,15 @@ fn explain(error: &ValidationError, root: &Node, source: &Source) -> Vec<Finding
             let message = format!("the quote is over the limit of {} characters", limits::QUOTE_CHARS);
             Finding::new(Code::OverLimit, source.place(&node.span), message)
         }
-        _ => wrong_type(&steps, node, source.place(key_span)),
+        _ => wrong_type(&steps, node, source.place(key_span), number_key),
     };
     vec![finding]
 }
 
-fn wrong_type(steps: &[&str], node: &Node, place: Place) -> Finding {
+fn wrong_type(steps: &[&str], node: &Node, place: Place, number_key: &str) -> Finding {
     let message = match steps {
-        [] => "the file must be a mapping with `sep` and `requirements`".to_owned(),
-        ["sep"] => "`sep` must be a whole number".to_owned(),
+        [] => format!("the file must be a mapping with `{number_key}` and `requirements`"),
+        [key] if *key == number_key => format!("`{key}` must be a whole number"),
         ["requirements"] => "`requirements` must be a list of rows, each starting with `-`".to_owned(),
         ["requirements", _] => "a row must be a mapping with `text` and `check` or `excluded`".to_owned(),
         [.., "check", _] => "each id of a `check` list must be text".to_owned(),

@@ -2,14 +2,14 @@
 
 use std::borrow::Cow;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Item, ItemState, Request};
 use crate::{
-    conventions::{PROPOSAL, RULES_HEADING},
+    conventions::RULES_HEADING,
     locate::{Location, Locator, Query},
     results::Verdict,
-    rows::Subject,
+    rows::{self, Subject},
     spec::{PageId, SentenceId, Spec, Statement},
     text::{count, words},
     trace::{Standing, Trace, TracedRow},
@@ -31,9 +31,9 @@ pub(crate) fn specification_section(spec: &Spec, page: PageId) -> Option<usize> 
 pub(super) fn item(trace: &Trace, rows: &[TracedRow], request: &Request) -> (Item, Vec<Statement>) {
     let spec = &trace.spec;
     // If it cannot be read, the trace came with that error.
-    let own_page = spec.proposals.get(&request.sep).and_then(|proposal| spec.read(proposal.file).ok());
+    let own_page = trace.proposal_of(request.subject).and_then(|proposal| spec.read(proposal.file).ok());
     let section = own_page.and_then(|page| Some((page, specification_section(spec, page)?)));
-    let in_sep = section.into_iter().flat_map(|(page, section)| Statement::all_in(spec, page, section));
+    let in_sep = section.into_iter().flat_map(|(page, section)| Statement::written_in(spec, page, section));
     let in_sep: Vec<Statement> = in_sep.filter(|statement| statement.level.needs_row()).collect();
     let cites_sep = |row: &&TracedRow| own_page.is_some_and(|page| row.location.target.area == Some(spec[page].area));
     let quotes_sep = !in_sep.is_empty() && (rows.is_empty() || rows.iter().any(|row| cites_sep(&row)));
@@ -59,7 +59,7 @@ pub(super) fn item(trace: &Trace, rows: &[TracedRow], request: &Request) -> (Ite
     };
     let unmatched: Vec<Statement> = in_sep.iter().copied().filter(|statement| !is_matched(statement)).collect();
 
-    let on_page = own_page.into_iter().flat_map(|page| Statement::all_on(spec, page));
+    let on_page = own_page.into_iter().flat_map(|page| Statement::written_in(spec, page, 0));
     let is_outside = |statement: &Statement| in_sep.binary_search_by_key(&statement.id, |inside| inside.id).is_err();
     let elsewhere =
         on_page.filter(|each| quotes_sep && each.level.needs_row() && is_outside(each) && !is_matched(each)).collect();
@@ -78,24 +78,34 @@ fn measure(trace: &Trace, request: &Request, quotes_sep: bool, in_sep: usize, un
     let spec = &trace.spec;
     let gained = request.gained.as_deref().unwrap_or_default();
     let mut measured = Vec::new();
-    let mut statements = Vec::new();
+    let mut statements: Vec<Statement> = Vec::new();
     if quotes_sep {
-        measured.push(format!("{} of {} in the {PROPOSAL}'s Specification section", in_sep - unmatched.len(), in_sep));
+        measured.push(format!(
+            "{} of {} in the {}'s Specification section",
+            in_sep - unmatched.len(),
+            in_sep,
+            request.subject.kind()
+        ));
         statements.extend(&unmatched);
     }
-    if !gained.is_empty() {
+    let of_topic = of_topic(trace, request.subject);
+    for (wanted, what) in [(&of_topic[..], "under the topic's `spec_url`"), (gained, "that the spec gained")] {
+        if wanted.is_empty() {
+            continue;
+        }
         // This SEP's checks have their own item. Another file's check counts only where it is seen to pass.
         let answers = |row: &TracedRow| {
             let passes = || {
                 !row.is_in_doubt() && request.reference.is_some_and(|reference| row.verdict(reference) == Verdict::Pass)
             };
-            counts(*row) && (row.file.subject == Subject::Proposal(request.sep) || row.check().is_none() || passes())
+            counts(*row) && (row.file.subject == *request.subject || row.check().is_none() || passes())
         };
         let quotes = |statement: &Statement| trace.rows_on_rule(statement.id).filter(answers).map(|row| row.location);
         let without_row: Vec<_> =
-            gained.iter().filter(|statement| !statement.is_answered_by(spec, quotes(statement))).collect();
-        measured.push(format!("{} of {} that the spec gained", gained.len() - without_row.len(), gained.len()));
-        statements.extend(without_row);
+            wanted.iter().filter(|statement| !statement.is_answered_by(spec, quotes(statement))).collect();
+        measured.push(format!("{} of {} {what}", wanted.len() - without_row.len(), wanted.len()));
+        let listed: FxHashSet<SentenceId> = statements.iter().map(|each| each.id).collect();
+        statements.extend(without_row.into_iter().filter(|each| !listed.contains(&each.id)));
     }
     if measured.is_empty() {
         return left_to_sponsor(request, in_sep > 0, unmatched);
@@ -110,27 +120,38 @@ fn measure(trace: &Trace, request: &Request, quotes_sep: bool, in_sep: usize, un
     }
 }
 
+/// The MUSTs and SHOULDs that a topic's `spec_url` reaches, as `new` takes them.
+fn of_topic(trace: &Trace, subject: &Subject) -> Vec<Statement> {
+    let file = trace.file_of(subject).filter(|_| matches!(subject, Subject::Topic(_)));
+    let url = file.and_then(|file| rows::value(&trace[file].spec_url));
+    let statements = url.and_then(|url| Statement::all_under(&trace.spec, url).ok());
+    statements.into_iter().flatten().filter(|statement| statement.level.needs_row()).collect()
+}
+
 fn left_to_sponsor(request: &Request, sep_has_rules: bool, unmatched: Vec<Statement>) -> Item {
-    if request.policy.complete.contains(&request.sep) {
+    if request.policy.complete.contains(request.subject) {
         return Item {
             statements: unmatched,
             ..Item::new(COMPLETE, ItemState::Met, "the sponsor has confirmed it; it was not measured")
         };
     }
+    let kind = request.subject.kind();
     let reason = if request.gained.is_some() {
         "the spec gained no MUST or SHOULD, so there is nothing to measure against".to_owned()
     } else if sep_has_rules && unmatched.is_empty() {
-        format!("the rows cite other pages than the {PROPOSAL}'s, though each of its statements found a row")
+        format!("the rows cite other pages than the {kind}'s, though each of its statements found a row")
     } else if sep_has_rules {
         format!(
-            "the rows quote other words than the {PROPOSAL}'s; {} of the {PROPOSAL} found no row",
+            "the rows quote other words than the {kind}'s; {} of the {kind} found no row",
             count(unmatched.len(), "statement")
         )
+    } else if request.subject.proposal().is_none() {
+        "the file has no `spec_url` with a MUST or SHOULD to measure against".to_owned()
     } else {
         "no Specification section with a MUST or SHOULD was found to measure against".to_owned()
     };
     let next_step = format!(
-        "measure it with `--since` on the spec before the {PROPOSAL}, or have the sponsor confirm it with `--complete`"
+        "measure it with `--since` on the spec before the {kind}, or have the sponsor confirm it with `--complete`"
     );
     Item { statements: unmatched, ..Item::new(COMPLETE, ItemState::Unknown, reason).then(next_step) }
 }

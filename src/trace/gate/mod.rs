@@ -1,4 +1,4 @@
-//! The checklist that a SEP must meet to go Final (SEP-2484).
+//! The checklist that a SEP must meet to go Final (SEP-2484). A topic can be held against it too.
 
 mod completeness;
 
@@ -7,24 +7,22 @@ use serde::Serialize;
 
 use super::{RowId, Standing, Trace, TracedRow, evidence::Implementation};
 use crate::{
-    conventions::{FINAL, PROPOSAL},
-    ids::ProposalId,
     results::Verdict,
     rows::{RequirementFile, Subject},
     spec::Statement,
     text::{self, count},
 };
 
-/// What the config settles about single SEPs.
+/// What the config settles about single SEPs and topics.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Policy {
-    pub(crate) exempt: Vec<ProposalId>,
+    pub(crate) exempt: Vec<Subject>,
     /// Those whose sponsor has confirmed that the file is complete.
-    pub(crate) complete: Vec<ProposalId>,
+    pub(crate) complete: Vec<Subject>,
 }
 
 pub(crate) struct Request<'a> {
-    pub(crate) sep: ProposalId,
+    pub(crate) subject: &'a Subject,
     pub(crate) policy: &'a Policy,
     pub(crate) reference: Option<&'a Implementation>,
     /// What the spec gained with this SEP, where that is known.
@@ -85,28 +83,27 @@ const FILE: (&str, &str) = ("file", "The requirement file is valid");
 const QUOTES: (&str, &str) = ("quotes", "Every check's rule stands in the spec");
 const CHECKS: (&str, &str) = ("checks", "Every check passes on the reference implementation");
 
-pub(crate) fn exemption(trace: &Trace, policy: &Policy, sep: ProposalId) -> Option<String> {
-    let proposal = trace.spec.proposals.get(&sep).filter(|proposal| proposal.is_exempt());
-    let by_type = proposal
-        .and_then(|proposal| Some(format!("{} {PROPOSAL}s need no conformance tests", proposal.kind.as_ref()?)));
-    by_type.or_else(|| policy.exempt.contains(&sep).then(|| "the config lists it under `exempt`".to_owned()))
+pub(crate) fn exemption(trace: &Trace, policy: &Policy, subject: &Subject) -> Option<String> {
+    let proposal = trace.proposal_of(subject).filter(|proposal| proposal.is_exempt());
+    let by_type = proposal.and_then(|proposal| {
+        Some(format!("{} {}s need no conformance tests", proposal.kind.as_ref()?, subject.kind()))
+    });
+    by_type.or_else(|| policy.exempt.contains(subject).then(|| "the config lists it under `exempt`".to_owned()))
 }
 
 pub(crate) fn evaluate(trace: &Trace, request: &Request) -> Gate {
-    let sep = request.sep;
-    if let Some(exemption) = exemption(trace, request.policy, sep) {
+    let subject = request.subject;
+    if let Some(exemption) = exemption(trace, request.policy, subject) {
         return Gate { exemption: Some(exemption), ..Gate::default() };
     }
-    let Some(file) = trace.file_of(&Subject::Proposal(sep)) else {
-        let next_step = if trace.spec.proposals.get(&sep).is_some_and(|proposal| proposal.is_final()) {
-            format!(
-                "draft one with `sep-trace new {sep}`, or list the {PROPOSAL} under `exempt` if it was {FINAL} before the rule"
-            )
-        } else {
-            format!("draft one with `sep-trace new {sep}`")
-        };
-        let item = Item::new(FILE, ItemState::NotMet, format!("there is no {}", Subject::Proposal(sep).file_name()))
-            .then(next_step);
+    let Some(file) = trace.file_of(subject) else {
+        let name = subject.proposal().map_or_else(|| subject.stem(), |number| number.to_string());
+        let mut next_step = format!("draft one with `sep-trace new {name}`");
+        if trace.proposal_of(subject).is_some_and(|proposal| proposal.is_final) {
+            let (kind, status) = (subject.kind(), &trace.conventions().final_status);
+            next_step += &format!(", or list the {kind} under `exempt` if it was {status} before the rule");
+        }
+        let item = Item::new(FILE, ItemState::NotMet, format!("there is no {}", subject.file_name())).then(next_step);
         return Gate { items: vec![item], ..Gate::default() };
     };
     let rows: Vec<TracedRow> = trace.rows_of(file).collect();

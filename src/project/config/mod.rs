@@ -1,30 +1,32 @@
 //! `sep-trace.toml`, as it is written and as the commands use it.
 
+mod implementation;
+mod proposals;
+
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
+use implementation::ImplementationTable;
+use proposals::ProposalsTable;
 use serde::Deserialize;
 use toml::Spanned;
 
 use crate::{
     code::CodeConfig,
-    conventions::{NESTED_PROPOSALS_FOLDER, PROPOSALS_FOLDER, SETS_FOLDERS, SPEC_URL},
+    conventions::{Conventions, SETS_FOLDERS, SPEC_URL},
     error::{Error, Result},
     finding::{self, Code, Finding, Severity},
-    ids::{CheckId, ProposalId},
-    io::Files,
-    results::{Leg, sets},
+    io::{Files, paths},
+    results::sets,
     revision::Revision,
-    rows::lock,
+    rows::{Subject, lock},
     source::{Place, Source},
-    spec::{self, Mapping},
+    spec::{self, Counting, Mapping, PagePattern},
     text,
-    trace::{
-        evidence::{Claims, Profile, TestPattern},
-        gate::Policy,
-    },
+    trace::{evidence::Profile, gate::Policy},
 };
 
 pub(crate) const FILE_NAME: &str = "sep-trace.toml";
@@ -35,6 +37,8 @@ pub struct Config {
     pub(crate) path: Option<PathBuf>,
     pub(crate) seps: PathBuf,
     pub(crate) spec: Vec<Mapping>,
+    pub(crate) conventions: Arc<Conventions>,
+    pub(crate) counting: Counting,
     /// Whether a missing seps folder is as good as an empty one.
     pub(crate) needs_no_rows: bool,
     /// The folder of requirement sets, if there is one.
@@ -97,6 +101,9 @@ struct File {
     notice: Option<String>,
     seps: Option<String>,
     spec: Texts,
+    include: Option<Spanned<Texts>>,
+    exclude: Option<Spanned<Texts>>,
+    proposals: ProposalsTable,
     sets: Option<String>,
     code: Texts,
     code_url: Option<String>,
@@ -111,38 +118,17 @@ struct File {
     allow_empty: bool,
     templates: Option<String>,
     stylesheet: Option<String>,
-    exempt: Vec<ProposalId>,
-    complete: Vec<ProposalId>,
+    exempt: Vec<SubjectName>,
+    complete: Vec<SubjectName>,
     levels: BTreeMap<Spanned<String>, Setting>,
     implementation: Vec<ImplementationTable>,
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct ImplementationTable {
-    name: Spanned<String>,
-    source: Option<String>,
-    #[serde(default)]
-    results: Texts,
-    #[serde(default)]
-    revisions: Texts,
-    #[serde(default)]
-    baselines: Texts,
-    #[serde(default)]
-    tests: BTreeMap<Spanned<String>, Texts>,
-    legs: Option<Spanned<Texts>>,
-    #[serde(default)]
-    run: Vec<RunTable>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct RunTable {
-    revision: Spanned<Texts>,
-    #[serde(default)]
-    results: Texts,
-    #[serde(default)]
-    baselines: Texts,
+#[serde(untagged, expecting = "expected a proposal's number or a topic's name")]
+enum SubjectName {
+    Number(u32),
+    Name(String),
 }
 
 #[derive(Deserialize, Clone, Copy)]
@@ -219,12 +205,26 @@ impl Config {
         }
         file.results.0.iter().for_each(|results| add_results(files, &mut implementations, results, base));
         let File { no_site, compat, history, strict, allow_empty, title, notice, exempt, complete, .. } = file;
+        let conventions = Arc::new(file.proposals.resolve(source)?);
+        let subjects = |names: Vec<SubjectName>| {
+            let subject = |name| match name {
+                SubjectName::Number(number) => Subject::named(&number.to_string(), &conventions),
+                SubjectName::Name(name) => Subject::named(&name, &conventions),
+            };
+            names.into_iter().map(subject).collect()
+        };
+        let patterns = |globs: Option<Spanned<Texts>>| -> Result<Vec<_>, _> {
+            let each = globs.iter().flat_map(|globs| globs.get_ref().0.iter().map(|glob| (glob, globs.span())));
+            each.map(|(glob, span)| PagePattern::new(glob, source.place(&span))).collect()
+        };
+        let (include, exclude) = (patterns(file.include)?, patterns(file.exclude)?);
         Ok(Self {
+            counting: Counting { include, exclude, base: format!("{}/", paths::display(base)) },
             path: None,
             needs_no_rows: false,
             code: CodeConfig { base: base.to_owned(), globs: file.code.0, url: file.code_url },
             sets: file.sets.as_ref().map(path).or_else(|| default_sets(files, base)),
-            seps: file.seps.as_ref().map_or_else(|| default_seps(files, base), path),
+            seps: file.seps.as_ref().map_or_else(|| default_seps(files, base, &conventions), path),
             spec: file.spec.0.iter().map(|written| mapping(written, base)).collect(),
             implementations,
             source: file.source,
@@ -237,7 +237,8 @@ impl Config {
                 templates: file.templates.as_ref().map(path),
                 stylesheet: file.stylesheet.as_ref().map(path),
             },
-            policy: Policy { exempt, complete },
+            policy: Policy { exempt: subjects(exempt), complete: subjects(complete) },
+            conventions,
             levels: file
                 .levels
                 .iter()
@@ -268,55 +269,9 @@ impl Config {
     }
 }
 
-impl ImplementationTable {
-    fn resolve(
-        self,
-        name: String,
-        path: &dyn Fn(&String) -> PathBuf,
-        source: &Source,
-    ) -> Result<ImplementationConfig, Finding> {
-        let invalid = |span, message| Finding::new(Code::InvalidConfig, source.place(&span), message);
-        let tests = self.tests.into_iter().flat_map(|(check, patterns)| {
-            let (place, check) = (source.place(&check.span()), CheckId::from(check.get_ref().as_str()));
-            patterns.0.into_iter().map(move |pattern| TestPattern {
-                check: check.clone(),
-                pattern,
-                place: place.clone(),
-            })
-        });
-        let legs = self.legs.iter().flat_map(|legs| {
-            legs.get_ref()
-                .0
-                .iter()
-                .map(|name| Leg::named(name).ok_or_else(|| invalid(legs.span(), "a leg is `server` or `client`")))
-        });
-        let claims = Claims {
-            revisions: self.revisions.0.iter().map(|name| name.as_str().into()).collect(),
-            legs: legs.collect::<Result<_, _>>()?,
-            asked: None,
-        };
-        let place = source.place(&self.name.span());
-        let profile = Profile { name, source: self.source, claims, place, tests: tests.collect() };
-        let mut config = ImplementationConfig { profile, ..ImplementationConfig::default() };
-        let mut add = |revision: Option<Revision>, results: &Texts, baselines: &Texts| {
-            let input = |written| Input { revision: revision.clone(), path: path(written) };
-            config.results.extend(results.0.iter().map(input));
-            config.baselines.extend(baselines.0.iter().map(input));
-        };
-        add(None, &self.results, &self.baselines);
-        for run in &self.run {
-            let [revision] = &run.revision.get_ref().0[..] else {
-                return Err(invalid(run.revision.span(), "a run is for one revision"));
-            };
-            add(Some(revision.as_str().into()), &run.results, &run.baselines);
-        }
-        Ok(config)
-    }
-}
-
-fn default_seps(files: &dyn Files, base: &Path) -> PathBuf {
-    let (own, upstream) = (base.join(PROPOSALS_FOLDER), base.join(NESTED_PROPOSALS_FOLDER));
-    if !files.is_folder(&own) && files.is_folder(&upstream) { upstream } else { own }
+fn default_seps(files: &dyn Files, base: &Path, conventions: &Conventions) -> PathBuf {
+    let folders = conventions.row_folders().map(|folder| base.join(folder));
+    folders.iter().find(|folder| files.is_folder(folder)).unwrap_or(&folders[0]).clone()
 }
 
 /// Other projects have a `requirements/` too, so only one with a file that is named like a revision counts.
@@ -343,8 +298,7 @@ pub(super) fn add_results(
     let named = written.split_once('=').filter(|(name, _)| !name.is_empty() && !files.exists(&base.join(written)));
     let path = base.join(named.map_or(written, |(_, path)| path));
     let last_part = || {
-        let whole =
-            if path.file_name().is_some() { path.clone() } else { crate::io::paths::real(&path).unwrap_or_default() };
+        let whole = if path.file_name().is_some() { path.clone() } else { paths::real(&path).unwrap_or_default() };
         whole.file_name().map_or("results".into(), |name| name.to_string_lossy().into_owned())
     };
     let name = named.map_or_else(last_part, |(name, _)| name.to_owned());
