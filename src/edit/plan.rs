@@ -61,7 +61,7 @@ impl Plan {
         Self::new(trace, rows.par_iter().map(step).collect(), false)
     }
 
-    /// With `prune`, entries that no row has are dropped.
+    /// With `prune`, entries that speak for no row are dropped.
     pub(crate) fn new(trace: &Trace, mut steps: Vec<Step>, prune: bool) -> Self {
         let mut by_file: BTreeMap<_, Vec<&mut Step>> = BTreeMap::new();
         steps
@@ -74,7 +74,7 @@ impl Plan {
         let is_decided = |step: &&Step| step.action != Action::Repair && step.entry.is_some();
         let replaced: FxHashSet<usize> =
             steps.iter().filter(is_decided).filter_map(|step| trace.row(step.row).entry()).collect();
-        let owned: FxHashSet<usize> = trace.rows().filter_map(|row| row.entry()).collect();
+        let owned: FxHashSet<usize> = trace.rows().flat_map(|row| [row.entry(), row.alarmed_by()]).flatten().collect();
         let kept =
             lock.entries.iter().enumerate().filter(|(at, _)| !replaced.contains(at) && (!prune || owned.contains(at)));
         let kept: Vec<&LockEntry> = kept.map(|(_, entry)| entry).collect();

@@ -61,7 +61,7 @@ pub(crate) struct FirstLook<'a> {
     query: Query<'a>,
     quote: Quote,
     pub(crate) found: Option<Location>,
-    /// Whether that is not where the row links, nor where it was confirmed.
+    /// Whether that may be a copy: it is not where it was confirmed, or else not where the row links, or in a quotation.
     is_away: bool,
 }
 
@@ -85,6 +85,12 @@ impl<'a> Locator<'a> {
         self.recall().snapshot(sentences)
     }
 
+    /// The twins of a sentence that no longer stands as it was seen. No quote of it has moved to them.
+    pub(crate) fn twins_left(&self, seen: &Seen, now: &Location) -> Vec<SentenceId> {
+        let area = now.target.area.filter(|_| now.memory != Memory::Same && !seen.twins.is_empty());
+        area.map_or(Vec::new(), |area| self.recall().twins_in(seen, area))
+    }
+
     /// The row on sentences that a person has named. A quote that is word for word there may reach further.
     pub(crate) fn place_on(&self, text: &str, target: &Target, sentences: &[SentenceId]) -> Location {
         self.on(&Quote::new(text), text, target, &self.spec.with_phrases(sentences))
@@ -102,13 +108,18 @@ impl<'a> Locator<'a> {
         let (found, is_away) = match query.seen.map(|seen| (seen, self.recall().find(seen, target))) {
             _ if target.link == Link::External => (None, false),
             None => {
-                word_for_word().map_or((None, false), |found| (Some(found.clone()), found.quote == QuoteState::Moved))
+                let found = word_for_word();
+                let is_quoted = |id: &SentenceId| self.spec.page(id.page).is_in_quotation(id.index);
+                let is_away = |found: &Location| found.quote == QuoteState::Moved || found.found.iter().any(is_quoted);
+                let is_away = found.as_ref().is_some_and(is_away);
+                (found, is_away)
             }
             Some((_, Some(Recalled { sentences, has_same_reading, is_at_home }))) => {
                 let memory = if has_same_reading { Memory::Same } else { Memory::Different };
                 let recalled = Location { memory, ..self.on(&quote, query.text, target, &sentences) };
                 // With no alarm to hide, a link to another place that has the words is meant.
-                let is_relinked = has_same_reading && !recalled.touched.iter().any(|&id| self.spec.reaches(target, id));
+                let is_relinked =
+                    has_same_reading && is_at_home && !recalled.touched.iter().any(|&id| self.spec.reaches(target, id));
                 let afresh = is_relinked.then(word_for_word).flatten().filter(|found| found.quote == QuoteState::Exact);
                 (Some(afresh.unwrap_or(recalled)), !is_at_home)
             }
@@ -139,9 +150,16 @@ impl<'a> Locator<'a> {
             None => location,
         };
         let found = found.map(|mut found| {
-            let in_place =
-                is_away.then(|| fuzzy.in_place(remembered().as_ref().unwrap_or(&quote), &target, &found.touched));
-            match in_place.flatten() {
+            let in_place = || match seen.zip(remembered()) {
+                Some((seen, remembered)) => {
+                    let home = self.recall().resolve(&seen.url, target.area);
+                    let link =
+                        Some(&target).filter(|link| !found.touched.iter().any(|&id| self.spec.reaches(link, id)));
+                    [&home].into_iter().chain(link).find_map(|place| fuzzy.in_place(&remembered, place, &found))
+                }
+                None => fuzzy.in_place(&quote, &target, &found),
+            };
+            match is_away.then(in_place).flatten() {
                 Some(near) if seen.is_none() && self.may_have_left(&found, &near) => found.rivals.extend(near.found),
                 Some(near) => found = reworded(near),
                 None => {}

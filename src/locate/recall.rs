@@ -10,7 +10,7 @@ use super::{
     thresholds::MOST_TWINS,
 };
 use crate::{
-    spec::{AreaId, PageId, Seen, SentenceId, Spec, Target, page::Page},
+    spec::{AreaId, PageId, Seen, SentenceId, Setting, Spec, Target, page::Page},
     text::words,
 };
 
@@ -23,8 +23,17 @@ pub(super) struct Recall<'a, 's> {
 pub(super) struct Recalled {
     pub(super) sentences: Vec<SentenceId>,
     pub(super) has_same_reading: bool,
-    /// Whether that is where the row links, or where it was confirmed.
+    /// Whether that is the section in which it was confirmed, and no aside that it was not in then.
     pub(super) is_at_home: bool,
+}
+
+/// What is looked for.
+struct Sought<'a> {
+    /// The normal words of each sentence. The last one is the key, which the others are found by.
+    words: Vec<String>,
+    area: Option<AreaId>,
+    /// Where the others may stand, if not in the section of the key.
+    sections: &'a [Target],
 }
 
 type Place = (String, Option<String>);
@@ -33,66 +42,87 @@ impl Recall<'_, '_> {
     pub(super) fn snapshot(&self, sentences: &[SentenceId]) -> Option<Seen> {
         let (spec, sentences) = (self.spec, self.spec.with_phrases(sentences));
         let key = *sentences.last()?;
-        let words: Vec<&str> = sentences.iter().map(|id| spec.page(id.page).words_of(id.index)).collect();
         let (url, reading) = (spec.url_of(key), spec.reading_of(&sentences));
-        let twins =
-            self.places(spec[key.page].area, &words).filter(|twin| twin.last() != Some(&key)).filter_map(|twin| {
-                // In its own section, only one with the same reading could be taken for it.
-                let at = spec.url_of(*twin.last()?);
-                (at != url || spec.reading_of(&twin) == reading).then_some(at)
-            });
+        let apart = sentences.iter().filter(|&&id| !self.share_section(id, key));
+        let mut sections: Vec<String> = apart.map(|&id| spec.url_of(id)).collect();
+        sections.dedup();
+        let sought = Sought {
+            words: sentences.iter().map(|id| spec.page(id.page).words_of(id.index).to_owned()).collect(),
+            area: Some(spec[key.page].area),
+            sections: &sections.iter().map(|url| self.resolve(url, None)).collect::<Vec<_>>(),
+        };
+        let twins = self.places(&sought).filter(|twin| twin.last() != Some(&key)).filter_map(|twin| {
+            // In its own section, only one with the same reading could be taken for it.
+            let at = spec.url_of(*twin.last()?);
+            (at != url || spec.reading_of(&twin) == reading).then_some(at)
+        });
+        let (twins, setting) = (twins.take(MOST_TWINS).collect(), spec.setting_of(&sentences));
         let texts = sentences.iter().map(|&id| spec.page(id.page).marked(spec[id].text_span())).collect();
-        Some(Seen { twins: twins.take(MOST_TWINS).collect(), url, sentences: texts, reading })
+        Some(Seen { url, sections, setting, sentences: texts, reading, twins })
     }
 
     pub(super) fn find(&self, seen: &Seen, target: &Target) -> Option<Recalled> {
-        let (spec, words) = (self.spec, words_of(seen));
-        let words: Vec<&str> = words.iter().map(String::as_str).collect();
+        let spec = self.spec;
+        let sections: Vec<Target> = seen.sections.iter().map(|url| self.resolve(url, target.area)).collect();
+        let sought = Sought { words: words_of(seen), area: target.area, sections: &sections };
         let (home, twins): (Place, Vec<Place>) =
             (spec.place_in_area(&seen.url), seen.twins.iter().map(|url| spec.place_in_area(url)).collect());
         let key = |sentences: &[SentenceId]| sentences[sentences.len() - 1];
         let place = |sentences: &[SentenceId]| spec.place_in_area(&spec.url_of(key(sentences)));
         let is_same = |sentences: &&Vec<SentenceId>| spec.reading_of(sentences) == seen.reading;
-        let recalled = |sentences: &Vec<SentenceId>, is_at_home| Recalled {
-            has_same_reading: is_same(&sentences),
+        let is_demoted = |sentences: &[SentenceId]| spec.setting_of(sentences) > seen.setting;
+        let still_binds =
+            |sentences: &[SentenceId]| !is_demoted(sentences) || spec.setting_of(sentences) != Setting::NotNormative;
+        let is_home = |sentences: &Vec<SentenceId>| place(sentences) == home && still_binds(sentences);
+        let recalled = |sentences: &Vec<SentenceId>, has_same_reading, is_home: bool| Recalled {
             sentences: sentences.clone(),
-            is_at_home,
+            has_same_reading,
+            is_at_home: is_home && !is_demoted(sentences),
         };
 
         // Most rows are where they were, and need no look at the rest of the area.
-        let is_home = |sentences: &Vec<SentenceId>| place(sentences) == home;
-        let on_cited_page = target.page.into_iter().flat_map(|page| self.on_page(page, &words, target.area));
+        let on_cited_page = target.page.into_iter().flat_map(|page| self.on_page(page, &sought));
         let mut at_home: Vec<_> = on_cited_page.filter(is_home).take(2 * MOST_TWINS).collect();
         let mut all = Vec::new();
         if at_home.is_empty() {
-            all = self.places(target.area?, &words).take(4 * MOST_TWINS).collect();
+            all = self.places(&sought).take(4 * MOST_TWINS).collect();
             at_home = all.iter().filter(|sentences| is_home(sentences)).cloned().collect();
         }
-        let copies = 1 + twins.iter().filter(|twin| **twin == home).count();
-        match at_home.iter().filter(is_same).collect::<Vec<_>>()[..] {
-            [] => {}
-            ref same if same.len() >= copies => return Some(recalled(same[0], true)),
-            // One of two equal places has changed, and nothing tells which.
-            ref same => return Some(Recalled { has_same_reading: false, ..recalled(same[0], true) }),
-        }
-        if let [only] = &at_home[..] {
-            return Some(recalled(only, true));
+        let same: Vec<_> = at_home.iter().filter(is_same).collect();
+        if let Some(best) = same.iter().min_by_key(|sentences| is_demoted(sentences)) {
+            // When one of two equal places has changed, nothing tells which.
+            return Some(recalled(best, same.len() > twins.iter().filter(|twin| **twin == home).count(), true));
+        } else if let [only] = &at_home[..] {
+            return Some(recalled(only, false, true));
         }
 
         let has_moved = all.len() > twins.len() && twins.len() < MOST_TWINS;
-        let is_new = |sentences: &&Vec<SentenceId>| {
-            has_moved && !twins.contains(&place(sentences)) && spec.is_normative(key(sentences), target)
-        };
+        let is_new =
+            |sentences: &&Vec<SentenceId>| has_moved && !twins.contains(&place(sentences)) && still_binds(sentences);
         let rank = |sentences: &&Vec<SentenceId>| {
             let key = key(sentences);
             (!spec.reaches(target, key), !is_same(sentences), nearness::distance(spec, target, key.page))
         };
         let best = all.iter().filter(is_new).chain(&at_home).min_by_key(rank)?;
-        Some(recalled(best, is_home(best) || spec.reaches(target, key(best))))
+        Some(recalled(best, is_same(&best), is_home(best)))
+    }
+
+    /// What a link of the lock reaches in the revision that the row now cites.
+    pub(super) fn resolve(&self, url: &str, area: Option<AreaId>) -> Target {
+        let target = self.spec.resolve(url).unwrap_or_default();
+        match area {
+            Some(area) if target.area != Some(area) => self.spec.in_area(&target, area),
+            _ => target,
+        }
     }
 
     pub(super) fn stands_in(&self, seen: &Seen, area: AreaId) -> bool {
         words_of(seen).iter().all(|words| !self.indexes.sentences_with(area, words).is_empty())
+    }
+
+    pub(super) fn twins_in(&self, seen: &Seen, area: AreaId) -> Vec<SentenceId> {
+        let same = self.indexes.sentences_with(area, &seen.sentences.last().map(|key| normal(key)).unwrap_or_default());
+        same.iter().copied().take(MOST_TWINS).filter(|&id| self.is_twin(seen, id)).collect()
     }
 
     /// Whether a sentence is one that already stood elsewhere when the row was confirmed.
@@ -105,34 +135,43 @@ impl Recall<'_, '_> {
         seen.sentences.last().is_some_and(|key| normal(key) == spec.page(id.page).words_of(id.index)) && is_listed()
     }
 
-    fn places<'w>(&'w self, area: AreaId, words: &'w [&'w str]) -> impl Iterator<Item = Vec<SentenceId>> {
-        let keys = words.last().into_iter().flat_map(move |key| self.indexes.sentences_with(area, key));
-        keys.filter_map(move |&key| self.around(key, words, Some(area)))
+    fn places<'w>(&'w self, sought: &'w Sought) -> impl Iterator<Item = Vec<SentenceId>> {
+        let wanted = sought.area.zip(sought.words.last());
+        let keys = wanted.into_iter().flat_map(|(area, key)| self.indexes.sentences_with(area, key));
+        keys.filter_map(|&key| self.around(key, sought))
     }
 
-    fn on_page<'w>(
-        &'w self,
-        page: PageId,
-        words: &'w [&'w str],
-        area: Option<AreaId>,
-    ) -> impl Iterator<Item = Vec<SentenceId>> {
-        let keys = words.last().into_iter().flat_map(move |key| self.spec.page(page).sentences_with(key));
-        keys.filter_map(move |index| self.around(SentenceId { page, index }, words, area))
+    fn on_page<'w>(&'w self, page: PageId, sought: &'w Sought) -> impl Iterator<Item = Vec<SentenceId>> {
+        let keys = sought.words.last().into_iter().flat_map(move |key| self.spec.page(page).sentences_with(key));
+        keys.filter_map(move |index| self.around(SentenceId { page, index }, sought))
     }
 
     /// All the sentences, given the last. Each is the nearest one before the next, or else one on another page.
-    fn around(&self, key: SentenceId, words: &[&str], area: Option<AreaId>) -> Option<Vec<SentenceId>> {
+    ///
+    /// A piece leaves its section only with the key, or when that section is gone. Else a twin could stand in for it.
+    fn around(&self, key: SentenceId, sought: &Sought) -> Option<Vec<SentenceId>> {
+        let may_stand = |id: &SentenceId| {
+            let holds = |section: &Target| section.section.is_none() || self.spec.reaches(section, *id);
+            self.share_section(*id, key) || sought.sections.iter().any(holds)
+        };
         let mut found = vec![key];
-        for words in words.iter().rev().skip(1) {
+        for words in sought.words.iter().rev().skip(1) {
             let next = found[found.len() - 1];
-            let mut on_page = self.spec.page(next.page).sentences_with(words).map(|index| SentenceId { index, ..next });
+            let on_page = self.spec.page(next.page).sentences_with(words).map(|index| SentenceId { index, ..next });
+            let mut on_page = on_page.filter(may_stand);
             let before = on_page.clone().take_while(|id| id.index < next.index).last();
-            let elsewhere =
-                || self.indexes.sentences_with(area?, words).iter().copied().find(|id| id.page != next.page);
+            let elsewhere = || {
+                let all = self.indexes.sentences_with(sought.area?, words);
+                all.iter().copied().filter(may_stand).find(|id| id.page != next.page)
+            };
             found.push(before.or_else(|| on_page.find(|id| !found.contains(id))).or_else(elsewhere)?);
         }
         found.reverse();
         Some(found)
+    }
+
+    fn share_section(&self, one: SentenceId, other: SentenceId) -> bool {
+        one.page == other.page && self.spec[one].section() == self.spec[other].section()
     }
 }
 

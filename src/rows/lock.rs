@@ -9,7 +9,7 @@ use crate::{
     io::{self, Files},
     limits,
     source::{Place, Source},
-    spec::{Reading, Seen},
+    spec::{Reading, Seen, Setting},
 };
 
 pub(crate) const FILE_NAME: &str = "traceability.lock";
@@ -52,6 +52,10 @@ struct Table {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     retired: bool,
     url: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    sections: Vec<String>,
+    /// Left out for the body of a page.
+    setting: Option<Setting>,
     /// Left out when it is just the quote.
     sentences: Option<Vec<String>>,
     /// Left out when it is just the sentences.
@@ -115,9 +119,13 @@ fn entries(name: &str, text: &str) -> Result<Vec<LockEntry>, Finding> {
 impl Table {
     fn of(LockEntry { name, quote, seen }: &LockEntry) -> Self {
         let table = Self { name: name.clone(), quote: quote.clone(), ..Self::default() };
-        let Some(Seen { url, sentences, reading, twins }) = seen else { return Self { retired: true, ..table } };
+        let Some(Seen { url, sections, setting, sentences, reading, twins }) = seen else {
+            return Self { retired: true, ..table };
+        };
         Self {
             url: Some(url.clone()),
+            sections: sections.clone(),
+            setting: Some(*setting).filter(|&setting| setting != Setting::Body),
             sentences: (sentences != std::slice::from_ref(quote)).then(|| sentences.clone()),
             reading: (reading.lines() != sentences).then(|| reading.lines().to_vec()),
             twins: twins.clone(),
@@ -129,7 +137,9 @@ impl Table {
         let sentences = self.sentences.unwrap_or_else(|| vec![self.quote.clone()]);
         let reading = Reading::from(self.reading.unwrap_or_else(|| sentences.clone()));
         let is_valid = self.retired == self.url.is_none() && !sentences.is_empty();
-        let seen = self.url.map(|url| Seen { url, sentences, reading, twins: self.twins });
+        let setting = self.setting.unwrap_or_default();
+        let seen =
+            self.url.map(|url| Seen { url, sections: self.sections, setting, sentences, reading, twins: self.twins });
         is_valid.then_some(LockEntry { name: self.name, quote: self.quote, seen })
     }
 }

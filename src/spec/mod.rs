@@ -23,6 +23,7 @@ pub(crate) use content::Content;
 pub(crate) use link::{Link, Target, is_web_url, with_anchor};
 use mount::Mount;
 pub(crate) use mount::{Mapping, route_of};
+pub(crate) use normative::{Setting, binds_as_a_whole};
 use page::{Page, Sentence};
 pub(crate) use proposal::Proposal;
 use rayon::prelude::*;

@@ -1,10 +1,30 @@
 //! Text that binds nobody, although it may have a rule's very words.
 
+use serde::{Deserialize, Serialize};
+
 use super::{
     SentenceId, Spec, Target,
     page::{Kind, Page},
 };
-use crate::text::words;
+use crate::text::{keyword::Level, words};
+
+/// What kind of text a rule stands in. The same words in a lesser one may be a copy of a rule that has changed.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Setting {
+    #[default]
+    Body,
+    /// A callout or a block quote.
+    Aside,
+    NotNormative,
+}
+
+/// A rule may run on through a heading or into code, as long as none of its keywords is there.
+///
+/// Each part comes as its normal words, and whether its sentence binds.
+pub(crate) fn binds_as_a_whole<'a>(mut parts: impl Iterator<Item = (&'a str, bool)> + Clone) -> bool {
+    parts.clone().any(|(_, binds)| binds) && parts.all(|(words, binds)| binds || Level::of(words).is_none())
+}
 
 /// Whether the title of a page or a section is that of a changelog, or of history or removed rules.
 pub(crate) fn names_history(title: &str) -> bool {
@@ -34,9 +54,32 @@ impl Page {
             !self.sections[sentence.section()].is_history || cited.is_some_and(is_cited)
         }
     }
+
+    /// Whether a sentence starts between quotation marks, which may have opened in one before it.
+    pub(crate) fn is_in_quotation(&self, index: usize) -> bool {
+        let own = self.sentences[index].text_span();
+        let start = self.unit_of(index).next().map_or(own.start, |first| self.sentences[first].text_span().start);
+        let first_word = own.end - self.text_of(index).trim_start_matches(['"', '“']).len();
+        self.text[start..first_word].rsplit_once(['"', '“', '”']).is_some_and(|(before, after)| {
+            !before.ends_with(|last: char| !last.is_whitespace() && last != '(') && !after.starts_with(' ')
+        })
+    }
 }
 
 impl Spec {
+    /// It goes by no link, so that no edit of a row changes it.
+    pub(crate) fn setting_of(&self, sentences: &[SentenceId]) -> Setting {
+        let part =
+            |&id: &SentenceId| (self.page(id.page).words_of(id.index), self.is_normative(id, &Target::default()));
+        if !binds_as_a_whole(sentences.iter().map(part)) {
+            Setting::NotNormative
+        } else if sentences.iter().any(|&id| self.page(id.page).leaves[self[id].leaf as usize].is_aside) {
+            Setting::Aside
+        } else {
+            Setting::Body
+        }
+    }
+
     pub(crate) fn is_normative(&self, id: SentenceId, target: &Target) -> bool {
         let cited = (target.page == Some(id.page)).then(|| target.section.unwrap_or(0));
         self.page(id.page).binds(self[id.page].name_in_route(), id.index, cited)

@@ -46,7 +46,7 @@ pub(crate) struct Section {
 }
 
 /// A block that holds text: a paragraph, a heading, a cell or a code block. The numbers are those of other leaves.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct Leaf {
     pub(super) text: Range<u32>,
     /// The first leaf of its bullet or table row, or else itself.
@@ -58,7 +58,15 @@ pub(super) struct Leaf {
     pub(super) head: Option<u32>,
     /// Where the list, table or code block ends that follows it directly, or 0.
     pub(super) sequel_end: u32,
+    /// Where the outermost list, table or code block ends that starts with it, or 0.
+    pub(super) structure_end: u32,
+    /// In a list or a table, the sentence that announces it from further away than a lead-in.
+    pub(super) announcer: Option<u32>,
     pub(super) is_code: bool,
+    /// The title of a tab, a field or a folded block.
+    pub(super) is_label: bool,
+    /// In a callout or a block quote.
+    pub(super) is_aside: bool,
 }
 
 /// A sentence of prose, or a whole heading, table cell or code block. Positions are 32 bits wide to halve its size.

@@ -3,9 +3,12 @@
 //! For the bullet "empty frames" under "This applies to UDP. A relay MUST drop:" that is the paragraph and the bullet,
 //! and no other bullet. For the lead-in alone, it is the paragraph and the whole list.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, ops::Range};
 
-use super::{SentenceId, Spec, page::Page};
+use super::{
+    SentenceId, Setting, Spec,
+    page::{Kind, Page, Sentence},
+};
 use crate::{
     memo::Digest,
     text::{code, words},
@@ -20,6 +23,9 @@ pub(crate) struct Reading(Vec<String>);
 pub(crate) struct Seen {
     /// The section of the sentence.
     pub(crate) url: String,
+    /// Those of its other pieces, where that is another.
+    pub(crate) sections: Vec<String>,
+    pub(crate) setting: Setting,
     /// The row's sentences with the lead-ins that govern them, in page order.
     pub(crate) sentences: Vec<String>,
     pub(crate) reading: Reading,
@@ -44,9 +50,11 @@ impl Reading {
         self.0.iter().all(|line| whole.0.iter().any(|other| Self(vec![line.clone()]) == Self(vec![other.clone()])))
     }
 
-    /// Whether something is marked as code is no part of a reading.
+    /// Whether something is marked as code is no part of a reading, nor is the space that wrapping puts into Chinese.
     fn characters(&self) -> impl Iterator<Item = char> {
-        self.0.iter().flat_map(|line| code::untypeset(line).filter(|&character| character != '`').chain(['\n']))
+        let all = self.0.iter().flat_map(|line| code::untypeset(line).filter(|&each| each != '`').chain(['\n']));
+        let mut last = ' ';
+        all.filter(move |&each| !(words::is_unspaced(std::mem::replace(&mut last, each)) && each == ' '))
     }
 }
 
@@ -92,8 +100,8 @@ impl Page {
                 lines.extend(sequel.map(|at| Line::Unit(self.leaves[at as usize].unit)));
             }
         }
-        let lead_ins: Vec<usize> = sentences.iter().flat_map(|&index| self.lead_ins_of(index)).collect();
-        for lead_in in lead_ins {
+        let announcers = |index| std::iter::successors(Some(index), |&at| Some(leaf(at).announcer? as usize)).skip(1);
+        for lead_in in sentences.iter().flat_map(|&index| self.lead_ins_of(index).chain(announcers(index))) {
             if !lines.contains(&Line::Unit(leaf(lead_in).unit)) {
                 lines.insert(Line::LeadIn(self.sentences[lead_in].leaf, lead_in));
             }
@@ -108,16 +116,47 @@ impl Page {
     }
 
     /// The leaves of the list, table or code block that a sentence introduces.
-    pub(super) fn sequel_of(&self, index: usize) -> std::ops::Range<u32> {
+    pub(super) fn sequel_of(&self, index: usize) -> Range<u32> {
         let at = self.sentences[index].leaf;
-        let sequel = at + 1..self.leaves[at as usize].sequel_end;
-        let is_last = || self.sentences.get(index + 1).is_none_or(|next| next.leaf != at);
+        let direct = at + 1..self.leaves[at as usize].sequel_end;
         let points_ahead =
             || words::split(self.words_of(index)).any(|word| matches!(word, "following" | "follows" | "below"));
         // Code after a finished sentence is only an example.
-        let is_announced =
-            || points_ahead() || (is_last() && (self.introduces(index) || !self.leaves[at as usize + 1].is_code));
-        if !sequel.is_empty() && is_announced() { sequel } else { 0..0 }
+        let is_meant = || points_ahead() || (self.ends_leaf(index) && !self.leaves[at as usize + 1].is_code);
+        self.announced_by(index).or_else(|| (!direct.is_empty() && is_meant()).then_some(direct)).unwrap_or(0..0)
+    }
+
+    fn ends_leaf(&self, index: usize) -> bool {
+        self.sentences.get(index + 1).is_none_or(|next| next.leaf != self.sentences[index].leaf)
+    }
+
+    /// What an unfinished sentence needs: the lists, tables and code after it, also in tabs or notes, or else a paragraph.
+    fn announced_by(&self, index: usize) -> Option<Range<u32>> {
+        let Sentence { leaf, kind, .. } = self.sentences[index];
+        let is_prose = matches!(kind, Kind::Prose | Kind::Bullet) && !self.leaves[leaf as usize].is_label;
+        if !(is_prose && self.ends_leaf(index) && self.introduces(index)) {
+            return None;
+        }
+        let past_structure = |&from: &u32| {
+            let next = self.leaves[from as usize..].iter().find(|next| !next.is_label || next.structure_end != 0)?;
+            Some(next.structure_end).filter(|&end| end > from)
+        };
+        let paragraph = || self.sentences.get(index + 1).filter(|next| next.kind == Kind::Prose).map(|it| it.leaf + 1);
+        let end = std::iter::successors(past_structure(&(leaf + 1)), past_structure).last().or_else(paragraph)?;
+        Some(leaf + 1..end)
+    }
+
+    /// A list in a note, or one that goes on after an example, has no lead-in and still hangs on a sentence.
+    pub(super) fn mark_announcers(&mut self) {
+        for index in 0..self.sentences.len() {
+            let Some(sequel) = self.announced_by(index) else { continue };
+            let mut at = sequel.start.max(self.leaves[sequel.start as usize - 1].sequel_end);
+            while at < sequel.end {
+                let end = self.leaves[at as usize].structure_end.max(at);
+                self.leaves[at as usize..end as usize].iter_mut().for_each(|it| it.announcer = Some(index as u32));
+                at = end.max(at + 1);
+            }
+        }
     }
 
     fn unit_text(&self, unit: u32) -> String {

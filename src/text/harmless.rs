@@ -12,10 +12,10 @@ fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")
 }
 
-/// "(see Errors)", "[RFC 2119]" or "(RFC 9110, Section 4.2)". What follows "see" is a title, which is not read further.
+/// "(see Errors)", "[RFC 2119]" or "(RFC 9110, Section 4.2)".
 static CROSS_REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
     let part = r"(?:(?:RFC|BCP|SEP)[ -]?[0-9]+|(?:Sections?|Appendix|§) ?[A-Z0-9][0-9.]*)";
-    let title = r"(?:[Ss]ee|[Cc]f\.) [^()\[\],;:]{1,80}";
+    let title = r"(?:[Ss]ee|[Cc]f\.) (?<title>[^()\[\],;:]{1,80})";
     pattern(&format!(r" ?[(\[](?:{title}|{part}(?:,? (?:and )?{part})*)[)\]]"))
 });
 
@@ -35,8 +35,25 @@ pub(crate) fn without_cross_references(text: &str) -> Cow<'_, str> {
         let binds = |word| {
             Keyword::parse(word).is_some() || matches!(word, "if" | "unless" | "except" | "only" | "not" | "but")
         };
-        if words::split(&words::normal(&found[0])).any(binds) { found[0].to_owned() } else { String::new() }
+        let says_more = found.name("title").is_some_and(|title| !is_title(title.as_str()));
+        if says_more || words::split(&words::normal(&found[0])).any(binds) {
+            found[0].to_owned()
+        } else {
+            String::new()
+        }
     })
+}
+
+/// "the Errors section below" or "key rotation for details" only names a place. "below for when it is optional" does not.
+fn is_title(text: &str) -> bool {
+    const MOST_PLAIN_WORDS: usize = 2;
+    let endings = [" for details", " for more details", " for more information"];
+    let text = endings.iter().find_map(|ending| text.strip_suffix(ending)).unwrap_or(text);
+    let points =
+        |word: &str| matches!(word, "the" | "also" | "and" | "of" | "in" | "on" | "section" | "above" | "below");
+    let plain: Vec<&str> =
+        text.split(' ').filter(|word| word.starts_with(char::is_lowercase) && !points(word)).collect();
+    plain.len() <= MOST_PLAIN_WORDS && !plain.contains(&"for")
 }
 
 /// One spelling for "thirty" and "30", `0x178` and `0x0178`, "non-negative" and "nonnegative", and any section's number.
@@ -107,6 +124,8 @@ mod tests {
             ("SHALL", "SHOULD"),
             ("non-zero", "zero"),
             ("ticks", "ticks (see below if idle)"),
+            ("ticks", "ticks (see below for exceptions)"),
+            ("ticks", "ticks (see how hubs can skip it)"),
         ] {
             assert!(!say_the_same(old, &old.replace(from, to)), "{to}");
         }

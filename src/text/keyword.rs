@@ -68,7 +68,11 @@ pub(crate) fn with_offsets(words: &str) -> impl Iterator<Item = (usize, Keyword)
 
 /// A keyword's spelling in lower case, which binds nobody.
 pub(crate) fn is_plain_modal(word: &str) -> bool {
-    matches!(word, "must" | "shall" | "required" | "should" | "recommended" | "may" | "optional" | "can")
+    is_lower_case_keyword(word) || word == "can"
+}
+
+pub(crate) fn is_lower_case_keyword(word: &str) -> bool {
+    matches!(word, "must" | "shall" | "required" | "should" | "recommended" | "may" | "optional")
 }
 
 /// A negation that is no part of a keyword.

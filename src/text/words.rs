@@ -238,7 +238,12 @@ fn is_between_operands(before: &str, sign: char, after: &str) -> bool {
 /// Scripts that put no space between words are compared character by character.
 fn is_letter(character: char) -> bool {
     let combining = ('\u{300}'..='\u{36f}').contains(&character);
-    combining || (character.is_alphanumeric() && !('\u{2e80}'..='\u{9fff}').contains(&character))
+    combining || (character.is_alphanumeric() && !is_unspaced(character))
+}
+
+/// A character of those scripts, or their punctuation.
+pub(crate) fn is_unspaced(character: char) -> bool {
+    matches!(character, '\u{2e80}'..='\u{9fff}' | '\u{ff01}'..='\u{ff0f}' | '\u{ff1a}'..='\u{ff1f}')
 }
 
 /// Mathematical signs, currencies, ticks and crosses.

@@ -3,7 +3,7 @@
 //! An entry belongs to a row with its words, whatever that row's id, file, link or markup has become. Names and links
 //! matter only among several rows with the same words.
 
-use std::collections::VecDeque;
+use std::{borrow::Cow, collections::VecDeque};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -22,48 +22,77 @@ pub(super) struct Claimant<'a> {
     pub(super) url: &'a str,
 }
 
+/// How well a row's link fits the section of an entry, best first.
+#[derive(Clone, Copy)]
+enum Fit {
+    Section,
+    /// It leads to a section around that one.
+    Around,
+    Page,
+    Any,
+}
+
+impl Fit {
+    /// Each link that fits a URL so, in one spelling. The first is the URL's own.
+    fn links<'a>(self, spec: &Spec, url: &'a str) -> Vec<Cow<'a, str>> {
+        let around = || {
+            let target = spec.resolve(url).ok()?;
+            let page = target.page?;
+            let parent = |&section: &usize| (section != 0).then(|| spec.page(page).sections[section].parent);
+            Some(std::iter::successors(target.section, parent).map(|at| spec.section_url(page, at).into()).collect())
+        };
+        match self {
+            Self::Section => vec![url.into()],
+            Self::Around => around().unwrap_or_default(),
+            Self::Page => vec![url.split('#').next().unwrap_or_default().into()],
+            Self::Any => vec!["".into()],
+        }
+    }
+}
+
 /// For each row, its entry. No entry has two rows, so a decision touches its own row alone.
-pub(super) fn assign(entries: &[LockEntry], rows: &[Claimant]) -> Vec<Option<usize>> {
+pub(super) fn assign(spec: &Spec, entries: &[LockEntry], rows: &[Claimant]) -> Vec<Option<usize>> {
     let mut claimed = vec![None; rows.len()];
     if entries.is_empty() {
         return claimed;
     }
-    let theirs: Vec<Claimant> = entries
-        .iter()
-        .map(|entry| Claimant {
-            name: &entry.name,
-            text: &entry.quote,
-            url: entry.seen.as_ref().map_or("", |seen| &seen.url),
-        })
-        .collect();
-    let keys = |side: &[Claimant]| side.par_iter().map(|each| words::normal(&bare(each.text))).collect::<Vec<_>>();
-    let (their_words, our_words) = (keys(&theirs), keys(rows));
+    let wordings = |text: &str| {
+        let spelling = spelled(text);
+        [words::normal(&spelling), spelling]
+    };
+    let theirs: Vec<_> = entries.par_iter().map(|entry| wordings(&entry.quote)).collect();
+    let ours: Vec<_> = rows.par_iter().map(|row| wordings(row.text)).collect();
     let mut is_free = vec![true; entries.len()];
-    let links: [fn(&str) -> &str; 3] = [|url| url, |url| url.split('#').next().unwrap_or_default(), |_| ""];
-    for (by_name, link) in [true, false].into_iter().flat_map(|by_name| links.map(|link| (by_name, link))) {
-        let mut waiting: FxHashMap<_, VecDeque<usize>> = FxHashMap::default();
-        for (at, entry) in theirs.iter().enumerate().filter(|(at, _)| is_free[*at]) {
-            waiting
-                .entry((&their_words[at], by_name.then_some(entry.name), link(entry.url)))
-                .or_default()
-                .push_back(at);
-        }
-        for (at, row) in rows.iter().enumerate() {
-            let key = (&our_words[at], by_name.then_some(row.name), link(row.url));
-            claimed[at] =
-                claimed[at].or_else(|| waiting.get_mut(&key)?.pop_front().inspect(|&entry| is_free[entry] = false));
+    for (by_name, by_spelling) in [(true, true), (true, false), (false, true), (false, false)] {
+        for fit in [Fit::Section, Fit::Around, Fit::Page, Fit::Any] {
+            let mut waiting: FxHashMap<_, VecDeque<usize>> = FxHashMap::default();
+            for (at, entry) in entries.iter().enumerate().filter(|(at, _)| is_free[*at]) {
+                let who = (&theirs[at][usize::from(by_spelling)], by_name.then_some(&*entry.name));
+                for link in fit.links(spec, entry.seen.as_ref().map_or("", |seen| &seen.url)) {
+                    waiting.entry((who, link)).or_default().push_back(at);
+                }
+            }
+            if waiting.is_empty() {
+                continue;
+            }
+            for (at, row) in rows.iter().enumerate() {
+                let who = (&ours[at][usize::from(by_spelling)], by_name.then_some(row.name));
+                claimed[at] = claimed[at].or_else(|| {
+                    let queue = waiting.get_mut(&(who, fit.links(spec, row.url).into_iter().next()?))?;
+                    std::iter::from_fn(|| queue.pop_front()).find(|&entry| std::mem::take(&mut is_free[entry]))
+                });
+            }
         }
     }
     claimed
 }
 
-fn bare(text: &str) -> String {
-    locate::plain(text).replace('`', "")
+fn spelled(text: &str) -> String {
+    code::untypeset(locate::plain(text).replace('`', "").trim_end_matches('.')).collect()
 }
 
 /// An alarm goes by words alone. To be confirmed or retired, a row needs the very spelling too.
 pub(super) fn has_same_spelling(entry: &LockEntry, text: &str) -> bool {
-    let spelled = |text: &str| code::untypeset(bare(text).trim_end_matches('.')).collect::<String>();
     entry.quote == text || spelled(&entry.quote) == spelled(text)
 }
 

@@ -97,7 +97,7 @@ fn pending<'a>(files: &'a [Arc<RequirementFile>], lock: &Lock, spec: &Spec) -> V
         text: each.row.text(),
         url: file.url_of(each.row).unwrap_or_default(),
     });
-    let entries = claims::assign(&lock.entries, &claimants.collect::<Vec<_>>());
+    let entries = claims::assign(spec, &lock.entries, &claimants.collect::<Vec<_>>());
     pending.iter_mut().flatten().zip(entries).for_each(|(each, entry)| each.entry = entry);
     pending
 }
@@ -158,7 +158,7 @@ fn spread_alarms(locator: &Locator, lock: &Lock, spec: &Spec, placements: &mut [
     for each in placements.iter().flatten().filter(|each| !is_fresh(each)) {
         each.entry.into_iter().for_each(|entry| owners[entry] = Some(&each.location));
     }
-    let mut alarms = Alarms::default();
+    let (mut alarms, mut on_twins) = (Alarms::default(), Alarms::default());
     for (at, entry) in lock.entries.iter().enumerate() {
         let Some(seen) = &entry.seen else { continue };
         let orphan = || {
@@ -170,12 +170,17 @@ fn spread_alarms(locator: &Locator, lock: &Lock, spec: &Spec, placements: &mut [
             })
         };
         let location = owners[at].cloned().unwrap_or_else(orphan);
+        for id in locator.twins_left(seen, &location) {
+            on_twins.entry(id).or_default().push((at, seen));
+        }
         for id in location.touched.into_iter().filter(|_| location.memory == Memory::Different) {
             alarms.entry(id).or_default().push((at, seen));
         }
     }
     for each in placements.iter_mut().flatten().filter(|each| is_fresh(each)) {
-        each.alarmed_by = claims::alarm_for(spec, &alarms, &each.location);
+        let alarm_in = |alarms| claims::alarm_for(spec, alarms, &each.location);
+        let has_moved = each.location.quote == QuoteState::Moved;
+        each.alarmed_by = alarm_in(&alarms).or_else(|| alarm_in(&on_twins).filter(|_| has_moved));
         if each.alarmed_by.is_some() {
             (each.location.memory, each.standing) = (Memory::Different, Standing::Changed);
         }

@@ -91,18 +91,20 @@ impl<'a> TracedRow<'a> {
         self.trace.placement(self.id).entry
     }
 
-    /// What was confirmed of it, or of another row whose alarm holds for it too.
+    /// The number of another row's entry, whose alarm holds for it too.
+    pub(crate) fn alarmed_by(self) -> Option<usize> {
+        self.trace.placement(self.id).alarmed_by
+    }
+
+    /// What either entry has seen.
     pub(crate) fn seen(self) -> Option<&'a Seen> {
-        let entry = self.trace.placement(self.id).alarmed_by.or(self.entry())?;
-        self.trace.lock.entries[entry].seen.as_ref()
+        self.trace.lock.entries[self.alarmed_by().or(self.entry())?].seen.as_ref()
     }
 
     /// Whether `build` and `fix` add an entry for it.
     pub(crate) fn wants_entry(self) -> bool {
         let has_entry = self.entry().is_some() && self.location.memory == Memory::Same;
-        let is_locked_here =
-            || self.seen().is_some_and(|seen| seen.reading == self.trace.spec.reading_of(&self.location.touched));
-        self.standing() == Standing::Confirmed && !has_entry && !is_locked_here()
+        self.standing() == Standing::Confirmed && !has_entry
     }
 
     /// What a reader knows it by: its check id, or for other rows where they stand.

@@ -49,7 +49,7 @@ fn nothing_but_a_decision_silences_an_alarm() {
         (" daily.", " ..."),
     ] {
         let project = alarmed();
-        project.replace(FILE, old, new).run("fix").exits(0);
+        project.replace(FILE, old, new).run("fix --prune").exits(0);
         assert_eq!(project.standings(), ["changed", "confirmed"], "{new}");
     }
     let project = alarmed();
@@ -59,6 +59,39 @@ fn nothing_but_a_decision_silences_an_alarm() {
     project.run("fix --prune").exits(1).says("mend that before");
     project.write(FILE, "").write("seps/sep-2.yaml", rows.replace("sep: 1", "")).run("fix").says("is changed");
     assert_eq!(project.read(LOCK), lock);
+}
+
+#[test]
+fn no_edit_of_a_row_moves_it_to_a_copy_of_its_sentence() {
+    let whole = format!("This holds on HTTP. {RULE}");
+    for (page, new) in [("b", RULE.replace("daily", "weekly")), ("changelog", "Text.".to_owned())] {
+        let project = unlocked();
+        project.standings();
+        project.replace("spec/a.mdx", RULE, &new).write(&format!("spec/{page}.mdx"), &whole);
+        assert_eq!(project.replace(FILE, "/a#a", &format!("/{page}")).standings()[0], "changed", "{page}");
+    }
+    let project = unlocked();
+    project.write("spec/b.mdx", &whole).standings();
+    project.replace("spec/a.mdx", RULE, "").replace(FILE, " daily.", " ...").run("fix").says("Repaired 0 rows");
+    assert_eq!(project.standings()[0], "changed");
+}
+
+#[test]
+fn a_row_that_is_linked_to_a_twin_is_locked_there() {
+    let project = unlocked();
+    project.append("spec/a.mdx", &format!("\n\n### C\n\nSo far. This holds on HTTP. {RULE}"));
+    project.replace("spec/a.mdx", "## A\n\n", "## A\n\nSo far. ").standings();
+    assert_eq!(project.replace(FILE, "/a#a", "/a#b").standings(), ["confirmed"; 2]);
+    project.run("build --allow-empty --check").exits(0);
+    assert_eq!(project.replace("spec/a.mdx", "C\n\nSo far.", "C\n\nNo more.").standings()[0], "changed");
+}
+
+#[test]
+fn a_row_that_was_confirmed_on_code_stays_so() {
+    let project = Project::with_page(&format!("```\n{RULE}\n```"));
+    let offered = &project.rows(&[("/a", RULE)]).run("review --format json").json()[0]["candidates"][0];
+    project.run(&format!("fix --confirm sep-1-c0 --at {}", offered["id"].as_str().unwrap())).exits(0);
+    assert_eq!(project.standings(), ["confirmed"]);
 }
 
 #[test]

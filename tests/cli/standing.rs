@@ -23,6 +23,8 @@ fn a_quote_that_hides_a_part_of_its_sentence_is_unconfirmed() {
         (&grown, &*RULE.replace('.', " ..."), "confirmed"),
         (&RULE.replace('.', " (see Sessions)."), RULE, "confirmed"),
         (&RULE.replace('.', " (except on stdio)."), RULE, "unconfirmed"),
+        (&RULE.replace('.', " (see below for when they can skip it)."), RULE, "unconfirmed"),
+        ("Rules:\n\n- If idle:\n  - Keys MUST rotate.", "If idle: Keys MUST rotate.", "confirmed"),
         (&RULE.replace("Servers", "Clients"), &RULE.replace("Servers", "[Servers]"), "unconfirmed"),
         ("Servers MUST NOT:\n\n- validate each origin header", "validate each origin header", "unconfirmed"),
         (&format!("Some rules:\n\n- {RULE}"), RULE, "confirmed"),
@@ -153,6 +155,69 @@ fn a_deleted_rule_has_not_moved_to_where_it_already_stood() {
     assert_eq!(project.rows(&[("/a#one", RULE)]).standings(), ["confirmed"]);
     assert_eq!(project.write("spec/a.mdx", page(RULE).replace("One", "First")).standings(), ["confirmed"]);
     assert_eq!(project.write("spec/a.mdx", page("Text.")).standings(), ["gone"]);
+}
+
+#[test]
+fn a_locked_row_sees_what_is_announced_in_tabs_notes_and_further_blocks() {
+    let form = "It MUST have this form:";
+    for sequel in [
+        "<CodeGroup>\n\n```\na\n```\n\n```\nx=1\n```\n\n</CodeGroup>",
+        "<Tabs>\n<Tab title=\"A\">\n\n```\nx=1\n```\n\n</Tab>\n</Tabs>",
+        "<Note>\n\n- x=1\n\n</Note>",
+        "> x=1",
+    ] {
+        let page = format!("{form}\n\n{sequel}\n\nText.");
+        assert_eq!(after(&page, form, &page.replace("x=1", "x=2")), "changed", "{sequel}");
+        assert_eq!(after(&page, form, &page.replace("Text", "More")), "confirmed", "{sequel}");
+    }
+    let steps = format!("1. {form}\n\n   ```\n   a\n   ```\n2. Text.");
+    assert_eq!(after(&steps, form, &steps.replace("Text", "More")), "confirmed");
+    for list in [format!("<Note>\n\n- {RULE}\n\n</Note>"), format!("- One.\n\n```\na\n```\n\n- {RULE}")] {
+        assert_eq!(after(&format!("On HTTP:\n\n{list}"), RULE, &format!("On stdio:\n\n{list}")), "changed", "{list}");
+    }
+}
+
+#[test]
+fn a_copy_hides_no_change_of_a_locked_sentence() {
+    let (old, changed) = (format!("## A\n\n{RULE}"), format!("## A\n\n{}", RULE.replace("session", "origin")));
+    for copy in ["```\n@\n```", "###### @", "> @", "<Note>@</Note>", "### Before\n\n@", "## B\n\n@"] {
+        assert_eq!(after(&old, RULE, &format!("{changed}\n\n{}", copy.replace('@', RULE))), "changed", "{copy}");
+    }
+    for new in [format!("## A\n\n```\n{RULE}\n```"), format!("## Removed rules\n\n### A\n\n{RULE}")] {
+        assert_eq!(after(&old, RULE, &new), "gone", "{new}");
+    }
+    assert_eq!(after(&old, RULE, &format!("## A\n\n<Note>{RULE}</Note>")), "confirmed");
+
+    let project = Project::with_page(&old);
+    project.rows(&[("/a#a", "Servers MUST reject requests ...")]).standings();
+    assert_eq!(project.write("spec/a.mdx", &changed).write("spec/b.mdx", &old).standings(), ["changed"]);
+    assert_eq!(standing(&format!("{changed}\n\nIt once said \"Be strict. {RULE}\""), RULE), "unconfirmed");
+}
+
+#[test]
+fn a_rule_that_leaves_a_mention_behind_has_moved() {
+    let project = Project::with_page(&format!("## A\n\n{RULE}"));
+    project.rows(&[("/a#a", RULE)]).standings();
+    project.write("spec/b.mdx", RULE).replace("spec/a.mdx", "MUST", "can also");
+    assert_eq!(project.standings(), ["confirmed"]);
+    assert_eq!(project.replace("spec/a.mdx", "can also", "should").standings(), ["changed"]);
+}
+
+#[test]
+fn a_twin_does_not_stand_in_for_one_piece_of_a_quote() {
+    let page = |own: &str| format!("## One\n\n{RULE}\n\n## Two\n\n{own}\n\nIds MUST be unique.");
+    let project = Project::with_page(&page(RULE));
+    assert_eq!(project.rows(&[("/a#two", &format!("{RULE} / Ids MUST be unique."))]).standings(), ["confirmed"]);
+    assert_eq!(project.write("spec/a.mdx", page(&RULE.replace("session", "origin"))).standings(), ["changed"]);
+
+    let apart = format!("## One\n\n{RULE}\n\n## Two\n\nIds MUST be unique.");
+    assert_eq!(after(&apart, &format!("{RULE} / Ids MUST be unique."), &apart.replace("One", "First")), "confirmed");
+}
+
+#[test]
+fn rewrapping_text_without_spaces_changes_no_reading() {
+    let rule = "服务器 MUST 每天轮换密钥。";
+    assert_eq!(after(rule, rule, &rule.replace("每天", "每天\n")), "confirmed");
 }
 
 #[test]

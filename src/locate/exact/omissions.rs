@@ -45,8 +45,11 @@ pub(super) fn cut(page: &Page, chain: &Chain, runs: &[Run], all: &[&Stretch]) ->
             || is_marked
             || is_quoted_in_parts(end.sentence)
             || is_harmless(page, end.sentence, end.words.end..page.words_of(end.sentence).len());
+        // A lead-in that is only there for its bullet needs what that bullet needs.
+        let own =
+            run.windows(2).take_while(|pair| page.sentences[pair[1].sentence].lead_in() == Some(pair[0].sentence));
         let has_lead_ins = piece.is_elided
-            || lead_ins_needed(page, start.sentence).all(|at| all.iter().any(|each| each.sentence == at));
+            || lead_ins_needed(page, run[own.count()].sentence).all(|at| all.iter().any(|each| each.sentence == at));
         (!(starts_well && ends_well && has_lead_ins)).then_some(Cut::Unmarked)
     };
     chain.pieces.iter().zip(runs).enumerate().find_map(judge)

@@ -16,7 +16,10 @@ use crate::{
         quote::{Chain, Piece},
         thresholds::{BYTES_PER_ATTEMPT, COVERING_SHARE, FEWEST_WORDS, MOST_ATTEMPTS, MOST_MATCHES},
     },
-    spec::page::{Kind, Page},
+    spec::{
+        binds_as_a_whole,
+        page::{Kind, Page},
+    },
     text::{keyword::Level, words},
 };
 
@@ -53,13 +56,9 @@ fn proves_something(page: &Page, chain: &Chain, runs: &[Run]) -> bool {
     quoted >= FEWEST_WORDS || runs.iter().flatten().any(is_statement)
 }
 
-/// A match may run on through a heading or into code, as long as none of its keywords is there.
 pub(super) fn is_normative(page: &Page, runs: &[Run], binds: impl Fn(usize) -> bool) -> bool {
-    let has_keyword = |each: &Stretch| Level::of(&page.words_of(each.sentence)[each.words.clone()]).is_some();
-    let mut all = runs.iter().flatten();
-    all.clone().any(|each| binds(each.sentence))
-        && all.all(|each| binds(each.sentence) || !has_keyword(each))
-        && !is_mention(page, runs)
+    let part = |each: &Stretch| (&page.words_of(each.sentence)[each.words.clone()], binds(each.sentence));
+    binds_as_a_whole(runs.iter().flatten().map(part)) && !is_mention(page, runs)
 }
 
 /// Whether a match is only spoken of, as in: Earlier revisions said "Relays MUST sign."

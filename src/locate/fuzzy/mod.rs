@@ -14,14 +14,17 @@ use search::{Rewording, Search};
 
 use super::{
     index::{Indexes, term},
-    location::{Change, Location, QuoteState},
+    location::{Change, Location, Memory, QuoteState},
     nearness,
     quote::{Claim, Quote},
     thresholds::{MOST_NAMESAKES, NEAR_SENTENCE, SAME_RULE, STANDING_SHARE},
 };
 use crate::{
     spec::{AreaId, PageId, SentenceId, Spec, Target},
-    text::{keyword::Level, words},
+    text::{
+        keyword::{Level, is_lower_case_keyword},
+        words,
+    },
 };
 
 pub(super) struct Fuzzy<'a, 's> {
@@ -48,13 +51,21 @@ impl Fuzzy<'_, '_> {
     /// The sentence that the cited section holds in place of the quote's, when its words were `found` elsewhere.
     ///
     /// The cited section says "Clients MUST retry", and a twin page still has "Clients SHOULD retry". It has not moved.
-    pub(super) fn in_place(&self, quote: &Quote, target: &Target, found: &[SentenceId]) -> Option<Location> {
+    pub(super) fn in_place(&self, quote: &Quote, target: &Target, found: &Location) -> Option<Location> {
         let (search, claims) = (self.search(target, &[])?, quote.claims());
+        // A rule that moves often leaves a mention behind. That is no doubt once its whole reading or section has moved.
+        let ignores_mentions = found.memory == Memory::Same || target.section.is_none();
+        let (found, is_rule) = (&found.touched, |id: &SentenceId| self.spec[*id].level.is_some());
+        let demands = |id: SentenceId| {
+            is_rule(&id) || words::split(self.spec.page(id.page).words_of(id.index)).any(is_lower_case_keyword)
+        };
+        let needs_rule = ignores_mentions && found.iter().any(is_rule);
         let is_cited = |id: SentenceId| match target.section {
             Some(_) => self.spec.reaches(target, id),
             None => target.page == Some(id.page) && found.iter().all(|other| other.page != id.page),
         };
-        let near = |claim: &Claim| search.best_among(claim, &|id| is_cited(id) && !found.contains(&id), NEAR_SENTENCE);
+        let is_wanted = |id| is_cited(id) && !found.contains(&id) && (!needs_rule || demands(id));
+        let near = |claim: &Claim| search.best_among(claim, &is_wanted, NEAR_SENTENCE);
         target.page.and(claims.iter().find_map(near))?;
         self.match_claims(target, &claims, |claim| near(claim).or_else(|| search.best(claim)))
     }

@@ -18,6 +18,7 @@ pub(super) fn page(source: &str, is_mdx: bool, flavor: Flavor) -> Result<Page, F
     let first_heading = page.sections.get(1).filter(|section| section.level == 1).map(|section| section.title.clone());
     page.title = prepared.title.or(first_heading);
     statements::mark(&mut page);
+    page.mark_announcers();
     Ok(page)
 }
 

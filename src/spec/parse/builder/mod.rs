@@ -202,6 +202,10 @@ impl<'a> Builder<'a> {
             if let Some(before) = block.follows {
                 self.page.leaves[before as usize].sequel_end = self.page.leaves.len() as u32;
             }
+            if let Some(Element::List { .. } | Element::Table) = block.element {
+                let end = self.page.leaves.len() as u32;
+                self.page.leaves.get_mut(block.first_leaf as usize).into_iter().for_each(|it| it.structure_end = end);
+            }
             if let Some(element) = block.element {
                 self.mark(Mark::Close);
                 self.previous = None;
@@ -347,12 +351,12 @@ impl<'a> Builder<'a> {
             self.fresh_ids.clear();
             self.previous = (kind == Kind::Prose).then(|| self.page.sentences.len() as u32 - 1);
         }
-        self.add_leaf(leaf.start, kind);
+        self.add_leaf(&leaf, kind);
         self.mark(Mark::Close);
         self.page.text.push('\n');
     }
 
-    fn add_leaf(&mut self, start: usize, kind: Kind) {
+    fn add_leaf(&mut self, leaf: &Leaf, kind: Kind) {
         let (leaves, is_code) = (&mut self.page.leaves, kind == Kind::Code);
         let own = leaves.len() as u32;
         let around = self.blocks.iter().rfind(|block| matches!(block.element, Some(Element::Item | Element::Row)));
@@ -364,8 +368,17 @@ impl<'a> Builder<'a> {
             Kind::Cell { .. } => (self.table.column as u32, self.table.head),
             _ => (0, None),
         };
-        let text = start as u32..self.page.text.len() as u32;
-        leaves.push(page::Leaf { text, unit, unit_end: 0, column, head, sequel_end: 0, is_code });
+        leaves.push(page::Leaf {
+            text: leaf.start as u32..self.page.text.len() as u32,
+            unit,
+            column,
+            head,
+            structure_end: if is_code { own + 1 } else { 0 },
+            is_code,
+            is_label: matches!(leaf.element, Element::Term | Element::Summary),
+            is_aside: self.blocks.iter().any(|it| matches!(it.element, Some(Element::Quote | Element::Callout(_)))),
+            ..page::Leaf::default()
+        });
         leaves[unit as usize].unit_end = own + 1;
     }
 
