@@ -7,7 +7,7 @@ use std::{collections::BTreeSet, ops::Range};
 
 use super::{
     SentenceId, Setting, Spec,
-    page::{Kind, Page, Sentence},
+    page::{Kind, Leaf, Page, Sentence},
 };
 use crate::{
     memo::Digest,
@@ -112,7 +112,7 @@ impl Page {
             Line::Unit(unit) => self.unit_text(unit),
             Line::LeadIn(_, index) => self.marked(self.sentences[index].text_span()),
         };
-        Reading(lines.into_iter().map(text).collect())
+        Reading(lines.into_iter().map(text).filter(|line| !line.is_empty()).collect())
     }
 
     /// The leaves of the list, table or code block that a sentence introduces.
@@ -130,23 +130,26 @@ impl Page {
         self.sentences.get(index + 1).is_none_or(|next| next.leaf != self.sentences[index].leaf)
     }
 
-    /// What an unfinished sentence needs: the lists, tables and code after it, also in tabs or notes, or else a paragraph.
+    /// What an unfinished sentence needs: the lists or the code blocks after it, also in tabs or notes, or a paragraph.
     fn announced_by(&self, index: usize) -> Option<Range<u32>> {
         let Sentence { leaf, kind, .. } = self.sentences[index];
         let is_prose = matches!(kind, Kind::Prose | Kind::Bullet) && !self.leaves[leaf as usize].is_label;
         if !(is_prose && self.ends_leaf(index) && self.introduces(index)) {
             return None;
         }
-        let past_structure = |&from: &u32| {
-            let next = self.leaves[from as usize..].iter().find(|next| !next.is_label || next.structure_end != 0)?;
-            Some(next.structure_end).filter(|&end| end > from)
+        let structure_at = |from: u32| {
+            let is_content = |next: &&Leaf| next.structure_end != 0 || !(next.is_label || next.text.is_empty());
+            let next = self.leaves[from as usize..].iter().find(is_content);
+            next.filter(|next| next.structure_end != 0)
         };
+        let alike = |last: &&Leaf| structure_at(last.structure_end).filter(|next| next.is_code == last.is_code);
         let paragraph = || self.sentences.get(index + 1).filter(|next| next.kind == Kind::Prose).map(|it| it.leaf + 1);
-        let end = std::iter::successors(past_structure(&(leaf + 1)), past_structure).last().or_else(paragraph)?;
+        let last = std::iter::successors(structure_at(leaf + 1), alike).last();
+        let end = last.map(|last| last.structure_end).or_else(paragraph)?;
         Some(leaf + 1..end)
     }
 
-    /// A list in a note, or one that goes on after an example, has no lead-in and still hangs on a sentence.
+    /// A list in a note, or one that goes on with another marker, has no lead-in and still hangs on a sentence.
     pub(super) fn mark_announcers(&mut self) {
         for index in 0..self.sentences.len() {
             let Some(sequel) = self.announced_by(index) else { continue };

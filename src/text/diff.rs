@@ -1,9 +1,14 @@
 //! A word diff between a quote and the sentence as it stands now.
 
+use std::hash::Hash;
+
 use serde::Serialize;
 use similar::{Algorithm, DiffTag};
 
-use super::{code::Spelling, words};
+use super::{
+    code::{Spelling, untypeset},
+    words,
+};
 
 /// How many unchanged words `in_brief` keeps beside a change.
 const CONTEXT: usize = 2;
@@ -22,7 +27,14 @@ fn key(text: &str) -> (String, Vec<String>) {
     (words::normal(text), spelling.code().into_iter().map(|span| spelling.text[span].to_owned()).collect())
 }
 
+/// Where only letter case or punctuation differs, it shows that, since a locked reading has changed by it.
 pub(crate) fn hunks(old: &str, new: &str) -> Vec<Hunk> {
+    let by_words = hunks_by(old, new, key);
+    let spelled = |text: &str| untypeset(text).filter(|&character| character != '*').collect::<String>();
+    if by_words.iter().all(|hunk| hunk.same) { hunks_by(old, new, spelled) } else { by_words }
+}
+
+fn hunks_by<K: Hash + Ord>(old: &str, new: &str, key: impl Fn(&str) -> K) -> Vec<Hunk> {
     let [old, new] = [old, new].map(|text| text.replace('`', ""));
     let (old, new): (Vec<&str>, Vec<&str>) = (old.split_whitespace().collect(), new.split_whitespace().collect());
     let normal = |side: &[&str]| side.iter().map(|word| key(word)).collect::<Vec<_>>();

@@ -68,11 +68,7 @@ pub(crate) fn with_offsets(words: &str) -> impl Iterator<Item = (usize, Keyword)
 
 /// A keyword's spelling in lower case, which binds nobody.
 pub(crate) fn is_plain_modal(word: &str) -> bool {
-    is_lower_case_keyword(word) || word == "can"
-}
-
-pub(crate) fn is_lower_case_keyword(word: &str) -> bool {
-    matches!(word, "must" | "shall" | "required" | "should" | "recommended" | "may" | "optional")
+    matches!(word, "must" | "shall" | "required" | "should" | "recommended" | "may" | "optional" | "can")
 }
 
 /// A negation that is no part of a keyword.

@@ -148,7 +148,10 @@ fn the_schemas_of_findings_and_decisions_describe_what_is_written_and_no_more() 
         "\nEvery page except the final one **MUST** carry a `nextCursor` field.\n",
     );
     project.run("fix --confirm sep-27-next-cursor").exits(0);
-    describes_exactly(&schema("lock"), &[toml::from_str(&project.read("seps/traceability.lock")).unwrap()]);
+    let apart = Project::with_page("> Keys MUST rotate.\n\n## B\n\nIds MUST differ.");
+    apart.rows(&[("/a", "Keys MUST rotate. / Ids MUST differ.")]).standings();
+    let locks = [project, apart].map(|each| toml::from_str(&each.read("seps/traceability.lock")).unwrap());
+    describes_exactly(&schema("lock"), &locks);
 }
 
 #[test]

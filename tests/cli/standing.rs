@@ -172,7 +172,7 @@ fn a_locked_row_sees_what_is_announced_in_tabs_notes_and_further_blocks() {
     }
     let steps = format!("1. {form}\n\n   ```\n   a\n   ```\n2. Text.");
     assert_eq!(after(&steps, form, &steps.replace("Text", "More")), "confirmed");
-    for list in [format!("<Note>\n\n- {RULE}\n\n</Note>"), format!("- One.\n\n```\na\n```\n\n- {RULE}")] {
+    for list in [format!("<Note>\n\n- {RULE}\n\n</Note>"), format!("- One.\n* {RULE}")] {
         assert_eq!(after(&format!("On HTTP:\n\n{list}"), RULE, &format!("On stdio:\n\n{list}")), "changed", "{list}");
     }
 }
@@ -204,6 +204,17 @@ fn a_rule_that_leaves_a_mention_behind_has_moved() {
 }
 
 #[test]
+fn a_section_that_moves_away_from_a_near_rule_has_moved() {
+    let near = format!("## B\n\n{}", RULE.replace("session", "origin"));
+    let project = Project::with_page(&format!("## A\n\n{RULE}\n\n{near}"));
+    project.rows(&[("/a#a", RULE)]).standings();
+    assert_eq!(
+        project.write("spec/a.mdx", near).write("spec/b.mdx", format!("## A\n\n{RULE}")).standings(),
+        ["confirmed"]
+    );
+}
+
+#[test]
 fn a_twin_does_not_stand_in_for_one_piece_of_a_quote() {
     let page = |own: &str| format!("## One\n\n{RULE}\n\n## Two\n\n{own}\n\nIds MUST be unique.");
     let project = Project::with_page(&page(RULE));
@@ -212,6 +223,29 @@ fn a_twin_does_not_stand_in_for_one_piece_of_a_quote() {
 
     let apart = format!("## One\n\n{RULE}\n\n## Two\n\nIds MUST be unique.");
     assert_eq!(after(&apart, &format!("{RULE} / Ids MUST be unique."), &apart.replace("One", "First")), "confirmed");
+}
+
+#[test]
+fn a_changed_comma_is_shown() {
+    let project = Project::with_page(RULE);
+    project.rows(&[("/a", RULE)]).standings();
+    project.replace("spec/a.mdx", "requests", "requests,").run("review").says("[-requests-] {+requests,+}");
+}
+
+#[test]
+fn a_quote_with_its_format_is_reworded_although_an_older_revision_has_it() {
+    let format = "Authorization: Bearer <access-token>";
+    let page = |how| format!("Clients MUST use the request header field {how}Section 5.1.1:\n\n```\n{format}\n```");
+    let project = Project::with_page("");
+    project.write("spec/2025-01-01/a.mdx", page("")).write("spec/draft/a.mdx", page("defined in OAuth 2.1 "));
+    let quote = format!("Clients MUST use the request header field Section 5.1.1: {format}");
+    assert_eq!(project.locate(&[("/draft/a", &quote)])[0]["quote"], "reworded");
+}
+
+#[test]
+fn an_anchor_before_a_format_changes_no_reading() {
+    let page = "It MUST have this form:\n\n```\na=b\n```";
+    assert_eq!(after(page, "It MUST have this form:", &page.replace(":\n", ":\n\n<a id=\"f\"></a>\n")), "confirmed");
 }
 
 #[test]

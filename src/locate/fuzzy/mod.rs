@@ -21,10 +21,7 @@ use super::{
 };
 use crate::{
     spec::{AreaId, PageId, SentenceId, Spec, Target},
-    text::{
-        keyword::{Level, is_lower_case_keyword},
-        words,
-    },
+    text::{keyword::Level, words},
 };
 
 pub(super) struct Fuzzy<'a, 's> {
@@ -52,14 +49,20 @@ impl Fuzzy<'_, '_> {
     ///
     /// The cited section says "Clients MUST retry", and a twin page still has "Clients SHOULD retry". It has not moved.
     pub(super) fn in_place(&self, quote: &Quote, target: &Target, found: &Location) -> Option<Location> {
+        let (is_same, found) = (found.memory == Memory::Same, &found.touched);
+        let has_its_heading = |&id: &SentenceId| nearness::is_under_anchor(self.spec, target, id);
+        if is_same && target.section.is_none() && found.iter().all(has_its_heading) {
+            // Its whole section has moved.
+            return None;
+        }
         let (search, claims) = (self.search(target, &[])?, quote.claims());
-        // A rule that moves often leaves a mention behind. That is no doubt once its whole reading or section has moved.
-        let ignores_mentions = found.memory == Memory::Same || target.section.is_none();
-        let (found, is_rule) = (&found.touched, |id: &SentenceId| self.spec[*id].level.is_some());
+        // A rule that moves often leaves a mention behind. That casts no doubt when its reading or its section went too.
+        let is_rule = |id: &SentenceId| self.spec[*id].level.is_some();
+        let needs_rule = (is_same || target.section.is_none()) && found.iter().any(is_rule);
         let demands = |id: SentenceId| {
-            is_rule(&id) || words::split(self.spec.page(id.page).words_of(id.index)).any(is_lower_case_keyword)
+            let is_modal = |word| matches!(word, "must" | "shall" | "should" | "may");
+            is_rule(&id) || words::split(self.spec.page(id.page).words_of(id.index)).any(is_modal)
         };
-        let needs_rule = ignores_mentions && found.iter().any(is_rule);
         let is_cited = |id: SentenceId| match target.section {
             Some(_) => self.spec.reaches(target, id),
             None => target.page == Some(id.page) && found.iter().all(|other| other.page != id.page),

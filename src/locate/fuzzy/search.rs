@@ -103,8 +103,10 @@ impl Search<'_> {
         passing.sort_by(|a, b| b.merit.total_cmp(&a.merit).then_with(|| distance(a).cmp(&distance(b))));
         let is_sibling =
             |scored: &Scored| change::names_another_case(claim, self.spec.page(scored.id.page), scored.id.index);
-        let best =
-            passing.into_iter().take(TRIES).find(|scored| !self.has_better_origin(scored) && !is_sibling(scored))?;
+        let best = passing
+            .into_iter()
+            .take(TRIES)
+            .find(|scored| !self.has_better_origin(claim, scored) && !is_sibling(scored))?;
         let lacks_much = best.kept < CLOSELY_KEPT && (1.0 - best.kept) * quoted.terms.len() as f32 > FEW_LOST;
         let is_loose = lacks_much
             || best.candidate.lacks_run_of(LOST_PHRASE, &demanded(claim))
@@ -152,11 +154,14 @@ impl Search<'_> {
 
     /// Whether, in a revision that has the quote, another sentence is clearly more like the candidate. Then the
     /// candidate is that sentence's new wording, and the quoted rule was deleted beside it.
-    fn has_better_origin(&self, Scored { candidate, likeness, .. }: &Scored) -> bool {
+    fn has_better_origin(&self, claim: &Claim, Scored { candidate, likeness, .. }: &Scored) -> bool {
         let Some(home) = self.home.filter(|_| *likeness < CERTAIN) else { return false };
         home.sharing(&candidate.profile.terms).take(ORIGINS).any(|places| {
-            let origin = Candidate::new(self.spec.page(places[0].page), places[0].index, &candidate.profile);
+            let (page, index) = (self.spec.page(places[0].page), places[0].index);
+            let origin = Candidate::new(page, index, &candidate.profile);
+            // The quote's own sentence is no other, although the quote may go on into code.
             candidate.likeness(&origin.profile) >= ORIGIN.max(likeness + LEAD)
+                && !claim.quoted.starts_with(page.words_of(index))
         })
     }
 }
