@@ -7,10 +7,8 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::{
-    conventions::PROPOSAL,
     ids::ProposalId,
     results::Verdict,
-    rows::Subject,
     spec::Proposal,
     trace::{
         Check, FileId, Trace, TracedRow,
@@ -67,18 +65,19 @@ pub(crate) enum Readiness {
 impl Figures {
     pub(crate) fn new(trace: &Trace, policy: &Policy) -> Self {
         let gate = |file: FileId| {
-            let (sep, reference) = (trace[file].subject.proposal()?, trace.implementations.first());
-            Some((file, gate::evaluate(trace, &gate::Request { sep, policy, reference, gained: None })))
+            let (subject, reference) = (&trace[file].subject, trace.implementations.first());
+            let request = gate::Request { subject, policy, reference, gained: None };
+            subject.proposal().map(|_| (file, gate::evaluate(trace, &request)))
         };
         let gates: FxHashMap<FileId, Gate> = trace.par_files().filter_map(gate).collect();
         let readiness_of = |sep: ProposalId| {
-            let (proposal, file) = (trace.spec.proposals.get(&sep), trace.file_of(&Subject::Proposal(sep)));
+            let (proposal, file) = (trace.spec.proposals.get(&sep), trace.file_of(&trace.proposal(sep)));
             match file.map(|file| gates[&file].is_met()) {
                 _ if proposal.is_some_and(Proposal::is_closed) => Readiness::Closed,
-                _ if gate::exemption(trace, policy, sep).is_some() => Readiness::Exempt,
+                _ if gate::exemption(trace, policy, &trace.proposal(sep)).is_some() => Readiness::Exempt,
                 Some(true) => Readiness::Ready,
                 Some(false) => Readiness::NotReady,
-                None if proposal.is_some_and(Proposal::is_final) => Readiness::Final,
+                None if proposal.is_some_and(|proposal| proposal.is_final) => Readiness::Final,
                 None => Readiness::NotStarted,
             }
         };
@@ -101,12 +100,11 @@ impl Figures {
         }
     }
 
-    pub(crate) fn headlines(&self) -> [(String, Share); 3] {
-        [
-            ("Checks exercised".to_owned(), self.exercised),
-            ("Quotes confirmed".to_owned(), self.confirmed),
-            (format!("{PROPOSAL}s ready"), self.ready),
-        ]
+    pub(crate) fn headlines(&self, trace: &Trace) -> Vec<(String, Share)> {
+        let of_rows =
+            [("Checks exercised".to_owned(), self.exercised), ("Quotes confirmed".to_owned(), self.confirmed)];
+        let ready = trace.has_proposals().then(|| (format!("{}s ready", trace.conventions().proposal), self.ready));
+        of_rows.into_iter().chain(ready).collect()
     }
 }
 

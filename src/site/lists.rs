@@ -4,20 +4,18 @@ use minijinja::{Value, context, value::Serde};
 use rayon::prelude::*;
 
 use super::{
-    Site,
+    Content, Site,
     addresses::Names,
     html,
     listing::{Counted, Listing},
     notes,
 };
 use crate::{
-    conventions::{FINAL, PROPOSAL},
     error::Result,
     ids::ProposalId,
     report::figures::Readiness,
-    rows::Subject,
     spec::Statement,
-    trace::{Standing, TracedRow, coverage::State},
+    trace::{Standing, Trace, TracedRow, coverage::State},
 };
 
 const ENTRIES_TO_A_PAGE: usize = 600;
@@ -64,7 +62,7 @@ impl List {
         }
     }
 
-    fn label(self) -> String {
+    fn label(self, trace: &Trace) -> String {
         match self {
             Self::Exercised(true) => "exercised",
             Self::Exercised(false) => "not exercised",
@@ -72,7 +70,7 @@ impl List {
             Self::Proposals(Readiness::Ready) => "ready",
             Self::Proposals(Readiness::NotReady) => "not ready",
             Self::Proposals(Readiness::NotStarted) => "not started",
-            Self::Proposals(Readiness::Final) => return format!("{FINAL} with no file"),
+            Self::Proposals(Readiness::Final) => return format!("{} with no file", trace.conventions().final_status),
             Self::Proposals(Readiness::Exempt) => "exempt",
             Self::Proposals(Readiness::Closed) => "closed",
             Self::Statements(_, state) => state.map_or("with a row", State::name),
@@ -80,18 +78,18 @@ impl List {
         .to_owned()
     }
 
-    fn whole(self, figures: &crate::report::figures::Figures) -> String {
+    fn whole(self, content: &Content) -> String {
         match self {
             Self::Exercised(_) => "Checks".to_owned(),
             Self::Standing(_) => "Quotes".to_owned(),
-            Self::Proposals(_) => format!("{PROPOSAL}s"),
-            Self::Statements(corpus, _) => format!("MUSTs and SHOULDs in {}", figures.coverage[corpus].0.name),
+            Self::Proposals(_) => format!("{}s", content.trace.conventions().proposal),
+            Self::Statements(corpus, _) => format!("MUSTs and SHOULDs in {}", content.figures.coverage[corpus].0.name),
         }
     }
 }
 
 impl<'a> Lists<'a> {
-    pub(super) fn new(content: &super::Content<'a>) -> Self {
+    pub(super) fn new(content: &Content<'a>) -> Self {
         let (trace, figures) = (content.trace, content.figures);
         let rows = |test: &dyn Fn(TracedRow) -> bool| trace.rows().filter(|&row| test(row)).map(Entry::Row).collect();
         let states: Vec<Vec<(Statement, State)>> = (figures.coverage.par_iter())
@@ -122,8 +120,9 @@ impl<'a> Lists<'a> {
         let firsts = firsts.into_iter().chain((0..states.len()).map(|corpus| List::Statements(corpus, None)));
         let mut names = Names::default();
         let named = |list: List| {
-            let whole = list.whole(figures);
-            let name = names.take(&format!("{} {}", whole.trim_start_matches("MUSTs and SHOULDs in "), list.label()));
+            let whole = list.whole(content);
+            let name =
+                names.take(&format!("{} {}", whole.trim_start_matches("MUSTs and SHOULDs in "), list.label(trace)));
             (list, format!("list/{name}"), entries(list))
         };
         Self(firsts.flat_map(List::family).map(named).filter(|(.., entries)| !entries.is_empty()).collect())
@@ -138,10 +137,10 @@ impl<'a> Lists<'a> {
     }
 
     /// The lists of one's family that have entries, each with its label.
-    pub(super) fn around(&self, own: List) -> Vec<Value> {
+    pub(super) fn around(&self, trace: &Trace, own: List) -> Vec<Value> {
         let part = |list: List| {
             let Counted { number, href } = self.counted(list);
-            href.map(|href| context! { number, href, label => list.label(), is_own => list == own })
+            href.map(|href| context! { number, href, label => list.label(trace), is_own => list == own })
         };
         own.family().into_iter().filter_map(part).collect()
     }
@@ -150,9 +149,9 @@ impl<'a> Lists<'a> {
 pub(super) fn write(site: &Site) -> Result<()> {
     site.lists.0.par_iter().try_for_each(|(list, stem, entries)| {
         let shared = context! {
-            whole => list.whole(site.content.figures),
-            label => list.label(),
-            family => site.lists.around(*list),
+            whole => list.whole(site.content),
+            label => list.label(site.trace),
+            family => site.lists.around(site.trace, *list),
             kind => Serde(match list {
                 List::Exercised(_) => "checks",
                 List::Standing(_) => "quotes",
@@ -183,7 +182,7 @@ fn write_entry(site: &Site, entry: Entry, html: &mut String) {
             (href, notes::place_of(spec, statement.id), trace.state_of(statement.id).name(), statement.text(spec))
         }
         Entry::Proposal(number) => {
-            let subject = Subject::Proposal(number);
+            let subject = trace.proposal(number);
             let own = trace.file_of(&subject).map(|file| within(site.addresses.subject(file)));
             let href = own.or_else(|| Some(spec[trace.proposal_of(&subject)?.file].url.clone())).unwrap_or_default();
             (href, subject.to_string(), "", trace.title_of(&subject).unwrap_or_default().to_owned())

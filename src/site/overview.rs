@@ -25,7 +25,7 @@ pub(super) fn write(site: &Site) -> Result<()> {
             share => Serde(share),
             href => site.lists.counted(list).href,
             meter => html::bar([("done", share.part), ("to go", share.whole - share.part)]),
-            rest => site.lists.around(list),
+            rest => site.lists.around(trace, list),
         }
     };
     let files: Vec<FileId> = trace.files().collect();
@@ -34,7 +34,7 @@ pub(super) fn write(site: &Site) -> Result<()> {
         more_implementations => site.reports.len().saturating_sub(MOST_IMPLEMENTATIONS),
         corpora => (0..figures.coverage.len().min(MOST_CORPORA)).map(|at| map::with_map(site, at)).collect::<Value>(),
         more_corpora => figures.coverage.len().saturating_sub(MOST_CORPORA),
-        figures => figures.headlines().into_iter().zip(lists).map(headline).collect::<Value>(),
+        figures => figures.headlines(trace).into_iter().zip(lists).map(headline).collect::<Value>(),
         concerns => concerns::all(site),
         subjects => subjects(site, &files[..files.len().min(MOST_SUBJECTS)]),
         more_subjects => files.len().saturating_sub(MOST_SUBJECTS),

@@ -12,7 +12,6 @@ use super::{
     map, notes, prose,
 };
 use crate::{
-    conventions::PROPOSAL,
     error::Result,
     report::coverage::with_row,
     spec::{self, Area, AreaKind, PageId, Spec, Statement},
@@ -46,7 +45,7 @@ let revisions: Vec<Value> = spec.revisions_beside(spec[id].area).filter_map(in_r
 let tally = trace.tally(Statement::all_on(spec, id));
 let values = context! {
             title => spec.title(id),
-            area => area_name(spec.area_of(id)),
+            area => area_name(spec.area_of(id), &spec.conventions.proposal),
             live => &spec[id].url,
             revisions,
             implementations => implementations.clone(),
@@ -66,11 +65,11 @@ pub(super) fn within_area(spec: &Spec, page: PageId) -> &str {
     route.strip_prefix(&spec.area_of(page).route).unwrap_or(route).trim_start_matches('/')
 }
 
-fn area_name(area: &Area) -> String {
+fn area_name(area: &Area, proposal: &str) -> String {
     match &area.kind {
         AreaKind::Revision(name) if name.is_draft() => "The draft".to_owned(),
         AreaKind::Revision(name) => format!("Revision {name}"),
-        AreaKind::Proposal(_) => format!("{PROPOSAL}s"),
+        AreaKind::Proposal(_) => format!("{proposal}s"),
         AreaKind::Document => "Documents".to_owned(),
         AreaKind::Folder => "Pages".to_owned(),
         AreaKind::Aside => "Other pages".to_owned(),

@@ -8,7 +8,6 @@ use rustc_hash::FxHashMap;
 
 use super::{Content, html};
 use crate::{
-    conventions::{FINAL, PROPOSAL},
     error::{Error, Result},
     finding::{Code, Finding},
     io::paths,
@@ -93,11 +92,11 @@ pub(super) fn environment(content: &Content) -> Result<Environment<'static>> {
     let site = context! {
             title => look.title.as_deref().unwrap_or("Requirement coverage"),
             notice => look.notice.as_deref(),
-    proposal => PROPOSAL,
-    final => FINAL,
+    proposal => &content.trace.conventions().proposal,
+    final => &content.trace.conventions().final_status,
             has_stylesheet => look.assets.contains_key(super::OWN_STYLESHEET),
         is_partly_remote => look.is_partly_remote,
-        has_proposals => !content.figures.readiness.is_empty(),
+        has_proposals => content.trace.has_proposals(),
             has_spec => !content.trace.spec.is_empty(),
         };
     environment.add_global("site", site);

@@ -14,7 +14,7 @@ use search::{Rewording, Search};
 
 use super::{
     index::{Indexes, term},
-    location::{Change, Location, QuoteState},
+    location::{Change, Location, Memory, QuoteState},
     nearness,
     quote::{Claim, Quote},
     thresholds::{MOST_NAMESAKES, NEAR_SENTENCE, SAME_RULE, STANDING_SHARE},
@@ -48,13 +48,27 @@ impl Fuzzy<'_, '_> {
     /// The sentence that the cited section holds in place of the quote's, when its words were `found` elsewhere.
     ///
     /// The cited section says "Clients MUST retry", and a twin page still has "Clients SHOULD retry". It has not moved.
-    pub(super) fn in_place(&self, quote: &Quote, target: &Target, found: &[SentenceId]) -> Option<Location> {
+    pub(super) fn in_place(&self, quote: &Quote, target: &Target, found: &Location) -> Option<Location> {
+        let (is_same, found) = (found.memory == Memory::Same, &found.touched);
+        let has_its_heading = |&id: &SentenceId| nearness::is_under_anchor(self.spec, target, id);
+        if is_same && target.section.is_none() && found.iter().all(has_its_heading) {
+            // Its whole section has moved.
+            return None;
+        }
         let (search, claims) = (self.search(target, &[])?, quote.claims());
+        // A rule that moves often leaves a mention behind. That casts no doubt when its reading or its section went too.
+        let is_rule = |id: &SentenceId| self.spec[*id].level.is_some();
+        let needs_rule = (is_same || target.section.is_none()) && found.iter().any(is_rule);
+        let demands = |id: SentenceId| {
+            let is_modal = |word| matches!(word, "must" | "shall" | "should" | "may");
+            is_rule(&id) || words::split(self.spec.page(id.page).words_of(id.index)).any(is_modal)
+        };
         let is_cited = |id: SentenceId| match target.section {
             Some(_) => self.spec.reaches(target, id),
             None => target.page == Some(id.page) && found.iter().all(|other| other.page != id.page),
         };
-        let near = |claim: &Claim| search.best_among(claim, &|id| is_cited(id) && !found.contains(&id), NEAR_SENTENCE);
+        let is_wanted = |id| is_cited(id) && !found.contains(&id) && (!needs_rule || demands(id));
+        let near = |claim: &Claim| search.best_among(claim, &is_wanted, NEAR_SENTENCE);
         target.page.and(claims.iter().find_map(near))?;
         self.match_claims(target, &claims, |claim| near(claim).or_else(|| search.best(claim)))
     }

@@ -26,6 +26,7 @@ pub(super) fn page(source: &str, syntax: Syntax) -> Result<Page, Finding> {
     let mut page = if syntax == Syntax::Rfc { rfc::page(source)? } else { markdown_page(source, syntax)? };
     page.lines = (memchr::memchr_iter(b'\n', source.as_bytes()).count() + usize::from(!source.ends_with('\n'))) as u32;
     statements::mark(&mut page);
+    page.mark_announcers();
     Ok(page)
 }
 
