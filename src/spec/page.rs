@@ -1,6 +1,10 @@
 //! A page as its readers see it. The one parse serves matching, statements and rendering.
 
-use std::{hash::BuildHasher, ops::Range, sync::OnceLock};
+use std::{
+    hash::BuildHasher,
+    ops::Range,
+    sync::{Mutex, OnceLock},
+};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -39,7 +43,11 @@ pub(crate) struct Page {
     pub(super) wordings: OnceLock<Vec<(u64, u32)>>,
     /// For each sentence, its place among those with its words and its reading.
     pub(super) twin_numbers: OnceLock<Vec<u32>>,
+    pub(super) reading_digests: Mutex<FxHashMap<ReadingKey, String>>,
 }
+
+/// What decides a sentence's reading: its leaf, its sequel, its lead-in, and the length of its phrase.
+type ReadingKey = (u32, Range<u32>, Option<usize>, usize);
 
 #[derive(Debug, Default)]
 pub(crate) struct Section {
@@ -221,6 +229,7 @@ impl Default for Page {
             aliases: FxHashMap::default(),
             wordings: OnceLock::new(),
             twin_numbers: OnceLock::new(),
+            reading_digests: Mutex::default(),
         }
     }
 }

@@ -3,7 +3,7 @@
 //! For the bullet "empty frames" under "This applies to UDP. A relay MUST drop:" that is the paragraph and the bullet,
 //! and no other bullet. For the lead-in alone, it is the paragraph and the whole list.
 
-use std::{collections::BTreeSet, ops::Range};
+use std::{collections::BTreeSet, ops::Range, sync::PoisonError};
 
 use rustc_hash::FxHashMap;
 
@@ -226,8 +226,13 @@ impl Spec {
     }
 
     fn stem_of(&self, id: SentenceId) -> String {
-        let reading: String = self.reading_of(&[id]).characters().collect();
-        page_name(&self[id.page].url) + &Digest::of([&reading, self.page(id.page).words_of(id.index)]).short(8)
+        let (page, sentence) = (self.page(id.page), &self[id]);
+        // The sentences of one paragraph mostly have one reading, which is as long as they are many.
+        let shared = (sentence.leaf, page.sequel_of(id.index), sentence.lead_in(), page.phrase_of(id.index).len());
+        let mut digests = page.reading_digests.lock().unwrap_or_else(PoisonError::into_inner);
+        let digest = || Digest::of([self.reading_of(&[id]).characters().collect::<String>().as_str()]).short(16);
+        let reading = digests.entry(shared).or_insert_with(digest);
+        page_name(&self[id.page].url) + &Digest::of([reading, page.words_of(id.index)]).short(8)
     }
 
     /// None when the name has gone stale.

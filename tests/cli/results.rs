@@ -172,5 +172,5 @@ fn a_failure_outside_the_claimed_revisions_is_listed_apart() {
     project.run("show sep-42-list-same-on-each-connection").says("fail (not claimed)");
     project.run("build").exits(0);
     let page = project.read("_site/implementation/tiny-server.html");
-    assert!(page.contains("Outside its revisions") && !page.contains("Violated MUSTs"));
+    assert!(page.contains("id=\"not-claimed\"") && !page.contains("id=\"violations\""));
 }

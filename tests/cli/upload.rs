@@ -31,7 +31,9 @@ fn upload(job: &Job, inputs: &[(&str, &str)]) -> BTreeMap<String, String> {
 fn built(project: &Project, results: &str) -> BTreeMap<String, String> {
     project.run(&format!("build --allow-empty --results sdk={results}")).exits(0);
     let files = tree(&project.path("_site")).into_iter().chain(tree(&project.path("seps")));
-    files.map(|(name, bytes)| (name, String::from_utf8(bytes).unwrap())).collect()
+    // Commands on the pages name the results.
+    let flags = regex::Regex::new("--results [^<]*").unwrap();
+    files.map(|(name, bytes)| (name, flags.replace_all(&String::from_utf8(bytes).unwrap(), "").into_owned())).collect()
 }
 
 #[track_caller]
