@@ -64,5 +64,6 @@ pub use finding::{Code, Finding, Severity};
 pub use ids::CheckId;
 pub use io::{Disk, FileKind, Files, GitRevision, Listed, Overlay, Search};
 pub use project::{Config, Inputs, Loaded, Project};
+pub use rows::citations::CitationKind;
 pub use source::{Place, Position, Span};
 pub use trace::{Quoted, Standing, State, Trace, TracedRow};

@@ -70,7 +70,7 @@ impl Place {
 }
 
 /// A file's text under the name that findings call it by.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Source {
     pub(crate) name: String,
     pub(crate) text: String,

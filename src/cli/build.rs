@@ -87,7 +87,7 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     });
     let (lock, missing) = (paths::display(&config.lock_path()), built.locking.locked);
     if missing > 0 {
-        let rows = count(missing, "confirmed row");
+        let rows = count(missing, &format!("confirmed {}", trace.noun()));
         output::say_line(&if args.check {
             format!("{lock} lacks {rows}; run `sep-trace build`.")
         } else {

@@ -33,7 +33,7 @@ pub(super) struct Inputs {
     /// The leg that the implementations claim: server or client [default: both]. Repeatable
     #[arg(long = "leg", value_name = "LEG")]
     legs: Vec<String>,
-    /// Source files in which check ids are written, such as 'src/**/*.ts'. Repeatable
+    /// Source files with check ids or citations, such as 'src/**/*.ts'. Repeatable
     #[arg(long, value_name = "GLOB")]
     code: Vec<String>,
 }

@@ -12,7 +12,7 @@ impl Codebase {
     /// For each name, its likeliest place: in quotes before elsewhere, and outside the suite's own tests before inside.
     pub(crate) fn find(&self, names: &[&str]) -> Vec<Option<Spot>> {
         let mut best = vec![None; names.len()];
-        let searcher = (!self.files.is_empty())
+        let searcher = (!self.files.is_empty() && !names.is_empty())
             .then(|| AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(names));
         let Some(Ok(searcher)) = searcher else { return best };
         let in_file = |(at, file): (usize, &super::SourceFile)| {

@@ -1,8 +1,10 @@
-//! The suite's and the implementations' source files: where each id is written.
+//! The suite's and the implementations' source files: where each id is written, and what they cite.
 
 mod mentions;
 
 use std::{
+    collections::BTreeMap,
+    ops::Range,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -12,10 +14,15 @@ pub(crate) use mentions::Spot;
 use rayon::prelude::*;
 
 use crate::{
+    conventions::Conventions,
     error::{Error, Result},
     finding::{Code, Finding},
     io::{self, Files, paths},
     limits,
+    rows::{
+        RequirementFile,
+        citations::{self, CitationKind},
+    },
     source::{Place, Source},
 };
 
@@ -26,12 +33,28 @@ pub(crate) struct CodeConfig {
     pub(crate) base: PathBuf,
     pub(crate) globs: Vec<String>,
     pub(crate) url: Option<String>,
+    /// More files, in which a citation that names no kind has this one.
+    pub(crate) kinds: Vec<(CitationKind, String)>,
+}
+
+impl CodeConfig {
+    fn patterns(&self) -> impl Iterator<Item = (CitationKind, &str)> {
+        let plain = self.globs.iter().map(|glob| (CitationKind::default(), glob.as_str()));
+        plain.chain(self.kinds.iter().map(|(kind, glob)| (*kind, glob.as_str())))
+    }
+
+    /// The folders or files that the patterns start at.
+    pub(crate) fn roots(&self) -> impl Iterator<Item = PathBuf> {
+        self.patterns().map(|(_, glob)| split_pattern(&self.base, glob).0)
+    }
 }
 
 #[derive(Default)]
 pub(crate) struct Codebase {
     /// By name.
     pub(crate) files: Vec<SourceFile>,
+    /// Those that have citations.
+    pub(crate) citing: Vec<RequirementFile>,
 }
 
 pub(crate) struct SourceFile {
@@ -67,50 +90,69 @@ impl Codebase {
     pub(crate) fn read(
         files: &dyn Files,
         config: &CodeConfig,
+        conventions: &Arc<Conventions>,
         is_own: &(dyn Fn(&Path) -> bool + Sync),
     ) -> Result<(Self, Vec<Finding>)> {
-        let (mut paths, mut findings) = (Vec::new(), Vec::new());
-        for glob in &config.globs {
-            let found = matching(files, &config.base, glob)?;
+        let (mut paths, mut findings) = (BTreeMap::new(), Vec::new());
+        let find = |(kind, glob)| Ok((kind, glob, matching(files, &config.base, glob)?));
+        for (kind, glob, found) in
+            config.patterns().collect::<Vec<_>>().into_par_iter().map(find).collect::<Result<Vec<_>>>()?
+        {
             let message = "not read: no file matches this pattern of source files";
             findings.extend(found.is_empty().then(|| Finding::new(Code::UnusedPattern, Place::file(glob), message)));
-            paths.extend(found.into_iter().filter(|path| !is_own(path)));
+            paths.extend(found.into_iter().filter(|path| !is_own(path)).map(|path| (path, kind)));
         }
-        paths.sort_unstable();
-        paths.dedup();
-        let read = |path: &PathBuf| {
+        let read = |(path, &kind): (&PathBuf, &CitationKind)| {
             let bytes = files.read(path, limits::PAGE_BYTES)?;
             let text = io::decode_lossy(&bytes);
+            if text.contains('\0') {
+                return Ok(None);
+            }
             let within = paths::display(path.strip_prefix(&config.base).unwrap_or(path));
             let url = config.url.as_ref().map(|url| crate::spec::page_url(url.trim_end_matches('/'), &within).into());
-            let is_text = !text.contains('\0');
-            Ok(is_text.then(|| SourceFile { source: Source::new(files.name(path), text.into_owned()), url }))
+            let source = Source::new(files.name(path), text.into_owned());
+            let (rows, problems) = citations::parse(&source, kind);
+            let citing =
+                (!rows.is_empty()).then(|| RequirementFile::of_citations(path, source.clone(), rows, conventions));
+            Ok(Some((SourceFile { source, url }, citing, problems)))
         };
         let mut codebase = Self::default();
         for read in paths.par_iter().map(read).collect::<Vec<Result<_, Finding>>>() {
-            read.map_or_else(|error| findings.push(error), |file| codebase.files.extend(file));
+            if let Some((file, citing, problems)) = read.map_err(|error| findings.push(error)).ok().flatten() {
+                codebase.files.push(file);
+                codebase.citing.extend(citing);
+                findings.extend(problems);
+            }
         }
+        codebase.files.sort_by(|a, b| a.source.name.cmp(&b.source.name));
         Ok((codebase, findings))
+    }
+
+    /// Some bytes of the file with that name.
+    pub(crate) fn mention_in(&self, name: &str, bytes: &Range<usize>) -> Option<Mention<'_>> {
+        let file = self.files.binary_search_by(|file| file.source.name.as_str().cmp(name)).ok()?;
+        Some(self.mention((file, bytes.start, bytes.end)))
     }
 }
 
-/// A pattern without a wildcard names a file, or all under a folder.
-fn matching(files: &dyn Files, base: &Path, glob: &str) -> Result<Vec<PathBuf>> {
+/// Where a pattern starts, and its rest. One without a wildcard names a file, or all under a folder.
+fn split_pattern(base: &Path, glob: &str) -> (PathBuf, String) {
     let glob = glob.replace('\\', "/");
     let wild =
         glob.find(['*', '?', '[', '{']).map_or(glob.len(), |at| glob[..at].rfind('/').map_or(0, |slash| slash + 1));
-    let (root, pattern) =
-        (base.join(&glob[..wild]), Some(&glob[wild..]).filter(|rest| !rest.is_empty()).unwrap_or("**"));
+    let (root, rest) = (base.join(&glob[..wild]), Some(&glob[wild..]).filter(|rest| !rest.is_empty()).unwrap_or("**"));
+    (if root.as_os_str().is_empty() { ".".into() } else { root }, rest.to_owned())
+}
+
+fn matching(files: &dyn Files, base: &Path, glob: &str) -> Result<Vec<PathBuf>> {
+    let (root, pattern) = split_pattern(base, glob);
     if files.kind(&root) == Some(io::FileKind::File) {
         return Ok(vec![root]);
     }
     let invalid =
         |cause: globset::Error| Error::CannotRun(format!("`{glob}` is no pattern of files: {}", cause.kind()));
-    let pattern = GlobBuilder::new(pattern).literal_separator(true).build().map_err(invalid)?;
-    let (matcher, root) = (
-        GlobSetBuilder::new().add(pattern).build().map_err(invalid)?,
-        if root.as_os_str().is_empty() { ".".into() } else { root },
-    );
+    let pattern = GlobBuilder::new(&pattern).literal_separator(true).build().map_err(invalid)?;
+    let matcher = GlobSetBuilder::new().add(pattern).build().map_err(invalid)?;
     let found = files
         .unignored(&root)
         .into_iter()

@@ -8,7 +8,6 @@ use super::{
 use crate::{
     error::{Error, Result},
     locate::Locator,
-    rows::lock::LockEntry,
     spec::{Link, SentenceId, Spec},
     trace::{Standing, TracedRow, remedy::Remedy},
 };
@@ -30,7 +29,7 @@ pub(crate) fn sentences_named(spec: &Spec, names: &[String]) -> Result<Vec<Sente
 /// `at` has a sentence for each piece, or none for where the row was found.
 pub(crate) fn decide(locator: &Locator, row: TracedRow, action: Action, at: &[SentenceId]) -> Result<Step> {
     let step = |repair: Repair, seen| {
-        let entry = LockEntry::new(row.name(), repair.text.as_deref().unwrap_or(row.text()), seen);
+        let entry = row.entry_for(repair.text.as_deref().unwrap_or(row.text()), seen);
         Step { row: row.id, action, repair, entry: Some(entry), left: None }
     };
     if action == Action::Retire {

@@ -1,6 +1,7 @@
-//! Repairs, decisions and drafts, as edits of requirement files and of the lock. `project` saves them.
+//! Repairs, decisions and drafts, as edits of requirement files, of citations and of the lock. `project` saves them.
 
 pub(crate) mod adoption;
+mod citation;
 pub(crate) mod decision;
 pub(crate) mod draft;
 pub(crate) mod find;

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::{
     adoption::Adopted,
+    citation,
     rewrite::{self, Repair},
 };
 use crate::{
@@ -64,10 +65,9 @@ impl Plan {
     /// Only an entry for each confirmed row that has none, which is what `build` writes.
     pub(crate) fn of_missing_entries(trace: &Trace) -> Self {
         let (locator, rows) =
-            (Locator::new(&trace.spec), trace.rows().filter(|row| row.wants_entry()).collect::<Vec<_>>());
+            (Locator::new(&trace.spec), trace.quotes().filter(|row| row.wants_entry()).collect::<Vec<_>>());
         let step = |row: &TracedRow| {
-            let entry =
-                locator.snapshot(&row.location.touched).map(|seen| LockEntry::new(row.name(), row.text(), Some(seen)));
+            let entry = locator.snapshot(&row.location.touched).map(|seen| row.entry_for(row.text(), Some(seen)));
             Step { row: row.id, action: Action::Repair, repair: Repair::default(), entry, left: None }
         };
         Self::new(trace, rows.par_iter().map(step).collect(), BTreeMap::new(), false)
@@ -96,9 +96,16 @@ impl Plan {
         let is_decided = |step: &&Step| step.action != Action::Repair && step.entry.is_some();
         let replaced: FxHashSet<usize> =
             steps.iter().filter(is_decided).filter_map(|step| trace.row(step.row).entry()).collect();
-        let owned: FxHashSet<usize> = trace.rows().flat_map(|row| [row.entry(), row.alarmed_by()]).flatten().collect();
-        let kept =
-            lock.entries.iter().enumerate().filter(|(at, _)| !replaced.contains(at) && (!prune || owned.contains(at)));
+        let owned: FxHashSet<usize> =
+            trace.quotes().flat_map(|row| [row.entry(), row.alarmed_by()]).flatten().collect();
+        // Citations that were not read are not gone.
+        let is_gone =
+            |at: &usize, entry: &LockEntry| !owned.contains(at) && !(entry.is_citation && trace.code.files.is_empty());
+        let kept = lock
+            .entries
+            .iter()
+            .enumerate()
+            .filter(|(at, entry)| !(replaced.contains(at) || (prune && is_gone(at, entry))));
         let kept: Vec<&LockEntry> = kept.map(|(_, entry)| entry).collect();
         let key = |entry: &LockEntry| {
             (entry.name.clone(), entry.quote.clone(), entry.seen.as_ref().map(|seen| seen.url.clone()))
@@ -122,16 +129,20 @@ impl Plan {
     }
 }
 
-/// A step whose YAML cannot be changed is left for a person, with its entry.
+/// A step whose file cannot be changed is left for a person, with its entry.
 fn edit_file(file: &RequirementFile, mut steps: Vec<&mut Step>, spec_url: Option<&String>) -> Option<Edit> {
-    let rewrite = rewrite::apply(
-        file,
-        &steps.iter().map(|step| (step.row.row, step.repair.clone())).collect::<Vec<_>>(),
-        spec_url.map(String::as_str),
-    );
-    for step in steps.iter_mut().filter(|step| rewrite.refused.contains(&step.row.row)) {
+    let repairs: Vec<_> = steps.iter().map(|step| (step.row.row, step.repair.clone())).collect();
+    let (rewrite, why) = if file.rows.iter().any(|row| row.citation().is_some()) {
+        (
+            citation::apply(file, &repairs),
+            "the new words or link cannot safely be written into its file; change it by hand",
+        )
+    } else {
         let shared = "its YAML cannot be changed without changing more, as when an anchor shares it; change it by hand";
-        (step.repair, step.entry, step.left) = (Repair::default(), None, Some(shared.to_owned()));
+        (rewrite::apply(file, &repairs, spec_url.map(String::as_str)), shared)
+    };
+    for step in steps.iter_mut().filter(|step| rewrite.refused.contains(&step.row.row)) {
+        (step.repair, step.entry, step.left) = (Repair::default(), None, Some(why.to_owned()));
     }
     let before = &file.source.text;
     (rewrite.text != *before).then(|| Edit {

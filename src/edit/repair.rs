@@ -14,7 +14,7 @@ use crate::{
     error::{Error, Result},
     locate::{Location, Locator, Memory, Query, QuoteState},
     revision::Revision,
-    rows::{Subject, lock::LockEntry},
+    rows::Subject,
     spec::Link,
     text,
     trace::{Standing, Trace, TracedRow, remedy::Remedy},
@@ -51,7 +51,7 @@ pub(crate) fn plan(trace: &Trace, request: &Request) -> Result<Plan> {
         steps.extend(row.siblings().map(|each| step.for_sibling(each)));
     }
     if steps.is_empty() || request.reworded || request.pin.is_some() {
-        let others: Vec<_> = trace.rows().filter(|row| !steps.iter().any(|step| step.row == row.id)).collect();
+        let others: Vec<_> = trace.quotes().filter(|row| !steps.iter().any(|step| step.row == row.id)).collect();
         steps.par_extend(
             others
                 .into_par_iter()
@@ -110,9 +110,8 @@ impl Mender<'_> {
             Some(_) => (None, row.advice().filter(|_| row.standing().needs_decision())),
         };
         let text = repair.text.as_deref().unwrap_or(row.text());
-        let entry = fresh
-            .and_then(|fresh| self.locator.snapshot(&fresh.touched))
-            .map(|seen| LockEntry::new(row.name(), text, Some(seen)));
+        let entry =
+            fresh.and_then(|fresh| self.locator.snapshot(&fresh.touched)).map(|seen| row.entry_for(text, Some(seen)));
         let left = not_pinned.into_iter().chain(advice).reduce(|first, second| format!("{first}; {second}"));
         Step { row: row.id, action: Action::Repair, repair, entry, left }
     }
@@ -145,6 +144,7 @@ impl Mender<'_> {
             text: repair.text.as_deref().unwrap_or(row.text()),
             target: url.and_then(|url| row.trace.spec.resolve(url).ok()).unwrap_or_default(),
             check: row.check().map_or("", |id| id),
+            is_citation: row.citation().is_some(),
             previous: row.location.touched.first().copied(),
             seen: row.seen().filter(|_| repair.text.is_none()),
         })

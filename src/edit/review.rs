@@ -46,10 +46,10 @@ impl<'a> Item<'a> {
     }
 }
 
-/// Worst first, and checks before exclusions.
+/// Worst first, and checks before exclusions and citations.
 pub(crate) fn open_rows(trace: &Trace) -> Vec<TracedRow<'_>> {
     let mut rows: Vec<_> =
-        trace.rows().filter(|row| row.standing().needs_decision() && row.speaks_for_quote()).collect();
+        trace.quotes().filter(|row| row.standing().needs_decision() && row.speaks_for_quote()).collect();
     rows.sort_by_key(|row| (row.drift(), row.check().is_none()));
     rows
 }

@@ -50,6 +50,7 @@ codes! {
     QuoteCut "quote-cut" Warning "The quote leaves out a part of its sentence, and does not say so.";
     QuoteMoved "quote-moved" Warning "The quote stands word for word, but not where the row links.";
     LinkRedirected "link-redirected" Warning "The row's link works only through a redirect.";
+    InvalidCitation "invalid-citation" Warning "A citation in a source file cannot be read.";
     UnknownKey "unknown-key" Warning "A key is not part of the format.";
     UnkeyedRow "unkeyed-row" Warning "A row is neither a check nor an exclusion.";
     MissingText "missing-text" Warning "A row quotes nothing.";

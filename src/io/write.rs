@@ -56,10 +56,11 @@ pub(crate) struct Edit {
     pub(crate) after: Option<String>,
 }
 
-/// Makes the edits of one folder in their order, unless someone changed one of the files since it was read.
+/// Makes the edits in their order, unless someone changed one of the files since it was read.
 pub(crate) fn apply(edits: &[Edit]) -> Result<()> {
-    let Some(first) = edits.first() else { return Ok(()) };
-    let _turn = Turn::wait_for(&first.path.with_file_name(".sep-trace-turn")).map_err(Error::writing(&first.path))?;
+    // The lock comes last, and is what two runs are likeliest to share.
+    let Some(last) = edits.last() else { return Ok(()) };
+    let _turn = Turn::wait_for(&last.path.with_file_name(".sep-trace-turn")).map_err(Error::writing(&last.path))?;
     let staged: Vec<Option<Pending>> = edits.iter().map(Edit::stage).collect::<Result<_>>()?;
     staged.into_iter().zip(edits).try_for_each(|(pending, edit)| match pending {
         Some(pending) => pending.commit(),

@@ -12,7 +12,7 @@ use crate::spec::{AreaId, Reading, Seen, SentenceId, Target};
 
 impl Locator<'_> {
     /// One for each other revision that has the sentences that were `seen`, or else those that the row was found on.
-    pub(crate) fn echoes(&self, text: &str, own: &Location, seen: Option<&Seen>) -> Vec<Location> {
+    pub(crate) fn echoes(&self, text: &str, is_citation: bool, own: &Location, seen: Option<&Seen>) -> Vec<Location> {
         let spec = self.spec;
         let Some(home) = own.touched.first().map(|id| spec[id.page].area).or(own.target.area) else {
             return Vec::new();
@@ -21,7 +21,7 @@ impl Locator<'_> {
         if others.is_empty() {
             return Vec::new();
         }
-        let (now, quote) = (self.snapshot(&own.touched), Quote::new(text));
+        let (now, quote) = (self.snapshot(&own.touched), Quote::new(text).cut_freely(is_citation));
         let lead_ins = self.lead_ins(&own.touched);
         let echo = |area| {
             let confirmed =

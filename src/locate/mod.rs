@@ -56,6 +56,8 @@ pub(crate) struct Query<'a> {
     /// So does where the row above stands.
     pub(crate) previous: Option<SentenceId>,
     pub(crate) seen: Option<&'a Seen>,
+    /// A citation may be cut freely.
+    pub(crate) is_citation: bool,
 }
 
 /// What can be said of a row before it is known where the others stand.
@@ -100,7 +102,7 @@ impl<'a> Locator<'a> {
 
     /// Looks for what a person saw, and for the quote word for word.
     pub(crate) fn first_look<'q>(&self, query: Query<'q>) -> FirstLook<'q> {
-        let (quote, target) = (Quote::new(query.text), &query.target);
+        let (quote, target) = (Quote::new(query.text).cut_freely(query.is_citation), &query.target);
         let word_for_word = || {
             let hinted = words::normal(&[query.check.to_owned(), inserts(query.text).join(" ")].join(" "));
             let hints =

@@ -2,7 +2,7 @@
 
 use super::{
     markup::{self, closing},
-    thresholds::WORDS_OF_A_RULE,
+    thresholds::{FEWEST_WORDS, WORDS_OF_A_RULE},
 };
 use crate::text::{
     code::Spelling,
@@ -29,9 +29,15 @@ pub(super) struct Chain {
     pub(super) ends_elided: bool,
     /// The last keyword before the ` / ` that it follows, under which its reader will read it.
     pub(super) claimed: Option<Keyword>,
+    /// Whether it may start and end anywhere, as a citation may.
+    pub(super) is_free: bool,
 }
 
 impl Chain {
+    pub(super) fn word_count(&self) -> usize {
+        self.pieces.iter().map(|piece| words::split(&piece.words).count()).sum()
+    }
+
     fn of(spelling: Spelling) -> Self {
         let text = spelling.text.trim();
         let is_elided = ELLIPSES.iter().any(|mark| text.starts_with(mark));
@@ -105,6 +111,18 @@ impl Quote {
         }
         splits.retain(|parts| parts.first().is_some_and(|part| !part.is_empty()));
         Self { splits, parts }
+    }
+
+    /// The same, as a row or as a citation.
+    pub(super) fn cut_freely(mut self, is_free: bool) -> Self {
+        self.splits.iter_mut().flatten().flatten().for_each(|chain| chain.is_free = is_free);
+        self
+    }
+
+    /// Whether it is a citation of so few words that they mean something only where it links.
+    pub(super) fn is_slight(&self) -> bool {
+        let is_slight = |chain: &Chain| chain.is_free && chain.word_count() < FEWEST_WORDS;
+        self.splits.first().is_some_and(|parts| parts.iter().flatten().all(is_slight))
     }
 
     pub(super) fn claims(&self) -> Vec<Claim> {

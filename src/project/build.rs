@@ -48,7 +48,7 @@ impl Project {
         let locking = || if locks { Plan::of_missing_entries(trace) } else { Plan::default() };
         let (figures, ((json, manifest), locking)) =
             rayon::join(|| Figures::new(trace, &config.policy), || rayon::join(compose, locking));
-        let causes = history::causes_of(trace.rows().filter(|_| config.switches.history && !config.switches.no_site));
+        let causes = history::causes_of(trace.quotes().filter(|_| config.switches.history && !config.switches.no_site));
         Ok(Built { causes, trend: history.trend(&manifest), loaded, figures, manifest, locking, json })
     }
 
@@ -102,7 +102,8 @@ impl Built {
             trace.implementations.iter().filter(|each| !each.has_results).map(|each| each.name.as_str()).collect();
         let has_prefixed_ids =
             || trace.implementations[0].evidence.keys().any(|id| trace.conventions().proposal_of_check(id).is_some());
-        let problem = if switches.allow_empty {
+        let only_cites = trace.has_citations() && trace.implementations.is_empty() && self.figures.exercised.whole == 0;
+        let problem = if switches.allow_empty || only_cites {
             return Ok(());
         } else if trace.implementations.is_empty() {
             "there are no results; name them with `--results PATH`".to_owned()
@@ -119,11 +120,12 @@ impl Built {
     /// Refuses to replace a file when that would lose what a slip on the command line cannot be meant to lose.
     fn protect(&self, files: &dyn Files, path: &Path) -> Result<()> {
         let trace = &self.loaded.trace;
-        let checks_no_quote = trace.rows().all(|row| row.location.quote == QuoteState::Unchecked);
+        let checks_no_quote = trace.quotes().all(|row| row.location.quote == QuoteState::Unchecked);
         if !path.is_file() {
             return Ok(());
         }
-        let (bytes, has_files) = (files.read(path, limits::REPORT_BYTES)?, trace.files().len() > 0);
+        let (bytes, has_files) =
+            (files.read(path, limits::REPORT_BYTES)?, trace.files().len() > 0 || trace.has_citations());
         if !Manifest::may_replace(&bytes) {
             return Err(Error::Refused(format!(
                 "{} is no manifest; name another file with `--manifest`",
@@ -135,6 +137,9 @@ impl Built {
         let loss = match Manifest::parse("", &bytes) {
             Ok(old) if !has_files && !old.rows().is_empty() && !self.loaded.config.switches.allow_empty => {
                 "has rows, and the folder has no requirement file; check `--seps`, or pass `--allow-empty`"
+            }
+            Ok(old) if !has_files && !old.citations.is_empty() && !self.loaded.config.switches.allow_empty => {
+                "has citations, and this build found none; check `--code`, or pass `--allow-empty`"
             }
             Ok(old) if (trace.spec.is_empty() || has_files) && old.has_verified_quotes() => {
                 "holds verified quotes, and this build checked none; pass the `--spec [URL=]DIR` that the rows cite, or write elsewhere with `--manifest`"

@@ -8,7 +8,7 @@ use std::{
 use minijinja::{Environment, context, syntax::SyntaxConfig, value::Serde};
 use serde::Serialize;
 
-use super::config;
+use super::{config, duvet};
 use crate::{
     conventions::{BASELINE_STEM, BASELINES_FOLDER, REVISIONS_FOLDER, SCENARIO_GROUPS, SPEC_CHECKOUTS},
     error::{Error, Result},
@@ -18,6 +18,7 @@ use crate::{
 };
 
 const CONFIG: &str = include_str!("../../templates/init/sep-trace.toml");
+const CONFIG_FOR_CITATIONS: &str = include_str!("../../templates/init/citations.toml");
 const WORKFLOW: &str = include_str!("../../templates/init/workflow.yml");
 const WORKFLOW_PATH: &str = ".github/workflows/sep-trace.yml";
 /// A binary cannot know which repository it was built from, and a guess could name somebody else's.
@@ -48,7 +49,10 @@ pub(crate) fn write(files: &dyn Files, github: bool, action: Option<&str>, tell:
         if existing.path.is_some() { configured.collect() } else { implementations(files) };
     let (repository, commit) = action.unwrap_or(UNKNOWN_ACTION).split_once('@').unwrap_or_default();
     let spec = spec_checkout(files);
+    let is_bare = existing.path.is_none() && !files.is_folder(&existing.seps);
+    let cited = if is_bare { duvet::settings(files)? } else { None };
     let values = context! {
+        cited => Serde(&cited),
         seps => paths::display(&existing.seps),
         spec => spec,
         spec_is_here => existing.spec.first().map(|mapping| &*mapping.folder).or(spec.map(Path::new)).is_some_and(is_committed_here),
@@ -56,7 +60,8 @@ pub(crate) fn write(files: &dyn Files, github: bool, action: Option<&str>, tell:
         repository, commit,
     };
 
-    let wanted = [(config::FILE_NAME, CONFIG)].into_iter().chain(github.then_some((WORKFLOW_PATH, WORKFLOW)));
+    let template = if cited.is_some() { CONFIG_FOR_CITATIONS } else { CONFIG };
+    let wanted = [(config::FILE_NAME, template)].into_iter().chain(github.then_some((WORKFLOW_PATH, WORKFLOW)));
     let (kept, missing): (Vec<_>, Vec<_>) = wanted.partition(|(path, _)| Path::new(path).symlink_metadata().is_ok());
     if missing.is_empty() {
         let names: Vec<&str> = kept.iter().map(|(path, _)| *path).collect();
@@ -71,7 +76,7 @@ pub(crate) fn write(files: &dyn Files, github: bool, action: Option<&str>, tell:
         write::file(Path::new(path), text.map_err(|cause| Error::cannot("make", Path::new(path), cause))?.as_bytes())?;
         tell(&format!("Wrote {path}"));
     }
-    if spec.is_none() && existing.spec.is_empty() {
+    if spec.is_none() && existing.spec.is_empty() && cited.is_none_or(|cited| cited.spec.is_empty()) {
         tell("No checkout of the spec was found nearby. Set `spec` in sep-trace.toml to have quotes checked.");
     }
     if github {

@@ -37,6 +37,7 @@ impl Config {
     pub fn read(files: &dyn Files, inputs: &Inputs) -> Result<Self> {
         let mut config = Self::of_file(files, inputs.config.as_deref())?;
         config.seps = inputs.seps.clone().unwrap_or(config.seps);
+        config.insists_on_rows = inputs.seps.is_some();
         if !inputs.spec.is_empty() {
             config.spec = inputs.spec.iter().map(|written| config::mapping(written, Path::new(""))).collect();
         }
@@ -49,6 +50,7 @@ impl Config {
         }
         if !inputs.code.is_empty() {
             (config.code.base, config.code.globs) = (PathBuf::new(), inputs.code.clone());
+            config.code.kinds.clear();
         }
         config.sets = inputs.sets.clone().or(config.sets);
         let leg = |name: &String| {

@@ -3,6 +3,7 @@
 pub(crate) mod build;
 pub(crate) mod config;
 pub(crate) mod drafting;
+mod duvet;
 pub(crate) mod history;
 pub(crate) mod init;
 mod inputs;
@@ -53,7 +54,7 @@ pub struct Loaded {
     pub trace: Trace,
     /// All but those about drift, which few commands need. Worst first.
     pub(crate) input_findings: Vec<Finding>,
-    /// Those of the requirement files, whatever level the config gives them.
+    /// Those of the requirement files and the citations, whatever level the config gives them.
     unread: Vec<Finding>,
     config: Config,
 }
@@ -98,13 +99,14 @@ impl Project {
             || self.suite(files),
         );
         let (rows, mut findings) = rows?;
-        let unread = findings.clone();
+        let mut unread = findings.clone();
         let lock = lock.map_err(|error| findings.push(error)).unwrap_or_default();
         let (spec, of_spec) = match spec {
             Err(Error::Input(errors)) => (Spec::without_pages(&self.config.conventions), errors),
             spec => spec?,
         };
         let (suite, of_results) = suite?;
+        unread.extend(of_results.iter().filter(|finding| finding.code == Code::InvalidCitation).cloned());
 
         self.progress.enter(Stage::Trace);
         let (trace, of_pages) = Trace::new(rows, lock, spec, suite);
@@ -117,8 +119,11 @@ impl Project {
     }
 
     fn rows(&self, files: &dyn Files) -> Result<(Vec<Arc<RequirementFile>>, Vec<Finding>)> {
-        let is_absent = self.config.needs_no_rows && !files.exists(&self.config.seps);
-        if is_absent {
+        let Config { needs_no_rows, insists_on_rows, code, switches, spec, .. } = &self.config;
+        // Citations need no folder, and neither does a spec that is only to be shown.
+        let may_lack = *needs_no_rows
+            || (!insists_on_rows && !spec.is_empty() && (code.roots().next().is_some() || switches.allow_empty));
+        if may_lack && !files.exists(&self.config.seps) {
             Ok(Default::default())
         } else {
             rows::read_folder(files, &self.config.seps, &self.config.conventions, &self.rows)
@@ -170,7 +175,7 @@ impl Loaded {
             }
             findings
         };
-        let mut found: Vec<_> = self.trace.rows().collect::<Vec<_>>().into_par_iter().flat_map_iter(drift).collect();
+        let mut found: Vec<_> = self.trace.quotes().collect::<Vec<_>>().into_par_iter().flat_map_iter(drift).collect();
         found.extend(self.input_findings.iter().cloned());
         found.extend(self.config.graded(trace::suite_notes::all(&self.trace)).into_iter().filter(|_| self.is_whole()));
         finding::sort_worst_first(&mut found);
@@ -192,8 +197,9 @@ impl Loaded {
 
     pub(crate) fn plan(&self, request: &repair::Request) -> Result<Plan> {
         // Rows that were not read look like rows that are gone.
-        let hides_rows =
-            |finding: &&Finding| matches!(finding.code, Code::UnknownKey | Code::SkippedFile | Code::MissingText);
+        let hides_rows = |finding: &&Finding| {
+            matches!(finding.code, Code::UnknownKey | Code::SkippedFile | Code::MissingText | Code::InvalidCitation)
+        };
         match self.unread.iter().find(hides_rows).filter(|_| request.prune) {
             Some(finding) => {
                 Err(Error::Refused(format!("{}: {}; mend that before `--prune`", finding.place.file, finding.message)))

@@ -111,10 +111,11 @@ impl Project {
         usable(self.open_at(files, side)?)
     }
 
-    /// Today's rows against that spec, without results.
+    /// Today's rows and citations against that spec, without results.
     pub(crate) fn trace_at(&self, files: &dyn Files, side: &Side) -> Result<Trace> {
         let (rows, _) = self.rows(files)?;
-        usable(Trace::new(rows, self.lock(files)?, self.spec_at(files, side)?, Suite::default()))
+        let suite = Suite { code: self.code(files)?.0, ..Suite::default() };
+        usable(Trace::new(rows, self.lock(files)?, self.spec_at(files, side)?, suite))
     }
 
     /// Today's rows and results against that spec.

@@ -32,18 +32,20 @@ impl Project {
             _ => Default::default(),
         };
         let submit = |each| self.submission(files, each, &sets);
+        let ((submissions, of_results), code): ((Vec<_>, Vec<_>), _) =
+            rayon::join(|| self.config.implementations.par_iter().map(submit).unzip(), || self.code(files));
+        let (code, of_code) = code?;
+        findings.extend(of_results.into_iter().flatten().chain(of_code));
+        Ok((Suite { sets, submissions, code }, findings))
+    }
+
+    pub(super) fn code(&self, files: &dyn Files) -> Result<(Codebase, Vec<Finding>)> {
         let is_own = |path: &Path| {
             let is_data =
                 path.extension().is_some_and(|end| ["yaml", "yml", "json", "lock"].iter().any(|own| end == *own));
             is_data && paths::display(paths::parent(path)) == paths::display(&self.config.seps)
         };
-        let ((submissions, of_results), code): ((Vec<_>, Vec<_>), _) = rayon::join(
-            || self.config.implementations.par_iter().map(submit).unzip(),
-            || Codebase::read(files, &self.config.code, &is_own),
-        );
-        let (code, of_code) = code?;
-        findings.extend(of_results.into_iter().flatten().chain(of_code));
-        Ok((Suite { sets, submissions, code }, findings))
+        Codebase::read(files, &self.config.code, &self.config.conventions, &is_own)
     }
 
     /// Results that a config names may not have been made yet, which only some commands mind.

@@ -9,10 +9,11 @@ use super::{
     figures::Share,
 };
 use crate::{
+    rows::citations::CitationKind,
     spec::{SentenceId, Statement},
     text::keyword::Level,
     trace::{
-        Trace,
+        Standing, Trace, TracedRow,
         coverage::{Corpus, State, Tally},
     },
 };
@@ -31,6 +32,45 @@ pub(crate) struct Record {
     state: State,
     /// Check ids; an exclusion is named by its file and line.
     rows: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    citations: Vec<Citer>,
+}
+
+/// A citation, as the statement that it covers lists it.
+#[derive(Serialize)]
+pub(crate) struct Citer {
+    kind: CitationKind,
+    origin: String,
+    url: Option<String>,
+    standing: Standing,
+}
+
+impl Citer {
+    pub(super) fn all_on(trace: &Trace, sentences: &[SentenceId]) -> Vec<Self> {
+        let mut citations: Vec<_> = sentences.iter().flat_map(|&id| trace.citations_on(id)).collect();
+        citations.sort_by_key(|each| each.id);
+        citations.dedup_by_key(|each| each.id);
+        let citer = |each: TracedRow| {
+            Some(Self {
+                kind: each.citation()?,
+                origin: each.origin(),
+                url: each.source_url(),
+                standing: each.standing(),
+            })
+        };
+        citations.into_iter().filter_map(citer).collect()
+    }
+
+    /// "src/frame.rs:12 (test, changed)"
+    pub(super) fn line(&self) -> Line {
+        let doubt =
+            if self.standing == Standing::Confirmed { String::new() } else { format!(", {}", self.standing.name()) };
+        Line::new(Tone::Code, &self.origin).toned(Tone::Faint, format!(" ({}{doubt})", self.kind.name()))
+    }
+
+    pub(super) fn linked_line(&self) -> Line {
+        self.url.iter().fold(self.line(), |line, url| line.text(" ").link(url))
+    }
 }
 
 impl Record {
@@ -44,6 +84,7 @@ impl Record {
             text: spec.page(id.page).statement_text(id.index),
             state: trace.state_of(id),
             rows: trace.rows_on(id).map(|row| row.label()).collect(),
+            citations: Citer::all_on(trace, &[id]),
         }
     }
 
@@ -57,20 +98,24 @@ pub(crate) fn records(trace: &Trace, statements: &[Statement]) -> Vec<Record> {
 }
 
 pub(crate) fn csv(trace: &Trace, statements: &[Statement]) -> String {
-    let header = ["url", "level", "text", "state", "rows", "id"].map(str::to_owned).into();
+    let columns =
+        ["url", "level", "text", "state", "rows", "id"].into_iter().chain(trace.has_citations().then_some("citations"));
+    let header = columns.map(str::to_owned).collect();
     let cells = |r: Record| {
         let level = r.level_name().to_owned();
-        vec![r.url, level, r.text, r.state.name().to_owned(), r.rows.join(" "), r.id]
+        let citations =
+            trace.has_citations().then(|| r.citations.iter().map(|each| &*each.origin).collect::<Vec<_>>().join(" "));
+        [r.url, level, r.text, r.state.name().to_owned(), r.rows.join(" "), r.id].into_iter().chain(citations).collect()
     };
     escape::csv(std::iter::once(header).chain(records(trace, statements).into_iter().map(cells)))
 }
 
 pub(crate) fn document(trace: &Trace, statements: &[Statement]) -> Document {
-    let mut document = Document::default();
+    let (mut document, noun) = (Document::default(), trace.noun());
     for on_page in statements.chunk_by(|a, b| a.id.page == b.id.page) {
         let share = with_row(&trace.tally(on_page.iter().copied()));
         let heading =
-            Line::from(&trace.spec[on_page[0].id.page].url).toned(Tone::Faint, format!("  {share} with a row"));
+            Line::from(&trace.spec[on_page[0].id.page].url).toned(Tone::Faint, format!("  {share} with a {noun}"));
         document.section(heading, on_page.iter().map(|&statement| entry(Record::new(trace, statement.id))));
     }
     let mut pages: Vec<_> = statements.iter().map(|statement| statement.id.page).collect();
@@ -78,11 +123,11 @@ pub(crate) fn document(trace: &Trace, statements: &[Statement]) -> Document {
     let total = |corpus: &Corpus| {
         let tally =
             trace.tally(statements.iter().copied().filter(|each| corpus.pages.binary_search(&each.id.page).is_ok()));
-        let states = State::OF_STATEMENTS.map(|state| format!("{} {}", tally.of(state), state.name()));
+        let states = trace.states_of_statements().map(|state| format!("{} {}", tally.of(state), state.name()));
         Line::new(Tone::Strong, with_row(&tally)).text(format!(
-            " MUSTs and SHOULDs in {} have a row: {}",
+            " MUSTs and SHOULDs in {} have a {noun}: {}",
             corpus.name,
-            states.join(", ")
+            states.collect::<Vec<_>>().join(", ")
         ))
     };
     trace.corpora(pages).iter().for_each(|corpus| document.paragraph(total(corpus)));
@@ -107,21 +152,28 @@ pub(crate) fn with_row(tally: &Tally) -> Share {
     Share { part: tally.with_row(), whole: tally.total() }
 }
 
-fn entry(record: Record) -> Bullet {
+pub(super) fn entry(record: Record) -> Bullet {
     let (tone, state) = match record.state {
         State::Uncovered if record.level.is_none() => (Tone::Faint, "prose"),
         State::Uncovered if record.level == Some(Level::May) => (Tone::Faint, "optional"),
         State::Checked => (Tone::Good, record.state.name()),
         State::Drifted => (Tone::Bad, record.state.name()),
         State::Uncovered => (Tone::Doubtful, record.state.name()),
-        State::Unverified | State::Untested | State::Excluded | State::Retired => (Tone::Faint, record.state.name()),
+        State::Unverified | State::Untested | State::Excluded | State::Cited | State::Retired => {
+            (Tone::Faint, record.state.name())
+        }
     };
     let number = record.number.as_ref().filter(|&number| !record.text.contains(number));
     let line = Line::new(tone, format!("{state:<9}")).text(format!(" {:<6} ", record.level_name()));
     let line =
         number.into_iter().fold(line, |line, number| line.toned(Tone::Strong, number).text(": ")).text(&record.text);
     let rows = (!record.rows.is_empty()).then(|| Line::from(" ".repeat(13)).code(record.rows.join(", ")));
-    Bullet { line, details: rows.into_iter().collect() }
+    let indented = |citer: &Citer| {
+        let mut line = Line::from(" ".repeat(13));
+        line.append(citer.line());
+        line
+    };
+    Bullet { line, details: rows.into_iter().chain(record.citations.iter().map(indented)).collect() }
 }
 
 /// A statement that wants a row, as the gate and `impact` list it.

@@ -40,6 +40,8 @@ impl fmt::Display for Share {
 pub(crate) struct Figures {
     pub(crate) exercised: Share,
     pub(crate) confirmed: Share,
+    /// The same for the citations.
+    pub(crate) citations: Share,
     /// Of the revisions and pages that rows stand in.
     pub(crate) coverage: Vec<(Corpus, Tally)>,
     pub(crate) ready: Share,
@@ -82,6 +84,7 @@ impl Figures {
         Self {
             exercised: Share::of(trace.rows().filter(|row| row.check().is_some()), TracedRow::is_exercised),
             confirmed: Share::of(trace.rows(), |row| !row.is_in_doubt()),
+            citations: Share::of(trace.citations(), |each| !each.is_in_doubt()),
             coverage: trace.corpora(trace.cited_pages.iter().copied()).into_par_iter().map(count).collect(),
             ready,
             gates,
@@ -93,7 +96,9 @@ impl Figures {
         let of_rows =
             [("Checks exercised".to_owned(), self.exercised), ("Quotes confirmed".to_owned(), self.confirmed)];
         let ready = trace.has_proposals().then(|| (format!("{}s ready", trace.conventions().proposal), self.ready));
-        of_rows.into_iter().chain(ready).collect()
+        let has_rows = self.confirmed.whole > 0 || !trace.has_citations();
+        let cited = trace.has_citations().then(|| ("Citations confirmed".to_owned(), self.citations));
+        of_rows.into_iter().filter(|_| has_rows).chain(ready).chain(cited).collect()
     }
 }
 

@@ -88,13 +88,16 @@ pub(crate) fn document(trace: &Trace, plan: &Plan, is_dry_run: bool) -> Document
         done.push(format!(
             "{} {} in {}.",
             verb(Action::Repair),
-            count(changed.len(), "row"),
+            count(changed.len(), trace.noun()),
             count(plan.edits.iter().filter(|edit| edit.path != trace.lock.path).count(), "file")
         ));
     }
     let [add, drop] = if is_dry_run { ["Would add", "Would drop"] } else { ["Added", "Dropped"] };
-    done.extend((plan.locked > 0).then(|| format!("{add} {} to the lock.", count(plan.locked, "row"))));
-    done.extend((plan.pruned > 0).then(|| format!("{drop} {} from the lock.", count(plan.pruned, "old row"))));
+    done.extend((plan.locked > 0).then(|| format!("{add} {} to the lock.", count(plan.locked, trace.noun()))));
+    done.extend(
+        (plan.pruned > 0)
+            .then(|| format!("{drop} {} from the lock.", count(plan.pruned, &format!("old {}", trace.noun())))),
+    );
     done.into_iter()
         .reduce(|first, second| format!("{first} {second}"))
         .into_iter()
@@ -114,7 +117,7 @@ pub(crate) fn document(trace: &Trace, plan: &Plan, is_dry_run: bool) -> Document
         Line::default()
             .advice(&format!("… and {more} more; `sep-trace review` goes through them, and `--format json` lists them"))
     }));
-    document.section(format!("Left for a person: {}", count(left.len(), "row")), lines);
+    document.section(format!("Left for a person: {}", count(left.len(), trace.noun())), lines);
     document
 }
 

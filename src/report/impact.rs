@@ -24,13 +24,16 @@ use crate::{
 pub(crate) fn document(trace: &Trace, news: &[News], without_row: &[Statement]) -> Document {
     let mut document = Document::default();
     if news.is_empty() && without_row.is_empty() {
-        document.paragraph("This change to the spec affects no row, and brings no MUST or SHOULD without one.");
+        document.paragraph(format!(
+            "This change to the spec affects no {}, and brings no MUST or SHOULD without one.",
+            trace.noun()
+        ));
         return document;
     }
     let statements = count(without_row.len(), "new statement");
     document.title(format!(
         "This change to the spec affects {}, and brings {statements} without one",
-        count(news.iter().map(|each| each.before.id).collect::<BTreeSet<_>>().len(), "row")
+        count(news.iter().map(|each| each.before.id).collect::<BTreeSet<_>>().len(), trace.noun())
     ));
     for same in news.chunk_by(|a, b| a.effect == b.effect) {
         let (_, heading) = names(same[0].effect);

@@ -38,10 +38,10 @@ pub(crate) fn document(trace: &Trace, questions: &[Question], causes: &Causes) -
     }
     let rows = questions.iter().filter(|each| matches!(each.item, Item::Row(_))).count();
     document.paragraph(Line::default().advice(&match rows {
-        0 => "No row needs a decision.".to_owned(),
+        0 => format!("No {} needs a decision.", trace.noun()),
         _ => format!(
             "{} to decide on, with `sep-trace fix --confirm|--accept ROW --at STATEMENT` or `--retire ROW`.",
-            count(rows, "row")
+            count(rows, trace.noun())
         ),
     }));
     if questions.len() > rows {
@@ -106,7 +106,7 @@ fn facts(item: Item, cause: Option<&Cause>) -> Vec<Vec<Line>> {
     let standing = Line::new(row.standing().into(), row.standing().name());
     let mut table = vec![labelled("is", standing.text(format!(": {}", row.trouble().unwrap_or_default())))];
     table.extend(cause.map(|cause| labelled("why", cause.describe())));
-    table.extend(row.row.reason().map(|reason| labelled("excluded", reason.trim())));
+    table.extend(row.reason().map(|reason| labelled("excluded", reason.trim())));
     table
 }
 

@@ -18,6 +18,7 @@ use crate::{
 };
 
 const MOST_IMPLEMENTATIONS: usize = 6;
+const MOST_CORPORA: usize = 8;
 const MOST_OPEN_ROWS: usize = 3;
 
 pub(crate) fn document(trace: &Trace, figures: &Figures) -> Document {
@@ -49,50 +50,81 @@ pub(crate) fn document(trace: &Trace, figures: &Figures) -> Document {
         0 => String::new(),
         ids => format!("; {} without a row", count(ids, "id")),
     };
-    document.heading(format!(
-        "{}: {}, {excluded} excluded{undeclared}",
-        count(trace.files().len(), "requirement file"),
-        count(checks, "check")
-    ));
+    if trace.files().len() > 0 || !trace.has_citations() {
+        let files = count(trace.files().len(), "requirement file");
+        document.heading(format!("{files}: {}, {excluded} excluded{undeclared}", count(checks, "check")));
+    }
+    if trace.has_citations() {
+        let kinds: Vec<_> = trace.citation_kinds().iter().map(|(kind, n)| format!("{n} {}", kind.name())).collect();
+        let (citations, files) =
+            (count(figures.citations.whole, "citation"), count(trace.citing_files().len(), "file"));
+        document.heading(format!("{citations} in {files}: {}", kinds.join(", ")));
+    }
 
     let mut table: Vec<Vec<Line>> = figures
         .headlines(trace)
         .into_iter()
         .map(|(label, share)| vec![label.into(), Line::new(Tone::Strong, share)])
         .collect();
-    let having = |standing: Standing| trace.rows().filter(|row| row.standing() == standing).count();
-    let quotes = Standing::ALL[1..]
-        .iter()
-        .filter(|&&each| having(each) > 0)
-        .map(|&each| format!("{} {}", having(each), each.name()));
-    let quotes = if trace.spec.is_empty() {
-        "no quote was checked: there is no --spec".to_owned()
-    } else {
-        quotes.collect::<Vec<_>>().join(", ")
-    };
-    table[1].push(Line::new(Tone::Faint, quotes));
-    let covered = |(corpus, tally): &(Corpus, Tally)| {
-        let checked = Line::new(Tone::Faint, format!("{} checked", tally.of(State::Checked)));
-        vec![format!("With a row in {}", corpus.name).into(), Line::new(Tone::Strong, with_row(tally)), checked]
-    };
-    table.extend(figures.coverage.iter().map(covered));
+    if trace.has_citations() {
+        table.last_mut().into_iter().for_each(|line| line.push(doubts(trace, trace.citations())));
+    }
+    if figures.confirmed.whole > 0 || !trace.has_citations() {
+        table[1].push(doubts(trace, trace.rows()));
+    }
+    table.extend(coverage(trace, figures));
     document.table(table);
     let open = review::open_rows(trace);
     if !open.is_empty() {
-        document.heading(
-            Line::default()
-                .advice(&format!("{} to decide on; `sep-trace review` goes through them", count(open.len(), "row"))),
-        );
+        document.heading(Line::default().advice(&format!(
+            "{} to decide on; `sep-trace review` goes through them",
+            count(open.len(), trace.noun())
+        )));
         let line = |row: &TracedRow| {
             Line::new(Tone::Code, row.label()).text(format!(": {}", row.trouble().unwrap_or_default()))
         };
         document.list(open.iter().take(MOST_OPEN_ROWS).map(line));
     }
-    let mendable = trace.rows().filter(|row| !row.is_in_doubt() && row.remedy().is_some()).count();
+    let mendable = trace.quotes().filter(|row| !row.is_in_doubt() && row.remedy().is_some()).count();
     if mendable > 0 {
         document.paragraph(Line::default().advice(&format!("`sep-trace fix` mends {}.", count(mendable, "link"))));
     }
     document
+}
+
+/// "2 changed, 1 gone"
+fn doubts<'a>(trace: &Trace, rows: impl Iterator<Item = TracedRow<'a>> + Clone) -> Line {
+    if trace.spec.is_empty() {
+        return Line::new(Tone::Faint, "no quote was checked: there is no --spec");
+    }
+    let having =
+        Standing::ALL[1..].iter().map(|&each| (rows.clone().filter(|row| row.standing() == each).count(), each));
+    let parts: Vec<_> = having.filter(|(n, _)| *n > 0).map(|(n, each)| format!("{n} {}", each.name())).collect();
+    Line::new(Tone::Faint, parts.join(", "))
+}
+
+/// A line for each revision or document. Of many, those with the most statements covered.
+fn coverage(trace: &Trace, figures: &Figures) -> Vec<Vec<Line>> {
+    let mut shown: Vec<&(Corpus, Tally)> = figures.coverage.iter().collect();
+    if shown.len() > MOST_CORPORA {
+        shown.sort_by_key(|(_, tally)| std::cmp::Reverse(tally.with_row()));
+        shown.truncate(MOST_CORPORA);
+    }
+    let covered = |(corpus, tally): &&(Corpus, Tally)| {
+        let states = [State::Checked, State::Cited].into_iter().filter(|&state| match state {
+            State::Cited => trace.has_citations(),
+            _ => figures.confirmed.whole > 0 || !trace.has_citations(),
+        });
+        let states: Vec<_> = states.map(|state| format!("{} {}", tally.of(state), state.name())).collect();
+        let label = format!("With a {} in {}", trace.noun(), corpus.name);
+        vec![label.into(), Line::new(Tone::Strong, with_row(tally)), Line::new(Tone::Faint, states.join(", "))]
+    };
+    let more = figures.coverage.len() - shown.len();
+    shown
+        .iter()
+        .map(covered)
+        .chain((more > 0).then(|| vec![Line::new(Tone::Faint, format!("and {more} more"))]))
+        .collect()
 }
 
 /// "4 pass, 3 skip"

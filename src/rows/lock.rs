@@ -33,6 +33,8 @@ pub(crate) struct LockEntry {
     pub(crate) quote: String,
     /// None for a retired row.
     pub(crate) seen: Option<Seen>,
+    /// A citation may be cut freely, so its entry never confirms a row.
+    pub(crate) is_citation: bool,
 }
 
 /// `schema/lock.schema.json` describes this.
@@ -42,6 +44,8 @@ struct LockFile {
     version: u32,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     row: Vec<Table>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    citation: Vec<Table>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -83,10 +87,16 @@ impl Lock {
 
     /// The file's text with these entries, sorted, and with the line ends that it has now.
     pub(crate) fn render<'a>(&self, entries: impl IntoIterator<Item = &'a LockEntry>) -> String {
-        let mut row: Vec<Table> = entries.into_iter().map(Table::of).collect();
-        row.sort_by(|a, b| (&a.name, &a.quote, &a.url).cmp(&(&b.name, &b.quote, &b.url)));
+        let sorted = |entries: Vec<&LockEntry>| {
+            let mut tables: Vec<Table> = entries.into_iter().map(Table::of).collect();
+            tables.sort_by(|a, b| (&a.name, &a.quote, &a.url).cmp(&(&b.name, &b.quote, &b.url)));
+            tables
+        };
+        let (citations, rows) = entries.into_iter().partition(|entry| entry.is_citation);
+        let (row, citation) = (sorted(rows), sorted(citations));
         let text = HEAD.to_owned()
-            + &toml::to_string_pretty(&LockFile { version: VERSION, row }).expect("tables of text can be written");
+            + &toml::to_string_pretty(&LockFile { version: VERSION, row, citation })
+                .expect("tables of text can be written");
         if self.text.as_ref().is_some_and(|old| old.contains("\r\n")) { text.replace('\n', "\r\n") } else { text }
     }
 }
@@ -109,15 +119,16 @@ fn entries(name: &str, text: &str) -> Result<Vec<LockEntry>, Finding> {
         )),
         None => invalid(error.span(), error.message()).help("restore it from git; deleting it would confirm every change unseen"),
     })?;
-    let entry = |table: Table| {
+    let entry = |table: Table, is_citation| {
         let message = format!("the entry of `{}` needs either a `url` and sentences, or `retired = true`", table.name);
-        table.into_entry().ok_or_else(|| invalid(None, &message))
+        table.into_entry(is_citation).ok_or_else(|| invalid(None, &message))
     };
-    file.row.into_iter().map(entry).collect()
+    let rows = file.row.into_iter().map(|table| entry(table, false));
+    rows.chain(file.citation.into_iter().map(|table| entry(table, true))).collect()
 }
 
 impl Table {
-    fn of(LockEntry { name, quote, seen }: &LockEntry) -> Self {
+    fn of(LockEntry { name, quote, seen, .. }: &LockEntry) -> Self {
         let table = Self { name: name.clone(), quote: quote.clone(), ..Self::default() };
         let Some(Seen { url, sections, setting, sentences, reading, twins }) = seen else {
             return Self { retired: true, ..table };
@@ -133,19 +144,24 @@ impl Table {
         }
     }
 
-    fn into_entry(self) -> Option<LockEntry> {
+    fn into_entry(self, is_citation: bool) -> Option<LockEntry> {
         let sentences = self.sentences.unwrap_or_else(|| vec![self.quote.clone()]);
         let reading = Reading::from(self.reading.unwrap_or_else(|| sentences.clone()));
         let is_valid = self.retired == self.url.is_none() && !sentences.is_empty();
         let setting = self.setting.unwrap_or_default();
         let seen =
             self.url.map(|url| Seen { url, sections: self.sections, setting, sentences, reading, twins: self.twins });
-        is_valid.then_some(LockEntry { name: self.name, quote: self.quote, seen })
+        is_valid.then_some(LockEntry { name: self.name, quote: self.quote, seen, is_citation })
     }
 }
 
 impl LockEntry {
     pub(crate) fn new(name: &str, quote: &str, seen: Option<Seen>) -> Self {
-        Self { name: name.to_owned(), quote: quote.split_whitespace().collect::<Vec<_>>().join(" "), seen }
+        Self {
+            name: name.to_owned(),
+            quote: quote.split_whitespace().collect::<Vec<_>>().join(" "),
+            seen,
+            is_citation: false,
+        }
     }
 }

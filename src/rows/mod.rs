@@ -1,5 +1,6 @@
-//! Requirement files → rows with source spans. How a row is written in YAML stays in `yaml` and in `edit`.
+//! Requirement files and citations → rows with source spans. How a row is written in YAML stays in `yaml` and in `edit`.
 
+pub(crate) mod citations;
 mod folder;
 mod lint;
 pub(crate) mod lock;
@@ -8,6 +9,7 @@ pub(crate) mod yaml;
 
 use std::{fmt, ops::Range, path::PathBuf, sync::Arc};
 
+use citations::Citation;
 pub(crate) use folder::{Parsed, read_folder};
 
 use crate::{
@@ -64,6 +66,7 @@ impl fmt::Display for Subject {
     }
 }
 
+/// Or a source file with citations, whose topic is its name.
 #[derive(Debug)]
 pub(crate) struct RequirementFile {
     pub(crate) path: PathBuf,
@@ -104,6 +107,8 @@ pub(crate) enum Role {
     /// With its reason.
     Exclusion(Field),
     Unkeyed,
+    /// In a source file.
+    Citation(Citation),
 }
 
 pub(crate) fn value(field: &Option<Field>) -> Option<&str> {
@@ -123,6 +128,10 @@ impl Row {
         if let Role::Exclusion(reason) = &self.role { Some(&reason.value) } else { None }
     }
 
+    pub(crate) fn citation(&self) -> Option<&Citation> {
+        if let Role::Citation(citation) = &self.role { Some(citation) } else { None }
+    }
+
     pub(crate) fn text(&self) -> &str {
         value(&self.text).unwrap_or_default()
     }
@@ -137,6 +146,7 @@ impl Row {
             Role::Check(Field { value, span }) => Some((value.as_str(), span)),
             Role::Exclusion(Field { value, span }) => Some((value.as_str(), span)),
             Role::Unkeyed => None,
+            Role::Citation(_) => return None,
         };
         let others = [&self.text, &self.url, &self.issue].into_iter().flatten();
         let mut values = key.into_iter().chain(others.map(|field| (field.value.as_str(), &field.span)));

@@ -31,7 +31,7 @@ pub(super) fn write_pages(site: &Site) -> Result<()> {
             area => area_name(spec.area_of(id), &spec.conventions.proposal),
             live => &spec[id].url,
             share => Serde(with_row(&tally)),
-            states => State::OF_STATEMENTS.into_iter().map(|state| Serde((state.name(), tally.of(state)))).collect::<Value>(),
+            states => trace.states_of_statements().map(|state| Serde((state.name(), tally.of(state)))).collect::<Value>(),
             outline => Value::from_safe_string(outline(site, id)),
             prose => Value::from_safe_string(prose::render(site, id)),
             previous => beside(at.checked_sub(1)),

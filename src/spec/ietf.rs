@@ -5,7 +5,7 @@ use super::link::without_scheme;
 /// The folders of each host that hold documents. A `www.` before the host is optional.
 const PLACES: [(&str, &[&str]); 4] = [
     ("rfc-editor.org", &["rfc", "info", "rfc/inline-errata", "pdfrfc", "internet-drafts"]),
-    ("datatracker.ietf.org", &["doc", "doc/html", "doc/pdf"]),
+    ("datatracker.ietf.org", &["doc", "doc/html", "doc/pdf", "doc/id"]),
     ("tools.ietf.org", &["html", "rfc", "id", "pdf"]),
     ("ietf.org", &["rfc", "id", "archive/id", "internet-drafts"]),
 ];

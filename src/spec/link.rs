@@ -4,7 +4,7 @@ use fluent_uri::{Iri, IriRef};
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, percent_encode_byte, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
-use super::{AreaId, PageFileId, PageId, SentenceId, Spec, ietf, mount, syntax::Flavor};
+use super::{AreaId, PageFile, PageFileId, PageId, SentenceId, Spec, ietf, mount, syntax::Flavor};
 use crate::finding::Finding;
 
 /// More than any real chain of redirects; a loop ends here.
@@ -126,6 +126,32 @@ impl Spec {
             Some(&document) => format!("{}{anchor}", self[document].url),
             None => format!("{}/{}", mount.url, link.trim_start_matches('/')),
         }
+    }
+
+    /// The web address of what a citation links, where it has a file's path or duvet's own name for a heading.
+    pub(crate) fn url_of_cited(&self, link: &str) -> Option<String> {
+        let url = if is_web_url(link) { link.to_owned() } else { self.url_of_path(link)? };
+        let letters = |name: &str| name.to_lowercase().replace(|each: char| !each.is_alphanumeric(), "");
+        let by_title = || {
+            let target = self.resolve(&url).ok().filter(|target| target.link == Link::NoAnchor)?;
+            let (page, wanted) = (self.page(target.page?), letters(target.anchor.as_deref()?));
+            let at =
+                page.sections.iter().position(|section| !wanted.is_empty() && letters(&section.title) == wanted)?;
+            Some(with_anchor(url.split('#').next()?, Some(page.anchor_of(at)?)))
+        };
+        by_title().or(Some(url)).filter(|url| url != link)
+    }
+
+    /// The path may start at the repository's top, or at a folder in it.
+    fn url_of_path(&self, link: &str) -> Option<String> {
+        let (written, anchor) = link.split_at(link.find('#').unwrap_or(link.len()));
+        let path = written.replace('\\', "/");
+        let path = path.trim_start_matches("./").trim_start_matches("../");
+        let before = |file: &PageFile| {
+            file.path.strip_suffix(path).filter(|before| before.is_empty() || before.ends_with('/')).map(str::len)
+        };
+        let nearest = self.files.iter().filter_map(|file| Some((before(file)?, &file.url))).min();
+        nearest.map(|(_, url)| format!("{url}{anchor}"))
     }
 
     /// Where a link that is written on a page leads, unless that is no web address.

@@ -71,7 +71,13 @@ pub(super) fn add(
         if is_collection { Settings::default() } else { folder.settings(url, &paths, today)? };
     paths.retain(|path| Syntax::of(path, flavor).is_some());
 
+    let disguised: FxHashMap<&str, String> = paths
+        .iter()
+        .filter(|_| is_web)
+        .filter_map(|path| Some((path.as_str(), markdown_address(folder, path)?)))
+        .collect();
     let mut served = served_files(&paths, &docs, &spec.conventions);
+    served.iter_mut().for_each(|(path, address)| *address = disguised.get(path).map_or(address, String::as_str));
     served.retain(|(_, address)| {
         excluded.as_ref().is_none_or(|files| !files.matched_path_or_any_parents(address, false).is_ignore())
     });
@@ -141,6 +147,13 @@ pub(super) fn add(
     findings.extend(add_proposals(spec, folder, proposals, &paths));
     spec.mounts.push(mount);
     Ok(findings)
+}
+
+/// duvet keeps every document as `.txt`, also one that it fetched as Markdown.
+fn markdown_address(folder: Folder, path: &str) -> Option<String> {
+    let stem = path.strip_suffix(".txt").filter(|_| !ietf::is_host(&format!("https://{path}")))?;
+    let text = folder.read(path).ok()?;
+    text.lines().any(|line| line.starts_with("# ") || line.starts_with("## ")).then(|| format!("{stem}.md"))
 }
 
 /// Each file that is a page, with its address in the site.

@@ -20,6 +20,7 @@ pub(super) struct Claimant<'a> {
     pub(super) name: &'a str,
     pub(super) text: &'a str,
     pub(super) url: &'a str,
+    pub(super) is_citation: bool,
 }
 
 /// How well a row's link fits the section of an entry, best first.
@@ -67,7 +68,7 @@ pub(super) fn assign(spec: &Spec, entries: &[LockEntry], rows: &[Claimant]) -> V
         for fit in [Fit::Section, Fit::Around, Fit::Page, Fit::Any] {
             let mut waiting: FxHashMap<_, VecDeque<usize>> = FxHashMap::default();
             for (at, entry) in entries.iter().enumerate().filter(|(at, _)| is_free[*at]) {
-                let who = (&theirs[at][usize::from(by_spelling)], by_name.then_some(&*entry.name));
+                let who = (&theirs[at][usize::from(by_spelling)], by_name.then_some(&*entry.name), entry.is_citation);
                 for link in fit.links(spec, entry.seen.as_ref().map_or("", |seen| &seen.url)) {
                     waiting.entry((who, link)).or_default().push_back(at);
                 }
@@ -76,7 +77,7 @@ pub(super) fn assign(spec: &Spec, entries: &[LockEntry], rows: &[Claimant]) -> V
                 continue;
             }
             for (at, row) in rows.iter().enumerate() {
-                let who = (&ours[at][usize::from(by_spelling)], by_name.then_some(row.name));
+                let who = (&ours[at][usize::from(by_spelling)], by_name.then_some(row.name), row.is_citation);
                 claimed[at] = claimed[at].or_else(|| {
                     let queue = waiting.get_mut(&(who, fit.links(spec, row.url).into_iter().next()?))?;
                     std::iter::from_fn(|| queue.pop_front()).find(|&entry| std::mem::take(&mut is_free[entry]))

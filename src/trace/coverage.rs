@@ -24,8 +24,10 @@ pub enum State {
     Drifted,
     /// No run exercised its check.
     Untested,
-    /// It is an exclusion.
+    /// It is an exclusion, or a citation of an exception.
     Excluded,
+    /// It is a citation in a source file. Nothing shows that the code ran.
+    Cited,
     /// No sentence stands behind it. Only a row is in this state.
     Retired,
     /// There is no row, or it is neither a check nor an exclusion.
@@ -42,8 +44,8 @@ impl State {
         Self::Retired,
         Self::Uncovered,
     ];
-    pub(crate) const OF_STATEMENTS: [Self; 5] =
-        [Self::Checked, Self::Drifted, Self::Untested, Self::Excluded, Self::Uncovered];
+    pub(crate) const OF_STATEMENTS: [Self; 6] =
+        [Self::Checked, Self::Drifted, Self::Untested, Self::Excluded, Self::Cited, Self::Uncovered];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -52,6 +54,7 @@ impl State {
             Self::Drifted => "drifted",
             Self::Untested => "untested",
             Self::Excluded => "excluded",
+            Self::Cited => "cited",
             Self::Retired => "retired",
             Self::Uncovered => "uncovered",
         }
@@ -80,7 +83,7 @@ pub(crate) struct Corpus {
 
 /// How many rows, or MUST and SHOULD statements, are in each state.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Tally([usize; State::OF_ROWS.len()]);
+pub(crate) struct Tally([usize; State::Uncovered as usize + 1]);
 
 impl Tally {
     pub(crate) fn of(&self, state: State) -> usize {
@@ -107,6 +110,9 @@ impl FromIterator<State> for Tally {
 impl TracedRow<'_> {
     /// What the row makes of a statement that it covers.
     pub fn state(self) -> State {
+        if let Some(kind) = self.citation() {
+            return self.state_as(kind);
+        }
         match (self.standing(), self.check()) {
             _ if self.row.is_unkeyed() => State::Uncovered,
             (Standing::Retired, _) => State::Retired,
@@ -122,19 +128,24 @@ impl TracedRow<'_> {
 impl Trace {
     /// While nothing quotes the spec, all of it is still to cover.
     pub(crate) fn take_in_whole_spec(&mut self) -> Result<()> {
-        if self.rows().next().is_none() {
+        if self.quotes().next().is_none() {
             self.cited_pages = self.spec.read_all(self.spec.files().filter(|&file| self.spec[file].is_counted))?;
         }
         Ok(())
     }
 
+    /// Those that this project can have.
+    pub(crate) fn states_of_statements(&self) -> impl Iterator<Item = State> {
+        State::OF_STATEMENTS.into_iter().filter(|&state| state != State::Cited || self.has_citations())
+    }
+
     pub(crate) fn state_of(&self, sentence: SentenceId) -> State {
-        self.rows_on(sentence).map(TracedRow::state).min().unwrap_or(State::Uncovered)
+        self.quotes_on(sentence).map(TracedRow::state).min().unwrap_or(State::Uncovered)
     }
 
     /// Whether rows stand on a statement, and leave one of its rules out.
     pub(crate) fn is_partly_quoted(&self, statement: Statement) -> bool {
-        let rows = || self.rows_on(statement.id).map(|row| row.location);
+        let rows = || self.quotes_on(statement.id).map(|row| row.location);
         rows().next().is_some() && !statement.is_answered_by(&self.spec, rows())
     }
 

@@ -38,6 +38,7 @@ pub(crate) fn drift(row: TracedRow) -> Vec<Finding> {
 /// All findings of the joined inputs but those of `drift`.
 pub(crate) fn others(trace: &Trace) -> Vec<Finding> {
     let mut findings: Vec<Finding> = trace.par_files().flat_map_iter(|file| unchecked(trace, file)).collect();
+    findings.extend(trace.citing_files().flat_map(|file| unchecked(trace, file)));
     findings.extend(near_misses(trace).into_iter().chain(not_locked(trace)));
     findings.extend(unknown_revisions(trace).into_iter().chain(trace.checks().flat_map(repeats)));
     findings.extend(trace.implementations.iter().flat_map(|implementation| implementation.findings.clone()));
@@ -145,8 +146,8 @@ fn repeats(check: Check) -> Vec<Finding> {
 
 /// One note for all the confirmed rows that a change to the spec could still pass unseen.
 fn not_locked(trace: &Trace) -> Option<Finding> {
-    let rows = trace.rows().filter(|row| row.wants_entry()).count();
-    let message = format!("the lock has no entry for {}", text::count(rows, "confirmed row"));
+    let rows = trace.quotes().filter(|row| row.wants_entry()).count();
+    let message = format!("the lock has no entry for {}", text::count(rows, &format!("confirmed {}", trace.noun())));
     let finding = Finding::new(Code::NotLocked, Place::file(paths::display(&trace.lock.path)), message);
     (rows > 0).then(|| {
         finding
@@ -165,7 +166,7 @@ fn unchecked(trace: &Trace, file: FileId) -> Vec<Finding> {
     let report = |(rows, url): (usize, &rows::Field)| {
         let message = format!("no spec folder covers this link, so {} went unchecked", text::count(rows, "quote"));
         Finding::new(Code::QuoteUnchecked, trace[file].source.place(&url.span), message)
-            .help("if the document is Markdown in a repository, add `--spec URL=DIR`")
+            .help("if you have the document as Markdown or as an RFC's text, add `--spec URL=DIR`")
     };
     by_page.into_values().map(report).collect()
 }

@@ -50,7 +50,7 @@ pub(crate) fn affected_rows<'a>(old: &'a Trace, new: &'a Trace) -> Vec<News<'a>>
         own.into_iter().chain(before.echoes().filter_map(|echo| in_revision(echo, row, &locators))).collect::<Vec<_>>()
     };
     // Both sides have the same rows.
-    let pairs: Vec<_> = old.rows().zip(new.rows()).collect();
+    let pairs: Vec<_> = old.quotes().zip(new.quotes()).collect();
     let mut news: Vec<News> = pairs.into_par_iter().flat_map_iter(of_row).collect();
     news.sort_by_key(|news| news.effect);
     news
@@ -67,7 +67,8 @@ fn in_revision<'a>(before: TracedRow<'a>, row: TracedRow<'a>, [old, new]: &[Loca
         .resolve(&seen.url)
         .ok()
         .filter(|target| target.area.is_some_and(|area| spec[area].revision() == before.revision()))?;
-    let location = new.locate(Query { text: row.text(), target, seen: Some(&seen), ..Query::default() });
+    let is_citation = row.citation().is_some();
+    let location = new.locate(Query { text: row.text(), target, seen: Some(&seen), is_citation, ..Query::default() });
     let drift = row.at(&location).drift().filter(|_| location.memory != Memory::Same)?;
     Some(News { effect: Effect::Drifted(drift), before, row, elsewhere: Some(location) })
 }
@@ -172,16 +173,16 @@ fn surplus(old: &Spec, old_pages: Vec<PageId>, new: &Spec, new_pages: Vec<PageId
 impl Trace {
     pub(crate) fn gained_without_row(&self, old: &Spec) -> Result<Vec<Statement>> {
         let mut gained = self.gained_since(old)?;
-        gained.retain(|each| !each.is_answered_by(&self.spec, self.rows_on_rule(each.id).map(|row| row.location)));
+        gained.retain(|each| !each.is_answered_by(&self.spec, self.quotes_on_rule(each.id).map(|row| row.location)));
         Ok(gained)
     }
 
     /// Those on a sentence, or on a repeat of it with the same reading.
-    pub(super) fn rows_on_rule(&self, id: SentenceId) -> impl Iterator<Item = TracedRow<'_>> + Clone {
+    pub(super) fn quotes_on_rule(&self, id: SentenceId) -> impl Iterator<Item = TracedRow<'_>> + Clone {
         let reading = self.spec.reading_of(&[id]);
         let same: Vec<SentenceId> =
             self.spec.copies_of(id).filter(|&other| self.spec.reading_of(&[other]) == reading).collect();
-        same.into_iter().flat_map(|id| self.rows_on(id))
+        same.into_iter().flat_map(|id| self.quotes_on(id))
     }
 
     /// What the spec gained since `old`, wherever rows look.

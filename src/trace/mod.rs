@@ -2,6 +2,7 @@
 
 pub(crate) mod bearing;
 mod check;
+mod citations;
 mod claims;
 pub(crate) mod coverage;
 pub(crate) mod evidence;
@@ -42,7 +43,7 @@ use crate::{
     ids::{CheckId, ProposalId},
     results::sets::RequirementSet,
     revision::Revision,
-    rows::{RequirementFile, Subject, lock::Lock, names},
+    rows::{Field, RequirementFile, Subject, citations::CitationKind, lock::Lock, names},
     spec::{PageId, Proposal, SentenceId, Spec},
     text,
 };
@@ -50,8 +51,10 @@ use crate::{
 /// Each row with its place in the spec and each implementation's results.
 pub struct Trace {
     pub(crate) spec: Spec,
-    /// Proposals in numeric order, then topics.
+    /// Proposals in numeric order, then topics, then the source files that have citations.
     files: Vec<Arc<RequirementFile>>,
+    /// How many come before those.
+    requirement_files: usize,
     pub(crate) lock: Arc<Lock>,
     /// The first is the reference.
     pub(crate) implementations: Vec<Implementation>,
@@ -89,12 +92,14 @@ impl Index<FileId> for Trace {
 impl Trace {
     /// The errors are those of the pages that it needed and could not read.
     pub(crate) fn new(
-        files: Vec<Arc<RequirementFile>>,
+        mut files: Vec<Arc<RequirementFile>>,
         lock: Arc<Lock>,
         mut spec: Spec,
-        Suite { sets, submissions, code }: Suite,
+        Suite { sets, submissions, mut code }: Suite,
     ) -> (Self, Vec<Finding>) {
-        spec.adopt_form_of(files.iter().flat_map(|file| file.links()));
+        spec.adopt_form_of(files.iter().map(Arc::as_ref).chain(&code.citing).flat_map(RequirementFile::links));
+        let requirement_files = files.len();
+        files.extend(citations::with_live_links(std::mem::take(&mut code.citing), &spec));
         let placing::Placed { placements, mut cited_pages, errors } = placing::place(&files, &lock, &spec);
         cited_pages.retain(|&page| spec[page].is_counted);
         let declared =
@@ -125,6 +130,7 @@ impl Trace {
         let mut trace = Self {
             spec,
             files,
+            requirement_files,
             implementations,
             sets,
             checks,
@@ -137,7 +143,7 @@ impl Trace {
         };
 
         let mut rows_on: FxHashMap<SentenceId, Vec<_>> = FxHashMap::default();
-        for row in trace.rows().filter(|row| !row.row.is_unkeyed()) {
+        for row in trace.quotes().filter(|row| !row.row.is_unkeyed() && row.citation() != Some(CitationKind::Spec)) {
             for (echo, seen) in [row].into_iter().chain(row.echoes()).enumerate() {
                 let covered: FxHashSet<_> =
                     seen.location.covers.iter().flat_map(|&id| [id, trace.spec.original_of(id)]).collect();
@@ -154,11 +160,11 @@ impl Trace {
     }
 
     pub(crate) fn files(&self) -> impl ExactSizeIterator<Item = FileId> + Clone + use<> {
-        (0..self.files.len()).map(FileId)
+        (0..self.requirement_files).map(FileId)
     }
 
     pub(crate) fn par_files(&self) -> impl IndexedParallelIterator<Item = FileId> + use<> {
-        (0..self.files.len()).into_par_iter().map(FileId)
+        (0..self.requirement_files).into_par_iter().map(FileId)
     }
 
     pub(crate) fn row(&self, id: RowId) -> TracedRow<'_> {
@@ -172,17 +178,20 @@ impl Trace {
 
     /// The one row that has a name, a check id or a `FILE:LINE`.
     pub(crate) fn row_named(&self, name: &str) -> Result<TracedRow<'_>> {
-        if let Some(row) = self.rows().find(|row| row.name() == name) {
+        if let Some(row) = self.quotes().find(|row| row.name() == name) {
             return Ok(row);
         }
         let fits = |row: &TracedRow| {
             let origin = row.origin();
+            // A finding points at the quote.
+            let quote_at = |text: &Field| format!("{}:{}", row.file.source.name, row.file.source.line(text.span.start));
             origin == name
+                || (row.citation().is_some() && row.row.text.as_ref().is_some_and(|text| quote_at(text) == name))
                 || origin.ends_with(&format!("/{name}"))
                 || names::others(row.file, row.row).any(|other| other == name)
         };
         match self
-            .rows()
+            .quotes()
             .filter(fits)
             .filter(|row| row.speaks_for_quote() || row.check().is_some_and(|id| **id == *name))
             .collect::<Vec<_>>()[..]
@@ -212,6 +221,11 @@ impl Trace {
 
     /// The rows that cover a sentence, each as it stands there.
     pub(crate) fn rows_on(&self, sentence: SentenceId) -> impl Iterator<Item = TracedRow<'_>> + Clone {
+        self.quotes_on(sentence).filter(|row| row.citation().is_none())
+    }
+
+    /// The same with the citations.
+    pub(crate) fn quotes_on(&self, sentence: SentenceId) -> impl Iterator<Item = TracedRow<'_>> + Clone {
         let seen = |&(id, echo): &(RowId, Option<usize>)| {
             echo.map_or(self.row(id), |at| self.row(id).at(&self.placement(id).echoes[at]))
         };
@@ -233,7 +247,7 @@ impl Trace {
     }
 
     pub(crate) fn file_of(&self, subject: &Subject) -> Option<FileId> {
-        self.files.binary_search_by(|file| file.subject.cmp(subject)).ok().map(FileId)
+        self.files[..self.requirement_files].binary_search_by(|file| file.subject.cmp(subject)).ok().map(FileId)
     }
 
     pub(crate) fn proposal_of(&self, subject: &Subject) -> Option<&Proposal> {

@@ -45,6 +45,12 @@ struct Pending<'a> {
     target: Result<Target, Finding>,
 }
 
+impl Pending<'_> {
+    fn is_citation(&self) -> bool {
+        self.row.citation().is_some()
+    }
+}
+
 pub(super) fn place(files: &[Arc<RequirementFile>], lock: &Lock, spec: &Spec) -> Placed {
     let pending = pending(files, lock, spec);
     let targets = || pending.iter().flatten().map(|each| each.target.as_ref());
@@ -64,10 +70,15 @@ pub(super) fn place(files: &[Arc<RequirementFile>], lock: &Lock, spec: &Spec) ->
     let taken = looks
         .iter()
         .flatten()
-        .filter_map(|look| look.found.as_ref())
+        .zip(pending.iter().flatten())
+        .filter_map(|(look, each)| look.found.as_ref().filter(|_| !each.is_citation()))
         .flat_map(|found| quoted_whole(spec, found))
         .collect();
-    let place_row = |(row, look): (&Pending, FirstLook)| placement(row, lock, locator.second_look(look, &taken));
+    // Code cites one sentence many times, so a stale citation may well mean one that another has right.
+    let none = FxHashSet::default();
+    let place_row = |(row, look): (&Pending, FirstLook)| {
+        placement(row, lock, locator.second_look(look, if row.is_citation() { &none } else { &taken }))
+    };
     let mut placements: Vec<Vec<Placement>> = pending
         .par_iter()
         .zip(looks)
@@ -105,6 +116,7 @@ fn pending<'a>(files: &'a [Arc<RequirementFile>], lock: &Lock, spec: &Spec) -> V
     let claimants = with_files.map(|(file, each)| Claimant {
         name: &each.name,
         text: each.row.text(),
+        is_citation: each.is_citation(),
         url: file.url_of(each.row).unwrap_or_default(),
     });
     let entries = claims::assign(spec, &lock.entries, &claimants.collect::<Vec<_>>());
@@ -121,11 +133,13 @@ fn first_looks<'a>(locator: &Locator, lock: &'a Lock, rows: &[Pending<'a>]) -> V
     let look = |Pending { row, entry, target, .. }: &Pending<'a>| {
         // The same words twice in a row mean the next place that has them, if there is one.
         let previous = above.map(|(at, text)| SentenceId { index: at.index + usize::from(text == row.text()), ..at });
+        let is_citation = row.citation().is_some();
         let look = locator.first_look(Query {
             text: row.text(),
             target: target.clone().unwrap_or_default(),
             check: row.check().map_or("", |id| id),
-            previous,
+            previous: previous.filter(|_| !is_citation),
+            is_citation,
             seen: entry.and_then(|entry| lock.entries[entry].seen.as_ref()),
         });
         above = look.found.as_ref().and_then(|found| Some((*found.found.first()?, row.text()))).or(above);
@@ -172,7 +186,11 @@ fn echoes(spec: &Spec, locator: &Locator, lock: &Lock, pending: &Pending, placem
         .filter(|entry| claims::has_same_spelling(entry, pending.row.text()));
     let seen = own.and_then(|entry| entry.seen.as_ref()).filter(|_| !placement.is_fresh());
     let stands = !matches!(placement.standing, Standing::Retired | Standing::Unchecked);
-    let found = if stands { locator.echoes(pending.row.text(), &placement.location, seen) } else { Vec::new() };
+    let found = if stands {
+        locator.echoes(pending.row.text(), pending.is_citation(), &placement.location, seen)
+    } else {
+        Vec::new()
+    };
     let meant = &pending.row.revisions;
     let is_meant = |area: AreaId| spec[area].revision().is_some_and(|revision| meant.contains(revision));
     found.into_iter().filter(|echo| meant.is_empty() || echo.target.area.is_some_and(is_meant)).collect()
@@ -203,6 +221,7 @@ fn spread_alarms(locator: &Locator, lock: &Lock, spec: &Spec, placements: &mut [
                 text: &entry.quote,
                 target: spec.resolve(&seen.url).unwrap_or_default(),
                 seen: Some(seen),
+                is_citation: entry.is_citation,
                 ..Query::default()
             })
         };

@@ -81,14 +81,17 @@ impl TracedRow<'_> {
     pub(crate) fn advice(self) -> Option<String> {
         let (remedy, location) = (self.remedy()?, self.location);
         let command = self.command(remedy);
-        let review =
-            if self.check().is_some() { "the check may test the old rule; review it" } else { "review the exclusion" };
+        let (noun, review) = match (self.check(), self.citation()) {
+            (Some(_), _) => ("row", "the check may test the old rule; review it"),
+            (_, Some(_)) => ("citation", "the code may follow the old rule; review it"),
+            _ => ("row", "review the exclusion"),
+        };
         Some(match (remedy, self.drift()) {
             (Remedy::Relink, _) => format!("run `{command}`"),
             (Remedy::Reword, _) => format!("the difference is harmless; run `{command}`"),
             (Remedy::Retire, _) => {
                 let home = location.revisions.iter().rfind(|revision| !revision.is_draft());
-                let link = home.map_or(String::new(), |revision| format!(", link the row to revision {revision}"));
+                let link = home.map_or(String::new(), |revision| format!(", link the {noun} to revision {revision}"));
                 format!("choose its sentence in `sep-trace review`{link}, or run `{command}`")
             }
             _ if self.would_lose_a_rule() => {
@@ -106,7 +109,7 @@ impl TracedRow<'_> {
                 )
             }
             (_, Some(Drift::Cut)) => format!("mark the cut with `...`, or take the whole sentence with `{command}`"),
-            _ => format!("if the rule is the same, run `{command}`; `--confirm` keeps the row's words"),
+            _ => format!("if the rule is the same, run `{command}`; `--confirm` keeps the {noun}'s words"),
         })
     }
 }

@@ -3,10 +3,10 @@
 use super::{Drift, Facts, Standing, Trace, evidence::Implementation};
 use crate::{
     ids::CheckId,
-    locate::{Change, Cut, Location, Memory, QuoteState},
+    locate::{Cut, Location, Memory, QuoteState},
     results::Verdict,
     revision::Revision,
-    rows::{RequirementFile, Row},
+    rows::{RequirementFile, Row, lock::LockEntry},
     source::{Place, Span},
     spec::{Reading, Seen, SentenceId},
     text::{keyword::Level, words},
@@ -21,7 +21,7 @@ pub(crate) struct RowId {
     pub(crate) row: usize,
 }
 
-/// A row of a requirement file, as it stands against the spec and the results.
+/// A row of a requirement file or a citation, as it stands against the spec and the results.
 #[derive(Clone, Copy)]
 pub struct TracedRow<'a> {
     pub(crate) trace: &'a Trace,
@@ -143,6 +143,11 @@ impl<'a> TracedRow<'a> {
         self.standing() == Standing::Confirmed && !has_entry
     }
 
+    /// Its entry in the lock, if it had these words.
+    pub(crate) fn entry_for(self, text: &str, seen: Option<Seen>) -> LockEntry {
+        LockEntry { is_citation: self.citation().is_some(), ..LockEntry::new(self.name(), text, seen) }
+    }
+
     /// What a reader knows it by: its check id, or for other rows where they stand.
     pub(crate) fn label(self) -> String {
         self.check().map_or_else(|| self.origin(), CheckId::to_string)
@@ -187,7 +192,7 @@ impl<'a> TracedRow<'a> {
     pub(crate) fn trouble(self) -> Option<String> {
         let location = self.location;
         let fixed = match (self.drift()?, location.cut) {
-            (Drift::Keyword | Drift::Rule, _) => return location.change.map(Change::describe),
+            (Drift::Keyword | Drift::Rule, _) => &location.change?.describe(),
             (Drift::Reading, _) if !self.has_same_sentences() => "the sentence is not the one that was confirmed",
             (Drift::Reading, _) => "what the sentence depends on has changed since it was confirmed",
             (Drift::Gone, _) => "the sentence is gone from the spec",
@@ -199,7 +204,7 @@ impl<'a> TracedRow<'a> {
             }
             (Drift::Moved, _) => "the sentence stands, but not where the row links",
         };
-        Some(fixed.to_owned())
+        Some(fixed.replace("the row", &format!("the {}", self.noun())))
     }
 
     /// Its sentences as they stand now.

@@ -33,7 +33,7 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     }
     let trace = &inputs::load(inputs::project(config))?.trace;
     let items = review::queue(trace);
-    let (questions, causes) = rayon::join(|| review::questions(trace, &items), || history::causes_of(trace.rows()));
+    let (questions, causes) = rayon::join(|| review::questions(trace, &items), || history::causes_of(trace.quotes()));
     match args.format {
         Some(PlainFormat::Json) => output::print_json(&report::review::json(&trace.spec, &questions, &causes))?,
         _ => output::print(&report::review::document(trace, &questions, &causes).terminal())?,

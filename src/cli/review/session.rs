@@ -48,7 +48,7 @@ struct Session<'a> {
 
 pub(super) fn run(project: &Project) -> Result<()> {
     let loaded = project.load(&Disk)?.whole()?;
-    let causes = history::causes_of(loaded.trace.rows());
+    let causes = history::causes_of(loaded.trace.quotes());
     let remember = |item: Item| (item.name().to_owned(), report::review::cause_of(item, &causes).cloned());
     let queue = review::queue(&loaded.trace).into_iter().map(remember).collect();
     let news =
@@ -58,8 +58,8 @@ pub(super) fn run(project: &Project) -> Result<()> {
     while session.step(&terminal)? {}
 
     let (trace, decided) = (&session.loaded.trace, count(session.decided.len(), "decision"));
-    output::say_line(&format!("Saved {decided}; {} left.", count(review::open_rows(trace).len(), "row")));
-    let mendable = trace.rows().filter(|row| !row.is_in_doubt() && row.remedy().is_some()).count();
+    output::say_line(&format!("Saved {decided}; {} left.", count(review::open_rows(trace).len(), trace.noun())));
+    let mendable = trace.quotes().filter(|row| !row.is_in_doubt() && row.remedy().is_some()).count();
     if mendable > 0 {
         output::say_line(&format!("`sep-trace fix` mends {}.", count(mendable, "link")));
     }

@@ -35,7 +35,9 @@ impl Watcher {
 
     /// Watches the config's inputs. While the config is broken, those of the last good one still count.
     pub(super) fn follow(&mut self, config_path: &Path, config: Option<&Config>) {
+        let code: Vec<PathBuf> = config.iter().flat_map(|config| config.code.roots()).collect();
         let mut paths = vec![config_path];
+        paths.extend(code.iter().map(PathBuf::as_path));
         if let Some(config) = config {
             paths.push(&config.seps);
             paths.extend(config.spec.iter().map(|mapping| mapping.folder.as_path()));

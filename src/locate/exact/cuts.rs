@@ -16,7 +16,7 @@ use crate::{
 /// Whether piece number `piece` may start at `start`, after the previous piece ended at `previous`.
 pub(super) fn may_start(page: &Page, chain: &Chain, piece: usize, previous: Option<&Stretch>, start: &Stretch) -> bool {
     let insert = chain.pieces[piece].insert.as_str();
-    if piece == 0 && insert.is_empty() && start.words.start == 0 && chain.claimed.is_none() {
+    if piece == 0 && insert.is_empty() && (start.words.start == 0 || chain.is_free) && chain.claimed.is_none() {
         return true;
     }
     let earlier = chain.pieces[..piece].iter().flat_map(|piece| [&piece.insert, &piece.words]);
@@ -77,6 +77,13 @@ pub(super) fn may_end(page: &Page, end: &Stretch, insert: &str) -> bool {
         && !negates_keyword
         && brings_nothing_new(insert, &known)
         && replaces_fairly(insert, rest)
+}
+
+/// Whether a quote ends between a keyword and its negation.
+pub(super) fn parts_keyword(page: &Page, end: &Stretch) -> bool {
+    let (quoted, rest) = page.words_of(end.sentence).split_at(end.words.end);
+    words::split(quoted).next_back().and_then(Keyword::parse).is_some()
+        && words::split(rest).next().is_some_and(is_negation)
 }
 
 /// Whether `cut` falls between the keyword and the NOT of "MUST, when idle, NOT".

@@ -79,7 +79,8 @@ impl Exact<'_, '_> {
         };
         let splits = || quote.splits.iter();
         let several = || splits().filter(|parts| parts.len() > 1).find_map(apart);
-        splits().find_map(in_scope).or_else(|| splits().find_map(together)).or_else(several)
+        let elsewhere = || splits().find_map(together).or_else(several);
+        splits().find_map(in_scope).or_else(|| (!quote.is_slight()).then(elsewhere)?)
     }
 
     /// The quote where it is word for word on some of these sentences.
@@ -171,7 +172,9 @@ impl Exact<'_, '_> {
         let matches = |chain: &'q Chain| {
             let mut found = on_page::find(page, scope, chain, |piece| self.starts(id, scope, piece));
             let binds = |index| self.spec.is_normative(SentenceId { page: id, index }, self.target);
-            found.retain(|runs| self.takes_any_text || on_page::is_normative(page, runs, binds));
+            let is_cited =
+                |runs: &[Run]| chain.is_free && self.target.page == Some(id) && on_page::is_plain_code(page, runs);
+            found.retain(|runs| self.takes_any_text || on_page::is_normative(page, runs, binds) || is_cited(runs));
             (!found.is_empty()).then_some((chain, found))
         };
         let Some(found) = parts.iter().map(|part| part.iter().find_map(matches)).collect::<Option<Vec<_>>>() else {
@@ -239,7 +242,8 @@ impl Exact<'_, '_> {
 
     fn cut(self, place: &Place) -> Option<Cut> {
         let all: Vec<&Stretch> = place.stretches().collect();
-        place.parts.iter().find_map(|(chain, runs)| omissions::cut(self.spec.page(place.page), chain, runs, &all))
+        let mut bound = place.parts.iter().filter(|(chain, _)| !chain.is_free);
+        bound.find_map(|(chain, runs)| omissions::cut(self.spec.page(place.page), chain, runs, &all))
     }
 
     fn location(self, quote: QuoteState, places: &[Place], rivals: Vec<SentenceId>) -> Location {

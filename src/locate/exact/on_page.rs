@@ -52,13 +52,20 @@ pub(super) fn find(
 
 fn proves_something(page: &Page, chain: &Chain, runs: &[Run]) -> bool {
     let is_statement = |stretch: &Stretch| stretch.is_whole(page) && page.sentences[stretch.sentence].level.is_some();
-    let quoted: usize = chain.pieces.iter().map(|piece| words::split(&piece.words).count()).sum();
-    quoted >= FEWEST_WORDS || runs.iter().flatten().any(is_statement)
+    chain.word_count() >= FEWEST_WORDS || (chain.is_free && runs.len() == 1) || runs.iter().flatten().any(is_statement)
 }
 
 pub(super) fn is_normative(page: &Page, runs: &[Run], binds: impl Fn(usize) -> bool) -> bool {
     let part = |each: &Stretch| (&page.words_of(each.sentence)[each.words.clone()], binds(each.sentence));
     binds_as_a_whole(runs.iter().flatten().map(part)) && !is_mention(page, runs)
+}
+
+/// A citation may also be of code or a heading alone, such as a function's name, which no keyword makes a rule of.
+pub(super) fn is_plain_code(page: &Page, runs: &[Run]) -> bool {
+    runs.iter().flatten().all(|each| {
+        matches!(page.sentences[each.sentence].kind, Kind::Code | Kind::Heading)
+            && Level::of(&page.words_of(each.sentence)[each.words.clone()]).is_none()
+    })
 }
 
 /// Whether a match is only spoken of, as in: Earlier revisions said "Relays MUST sign."
@@ -170,6 +177,7 @@ impl<'a> Fitting<'a> {
         chosen.push(run);
         let end = &run[run.len() - 1];
         let placed = match self.runs.get(chosen.len()) {
+            None if self.chain.is_free && self.chain.afterword.is_empty() => !cuts::parts_keyword(self.page, end),
             None => cuts::may_end(self.page, end, &self.chain.afterword),
             Some(next) => {
                 let earlier =

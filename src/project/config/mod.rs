@@ -22,7 +22,7 @@ use crate::{
     io::{Files, paths},
     results::sets,
     revision::Revision,
-    rows::{Subject, lock},
+    rows::{Subject, citations::CitationKind, lock},
     source::{Place, Source},
     spec::{self, Counting, Mapping, PagePattern},
     text,
@@ -41,6 +41,8 @@ pub struct Config {
     pub(crate) counting: Counting,
     /// Whether a missing seps folder is as good as an empty one.
     pub(crate) needs_no_rows: bool,
+    /// Whether a flag named that folder, so that it must be there.
+    pub(crate) insists_on_rows: bool,
     /// The folder of requirement sets, if there is one.
     pub(crate) sets: Option<PathBuf>,
     pub(crate) code: CodeConfig,
@@ -107,6 +109,7 @@ struct File {
     sets: Option<String>,
     code: Texts,
     code_url: Option<String>,
+    citation_kinds: BTreeMap<CitationKind, Texts>,
     results: Texts,
     source: Option<String>,
     manifest: Option<String>,
@@ -217,12 +220,15 @@ impl Config {
             let each = globs.iter().flat_map(|globs| globs.get_ref().0.iter().map(|glob| (glob, globs.span())));
             each.map(|(glob, span)| PagePattern::new(glob, source.place(&span))).collect()
         };
+        let kinds =
+            file.citation_kinds.into_iter().flat_map(|(kind, globs)| globs.0.into_iter().map(move |glob| (kind, glob)));
         let (include, exclude) = (patterns(file.include)?, patterns(file.exclude)?);
         Ok(Self {
             counting: Counting { include, exclude, base: format!("{}/", paths::display(base)) },
             path: None,
             needs_no_rows: false,
-            code: CodeConfig { base: base.to_owned(), globs: file.code.0, url: file.code_url },
+            insists_on_rows: false,
+            code: CodeConfig { base: base.to_owned(), globs: file.code.0, url: file.code_url, kinds: kinds.collect() },
             sets: file.sets.as_ref().map(path).or_else(|| default_sets(files, base)),
             seps: file.seps.as_ref().map_or_else(|| default_seps(files, base, &conventions), path),
             spec: file.spec.0.iter().map(|written| mapping(written, base)).collect(),

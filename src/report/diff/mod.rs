@@ -1,5 +1,6 @@
 //! Compares two manifests.
 
+mod citations;
 mod lock;
 mod render;
 mod verdicts;
@@ -116,7 +117,7 @@ pub(crate) fn compare(
         notes: notes(old, new, &pairs, same_reference),
         ..Diff::default()
     };
-    let old_has_quotes = old.rows().iter().any(|row| row.spec.is_some_and(|spec| spec.quote != QuoteState::Unchecked));
+    let old_has_quotes = old.spec_states().any(|spec| spec.quote != QuoteState::Unchecked);
     let mut comparison = Comparison {
         diff,
         conventions,
@@ -128,6 +129,7 @@ pub(crate) fn compare(
     };
 
     comparison.undeclared(old, new);
+    comparison.citations(old, new);
     let has_topics = new.topics.is_some();
     let (old, new, empty) = (old.by_subject(conventions), new.by_subject(conventions), Entry::default());
     let subjects = old.keys().chain(new.keys()).filter(|subject| has_topics || subject.proposal().is_some());
@@ -144,7 +146,7 @@ fn without_sources(manifest: &Manifest) -> Manifest {
 }
 
 fn notes(old: &Manifest, new: &Manifest, pairs: &[Pair], same_reference: bool) -> Vec<String> {
-    if old.entries().next().is_none() {
+    if old.entries().next().is_none() && old.citations.is_empty() {
         return vec!["This is the first manifest.".to_owned()];
     }
     let renamed = pairs.iter().filter(|(was, is)| was != is);

@@ -18,10 +18,11 @@ pub(crate) enum Since {
 }
 
 pub(crate) fn compare(trace: &Trace, baseline: &Manifest) -> FxHashMap<RowId, Since> {
-    let entries = baseline.by_subject(trace.conventions());
+    let (entries, mut cited) = (baseline.by_subject(trace.conventions()), baseline.citations_by_file());
+    let of_rows = trace.files().filter_map(|file| Some((file, entries.get(&trace[file].subject)?.rows())));
+    let of_citations = trace.citing_files().filter_map(|file| Some((file, cited.remove(&trace[file].subject)?)));
     let mut known = FxHashMap::default();
-    for (at, entry) in trace.files().filter_map(|file| Some((file, entries.get(&trace[file].subject)?))) {
-        let old = entry.rows();
+    for (at, old) in of_rows.chain(of_citations) {
         let new: Vec<_> = trace.rows_of(at).map(|row| (row.check(), row.text())).collect();
         let partners = pairing::pair(&old.iter().map(AnyRow::identity).collect::<Vec<_>>(), &new);
         known.extend(

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
+use rayon::prelude::*;
 
 use super::{
-    Entry, Exclusion, Implementation, Manifest, Outcomes, Row, RuleChange, SpecReference, SpecState, Status,
+    Citation, Entry, Exclusion, Implementation, Manifest, Outcomes, Row, RuleChange, SpecReference, SpecState, Status,
     Undeclared, Unkeyed,
 };
 use crate::{
@@ -71,6 +72,7 @@ fn with_additions(mut manifest: Manifest, trace: &Trace) -> Manifest {
         implementations: Some(implementations.collect()),
         undeclared: undeclared.collect(),
         scores: score::records(&trace.scores()),
+        citations: trace.citations().collect::<Vec<_>>().into_par_iter().filter_map(citation).collect(),
         ..manifest
     }
 }
@@ -154,6 +156,19 @@ fn exclusion(row: TracedRow, reason: String, compat: bool) -> Exclusion {
         spec: Some(spec_state(row)),
         ..upstream
     }
+}
+
+fn citation(row: TracedRow) -> Option<Citation> {
+    let written = row.row.citation()?;
+    Some(Citation {
+        file: row.file.source.name.clone(),
+        kind: written.kind,
+        url: written.link.clone(),
+        text: row.text().to_owned(),
+        reason: written.reason.clone(),
+        issue: owned(&row.row.issue),
+        spec: spec_state(row),
+    })
 }
 
 pub(crate) fn spec_state(row: TracedRow) -> SpecState {

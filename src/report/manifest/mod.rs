@@ -17,7 +17,7 @@ use crate::{
     locate::QuoteState,
     results::{Leg, Verdict},
     revision::Revision,
-    rows::Subject,
+    rows::{Subject, citations::CitationKind},
     source::Place,
     spec::Link,
     text::{keyword::Level, words},
@@ -42,6 +42,23 @@ pub(crate) struct Manifest {
     pub(crate) undeclared: Vec<Undeclared>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) scores: Vec<ScoreRecord>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) citations: Vec<Citation>,
+}
+
+/// It has no line, or each edit of the code above it would change the manifest.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Citation {
+    pub(crate) file: String,
+    pub(crate) kind: CitationKind,
+    pub(crate) url: String,
+    pub(crate) text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) issue: Option<String>,
+    pub(crate) spec: SpecState,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -348,7 +365,21 @@ impl Manifest {
     }
 
     pub(crate) fn has_verified_quotes(&self) -> bool {
-        self.rows().iter().any(|row| row.spec.is_some_and(|spec| spec.quote.is_verified()))
+        self.spec_states().any(|spec| spec.quote.is_verified())
+    }
+
+    pub(crate) fn spec_states(&self) -> impl Iterator<Item = &SpecState> {
+        self.rows().into_iter().filter_map(|row| row.spec).chain(self.citations.iter().map(|each| &each.spec))
+    }
+
+    /// Those of each file, under the topic that a trace has for it.
+    pub(crate) fn citations_by_file(&self) -> BTreeMap<Subject, Vec<AnyRow<'_>>> {
+        let mut by_file: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for Citation { file, text, spec, .. } in &self.citations {
+            let row = AnyRow { check: None, reason: None, text, revisions: &[], spec: Some(spec) };
+            by_file.entry(Subject::Topic(file.clone())).or_default().push(row);
+        }
+        by_file
     }
 
     pub(crate) fn implementations(&self) -> &[Implementation] {

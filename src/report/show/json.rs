@@ -8,12 +8,13 @@ use crate::{
     ids::CheckId,
     report::{
         cause::{Cause, Causes, Commit},
+        coverage::Citer,
         manifest::{SpecState, spec_state},
         score::{self, ScoreRecord},
     },
     results::Verdict,
     revision::Revision,
-    rows,
+    rows::{self, citations::CitationKind},
     text::keyword::Level,
     trace::{
         Check, Trace, TracedRow,
@@ -44,6 +45,11 @@ struct RowJson<'a> {
     cause: Option<String>,
     source: Option<String>,
     results: Vec<ResultJson<'a>>,
+    /// Of a citation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kind: Option<CitationKind>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    citations: Vec<Citer>,
 }
 
 #[derive(Serialize)]
@@ -84,7 +90,7 @@ pub(crate) fn json<'a>(trace: &'a Trace, shown: &Shown<'a>, causes: &'a Causes) 
             &trace.implementations[..],
             Vec::new(),
         ),
-        Shown::Row(_) | Shown::File(_) => (Vec::new(), &trace.implementations[..], Vec::new()),
+        Shown::Row(_) | Shown::File(_) | Shown::Statement(_) => (Vec::new(), &trace.implementations[..], Vec::new()),
     };
     let rows =
         if checks.is_empty() { shown.rows(trace) } else { checks.iter().flat_map(|check| check.rows()).collect() };
@@ -106,7 +112,7 @@ fn row<'a>(row: TracedRow<'a>, cause: Option<&'a Cause>, whose: &'a [Implementat
         row: row.name(),
         origin: row.origin(),
         check: row.check(),
-        excluded: row.row.reason(),
+        excluded: row.reason(),
         issue: rows::value(&row.row.issue),
         text: row.text(),
         url: row.url(),
@@ -117,6 +123,8 @@ fn row<'a>(row: TracedRow<'a>, cause: Option<&'a Cause>, whose: &'a [Implementat
         cause: cause.map(Cause::describe),
         source: row.as_check().and_then(Check::source).map(Mention::origin),
         results: row.as_check().map(|check| results(check, whose)).unwrap_or_default(),
+        kind: row.citation(),
+        citations: super::citers(row),
     }
 }
 

@@ -8,6 +8,7 @@ pub(crate) use json::json;
 
 use super::{
     cause::{Cause, Causes},
+    coverage::{self, Citer, Record},
     document::{Document, Line, Tone, labelled},
     gate::heading,
     score, summary,
@@ -17,6 +18,7 @@ use crate::{
     locate::QuoteState,
     results::{Scenario, Verdict},
     rows::{self, Subject},
+    spec::SentenceId,
     text::{self, count},
     trace::{
         Check, FileId, Trace, TracedRow,
@@ -33,14 +35,17 @@ pub(crate) enum Shown<'a> {
     /// With all its rows, if it has any.
     Check(Check<'a>),
     Row(TracedRow<'a>),
+    /// A requirement file.
     File(FileId),
+    /// With the rows and citations that cover it.
+    Statement(SentenceId),
     Implementation(&'a Implementation),
     /// Both legs may have one of that name.
     Scenarios(BTreeSet<&'a Scenario>),
 }
 
 impl<'a> Shown<'a> {
-    /// `name` is a check id, a proposal's number, a topic, an implementation, a scenario or a row's name.
+    /// `name` is a check id, a proposal's number, a topic, an implementation, a scenario, a row's name or a statement's.
     pub(crate) fn named(trace: &'a Trace, name: &str) -> Result<Self> {
         let subject = Subject::named(name, trace.conventions());
         let scenarios = || {
@@ -55,6 +60,7 @@ impl<'a> Shown<'a> {
             .or_else(|| trace.check(name).map(Self::Check))
             .or_else(scenarios)
             .or_else(|| trace.row_named(name).ok().map(Self::Row))
+            .or_else(|| trace.spec.sentence_named(name).map(Self::Statement))
             .ok_or_else(|| unknown(trace, name, &subject))
     }
 
@@ -64,6 +70,7 @@ impl<'a> Shown<'a> {
             Self::Check(check) => check.rows().collect(),
             Self::Row(row) => vec![*row],
             Self::File(at) => trace.rows_of(*at).collect(),
+            Self::Statement(id) => trace.quotes_on(*id).collect(),
             Self::Implementation(_) | Self::Scenarios(_) => Vec::new(),
         }
     }
@@ -74,6 +81,7 @@ pub(crate) fn document(trace: &Trace, shown: &Shown, causes: &Causes) -> Documen
         Shown::Check(check) if !check.has_row() => undeclared(*check),
         Shown::Check(_) | Shown::Row(_) => Document::default(),
         Shown::File(at) => file(trace, *at),
+        Shown::Statement(id) => statement(trace, *id),
         Shown::Implementation(each) => score::document(trace, &[each], &trace.scores_of(each)),
         Shown::Scenarios(scenarios) => {
             scenarios.iter().fold(Document::default(), |all, each| scenario(all, trace, each))
@@ -127,6 +135,12 @@ fn file(trace: &Trace, at: FileId) -> Document {
     document
 }
 
+fn statement(trace: &Trace, id: SentenceId) -> Document {
+    let mut document = Document::default();
+    document.section(Line::default().link(trace.spec.url_of(id)), [coverage::entry(Record::new(trace, id))]);
+    document
+}
+
 fn undeclared(check: Check) -> Document {
     let mut document = Document::default();
     document.heading(Line::new(Tone::Code, check.id).toned(Tone::Faint, "  no row declares it"));
@@ -161,16 +175,24 @@ fn scenario(mut document: Document, trace: &Trace, scenario: &Scenario) -> Docum
 
 fn chain(document: &mut Document, row: TracedRow, cause: Option<&Cause>, in_full: bool) {
     let role = if row.row.is_unkeyed() { "neither check nor exclusion" } else { "excluded" };
+    let role = row.citation().map_or(role, |kind| kind.name());
     let level = row.level().map_or(String::new(), |level| format!("{}  ", level.name()));
     let title = Line::new(Tone::Code, row.check().map_or(role, |id| id));
     document.heading(title.toned(Tone::Faint, format!("  {level}{}", row.origin())));
     let mut table = vec![labelled("text", row.text().trim())];
     table.extend(place(row));
     table.extend(cause.map(|cause| labelled("why", cause.describe())));
-    table.extend(row.row.reason().map(|reason| labelled("reason", reason)));
+    table.extend(row.reason().map(|reason| labelled("reason", reason)));
     table.extend(rows::value(&row.row.issue).map(|issue| labelled("issue", issue)));
+    table.extend(row.source_url().map(|url| labelled("source", Line::default().link(url))));
+    table.extend(citers(row).iter().map(|citer| labelled("cited by", citer.linked_line())));
     table.extend(row.as_check().into_iter().flat_map(|check| results(check, in_full)));
     document.table(table);
+}
+
+/// The code that cites a row's sentences.
+fn citers(row: TracedRow) -> Vec<Citer> {
+    if row.citation().is_some() { Vec::new() } else { Citer::all_on(row.trace, &row.location.covers) }
 }
 
 /// Unless it is `in_full`, only the scenarios that did not pass get a line.

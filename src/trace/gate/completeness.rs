@@ -69,6 +69,7 @@ pub(super) fn item(trace: &Trace, rows: &[TracedRow], request: &Request) -> (Ite
 /// A check that is not confirmed has its own item. An exclusion that is not may be of another rule.
 fn counts(row: TracedRow) -> bool {
     !row.row.is_unkeyed()
+        && row.citation().is_none()
         && row.standing() != Standing::Retired
         && (row.check().is_some() || !row.standing().needs_decision())
 }
@@ -100,7 +101,7 @@ fn measure(trace: &Trace, request: &Request, quotes_sep: bool, in_sep: usize, un
             };
             counts(*row) && (row.file.subject == *request.subject || row.check().is_none() || passes())
         };
-        let quotes = |statement: &Statement| trace.rows_on_rule(statement.id).filter(answers).map(|row| row.location);
+        let quotes = |statement: &Statement| trace.quotes_on_rule(statement.id).filter(answers).map(|row| row.location);
         let without_row: Vec<_> =
             wanted.iter().filter(|statement| !statement.is_answered_by(spec, quotes(statement))).collect();
         measured.push(format!("{} of {} {what}", wanted.len() - without_row.len(), wanted.len()));

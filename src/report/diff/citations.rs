@@ -1,0 +1,25 @@
+//! What became of the citations. Code comes and goes, so only a change of standing is listed, and the rest is counted.
+
+use super::{AnyRow, Comparison, Manifest};
+use crate::{text::count, trace::pairing};
+
+impl Comparison<'_> {
+    pub(super) fn citations(&mut self, old: &Manifest, new: &Manifest) {
+        let (before, mut kept) = (old.citations_by_file(), 0);
+        for (file, rows) in new.citations_by_file() {
+            let old_rows = before.get(&file).map_or(&[][..], Vec::as_slice);
+            let [was, is] = [old_rows, &rows].map(|rows| rows.iter().map(AnyRow::identity).collect::<Vec<_>>());
+            for (&row, partner) in rows.iter().zip(pairing::pair(&was, &is)) {
+                kept += usize::from(partner.is_some());
+                match partner.and_then(|at| old_rows[at].spec).zip(row.spec) {
+                    Some((then, now)) => self.quotes(&file, then, now, row),
+                    None if !old.citations.is_empty() => self.new_row(&file, row),
+                    None => {}
+                }
+            }
+        }
+        let (added, removed) = (new.citations.len() - kept, old.citations.len() - kept);
+        let note = || format!("The code gained {}, and lost {removed}.", count(added, "citation"));
+        self.diff.notes.extend((added + removed > 0).then(note));
+    }
+}

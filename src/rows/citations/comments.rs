@@ -1,0 +1,159 @@
+//! Citations in comments. The language is not known: the signs before the `=` of a citation's first line are its mark.
+//!
+//! After `//= URL` come `//= key=value`, and then the quote behind `//#`. So it is with `*=`, `--=` or `# //=`.
+
+use std::ops::Range;
+
+use super::{CitationKind, Written, invalid, on_one_line};
+use crate::{finding::Finding, rows::Field, source::Source, text};
+
+/// In bytes. `<!-- //` is the longest in use.
+const LONGEST_MARK: usize = 8;
+const KEYS: [&str; 7] = ["source", "type", "reason", "tracking-issue", "feature", "level", "format"];
+const CLOSERS: [&str; 3] = ["*/", "*)", "-->"];
+
+/// What follows the sign of a line.
+#[derive(Clone)]
+struct Value<'a> {
+    text: &'a str,
+    span: Range<usize>,
+}
+
+impl<'a> Value<'a> {
+    /// `end` is where `text` ends in its file.
+    fn trimmed(text: &'a str, end: usize) -> Self {
+        let start = end - text.trim_start().len();
+        Self { text: text.trim(), span: start..start + text.trim().len() }
+    }
+
+    fn field(&self) -> Field {
+        Field { value: self.text.to_owned(), span: self.span.clone() }
+    }
+
+    /// A line without a key holds the link, which may have a `=` of its own.
+    fn split(&self) -> (&'a str, Self) {
+        let is_key =
+            |key: &str| !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphabetic() || b"-_".contains(&byte));
+        let keyed = self.text.split_once('=').filter(|(key, _)| is_key(key.trim_end()));
+        keyed.map_or(("source", self.clone()), |(key, rest)| (key.trim_end(), Self::trimmed(rest, self.span.end)))
+    }
+}
+
+/// Lines with `=`, and the lines of the quote under them.
+struct Block<'a> {
+    mark: &'a str,
+    start: usize,
+    settings: Vec<(&'a str, Value<'a>)>,
+    quote: Vec<Value<'a>>,
+}
+
+pub(super) fn read(source: &Source, usual: CitationKind, findings: &mut Vec<Finding>) -> Vec<Written> {
+    let (text, mut citations) = (&source.text, Vec::new());
+    let mut from = 0;
+    while let Some(sign) = memchr::memchr(b'=', &text.as_bytes()[from..]).map(|at| from + at) {
+        from = sign + 1;
+        let Some(mut block) = Block::opening_at(text, sign) else { continue };
+        from = block.fill(text);
+        match block.into_citation(source, usual) {
+            Ok(citation) => citations.extend(citation),
+            Err(finding) => findings.push(finding),
+        }
+    }
+    citations
+}
+
+impl<'a> Block<'a> {
+    /// None unless only a comment's mark stands before the `=` on its line.
+    fn opening_at(text: &'a str, sign: usize) -> Option<Self> {
+        let is_in_mark = |each: char| (each.is_ascii_punctuation() && each != '=') || each == ' ' || each == '\t';
+        let before = text[..sign].trim_end_matches(is_in_mark);
+        let mark = text[before.len()..sign].trim_start();
+        let is_first = before.is_empty() || before.ends_with(['\n', '\r']);
+        (is_first && (1..=LONGEST_MARK).contains(&mark.len()) && !mark.ends_with([' ', '\t'])).then(|| Self {
+            mark,
+            start: sign - mark.len(),
+            settings: Vec::new(),
+            quote: Vec::new(),
+        })
+    }
+
+    /// Takes the lines that belong to it, and returns where they end.
+    fn fill(&mut self, text: &'a str) -> usize {
+        let mut end = self.start;
+        for line in text[self.start..].split_inclusive('\n') {
+            let Some((sign, rest)) = self.split(line) else { break };
+            let is_closing = |closer: &&str| self.mark.contains(['*', '<']) && rest.trim_end().ends_with(*closer);
+            let kept = CLOSERS
+                .into_iter()
+                .find(is_closing)
+                .map_or(rest, |closer| &rest[..rest.trim_end().len() - closer.len()]);
+            let value = Value::trimmed(kept, end + line.len() - rest.len() + kept.len());
+            if sign != '=' {
+                self.quote.push(value);
+            } else if self.quote.is_empty() && !(value.split().0 == "source" && self.setting("source").is_some()) {
+                self.settings.push(value.split());
+            } else {
+                break;
+            }
+            end += line.len();
+        }
+        end
+    }
+
+    /// A comment that opens with `/*` goes on with `*`.
+    fn split(&self, line: &'a str) -> Option<(char, &'a str)> {
+        let line = line.trim_start();
+        let rest =
+            line.strip_prefix(self.mark).or_else(|| line.strip_prefix('*').filter(|_| self.mark.ends_with('*')))?;
+        Some((rest.chars().next()?, rest.strip_prefix(['=', '#', '%'])?))
+    }
+
+    fn setting(&self, wanted: &str) -> Option<&Value<'a>> {
+        // The link comes first or nearly so, which keeps a long run of settings linear.
+        self.settings.iter().take(4 * KEYS.len()).find(|(key, _)| *key == wanted).map(|(_, value)| value)
+    }
+
+    /// None for what is no citation, such as a ruler or `*= 2`, and for a link without a quote.
+    fn into_citation(mut self, source: &Source, usual: CitationKind) -> Result<Option<Written>, Finding> {
+        self.quote.retain(|line| !line.text.is_empty());
+        let (Some(first), Some(last)) = (self.quote.first(), self.quote.last()) else { return Ok(None) };
+        let span = self.start..last.span.end;
+        let link = match self.setting("source") {
+            Some(link) if is_link(link.text) => link.field(),
+            Some(other) if other.text.contains(' ') || !other.text.contains(char::is_alphanumeric) => return Ok(None),
+            None if !self.settings.iter().any(|(key, _)| KEYS.contains(key)) => return Ok(None),
+            _ => {
+                return Err(invalid(source, &span, "it has no link").help(format!("start it with `{}= URL`", self.mark)));
+            }
+        };
+        if let Some((key, value)) = self.settings.iter().find(|(key, _)| !KEYS.contains(key)) {
+            return Err(
+                invalid(source, &value.span, format!("there is no key `{key}`")).suggest(text::nearest(key, KEYS))
+            );
+        }
+        let kind = |name: &Value| {
+            let known = text::join(&CitationKind::ALL.map(CitationKind::name));
+            let unknown = || invalid(source, &name.span, format!("there is no type `{}`", name.text));
+            CitationKind::named(name.text).ok_or_else(|| unknown().help(format!("the types are {known}")))
+        };
+        let reasons = self.settings.iter().filter(|(key, _)| *key == "reason").map(|(_, value)| value.text);
+        let lines: Vec<&str> = self.quote.iter().map(|line| line.text).collect();
+        Ok(Some(Written {
+            kind: self.setting("type").map_or(Ok(usual), kind)?,
+            link,
+            quote: Field { value: on_one_line(&lines.join(" ")), span: first.span.start..span.end },
+            reason: Some(reasons.collect::<Vec<_>>().join(" ")).filter(|reason| !reason.is_empty()),
+            issue: self.setting("tracking-issue").map(Value::field),
+            is_table: false,
+            span,
+        }))
+    }
+}
+
+/// A web address, or the path of a spec's file.
+fn is_link(text: &str) -> bool {
+    let address = text.split('#').next().unwrap_or_default().to_lowercase();
+    address.starts_with("http://")
+        || address.starts_with("https://")
+        || [".md", ".mdx", ".txt"].iter().any(|end| address.ends_with(end))
+}
