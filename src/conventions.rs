@@ -21,6 +21,8 @@ pub(crate) const SPEC_CHECKOUTS: [&str; 5] =
 const PROPOSAL: &str = "SEP";
 /// The status that the gate guards.
 const FINAL: &str = "Final";
+/// The statuses of a proposal that will never reach it.
+pub(crate) const CLOSED: [&str; 3] = ["rejected", "withdrawn", "superseded"];
 /// The types of proposal that need no conformance tests.
 pub(crate) const EXEMPT_TYPES: [&str; 2] = ["process", "informational"];
 /// The heading under which a proposal states its rules.

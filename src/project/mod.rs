@@ -7,6 +7,7 @@ mod duvet;
 pub(crate) mod history;
 pub(crate) mod init;
 mod inputs;
+mod look;
 pub(crate) mod manifests;
 pub(crate) mod progress;
 pub(crate) mod since;

@@ -20,6 +20,7 @@ use crate::{
     error::{Error, Result},
     finding::{self, Code, Finding, Severity},
     io::{Files, paths},
+    report::command::Flags,
     results::sets,
     revision::Revision,
     rows::{Subject, citations::CitationKind, lock},
@@ -46,6 +47,8 @@ pub struct Config {
     /// The folder of requirement sets, if there is one.
     pub(crate) sets: Option<PathBuf>,
     pub(crate) code: CodeConfig,
+    /// The input flags that replaced its settings.
+    pub(crate) flags: Flags,
     pub(crate) implementations: Vec<ImplementationConfig>,
     pub(crate) source: Option<String>,
     pub(crate) manifest: Option<PathBuf>,
@@ -227,6 +230,7 @@ impl Config {
             counting: Counting { include, exclude, base: format!("{}/", paths::display(base)) },
             path: None,
             needs_no_rows: false,
+            flags: Flags::default(),
             insists_on_rows: false,
             code: CodeConfig { base: base.to_owned(), globs: file.code.0, url: file.code_url, kinds: kinds.collect() },
             sets: file.sets.as_ref().map(path).or_else(|| default_sets(files, base)),

@@ -151,8 +151,10 @@ fn left_to_sponsor(request: &Request, sep_has_rules: bool, unmatched: Vec<Statem
     } else {
         "no Specification section with a MUST or SHOULD was found to measure against".to_owned()
     };
+    let own =
+        request.subject.proposal().map_or_else(|| format!("{:?}", request.subject.to_string()), |own| own.to_string());
     let next_step = format!(
-        "measure it with `--since` on the spec before the {kind}, or have the sponsor confirm it with `--complete`"
+        "once the sponsor has confirmed it, add `complete = [{own}]` to sep-trace.toml. For one run, `gate` takes `--complete`, or measures it with `--since` on the spec before the {kind}"
     );
     Item { statements: unmatched, ..Item::new(COMPLETE, ItemState::Unknown, reason).then(next_step) }
 }
