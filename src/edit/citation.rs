@@ -54,13 +54,14 @@ type Splices = Vec<(Range<usize>, String)>;
 
 /// With the link that the citation then has.
 fn change(source: &Source, row: &Row, repair: &Repair) -> Option<(Splices, String)> {
-    let (citation, url, quote) = (row.citation()?, row.url.as_ref()?, row.text.as_ref()?);
+    let (citation, url) = (row.citation()?, row.url.as_ref()?);
+    let requote = repair.text.as_ref().map_or(Some(None), |text| Some(Some((text, row.text.as_ref()?))))?;
     let link = repair.url.as_ref().map_or(Some(citation.link.clone()), |new| as_written(row, new))?;
     let breaks_out = |new: &str, old: &str| {
         BREAKOUTS.iter().any(|sign| new.contains(sign) && (*sign == "\\" || !old.contains(sign)))
     };
     if !citation.is_table
-        && (breaks_out(&link, &citation.link) || repair.text.as_ref().is_some_and(|new| breaks_out(new, &quote.value)))
+        && (breaks_out(&link, &citation.link) || repair.text.as_ref().is_some_and(|new| breaks_out(new, row.text())))
     {
         return None;
     }
@@ -74,7 +75,7 @@ fn change(source: &Source, row: &Row, repair: &Repair) -> Option<(Splices, Strin
         // The file's own target is that of its other tables too.
         true => (head.end..head.end, format!("{newline}target = {}", toml_string(&link))),
     }));
-    splices.extend(repair.text.as_ref().map(|text| {
+    splices.extend(requote.map(|(text, quote)| {
         let options = textwrap::Options::new(QUOTE_COLUMNS)
             .break_words(false)
             .word_splitter(textwrap::WordSplitter::NoHyphenation);

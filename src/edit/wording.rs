@@ -4,6 +4,9 @@ use crate::{locate, spec::SentenceId, text::words, trace::TracedRow};
 
 /// Of a sentence with several rules it takes only those that the row was about.
 pub(super) fn of_spec(row: TracedRow, sentences: &[SentenceId]) -> String {
+    if row.citation().is_some() {
+        return locate::citation_of(&row.trace.spec, sentences, row.text());
+    }
     let (spec, old) = (&row.trace.spec, words::normal(&row.text().replace('`', "")));
     let current =
         spec.as_cut_quote(&spec.in_full(sentences), |id| locate::clauses_kept(spec.page(id.page), id.index, &old));

@@ -23,7 +23,7 @@ mod vocabulary;
 
 use exact::{Exact, Hints};
 use fuzzy::Fuzzy;
-pub(crate) use fuzzy::clauses::kept as clauses_kept;
+pub(crate) use fuzzy::{clauses::kept as clauses_kept, passage::citation_of};
 use index::Indexes;
 pub(crate) use location::{Change, Cut, Location, Memory, QuoteState};
 pub(crate) use nearness::distance;
@@ -141,11 +141,16 @@ impl<'a> Locator<'a> {
     ///
     /// The `taken` sentences are those that rows quote word for word, and are no rewording of anything else.
     pub(crate) fn second_look(&self, first: FirstLook, taken: &FxHashSet<SentenceId>) -> Location {
-        let FirstLook { query: Query { text, target, seen, .. }, quote, found, is_away } = first;
+        let FirstLook { query: Query { text, target, seen, is_citation, .. }, quote, found, is_away } = first;
         if target.link == Link::External {
             return Location { target, ..Location::default() };
         }
         let is_taken = |id| taken.contains(&id) || seen.is_some_and(|seen| self.recall().is_twin(seen, id));
+        if is_citation && text.is_empty() {
+            // It cites a section, and none of its words.
+            let quote = if target.section.is_some() { QuoteState::Exact } else { QuoteState::Gone };
+            return Location { quote, target, ..Location::default() };
+        }
         let fuzzy = Fuzzy { spec: self.spec, indexes: &self.indexes, is_taken: &is_taken };
         // The sentence that was confirmed is a better guide to its new words than a paraphrase of it.
         let remembered = || seen.map(|seen| Quote::new(&seen.sentences.join(" ")));
@@ -182,8 +187,11 @@ impl<'a> Locator<'a> {
             target.area.into_iter().flat_map(|area| self.spec.revisions_beside(area)).filter(stands_in).collect();
         let in_other_words =
             || remembered().iter().chain([&quote]).find_map(|each| fuzzy.find(each, &target, &homes)).map(reworded);
-        let mut location =
-            found.or_else(in_other_words).unwrap_or(Location { quote: QuoteState::Gone, ..Location::default() });
+        let in_passage = || is_citation.then(|| fuzzy.passage(text, &target))?.map(reworded);
+        let mut location = found
+            .or_else(in_passage)
+            .or_else(in_other_words)
+            .unwrap_or(Location { quote: QuoteState::Gone, ..Location::default() });
         // It may stand on a page that cannot be read.
         if location.quote != QuoteState::Exact
             && location.memory != Memory::Same

@@ -62,6 +62,11 @@ pub(super) const SIBLING_REACH: usize = 4;
 pub(super) const TELLING_SHARE: f32 = 0.25;
 pub(super) const TELLING_TERMS: f32 = 2.0;
 
+/// A passage is a stale citation's when it takes at most one edit for each this many of its words.
+pub(super) const WORDS_PER_EDIT: usize = 5;
+/// The most words of a citation times words of its section that are compared.
+pub(super) const MOST_ALIGNED: usize = 4_000_000;
+
 // The likeness that a sentence needs. The further from the link, the likelier that it is another rule.
 
 pub(super) const UNDER_ANCHOR: f32 = 0.35;

@@ -112,7 +112,14 @@ impl Config {
         let of_spec = self.spec.iter().flat_map(|each| [each.folder.clone(), each.folder.join("../mkdocs.yml")]);
         let of_runs = self.implementations.iter().flat_map(|each| each.results.iter().chain(&each.baselines));
         let others = [&self.sets, &self.theme.templates, &self.theme.stylesheet].into_iter().flatten();
-        of_runs.map(|input| &input.path).chain(others).chain([&self.seps]).cloned().chain(of_spec).collect()
+        of_runs
+            .map(|input| &input.path)
+            .chain(others)
+            .chain([&self.seps])
+            .cloned()
+            .chain(of_spec)
+            .chain(self.code.roots())
+            .collect()
     }
 
     /// Leaves out every implementation but the named one, or the first.

@@ -48,7 +48,8 @@ pub(crate) fn others(trace: &Trace) -> Vec<Finding> {
 fn quote_finding(row: TracedRow) -> Option<Finding> {
     let (spec, location) = (&row.trace.spec, row.location);
     // A row with no quote yet has its own finding.
-    row.row.text.as_ref().filter(|text| row.row.todo().is_none_or(|todo| *todo != text.span))?;
+    let has_quote = row.row.text.as_ref().is_some_and(|text| row.row.todo().is_none_or(|todo| *todo != text.span));
+    (has_quote || row.citation().is_some()).then_some(())?;
     let code = match row.drift() {
         None if row.remedy().is_some() => Code::LinkRedirected,
         None => return None,
@@ -62,7 +63,7 @@ fn quote_finding(row: TracedRow) -> Option<Finding> {
     };
     let message = match code {
         Code::LinkRedirected => "the link works only through a redirect".to_owned(),
-        Code::QuoteGone => format!("nothing in {} says this", searched(row)),
+        Code::QuoteGone if has_quote => format!("nothing in {} says this", searched(row)),
         _ => row.trouble()?,
     };
     let link = row.row.url.as_ref().filter(|_| code == Code::LinkRedirected);

@@ -140,7 +140,7 @@ impl<'a> TracedRow<'a> {
     /// Whether `build` and `fix` add an entry for it.
     pub(crate) fn wants_entry(self) -> bool {
         let has_entry = self.entry().is_some() && self.location.memory == Memory::Same;
-        self.standing() == Standing::Confirmed && !has_entry
+        self.standing() == Standing::Confirmed && !self.location.touched.is_empty() && !has_entry
     }
 
     /// Its entry in the lock, if it had these words.
@@ -195,6 +195,9 @@ impl<'a> TracedRow<'a> {
             (Drift::Keyword | Drift::Rule, _) => &location.change?.describe(),
             (Drift::Reading, _) if !self.has_same_sentences() => "the sentence is not the one that was confirmed",
             (Drift::Reading, _) => "what the sentence depends on has changed since it was confirmed",
+            (Drift::Gone, _) if self.citation().is_some() && self.text().is_empty() => {
+                "the section is gone from the spec"
+            }
             (Drift::Gone, _) => "the sentence is gone from the spec",
             (Drift::Reworded, _) => "the spec says this in other words",
             (Drift::Cut, Some(Cut::Subject)) => "an insert stands in the place of the sentence's subject",

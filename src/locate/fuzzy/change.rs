@@ -42,16 +42,24 @@ struct Comparison<'a> {
 }
 
 pub(crate) fn between(claim: &Claim, page: &Page, phrase: &[usize]) -> Option<Change> {
+    to_texts(claim, phrase.iter().map(|&at| page.text_of(at)), page, *phrase.last()?)
+}
+
+/// The same for some of the page's words, which end in `sentence`.
+pub(super) fn to_texts<'a>(
+    claim: &Claim,
+    texts: impl IntoIterator<Item = &'a str>,
+    page: &Page,
+    sentence: usize,
+) -> Option<Change> {
     let respelled = |text: &str| {
         let text = harmless::respelled(text).into_owned();
         (words::normal(&text), text)
     };
-    let (ours, theirs): (_, Vec<_>) =
-        (respelled(&claim.rendered().0), phrase.iter().map(|&at| respelled(page.text_of(at))).collect());
+    let (ours, theirs): (_, Vec<_>) = (respelled(&claim.rendered().0), texts.into_iter().map(respelled).collect());
     let mut spec = Tokens::default();
     theirs.iter().for_each(|(words, text)| spec.append(text, words));
     let comparison = Comparison::new(Tokens::of(&ours.1, &ours.0), spec);
-    let sentence = *phrase.last()?;
     let inherited = page.sentences[sentence].inherits;
     let negation = || comparison.negation_differs().then_some(Change::Negation);
     let number = || comparison.number_differs(page, sentence).then_some(Change::Number);

@@ -6,6 +6,7 @@
 pub(super) mod change;
 pub(super) mod clauses;
 mod likeness;
+pub(super) mod passage;
 mod search;
 
 use std::ops::RangeInclusive;

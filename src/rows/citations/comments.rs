@@ -113,17 +113,20 @@ impl<'a> Block<'a> {
         self.settings.iter().take(4 * KEYS.len()).find(|(key, _)| *key == wanted).map(|(_, value)| value)
     }
 
-    /// None for what is no citation, such as a ruler or `*= 2`, and for a link without a quote.
+    /// None for what is no citation, such as a ruler or `*= 2`.
     fn into_citation(mut self, source: &Source, usual: CitationKind) -> Result<Option<Written>, Finding> {
         self.quote.retain(|line| !line.text.is_empty());
-        let (Some(first), Some(last)) = (self.quote.first(), self.quote.last()) else { return Ok(None) };
-        let span = self.start..last.span.end;
+        let last = self.quote.last().or(self.settings.last().map(|(_, value)| value));
+        let span = self.start..last.map_or(self.start, |last| last.span.end);
         let link = match self.setting("source") {
             Some(link) if is_link(link.text) => link.field(),
+            _ if self.quote.is_empty() => return Ok(None),
             Some(other) if other.text.contains(' ') || !other.text.contains(char::is_alphanumeric) => return Ok(None),
             None if !self.settings.iter().any(|(key, _)| KEYS.contains(key)) => return Ok(None),
             _ => {
-                return Err(invalid(source, &span, "it has no link").help(format!("start it with `{}= URL`", self.mark)));
+                return Err(
+                    invalid(source, &span, "it has no link").help(format!("start it with `{}= URL`", self.mark))
+                );
             }
         };
         if let Some((key, value)) = self.settings.iter().find(|(key, _)| !KEYS.contains(key)) {
@@ -141,7 +144,10 @@ impl<'a> Block<'a> {
         Ok(Some(Written {
             kind: self.setting("type").map_or(Ok(usual), kind)?,
             link,
-            quote: Field { value: on_one_line(&lines.join(" ")), span: first.span.start..span.end },
+            quote: self
+                .quote
+                .first()
+                .map(|first| Field { value: on_one_line(&lines.join(" ")), span: first.span.start..span.end }),
             reason: Some(reasons.collect::<Vec<_>>().join(" ")).filter(|reason| !reason.is_empty()),
             issue: self.setting("tracking-issue").map(Value::field),
             is_table: false,

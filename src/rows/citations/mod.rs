@@ -71,7 +71,8 @@ struct Written {
     span: Range<usize>,
     kind: CitationKind,
     link: Field,
-    quote: Field,
+    /// None where it cites a whole section.
+    quote: Option<Field>,
     reason: Option<String>,
     issue: Option<Field>,
     is_table: bool,
@@ -83,7 +84,9 @@ pub(crate) fn parse(source: &Source, usual: CitationKind) -> (Vec<Row>, Vec<Find
     let mut all = comments::read(source, usual, &mut findings);
     all.extend(tables::read(source, &mut findings));
     all.sort_by_key(|each| each.span.start);
-    for long in all.extract_if(.., |each| each.quote.value.chars().count() > limits::QUOTE_CHARS) {
+    for long in all.extract_if(.., |each| {
+        each.quote.as_ref().is_some_and(|quote| quote.value.chars().count() > limits::QUOTE_CHARS)
+    }) {
         findings.push(invalid(
             source,
             &long.span,
@@ -94,7 +97,7 @@ pub(crate) fn parse(source: &Source, usual: CitationKind) -> (Vec<Row>, Vec<Find
         node,
         span,
         role: Role::Citation(Citation { kind, reason, link: String::clone(&link.value), is_table }),
-        text: Some(quote),
+        text: quote,
         url: Some(link),
         issue,
         revisions: Vec::new(),

@@ -53,7 +53,7 @@ pub(super) fn read(source: &Source, findings: &mut Vec<Finding>) -> Vec<Written>
             span: table.span().start..target.iter().map(|own| own.span().end).fold(quote.span.end, usize::max),
             kind,
             link: target.as_ref().or(file.target.as_ref()).map(field).ok_or_else(|| lacks("target"))?,
-            quote,
+            quote: Some(quote),
             reason: reason.as_deref().map(on_one_line),
             issue: tracking_issue.as_ref().map(field),
             is_table: true,
