@@ -35,12 +35,23 @@ pub(crate) fn others(file: &RequirementFile, row: &Row) -> impl Iterator<Item = 
 
 /// Whether it can stand in a command as it is.
 fn is_plain(name: &str) -> bool {
-    name.starts_with(char::is_alphanumeric) && name.chars().all(|next| next.is_alphanumeric() || "-_./:".contains(next))
+    name.starts_with(char::is_alphanumeric) && name.chars().all(is_in_name)
+}
+
+fn is_in_name(character: char) -> bool {
+    character.is_alphanumeric() || "-_./:".contains(character)
 }
 
 fn by_words(file: &RequirementFile, row: &Row) -> String {
     let subject = file.subject.to_string().to_lowercase();
-    let stem = row.check().map(|id| id.as_str()).into_iter().chain([subject.as_str()]).find(|stem| is_plain(stem));
+    // Names are told apart within a file, so that of a source file must show in them, however it is spelt.
+    let path = row.citation().map(|_| subject.replace(|each| !is_in_name(each), "_"));
+    let stems = [
+        row.check().map(|id| id.as_str()),
+        path.as_ref().map(|path| path.trim_start_matches(['.', '/', '_', '-', ':'])),
+        Some(&subject),
+    ];
+    let stem = stems.into_iter().flatten().find(|stem| is_plain(stem));
     let key = row.check().map_or(row.reason().unwrap_or_default(), |id| id);
     format!(
         "{}.{}",

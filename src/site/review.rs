@@ -25,7 +25,7 @@ pub(super) const LINKS: &str = "links";
 pub(super) type Queue<'a> = Listing<TracedRow<'a>>;
 
 pub(super) fn queue(trace: &Trace) -> Queue<'_> {
-    let open = review::open_rows(trace);
+    let open: Vec<_> = review::open_rows(trace).into_iter().filter(|row| row.citation().is_none()).collect();
     let having = |standing: Standing| {
         let rows = open.iter().copied().filter(|row| row.standing() == standing);
         Section::new(standing.name(), context! { kind => standing.name() }, rows)
@@ -45,7 +45,7 @@ pub(super) fn write(site: &Site) -> Result<()> {
 fn write_rows<'a>(site: &Site<'a>, finder: &Finder<'a>) -> Result<()> {
     let shared = context! {
         contents => site.queue.contents(),
-        open => review::open_rows(site.trace).len(),
+        open => review::open_rows(site.trace).iter().filter(|row| row.citation().is_none()).count(),
         unchecked => Serde(site.lists.counted(List::Standing(Standing::Unchecked))),
         undeclared => site.trace.undeclared_checks().count(),
     };

@@ -5,6 +5,7 @@
 mod action;
 mod addresses;
 mod build;
+mod citations;
 mod conventions;
 mod coverage;
 mod diff;

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::{
     real_data::data,
-    support::{Project, follow_links},
+    support::{Project, column, follow_links},
 };
 
 fn project() -> Project {
@@ -61,4 +61,26 @@ fn quotes_of_rfcs_get_their_labelled_state() {
     assert!(wrong.len() <= 1, "{}", wrong.join("\n"));
     project.run("build --allow-empty").exits(0);
     assert!(follow_links(&project.path("_site")) > 1000);
+}
+
+#[test]
+#[ignore = "needs the MCP data"]
+fn the_same_quotes_get_their_labelled_state_as_citations() {
+    let project = project();
+    let quotes = labels(&project, "quotes");
+    let cite =
+        |quote: &Value| format!("//= {}\n//# {}\n", quote["url"].as_str().unwrap(), quote["text"].as_str().unwrap());
+    project.write("src/lib.rs", quotes.iter().map(cite).collect::<String>()).run("build --code src").exits(0);
+    let built = project.manifest()["citations"].as_array().unwrap().clone();
+    let differs =
+        |(own, quote): &(&Value, &Value)| (own["spec"]["standing"] == "confirmed") != (quote["quote"] == "exact");
+    let wrong: Vec<_> = built.iter().zip(&quotes).filter(differs).map(|(own, _)| own.to_string()).collect();
+    assert_eq!(built.len(), 721);
+    assert!(wrong.len() <= 1, "{}", wrong.join("\n"));
+
+    let stale = project.run("review --code src --format json").exits(0).json();
+    assert!(stale.as_array().unwrap().iter().all(|each| each["standing"] != "gone"));
+    let accept = |row: &String| format!(" --accept {row}");
+    project.run(&format!("fix --code src{}", column(&stale, "row").iter().map(accept).collect::<String>())).exits(0);
+    project.run("check --code src").exits(0);
 }

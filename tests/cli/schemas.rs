@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::{
     docs::read,
-    support::{Project, between, column},
+    support::{Project, SITE, between, column},
 };
 
 fn schema(name: &str) -> Value {
@@ -69,6 +69,21 @@ fn describes_exactly(schema: &Value, outputs: &[Value]) {
     }
 }
 
+/// A topic with a row on one rule, and a citation of each of two.
+fn numbered_and_cited() -> Project {
+    let project =
+        Project::with_page("## Requirement 1\n\nKeys MUST rotate daily.\n\n## Requirement 2\n\nIds MUST be unique.");
+    let cite = |text| format!("//= {SITE}/a\n//# {text}\n");
+    project
+        .append("sep-trace.toml", "code = 'code'\n")
+        .write("code/a.rs", cite("Keys MUST rotate daily.") + &cite("Ids MUST be unique."))
+        .write(
+            "seps/keys.yaml",
+            format!("topic: keys\nspec_url: {SITE}/a\nrequirements: [{{check: k, text: Keys MUST rotate daily.}}]"),
+        );
+    project
+}
+
 #[test]
 fn the_manifest_schema_describes_what_is_written_and_no_more() {
     let project = Project::example();
@@ -87,8 +102,12 @@ fn the_manifest_schema_describes_what_is_written_and_no_more() {
         .write("example/results/tiny-server/more/checks.json", r#"[{"id": "y", "status": "FAILURE"}]"#)
         .append("sep-trace.toml", "[[implementation]]\nname = 'none'\nlegs = 'server'\n");
     project.write("example/results/tiny-server/s-2026-01-01T00-00-00-000Z/log", "");
+    project.write(
+        "code/a.rs",
+        format!("//= {SITE}\n//= type=todo\n//= reason=Later.\n//= tracking-issue=1\n//# Words.\n"),
+    );
     let manifests = ["--compat", "--no-site"].map(|flags| {
-        project.run(&format!("build --allow-empty {flags}")).exits(0);
+        project.run(&format!("build --allow-empty --code code {flags}")).exits(0);
         project.manifest()
     });
     let (schema, manual) = (schema("manifest"), read("docs/manifest.md"));
@@ -102,10 +121,11 @@ fn the_manifest_schema_describes_what_is_written_and_no_more() {
 fn the_gate_schema_describes_what_is_written_and_no_more() {
     let project = Project::example();
     project.commit().append("example/spec/docs/specification/draft/transport.mdx", "\nIt **MUST** close when idle.\n");
-    let gates = [("35", 0), ("1", 0), ("99", 1), ("42", 1), ("42 --since HEAD", 1), ("27 --reference tiny-server", 1)]
+    let plain = [("35", 0), ("1", 0), ("99", 1), ("42", 1), ("42 --since HEAD", 1), ("27 --reference tiny-server", 1)]
         .map(|(arguments, status)| project.run(&format!("gate {arguments} --format json")).exits(status).json());
-    assert_eq!(column(&json!(gates[..3]), "outcome"), ["met", "exempt", "not-met"]);
-    describes_exactly(&schema("gate"), &gates);
+    assert_eq!(column(&json!(plain[..3]), "outcome"), ["met", "exempt", "not-met"]);
+    let topic = numbered_and_cited().run("gate keys --format json").exits(1).json();
+    describes_exactly(&schema("gate"), &[&plain[..], &[topic]].concat());
 }
 
 #[test]
@@ -144,13 +164,19 @@ fn the_schemas_of_findings_and_decisions_describe_what_is_written_and_no_more() 
         "**MAY** answer",
     );
     let json = |arguments: &str| project.commit().run(&format!("{arguments} --format json")).json();
+    let cited = numbered_and_cited();
+    let of_cited = |arguments: &str| cited.run(&format!("{arguments} --format json")).json();
     describes_exactly(&schema("check"), &[json("check")]);
     describes_exactly(&schema("review"), &[json("review")]);
     describes_exactly(
         &schema("show"),
-        &["42", "27", "origin-checked", "tiny-server"].map(|name| json(&format!("show {name}"))),
+        &[
+            ["42", "27", "origin-checked", "tiny-server"].map(|name| json(&format!("show {name}"))).to_vec(),
+            vec![of_cited("show k"), of_cited("show code/a.rs:1")],
+        ]
+        .concat(),
     );
-    describes_exactly(&schema("coverage"), &[json("coverage")]);
+    describes_exactly(&schema("coverage"), &[json("coverage"), of_cited("coverage")]);
     describes_exactly(&schema("find"), &[json("find cursor"), json("find --undeclared")]);
     describes_exactly(&schema("score"), &[json("score")]);
     describes_exactly(&schema("fix"), &[json("fix"), json("fix --retire sep-27-cursor-lifetime")]);
@@ -162,7 +188,9 @@ fn the_schemas_of_findings_and_decisions_describe_what_is_written_and_no_more() 
     let apart = Project::with_page("> Keys MUST rotate.\n\n## B\n\nIds MUST differ.");
     apart.rows(&[("/a", "Keys MUST rotate. / Ids MUST differ.")]).standings();
     let locks = [project, apart].map(|each| toml::from_str(&each.read("seps/traceability.lock")).unwrap());
-    describes_exactly(&schema("lock"), &locks);
+    cited.run("fix").exits(0);
+    let of_citations = toml::from_str(&cited.read("seps/traceability.lock")).unwrap();
+    describes_exactly(&schema("lock"), &[&locks[..], &[of_citations]].concat());
 }
 
 #[test]
@@ -173,6 +201,7 @@ fn the_config_schema_has_the_keys_that_are_read() {
     let known =
         |config: &str| project.write("sep-trace.toml", config).run("check --format json").column("message").remove(0);
     let messages = known("x = 1")
+        + &known("[proposals]\nx = 1")
         + &known("[[implementation]]\nx = 1")
         + &known("[[implementation]]\n[[implementation.run]]\nx = 1");
     let accepted: BTreeSet<String> =

@@ -92,5 +92,7 @@ fn nearest(page: &Page, scope: Range<usize>, text: &str) -> Option<Passage> {
     let rest = closing[words::spans(closing).get(to)?.end..].trim_start_matches(|each: char| !each.is_whitespace());
     let left_out = if text.trim_end().ends_with('.') { 0 } else { rest.len() };
     let span = page.sentences[first].text_span().start + begin..page.sentences[last].text_span().end - left_out;
-    Some(Passage { sentences: first..last + 1, text: page.marked(span) })
+    let ends_bare = text.trim_end().ends_with(char::is_alphanumeric);
+    let text = page.marked(span).trim_end_matches(|last| ends_bare && matches!(last, ',' | ';')).to_owned();
+    Some(Passage { sentences: first..last + 1, text })
 }
