@@ -53,6 +53,7 @@ impl Config {
         let mut config = Self::of_file(files, inputs.config.as_deref())?;
         config.flags = inputs.as_flags();
         config.seps = inputs.seps.clone().unwrap_or(config.seps);
+        config.insists_on_rows = inputs.seps.is_some();
         if !inputs.spec.is_empty() {
             config.spec = inputs.spec.iter().map(|written| config::mapping(written, Path::new(""))).collect();
         }
@@ -65,6 +66,7 @@ impl Config {
         }
         if !inputs.code.is_empty() {
             (config.code.base, config.code.globs) = (PathBuf::new(), inputs.code.clone());
+            config.code.kinds.clear();
         }
         config.sets = inputs.sets.clone().or(config.sets);
         let leg = |name: &String| {
@@ -110,7 +112,14 @@ impl Config {
         let of_spec = self.spec.iter().flat_map(|each| [each.folder.clone(), each.folder.join("../mkdocs.yml")]);
         let of_runs = self.implementations.iter().flat_map(|each| each.results.iter().chain(&each.baselines));
         let others = [&self.sets, &self.theme.templates, &self.theme.stylesheet].into_iter().flatten();
-        of_runs.map(|input| &input.path).chain(others).chain([&self.seps]).cloned().chain(of_spec).collect()
+        of_runs
+            .map(|input| &input.path)
+            .chain(others)
+            .chain([&self.seps])
+            .cloned()
+            .chain(of_spec)
+            .chain(self.code.roots())
+            .collect()
     }
 
     /// Leaves out every implementation but the named one, or the first.

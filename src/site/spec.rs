@@ -50,7 +50,7 @@ let values = context! {
             revisions,
             implementations => implementations.clone(),
             share => Serde(with_row(&tally)),
-            states => State::OF_STATEMENTS.into_iter().map(|state| Serde((state.name(), tally.of(state)))).collect::<Value>(),
+            states => trace.states_of_statements().map(|state| Serde((state.name(), tally.of(state)))).collect::<Value>(),
             outline => Value::from_safe_string(outline(site, id)),
             prose => Value::from_safe_string(prose::render(site, &shared, id)),
             previous => beside(at.checked_sub(1)),
