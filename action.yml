@@ -6,8 +6,13 @@ branding:
 
 inputs:
   command:
-    description: "`build` writes the manifest and the site; `check` only reports findings."
+    description: >-
+      `build` writes the manifest and the site, `check` reports findings, `score` scores results, `impact` shows what a
+      change to the spec does to the rows, and `install` only puts sep-trace on the PATH.
     default: build
+  working-directory:
+    description: The folder to run in. The other paths are relative to it.
+    default: .
   config:
     description: The config file, if it is not sep-trace.toml.
   spec:
@@ -16,6 +21,12 @@ inputs:
     description: One `[NAME=]PATH` on each line, in place of the config's results.
   artifacts:
     description: The folder into which the artifacts of the `upload` action were downloaded.
+  sets:
+    description: The folder of requirement sets, if it is not `requirements` or that of the harness's npm package.
+  leg:
+    description: "`server` or `client`, where the implementations claim only one."
+  fail-on:
+    description: What fails the step. For `build` and `impact`, `regression` or `change`; for `score`, `unexpected`.
   baseline:
     description: For `check`, a manifest or a git revision. Drift that it records is only a note.
   fix:
@@ -24,13 +35,30 @@ inputs:
   out:
     description: For `build`, the folder for the site.
     default: _site
+  name:
+    description: For `score`, the one implementation to score.
+  revision:
+    description: For `score`, the one revision to score.
+  min:
+    description: For `score`, the percentage of each claimed leg below which the step fails.
+  since:
+    description: For `impact`, the spec before the change, as a git revision, `A...B` or a folder.
+  repository:
+    description: The `OWNER/REPO` whose releases have the binary. A copy of the action in your own checkout needs it.
+  compile:
+    description: Whether to build from the action's own sources even where a release has the binary.
+    default: "false"
 
 outputs:
   changed:
-    description: For `build`, whether the manifest or the lock differs from the committed one in more than a source.
+    description: >-
+      For `build`, whether the manifest or the lock differs from the committed one in more than a source. For `impact`,
+      whether it lists anything.
     value: ${{ steps.run.outputs.changed }}
   regressed:
-    description: Whether `build` found a regression, or `check` a warning or an error.
+    description: >-
+      Whether `build` found a regression, `check` a warning or an error, or `impact` a row that needs a decision, or
+      whether `score` missed `min` or `fail-on`.
     value: ${{ steps.run.outputs.regressed }}
   report:
     description: The path of a Markdown report, fit to be a PR body or a comment.
@@ -39,61 +67,52 @@ outputs:
 runs:
   using: composite
   steps:
-    - name: Identify this version of sep-trace
-      id: version
+    - name: Download sep-trace
+      id: download
       shell: bash
-      run: |
-        cd "$GITHUB_ACTION_PATH"
-        hash=$(find Cargo.* src schema site templates -type f | sort | git hash-object --stdin-paths | git hash-object --stdin)
-        echo "hash=$hash" >> "$GITHUB_OUTPUT"
+      env:
+        # In a composite action, only `env` sees this context.
+        REPOSITORY: ${{ inputs.repository || github.action_repository }}
+        COMPILE: ${{ inputs.compile }}
+      run: bash "$GITHUB_ACTION_PATH/action/download.sh"
 
-    - uses: actions/cache@cdf6c1fa76f9f475f3d7449005a359c84ca0f306 # v5.0.3
+    - uses: actions/cache/restore@cdf6c1fa76f9f475f3d7449005a359c84ca0f306 # v5.0.3
       id: cache
+      if: steps.download.outputs.installed != 'true'
       with:
         path: ${{ runner.temp }}/sep-trace/bin
-        key: sep-trace-${{ runner.os }}-${{ runner.arch }}-${{ steps.version.outputs.hash }}
+        key: ${{ steps.download.outputs.key }}
 
-    - name: Install sep-trace
-      if: steps.cache.outputs.cache-hit != 'true'
+    - name: Compile sep-trace
+      if: steps.download.outputs.installed != 'true'
       shell: bash
-      run: |
-        # From its own folder, so that the caller's Rust settings do not apply.
-        cd "$GITHUB_ACTION_PATH"
-        cargo install --locked --path . --root "$RUNNER_TEMP/sep-trace" --target-dir "$RUNNER_TEMP/sep-trace/target"
+      run: bash "$GITHUB_ACTION_PATH/action/compile.sh"
+
+    # At once, since actions/cache itself saves only when the job succeeds, and a failing `check` is no broken build.
+    - uses: actions/cache/save@cdf6c1fa76f9f475f3d7449005a359c84ca0f306 # v5.0.3
+      if: steps.download.outputs.installed != 'true' && steps.cache.outputs.cache-hit != 'true'
+      with:
+        path: ${{ runner.temp }}/sep-trace/bin
+        key: ${{ steps.download.outputs.key }}
 
     - name: Run sep-trace
       id: run
       shell: bash
+      working-directory: ${{ inputs.working-directory }}
       env:
         COMMAND: ${{ inputs.command }}
         CONFIG: ${{ inputs.config }}
         SPEC: ${{ inputs.spec }}
         RESULTS: ${{ inputs.results }}
         ARTIFACTS: ${{ inputs.artifacts }}
+        SETS: ${{ inputs.sets }}
+        LEG: ${{ inputs.leg }}
+        FAIL_ON: ${{ inputs.fail-on }}
         BASELINE: ${{ inputs.baseline }}
         FIX: ${{ inputs.fix }}
         OUT: ${{ inputs.out }}
-      run: |
-        PATH="$RUNNER_TEMP/sep-trace/bin:$PATH"
-        report="$RUNNER_TEMP/sep-trace-report.md"
-        args=(${CONFIG:+"--config=$CONFIG"} ${ARTIFACTS:+"--artifacts=$ARTIFACTS"})
-        while read -r line; do args+=(${line:+"--spec=$line"}); done <<< "$SPEC"
-        while read -r line; do args+=(${line:+"--results=$line"}); done <<< "$RESULTS"
-        check() { sep-trace check "${args[@]}" ${BASELINE:+"--baseline=$BASELINE"} --format="$1"; }
-        compare() { sep-trace diff HEAD ${CONFIG:+"--config=$CONFIG"} "$@"; }
-        fails() { if "$@" > "$RUNNER_TEMP/sep-trace-unused" 2>&1; then echo false; else echo true; fi; }
-
-        if [ "$COMMAND" = build ]; then
-          if [ "$FIX" = true ]; then sep-trace fix "${args[@]}"; fi
-          check github || true
-          sep-trace build "${args[@]}" --history --out="$OUT"
-          compare --format=markdown > "$report"
-          printf '%s\n' "changed=$(fails compare --fail-on=change)" "regressed=$(fails compare --fail-on=regression)" >> "$GITHUB_OUTPUT"
-        elif [ "$COMMAND" = check ]; then
-          echo "regressed=$(check markdown > "$report" && echo false || echo true)" >> "$GITHUB_OUTPUT"
-        else
-          echo "::error::command must be build or check" && exit 2
-        fi
-        echo "report=$report" >> "$GITHUB_OUTPUT"
-        cat "$report" >> "$GITHUB_STEP_SUMMARY"
-        if [ "$COMMAND" = check ]; then check github; fi
+        NAME: ${{ inputs.name }}
+        REVISION: ${{ inputs.revision }}
+        MIN: ${{ inputs.min }}
+        SINCE: ${{ inputs.since }}
+      run: bash "$GITHUB_ACTION_PATH/action/run.sh"

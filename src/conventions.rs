@@ -4,6 +4,8 @@ use crate::ids::ProposalId;
 
 /// Where a spec folder is served when the user names no URL.
 pub(crate) const SPEC_URL: &str = "https://modelcontextprotocol.io";
+/// Where that spec is on GitHub.
+pub(crate) const SPEC_REPOSITORY: &str = "modelcontextprotocol/modelcontextprotocol";
 /// The folder of a spec that holds one folder for each revision.
 pub(crate) const REVISIONS_FOLDER: &str = "specification";
 /// The revision that is still being written.

@@ -33,3 +33,5 @@ runs:
         # The copy holds results alone, and some may lie in a dot-folder.
         include-hidden-files: true
         retention-days: 7
+        # Only in a re-run: two jobs that upload under one name should fail, and not lose one's results.
+        overwrite: ${{ github.run_attempt > 1 }}

@@ -26,6 +26,23 @@ jobs:
           persist-credentials: false
       - run: bash .ci/run
 
+  # .ci/run has run these on Linux.
+  test:
+    name: Test on ${{ matrix.runner }}
+    runs-on: ${{ matrix.runner }}
+    permissions:
+      contents: read
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [macos-latest, windows-latest]
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - shell: bash
+        run: cargo test --locked --no-fail-fast
+
   # Apart from .ci/run, since it fetches the advisory database.
   advisories:
     name: Security advisories

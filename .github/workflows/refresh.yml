@@ -20,6 +20,14 @@ on:
         description: The address at which that spec is served.
         type: string
         default: https://modelcontextprotocol.io
+      clone:
+        description: One `OWNER/REPO[@REF] FOLDER` on each line, for the folders that the config's `spec` counts on.
+        type: string
+        default: ""
+      submodules:
+        description: Whether to check out your repository's submodules.
+        type: boolean
+        default: false
       fix:
         description: Whether the PR also carries the safe repairs of `sep-trace fix`.
         type: boolean
@@ -57,10 +65,13 @@ jobs:
       changed: ${{ steps.sep-trace.outputs.changed }}
       regressed: ${{ steps.sep-trace.outputs.regressed }}
       proposal: ${{ steps.proposal.outputs.artifact-id }}
+      # A re-run keeps the earlier attempt's site, and a deployment refuses two of one name.
+      site: github-pages-${{ github.run_attempt }}
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           fetch-depth: 0 # for the trend
+          submodules: ${{ inputs.submodules }}
           persist-credentials: false
       - name: Check out sep-trace at this workflow's commit
         uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
@@ -76,7 +87,19 @@ jobs:
           repository: ${{ inputs.spec-repository }}
           ref: ${{ inputs.spec-ref }}
           path: .sep-trace/spec
+          fetch-depth: 0 # for the commit that changed each sentence
           persist-credentials: false
+      - name: Clone the spec's repositories
+        if: inputs.clone != ''
+        env:
+          CLONE: ${{ inputs.clone }}
+        run: |
+          while read -r origin folder; do
+            if [ -z "$origin" ]; then continue; fi
+            git clone --quiet -- "$GITHUB_SERVER_URL/${origin%%@*}" "$folder"
+            if [[ $origin == *@* ]]; then git -C "$folder" checkout --quiet "${origin#*@}" --; fi
+            echo "/${folder#./}" >> .git/info/exclude
+          done <<< "$CLONE"
       - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
           pattern: sep-trace-results-*
@@ -84,6 +107,7 @@ jobs:
       - id: sep-trace
         uses: ./.sep-trace/tool
         with:
+          repository: ${{ job.workflow_repository }}
           config: ${{ inputs.config }}
           spec: ${{ inputs.spec-repository != '' && format('{0}=.sep-trace/spec', inputs.spec-url) || '' }}
           artifacts: .sep-trace/results
@@ -104,11 +128,14 @@ jobs:
         with:
           name: sep-trace-proposal
           path: ${{ runner.temp }}/proposal
-          retention-days: 1
+          retention-days: 7 # as long as the results, for a re-run of the later jobs
+          overwrite: true
       - if: inputs.pages
         uses: actions/upload-pages-artifact@fc324d3547104276b827a68afc52ff2a11cc49c9 # v5.0.0
         with:
+          name: github-pages-${{ github.run_attempt }}
           path: .sep-trace/site
+          retention-days: 7
 
   # It also runs with an empty patch, which closes a PR whose change is gone.
   propose:
@@ -152,3 +179,5 @@ jobs:
     steps:
       - id: deploy
         uses: actions/deploy-pages@cd2ce8fcbc39b97be8ca5fce6e763baed58fa128 # v5.0.0
+        with:
+          artifact_name: ${{ needs.build.outputs.site }}

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     error::{Error, Result},
     finding::{Code, Finding, Severity},
-    io::Disk,
+    io::{Checkout, Disk},
     project::manifests,
     report::findings::{self, Format},
 };
@@ -48,7 +48,7 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     } else {
         found.iter().filter(|finding| args.only.is_empty() || args.only.contains(&finding.code)).cloned().collect()
     };
-    output::print(&findings::render(&shown, args.format))?;
+    output::print(&findings::render(&shown, args.format, &Checkout::here()))?;
     output::say(&findings::totals(&found, shown.len()).terminal());
     Ok(found.iter().all(|finding| finding.severity == Severity::Note))
 }

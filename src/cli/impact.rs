@@ -4,6 +4,7 @@ use std::mem::ManuallyDrop;
 
 use super::{
     Format, Holds,
+    diff::FailOn,
     inputs::{self, Inputs},
     output, progress,
 };
@@ -17,6 +18,9 @@ pub(super) struct Args {
     /// How to print the impact
     #[arg(long, value_enum, default_value = "human")]
     format: Format,
+    /// Exit 1 when a row needs a person's decision, or when anything is listed
+    #[arg(long, value_enum, value_name = "WHAT")]
+    fail_on: Option<FailOn>,
     #[command(flatten)]
     inputs: Inputs,
 }
@@ -31,5 +35,10 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     let (old, new) = (ManuallyDrop::new(project.trace_at(&Disk, &sides.old)?), &loaded.trace);
     let (news, without_row) = (impact::affected_rows(&old, new), new.gained_without_row(&old.spec)?);
     let document = || report::impact::document(new, &news, &without_row);
-    output::print_as(args.format, document, || report::impact::json(new, &news, &without_row)).map(|()| true)
+    output::print_as(args.format, document, || report::impact::json(new, &news, &without_row))?;
+    Ok(match args.fail_on {
+        Some(FailOn::Regression) => !news.iter().any(|each| matches!(each.effect, impact::Effect::Drifted(_))),
+        Some(FailOn::Change) => news.is_empty() && without_row.is_empty(),
+        None => true,
+    })
 }

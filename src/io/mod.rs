@@ -1,5 +1,6 @@
 //! The one way to a file: the disk, a git revision, or buffers in memory over either. Also the one way to write one.
 
+mod checkout;
 mod disk;
 pub(crate) mod git;
 mod git_revision;
@@ -16,6 +17,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+pub(crate) use checkout::Checkout;
 pub use disk::Disk;
 pub use git_revision::GitRevision;
 pub use overlay::Overlay;

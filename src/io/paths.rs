@@ -9,6 +9,11 @@ use std::{
 /// A path as the working directory reaches it, with `/`, so that outputs hold nothing of the machine.
 pub(crate) fn display(path: &Path) -> String {
     let here = if path.is_absolute() { std::env::current_dir().unwrap_or_default() } else { PathBuf::new() };
+    display_from(&here, path)
+}
+
+/// The same, from another folder.
+pub(super) fn display_from(here: &Path, path: &Path) -> String {
     let shared = here.components().zip(path.components()).take_while(|(a, b)| a == b).count();
     let up = here.components().skip(shared).map(|_| Cow::from(".."));
     let down = path.components().skip(shared).filter(|part| *part != Component::CurDir);

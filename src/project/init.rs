@@ -8,11 +8,11 @@ use std::{
 use minijinja::{Environment, context, syntax::SyntaxConfig, value::Serde};
 use serde::Serialize;
 
-use super::config;
+use super::{config, spec_origin};
 use crate::{
     conventions::{BASELINE_STEM, BASELINES_FOLDER, REVISIONS_FOLDER, SCENARIO_GROUPS, SPEC_CHECKOUTS},
     error::{Error, Result},
-    io::{FileKind, Files, Search, git, paths, write},
+    io::{FileKind, Files, Search, paths, write},
     results::{self, Leg, Naming},
     revision::Revision,
 };
@@ -51,7 +51,7 @@ pub(crate) fn write(files: &dyn Files, github: bool, action: Option<&str>, tell:
     let values = context! {
         seps => paths::display(&existing.seps),
         spec => spec,
-        spec_is_here => existing.spec.first().map(|mapping| &*mapping.folder).or(spec.map(Path::new)).is_some_and(is_committed_here),
+        origins => Serde(spec_origin::of(&existing, spec)),
         implementations => Serde(&implementations),
         repository, commit,
     };
@@ -93,12 +93,6 @@ fn environment() -> Result<Environment<'static>, minijinja::Error> {
 
 fn spec_checkout(files: &dyn Files) -> Option<&'static str> {
     SPEC_CHECKOUTS.into_iter().find(|folder| files.is_folder(&Path::new(folder).join("docs").join(REVISIONS_FOLDER)))
-}
-
-fn is_committed_here(folder: &Path) -> bool {
-    !folder.starts_with("..")
-        && git::run(folder, &["rev-parse", "--show-cdup"])
-            .is_ok_and(|up| folder == Path::new(".") || !up.trim().is_empty())
 }
 
 /// `results/` holds one implementation's runs, or a folder for each implementation.

@@ -9,6 +9,7 @@ mod inputs;
 pub(crate) mod manifests;
 pub(crate) mod progress;
 pub(crate) mod since;
+mod spec_origin;
 mod suite;
 mod trend;
 

@@ -38,6 +38,7 @@ jobs:
         with:
           persist-credentials: false
       # EDIT: run the suite against $IMPLEMENTATION, with its output in suite-results/.
+      # A run for one revision goes into a folder of that name, such as suite-results/2025-11-25/.
       # Failed checks are results too, so let the step fail only when the suite could not run.
       - name: Run the suite
         env:
@@ -62,6 +63,26 @@ jobs:
     uses: << repository >>/.github/workflows/refresh.yml@<< commit >>
     with:
       fix: false # true also repairs moved links in the PR
-<% if not spec_is_here %>
-      spec-repository: modelcontextprotocol/modelcontextprotocol
+<% if origins.has_submodule %>
+      submodules: true
 <% endif %>
+<% if origins.is_guess %>
+      # EDIT: say which repository on GitHub holds the spec.
+<% endif %>
+<% if origins.only %>
+      spec-repository: << origins.only.repository >>
+<% if origins.only.reference %>
+      spec-ref: << origins.only.reference|quoted >>
+<% endif %>
+<% if origins.only.url %>
+      spec-url: << origins.only.url|quoted >>
+<% endif %>
+<% elif origins.clones %>
+      clone: |
+<% for line in origins.clones %>
+        << line >>
+<% endfor %>
+<% endif %>
+    secrets:
+      # Optional. Without it, the PR's checks wait for approval.
+      token: ${{ secrets.SEP_TRACE_TOKEN }}

@@ -1,73 +1,17 @@
 //! Runs the shell steps of the action and of the reusable workflow, as they stand in their files, on a scratch
 //! repository. What only GitHub can do (artifacts, the cache, the PR, Pages) is done here by copying files.
 
-use std::{collections::BTreeMap, path::Path};
+use std::path::Path;
 
-use serde_json::Value;
-
-use crate::support::{BINARY, Project, ROOT, Run, tree};
+use crate::{
+    job::Job,
+    support::{Project, Run},
+};
 
 const IMPLEMENTATIONS: [&str; 3] = ["modern-server", "dual-era-server", "tiny-server"];
 const BASICS: &str = "example/results/modern-server/server-basics-2026-09-14T06-00-00-000Z/checks.json";
 
-/// One job: a checkout, and the runner's files beside it.
-pub(crate) struct Job {
-    pub(crate) checkout: Project,
-    runner: Project,
-}
-
 impl Job {
-    fn on(repository: &Project) -> Self {
-        let checkout = Project::empty();
-        Run::of(checkout.command("git").args(["clone", "-q"]).arg(repository.path("")).arg(".")).exits(0);
-        Self::within(checkout)
-    }
-
-    pub(crate) fn within(checkout: Project) -> Self {
-        let runner = Project::empty();
-        runner
-            .write("output", "")
-            .write("summary", "")
-            .write("sep-trace/bin/sep-trace", format!("#!/bin/sh\nexec '{BINARY}' \"$@\"\n"));
-        Run::of(runner.command("chmod").args(["+x", "sep-trace/bin/sep-trace"])).exits(0);
-        Self { checkout, runner }
-    }
-
-    /// `values` gives each `${{ expression }}` in the step's `env`; an input falls back to its default.
-    pub(crate) fn step(&self, file: &str, name: &str, values: &[(&str, &str)]) -> Run {
-        let document: Value =
-            serde_saphyr::from_str(&std::fs::read_to_string(Path::new(ROOT).join(file)).unwrap()).unwrap();
-        let jobs = document["jobs"].as_object().into_iter().flat_map(|jobs| jobs.values()).chain([&document["runs"]]);
-        let step = jobs.filter_map(|job| job["steps"].as_array()).flatten().find(|step| step["name"] == name).unwrap();
-        let script = step["run"].as_str().unwrap();
-        assert!(!script.contains("${{"), "inputs reach the shell through `env` alone");
-
-        let mut shell = self.checkout.command("bash");
-        for (variable, template) in step["env"].as_object().into_iter().flatten() {
-            let expression = template.as_str().unwrap().trim_matches(['$', '{', '}', ' ']);
-            let given = values.iter().find(|(known, _)| *known == expression).map(|(_, value)| *value);
-            shell.env(
-                variable,
-                given
-                    .or(document["inputs"][expression.trim_start_matches("inputs.")]["default"].as_str())
-                    .unwrap_or_default(),
-            );
-        }
-        let files = [("RUNNER_TEMP", ""), ("GITHUB_OUTPUT", "output"), ("GITHUB_STEP_SUMMARY", "summary")];
-        shell.envs(files.map(|(variable, name)| (variable, self.runner.path(name))));
-        shell.env("GITHUB_ACTION_PATH", Path::new(ROOT).join(file).parent().unwrap());
-        Run::of(shell.args(["--noprofile", "--norc", "-eo", "pipefail", "-c", script]))
-    }
-
-    pub(crate) fn outputs(&self) -> BTreeMap<String, String> {
-        self.runner
-            .read("output")
-            .lines()
-            .map(|line| line.split_once('=').unwrap())
-            .map(|(key, value)| (key.into(), value.into()))
-            .collect()
-    }
-
     /// Uploads each implementation's results, and unpacks them as `download-artifact` does: a lone one flat.
     fn download(&self, results: &Project, names: &[&str], source: &str) {
         for name in names {
@@ -85,12 +29,16 @@ impl Job {
         }
     }
 
+    fn action(&self, inputs: &[(&str, &str)]) -> Run {
+        self.step("action.yml", "Run sep-trace", inputs)
+    }
+
     fn build(&self, fix: &str) -> Run {
-        self.step(
-            "action.yml",
-            "Run sep-trace",
-            &[("inputs.artifacts", ".sep-trace/results"), ("inputs.out", ".sep-trace/site"), ("inputs.fix", fix)],
-        )
+        self.action(&[
+            ("inputs.artifacts", ".sep-trace/results"),
+            ("inputs.out", ".sep-trace/site"),
+            ("inputs.fix", fix),
+        ])
     }
 }
 
@@ -198,13 +146,15 @@ fn a_missing_or_mislabelled_artifact_fails_loudly() {
 fn a_hostile_input_value_stays_a_value() {
     let repository = committed();
     let hostile = "$(touch owned); `touch owned` \"' * --check\n::error::x";
-    for input in ["command", "config", "spec", "results", "artifacts", "baseline", "fix", "out"] {
+    let of_build = ["command", "config", "spec", "results", "artifacts", "sets", "leg", "fail-on", "fix", "out"];
+    let others =
+        [("baseline", "check"), ("name", "score"), ("revision", "score"), ("min", "score"), ("since", "impact")];
+    for (input, command) in of_build.map(|input| (input, "build")).into_iter().chain(others) {
         let job = Job::on(&repository);
-        let command = if input == "baseline" { "check" } else { "build" };
-        let run = job
-            .step("action.yml", "Run sep-trace", &[(&format!("inputs.{input}"), hostile), ("inputs.command", command)])
-            .omits("\n::error::x");
-        assert_eq!(run.status == 0, matches!(input, "fix" | "out"), "{input}: {}", run.all());
+        let run =
+            job.action(&[(&format!("inputs.{input}"), hostile), ("inputs.command", command)]).omits("\n::error::x");
+        // Windows has no folder of such a name.
+        assert_eq!(run.status == 0, input == "fix" || (input == "out" && cfg!(unix)), "{input}: {}", run.all());
         assert!(!job.checkout.path("owned").exists());
     }
     assert!(refresh(&repository, &repository, &IMPLEMENTATIONS, hostile, "false").files.is_empty());
@@ -213,7 +163,7 @@ fn a_hostile_input_value_stays_a_value() {
 #[test]
 fn check_annotates_and_fails_on_new_drift_alone() {
     let job = Job::on(&committed());
-    let check = || job.step("action.yml", "Run sep-trace", &[("inputs.command", "check"), ("inputs.baseline", "HEAD")]);
+    let check = || job.action(&[("inputs.command", "check"), ("inputs.baseline", "HEAD")]);
     check().exits(0).says("::notice file=seps/sep-27.yaml");
     assert_eq!(job.outputs()["regressed"], "false");
     job.checkout.replace("seps/sep-35.yaml", "MUST", "MAY");
@@ -224,29 +174,79 @@ fn check_annotates_and_fails_on_new_drift_alone() {
 }
 
 #[test]
-fn the_cache_key_is_a_hash() {
-    let job = Job::on(&committed());
-    job.step("action.yml", "Identify this version of sep-trace", &[]).exits(0);
-    assert!(job.outputs()["hash"].len() >= 40);
+fn a_comparison_that_cannot_run_fails_the_step_and_sets_no_output() {
+    let (broken, uncommitted) = (Job::on(&committed()), Job::within(Project::example()));
+    let manifest = broken.checkout.read("seps/traceability.json");
+    broken.checkout.write("seps/traceability.json", "<<<<<<< ours").commit().write("seps/traceability.json", manifest);
+    uncommitted.checkout.git("init -q");
+    for (job, status, cause) in [(broken, 1, "HEAD:seps/traceability.json"), (uncommitted, 2, "no git revision")] {
+        job.action(&[]).exits(status).says(cause).says("::error::sep-trace could not run");
+        assert!(job.outputs().is_empty() && job.runner.read("summary").is_empty());
+    }
 }
 
 #[test]
-fn init_writes_a_config_that_builds_and_overwrites_nothing() {
-    let project = Project::empty();
-    project.write("src/seps/sep-1.yaml", "sep: 1\n").write("spec/docs/specification/draft/a.mdx", "Text.");
-    project.results("go \"sdk\"/s", &[("sep-1-a", "SUCCESS")]).results("rust-sdk/s", &[("sep-1-a", "SUCCESS")]);
-    project.run("init").exits(0);
-    insta::assert_snapshot!(project.read("sep-trace.toml"));
-    project.run("build").exits(0).says("rust-sdk");
+fn a_build_can_fail_on_a_regression_after_its_summary() {
+    let job = Job::on(&committed());
+    job.action(&[("inputs.fail-on", "regression")]).exits(0);
+    job.checkout.replace(BASICS, "SUCCESS", "FAILURE");
+    job.action(&[]).exits(0);
+    job.action(&[("inputs.fail-on", "regression")]).exits(1);
+    assert!(job.outputs()["regressed"] == "true" && job.runner.read("summary").contains("pass → fail"));
+}
 
-    project
-        .append("sep-trace.toml", "# mine\n")
-        .run("init --github --action some/where@abc")
-        .exits(0)
-        .says("Kept sep-trace.toml");
-    let workflow = project.read(".github/workflows/sep-trace.yml");
-    assert!(workflow.contains("uses: some/where/upload@abc") && workflow.contains("- \"rust-sdk\""));
-    let before = tree(&project.path(""));
-    project.run("init --github").exits(1).says("overwrites nothing");
-    assert!(tree(&project.path("")) == before && project.read("sep-trace.toml").ends_with("# mine\n"));
+#[test]
+fn a_condition_of_another_command_is_refused() {
+    let job = Job::on(&committed());
+    job.action(&[("inputs.min", "100")]).exits(2).says("`min` is only for the command score");
+    job.action(&[("inputs.command", "check"), ("inputs.fail-on", "change")]).exits(2).says("`fail-on` is only for");
+    job.action(&[("inputs.command", "impact")]).exits(2).says("needs `since`");
+}
+
+#[test]
+fn score_needs_only_the_harness_and_results_and_writes_the_summary_even_when_it_fails() {
+    let sdk = |status| {
+        let project = Project::empty();
+        let set = "sdk/node_modules/@modelcontextprotocol/conformance/requirements/2026-03-01.yaml";
+        project.write(set, "server: [ping, tools]\nclient: [initialize]\n");
+        project.results("server-ping", &[("ping", "SUCCESS")]).results("server-tools", &[("tools-list", status)]);
+        project.copy(&project.path("results"), "sdk/.out/2026-03-01");
+        Job::within(project)
+    };
+    let inputs = [
+        ("inputs.command", "score"),
+        ("inputs.working-directory", "sdk"),
+        ("inputs.results", "my-sdk=.out\r\n"),
+        ("inputs.revision", "2026-03-01"),
+        ("inputs.leg", "server"),
+        ("inputs.min", "100"),
+    ];
+    for (status, exit, share) in [("SUCCESS", 0, "2 of 2"), ("FAILURE", 1, "1 of 2")] {
+        let job = sdk(status);
+        job.action(&inputs).exits(exit).says(share);
+        let (summary, outputs) = (job.runner.read("summary"), job.outputs());
+        assert!(summary.contains("my-sdk") && summary.contains(share), "{summary}");
+        assert_eq!((summary.contains("tools-list"), outputs["regressed"] == "true"), (exit == 1, exit == 1));
+        assert_eq!(std::fs::read_to_string(&outputs["report"]).unwrap(), summary);
+    }
+    sdk("FAILURE").action(&inputs[..5]).exits(0);
+    let unreadable = sdk("PASSED");
+    unreadable.action(&inputs[..5]).exits(1).says("could not run");
+    assert!(unreadable.outputs().is_empty());
+}
+
+#[test]
+fn impact_tells_a_broken_row_from_a_new_rule() {
+    let job = Job::on(&committed());
+    let impact = |fail_on, status| {
+        job.action(&[("inputs.command", "impact"), ("inputs.since", "HEAD"), ("inputs.fail-on", fail_on)])
+            .exits(status);
+        ["changed", "regressed"].map(|key| job.outputs()[key] == "true")
+    };
+    let page = "example/spec/docs/specification/draft/transport.mdx";
+    assert_eq!(impact("change", 0), [false, false]);
+    job.checkout.append(page, "\n## Logs\n\nA relay MUST log each drop.\n");
+    assert_eq!([impact("regression", 0), impact("change", 1)], [[true, false]; 2]);
+    job.checkout.replace(page, "**MUST** answer", "**SHOULD** answer");
+    assert_eq!([impact("", 0), impact("regression", 1)], [[true, true]; 2]);
 }

@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeMap,
     fs,
-    path::{Path, PathBuf},
+    path::{MAIN_SEPARATOR, Path, PathBuf},
     process::Command,
 };
 
@@ -191,7 +191,10 @@ pub(crate) fn tree(root: &Path) -> BTreeMap<String, Vec<u8>> {
     let files = walkdir::WalkDir::new(root).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file());
     files
         .map(|file| {
-            (file.path().strip_prefix(root).unwrap().to_str().unwrap().to_owned(), fs::read(file.path()).unwrap())
+            (
+                file.path().strip_prefix(root).unwrap().to_str().unwrap().replace(MAIN_SEPARATOR, "/"),
+                fs::read(file.path()).unwrap(),
+            )
         })
         .collect()
 }

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, path::Path};
 use serde_json::{Value, json};
 
 use crate::{
-    action::Job,
+    job::Job,
     junit::{ENDINGS, RUNNERS, ending},
     real_data,
     results::declaring,

@@ -2,20 +2,21 @@
 
 use crate::{
     finding::{Finding, Severity},
+    io::Checkout,
     report::escape,
 };
 
-pub(super) fn render(findings: &[Finding]) -> String {
-    findings.iter().map(annotation).collect()
+pub(super) fn render(findings: &[Finding], checkout: &Checkout) -> String {
+    findings.iter().map(|finding| annotation(finding, checkout)).collect()
 }
 
-fn annotation(finding: &Finding) -> String {
+fn annotation(finding: &Finding, checkout: &Checkout) -> String {
     let command = match finding.severity {
         Severity::Error => "error",
         Severity::Warning => "warning",
         Severity::Note => "notice",
     };
-    let file = data(&escape::line(&finding.place.file)).replace(':', "%3A").replace(',', "%2C");
+    let file = data(&escape::line(&checkout.name(&finding.place.file))).replace(':', "%3A").replace(',', "%2C");
     let position =
         finding.place.span.map_or(String::new(), |span| format!(",line={},col={}", span.start.line, span.start.column));
     format!(

@@ -3,6 +3,7 @@
 pub(crate) mod baseline;
 mod github;
 mod human;
+mod line_hash;
 mod markdown;
 mod sarif;
 
@@ -12,6 +13,7 @@ use serde::Serialize;
 use super::escape;
 use crate::{
     finding::{Finding, Severity},
+    io::Checkout,
     source::Span,
 };
 
@@ -27,13 +29,13 @@ pub(crate) enum Format {
     Sarif,
 }
 
-pub(crate) fn render(findings: &[Finding], format: Format) -> String {
+pub(crate) fn render(findings: &[Finding], format: Format, checkout: &Checkout) -> String {
     match format {
         Format::Human => human::render(findings),
         Format::Json => escape::json_for_log(&super::json(&findings.iter().map(Record::new).collect::<Vec<_>>())),
         Format::Markdown => markdown::render(findings),
-        Format::Github => github::render(findings),
-        Format::Sarif => escape::json_for_log(&super::json(&sarif::log(findings))),
+        Format::Github => github::render(findings, checkout),
+        Format::Sarif => escape::json_for_log(&super::json(&sarif::log(findings, checkout))),
     }
 }
 

@@ -1,33 +1,58 @@
-//! Findings as a SARIF 2.1.0 log.
+//! Findings as a SARIF 2.1.0 log, with each property that GitHub's code scanning requires.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
+use super::line_hash::LineHashes;
 use crate::{
     finding::{Code, Finding},
-    source::Position,
+    io::Checkout,
+    source::Span,
 };
 
 /// GitHub rejects a log with more. The findings come worst first.
 const MOST_RESULTS: usize = 25_000;
 const NOT_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
-pub(super) fn log(findings: &[Finding]) -> Value {
-    let rule = |code: &Code| json!({ "id": code.name(), "shortDescription": { "text": code.summary() }, "defaultConfiguration": { "level": code.default_severity() } });
-    let driver = json!({ "name": "sep-trace", "version": env!("CARGO_PKG_VERSION"), "rules": Code::ALL.iter().map(rule).collect::<Value>() });
+pub(super) fn log(findings: &[Finding], checkout: &Checkout) -> Value {
+    let mut hashes: FxHashMap<&str, LineHashes> = FxHashMap::default();
+    let results = findings.iter().take(MOST_RESULTS).map(|finding| {
+        let file = &finding.place.file;
+        let hashes = hashes.entry(file).or_insert_with(|| LineHashes::of(&checkout.contents(file)));
+        result(finding, &checkout.name(file), hashes)
+    });
+    let rules: Value = Code::ALL.iter().copied().map(rule).collect();
     json!({
         "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
         "version": "2.1.0",
         "runs": [{
-            "tool": { "driver": driver },
+            "tool": { "driver": { "name": "sep-trace", "version": env!("CARGO_PKG_VERSION"), "rules": rules } },
             "columnKind": "unicodeCodePoints",
-            "results": findings.iter().take(MOST_RESULTS).map(result).collect::<Value>(),
+            "results": results.collect::<Value>(),
         }],
     })
 }
 
-fn result(finding: &Finding) -> Value {
-    let Position { line, column } = finding.place.span_or_start().start;
+fn rule(code: Code) -> Value {
+    let (name, summary) = (code.name(), code.summary());
+    let consequence = if code.is_input_error() {
+        "The input cannot be used, so sep-trace writes nothing until it is corrected."
+    } else {
+        "It stops no build, and `levels` in sep-trace.toml can give it another level."
+    };
+    let help = format!("`sep-trace check --only {name}` shows each such place, with what to do about it.");
+    json!({
+        "id": name,
+        "shortDescription": { "text": summary },
+        "fullDescription": { "text": format!("{summary} {consequence}") },
+        "help": { "text": help, "markdown": help },
+        "defaultConfiguration": { "level": code.default_severity() },
+    })
+}
+
+fn result(finding: &Finding, path: &str, hashes: &LineHashes) -> Value {
+    let Span { start, end } = finding.place.span_or_start();
     // In a SARIF message, square brackets make links and braces make placeholders.
     let text =
         super::full_message(finding).replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}");
@@ -36,8 +61,9 @@ fn result(finding: &Finding) -> Value {
         "level": finding.severity,
         "message": { "text": text },
         "locations": [{ "physicalLocation": {
-            "artifactLocation": { "uri": utf8_percent_encode(&finding.place.file, NOT_IN_PATH).to_string() },
-            "region": { "startLine": line, "startColumn": column },
+            "artifactLocation": { "uri": utf8_percent_encode(path, NOT_IN_PATH).to_string() },
+            "region": { "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column },
         }}],
+        "partialFingerprints": { "primaryLocationLineHash": hashes.at(start.line) },
     })
 }

@@ -1,0 +1,25 @@
+# shellcheck shell=bash
+# What this copy of sep-trace is built from. A release publishes the digest, and the action compares its own.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+sha256() {
+  if command -v sha256sum > /dev/null; then sha256sum; else shasum -a 256; fi | cut -c 1-64
+}
+
+version() {
+  tr -d '\r' < "$root/Cargo.toml" | sed -n 's/^version = "\(.*\)"$/\1/p'
+}
+
+# The crate's files and folders, without its prose.
+sources() {
+  printf '%s\n' Cargo.toml Cargo.lock
+  grep '^include = ' "$root/Cargo.toml" | grep -o '"/[^"]*' | cut -c 3- | grep -v '\.md$'
+}
+
+# Of each line with its file and number, so that line ends make no difference.
+sources_digest() (
+  export LC_ALL=C
+  cd "$root" || exit
+  sources | xargs -I {} find {} -type f | sort | tr '\n' '\0' | xargs -0 grep -aHn '' | tr -d '\r' | sha256
+)
