@@ -67,7 +67,7 @@ case $COMMAND in
   score)
     judge regressed score
     summarise
-    score
+    score --format=human
     ;;
   impact)
     [ -n "$SINCE" ] || fail "the command impact needs \`since\`"

@@ -22,7 +22,7 @@ cd "$scratch/npm"
 cp "$packages"/sep-trace-[0-9]*.tgz launcher.tgz
 cp "$packages"/sep-trace-[a-z]*.tgz binary.tgz
 node --print 'JSON.stringify({
-  overrides: { [`@sep-trace/${process.platform}-${process.arch}`]: `file:${path.resolve("binary.tgz")}` },
+  overrides: { ["@sep-trace/" + process.platform + "-" + process.arch]: "file:" + path.resolve("binary.tgz") },
 })' > package.json
 npm install --offline --ignore-scripts --no-audit --no-fund ./launcher.tgz
 
