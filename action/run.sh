@@ -47,6 +47,8 @@ judge_change() {
   "$1" ${FAIL_ON:+"--fail-on=$FAIL_ON"}
 }
 
+[[ $MIN =~ ^[0-9.%]*$ ]] || fail "\`min\` must be a percentage"
+[[ $FAIL_ON =~ ^(regression|change|unexpected)?$ ]] || fail "\`fail-on\` must be regression, change or unexpected"
 # A condition that was passed over would look like one that held.
 [[ -z $MIN || $COMMAND == score ]] || fail "\`min\` is only for the command score"
 [[ -z $FAIL_ON || $COMMAND =~ ^(build|score|impact)$ ]] || fail "\`fail-on\` is only for build, score and impact"

@@ -6,7 +6,7 @@ use std::{
     path::Path,
 };
 
-use crate::finding::Finding;
+use crate::{finding::Finding, io::paths};
 
 /// Why there is no answer at all.
 #[derive(Debug)]
@@ -23,7 +23,7 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     pub(crate) fn cannot(action: &str, path: &Path, cause: impl Display) -> Self {
-        Self::CannotRun(format!("cannot {action} {}: {cause}", path.display()))
+        Self::CannotRun(format!("cannot {action} {}: {cause}", paths::as_given(path)))
     }
 
     /// For `map_err` on a write.

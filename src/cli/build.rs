@@ -82,8 +82,10 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     output::say_line(&match (args.check, is_current, config.switches.no_site) {
         (true, true, _) => format!("{} is up to date.", paths::display(&path)),
         (true, false, _) => format!("{} is out of date; run `sep-trace build`.", paths::display(&path)),
-        (false, _, true) => format!("Wrote {}", path.display()),
-        (false, _, false) => format!("Wrote {} and {}", path.display(), config.out.join("index.html").display()),
+        (false, _, true) => format!("Wrote {}", paths::as_given(&path)),
+        (false, _, false) => {
+            format!("Wrote {} and {}", paths::as_given(&path), paths::as_given(&config.out.join("index.html")))
+        }
     });
     let (lock, missing) = (paths::display(&config.lock_path()), built.locking.locked);
     if missing > 0 {

@@ -5,7 +5,13 @@ use super::{
     inputs::{self, Inputs},
     output,
 };
-use crate::{error::Result, io::Disk, project::drafting::Request, rows::Subject, text::count};
+use crate::{
+    error::Result,
+    io::{Disk, paths},
+    project::drafting::Request,
+    rows::Subject,
+    text::count,
+};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -32,7 +38,7 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     let Args { name, since, spec_url, spec_path, force, inputs } = args;
     let request = Request { subject: Subject::named(&name), since, spec_url, spec_path, force };
     let (path, rows) = inputs::project(inputs.config()?).draft(&Disk, request, &output::say_line)?;
-    output::say_line(&format!("Wrote {} with {}.", path.display(), count(rows, "row")));
+    output::say_line(&format!("Wrote {} with {}.", paths::as_given(&path), count(rows, "row")));
     output::say_line(
         "Next: rename the ids to those that your scenario emits, and exclude what no scenario can observe.",
     );

@@ -20,7 +20,9 @@ impl Turn {
     /// Its last holder deletes the file, so one that was waited for may be gone.
     pub(super) fn wait_for(path: &Path) -> io::Result<Self> {
         let open = || {
-            fs::create_dir_all(paths::parent(path)).and_then(|()| File::options().create(true).append(true).open(path))
+            fs::create_dir_all(paths::parent(path))?;
+            // Windows cannot lock a file that is open only for appending.
+            File::options().create(true).write(true).truncate(false).open(path)
         };
         loop {
             // A holder that is just ending can remove the folder between the two steps.

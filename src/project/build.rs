@@ -7,7 +7,7 @@ use crate::{
     conventions::{self, PREFIX},
     edit::plan::Plan,
     error::{Error, Result},
-    io::{self, Disk, FileKind, Files, Search, staging::Staging, write},
+    io::{self, Disk, FileKind, Files, Search, paths, staging::Staging, write},
     limits,
     locate::QuoteState,
     report::{
@@ -127,7 +127,7 @@ impl Built {
         if !Manifest::may_replace(&bytes) {
             return Err(Error::Refused(format!(
                 "{} is no manifest; name another file with `--manifest`",
-                path.display()
+                paths::as_given(path)
             )));
         } else if !checks_no_quote {
             return Ok(());
@@ -141,7 +141,7 @@ impl Built {
             }
             _ => return Ok(()),
         };
-        Err(Error::Refused(format!("{} {loss}", path.display())))
+        Err(Error::Refused(format!("{} {loss}", paths::as_given(path))))
     }
 }
 

@@ -9,7 +9,7 @@ use crate::{
         selection::{self, Selection},
     },
     error::{Error, Result},
-    io::{Files, write},
+    io::{Files, paths, write},
     rows::{self, Subject},
 };
 
@@ -45,7 +45,7 @@ impl Project {
                 file.source.name, file.subject
             )));
         } else if files.exists(&path) && !request.force {
-            return Err(Error::Refused(format!("{} exists; `--force` replaces it", path.display())));
+            return Err(Error::Refused(format!("{} exists; `--force` replaces it", paths::as_given(&path))));
         }
 
         let sides = request.since.as_ref().map(|since| self.sides(files, since, tell)).transpose()?;

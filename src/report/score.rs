@@ -18,6 +18,8 @@ use crate::{
     },
 };
 
+pub(super) const WHY_ASSUMED: &str = "A score is assumed when nothing says which revision its runs were made for. Put them in a folder that is named after it, or in an `[[implementation.run]]`.";
+
 const MESSAGE_CHARS: usize = 300;
 const MOST_NAMES: usize = 12;
 
@@ -117,9 +119,7 @@ pub(crate) fn document(trace: &Trace, implementations: &[&Implementation], score
         document.table(table(scores));
     }
     if scores.iter().any(Score::is_assumed) {
-        document.paragraph(Line::default().advice(
-            "A score is assumed when nothing says which revision its runs were made for. Put them in a folder that is named after it, or in an `[[implementation.run]]`.",
-        ));
+        document.paragraph(Line::default().advice(WHY_ASSUMED));
     }
     for &each in implementations {
         let failures = trace.failures_of(each);

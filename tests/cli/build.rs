@@ -122,6 +122,7 @@ fn builds_that_race_or_are_killed_leave_whole_files() {
     assert!(after == whole);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_full_disk_leaves_whole_files() {
     let project = built();

@@ -138,3 +138,26 @@ fn giving_runs_their_revision_or_ids_their_row_is_no_regression() {
     project.run("build").exits(0);
     project.run("diff HEAD --fail-on regression").exits(0).says("(assumed) →");
 }
+
+#[test]
+fn a_reviewer_is_told_what_the_spec_says_now_and_where_a_check_fails() {
+    let project = Project::with_page("A relay MUST drop stale frames.\n\nA hub MUST count its peers.\n");
+    project.append("sep-trace.toml", "[[implementation]]\nname = 'i'\nresults = 'results'\n");
+    project.write("seps/sep-2.yaml", "sep: 2\n").results("s", &[("ping", "SUCCESS")]);
+    project.rows(&[("/a", "A relay MUST drop stale frames."), ("/a", "A hub MUST count its peers.")]).built_rows("");
+    project.commit().replace("spec/a.mdx", "MUST drop", "SHOULD drop").replace(
+        "spec/a.mdx",
+        "peers.",
+        "peers. Pings do not count.",
+    );
+    project.results("s", &[("ping", "FAILURE")]).built_rows("");
+    project
+        .run("diff HEAD --format markdown")
+        .says("| i | 0 → **1** |")
+        .says("`ping` in client:s, a violation")
+        .says("the spec now: “A relay SHOULD drop stale frames.” [a](<https://spec.example/a>)")
+        .says("the spec has the same sentence; read what stands around it")
+        .says("Run `sep-trace review` to decide on 2 rows")
+        .says("| SEP-1 |")
+        .omits("| SEP-2 |");
+}

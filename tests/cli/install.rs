@@ -52,7 +52,6 @@ impl GitHub {
         write_script(&self.files, "sep-trace", binary);
         let script = format!("mkdir -p release; tar -czf release/{ARCHIVE} sep-trace; bash \"$0\" release");
         let mut shell = self.files.command("bash");
-        shell.env("PATH", std::env::var_os("PATH").unwrap());
         Run::of(shell.args(["-ec", &script]).arg(Path::new(ROOT).join("packaging/checksums.sh"))).exits(0);
         self
     }

@@ -91,7 +91,6 @@ impl Job {
         shell.current_dir(self.checkout.path(evaluate(&step["working-directory"])));
         shell.envs(step["env"].as_object().into_iter().flatten().map(|(name, template)| (name, evaluate(template))));
         shell.envs(&self.variables).env("GITHUB_ACTION_PATH", self.action_path.join(file).parent().unwrap());
-        // With a PATH of its own, Windows also takes `bash` from there, and not from its system folder.
         let path = env::var_os("PATH").unwrap();
         shell.env(
             "PATH",

@@ -252,7 +252,7 @@ fn the_diff_of_two_python_releases_is_a_release_note() {
     let note = project.run("diff 1.29.0.json 2.0.0.json --format markdown").exits(0).stdout;
     let in_order = [
         "## Traceability: ",
-        "passes 86 of 161 (47 in doubt) checks with a row, before 19 of 161 (8 in doubt) · `1.29.0` → `2.0.0`",
+        "| 19 of 161 (8 in doubt) → **86 of 161 (47 in doubt)** | `1.29.0` → `2.0.0` |",
         "### Regressions",
         "`sep-2663-tasks-methods-non-declaring`",
         "### Fixed",

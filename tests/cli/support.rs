@@ -137,7 +137,8 @@ impl Project {
 
     pub(crate) fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.0.path());
+        // With a PATH of its own, Windows takes `bash` from there, and not from its system folder.
+        command.current_dir(self.0.path()).env("PATH", std::env::var_os("PATH").unwrap());
         command
     }
 

@@ -90,7 +90,7 @@ fn a_cloned_spec_is_at_its_ref_and_stays_out_of_the_proposal() {
     let server = Project::empty();
     server.write("acme/relay/a.md", "Old.");
     let git = |arguments: &str| drop(server.git(&format!("-C acme/relay {arguments}")));
-    ["init -q", "add -A", "commit -qm one", "branch v1"].map(git);
+    ["init -q", "add -A", "commit -qm one", "branch v1"].into_iter().for_each(git);
     server.write("acme/relay/a.md", "New.");
     git("commit -qam two");
 

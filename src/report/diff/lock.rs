@@ -68,7 +68,9 @@ impl LockChanges {
                 details: details.iter().map(Line::from).collect(),
             }
         };
-        let added = (self.added > 0).then(|| Line::from(format!("It gained {}.", count(self.added, "row"))).into());
+        let told =
+            format!("It gained {}, whose quotes stand in the spec or were decided on.", count(self.added, "row"));
+        let added = (self.added > 0).then(|| Line::from(told).into());
         document.section("The lock", self.changed.iter().map(entry).chain(added));
     }
 }

@@ -1,11 +1,14 @@
 //! Compares two manifests.
 
+mod change;
 mod lock;
 mod render;
+mod tables;
 mod verdicts;
 
 use std::collections::BTreeSet;
 
+use change::{Change, Context, Kind, change};
 use lock::LockChanges;
 pub(crate) use render::document;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -35,46 +38,6 @@ pub(crate) struct Diff {
     pub(crate) notes: Vec<String>,
     /// Empty unless both sides have a lock to compare.
     lock: LockChanges,
-}
-
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Change {
-    kind: Kind,
-    /// None for an id without a row.
-    #[serde(serialize_with = "as_text")]
-    subject: Option<Subject>,
-    check: Option<CheckId>,
-    text: String,
-    implementation: Option<String>,
-    /// Where the change is in one scenario alone.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    scenario: Option<String>,
-    before: String,
-    after: String,
-    /// For a new pass of a check that is not confirmed, why that is no plain pass.
-    #[serde(rename = "inDoubt", skip_serializing_if = "Option::is_none", serialize_with = "as_true")]
-    doubt: Option<&'static str>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "kebab-case")]
-enum Kind {
-    File,
-    Verdict,
-    Status,
-    Quote,
-    Link,
-    Row,
-    Text,
-}
-
-fn as_true<S: serde::Serializer>(_: &Option<&str>, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_bool(true)
-}
-
-fn as_text<S: serde::Serializer>(subject: &Option<Subject>, serializer: S) -> Result<S::Ok, S::Error> {
-    subject.as_ref().map(Subject::to_string).serialize(serializer)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -235,10 +198,11 @@ impl Comparison<'_> {
             (None, None) => {}
         }
         if words::normal(old.text) != words::normal(new.text) {
-            self.record(Direction::Neither, change(Kind::Text, subject, new, "old text", "new text"));
+            let reworded = change(Kind::Text, subject, new, "old text", "new text");
+            self.record(Direction::Neither, Change { context: Context::OldText(old.text.to_owned()), ..reworded });
         }
         if let Some((before, after)) = old.spec.zip(new.spec) {
-            self.quotes(subject, before, after, new);
+            self.quotes(subject, (old.text, before), after, new);
         }
     }
 
@@ -255,8 +219,11 @@ impl Comparison<'_> {
             for Shift { direction, before, after, scenario } in verdicts::shifts(old, new, pair) {
                 told = told.or((at == 0 && scenario.is_none()).then_some(direction));
                 let (implementation, doubt) = (Some(pair.1.to_owned()), doubt.filter(|_| after == Verdict::Pass));
+                let is_told = direction == Direction::Worse && scenario.is_none();
+                let context = if is_told { verdicts::context(old, new, pair, after) } else { Context::None };
                 let (before, after) = (before.name().to_owned(), after.name().to_owned());
-                self.record(direction, Change { implementation, scenario, before, after, doubt, ..about.clone() });
+                let shift = Change { implementation, scenario, before, after, doubt, context, ..about.clone() };
+                self.record(direction, shift);
             }
         }
         told
@@ -317,7 +284,7 @@ impl Comparison<'_> {
         }
     }
 
-    fn quotes(&mut self, subject: &Subject, old: &SpecState, new: &SpecState, row: AnyRow) {
+    fn quotes(&mut self, subject: &Subject, (old_text, old): (&str, &SpecState), new: &SpecState, row: AnyRow) {
         let (before, after) = (drift(old), drift(new));
         // Before there were standings, some quotes were called word for word that no longer are.
         let is_only_stricter =
@@ -335,37 +302,22 @@ impl Comparison<'_> {
             _ => Direction::Worse,
         };
         let is_dead = |link| matches!(link, Link::NoAnchor | Link::NoPage);
+        let quote = |after| {
+            let words = |state: &SpecState, text: &str| state.current.clone().unwrap_or_else(|| text.to_owned());
+            let (was, now, url) = (words(old, old_text), words(new, row.text), new.found.first().cloned());
+            let is_told = new.standing().needs_decision() && new.quote != QuoteState::Gone;
+            let context = if is_told { Context::Spec { was, now, url } } else { Context::None };
+            Change { context, ..change(Kind::Quote, subject, row, before, after) }
+        };
         if before != after {
-            self.record(direction, change(Kind::Quote, subject, row, before, after));
+            self.record(direction, quote(after));
         } else if old.standing.is_some() && new.standing().needs_decision() && !old.reads_like(new) {
-            self.record(Direction::Worse, change(Kind::Quote, subject, row, before, "changed again"));
+            self.record(Direction::Worse, quote("changed again"));
         } else if old.link != new.link {
             let direction = if is_dead(new.link) && !is_dead(old.link) { Direction::Worse } else { Direction::Neither };
             self.record(direction, change(Kind::Link, subject, row, old.link.name(), new.link.name()));
         }
     }
-}
-
-impl Change {
-    fn of(kind: Kind, subject: Option<&Subject>, before: &str, after: &str) -> Self {
-        let (subject, before, after) = (subject.cloned(), before.to_owned(), after.to_owned());
-        Self {
-            kind,
-            subject,
-            check: None,
-            text: String::new(),
-            implementation: None,
-            scenario: None,
-            before,
-            after,
-            doubt: None,
-        }
-    }
-}
-
-fn change(kind: Kind, subject: &Subject, row: AnyRow, before: &str, after: &str) -> Change {
-    let check = row.check.map(|row| row.check.clone());
-    Change { check, text: row.text.trim().to_owned(), ..Change::of(kind, Some(subject), before, after) }
 }
 
 /// Upstream joins neither ids without the prefix nor unit tests, so there such a row is always untested.

@@ -1,26 +1,24 @@
-//! A diff as a release note: regressions, then fixes, then the rest, then the figures of each SEP.
+//! A diff as a release note: regressions, then fixes, then the rest, then what to do, then the figures of each SEP.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use super::{Change, Diff, Kind};
+use super::{Change, Context, Diff, Kind, tables};
 use crate::{
     conventions::PROPOSAL,
     report::{
         document::{Bullet, Document, Line, Tone},
-        figures::Share,
-        manifest::{self, Manifest, Status},
-        score::ScoreRecord,
+        manifest::Manifest,
+        score,
     },
-    results::Leg,
+    results::Verdict,
     rows::Subject,
-    text::{self, count},
-    trace::Standing,
+    text::{self, count, diff},
 };
 
-const MOST_COLUMNS: usize = 6;
 const QUOTED_CHARS: usize = 160;
-
-type Entries<'a> = BTreeMap<Subject, &'a manifest::Entry>;
+/// A reviewer must decide on the spec's new words, so more of those is shown.
+const SPEC_CHARS: usize = 400;
+const MOST_SCENARIOS: usize = 3;
 
 pub(crate) fn document(diff: &Diff, old: &Manifest, new: &Manifest) -> Document {
     let mut document = Document::default();
@@ -34,11 +32,12 @@ pub(crate) fn document(diff: &Diff, old: &Manifest, new: &Manifest) -> Document 
         count(diff.regressions.len(), "regression"),
         count(diff.other.len(), "other change")
     ));
-    if !new.scores.is_empty() {
-        document.table(scores(old, new));
+    for table in [tables::scores(old, new), tables::implementations(old, new)] {
+        if table.len() > 1 {
+            document.table(table);
+        }
     }
-    let notes = diff.notes.iter().map(Line::from);
-    document.list(totals(old, new).chain(notes));
+    document.list(diff.notes.iter().map(Line::from));
     if diff.regressions.is_empty()
         && diff.fixes.is_empty()
         && diff.other.is_empty()
@@ -50,72 +49,46 @@ pub(crate) fn document(diff: &Diff, old: &Manifest, new: &Manifest) -> Document 
 
     let (before, after) = (old.entries(), new.entries());
     let title = |subject: &Subject| after.get(subject).or(before.get(subject)).and_then(|entry| entry.title.as_deref());
-    document.section("Regressions", grouped(&diff.regressions, &title, true));
-    document.section("Fixed", grouped(&diff.fixes, &title, false));
-    document.section("Other changes", grouped(&diff.other, &title, false));
+    let reference = new.implementations().first().map_or("the reference", |first| &first.name);
+    document.section("Regressions", grouped(&diff.regressions, &title, reference, true));
+    document.section("Fixed", grouped(&diff.fixes, &title, reference, false));
+    document.section("Other changes", grouped(&diff.other, &title, reference, false));
     diff.lock.add_to(&mut document);
-    document.heading("Before and after");
-    document.table(table(&before, &after, new));
+    document.section("What to do", advice(diff, new).map(|text| Line::default().advice(&text)));
+    let table = tables::subjects(&before, &after, new);
+    if table.len() > 1 {
+        document.heading(format!("Before and after, for each {PROPOSAL} whose figures changed"));
+        document.table(table);
+    }
     document
 }
 
-/// "3 of 5", or "3 of 5 → 4 of 5".
-fn transition(before: Option<String>, after: Option<String>) -> Line {
-    match (before, after) {
-        (Some(before), Some(after)) if before != after => Line::from(format!("{before} → ")).toned(Tone::Strong, after),
-        (Some(before), None) => format!("{before} → –").into(),
-        (_, after) => after.unwrap_or_else(|| "–".to_owned()).into(),
-    }
-}
-
-fn passing<'a>(rows: impl Iterator<Item = &'a manifest::Row> + Clone, name: &str) -> Option<String> {
-    let share = manifest::passing(rows.clone(), name);
-    let in_doubt = manifest::passing(rows.filter(|row| row.doubt().is_some()), name).part;
-    (share.whole > 0).then(|| if in_doubt > 0 { format!("{share} ({in_doubt} in doubt)") } else { share.to_string() })
-}
-
-/// A line for each implementation and revision that has a score now.
-fn scores(old: &Manifest, new: &Manifest) -> Vec<Vec<Line>> {
-    let line = |same: &[ScoreRecord]| {
-        let ScoreRecord { implementation, revision, .. } = &same[0];
-        let share = |all: &[ScoreRecord], leg| {
-            let score = all
-                .iter()
-                .find(|each| (&each.implementation, &each.revision, each.leg) == (implementation, revision, leg))?;
-            Some(format!("{} of {}{}", score.passed, score.total, if score.assumed { " (assumed)" } else { "" }))
-        };
-        let legs = Leg::SCORED.map(|leg| transition(share(&old.scores, leg), share(same, leg)));
-        [implementation.as_str(), revision].map(Line::from).into_iter().chain(legs).collect()
-    };
-    let same = new.scores.chunk_by(|a, b| (&a.implementation, &a.revision) == (&b.implementation, &b.revision));
-    std::iter::once(["Implementation", "Revision", "Server", "Client"].map(Line::from).into())
-        .chain(same.map(line))
-        .collect()
-}
-
-/// A line for each implementation: what it passes, and what was run.
-fn totals<'a>(old: &'a Manifest, new: &'a Manifest) -> impl Iterator<Item = Line> {
-    let sides = [old, new].map(|side| (side.implementations(), side.rows()));
-    new.implementations().iter().filter(|each| !each.no_results).map(move |each| {
-        let find =
-            |all: &'a [manifest::Implementation]| all.iter().find(|other| other.name == each.name && !other.no_results);
-        let [before, after] =
-            [0, 1].map(|at| find(sides[at].0).and(passing(sides[at].1.iter().filter_map(|row| row.check), &each.name)));
-        let was = before
-            .filter(|before| Some(before) != after.as_ref())
-            .map_or(String::new(), |before| format!(", before {before}"));
-        let line = Line::new(Tone::Strong, &each.name)
-            .text(format!(" passes {} checks with a row{was}", after.unwrap_or_else(|| "no".to_owned())));
-        match (find(sides[0].0).and_then(|old| old.source.as_ref()), &each.source) {
-            (Some(old), Some(new)) if old != new => line.text(" · ").code(old).text(" → ").code(new),
-            (_, Some(new)) => line.text(" · ").code(new),
-            _ => line,
-        }
-    })
+fn advice(diff: &Diff, new: &Manifest) -> impl Iterator<Item = String> {
+    let is_failure = |after: &str| [Verdict::Fail, Verdict::Warn].iter().any(|verdict| verdict.name() == after);
+    let has_failure = diff.regressions.iter().any(|each| each.kind == Kind::Verdict && is_failure(&each.after));
+    let failures = "Read each failure's message on the implementation's page of the site, or with `sep-trace show ID`.";
+    let undecided =
+        new.rows().iter().filter_map(|row| row.spec).filter(|spec| spec.standing().needs_decision()).count();
+    let review = format!(
+        "Run `sep-trace review` to decide on {} that the spec does not confirm. Until then a pass of such a row is in doubt, and committing this manifest confirms none.",
+        count(undecided, "row")
+    );
+    [
+        has_failure.then(|| failures.to_owned()),
+        (undecided > 0).then_some(review),
+        new.scores.iter().any(|score| score.assumed).then(|| score::WHY_ASSUMED.to_owned()),
+    ]
+    .into_iter()
+    .flatten()
 }
 
 /// One entry for the rows of a SEP that changed in the same way. `with_text` quotes each row's sentence.
-fn grouped<'a>(changes: &[Change], title: &dyn Fn(&Subject) -> Option<&'a str>, with_text: bool) -> Vec<Bullet> {
+fn grouped<'a>(
+    changes: &[Change],
+    title: &dyn Fn(&Subject) -> Option<&'a str>,
+    reference: &str,
+    with_text: bool,
+) -> Vec<Bullet> {
     let mut groups: BTreeMap<_, Vec<&Change>> = BTreeMap::new();
     for change in changes {
         groups
@@ -139,48 +112,54 @@ fn grouped<'a>(changes: &[Change], title: &dyn Fn(&Subject) -> Option<&'a str>, 
             (_, Some(name)) => format!("{name} "),
             (Kind::Quote, _) => "quote ".to_owned(),
             (Kind::Link, _) => "link ".to_owned(),
+            (Kind::Status, _) => format!("on {reference}, "),
             _ => String::new(),
         };
         let is_uniform = same.iter().all(|change| change.before == *before);
         let before = if is_uniform { format!("{before} →") } else { "→".to_owned() };
         let number = if same.len() > 1 { format!(" ({})", same.len()) } else { String::new() };
         let line = Line::new(Tone::Strong, name).text(format!("{title}: {what}{before} {after}{number}"));
-        let detail = |change: &&Change| {
-            let quoted = format!("“{}”", text::shorten(&change.text, QUOTED_CHARS));
-            let mut was = if is_uniform { String::new() } else { format!(" (was {})", change.before) };
-            was.extend(change.scenario.as_ref().map(|scenario| format!(" in {scenario}")));
-            was.extend(change.doubt.map(|doubt| format!(", {doubt}")));
-            match &change.check {
-                Some(check) if with_text && !change.text.is_empty() => {
-                    Line::new(Tone::Code, check).text(format!("{was} {quoted}"))
-                }
-                Some(check) => Line::new(Tone::Code, check).text(was),
-                None => quoted.into(),
-            }
-        };
-        Bullet { line, details: same.iter().filter(|change| change.kind != Kind::File).map(detail).collect() }
+        let rows = same.iter().filter(|change| change.kind != Kind::File);
+        let lines = |change: &&Change| [detail(change, is_uniform, with_text)].into_iter().chain(words(change));
+        Bullet { line, details: rows.flat_map(lines).collect() }
     };
     groups.into_values().map(entry).collect()
 }
 
-fn table(before: &Entries, after: &Entries, new: &Manifest) -> Vec<Vec<Line>> {
-    let names: Vec<&str> = super::present(new).into_iter().take(MOST_COLUMNS).collect();
-    let header = [PROPOSAL, "Tested", "Excluded", "Quotes confirmed"].map(Line::from).into_iter();
-    let header = header.chain(names.iter().map(|name| format!("{name} passes").into()));
-    let cells = |entry: &manifest::Entry| -> Vec<Option<String>> {
-        let tested = Share::of(&entry.requirements, |row| row.status == Status::Tested);
-        let quotes: Vec<Standing> = entry.rows().iter().filter_map(|row| Some(row.spec?.standing())).collect();
-        let confirmed =
-            (!quotes.is_empty()).then(|| Share::of(quotes, |standing| standing == Standing::Confirmed).to_string());
-        let own = [Some(tested.to_string()), Some(entry.excluded.len().to_string()), confirmed];
-        own.into_iter().chain(names.iter().map(|name| passing(entry.requirements.iter(), name))).collect()
-    };
-    let row = |subject: &Subject| {
-        let [old, new] = [before, after]
-            .map(|side| side.get(subject).map_or_else(|| vec![None; 3 + names.len()], |entry| cells(entry)));
-        let changes = old.into_iter().zip(new).map(|(old, new)| transition(old, new));
-        std::iter::once(subject.to_string().into()).chain(changes).collect()
-    };
-    let subjects: BTreeSet<&Subject> = before.keys().chain(after.keys()).collect();
-    std::iter::once(header.collect()).chain(subjects.into_iter().map(row)).collect()
+fn quoted(text: &str, chars: usize) -> String {
+    format!("“{}”", text::shorten(&text.replace('`', ""), chars))
+}
+
+/// Which row it is, and what sets it apart from the others of its entry.
+fn detail(change: &Change, is_uniform: bool, with_text: bool) -> Line {
+    let Some(check) = &change.check else { return quoted(&change.text, QUOTED_CHARS).into() };
+    let mut rest = if is_uniform { String::new() } else { format!(" (was {})", change.before) };
+    rest.extend(change.scenario.as_ref().map(|scenario| format!(" in {scenario}")));
+    if let Context::Runs { scenarios, is_violation } = &change.context {
+        rest.extend((!scenarios.is_empty()).then(|| format!(" in {}", text::list(scenarios, MOST_SCENARIOS))));
+        rest.extend(is_violation.map(|is| if is { ", a violation" } else { ", no violation" }));
+    }
+    rest.extend(change.doubt.map(|doubt| format!(", {doubt}")));
+    rest.extend((with_text && !change.text.is_empty()).then(|| format!(": {}", quoted(&change.text, QUOTED_CHARS))));
+    Line::new(Tone::Code, check).text(rest)
+}
+
+/// How the spec's words changed, or the row's.
+fn words(change: &Change) -> Option<Line> {
+    match &change.context {
+        Context::OldText(was) => {
+            let in_full = || format!("the row now: {}", quoted(&change.text, QUOTED_CHARS));
+            let brief = diff::in_brief(was, &change.text).map(|brief| text::shorten(&brief, SPEC_CHARS));
+            Some(Line::new(Tone::Faint, "↳ ").text(brief.unwrap_or_else(in_full)))
+        }
+        Context::Spec { was, now, url } => {
+            let line = if diff::hunks(was, now).iter().all(|hunk| hunk.same) {
+                Line::new(Tone::Faint, "↳ the spec has the same sentence; read what stands around it")
+            } else {
+                Line::new(Tone::Faint, "↳ the spec now: ").text(quoted(now, SPEC_CHARS))
+            };
+            Some(url.iter().fold(line, |line, url| line.text(" ").link(url)))
+        }
+        Context::None | Context::Runs { .. } => None,
+    }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::Direction;
+use super::{Context, Direction};
 use crate::{
     report::manifest::{Manifest, Outcomes},
     results::{Leg, Verdict},
@@ -71,6 +71,17 @@ pub(super) fn shifts(old: Option<&Outcomes>, new: Option<&Outcomes>, (was, is): 
     shifts.retain(|each| each.direction != whole.direction && each.direction != Direction::Neither);
     shifts.splice(..0, (before != after).then_some(whole));
     shifts
+}
+
+/// Where an id got its worse verdict: in the runs that have it now, or else in those that it had.
+pub(super) fn context(old: Option<&Outcomes>, new: Option<&Outcomes>, (was, is): Pair, after: Verdict) -> Context {
+    let runs = new.and_then(|new| new.runs.get(is)).into_iter().flatten().filter(|(_, verdict)| **verdict == after);
+    let mut scenarios: Vec<String> = runs.map(|(name, _)| name.clone()).collect();
+    if scenarios.is_empty() {
+        scenarios.extend(old.and_then(|old| old.runs.get(was)).into_iter().flat_map(BTreeMap::keys).cloned());
+    }
+    let recorded = new.filter(|new| after == Verdict::Fail && !new.runs.is_empty());
+    Context::Runs { scenarios, is_violation: recorded.map(|new| new.violations.get(is) == Some(&Verdict::Fail)) }
 }
 
 fn of_runs(old: &BTreeMap<String, Verdict>, new: &BTreeMap<String, Verdict>) -> Vec<Shift> {
