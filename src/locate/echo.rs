@@ -7,8 +7,6 @@ use super::{
     Locator,
     location::{Location, Memory},
     quote::Quote,
-    recall::words_of,
-    thresholds::MOST_TWINS,
 };
 use crate::spec::{AreaId, Reading, Seen, SentenceId, Target};
 
@@ -57,15 +55,14 @@ impl Locator<'_> {
     }
 
     fn in_revision(&self, seen: &Seen, area: AreaId, fits: impl Fn(&[SentenceId]) -> bool) -> Option<Vec<SentenceId>> {
-        let (spec, words) = (self.spec, words_of(seen));
-        let words: Vec<&str> = words.iter().map(String::as_str).collect();
+        let spec = self.spec;
         let spelled = Reading::from(seen.sentences.clone());
         let is_same = |each: &Vec<SentenceId>| {
             Reading::from(each.iter().map(|&id| spec.page(id.page).marked(spec[id].text_span())).collect::<Vec<_>>())
                 == spelled
         };
         let recall = self.recall();
-        let places = recall.places(area, &words).take(4 * MOST_TWINS).filter(|each| is_same(each) && fits(each));
+        let places = recall.places_in(seen, area).into_iter().filter(|each| is_same(each) && fits(each));
         let home = spec.place_in_area(&seen.url);
         let rank = |each: &Vec<SentenceId>| {
             let key = each[each.len() - 1];

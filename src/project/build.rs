@@ -1,13 +1,12 @@
 //! The manifest and the site: made in memory, then written without losing anything.
 
-use std::{path::Path, sync::Arc};
+use std::path::Path;
 
-use super::{Loaded, Project, config::Theme, history, progress::Stage, trend::History};
+use super::{Loaded, Project, history, look, progress::Stage, trend::History};
 use crate::{
-    conventions::{self, PREFIX},
     edit::plan::Plan,
     error::{Error, Result},
-    io::{self, Disk, FileKind, Files, Search, paths, staging::Staging, write},
+    io::{self, Disk, Files, paths, staging::Staging, write},
     limits,
     locate::QuoteState,
     report::{
@@ -15,9 +14,9 @@ use crate::{
         cause::Causes,
         figures::Figures,
         manifest::{self, Manifest},
-        trend::Point,
+        trend::Trend,
     },
-    site::{self, Content, Look, Sink},
+    site::{self, Content, Sink},
     text,
 };
 
@@ -29,7 +28,7 @@ pub(crate) struct Built {
     /// The entries that the lock lacks.
     pub(crate) locking: Plan,
     json: String,
-    trend: Vec<Point>,
+    trend: Option<Trend>,
     causes: Causes,
 }
 
@@ -38,7 +37,8 @@ impl Project {
     pub(crate) fn build(&self, files: &dyn Files, locks: bool) -> Result<Built> {
         let config = &self.config;
         let history = History::start(config.switches.history.then(|| config.manifest_path()));
-        let loaded = self.load(files)?.whole()?;
+        let mut loaded = self.load(files)?.whole()?;
+        loaded.trace.take_in_whole_spec()?;
         let trace = &loaded.trace;
         let compose = || {
             let source = config.source.as_deref().or_else(|| trace.implementations.first()?.source.as_deref());
@@ -61,7 +61,7 @@ impl Project {
             let pending = write::Pending::new(&path, built.json.as_bytes())?;
             return write::apply(&built.locking.edits).and_then(|()| pending.commit());
         }
-        let staging = Staging::new(&self.config.out, &site::FOLDERS, &path)?;
+        let staging = Staging::new(&self.config.out, &path)?;
         built.render_site(&Disk, &|name, bytes| {
             self.progress.count_file();
             staging.write(name, bytes)
@@ -75,13 +75,15 @@ impl Project {
 
 impl Built {
     pub(crate) fn render_site(&self, files: &dyn Files, sink: &Sink) -> Result<()> {
-        let (trace, look) = (&self.loaded.trace, &read_look(files, &self.loaded.config.theme)?);
+        let (trace, look) = (&self.loaded.trace, &look::read(files, &self.loaded.config)?);
         site::render(
             &Content {
                 trace,
                 figures: &self.figures,
                 manifest: &self.json,
-                trend: &self.trend,
+                trend: self.trend.as_ref(),
+                findings: &self.loaded.input_findings,
+                flags: &self.loaded.config.flags,
                 causes: &self.causes,
                 look,
             },
@@ -101,7 +103,7 @@ impl Built {
         let without: Vec<&str> =
             trace.implementations.iter().filter(|each| !each.has_results).map(|each| each.name.as_str()).collect();
         let has_prefixed_ids =
-            || trace.implementations[0].evidence.keys().any(|id| conventions::proposal_of_check(id).is_some());
+            || trace.implementations[0].evidence.keys().any(|id| trace.conventions().proposal_of_check(id).is_some());
         let problem = if switches.allow_empty {
             return Ok(());
         } else if trace.implementations.is_empty() {
@@ -109,7 +111,7 @@ impl Built {
         } else if !without.is_empty() {
             format!("there are no results for {}", text::list(&without, 10))
         } else if switches.compat && !has_prefixed_ids() {
-            format!("no result has an id that begins `{PREFIX}N-`")
+            format!("no result has an id that begins `{}N-`", trace.conventions().prefix)
         } else {
             return Ok(());
         };
@@ -134,7 +136,7 @@ impl Built {
         }
         let loss = match Manifest::parse("", &bytes) {
             Ok(old) if !has_files && !old.rows().is_empty() && !self.loaded.config.switches.allow_empty => {
-                "has rows, and the seps folder has no requirement file; check `--seps`, or pass `--allow-empty`"
+                "has rows, and the folder has no requirement file; check `--seps`, or pass `--allow-empty`"
             }
             Ok(old) if (trace.spec.is_empty() || has_files) && old.has_verified_quotes() => {
                 "holds verified quotes, and this build checked none; pass the `--spec [URL=]DIR` that the rows cite, or write elsewhere with `--manifest`"
@@ -143,24 +145,4 @@ impl Built {
         };
         Err(Error::Refused(format!("{} {loss}", paths::as_given(path))))
     }
-}
-
-fn read_look(files: &dyn Files, theme: &Theme) -> Result<Look> {
-    if let Some(folder) = theme.templates.as_ref().filter(|folder| !files.is_folder(folder)) {
-        return Err(Error::cannot("read the templates in", folder, "no such folder"));
-    }
-    let is_template = |name: &str, kind| kind == FileKind::File && (name.ends_with(".html") || name.ends_with(".svg"));
-    let found = theme.templates.iter().flat_map(|folder| files.files_under(Search::within(folder, is_template)));
-    let templates = found.map(|path| {
-        let path = path?;
-        Ok((path.file_name().unwrap_or_default().to_string_lossy().into_owned(), files.read_source(&path)?.text))
-    });
-    let stylesheet = theme.stylesheet.as_ref().map(|path| files.read(path, limits::SETTINGS_BYTES)).transpose()?;
-    Ok(Look {
-        title: theme.title.clone(),
-        notice: theme.notice.clone(),
-        stylesheet: stylesheet.map(|bytes| io::decode_lossy(&bytes).into_owned()),
-        templates: Arc::new(templates.collect::<Result<_>>()?),
-        templates_folder: theme.templates.clone().unwrap_or_default(),
-    })
 }

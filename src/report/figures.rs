@@ -1,16 +1,15 @@
 //! The headline figures. The terminal and the site both show these, so they cannot differ.
 
-use std::fmt;
+use std::{collections::BTreeMap, fmt};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::{
-    conventions::PROPOSAL,
     ids::ProposalId,
     results::Verdict,
-    rows::Subject,
+    spec::Proposal,
     trace::{
         Check, FileId, Trace, TracedRow,
         coverage::{Corpus, Tally},
@@ -47,36 +46,46 @@ pub(crate) struct Figures {
     pub(crate) ready: Share,
     /// A topic has none.
     pub(crate) gates: FxHashMap<FileId, Gate>,
-    pub(crate) without_file: Vec<(ProposalId, NoFile)>,
+    /// Every proposal of the spec or of the rows, by number.
+    pub(crate) readiness: BTreeMap<ProposalId, Readiness>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum NoFile {
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Readiness {
+    Ready,
+    NotReady,
+    /// It has no file. This is the last that counts.
     NotStarted,
-    /// The rule does not reach back, so these count neither as ready nor as not ready.
+    /// The same, but the rule does not reach back.
     Final,
     Exempt,
+    Closed,
 }
 
 impl Figures {
     pub(crate) fn new(trace: &Trace, policy: &Policy) -> Self {
         let gate = |file: FileId| {
-            let (sep, reference) = (trace[file].subject.proposal()?, trace.implementations.first());
-            Some((file, gate::evaluate(trace, &gate::Request { sep, policy, reference, gained: None })))
+            let (subject, reference) = (&trace[file].subject, trace.implementations.first());
+            let request = gate::Request { subject, policy, reference, gained: None };
+            subject.proposal().map(|_| (file, gate::evaluate(trace, &request)))
         };
         let gates: FxHashMap<FileId, Gate> = trace.par_files().filter_map(gate).collect();
-        let proposals =
-            trace.spec.proposals.iter().filter(|&(&sep, _)| trace.file_of(&Subject::Proposal(sep)).is_none());
-        let without_file: Vec<_> = proposals
-            .map(|(&sep, proposal)| match gate::exemption(trace, policy, sep) {
-                Some(_) => (sep, NoFile::Exempt),
-                None if proposal.is_final() => (sep, NoFile::Final),
-                None => (sep, NoFile::NotStarted),
-            })
-            .collect();
-
-        let mut ready = Share::of(gates.values().filter(|gate| gate.exemption.is_none()), Gate::is_met);
-        ready.whole += without_file.iter().filter(|(_, why)| *why == NoFile::NotStarted).count();
+        let readiness_of = |sep: ProposalId| {
+            let (proposal, file) = (trace.spec.proposals.get(&sep), trace.file_of(&trace.proposal(sep)));
+            match file.map(|file| gates[&file].is_met()) {
+                _ if proposal.is_some_and(Proposal::is_closed) => Readiness::Closed,
+                _ if gate::exemption(trace, policy, &trace.proposal(sep)).is_some() => Readiness::Exempt,
+                Some(true) => Readiness::Ready,
+                Some(false) => Readiness::NotReady,
+                None if proposal.is_some_and(|proposal| proposal.is_final) => Readiness::Final,
+                None => Readiness::NotStarted,
+            }
+        };
+        let with_file = trace.files().filter_map(|file| trace[file].subject.proposal());
+        let readiness: BTreeMap<_, _> =
+            trace.spec.proposals.keys().copied().chain(with_file).map(|sep| (sep, readiness_of(sep))).collect();
+        let counted = readiness.values().filter(|&&each| each <= Readiness::NotStarted);
+        let ready = Share::of(counted, |&each| each == Readiness::Ready);
         let count = |corpus: Corpus| {
             let tally = trace.tally(trace.statements_on(&corpus.pages));
             (corpus, tally)
@@ -87,16 +96,15 @@ impl Figures {
             coverage: trace.corpora(trace.cited_pages.iter().copied()).into_par_iter().map(count).collect(),
             ready,
             gates,
-            without_file,
+            readiness,
         }
     }
 
-    pub(crate) fn headlines(&self) -> [(String, Share); 3] {
-        [
-            ("Checks exercised".to_owned(), self.exercised),
-            ("Quotes confirmed".to_owned(), self.confirmed),
-            (format!("{PROPOSAL}s ready"), self.ready),
-        ]
+    pub(crate) fn headlines(&self, trace: &Trace) -> Vec<(String, Share)> {
+        let of_rows =
+            [("Checks exercised".to_owned(), self.exercised), ("Quotes confirmed".to_owned(), self.confirmed)];
+        let ready = trace.has_proposals().then(|| (format!("{}s ready", trace.conventions().proposal), self.ready));
+        of_rows.into_iter().chain(ready).collect()
     }
 }
 

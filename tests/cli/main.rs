@@ -5,6 +5,7 @@
 mod action;
 mod addresses;
 mod build;
+mod conventions;
 mod coverage;
 mod diff;
 mod docs;
@@ -21,6 +22,7 @@ mod limits;
 mod lock;
 mod mkdocs;
 mod new_and_impact;
+mod overview;
 mod pages;
 mod properties;
 mod quotes;

@@ -1,10 +1,10 @@
 //! A diff as a release note: regressions, then fixes, then the rest, then what to do, then the figures of each SEP.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use super::{Change, Context, Diff, Kind, tables};
 use crate::{
-    conventions::PROPOSAL,
+    conventions::Conventions,
     report::{
         document::{Bullet, Document, Line, Tone},
         manifest::Manifest,
@@ -20,7 +20,7 @@ const QUOTED_CHARS: usize = 160;
 const SPEC_CHARS: usize = 400;
 const MOST_SCENARIOS: usize = 3;
 
-pub(crate) fn document(diff: &Diff, old: &Manifest, new: &Manifest) -> Document {
+pub(crate) fn document(diff: &Diff, old: &Manifest, new: &Manifest, conventions: &Arc<Conventions>) -> Document {
     let mut document = Document::default();
     if !diff.changed {
         document.paragraph("No change.");
@@ -47,7 +47,7 @@ pub(crate) fn document(diff: &Diff, old: &Manifest, new: &Manifest) -> Document 
         document.paragraph("Only details changed, such as links, scenarios or expected failures.");
     }
 
-    let (before, after) = (old.entries(), new.entries());
+    let (before, after) = (old.by_subject(conventions), new.by_subject(conventions));
     let title = |subject: &Subject| after.get(subject).or(before.get(subject)).and_then(|entry| entry.title.as_deref());
     let reference = new.implementations().first().map_or("the reference", |first| &first.name);
     document.section("Regressions", grouped(&diff.regressions, &title, reference, true));
@@ -57,7 +57,7 @@ pub(crate) fn document(diff: &Diff, old: &Manifest, new: &Manifest) -> Document 
     document.section("What to do", advice(diff, new).map(|text| Line::default().advice(&text)));
     let table = tables::subjects(&before, &after, new);
     if table.len() > 1 {
-        document.heading(format!("Before and after, for each {PROPOSAL} whose figures changed"));
+        document.heading("Before and after, where the figures changed");
         document.table(table);
     }
     document

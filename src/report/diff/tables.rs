@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::verdicts;
 use crate::{
-    conventions::PROPOSAL,
     report::{
         document::{Line, Tone},
         figures::Share,
@@ -79,7 +78,9 @@ pub(super) fn implementations(old: &Manifest, new: &Manifest) -> Vec<Vec<Line>> 
 /// A line for each SEP whose figures differ.
 pub(super) fn subjects(before: &Entries, after: &Entries, new: &Manifest) -> Vec<Vec<Line>> {
     let names: Vec<&str> = verdicts::present(new).into_iter().take(MOST_COLUMNS).collect();
-    let header = [PROPOSAL, "Tested", "Excluded", "Quotes confirmed"].map(Line::from).into_iter();
+    let subjects: BTreeSet<&Subject> = before.keys().chain(after.keys()).collect();
+    let kind = subjects.first().filter(|first| first.proposal().is_some()).map_or("Topic", |first| first.kind());
+    let header = [kind, "Tested", "Excluded", "Quotes confirmed"].map(Line::from).into_iter();
     let header = header.chain(names.iter().map(|name| format!("{name} passes").into()));
     let cells = |entry: &manifest::Entry| -> Vec<Option<String>> {
         let tested = Share::of(&entry.requirements, |row| row.status == Status::Tested);
@@ -96,6 +97,5 @@ pub(super) fn subjects(before: &Entries, after: &Entries, new: &Manifest) -> Vec
         let changes = old.into_iter().zip(new).map(|(old, new)| transition(old, new));
         differs.then(|| std::iter::once(subject.to_string().into()).chain(changes).collect())
     };
-    let subjects: BTreeSet<&Subject> = before.keys().chain(after.keys()).collect();
     std::iter::once(header.collect()).chain(subjects.into_iter().filter_map(row)).collect()
 }
