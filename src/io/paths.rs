@@ -9,11 +9,21 @@ use std::{
 /// A path as the working directory reaches it, with `/`, so that outputs hold nothing of the machine.
 pub(crate) fn display(path: &Path) -> String {
     let here = if path.is_absolute() { std::env::current_dir().unwrap_or_default() } else { PathBuf::new() };
+    display_from(&here, path)
+}
+
+/// The same, from another folder.
+pub(super) fn display_from(here: &Path, path: &Path) -> String {
     let shared = here.components().zip(path.components()).take_while(|(a, b)| a == b).count();
     let up = here.components().skip(shared).map(|_| Cow::from(".."));
     let down = path.components().skip(shared).filter(|part| *part != Component::CurDir);
     let parts: Vec<_> = up.chain(down.map(|part| part.as_os_str().to_string_lossy())).collect();
     if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
+}
+
+/// A path as it was given, for a message. Parts that were joined on Windows have `/` too.
+pub(crate) fn as_given(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 pub(crate) fn parent(path: &Path) -> &Path {

@@ -6,7 +6,7 @@ use super::{Loaded, Project, history, look, progress::Stage, trend::History};
 use crate::{
     edit::plan::Plan,
     error::{Error, Result},
-    io::{self, Disk, Files, staging::Staging, write},
+    io::{self, Disk, Files, paths, staging::Staging, write},
     limits,
     locate::QuoteState,
     report::{
@@ -131,7 +131,7 @@ impl Built {
         if !Manifest::may_replace(&bytes) {
             return Err(Error::Refused(format!(
                 "{} is no manifest; name another file with `--manifest`",
-                path.display()
+                paths::as_given(path)
             )));
         } else if !checks_no_quote {
             return Ok(());
@@ -148,6 +148,6 @@ impl Built {
             }
             _ => return Ok(()),
         };
-        Err(Error::Refused(format!("{} {loss}", path.display())))
+        Err(Error::Refused(format!("{} {loss}", paths::as_given(path))))
     }
 }

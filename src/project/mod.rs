@@ -11,6 +11,7 @@ mod look;
 pub(crate) mod manifests;
 pub(crate) mod progress;
 pub(crate) mod since;
+mod spec_origin;
 mod suite;
 mod trend;
 

@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeMap,
     fs,
-    path::{Path, PathBuf},
+    path::{MAIN_SEPARATOR, Path, PathBuf},
     process::Command,
 };
 
@@ -137,7 +137,8 @@ impl Project {
 
     pub(crate) fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.0.path());
+        // With a PATH of its own, Windows takes `bash` from there, and not from its system folder.
+        command.current_dir(self.0.path()).env("PATH", std::env::var_os("PATH").unwrap());
         command
     }
 
@@ -191,7 +192,10 @@ pub(crate) fn tree(root: &Path) -> BTreeMap<String, Vec<u8>> {
     let files = walkdir::WalkDir::new(root).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file());
     files
         .map(|file| {
-            (file.path().strip_prefix(root).unwrap().to_str().unwrap().to_owned(), fs::read(file.path()).unwrap())
+            (
+                file.path().strip_prefix(root).unwrap().to_str().unwrap().replace(MAIN_SEPARATOR, "/"),
+                fs::read(file.path()).unwrap(),
+            )
         })
         .collect()
 }
