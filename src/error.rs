@@ -26,6 +26,11 @@ impl Error {
         Self::CannotRun(format!("cannot {action} {}: {cause}", paths::as_given(path)))
     }
 
+    /// For a job to which errors in the input are findings like any other.
+    pub(crate) fn into_findings(self) -> Result<Vec<Finding>> {
+        if let Self::Input(findings) = self { Ok(findings) } else { Err(self) }
+    }
+
     /// For `map_err` on a write.
     pub(crate) fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
         move |cause| Self::cannot("write", path, cause)

@@ -45,6 +45,8 @@ mod ids;
 mod io;
 mod limits;
 mod locate;
+mod lsp;
+mod mcp;
 mod memo;
 mod project;
 mod report;

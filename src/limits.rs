@@ -7,6 +7,8 @@ pub(crate) const SETTINGS_BYTES: u64 = 8 * MIB;
 pub(crate) const PAGE_BYTES: u64 = 16 * MIB;
 /// A `checks.json`, a JUnit report or a manifest.
 pub(crate) const REPORT_BYTES: u64 = 256 * MIB;
+/// One message of an editor. It may hold a whole page, with each character escaped.
+pub(crate) const RPC_BYTES: u64 = 64 * MIB;
 
 /// Levels of JSON or XML.
 pub(crate) const REPORT_DEPTH: usize = 1000;

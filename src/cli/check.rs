@@ -11,7 +11,7 @@ use crate::{
     error::{Error, Result},
     finding::{Code, Finding, Severity},
     io::{Checkout, Disk},
-    project::manifests,
+    project::jobs::Job,
     report::findings::{self, Format},
 };
 
@@ -39,10 +39,7 @@ fn code(name: &str) -> Result<Code, &'static str> {
 
 pub(super) fn run(args: Args) -> Result<Holds> {
     // Errors in the input are findings like any other here, and are printed in the format that was asked for.
-    let found = match gather(&args) {
-        Ok(found) | Err(Error::Input(found)) => found,
-        Err(other) => return Err(other),
-    };
+    let found = gather(&args).or_else(Error::into_findings)?;
     let shown = if args.only.is_empty() && !args.all && args.format == Format::Human {
         findings::first_of_each(&found)
     } else {
@@ -54,11 +51,7 @@ pub(super) fn run(args: Args) -> Result<Holds> {
 }
 
 fn gather(args: &Args) -> Result<Vec<Finding>> {
-    let project = inputs::project(args.inputs.config()?);
+    let project = inputs::project(args.inputs.config_for(Job::Check)?);
     let loaded = ManuallyDrop::new(progress::showing(project, || project.load(&Disk))?);
-    if project.config.spec.is_empty() {
-        output::say_line("No quote was checked: there is no --spec.");
-    }
-    let read = |name: &String| manifests::read(&Disk, name, &project.config.manifest_path(), &output::say_line);
-    Ok(loaded.findings_beyond(args.baseline.as_ref().map(read).transpose()?.as_ref()))
+    loaded.check(&Disk, args.baseline.as_deref(), &output::say_line)
 }

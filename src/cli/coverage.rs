@@ -7,8 +7,8 @@ use super::{
 };
 use crate::{
     error::Result,
+    project::jobs::Job,
     report::{coverage, escape},
-    spec::Statement,
 };
 
 #[derive(clap::Args)]
@@ -31,15 +31,8 @@ enum Format {
 }
 
 pub(super) fn run(args: Args) -> Result<Holds> {
-    let mut config = args.inputs.config()?;
-    config.require_spec()?;
-    config.needs_no_rows = true;
-    let trace = &inputs::load(inputs::project(config))?.trace;
-    let statements = match &args.prefix {
-        Some(prefix) => Statement::all_under(&trace.spec, prefix)?,
-        None if trace.cited_pages.is_empty() => Statement::all_under(&trace.spec, "/")?,
-        None => trace.statements_on(&trace.cited_pages).collect(),
-    };
+    let trace = &inputs::load(inputs::project(args.inputs.config_for(Job::Coverage)?))?.trace;
+    let statements = trace.statements_under(args.prefix.as_deref())?;
     match args.format {
         Format::Human => output::print(&coverage::document(trace, &statements).terminal())?,
         Format::Json => output::print_json(&coverage::records(trace, &statements))?,

@@ -5,7 +5,7 @@ use super::{
     inputs::{self, Inputs},
     output,
 };
-use crate::{edit::find::Finder, error::Result, io::Disk, report::find};
+use crate::{edit::find::Finder, error::Result, project::jobs::Job, report::find};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -26,18 +26,9 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Holds> {
-    let mut config = args.inputs.config()?;
-    config.require_spec()?;
-    config.needs_no_rows = true;
-    if args.undeclared {
-        config.require_some_results(&Disk)?;
-    }
+    let config = args.inputs.config_for(Job::Find { undeclared: args.undeclared })?;
     let trace = &inputs::load(inputs::project(config))?.trace;
     let finder = Finder::new(trace, args.within.as_deref())?;
-    let found = if args.undeclared {
-        find::Found::for_undeclared(trace, &finder)
-    } else {
-        find::Found::for_words(&finder, &args.words.join(" "))
-    };
+    let found = find::Found::new(trace, &finder, (!args.undeclared).then_some(&args.words.join(" ")));
     output::print_as(args.format.into(), || found.document(trace), || found.json(trace)).map(|()| true)
 }

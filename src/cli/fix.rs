@@ -9,8 +9,8 @@ use crate::{
     edit::{plan::Action, repair::Request},
     error::Result,
     io::write,
+    project::jobs::Job,
     report,
-    rows::Subject,
 };
 
 #[derive(clap::Args)]
@@ -60,11 +60,7 @@ struct Decisions {
 }
 
 pub(super) fn run(args: Args) -> Result<Holds> {
-    let mut config = args.inputs.config()?;
-    if args.decisions.adopt.is_none() {
-        config.implementations.clear();
-    }
-    config.require_spec()?;
+    let config = args.inputs.config_for(Job::Fix { adopts: args.decisions.adopt.is_some() })?;
     let loaded = inputs::load(inputs::project(config))?;
 
     let Decisions { confirm, accept, retire, adopt, into, at } = args.decisions;
@@ -77,14 +73,8 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     let decisions =
         named.into_iter().flat_map(|(action, names)| names.into_iter().map(move |name| (action, name))).collect();
     let pin = args.pin.as_deref().map(Into::into);
-    let plan = loaded.plan(&Request {
-        decisions,
-        at,
-        into: into.map(|name| Subject::named(&name, loaded.trace.conventions())),
-        reworded: args.reworded,
-        pin,
-        prune: args.prune,
-    })?;
+    let (reworded, prune) = (args.reworded, args.prune);
+    let plan = loaded.plan(&Request { decisions, at, into, only: None, reworded, pin, prune })?;
     if !args.dry_run {
         write::apply(&plan.edits)?;
     }

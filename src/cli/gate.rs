@@ -7,14 +7,7 @@ use super::{
     inputs::{self, Inputs},
     output, progress,
 };
-use crate::{
-    error::Result,
-    io::Disk,
-    project::since::Side,
-    report,
-    rows::Subject,
-    trace::gate::{self, Request},
-};
+use crate::{error::Result, io::Disk, project::jobs::Job, report, rows::Subject};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -38,22 +31,15 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Holds> {
-    let mut config = args.inputs.config()?;
+    let mut config = args.inputs.config_for(Job::Gate { reference: args.reference.as_deref() })?;
     let subject = &Subject::named(&args.name, &config.conventions);
     config.policy.complete.extend(args.complete.then(|| subject.clone()));
-    config.keep_only(args.reference.as_deref())?;
-    config.require_results(&Disk)?;
     let project = inputs::project(config);
-    let sides = args.since.map(|since| project.sides(&Disk, &since, &output::say_line)).transpose()?;
-    let new = sides.as_ref().map_or(&Side::Today, |sides| &sides.new);
-    let loaded = ManuallyDrop::new(progress::showing(project, || project.load_at(&Disk, new))?.whole()?);
+    let judge = || project.gate(&Disk, subject, args.since.as_deref(), &output::say_line);
+    let (loaded, gate) = progress::showing(project, judge)?;
+    let loaded = ManuallyDrop::new(loaded);
     output::say_warnings(&loaded.input_findings);
     let trace = &loaded.trace;
-    let gained = sides.map(|sides| trace.gained_since(&project.spec_at(&Disk, &sides.old)?)).transpose()?;
-    let gate = gate::evaluate(
-        trace,
-        &Request { subject, policy: &project.config.policy, reference: trace.implementations.first(), gained },
-    );
     output::print_as(
         args.format,
         || report::gate::document(trace, subject, &gate),

@@ -8,7 +8,7 @@ use super::{
     inputs::{self, Inputs},
     output, progress,
 };
-use crate::{error::Result, io::Disk, report, trace::impact};
+use crate::{error::Result, io::Disk, project::jobs::Job, report, trace::impact};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -26,14 +26,10 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Holds> {
-    let mut config = args.inputs.config()?;
-    // Which statements have a row does not depend on any result.
-    config.implementations.clear();
-    let project = inputs::project(config);
-    let sides = project.sides(&Disk, &args.since, &output::say_line)?;
-    let loaded = ManuallyDrop::new(progress::showing(project, || project.load_at(&Disk, &sides.new))?.whole()?);
-    let (old, new) = (ManuallyDrop::new(project.trace_at(&Disk, &sides.old)?), &loaded.trace);
-    let (news, without_row) = (impact::affected_rows(&old, new), new.gained_without_row(&old.spec)?);
+    let project = inputs::project(args.inputs.config_for(Job::Impact)?);
+    let sides = progress::showing(project, || project.before_and_after(&Disk, &args.since, &output::say_line))?;
+    let [old, new] = &*ManuallyDrop::new(sides);
+    let (news, without_row) = (impact::affected_rows(old, new), new.gained_without_row(&old.spec)?);
     let document = || report::impact::document(new, &news, &without_row);
     output::print_as(args.format, document, || report::impact::json(new, &news, &without_row))?;
     Ok(match args.fail_on {

@@ -1,12 +1,12 @@
 //! The input flags that commands share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::progress;
 use crate::{
     error::Result,
     io::Disk,
-    project::{self, Config, Loaded, Project},
+    project::{self, Config, Loaded, Project, jobs::Job},
 };
 
 #[derive(clap::Args, Clone)]
@@ -38,14 +38,19 @@ pub(super) struct Inputs {
     code: Vec<String>,
 }
 
+impl From<Inputs> for project::Inputs {
+    fn from(Inputs { config, seps, spec, results, artifacts, sets, legs, code }: Inputs) -> Self {
+        Self { config, seps, spec, results, artifacts, sets, legs, code }
+    }
+}
+
 impl Inputs {
     pub(super) fn config(&self) -> Result<Config> {
-        let Self { config, seps, spec, results, artifacts, sets, legs, code } = self.clone();
-        Config::read(&Disk, &project::Inputs { config, seps, spec, results, artifacts, sets, legs, code })
+        Config::read(&Disk, &self.clone().into())
     }
 
-    pub(super) fn config_path(&self) -> &Path {
-        self.config.as_deref().unwrap_or(Path::new(project::config::FILE_NAME))
+    pub(super) fn config_for(&self, job: Job) -> Result<Config> {
+        self.config()?.for_job(&Disk, job)
     }
 }
 

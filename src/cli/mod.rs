@@ -10,6 +10,8 @@ mod gate;
 mod impact;
 mod init;
 mod inputs;
+mod lsp;
+mod mcp;
 mod new;
 mod output;
 mod progress;
@@ -80,6 +82,12 @@ enum Command {
     /// Serve the site on loopback, and rebuild it when an input changes
     #[command(after_help = "Example:\n  sep-trace serve --spec ../modelcontextprotocol --port 8080")]
     Serve(serve::Args),
+    /// Be an editor's language server, on stdin and stdout
+    #[command(after_help = "Example:\n  sep-trace lsp --spec ../modelcontextprotocol")]
+    Lsp(lsp::Args),
+    /// Be a coding agent's MCP server, on stdin and stdout
+    #[command(after_help = "Example:\n  sep-trace mcp --spec ../modelcontextprotocol")]
+    Mcp(mcp::Args),
     /// Write sep-trace.toml for the repository that it runs in
     #[command(after_help = "Example:\n  sep-trace init --github")]
     Init(init::Args),
@@ -142,6 +150,8 @@ fn dispatch(command: Command) -> Result<Holds> {
         Command::Show(args) => show::run(args),
         Command::Diff(args) => diff::run(args),
         Command::Serve(args) => serve::run(args),
+        Command::Lsp(args) => Ok(lsp::run(args)),
+        Command::Mcp(args) => mcp::run(args),
         Command::Init(args) => init::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     error::Result,
-    io::Disk,
+    project::jobs::Job,
     report::score,
     trace::score::{self as rules, LegScore},
 };
@@ -47,8 +47,8 @@ fn percent(written: &str) -> Result<f64, &'static str> {
 }
 
 pub(super) fn run(args: Args) -> Result<Holds> {
-    let mut config = args.inputs.config()?;
-    config.narrow_for_scores(&Disk, args.name.as_deref(), args.revision.as_deref().map(Into::into))?;
+    let config =
+        args.inputs.config_for(Job::Score { name: args.name.as_deref(), revision: args.revision.as_deref() })?;
     let loaded = inputs::load(inputs::project(config))?;
     output::say_warnings(&loaded.result_findings());
     let (trace, scores) = (&loaded.trace, loaded.trace.required_scores()?);

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     error::Result,
-    project::history,
+    project::{history, jobs::Job},
     report::show::{self, Shown},
 };
 
@@ -24,8 +24,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Holds> {
-    let mut config = args.inputs.config()?;
-    config.needs_no_rows = !config.implementations.is_empty();
+    let config = args.inputs.config_for(Job::Show)?;
     let trace = &inputs::load(inputs::project(config))?.trace;
     let shown = Shown::named(trace, &args.name)?;
     let causes = history::causes_of(shown.rows(trace).into_iter());

@@ -60,6 +60,8 @@ pub(crate) struct Codebase {
 pub(crate) struct SourceFile {
     pub(crate) source: Source,
     url: Option<Arc<str>>,
+    /// That of a citation in it that names none.
+    kind: CitationKind,
 }
 
 /// Some bytes of a source file.
@@ -103,18 +105,13 @@ impl Codebase {
             paths.extend(found.into_iter().filter(|path| !is_own(path)).map(|path| (path, kind)));
         }
         let read = |(path, &kind): (&PathBuf, &CitationKind)| {
-            let bytes = files.read(path, limits::PAGE_BYTES)?;
-            let text = io::decode_lossy(&bytes);
-            if text.contains('\0') {
-                return Ok(None);
-            }
             let within = paths::display(path.strip_prefix(&config.base).unwrap_or(path));
             let url = config.url.as_ref().map(|url| crate::spec::page_url(url.trim_end_matches('/'), &within).into());
-            let source = Source::new(files.name(path), text.into_owned());
-            let (rows, problems) = citations::parse(&source, kind);
-            let citing =
-                (!rows.is_empty()).then(|| RequirementFile::of_citations(path, source.clone(), rows, conventions));
-            Ok(Some((SourceFile { source, url }, citing, problems)))
+            Ok(read_text(files, path)?.map(|source| {
+                let file = SourceFile { source, url, kind };
+                let (citing, problems) = file.citations(path, conventions);
+                (file, citing, problems)
+            }))
         };
         let mut codebase = Self::default();
         for read in paths.par_iter().map(read).collect::<Vec<Result<_, Finding>>>() {
@@ -128,11 +125,50 @@ impl Codebase {
         Ok((codebase, findings))
     }
 
+    fn number_of(&self, name: &str) -> Option<usize> {
+        self.files.binary_search_by(|file| file.source.name.as_str().cmp(name)).ok()
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.number_of(name).is_some()
+    }
+
+    /// Reads one of its files again, and returns that file's citations.
+    pub(crate) fn reread(&mut self, files: &dyn Files, name: &str, conventions: &Arc<Conventions>) -> Cited {
+        match self.number_of(name).map(|at| (at, read_text(files, Path::new(name)))) {
+            Some((at, Ok(Some(source)))) => {
+                self.files[at].source = source;
+                self.files[at].citations(Path::new(name), conventions)
+            }
+            Some((_, Err(error))) => (None, vec![error]),
+            _ => Cited::default(),
+        }
+    }
+
     /// Some bytes of the file with that name.
     pub(crate) fn mention_in(&self, name: &str, bytes: &Range<usize>) -> Option<Mention<'_>> {
-        let file = self.files.binary_search_by(|file| file.source.name.as_str().cmp(name)).ok()?;
-        Some(self.mention((file, bytes.start, bytes.end)))
+        Some(self.mention((self.number_of(name)?, bytes.start, bytes.end)))
     }
+}
+
+/// A file's citations, if it has any, and a finding for each that cannot be read.
+type Cited = (Option<RequirementFile>, Vec<Finding>);
+
+impl SourceFile {
+    fn citations(&self, path: &Path, conventions: &Arc<Conventions>) -> Cited {
+        let (rows, problems) = citations::parse(&self.source, self.kind);
+        (
+            (!rows.is_empty()).then(|| RequirementFile::of_citations(path, self.source.clone(), rows, conventions)),
+            problems,
+        )
+    }
+}
+
+/// None for a binary file.
+fn read_text(files: &dyn Files, path: &Path) -> Result<Option<Source>, Finding> {
+    let bytes = files.read(path, limits::PAGE_BYTES)?;
+    let text = io::decode_lossy(&bytes);
+    Ok((!text.contains('\0')).then(|| Source::new(files.name(path), text.into_owned())))
 }
 
 /// Where a pattern starts, and its rest. One without a wildcard names a file, or all under a folder.

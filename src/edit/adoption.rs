@@ -83,7 +83,7 @@ pub(super) fn plan(trace: &Trace, id: &str, into: Option<Subject>, at: &[Sentenc
 }
 
 /// The proposal in its name, else the one file with a check of the same scenarios, else a topic named after the page.
-fn likeliest_subject(trace: &Trace, id: &str, check: Option<Check>, sentence: SentenceId) -> Subject {
+pub(super) fn likeliest_subject(trace: &Trace, id: &str, check: Option<Check>, sentence: SentenceId) -> Subject {
     let scenarios = check.map(Check::scenarios).unwrap_or_default();
     let shares_them = |&file: &_| {
         let own = || trace.rows_of(file).filter_map(|row| row.as_check());

@@ -52,17 +52,14 @@ fn meaning(row: &Row) -> (String, String) {
 
 type Splices = Vec<(Range<usize>, String)>;
 
-/// With the link that the citation then has.
-fn change(source: &Source, row: &Row, repair: &Repair) -> Option<(Splices, String)> {
+/// The link's before the quote's, with the link that the citation then has.
+pub(super) fn change(source: &Source, row: &Row, repair: &Repair) -> Option<(Splices, String)> {
     let (citation, url) = (row.citation()?, row.url.as_ref()?);
     let requote = repair.text.as_ref().map_or(Some(None), |text| Some(Some((text, row.text.as_ref()?))))?;
     let link = repair.url.as_ref().map_or(Some(citation.link.clone()), |new| as_written(row, new))?;
-    let breaks_out = |new: &str, old: &str| {
-        BREAKOUTS.iter().any(|sign| new.contains(sign) && (*sign == "\\" || !old.contains(sign)))
-    };
-    if !citation.is_table
-        && (breaks_out(&link, &citation.link) || repair.text.as_ref().is_some_and(|new| breaks_out(new, row.text())))
-    {
+    let is_safe = is_safe_in_comment(&link, &citation.link)
+        && repair.text.as_ref().is_none_or(|new| is_safe_in_comment(new, row.text()));
+    if !citation.is_table && !is_safe {
         return None;
     }
 
@@ -89,6 +86,11 @@ fn change(source: &Source, row: &Row, repair: &Repair) -> Option<(Splices, Strin
         (quote.span.clone(), written)
     }));
     Some((splices, link))
+}
+
+/// A sign that the `old` words had does no harm in this language.
+pub(super) fn is_safe_in_comment(new: &str, old: &str) -> bool {
+    !BREAKOUTS.iter().any(|sign| new.contains(sign) && (*sign == "\\" || !old.contains(sign)))
 }
 
 /// A link to the same page keeps its spelling. None where a file's path would have to become another.

@@ -7,6 +7,7 @@ use crate::{
     locate::{Locator, Wanted},
     results::Leg,
     spec::{AreaId, AreaKind, PageId, SentenceId, Target},
+    text::words,
     trace::{Check, Trace},
 };
 
@@ -28,11 +29,35 @@ impl<'a> Finder<'a> {
     }
 
     pub(crate) fn everywhere(trace: &'a Trace) -> Self {
-        Self { trace, locator: Locator::new(&trace.spec), scope: None }
+        Self { trace, locator: trace.locator(), scope: None }
     }
 
     pub(crate) fn for_words(&self, words: &str) -> Vec<SentenceId> {
         self.rank(&Wanted::default().saying(words), &self.areas(|| self.current_areas()))
+    }
+
+    /// For a quote that is being typed under a link: the statements that have its words so far, and then the likeliest.
+    pub(super) fn for_quote(&self, typed: &str, target: &Target) -> Vec<SentenceId> {
+        let spec = &self.trace.spec;
+        let is_own = |&area: &AreaId| !matches!(spec[area].kind, AreaKind::Proposal(_) | AreaKind::Aside);
+        let mut areas = Vec::from_iter(target.area);
+        if !areas.iter().any(is_own) {
+            areas.extend(self.current_areas());
+            areas.extend(spec.areas().filter(|&area| spec[area].kind == AreaKind::Document));
+        }
+        let normal = words::normal(&typed.replace('`', ""));
+        let pages = spec.read_each(areas.iter().flat_map(|&area| spec[area].files())).0;
+        let words_of = |id: SentenceId| spec.page(id.page).words_of(id.index);
+        let mut found: Vec<SentenceId> = self.trace.statements_on(&pages).map(|statement| statement.id).collect();
+        found.retain(|&id| words_of(id).contains(normal.trim_end()));
+        found.sort_by_cached_key(|&id| {
+            let is_covered = self.trace.quotes_on(id).next().is_some();
+            (!spec.reaches(target, id), !words_of(id).starts_with(normal.trim_end()), is_covered)
+        });
+        let mut wanted = Wanted::default().saying(typed);
+        wanted.near.push(target.clone());
+        let likeliest = self.rank(&wanted, &areas).into_iter().filter(|&id| spec[id].level.is_some());
+        found.into_iter().chain(likeliest).collect::<indexmap::IndexSet<_>>().into_iter().collect()
     }
 
     pub(crate) fn for_check(&self, check: Check) -> Vec<SentenceId> {

@@ -2,11 +2,13 @@
 
 pub(crate) mod adoption;
 mod citation;
+pub(crate) mod completion;
 pub(crate) mod decision;
 pub(crate) mod draft;
 pub(crate) mod find;
 mod ids;
 mod insertion;
+pub(crate) mod offers;
 mod pinning;
 pub(crate) mod plan;
 pub(crate) mod repair;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use super::{
     adoption::Adopted,
@@ -12,7 +13,6 @@ use super::{
 };
 use crate::{
     io::write::Edit,
-    locate::Locator,
     rows::{RequirementFile, lock::LockEntry},
     trace::{FileId, RowId, Trace, TracedRow},
 };
@@ -28,8 +28,11 @@ pub(crate) struct Step {
     pub(crate) left: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Action {
+    /// It is no decision, so nobody can ask for it.
+    #[serde(skip)]
     Repair,
     Confirm,
     Accept,
@@ -64,8 +67,7 @@ impl Step {
 impl Plan {
     /// Only an entry for each confirmed row that has none, which is what `build` writes.
     pub(crate) fn of_missing_entries(trace: &Trace) -> Self {
-        let (locator, rows) =
-            (Locator::new(&trace.spec), trace.quotes().filter(|row| row.wants_entry()).collect::<Vec<_>>());
+        let (locator, rows) = (trace.locator(), trace.quotes().filter(|row| row.wants_entry()).collect::<Vec<_>>());
         let step = |row: &TracedRow| {
             let entry = locator.snapshot(&row.location.touched).map(|seen| row.entry_for(row.text(), Some(seen)));
             Step { row: row.id, action: Action::Repair, repair: Repair::default(), entry, left: None }
@@ -99,8 +101,8 @@ impl Plan {
         let owned: FxHashSet<usize> =
             trace.quotes().flat_map(|row| [row.entry(), row.alarmed_by()]).flatten().collect();
         // Citations that were not read are not gone.
-        let is_gone =
-            |at: &usize, entry: &LockEntry| !owned.contains(at) && !(entry.is_citation && trace.code.files.is_empty());
+        let was_read = |entry: &LockEntry| !entry.is_citation || !trace.code.files.is_empty();
+        let is_gone = |at: &usize, entry: &LockEntry| was_read(entry) && !owned.contains(at);
         let kept = lock
             .entries
             .iter()

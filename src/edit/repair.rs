@@ -1,6 +1,7 @@
 //! What `fix` does without a decision: links, harmless rewordings, and entries for confirmed rows that have none.
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::{
     adoption,
@@ -20,14 +21,17 @@ use crate::{
     trace::{Standing, Trace, TracedRow, remedy::Remedy},
 };
 
-#[derive(Default)]
+/// An editor holds on to it between offering a quick fix and running it.
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Request {
     /// Each with the name of its row.
     pub(crate) decisions: Vec<(Action, String)>,
     /// The names of the sentences that the one decision means.
     pub(crate) at: Vec<String>,
-    /// The file for an adopted id.
-    pub(crate) into: Option<Subject>,
+    /// The proposal or topic for an adopted id.
+    pub(crate) into: Option<String>,
+    /// The one row to repair, in place of all.
+    pub(crate) only: Option<String>,
     pub(crate) reworded: bool,
     pub(crate) pin: Option<Revision>,
     pub(crate) prune: bool,
@@ -36,9 +40,14 @@ pub(crate) struct Request {
 /// With decisions alone, no other row is touched.
 pub(crate) fn plan(trace: &Trace, request: &Request) -> Result<Plan> {
     validate(trace, request)?;
-    let (locator, at) = (Locator::new(&trace.spec), decision::sentences_named(&trace.spec, &request.at)?);
+    let (locator, at) = (trace.locator(), decision::sentences_named(&trace.spec, &request.at)?);
     if let [(Action::Adopt, id)] = &request.decisions[..] {
-        return adoption::plan(trace, id, request.into.clone(), &at);
+        return adoption::plan(
+            trace,
+            id,
+            request.into.as_ref().map(|name| Subject::named(name, trace.conventions())),
+            &at,
+        );
     }
     let pinning = request.pin.as_ref().map(|revision| Pinning::new(trace, revision));
     let mut steps: Vec<Step> = Vec::new();
@@ -51,7 +60,11 @@ pub(crate) fn plan(trace: &Trace, request: &Request) -> Result<Plan> {
         steps.extend(row.siblings().map(|each| step.for_sibling(each)));
     }
     if steps.is_empty() || request.reworded || request.pin.is_some() {
-        let others: Vec<_> = trace.quotes().filter(|row| !steps.iter().any(|step| step.row == row.id)).collect();
+        let mut others: Vec<_> = match &request.only {
+            Some(name) => trace.row_named(name)?.siblings().collect(),
+            None => trace.quotes().collect(),
+        };
+        others.retain(|row| !steps.iter().any(|step| step.row == row.id));
         steps.par_extend(
             others
                 .into_par_iter()
@@ -70,6 +83,9 @@ fn validate(trace: &Trace, request: &Request) -> Result<()> {
         && !matches!(request.decisions[..], [(Action::Confirm | Action::Accept | Action::Adopt, _)])
     {
         return Err(Error::CannotRun("`--at` goes with exactly one `--confirm`, `--accept` or `--adopt`".to_owned()));
+    }
+    if request.reworded && request.decisions.iter().any(|(action, _)| *action == Action::Adopt) {
+        return Err(Error::CannotRun("`--adopt` does not go with `--reworded`".to_owned()));
     }
     let dated: Vec<&Revision> = trace.spec.revisions().filter(|revision| !revision.is_draft()).collect();
     match request.pin.as_ref().filter(|pin| !dated.contains(pin)) {

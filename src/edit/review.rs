@@ -39,6 +39,10 @@ impl<'a> Item<'a> {
         }
     }
 
+    pub(crate) fn row(self) -> Option<TracedRow<'a>> {
+        if let Self::Row(row) = self { Some(row) } else { None }
+    }
+
     /// None once it needs nothing more.
     pub(crate) fn named(trace: &'a Trace, name: &str) -> Option<Self> {
         let row = || trace.row_named(name).ok().filter(|row| row.standing().needs_decision()).map(Self::Row);

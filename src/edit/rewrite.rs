@@ -10,7 +10,7 @@ use crate::{
     yaml::{self, Node},
 };
 
-type Splice = (Range<usize>, String);
+pub(crate) type Splice = (Range<usize>, String);
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Repair {
@@ -123,7 +123,7 @@ fn is_blank(value: &Node) -> bool {
     value.text().is_none_or(|text| text.trim().is_empty())
 }
 
-fn set(source: &Source, row: &Node, key: &str, value: &str) -> Option<Splice> {
+pub(super) fn set(source: &Source, row: &Node, key: &str, value: &str) -> Option<Splice> {
     let text = &source.text;
     let in_flow = text[row.span.start..].starts_with('{');
     let fresh = if key.ends_with("url") { scalar::plain(value, in_flow) } else { scalar::quoted(value) };

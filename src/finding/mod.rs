@@ -42,6 +42,8 @@ pub(crate) struct AboutRow {
     /// Its sentences as they stand now.
     pub(crate) current: Option<String>,
     pub(crate) repair: Option<Repair>,
+    /// Where the row is, when the finding is on its sentence.
+    pub(crate) written_at: Option<Place>,
 }
 
 #[derive(Debug, Clone)]

@@ -1,6 +1,9 @@
 //! Which sentences of an area hold which words, so that no quote is compared with every sentence.
 
-use std::{hash::BuildHasher, sync::OnceLock};
+use std::{
+    hash::BuildHasher,
+    sync::{Arc, OnceLock},
+};
 
 use memchr::memmem;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -19,24 +22,40 @@ pub(super) type Term = u64;
 
 type Wordings<'a> = FxHashMap<&'a str, Vec<SentenceId>>;
 
+/// The indexes of one spec, which outlive a `Locator`. Its clones share them.
+#[derive(Clone)]
+pub(crate) struct Shelf(FxHashMap<AreaId, Arc<OnceLock<Index>>>);
+
+impl Shelf {
+    pub(crate) fn new(spec: &Spec) -> Self {
+        Self(spec.areas().map(|area| (area, Arc::default())).collect())
+    }
+
+    /// For an area in which a page has changed.
+    pub(crate) fn forget(&mut self, area: AreaId) {
+        self.0.insert(area, Arc::default());
+    }
+}
+
 /// Each area is indexed when a quote first needs it.
 pub(super) struct Indexes<'a> {
     spec: &'a Spec,
-    areas: FxHashMap<AreaId, (OnceLock<Index>, OnceLock<Wordings<'a>>)>,
+    shelf: Shelf,
+    wordings: FxHashMap<AreaId, OnceLock<Wordings<'a>>>,
 }
 
 impl<'a> Indexes<'a> {
-    pub(super) fn new(spec: &'a Spec) -> Self {
-        Self { spec, areas: spec.areas().map(|area| (area, Default::default())).collect() }
+    pub(super) fn new(spec: &'a Spec, shelf: Shelf) -> Self {
+        Self { spec, shelf, wordings: spec.areas().map(|area| (area, OnceLock::new())).collect() }
     }
 
     pub(super) fn of(&self, area: AreaId) -> &Index {
-        self.areas[&area].0.get_or_init(|| Index::new(self.spec, &self.spec[area]))
+        self.shelf.0[&area].get_or_init(|| Index::new(self.spec, &self.spec[area]))
     }
 
     /// The sentences of an area that have just these normal words, in order. This needs no full index.
     pub(super) fn sentences_with(&self, area: AreaId, words: &str) -> &[SentenceId] {
-        let wordings = self.areas[&area].1.get_or_init(|| {
+        let wordings = self.wordings[&area].get_or_init(|| {
             let mut wordings = Wordings::default();
             for page in self.spec[area].files().filter_map(|file| self.spec.read(file).ok()) {
                 for index in 0..self.spec.page(page).sentences.len() {

@@ -25,6 +25,7 @@ use exact::{Exact, Hints};
 use fuzzy::Fuzzy;
 pub(crate) use fuzzy::{clauses::kept as clauses_kept, passage::citation_of};
 use index::Indexes;
+pub(crate) use index::Shelf;
 pub(crate) use location::{Change, Cut, Location, Memory, QuoteState};
 pub(crate) use nearness::distance;
 pub(crate) use probe::Probe;
@@ -71,7 +72,12 @@ pub(crate) struct FirstLook<'a> {
 
 impl<'a> Locator<'a> {
     pub(crate) fn new(spec: &'a Spec) -> Self {
-        Self { spec, indexes: Indexes::new(spec) }
+        Self::with(spec, Shelf::new(spec))
+    }
+
+    /// It builds only the indexes that the shelf lacks.
+    pub(crate) fn with(spec: &'a Spec, shelf: Shelf) -> Self {
+        Self { spec, indexes: Indexes::new(spec, shelf) }
     }
 
     /// Indexes an area ahead of its use.

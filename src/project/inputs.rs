@@ -45,6 +45,10 @@ impl Inputs {
             of_results: of_results.into_iter().flatten().chain([all("leg", &self.legs)]).collect(),
         }
     }
+
+    pub(crate) fn config_path(&self) -> &Path {
+        self.config.as_deref().unwrap_or(Path::new(config::FILE_NAME))
+    }
 }
 
 impl Config {

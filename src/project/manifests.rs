@@ -63,7 +63,7 @@ pub(crate) fn read_lock(files: &dyn Files, name: Option<&str>, path: &Path) -> R
 }
 
 /// The parts of `REV:PATH`.
-fn with_path(name: &str) -> Option<(&str, &Path)> {
+pub(crate) fn with_path(name: &str) -> Option<(&str, &Path)> {
     name.rsplit_once(':').filter(|(_, path)| !path.contains('}')).map(|(revision, path)| (revision, Path::new(path)))
 }
 

@@ -1,5 +1,6 @@
 //! Config + `Files` → a `Trace` and its findings. The files beside this one are the jobs that also need git or write.
 
+pub(crate) mod amend;
 pub(crate) mod build;
 pub(crate) mod config;
 pub(crate) mod drafting;
@@ -7,6 +8,7 @@ mod duvet;
 pub(crate) mod history;
 pub(crate) mod init;
 mod inputs;
+pub(crate) mod jobs;
 mod look;
 pub(crate) mod manifests;
 pub(crate) mod progress;
@@ -14,6 +16,8 @@ pub(crate) mod since;
 mod spec_origin;
 mod suite;
 mod trend;
+pub(crate) mod watch;
+pub(crate) mod workspace;
 
 use std::sync::Arc;
 

@@ -30,11 +30,11 @@ pub(crate) enum FoundJson<'a> {
 }
 
 impl<'a> Found<'a> {
-    pub(crate) fn for_words(finder: &Finder, words: &str) -> Self {
-        Self::ForWords(finder.for_words(words).into_iter().take(MOST_FOR_WORDS).collect())
-    }
-
-    pub(crate) fn for_undeclared(trace: &'a Trace, finder: &Finder) -> Self {
+    /// Without words, for each id that has no row.
+    pub(crate) fn new(trace: &'a Trace, finder: &Finder, words: Option<&str>) -> Self {
+        if let Some(words) = words {
+            return Self::ForWords(finder.for_words(words).into_iter().take(MOST_FOR_WORDS).collect());
+        }
         let find = |check| (check, finder.for_check(check).into_iter().take(MOST_CANDIDATES).collect());
         Self::ForChecks(trace.undeclared_checks().collect::<Vec<_>>().into_par_iter().map(find).collect())
     }

@@ -11,6 +11,7 @@ pub(crate) mod find;
 pub(crate) mod findings;
 pub(crate) mod fix;
 pub(crate) mod gate;
+pub(crate) mod hover;
 pub(crate) mod impact;
 pub(crate) mod manifest;
 pub(crate) mod review;

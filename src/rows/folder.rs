@@ -42,9 +42,12 @@ pub(crate) fn read_folder(
     Ok((all, findings))
 }
 
+pub(crate) fn is_yaml(name: &str) -> bool {
+    [".yaml", ".yml", ".yaml.txt"].iter().any(|end| name.to_lowercase().ends_with(end))
+}
+
 fn wanted(name: &str, kind: FileKind) -> bool {
-    let is_yaml = || [".yaml", ".yml", ".yaml.txt"].iter().any(|end| name.to_lowercase().ends_with(end));
-    if kind == FileKind::Folder { !paths::is_clutter(name) } else { is_yaml() && !name.starts_with("._") }
+    if kind == FileKind::Folder { !paths::is_clutter(name) } else { is_yaml(name) && !name.starts_with("._") }
 }
 
 /// A build without one of its files would look like deleted rows. An editor's hidden lock is no such file.

@@ -10,7 +10,7 @@ pub(crate) mod yaml;
 use std::{fmt, ops::Range, path::PathBuf, sync::Arc};
 
 use citations::Citation;
-pub(crate) use folder::{Parsed, read_folder};
+pub(crate) use folder::{Parsed, is_yaml, read_folder};
 
 use crate::{
     conventions::Conventions,
@@ -124,8 +124,12 @@ impl Row {
         self.check_field().map(|check| &check.value)
     }
 
+    pub(crate) fn reason_field(&self) -> Option<&Field> {
+        if let Role::Exclusion(reason) = &self.role { Some(reason) } else { None }
+    }
+
     pub(crate) fn reason(&self) -> Option<&str> {
-        if let Role::Exclusion(reason) = &self.role { Some(&reason.value) } else { None }
+        self.reason_field().map(|reason| reason.value.as_str())
     }
 
     pub(crate) fn citation(&self) -> Option<&Citation> {

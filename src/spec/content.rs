@@ -15,7 +15,7 @@ impl Content {
         Self(LazyLock::new(Box::new(move || parse::page(&text, syntax))))
     }
 
-    pub(super) fn page(&self, name: &str) -> Result<&Page, Finding> {
+    pub(crate) fn page(&self, name: &str) -> Result<&Page, Finding> {
         self.0.as_ref().map_err(|error| {
             let place = Place { file: name.to_owned(), ..*error.place.clone() };
             Finding { place: Box::new(place), ..error.clone() }

@@ -68,8 +68,7 @@ impl Folder<'_> {
     }
 
     pub(super) fn read(self, path: &str) -> Result<String, Finding> {
-        let bytes = self.files.read(&self.path.join(path), limits::PAGE_BYTES)?;
-        Ok(with_line_feeds(io::decode(&self.name(path), &bytes)?).into_owned())
+        read_page(self.files, &self.path.join(path))
     }
 
     /// `today` is the same folder as it is now. An older state of it has no folder above.
@@ -88,6 +87,11 @@ impl Folder<'_> {
             Ok(mkdocs::above(today)?.unwrap_or_default())
         }
     }
+}
+
+pub(crate) fn read_page(files: &dyn Files, path: &Path) -> Result<String, Finding> {
+    let bytes = files.read(path, limits::PAGE_BYTES)?;
+    Ok(with_line_feeds(io::decode(&files.name(path), &bytes)?).into_owned())
 }
 
 fn is_wanted(name: &str, kind: FileKind, is_wanted_file: bool) -> bool {

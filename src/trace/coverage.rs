@@ -149,6 +149,14 @@ impl Trace {
         rows().next().is_some() && !statement.is_answered_by(&self.spec, rows())
     }
 
+    /// Without a prefix, those of the revisions and pages that rows stand in, or else all.
+    pub(crate) fn statements_under(&self, prefix: Option<&str>) -> Result<Vec<Statement>> {
+        match prefix {
+            None if !self.cited_pages.is_empty() => Ok(self.statements_on(&self.cited_pages).collect()),
+            prefix => Statement::all_under(&self.spec, prefix.unwrap_or("/")),
+        }
+    }
+
     pub(crate) fn statements_on(&self, pages: &[PageId]) -> impl Iterator<Item = Statement> {
         pages.iter().flat_map(|&page| Statement::all_on(&self.spec, page))
     }

@@ -53,13 +53,7 @@ fn quote_finding(row: TracedRow) -> Option<Finding> {
     let code = match row.drift() {
         None if row.remedy().is_some() => Code::LinkRedirected,
         None => return None,
-        Some(Drift::Keyword) => Code::KeywordChanged,
-        Some(Drift::Rule) => Code::RuleChanged,
-        Some(Drift::Reading) => Code::ReadingChanged,
-        Some(Drift::Gone) => Code::QuoteGone,
-        Some(Drift::Reworded) => Code::QuoteReworded,
-        Some(Drift::Cut) => Code::QuoteCut,
-        Some(Drift::Moved) => Code::QuoteMoved,
+        Some(drift) => code_of(drift),
     };
     let message = match code {
         Code::LinkRedirected => "the link works only through a redirect".to_owned(),
@@ -85,8 +79,20 @@ fn quote_finding(row: TracedRow) -> Option<Finding> {
     Some(Finding { about: about(row, row.repair()), ..finding.help_if(row.advice()) })
 }
 
+pub(super) fn code_of(drift: Drift) -> Code {
+    match drift {
+        Drift::Keyword => Code::KeywordChanged,
+        Drift::Rule => Code::RuleChanged,
+        Drift::Reading => Code::ReadingChanged,
+        Drift::Gone => Code::QuoteGone,
+        Drift::Reworded => Code::QuoteReworded,
+        Drift::Cut => Code::QuoteCut,
+        Drift::Moved => Code::QuoteMoved,
+    }
+}
+
 fn about(row: TracedRow, repair: Option<Repair>) -> Option<Box<AboutRow>> {
-    Some(Box::new(AboutRow { name: row.name().to_owned(), current: row.current(), repair }))
+    Some(Box::new(AboutRow { name: row.name().to_owned(), current: row.current(), repair, written_at: None }))
 }
 
 /// For a row that a baseline had verified: a slip in its link would otherwise end all checks of it.

@@ -44,7 +44,7 @@ impl News<'_> {
 
 /// The rows whose link, place, reading or drift differs between the two sides, in any revision that they stand in.
 pub(crate) fn affected_rows<'a>(old: &'a Trace, new: &'a Trace) -> Vec<News<'a>> {
-    let locators = [old, new].map(|side| Locator::new(&side.spec));
+    let locators = [old, new].map(Trace::locator);
     let of_row = |(before, row): (TracedRow<'a>, TracedRow<'a>)| {
         let own = effect(before, row).map(|effect| News { effect, before, row, elsewhere: None });
         own.into_iter().chain(before.echoes().filter_map(|echo| in_revision(echo, row, &locators))).collect::<Vec<_>>()

@@ -1,6 +1,8 @@
 //! Joins rows, spec and results into one immutable `Trace`. It does no I/O, and every output is a function of it.
 
+mod amend;
 pub(crate) mod bearing;
+pub(crate) mod breakage;
 mod check;
 mod citations;
 mod claims;
@@ -11,6 +13,7 @@ pub(crate) mod gate;
 pub(crate) mod impact;
 pub(crate) mod pairing;
 mod placing;
+pub(crate) mod pointing;
 pub(crate) mod remedy;
 mod row;
 pub(crate) mod scope;
@@ -25,6 +28,7 @@ use std::{
     sync::Arc,
 };
 
+use amend::Earlier;
 pub(crate) use check::{Check, Failure};
 pub use coverage::State;
 use evidence::{Frame, Implementation, Submission};
@@ -42,6 +46,7 @@ use crate::{
     error::{Error, Result},
     finding::Finding,
     ids::{CheckId, ProposalId},
+    locate::{Locator, Shelf},
     results::sets::RequirementSet,
     revision::Revision,
     rows::{Field, RequirementFile, Subject, citations::CitationKind, lock::Lock, names},
@@ -52,6 +57,7 @@ use crate::{
 /// Each row with its place in the spec and each implementation's results.
 pub struct Trace {
     pub(crate) spec: Spec,
+    indexes: Shelf,
     /// Proposals in numeric order, then topics, then the source files that have citations.
     files: Vec<Arc<RequirementFile>>,
     /// How many come before those.
@@ -101,8 +107,6 @@ impl Trace {
         spec.adopt_form_of(files.iter().map(Arc::as_ref).chain(&code.citing).flat_map(RequirementFile::links));
         let requirement_files = files.len();
         files.extend(citations::with_live_links(std::mem::take(&mut code.citing), &spec));
-        let placing::Placed { placements, mut cited_pages, errors } = placing::place(&files, &lock, &spec);
-        cited_pages.retain(|&page| spec[page].is_counted);
         let declared =
             test_names::Declared::new(files.iter().flat_map(|file| &file.rows).filter_map(|row| row.check()));
         let configured = submissions.iter().flat_map(|each| {
@@ -117,42 +121,58 @@ impl Trace {
         let frame = Frame { declared: &declared, sets: &sets, revisions: &revisions };
         let implementations: Vec<_> =
             submissions.into_par_iter().map(|each| Implementation::new(each, &frame)).collect();
-        let mut checks: BTreeMap<CheckId, Vec<RowId>> = BTreeMap::new();
-        for id in implementations.iter().flat_map(|each| each.evidence.keys()).collect::<FxHashSet<_>>() {
-            checks.insert(id.clone(), Vec::new());
-        }
-        for (file, rows) in files.iter().enumerate().map(|(at, file)| (FileId(at), &file.rows)) {
-            for (row, id) in rows.iter().enumerate().filter_map(|(at, row)| Some((at, row.check()?))) {
-                checks.entry(id.clone()).or_default().push(RowId { file, row });
-            }
-        }
-        let spots = code.find(&checks.keys().map(CheckId::as_str).collect::<Vec<_>>());
-        let written = checks.keys().zip(spots).filter_map(|(id, spot)| Some((id.clone(), spot?))).collect();
         let mut trace = Self {
+            indexes: Shelf::new(&spec),
             spec,
             files,
             requirement_files,
             implementations,
             sets,
-            checks,
             code,
-            written,
-            cited_pages,
             lock,
-            placements,
+            checks: BTreeMap::new(),
+            written: FxHashMap::default(),
+            cited_pages: Vec::new(),
+            placements: Vec::new(),
             rows_on: FxHashMap::default(),
         };
+        let errors = trace.join(Earlier::default());
+        (trace, errors)
+    }
+
+    /// Works out all that follows from the rows, with the `earlier` places of some.
+    fn join(&mut self, earlier: Earlier) -> Vec<Finding> {
+        let placing::Placed { placements, mut cited_pages, errors } =
+            placing::place(&self.files, &self.lock, &self.spec, &self.locator(), earlier);
+        cited_pages.retain(|&page| self.spec[page].is_counted);
+        let mut checks: BTreeMap<CheckId, Vec<RowId>> = BTreeMap::new();
+        for id in self.implementations.iter().flat_map(|each| each.evidence.keys()).collect::<FxHashSet<_>>() {
+            checks.insert(id.clone(), Vec::new());
+        }
+        for (file, rows) in self.files.iter().enumerate().map(|(at, file)| (FileId(at), &file.rows)) {
+            for (row, id) in rows.iter().enumerate().filter_map(|(at, row)| Some((at, row.check()?))) {
+                checks.entry(id.clone()).or_default().push(RowId { file, row });
+            }
+        }
+        let spots = self.code.find(&checks.keys().map(CheckId::as_str).collect::<Vec<_>>());
+        self.written = checks.keys().zip(spots).filter_map(|(id, spot)| Some((id.clone(), spot?))).collect();
+        (self.checks, self.cited_pages, self.placements) = (checks, cited_pages, placements);
 
         let mut rows_on: FxHashMap<SentenceId, Vec<_>> = FxHashMap::default();
-        for row in trace.quotes().filter(|row| !row.row.is_unkeyed() && row.citation() != Some(CitationKind::Spec)) {
+        for row in self.quotes().filter(|row| !row.row.is_unkeyed() && row.citation() != Some(CitationKind::Spec)) {
             for (echo, seen) in [row].into_iter().chain(row.echoes()).enumerate() {
                 let covered: FxHashSet<_> =
-                    seen.location.covers.iter().flat_map(|&id| [id, trace.spec.original_of(id)]).collect();
+                    seen.location.covers.iter().flat_map(|&id| [id, self.spec.original_of(id)]).collect();
                 covered.into_iter().for_each(|id| rows_on.entry(id).or_default().push((row.id, echo.checked_sub(1))));
             }
         }
-        trace.rows_on = rows_on;
-        (trace, errors)
+        self.rows_on = rows_on;
+        errors
+    }
+
+    /// One that has the indexes which tracing has built.
+    pub(crate) fn locator(&self) -> Locator<'_> {
+        Locator::with(&self.spec, self.indexes.clone())
     }
 
     /// Every row of every file that could be read.

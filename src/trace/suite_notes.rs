@@ -16,8 +16,13 @@ use crate::{
 };
 
 pub(crate) fn all(trace: &Trace) -> Vec<Finding> {
+    [of_checks(trace), dead_references(trace)].concat()
+}
+
+/// Those that stand in requirement files.
+pub(crate) fn of_checks(trace: &Trace) -> Vec<Finding> {
     let of_check = |check: Check| level_mismatch(check).into_iter().chain(without_result(check));
-    trace.checks().filter(|check| check.has_row()).flat_map(of_check).chain(dead_references(trace)).collect()
+    trace.checks().filter(|check| check.has_row()).flat_map(of_check).collect()
 }
 
 fn place_of(check: Check) -> Option<Place> {

@@ -46,13 +46,14 @@ fn the_findings_reference_has_each_code_at_its_level() {
     let expected: Vec<String> = rules
         .iter()
         .map(|rule| {
-            format!("`{}` | {}", rule["id"].as_str().unwrap(), rule["defaultConfiguration"]["level"].as_str().unwrap())
+            let (code, level) = (rule["id"].as_str().unwrap(), rule["defaultConfiguration"]["level"].as_str().unwrap());
+            format!("[`{code}`](#{code}) | {level}")
         })
         .collect();
     let manual = read("docs/findings.md");
     let documented = manual
         .lines()
-        .filter(|line| line.starts_with("| `"))
+        .filter(|line| line.starts_with("| [`"))
         .map(|line| line.split(" | ").take(2).collect::<Vec<_>>().join(" | ")[2..].to_owned());
     assert_eq!(documented.collect::<Vec<_>>(), expected);
 }

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     edit::review,
     error::Result,
-    project::{Project, history},
+    project::{Project, history, jobs::Job},
     report,
 };
 
@@ -26,8 +26,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Holds> {
-    let config = args.inputs.config()?;
-    config.require_spec()?;
+    let config = args.inputs.config_for(Job::Review)?;
     if args.format.is_none() && std::io::stdin().is_terminal() && std::io::stdout().is_terminal() {
         return session::run(&Project::new(config)).map(|()| true);
     }

@@ -1,7 +1,6 @@
 //! `sep-trace serve`. The site is held in memory, so nothing is written and nothing else can be served.
 
 mod http;
-mod watch;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -12,7 +11,7 @@ use super::{Holds, inputs::Inputs, output, progress};
 use crate::{
     error::{Error, Result},
     io::Disk,
-    project::{Config, Project},
+    project::{self, Config, Project, watch::Watcher},
     site,
 };
 
@@ -32,12 +31,12 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     let server = tiny_http::Server::http(("127.0.0.1", args.port)).map_err(|cause| {
         Error::CannotRun(format!("cannot listen on port {}: {cause}; choose another with --port", args.port))
     })?;
-    let mut watcher = watch::Watcher::new()?;
+    let mut watcher = Watcher::new()?;
     let mut project = Project::new(Config::default());
-    let mut rebuild = |watcher: &mut watch::Watcher| {
+    let mut rebuild = |watcher: &mut Watcher| {
         let config = args.inputs.config();
         // Watching starts before reading, so that no change falls between the two.
-        watcher.follow(args.inputs.config_path(), config.as_ref().ok());
+        watcher.follow(project::Inputs::from(args.inputs.clone()).config_path(), config.as_ref().ok());
         project.config = config?;
         project.config.switches.history |= args.history;
         render(&project)

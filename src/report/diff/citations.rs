@@ -11,7 +11,7 @@ impl Comparison<'_> {
             let [was, is] = [old_rows, &rows].map(|rows| rows.iter().map(AnyRow::identity).collect::<Vec<_>>());
             for (&row, partner) in rows.iter().zip(pairing::pair(&was, &is)) {
                 kept += usize::from(partner.is_some());
-                match partner.and_then(|at| old_rows[at].spec).zip(row.spec) {
+                match partner.and_then(|at| Some((old_rows[at].text, old_rows[at].spec?))).zip(row.spec) {
                     Some((then, now)) => self.quotes(&file, then, now, row),
                     None if !old.citations.is_empty() => self.new_row(&file, row),
                     None => {}

@@ -32,11 +32,21 @@ pub(crate) enum Format {
 pub(crate) fn render(findings: &[Finding], format: Format, checkout: &Checkout) -> String {
     match format {
         Format::Human => human::render(findings),
-        Format::Json => escape::json_for_log(&super::json(&findings.iter().map(Record::new).collect::<Vec<_>>())),
+        Format::Json => escape::json_for_log(&super::json(&records(findings))),
         Format::Markdown => markdown::render(findings),
         Format::Github => github::render(findings, checkout),
         Format::Sarif => escape::json_for_log(&super::json(&sarif::log(findings, checkout))),
     }
+}
+
+pub(crate) fn records(findings: &[Finding]) -> impl Serialize {
+    findings.iter().map(Record::new).collect::<Vec<_>>()
+}
+
+/// `file:line: message`, for a reader who has no snippet.
+pub(crate) fn with_place(finding: &Finding) -> String {
+    let line = finding.place.span.map_or(String::new(), |span| format!(":{}", span.start.line));
+    format!("{}{line}: {}", finding.place.file, full_message(finding))
 }
 
 /// `schema/check.schema.json` describes this.
@@ -88,7 +98,7 @@ impl<'a> Record<'a> {
 }
 
 /// The message with a line for each note, for formats that have no other place for them.
-fn full_message(finding: &Finding) -> String {
+pub(crate) fn full_message(finding: &Finding) -> String {
     let notes = finding.notes.iter().map(|(label, text)| format!("\n{label}: {}", escape::line(text)));
     std::iter::once(escape::line(&finding.message)).chain(notes).collect()
 }

@@ -204,10 +204,7 @@ fn results(check: Check, in_full: bool) -> Vec<Vec<Line>> {
         .map(|source| labelled("source", source.url().into_iter().fold(Line::from(source.origin() + " "), Line::link)));
     let mut table: Vec<_> = source.into_iter().chain([labelled("scenarios", names)]).collect();
     for each in check.trace.implementations.iter().filter(|_| in_full || !scenarios.is_empty()) {
-        let (verdict, remarks) = (check.verdict(each), check.remarks(each));
-        let tone = if verdict == Verdict::Pass && check.doubt().is_some() { Tone::Doubtful } else { verdict.into() };
-        let remarks = if remarks.is_empty() { String::new() } else { format!(" ({})", remarks.join(", ")) };
-        table.push(vec![(&each.name).into(), Line::new(tone, verdict.name()).text(remarks)]);
+        table.push(vec![(&each.name).into(), verdict(check, each)]);
         let is_notable = |runs: &&Runs| {
             runs.outcome.verdict().is_unsuccessful()
                 || runs.outcome.runs().count() > 1
@@ -218,6 +215,14 @@ fn results(check: Check, in_full: bool) -> Vec<Vec<Line>> {
         table.extend(runs.filter(is_notable).flat_map(|runs| run_lines(&runs.trial.to_string(), runs)));
     }
     table
+}
+
+/// With what a reader should know beside it.
+pub(super) fn verdict(check: Check, implementation: &Implementation) -> Line {
+    let (verdict, remarks) = (check.verdict(implementation), check.remarks(implementation));
+    let tone = if verdict == Verdict::Pass && check.doubt().is_some() { Tone::Doubtful } else { verdict.into() };
+    let remarks = if remarks.is_empty() { String::new() } else { format!(" ({})", remarks.join(", ")) };
+    Line::new(tone, verdict.name()).text(remarks)
 }
 
 fn place(row: TracedRow) -> Vec<Vec<Line>> {

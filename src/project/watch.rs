@@ -26,7 +26,7 @@ const SHORTEST_PAUSE: Duration = Duration::from_millis(500);
 /// A pause is so many times as long as a look.
 const REST: u32 = 30;
 
-pub(super) struct Watcher {
+pub(crate) struct Watcher {
     watcher: notify::RecommendedWatcher,
     events: Receiver<notify::Result<Event>>,
     inputs: Vec<PathBuf>,
@@ -38,7 +38,7 @@ pub(super) struct Watcher {
 }
 
 impl Watcher {
-    pub(super) fn new() -> Result<Self> {
+    pub(crate) fn new() -> Result<Self> {
         let (sender, events) = mpsc::channel();
         let watcher = notify::recommended_watcher(sender)
             .map_err(|cause| Error::CannotRun(format!("cannot watch files: {cause}")))?;
@@ -46,7 +46,7 @@ impl Watcher {
     }
 
     /// Watches the config's inputs. While the config is broken, those of the last good one still count.
-    pub(super) fn follow(&mut self, config_path: &Path, config: Option<&Config>) {
+    pub(crate) fn follow(&mut self, config_path: &Path, config: Option<&Config>) {
         let named = config.map(Config::inputs).unwrap_or_default().into_iter().chain([config_path.to_owned()]);
         let mut inputs: Vec<PathBuf> = named.filter_map(|path| std::path::absolute(path).ok()).collect();
         if config.is_none() && !self.inputs.is_empty() {
@@ -74,7 +74,7 @@ impl Watcher {
     }
 
     /// False when no more changes can come.
-    pub(super) fn wait_for_change(&mut self) -> bool {
+    pub(crate) fn wait_for_change(&mut self) -> bool {
         let mut due = Instant::now() + self.pause;
         loop {
             match self.events.recv_timeout(due.saturating_duration_since(Instant::now())) {

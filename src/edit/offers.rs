@@ -1,0 +1,107 @@
+//! What a person may have `fix` do at a place in a file.
+
+use super::{
+    adoption, ids,
+    plan::Action,
+    repair::Request,
+    review::{self, Candidate, Item},
+};
+use crate::{
+    rows::Subject,
+    spec::SentenceId,
+    text,
+    trace::{
+        Trace, TracedRow,
+        pointing::{Cursor, Pointed},
+        remedy::Remedy,
+    },
+};
+
+/// Each gets two entries in a menu. `review` has more.
+const MOST_SENTENCES: usize = 3;
+const MOST_FILES: usize = 4;
+const GLIMPSE_CHARS: usize = 100;
+
+pub(crate) struct Offer {
+    pub(crate) title: String,
+    pub(crate) request: Request,
+    /// Whether it may be run unread. Any other stands for a person's review.
+    pub(crate) is_safe: bool,
+}
+
+/// A row is drafted into a file that `is_open` before any other.
+pub(crate) fn at(trace: &Trace, cursor: &Cursor, is_open: &dyn Fn(&str) -> bool) -> Vec<Offer> {
+    match trace.pointed_at(cursor) {
+        None => Vec::new(),
+        Some(Pointed::Row(row) | Pointed::Id(row, _)) => for_row(row),
+        Some(Pointed::Sentence(_, id)) => {
+            let here =
+                trace.drifted_on(id.page).into_iter().filter(|(_, place)| place.span == Some(trace.spec[id].span));
+            let named = |row: TracedRow| {
+                let label = row.label();
+                for_row(row).into_iter().map(move |offer| Offer { title: format!("{label}: {}", offer.title), ..offer })
+            };
+            here.flat_map(|(row, _)| named(row)).chain(drafts(trace, id, is_open)).collect()
+        }
+    }
+}
+
+fn for_row(row: TracedRow) -> Vec<Offer> {
+    let only = || Some(row.name().to_owned());
+    let safe = |title: &str, request| Offer { title: title.to_owned(), request, is_safe: true };
+    let mut offers = match row.remedy() {
+        Some(Remedy::Relink) => vec![
+            safe("Mend the link", Request { only: only(), ..Request::default() }),
+            safe("Mend every link, and lock the confirmed rows", Request::default()),
+        ],
+        Some(Remedy::Reword) => {
+            let request = Request { only: only(), reworded: true, ..Request::default() };
+            vec![safe("Take the spec's words, which differ harmlessly", request)]
+        }
+        _ => Vec::new(),
+    };
+    if row.standing().needs_decision() {
+        let question = review::questions(row.trace, &[Item::Row(row)]).remove(0);
+        offers.extend(question.candidates.iter().take(MOST_SENTENCES).flat_map(|each| on_candidate(row, each)));
+        offers.push(decision("Retire: no sentence stands behind it".to_owned(), Action::Retire, row.name(), None));
+    }
+    offers
+}
+
+fn on_candidate(row: TracedRow, Candidate { name, sentences, accepted }: &Candidate) -> Vec<Offer> {
+    let spec = &row.trace.spec;
+    let offer = |verb, action, words: &str| {
+        decision(format!("{verb} “{}”", text::shorten(words, GLIMPSE_CHARS)), action, row.name(), Some(name))
+    };
+    let accept = accepted.iter().filter(|words| *words != row.text().trim());
+    let confirm = offer("Confirm its words on", Action::Confirm, &spec.as_quote(&spec.in_full(sentences)));
+    accept.map(|words| offer("Accept", Action::Accept, words)).chain([confirm]).collect()
+}
+
+fn decision(title: String, action: Action, name: &str, at: Option<&String>) -> Offer {
+    let (decisions, at) = (vec![(action, name.to_owned())], at.cloned().into_iter().collect());
+    Offer { title, request: Request { decisions, at, ..Request::default() }, is_safe: false }
+}
+
+/// For a statement without a row: into the open files, those with rows on its page, and the one that `--adopt` takes.
+fn drafts(trace: &Trace, id: SentenceId, is_open: &dyn Fn(&str) -> bool) -> Vec<Offer> {
+    let spec = &trace.spec;
+    if spec[id].level.is_none() || trace.rows_on(id).next().is_some() {
+        return Vec::new();
+    }
+    let open = trace.files().map(|file| &trace[file]).filter(|file| is_open(&file.source.name));
+    let beside = trace.rows().filter(|row| row.location.touched.iter().any(|other| other.page == id.page));
+    let known: indexmap::IndexSet<Subject> =
+        open.chain(beside.map(|row| row.file)).map(|file| file.subject.clone()).collect();
+    let likeliest = Some(adoption::likeliest_subject(trace, "", None, id));
+    let subjects: indexmap::IndexSet<Subject> = known.into_iter().take(MOST_FILES).chain(likeliest).collect();
+
+    let (taken, at) = (trace.checks().map(|check| check.id.as_str()).collect(), spec.name_of(id));
+    let draft = |subject: Subject| {
+        let check = ids::for_statements(spec, &subject, &[id], &taken).remove(0);
+        let mut offer = decision(format!("Draft a row for {subject}"), Action::Adopt, &check, Some(&at));
+        offer.request.into = Some(subject.proposal().map_or_else(|| subject.to_string(), |number| number.to_string()));
+        offer
+    };
+    subjects.into_iter().map(draft).collect()
+}

@@ -1,0 +1,35 @@
+//! Paths as `file:` URIs.
+
+use std::path::{Path, PathBuf};
+
+use gen_lsp_types::Uri;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+const ENCODED: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b':');
+
+/// None for a document that is no file, such as one that was never saved.
+pub(super) fn path_of(uri: &Uri) -> Option<PathBuf> {
+    let rest = percent_decode_str(uri.0.strip_prefix("file:")?).decode_utf8().ok()?;
+    let path =
+        ["//localhost", "//"].iter().find_map(|host| rest.strip_prefix(host).filter(|path| path.starts_with('/')));
+    let path = path.unwrap_or(&rest);
+    let has_drive = cfg!(windows) && path.get(2..3) == Some(":");
+    Some(path.get(usize::from(has_drive)..)?.into())
+}
+
+/// The path is absolute.
+pub(super) fn of_path(path: &Path) -> Uri {
+    let mut path = path.to_string_lossy().into_owned();
+    if cfg!(windows) {
+        path = path.replacen(r"\\?\UNC\", r"\\", 1).trim_start_matches(r"\\?\").replace('\\', "/");
+    }
+    let start = if path.starts_with("//") {
+        "file:"
+    } else if path.starts_with('/') {
+        "file://"
+    } else {
+        "file:///"
+    };
+    Uri(format!("{start}{}", utf8_percent_encode(&path, ENCODED)))
+}
