@@ -1,6 +1,6 @@
 //! Applies repairs to the citations of a source file, and changes no other byte.
 
-use std::ops::Range;
+use std::{borrow::Cow, ops::Range};
 
 use super::rewrite::{Repair, Rewrite};
 use crate::{
@@ -9,7 +9,7 @@ use crate::{
         citations::{self, CitationKind},
     },
     source::Source,
-    spec::is_web_url,
+    spec::{SentenceId, Spec, is_web_url},
 };
 
 const QUOTE_COLUMNS: usize = 72;
@@ -46,6 +46,17 @@ pub(super) fn apply(file: &RequirementFile, repairs: &[(usize, Repair)]) -> Rewr
     }
 }
 
+/// A new citation of a statement, in the comments of C's family.
+pub(crate) fn draft(spec: &Spec, id: SentenceId) -> String {
+    let quote = spec.as_quote(&[id]);
+    format!("//= {}\n//# {}\n", spec.url_of(id), wrapped(&quote).join("\n//# "))
+}
+
+fn wrapped(text: &str) -> Vec<Cow<'_, str>> {
+    let options = textwrap::Options::new(QUOTE_COLUMNS).break_words(false);
+    textwrap::wrap(text, options.word_splitter(textwrap::WordSplitter::NoHyphenation))
+}
+
 fn meaning(row: &Row) -> (String, String) {
     (row.text().to_owned(), row.citation().map(|citation| citation.link.clone()).unwrap_or_default())
 }
@@ -73,10 +84,7 @@ pub(super) fn change(source: &Source, row: &Row, repair: &Repair) -> Option<(Spl
         true => (head.end..head.end, format!("{newline}target = {}", toml_string(&link))),
     }));
     splices.extend(requote.map(|(text, quote)| {
-        let options = textwrap::Options::new(QUOTE_COLUMNS)
-            .break_words(false)
-            .word_splitter(textwrap::WordSplitter::NoHyphenation);
-        let lines = textwrap::wrap(text, options);
+        let lines = wrapped(text);
         let mark = &source.text[source.line_span(quote.span.start).start..quote.span.start];
         let written = match citation.is_table {
             false => lines.join(&format!("{newline}{mark}")),

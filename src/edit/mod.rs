@@ -1,7 +1,7 @@
 //! Repairs, decisions and drafts, as edits of requirement files, of citations and of the lock. `project` saves them.
 
 pub(crate) mod adoption;
-mod citation;
+pub(crate) mod citation;
 pub(crate) mod completion;
 pub(crate) mod decision;
 pub(crate) mod draft;

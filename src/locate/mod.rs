@@ -164,6 +164,7 @@ impl<'a> Locator<'a> {
             Some(_) => Location { memory: Memory::Different, ..location },
             None => location,
         };
+        let in_passage = || is_citation.then(|| fuzzy.passage(text, &target))?.map(reworded);
         let found = found.map(|mut found| {
             let in_place = || match seen.zip(remembered()) {
                 Some((seen, remembered)) => {
@@ -172,6 +173,7 @@ impl<'a> Locator<'a> {
                         Some(&target).filter(|link| !found.touched.iter().any(|&id| self.spec.reaches(link, id)));
                     [&home].into_iter().chain(link).find_map(|place| fuzzy.in_place(&remembered, place, &found))
                 }
+                None if found.quote == QuoteState::Moved => fuzzy.in_place(&quote, &target, &found).or_else(in_passage),
                 None => fuzzy.in_place(&quote, &target, &found),
             };
             match is_away.then(in_place).flatten() {
@@ -193,7 +195,6 @@ impl<'a> Locator<'a> {
             target.area.into_iter().flat_map(|area| self.spec.revisions_beside(area)).filter(stands_in).collect();
         let in_other_words =
             || remembered().iter().chain([&quote]).find_map(|each| fuzzy.find(each, &target, &homes)).map(reworded);
-        let in_passage = || is_citation.then(|| fuzzy.passage(text, &target))?.map(reworded);
         let mut location = found
             .or_else(in_passage)
             .or_else(in_other_words)

@@ -2,7 +2,7 @@
 
 use super::{
     markup::{self, closing},
-    thresholds::{FEWEST_WORDS, WORDS_OF_A_RULE},
+    thresholds::{FEWEST_WORDS_TO_MOVE, WORDS_OF_A_RULE},
 };
 use crate::text::{
     code::Spelling,
@@ -119,9 +119,9 @@ impl Quote {
         self
     }
 
-    /// Whether it is a citation of so few words that they mean something only where it links.
+    /// Whether it is a citation of so few words that, unless they are a whole sentence, they count only where it links.
     pub(super) fn is_slight(&self) -> bool {
-        let is_slight = |chain: &Chain| chain.is_free && chain.word_count() < FEWEST_WORDS;
+        let is_slight = |chain: &Chain| chain.is_free && chain.word_count() < FEWEST_WORDS_TO_MOVE;
         self.splits.first().is_some_and(|parts| parts.iter().flatten().all(is_slight))
     }
 

@@ -4,6 +4,8 @@
 
 /// Fewer words prove nothing, unless they are a whole statement.
 pub(super) const FEWEST_WORDS: usize = 3;
+/// A citation is cut freely, so with fewer words than this it may stand in another section by chance.
+pub(super) const FEWEST_WORDS_TO_MOVE: usize = 6;
 /// A piece that leaves its sentence unfinished needs this many words before the quote may go on elsewhere.
 pub(super) const FEWEST_WORDS_TO_LEAVE: usize = 4;
 /// A piece with no keyword covers a statement when it has this share of it.

@@ -104,8 +104,7 @@ impl Built {
             trace.implementations.iter().filter(|each| !each.has_results).map(|each| each.name.as_str()).collect();
         let has_prefixed_ids =
             || trace.implementations[0].evidence.keys().any(|id| trace.conventions().proposal_of_check(id).is_some());
-        let only_cites = trace.has_citations() && trace.implementations.is_empty() && self.figures.exercised.whole == 0;
-        let problem = if switches.allow_empty || only_cites {
+        let problem = if switches.allow_empty || trace.only_cites() {
             return Ok(());
         } else if trace.implementations.is_empty() {
             "there are no results; name them with `--results PATH`".to_owned()

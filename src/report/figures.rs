@@ -52,6 +52,14 @@ pub(crate) struct Figures {
     pub(crate) readiness: BTreeMap<ProposalId, Readiness>,
 }
 
+#[derive(Clone, Copy)]
+pub(crate) enum Headline {
+    Checks,
+    Quotes,
+    Proposals,
+    Citations,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Readiness {
     Ready,
@@ -103,13 +111,21 @@ impl Figures {
         }
     }
 
-    pub(crate) fn headlines(&self, trace: &Trace) -> Vec<(String, Share)> {
-        let of_rows =
-            [("Checks exercised".to_owned(), self.exercised), ("Quotes confirmed".to_owned(), self.confirmed)];
-        let ready = trace.has_proposals().then(|| (format!("{}s ready", trace.conventions().proposal), self.ready));
+    /// Those that mean something in this project.
+    pub(crate) fn headlines(&self, trace: &Trace) -> Vec<(Headline, String, Share)> {
         let has_rows = self.confirmed.whole > 0 || !trace.has_citations();
-        let cited = trace.has_citations().then(|| ("Citations confirmed".to_owned(), self.citations));
-        of_rows.into_iter().filter(|_| has_rows).chain(ready).chain(cited).collect()
+        let all = [
+            (has_rows, Headline::Checks, "Checks exercised".to_owned(), self.exercised),
+            (has_rows, Headline::Quotes, "Quotes confirmed".to_owned(), self.confirmed),
+            (
+                trace.has_proposals(),
+                Headline::Proposals,
+                format!("{}s ready", trace.conventions().proposal),
+                self.ready,
+            ),
+            (trace.has_citations(), Headline::Citations, "Citations confirmed".to_owned(), self.citations),
+        ];
+        all.into_iter().filter(|each| each.0).map(|(_, headline, label, share)| (headline, label, share)).collect()
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{
     coverage::with_row,
     document::{Document, Line, Tone},
-    figures::{Figures, Verdicts},
+    figures::{Figures, Headline, Share, Verdicts},
     score,
 };
 use crate::{
@@ -61,17 +61,15 @@ pub(crate) fn document(trace: &Trace, figures: &Figures) -> Document {
         document.heading(format!("{citations} in {files}: {}", kinds.join(", ")));
     }
 
-    let mut table: Vec<Vec<Line>> = figures
-        .headlines(trace)
-        .into_iter()
-        .map(|(label, share)| vec![label.into(), Line::new(Tone::Strong, share)])
-        .collect();
-    if trace.has_citations() {
-        table.last_mut().into_iter().for_each(|line| line.push(doubts(trace, trace.citations())));
-    }
-    if figures.confirmed.whole > 0 || !trace.has_citations() {
-        table[1].push(doubts(trace, trace.rows()));
-    }
+    let line = |(headline, label, share): (Headline, String, Share)| {
+        let doubts = match headline {
+            Headline::Quotes => Some(doubts(trace, trace.rows())),
+            Headline::Citations => Some(doubts(trace, trace.citations())),
+            Headline::Checks | Headline::Proposals => None,
+        };
+        [label.into(), Line::new(Tone::Strong, share)].into_iter().chain(doubts).collect()
+    };
+    let mut table: Vec<Vec<Line>> = figures.headlines(trace).into_iter().map(line).collect();
     table.extend(coverage(trace, figures));
     document.table(table);
     let open = review::open_rows(trace);

@@ -14,7 +14,7 @@ use crate::{
     text::count,
     trace::{
         Standing,
-        coverage::State,
+        coverage::{Corpus, State},
         score::{LegScore, Score},
     },
 };
@@ -49,9 +49,14 @@ pub(super) fn all(site: &Site) -> Vec<Value> {
         };
         Each(site.reports.iter().flat_map(|each| each.scores.iter().flat_map(|score| of_score(each, score))).collect())
     };
-    let uncovered = content.figures.coverage.iter().enumerate().map(|(at, (corpus, _))| {
-        (corpus.name.clone(), site.lists.counted(List::Statements(at, Some(State::Uncovered))))
-    });
+    let statements = |state: State| {
+        let corpora = content.figures.coverage.iter().enumerate();
+        let part = |(at, (corpus, _)): (usize, &(Corpus, _))| {
+            (corpus.name.clone(), site.lists.counted(List::Statements(at, Some(state))))
+        };
+        Each(corpora.map(part).collect())
+    };
+    let (noun, uncovered) = (trace.noun(), format!("MUSTs and SHOULDs without a {}", trace.noun()));
     let plain = |number: usize| One(Counted { number, href: None });
     let warnings = content.findings.iter().filter(|finding| finding.severity != Severity::Note).count();
     let undeclared = Counted { number: trace.undeclared_checks().count(), href: Some("undeclared.html".to_owned()) };
@@ -69,10 +74,11 @@ pub(super) fn all(site: &Site) -> Vec<Value> {
         ),
         ("warn", "scenario", "that left no results", of_kind(Kind::Crashed)),
         ("warn", "warning", "about the inputs, which `sep-trace check` lists", plain(warnings)),
-        ("in-doubt", "row", "whose rule has changed", in_queue(Standing::Changed.name())),
-        ("in-doubt", "row", "whose sentence is gone", in_queue(Standing::Gone.name())),
-        ("in-doubt", "row", "that nobody has confirmed", in_queue(Standing::Unconfirmed.name())),
+        ("in-doubt", noun, "whose rule has changed", in_queue(Standing::Changed.name())),
+        ("in-doubt", noun, "whose sentence is gone", in_queue(Standing::Gone.name())),
+        ("in-doubt", noun, "that nobody has confirmed", in_queue(Standing::Unconfirmed.name())),
         ("in-doubt", "row", "whose quote was not checked", listed(List::Standing(Standing::Unchecked))),
+        ("in-doubt", "citation", "whose quote was not checked", listed(List::Citations(Standing::Unchecked))),
         (
             "in-doubt",
             "implementation",
@@ -86,15 +92,21 @@ pub(super) fn all(site: &Site) -> Vec<Value> {
         ("missing", "required scenario", "in a leg that was not run", legs(false)),
         ("missing", "check", "that no run exercised", listed(List::Exercised(false))),
         ("missing", "result", "skipped or missing", of_kind(Kind::NotRun)),
-        ("missing", "", "MUSTs and SHOULDs without a row", Each(uncovered.collect())),
+        ("missing", "", &uncovered, statements(State::Uncovered)),
+        (
+            "missing",
+            "",
+            "MUSTs and SHOULDs that are cited, with nothing to show that the code ran",
+            statements(State::Cited),
+        ),
         ("missing", "id", "without a row", One(undeclared)),
         ("missing", "link", "to mend", in_queue(review::LINKS)),
         ("missing", "expected failure", "that now passes", of_kind(Kind::Stale)),
     ];
     let lacking = [
-        (trace.implementations.is_empty(), "This build had no results."),
+        (trace.implementations.is_empty() && !trace.only_cites(), "This build had no results."),
         (trace.spec.is_empty(), "This build had no spec, so no quote was checked."),
-        (trace.rows().next().is_none(), "There is no row yet."),
+        (trace.quotes().next().is_none(), "There is no row yet."),
     ];
     let lacking = lacking.into_iter().filter(|(lacks, _)| *lacks).map(|(_, rest)| context! { class => "warn", rest });
     lacking.chain(all.into_iter().filter_map(view)).collect()

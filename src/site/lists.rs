@@ -8,12 +8,12 @@ use super::{
     addresses::Names,
     html,
     listing::{Counted, Listing},
-    notes,
+    notes, rows,
 };
 use crate::{
     error::Result,
     ids::ProposalId,
-    report::figures::Readiness,
+    report::figures::{Headline, Readiness},
     spec::Statement,
     trace::{Standing, Trace, TracedRow, coverage::State},
 };
@@ -24,6 +24,7 @@ const ENTRIES_TO_A_PAGE: usize = 600;
 pub(super) enum List {
     Exercised(bool),
     Standing(Standing),
+    Citations(Standing),
     Proposals(Readiness),
     /// The MUSTs and SHOULDs of a corpus in one state, or else those that have a row.
     Statements(usize, Option<State>),
@@ -49,11 +50,22 @@ const READINESS: [Readiness; 6] = [
 ];
 
 impl List {
+    /// What a headline counts.
+    pub(super) fn of(headline: Headline) -> Self {
+        match headline {
+            Headline::Checks => Self::Exercised(true),
+            Headline::Quotes => Self::Standing(Standing::Confirmed),
+            Headline::Proposals => Self::Proposals(Readiness::Ready),
+            Headline::Citations => Self::Citations(Standing::Confirmed),
+        }
+    }
+
     /// Those that count parts of one whole.
     fn family(self) -> Vec<Self> {
         match self {
             Self::Exercised(_) => [true, false].map(Self::Exercised).into(),
             Self::Standing(_) => Standing::ALL.map(Self::Standing).into(),
+            Self::Citations(_) => Standing::ALL.map(Self::Citations).into(),
             Self::Proposals(_) => READINESS.map(Self::Proposals).into(),
             Self::Statements(corpus, _) => {
                 let states = std::iter::once(None).chain(State::OF_STATEMENTS.map(Some));
@@ -66,14 +78,15 @@ impl List {
         match self {
             Self::Exercised(true) => "exercised",
             Self::Exercised(false) => "not exercised",
-            Self::Standing(standing) => standing.name(),
+            Self::Standing(standing) | Self::Citations(standing) => standing.name(),
             Self::Proposals(Readiness::Ready) => "ready",
             Self::Proposals(Readiness::NotReady) => "not ready",
             Self::Proposals(Readiness::NotStarted) => "not started",
             Self::Proposals(Readiness::Final) => return format!("{} with no file", trace.conventions().final_status),
             Self::Proposals(Readiness::Exempt) => "exempt",
             Self::Proposals(Readiness::Closed) => "closed",
-            Self::Statements(_, state) => state.map_or("with a row", State::name),
+            Self::Statements(_, Some(state)) => state.name(),
+            Self::Statements(_, None) => return format!("with a {}", trace.noun()),
         }
         .to_owned()
     }
@@ -82,6 +95,7 @@ impl List {
         match self {
             Self::Exercised(_) => "Checks".to_owned(),
             Self::Standing(_) => "Quotes".to_owned(),
+            Self::Citations(_) => "Citations".to_owned(),
             Self::Proposals(_) => format!("{}s", content.trace.conventions().proposal),
             Self::Statements(corpus, _) => format!("MUSTs and SHOULDs in {}", content.figures.coverage[corpus].0.name),
         }
@@ -102,6 +116,9 @@ impl<'a> Lists<'a> {
             match list {
                 List::Exercised(wanted) => rows(&|row| row.check().is_some() && row.is_exercised() == wanted),
                 List::Standing(wanted) => rows(&|row| row.standing() == wanted),
+                List::Citations(wanted) => {
+                    trace.citations().filter(|each| each.standing() == wanted).map(Entry::Row).collect()
+                }
                 List::Proposals(wanted) => {
                     let some = figures.readiness.iter().rev().filter(|(_, readiness)| **readiness == wanted);
                     some.map(|(&number, _)| Entry::Proposal(number)).collect()
@@ -116,8 +133,8 @@ impl<'a> Lists<'a> {
                 }
             }
         };
-        let firsts = [List::Exercised(true), List::Standing(Standing::Confirmed), List::Proposals(Readiness::Ready)];
-        let firsts = firsts.into_iter().chain((0..states.len()).map(|corpus| List::Statements(corpus, None)));
+        let firsts = figures.headlines(trace).into_iter().map(|(headline, ..)| List::of(headline));
+        let firsts = firsts.chain((0..states.len()).map(|corpus| List::Statements(corpus, None)));
         let mut names = Names::default();
         let named = |list: List| {
             let whole = list.whole(content);
@@ -154,7 +171,7 @@ pub(super) fn write(site: &Site) -> Result<()> {
             family => site.lists.around(site.trace, *list),
             kind => Serde(match list {
                 List::Exercised(_) => "checks",
-                List::Standing(_) => "quotes",
+                List::Standing(_) | List::Citations(_) => "quotes",
                 List::Proposals(_) => "proposals",
                 List::Statements(..) => "statements",
             }),
@@ -174,12 +191,16 @@ fn write_entry(site: &Site, entry: Entry, html: &mut String) {
     let within = |path: String| format!("../{path}");
     let (href, title, state, text) = match entry {
         Entry::Row(row) => {
-            let title = format!("{} · {}", row.check().map_or("Exclusion", |check| check), row.file.subject);
-            (within(site.addresses.row(row.id)), title, row.state().name(), row.text().replace('`', ""))
+            (within(site.href_of(row)), rows::title(row), row.state().name(), row.text().replace('`', ""))
         }
         Entry::Statement(statement) => {
             let href = within(site.addresses.sentence(spec, statement.id).unwrap_or_default());
-            (href, notes::place_of(spec, statement.id), trace.state_of(statement.id).name(), statement.text(spec))
+            (
+                href,
+                notes::numbered(spec, statement.id, notes::place_of(spec, statement.id)),
+                trace.state_of(statement.id).name(),
+                statement.text(spec),
+            )
         }
         Entry::Proposal(number) => {
             let subject = trace.proposal(number);

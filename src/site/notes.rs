@@ -12,13 +12,15 @@ use super::{
     marks::{Mark, Tone},
 };
 use crate::{
-    edit::draft,
+    edit::{citation, draft},
+    rows::citations::CitationKind,
     spec::{PageId, SentenceId, Spec, Statement},
     text,
     trace::{Check, Trace, TracedRow, coverage::State, evidence::Implementation, scope::Scope},
 };
 
 const MOST_ROWS: usize = 8;
+const FIRST_CITATIONS: usize = 4;
 const MOST_NAMES: usize = 5;
 const MOST_CITING: usize = 12;
 const REASON_CHARS: usize = 110;
@@ -35,6 +37,14 @@ pub(super) fn state_class(trace: &Trace, statement: Statement) -> &'static str {
 pub(super) fn place_of(spec: &Spec, id: SentenceId) -> String {
     let (page, section) = (spec.title(id.page), &spec.page(id.page).sections[spec[id].section()].title);
     if section.is_empty() || section == page { page.to_owned() } else { format!("{page} › {section}") }
+}
+
+/// A title, after the spec's own number for the statement if it has one.
+pub(super) fn numbered(spec: &Spec, id: SentenceId, title: String) -> String {
+    match spec.number_of(id).filter(|number| !title.contains(number)) {
+        Some(number) => format!("{number} · {title}"),
+        None => title,
+    }
 }
 
 /// What the notes of all pages need.
@@ -60,7 +70,7 @@ pub(super) struct Notes<'a> {
     site: &'a Site<'a>,
     shared: &'a Shared<'a>,
     page: PageId,
-    /// A row for each MUST and SHOULD that has none.
+    /// A row or a citation for each MUST and SHOULD that has none.
     offers: FxHashMap<SentenceId, String>,
 }
 
@@ -68,7 +78,12 @@ impl<'a> Notes<'a> {
     pub(super) fn new(site: &'a Site<'a>, shared: &'a Shared<'a>, page: PageId, statements: &[Statement]) -> Self {
         let lacks_row = |each: &&Statement| state_class(site.trace, **each) == State::Uncovered.name();
         let open: Vec<SentenceId> = statements.iter().filter(lacks_row).map(|each| each.id).collect();
-        let offers = open.iter().copied().zip(draft::loose_rows(&site.trace.spec, &open, &shared.ids)).collect();
+        let drafts = if site.trace.only_cites() {
+            open.iter().map(|&id| citation::draft(&site.trace.spec, id)).collect()
+        } else {
+            draft::loose_rows(&site.trace.spec, &open, &shared.ids)
+        };
+        let offers = open.into_iter().zip(drafts).collect();
         Self { site, shared, page, offers }
     }
 
@@ -112,9 +127,13 @@ impl<'a> Notes<'a> {
             if noted.len() > 1 {
                 let _ = write!(html, "<span class=\"tie\">{}</span>", at + 1);
             }
+            if let Some(number) = self.site.trace.spec.number_of(statement.id) {
+                escape(number, html);
+                html.push_str(" · ");
+            }
             html.extend([statement.level.name(), "</a> "]);
             if let Some(offer) = self.offers.get(&statement.id) {
-                html.push_str("<details><summary>no row</summary><pre class=\"copy\">");
+                html.extend(["<details><summary>no ", self.site.trace.noun(), "</summary><pre class=\"copy\">"]);
                 escape(offer, html);
                 html.push_str("</pre></details>");
             } else {
@@ -122,6 +141,7 @@ impl<'a> Notes<'a> {
                 let rows = self.site.trace.rows_on(statement.id);
                 rows.clone().take(MOST_ROWS).for_each(|row| self.write_row(row, html));
                 write_more(rows.count().saturating_sub(MOST_ROWS), html);
+                self.write_citations(statement, html);
             }
             html.push_str("</div>");
         }
@@ -132,11 +152,7 @@ impl<'a> Notes<'a> {
         let name = row.check().map_or_else(|| row.file.subject.to_string(), ToString::to_string);
         html.push_str("<p>");
         html::link(&format!("../{}", self.site.addresses.row(row.id)), &name, html);
-        let reason = || row.row.reason().map(|reason| text::shorten(reason, REASON_CHARS));
-        if let Some(remark) = row.trouble().filter(|_| row.is_in_doubt()).or_else(reason) {
-            html.push_str(": ");
-            escape(&remark, html);
-        }
+        write_remark(row, html);
         html.push_str("</p>");
 
         let implementations = &self.site.trace.implementations;
@@ -157,6 +173,29 @@ impl<'a> Notes<'a> {
         }
     }
 
+    /// The first few are in sight, and the rest folded.
+    fn write_citations(&self, statement: Statement, html: &mut String) {
+        let mut citations: Vec<_> = self.site.trace.citations_on(statement.id).collect();
+        citations.sort_by_key(|each| (!each.is_in_doubt(), each.citation()));
+        for (at, &each) in citations.iter().enumerate() {
+            if at == FIRST_CITATIONS {
+                let _ = write!(html, "<details><summary>and {} more</summary>", citations.len() - at);
+            }
+            html.extend(["<p>", each.citation().map_or("", CitationKind::name), " "]);
+            match each.source_url() {
+                Some(url) => html::link(&url, &each.origin(), html),
+                None => {
+                    html.push_str("<code>");
+                    escape(&each.origin(), html);
+                    html.push_str("</code>");
+                }
+            }
+            write_remark(each, html);
+            html.push_str("</p>");
+        }
+        html.extend((citations.len() > FIRST_CITATIONS).then_some("</details>"));
+    }
+
     /// Such a reference is a hint, and no coverage.
     pub(super) fn write_citing(&self, section: usize, html: &mut String) {
         let Some(checks) = self.shared.citing.get(&(self.page, section)) else { return };
@@ -174,6 +213,15 @@ impl<'a> Notes<'a> {
         }
         write_more(checks.len().saturating_sub(MOST_CITING), html);
         html.push_str("</details>");
+    }
+}
+
+/// What is wrong with a row, or else why it has no check.
+fn write_remark(row: TracedRow, html: &mut String) {
+    let reason = || row.reason().map(|reason| text::shorten(reason, REASON_CHARS));
+    if let Some(remark) = row.is_in_doubt().then(|| row.trouble()).flatten().or_else(reason) {
+        html.push_str(": ");
+        escape(&remark, html);
     }
 }
 

@@ -5,8 +5,8 @@ use minijinja::{Value, context, value::Serde};
 use super::{Site, concerns, html, implementation, listing::Listing, lists::List, map, subject, trend};
 use crate::{
     error::Result,
-    report::figures::{Readiness, Share},
-    trace::{FileId, Standing},
+    report::figures::{Headline, Share},
+    trace::FileId,
 };
 
 const MOST_IMPLEMENTATIONS: usize = 15;
@@ -18,8 +18,8 @@ const MOST_COLUMNS: usize = 6;
 
 pub(super) fn write(site: &Site) -> Result<()> {
     let (trace, figures) = (site.trace, site.content.figures);
-    let lists = [List::Exercised(true), List::Standing(Standing::Confirmed), List::Proposals(Readiness::Ready)];
-    let headline = |((label, share), list): ((String, Share), List)| {
+    let headline = |(headline, label, share): (Headline, String, Share)| {
+        let list = List::of(headline);
         context! {
             label,
             share => Serde(share),
@@ -34,7 +34,7 @@ pub(super) fn write(site: &Site) -> Result<()> {
         more_implementations => site.reports.len().saturating_sub(MOST_IMPLEMENTATIONS),
         corpora => (0..figures.coverage.len().min(MOST_CORPORA)).map(|at| map::with_map(site, at)).collect::<Value>(),
         more_corpora => figures.coverage.len().saturating_sub(MOST_CORPORA),
-        figures => figures.headlines(trace).into_iter().zip(lists).map(headline).collect::<Value>(),
+        figures => figures.headlines(trace).into_iter().map(headline).collect::<Value>(),
         concerns => concerns::all(site),
         subjects => subjects(site, &files[..files.len().min(MOST_SUBJECTS)]),
         more_subjects => files.len().saturating_sub(MOST_SUBJECTS),
@@ -51,8 +51,9 @@ fn subjects(site: &Site, files: &[FileId]) -> Value {
         let cells = reports.iter().map(|report| subject::results(site, file, report));
         context! { cells => cells.collect::<Value>(), ..subject::heading(site, file) }
     };
+    let columns = reports.iter().map(|each| context! { name => &each.implementation.name, href => &each.href });
     context! {
-        columns => reports.iter().map(|each| context! { name => &each.implementation.name, href => &each.href }).collect::<Value>(),
+        columns => columns.collect::<Value>(),
         more_columns => site.reports.len() - reports.len(),
         lines => files.iter().map(line).collect::<Value>(),
     }

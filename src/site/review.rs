@@ -25,12 +25,12 @@ pub(super) const LINKS: &str = "links";
 pub(super) type Queue<'a> = Listing<TracedRow<'a>>;
 
 pub(super) fn queue(trace: &Trace) -> Queue<'_> {
-    let open: Vec<_> = review::open_rows(trace).into_iter().filter(|row| row.citation().is_none()).collect();
+    let open = review::open_rows(trace);
     let having = |standing: Standing| {
         let rows = open.iter().copied().filter(|row| row.standing() == standing);
         Section::new(standing.name(), context! { kind => standing.name() }, rows)
     };
-    let mendable = trace.rows().filter(|row| !row.is_in_doubt() && row.remedy().is_some());
+    let mendable = trace.quotes().filter(|row| !row.is_in_doubt() && row.remedy().is_some());
     let links = Section::new(LINKS, context! { kind => LINKS }, mendable);
     let sections = [Standing::Changed, Standing::Gone, Standing::Unconfirmed].map(having);
     Listing::new("drift", ROWS_TO_A_PAGE, sections.into_iter().chain([links]))
@@ -45,7 +45,7 @@ pub(super) fn write(site: &Site) -> Result<()> {
 fn write_rows<'a>(site: &Site<'a>, finder: &Finder<'a>) -> Result<()> {
     let shared = context! {
         contents => site.queue.contents(),
-        open => review::open_rows(site.trace).iter().filter(|row| row.citation().is_none()).count(),
+        open => review::open_rows(site.trace).len(),
         unchecked => Serde(site.lists.counted(List::Standing(Standing::Unchecked))),
         undeclared => site.trace.undeclared_checks().count(),
     };

@@ -8,7 +8,7 @@ use crate::{
     ids::CheckId,
     locate::QuoteState,
     report::{cause::Cause, show::run_counts},
-    rows,
+    rows::{self, citations::CitationKind},
     spec::SentenceId,
     text::{self, diff::Hunk, keyword::Level},
     trace::{
@@ -28,7 +28,9 @@ const MOST_RULES: usize = 5;
 
 #[derive(Serialize)]
 pub(super) struct RowView<'a> {
-    anchor: &'a str,
+    anchor: Option<&'a str>,
+    /// Its kind, if it is one.
+    citation: Option<CitationKind>,
     href: String,
     subject: String,
     origin: String,
@@ -100,6 +102,14 @@ struct OutcomeView<'a> {
     messages: Vec<&'a str>,
 }
 
+/// What a list calls a row or a citation.
+pub(super) fn title(row: TracedRow) -> String {
+    match row.citation() {
+        Some(kind) => format!("{} · {}", row.origin(), kind.name()),
+        None => format!("{} · {}", row.check().map_or("Exclusion", |check| check), row.file.subject),
+    }
+}
+
 pub(super) fn source(check: Check) -> Option<SourceView> {
     check.source().map(|source| SourceView { origin: source.origin(), url: source.url() })
 }
@@ -136,6 +146,16 @@ pub(super) fn result<'a>(check: Check<'a>, of: &'a Implementation) -> minijinja:
 }
 
 impl Site<'_> {
+    /// A citation has no page of its own. It is shown in the queue while it needs a decision, and else by its sentence.
+    pub(super) fn href_of(&self, row: TracedRow) -> String {
+        if row.citation().is_none() {
+            return self.addresses.row(row.id);
+        }
+        let cited_page = || self.addresses.spec_page(row.location.target.page?.file()).map(str::to_owned);
+        let in_queue = self.queue.counted(row.standing().name()).href;
+        in_queue.or_else(|| self.in_spec(row)).or_else(cited_page).unwrap_or_else(|| "spec/index.html".to_owned())
+    }
+
     /// Its statement, or else the section of its first sentence.
     fn in_spec(&self, row: TracedRow) -> Option<String> {
         let is_marked = |&&id: &&SentenceId| self.addresses.statement_anchor(id).is_some();
@@ -157,12 +177,13 @@ impl Site<'_> {
         let confirmed = row.echoes().chain([row]).filter(|each| !each.is_in_doubt());
         let revisions: std::collections::BTreeSet<_> = confirmed.filter_map(TracedRow::revision).collect();
         RowView {
-            anchor: self.addresses.row_anchor(row.id),
-            href: self.addresses.row(row.id),
+            anchor: row.citation().is_none().then(|| self.addresses.row_anchor(row.id)),
+            citation: row.citation(),
+            href: self.href_of(row),
             subject: row.file.subject.to_string(),
             origin: row.origin(),
             check: row.check(),
-            reason: row.row.reason(),
+            reason: row.reason(),
             issue: rows::value(&row.row.issue),
             level: row.level(),
             text: row.text(),
@@ -171,7 +192,10 @@ impl Site<'_> {
             standing: row.standing(),
             in_spec: self.in_spec(row),
             live: found.first().map(String::as_str).or(row.url()).map(str::to_owned),
-            source: row.as_check().and_then(source),
+            source: match row.citation() {
+                Some(_) => Some(SourceView { origin: row.origin(), url: row.source_url() }),
+                None => row.as_check().and_then(source),
+            },
             revisions: text::join(&Vec::from_iter(revisions)),
             drift: row.advice().map(drift),
         }

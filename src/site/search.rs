@@ -3,7 +3,7 @@
 use minijinja::context;
 use rayon::prelude::*;
 
-use super::Site;
+use super::{Site, addresses, notes, rows};
 use crate::{
     error::Result,
     spec::Statement,
@@ -29,22 +29,17 @@ pub(super) fn write(site: &Site) -> Result<()> {
     // Title, state, text and link, as `site.js` reads them.
     let fields = |entry: &Hit| match *entry {
         Hit::Row(row) => {
-            let title = format!("{} · {}", row.check().map_or("Exclusion", |check| check), row.file.subject);
-            let reason = row.row.reason().map_or(String::new(), |reason| format!(" Excluded: {reason}"));
-            (
-                title,
-                row.state().name(),
-                format!("{}{reason}", row.text().trim()).replace('`', ""),
-                site.addresses.row(row.id),
-            )
+            let reason = row.reason().map_or(String::new(), |reason| format!(" Reason: {reason}"));
+            let text = format!("{}{reason}", row.text().trim()).replace('`', "");
+            (rows::title(row), row.state().name(), text, site.href_of(row))
         }
         Hit::Undeclared(check) => {
             (check.id.to_string(), "no row", check.description().unwrap_or_default(), site.addresses.check(check))
         }
         Hit::Statement(statement) => {
-            let place = super::addresses::short_route(spec, statement.id.page);
+            let place = notes::numbered(spec, statement.id, addresses::short_route(spec, statement.id.page).to_owned());
             let href = site.addresses.sentence(spec, statement.id).unwrap_or_default();
-            (place.to_owned(), super::notes::state_class(trace, statement), statement.text(spec), href)
+            (place, notes::state_class(trace, statement), statement.text(spec), href)
         }
     };
     entries.par_chunks(ENTRIES_TO_A_PART).enumerate().try_for_each(|(part, entries)| {

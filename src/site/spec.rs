@@ -31,26 +31,27 @@ pub(super) fn write_pages(site: &Site) -> Result<()> {
     let implementations: Value = trace.implementations.iter().map(|each| each.name.as_str()).collect();
     trace.cited_pages.par_iter().enumerate().try_for_each(|(at, &id)| {
         let beside = |other: Option<usize>| {
-            let page =
-                *trace.cited_pages.get(other?).filter(|&&page| spec[page].area == spec[id].area)?;
+            let page = *trace.cited_pages.get(other?).filter(|&&page| spec[page].area == spec[id].area)?;
             Some(context! { title => spec.title(page), href => site.addresses.spec_page(page.file()) })
         };
         // A revision that lacks the page is entered at its start.
-let in_revision = |area| {
-    let same = by_place.get(&(area, within_area(spec, id)));
-    let href = site.addresses.spec_page(same.or(firsts.get(&area))?.file());
-    Some(context! { name => Serde(spec[area].revision()), href, is_own => area == spec[id].area, lacks_page => same.is_none() })
-};
-let revisions: Vec<Value> = spec.revisions_beside(spec[id].area).filter_map(in_revision).collect();
-let tally = trace.tally(Statement::all_on(spec, id));
-let values = context! {
+        let in_revision = |area| {
+            let same = by_place.get(&(area, within_area(spec, id)));
+            let href = site.addresses.spec_page(same.or(firsts.get(&area))?.file());
+            let name = Serde(spec[area].revision());
+            Some(context! { name, href, is_own => area == spec[id].area, lacks_page => same.is_none() })
+        };
+        let revisions: Vec<Value> = spec.revisions_beside(spec[id].area).filter_map(in_revision).collect();
+        let tally = trace.tally(Statement::all_on(spec, id));
+        let states = trace.states_of_statements().map(|state| Serde((state.name(), tally.of(state))));
+        let values = context! {
             title => spec.title(id),
             area => area_name(spec.area_of(id), &spec.conventions.proposal),
             live => &spec[id].url,
             revisions,
             implementations => implementations.clone(),
             share => Serde(with_row(&tally)),
-            states => trace.states_of_statements().map(|state| Serde((state.name(), tally.of(state)))).collect::<Value>(),
+            states => states.collect::<Value>(),
             outline => Value::from_safe_string(outline(site, id)),
             prose => Value::from_safe_string(prose::render(site, &shared, id)),
             previous => beside(at.checked_sub(1)),

@@ -89,16 +89,20 @@ pub(super) fn environment(content: &Content) -> Result<Environment<'static>> {
     environment.add_filter("urlencode", |text: &str| utf8_percent_encode(text, NON_ALPHANUMERIC).to_string());
     environment.add_filter("counted", |number: usize, noun: &str| text::count(number, noun));
     environment.add_test("web_url", |text: &str| crate::spec::is_web_url(text));
+    let trace = content.trace;
     let site = context! {
-            title => look.title.as_deref().unwrap_or("Requirement coverage"),
-            notice => look.notice.as_deref(),
-    proposal => &content.trace.conventions().proposal,
-    final => &content.trace.conventions().final_status,
-            has_stylesheet => look.assets.contains_key(super::OWN_STYLESHEET),
+        title => look.title.as_deref().unwrap_or("Requirement coverage"),
+        notice => look.notice.as_deref(),
+        proposal => &trace.conventions().proposal,
+        final_status => &trace.conventions().final_status,
+        noun => trace.noun(),
+        has_stylesheet => look.assets.contains_key(super::OWN_STYLESHEET),
         is_partly_remote => look.is_partly_remote,
-        has_proposals => content.trace.has_proposals(),
-            has_spec => !content.trace.spec.is_empty(),
-        };
+        has_proposals => trace.has_proposals(),
+        has_citations => trace.has_citations(),
+        only_cites => trace.only_cites(),
+        has_spec => !trace.spec.is_empty(),
+    };
     environment.add_global("site", site);
     Ok(environment)
 }

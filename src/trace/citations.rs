@@ -46,6 +46,11 @@ impl Trace {
         self.citing_files().len() > 0
     }
 
+    /// Whether it has citations, and neither checks nor results.
+    pub(crate) fn only_cites(&self) -> bool {
+        self.has_citations() && self.checks.is_empty() && self.implementations.is_empty()
+    }
+
     /// What a message calls one of `quotes`.
     pub(crate) fn noun(&self) -> &'static str {
         match (self.has_citations(), self.rows().next()) {

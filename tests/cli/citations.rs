@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::{
     properties::config,
-    support::{LOCK, Project, SITE, column},
+    support::{LOCK, Project, SITE, column, follow_links},
 };
 
 const PAGE: &str = "## Keys\n\nA relay MUST rotate its keys daily, and SHOULD log that.\n\n\
@@ -108,11 +108,7 @@ fn a_citation_may_be_cut_anywhere_but_before_a_not() {
         ("locks", "", "gone"),
     ];
     let project = citing(&quotes.map(|(anchor, quote, _)| cite(anchor, quote)).concat());
-    let found = standings(&project);
-    assert_ne!(found[4], "confirmed");
-    for (at, (_, quote, standing)) in quotes.iter().enumerate().filter(|(at, _)| *at != 4) {
-        assert_eq!(found[at], *standing, "{quote}");
-    }
+    assert_eq!(standings(&project), quotes.map(|(.., standing)| standing));
     project.run("build --check").exits(0);
 }
 
@@ -233,7 +229,9 @@ fn init_takes_the_patterns_of_duvets_config() {
         .write(".duvet/config.toml", config)
         .write(".duvet/specifications/www.rfc-editor.org/rfc/rfc1.txt", format!("1.  Hosts\n\n   {quote}\n"))
         .write(".duvet/todos/a.toml", format!("[[TODO]]\ntarget = '{url}'\nquote = '{quote}'"));
-    ["src/a.py", "test/a.py"].iter().for_each(|name| drop(project.write(name, format!("##= {url}\n##% {quote}"))));
+    for name in ["src/a.py", "test/a.py"] {
+        project.write(name, format!("##= {url}\n##% {quote}"));
+    }
     project.run("init").exits(0);
     let citations = &project.run("coverage --format json").exits(0).json()[0]["citations"];
     assert_eq!(column(citations, "kind"), ["todo", "implementation", "test"]);
@@ -256,4 +254,19 @@ proptest! {
         project.run("fix").exits(0);
         prop_assert_eq!(column(&built(&project), "text"), before);
     }
+}
+
+#[test]
+fn the_site_shows_each_citation_by_its_statement_and_a_stale_one_in_the_queue() {
+    let project = citing(&[cite("keys", ROTATE), cite("21-frames", "Frames SHOULD have an id.")].concat());
+    project.run("build").exits(0);
+    assert!(follow_links(&project.path("_site")) > 20);
+    let page = project.read("_site/spec/a.html");
+    assert!(page.contains(r#"implementation <a href="https://code.example/main/src/a.rs#L1">src/a.rs:1</a>"#));
+    assert!(page.contains("//# A relay MUST NOT forward stale frames to a peer."), "it offers a citation to copy");
+    let queue = project.read("_site/drift.html");
+    assert!(["src/a.rs:3", "<del>SHOULD</del>", "<ins>MUST</ins>"].iter().all(|text| queue.contains(text)));
+    let overview = project.read("_site/index.html");
+    assert!(overview.contains("list/citations-confirmed.html") && overview.contains("1 citation</a>"));
+    assert!(!overview.contains("SEP") && !overview.contains("verdict pass") && !overview.contains(" row"));
 }

@@ -120,7 +120,8 @@ fn spotless() -> Project {
 
 #[test]
 fn nothing_needs_attention_only_when_all_was_read_run_checked_and_passed() {
-    let spoilers: [(&str, fn(&Project) -> &Project); 7] = [
+    type Spoiler = fn(&Project) -> &Project;
+    let spoilers: [(&str, Spoiler); 7] = [
         ("Nothing: all was read", |project| project),
         ("1 expected failure", |project| {
             project.results("s", &[("sep-1-c0", "FAILURE")]).write("known.yml", "client: [s]");

@@ -39,8 +39,8 @@ fn steps(markdown: &str) -> Vec<Step> {
 
 fn take(step: &Step, project: &Project) {
     match step {
-        Step::File { path, text } => drop(project.write(path, text)),
-        Step::Change { path, old, new } => drop(project.replace(path, old, new)),
+        Step::File { path, text } => _ = project.write(path, text),
+        Step::Change { path, old, new } => _ = project.replace(path, old, new),
         Step::Commands(text) => {
             for exchange in format!("\n{}", text.trim_end()).split("\n$ ").skip(1) {
                 let (command, shown) = exchange.split_once('\n').unwrap_or((exchange, ""));
@@ -90,8 +90,8 @@ fn each_finding_is_there_before_its_mend_and_gone_after_it() {
         causes.iter().for_each(|step| take(step, &project));
         // A change that stands alone shows its cause too.
         match mend {
-            Step::Change { path, old, .. } if !project.path(path).exists() => drop(project.write(path, old)),
-            Step::Change { path, old, new } if causes.is_empty() => drop(project.replace(path, new, old)),
+            Step::Change { path, old, .. } if !project.path(path).exists() => _ = project.write(path, old),
+            Step::Change { path, old, new } if causes.is_empty() => _ = project.replace(path, new, old),
             _ => {}
         }
         assert!(codes(&project).contains(&code), "no {code} before its mend, but {:?}", codes(&project));

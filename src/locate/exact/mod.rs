@@ -80,7 +80,10 @@ impl Exact<'_, '_> {
         let splits = || quote.splits.iter();
         let several = || splits().filter(|parts| parts.len() > 1).find_map(apart);
         let elsewhere = || splits().find_map(together).or_else(several);
-        splits().find_map(in_scope).or_else(|| (!quote.is_slight()).then(elsewhere)?)
+        let is_whole = |found: &Location| {
+            found.quoted.iter().all(|(id, words)| words.len() == self.spec.page(id.page).words_of(id.index).len())
+        };
+        splits().find_map(in_scope).or_else(|| elsewhere().filter(|found| !quote.is_slight() || is_whole(found)))
     }
 
     /// The quote where it is word for word on some of these sentences.
