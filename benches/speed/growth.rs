@@ -7,13 +7,16 @@ use crate::{
     workloads::Workloads,
 };
 
-const COMMANDS: [(&str, &str); 12] = [
+const COMMANDS: [(&str, &str); 15] = [
     ("`build`", "build"),
     ("`build`, every row reworded", "build --seps reworded --manifest reworded.json"),
     ("`build`, 2,000 JUnit cases a copy", "build --results junit.xml --manifest junit.json"),
     ("`build --history`, 500 commits", "build --history"),
     ("`check`", "check"),
+    ("`review`, every row reworded", "review --seps reworded --format json"),
     ("`coverage`", "coverage"),
+    ("`find`", "find header"),
+    ("`find --undeclared`", "find --undeclared"),
     ("`fix --reworded --dry-run`", "fix --seps reworded --reworded --dry-run"),
     ("`new --since`", "new 9 --seps drafted --force --since older"),
     ("`impact`", "impact --since older"),

@@ -12,6 +12,7 @@ use crate::measure::SEP_TRACE;
 
 const MAIN_JOB: [&str; 5] =
     ["typescript-sdk-2.0.0", "python-sdk-2.0.0", "python-sdk-1.29.0", "harness-examples", "sessionless-dual-era"];
+const SETS: &str = "sets = 'data/conformance/requirements'\n";
 const COMMITS: usize = 500;
 const CASES_TO_A_COPY: usize = 2_000;
 
@@ -21,7 +22,7 @@ pub(crate) struct Workloads {
 }
 
 impl Workloads {
-    fn made(&self, name: &str, make: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+    pub(crate) fn made(&self, name: &str, make: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
         let folder = self.folder.join(name);
         if !folder.exists() {
             make(&folder)?;
@@ -46,8 +47,18 @@ impl Workloads {
             run(Command::new("ln").arg("-s").arg(&self.data).arg("data").current_dir(folder))?;
             run(Command::new("ln").args(["-s", "data/history/after-2567", "older"]).current_dir(folder))?;
             let results = MAIN_JOB.map(|name| format!("data/results/{name}"));
-            fs::write(folder.join("sep-trace.toml"), format!("spec = 'data/spec'\nresults = {results:?}\n"))?;
+            fs::write(folder.join("sep-trace.toml"), format!("spec = 'data/spec'\nresults = {results:?}\n{SETS}"))?;
             complete(folder, 1)
+        })
+    }
+
+    /// A copy of a duvet project, set up by `init` and built once.
+    pub(crate) fn citing(&self, clone: &Path) -> Result<PathBuf> {
+        self.made("citing", |folder| {
+            run(Command::new("git").arg("clone").args([clone, folder]))?;
+            ["init", "build"]
+                .iter()
+                .try_for_each(|command| run(Command::new(SEP_TRACE).arg(command).current_dir(folder)))
         })
     }
 
