@@ -56,8 +56,8 @@ judge_change() {
 case $COMMAND in
   build)
     if [ "$FIX" = true ]; then sep_trace fix "${inputs[@]}"; fi
-    # Drift stops no build, and an error stops the next line.
-    check --format=github || true
+    # Drift stops no build, and an error stops the next line. GitHub shows ten warnings, which go to the new drift.
+    BASELINE=${BASELINE:-HEAD} check --format=github || true
     sep_trace build "${inputs[@]}" --history --out="$OUT"
     judge_change compare
     ;;

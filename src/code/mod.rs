@@ -107,11 +107,10 @@ impl Codebase {
         let read = |(path, &kind): (&PathBuf, &CitationKind)| {
             let within = paths::display(path.strip_prefix(&config.base).unwrap_or(path));
             let url = config.url.as_ref().map(|url| crate::spec::page_url(url.trim_end_matches('/'), &within).into());
-            Ok(read_text(files, path)?.map(|source| {
-                let file = SourceFile { source, url, kind };
-                let (citing, problems) = file.citations(path, conventions);
-                (file, citing, problems)
-            }))
+            let file = SourceFile { source: read_text(files, path)?, url, kind };
+            let (citing, problems) = file.citations(path, conventions);
+            // A NUL shows a file to be binary, unless it has citations.
+            Ok((citing.is_some() || !file.source.text.contains('\0')).then_some((file, citing, problems)))
         };
         let mut codebase = Self::default();
         for read in paths.par_iter().map(read).collect::<Vec<Result<_, Finding>>>() {
@@ -136,12 +135,12 @@ impl Codebase {
     /// Reads one of its files again, and returns that file's citations.
     pub(crate) fn reread(&mut self, files: &dyn Files, name: &str, conventions: &Arc<Conventions>) -> Cited {
         match self.number_of(name).map(|at| (at, read_text(files, Path::new(name)))) {
-            Some((at, Ok(Some(source)))) => {
+            Some((at, Ok(source))) => {
                 self.files[at].source = source;
                 self.files[at].citations(Path::new(name), conventions)
             }
             Some((_, Err(error))) => (None, vec![error]),
-            _ => Cited::default(),
+            None => Cited::default(),
         }
     }
 
@@ -164,11 +163,8 @@ impl SourceFile {
     }
 }
 
-/// None for a binary file.
-fn read_text(files: &dyn Files, path: &Path) -> Result<Option<Source>, Finding> {
-    let bytes = files.read(path, limits::PAGE_BYTES)?;
-    let text = io::decode_lossy(&bytes);
-    Ok((!text.contains('\0')).then(|| Source::new(files.name(path), text.into_owned())))
+fn read_text(files: &dyn Files, path: &Path) -> Result<Source, Finding> {
+    Ok(Source::new(files.name(path), io::decode_lossy(&files.read(path, limits::PAGE_BYTES)?).into_owned()))
 }
 
 /// Where a pattern starts, and its rest. One without a wildcard names a file, or all under a folder.

@@ -31,7 +31,7 @@ pub(super) fn plan(trace: &Trace, id: &str, into: Option<Subject>, at: &[Sentenc
         (Some(check), []) if check.has_row() => {
             return Err(Error::Refused(format!("{id} has a row; to give it another, name that sentence with `--at`")));
         }
-        (Some(check), []) => finder.for_check(check).into_iter().take(1).collect(),
+        (Some(check), []) => finder.for_check(check).take(1).collect(),
         (None, []) => {
             let near = text::nearest(id, trace.undeclared_checks().map(|check| check.id.as_str()));
             let hint = near.map_or("name its results, or its sentence with `--at`".to_owned(), |near| {

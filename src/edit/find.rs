@@ -32,7 +32,7 @@ impl<'a> Finder<'a> {
         Self { trace, locator: trace.locator(), scope: None }
     }
 
-    pub(crate) fn for_words(&self, words: &str) -> Vec<SentenceId> {
+    pub(crate) fn for_words(&self, words: &str) -> impl Iterator<Item = SentenceId> + use<'a> {
         self.rank(&Wanted::default().saying(words), &self.areas(|| self.current_areas()))
     }
 
@@ -56,11 +56,11 @@ impl<'a> Finder<'a> {
         });
         let mut wanted = Wanted::default().saying(typed);
         wanted.near.push(target.clone());
-        let likeliest = self.rank(&wanted, &areas).into_iter().filter(|&id| spec[id].level.is_some());
+        let likeliest = self.rank(&wanted, &areas).filter(|&id| spec[id].level.is_some());
         found.into_iter().chain(likeliest).collect::<indexmap::IndexSet<_>>().into_iter().collect()
     }
 
-    pub(crate) fn for_check(&self, check: Check) -> Vec<SentenceId> {
+    pub(crate) fn for_check(&self, check: Check) -> impl Iterator<Item = SentenceId> + use<'a> {
         let (spec, references, scenarios) = (&self.trace.spec, check.references(), check.scenarios());
         let targets: Vec<Target> = references.iter().filter_map(|each| spec.resolve(each.url.as_ref()?).ok()).collect();
         let areas = self.areas(|| self.areas_for(check, &targets));
@@ -83,7 +83,7 @@ impl<'a> Finder<'a> {
         self.rank(&wanted, &areas)
     }
 
-    fn rank(&self, wanted: &Wanted, areas: &[AreaId]) -> Vec<SentenceId> {
+    fn rank(&self, wanted: &Wanted, areas: &[AreaId]) -> impl Iterator<Item = SentenceId> + use<'a> {
         let is_within = |id: SentenceId| {
             self.trace.spec[id.page].is_counted
                 && self.scope.as_ref().is_none_or(|scope| {

@@ -25,7 +25,10 @@ impl<'a> Pinning<'a> {
             let old = rows::value(&trace[file].spec_url)?;
             let (url, area) = pinning.counterpart(old)?;
             let [was, is] = [old, &url].map(|url| trace.spec.resolve(url).unwrap_or_default());
-            let is_meant = trace.rows_of(file).all(|row| pinning.is_meant_for(row));
+            let stands_there = |row: TracedRow| row.echoes().any(|echo| echo.location.target.area == Some(area));
+            let rows = trace.rows_of(file);
+            let is_meant = rows.clone().all(|row| pinning.is_meant_for(row))
+                && (trace[file].rows.is_empty() || rows.clone().any(stands_there));
             (is_meant && is.area == Some(area) && (is.link == was.link || is.link == Link::Ok)).then_some((file, url))
         };
         pinning.spec_urls = trace.files().filter_map(moved).collect();

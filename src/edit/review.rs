@@ -72,7 +72,7 @@ pub(crate) fn questions_with<'a>(finder: &Finder<'a>, items: &[Item<'a>]) -> Vec
     let ask = |&item: &Item<'a>| {
         let (found, row) = match item {
             Item::Undeclared(check) => {
-                (finder.for_check(check).into_iter().take(MOST_CANDIDATES).map(|id| vec![id]).collect(), None)
+                (finder.for_check(check).take(MOST_CANDIDATES).map(|id| vec![id]).collect(), None)
             }
             Item::Row(row) => {
                 let was = row.seen().map(|seen| seen.sentences.join(" ")).unwrap_or_default();

@@ -35,11 +35,12 @@ impl Locator<'_> {
             .and_then(|area| word_for_word(&spec.in_area(target, area), false));
 
         let found = [spec.principal(&location.touched)].into_iter().chain(location.rivals.iter().map(|&id| vec![id]));
-        let likeliest = self.likeliest(wanted, target.area.as_slice(), &|_| true).into_iter().map(|id| vec![id]);
+        let likeliest = self.likeliest(wanted, target.area.as_slice(), &|_| true).map(|id| vec![id]);
         let mut candidates: Vec<Vec<SentenceId>> = Vec::new();
         for candidate in found.chain(word_for_word(target, true)).chain(likeliest) {
-            if !candidate.is_empty() && !candidates.contains(&candidate) && candidates.len() + older.iter().len() < most
-            {
+            if candidates.len() + older.iter().len() >= most {
+                break;
+            } else if !candidate.is_empty() && !candidates.contains(&candidate) {
                 candidates.push(candidate);
             }
         }

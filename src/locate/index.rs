@@ -1,6 +1,8 @@
 //! Which sentences of an area hold which words, so that no quote is compared with every sentence.
 
 use std::{
+    cmp::Reverse,
+    collections::{BTreeSet, BinaryHeap},
     hash::BuildHasher,
     sync::{Arc, OnceLock},
 };
@@ -10,15 +12,18 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{
     quote::Piece,
-    thresholds::{ALWAYS_FOLLOWED, COMMON_WORD, CONTEXT_WORDS, FAR_BEHIND},
+    thresholds::{ALWAYS_FOLLOWED, COMMON_WORD, CONTEXT_TERMS, FAR_BEHIND},
 };
 use crate::{
     spec::{Area, AreaId, PageId, SentenceId, Spec},
-    text::{keyword::Keyword, words},
+    text::{
+        terms::{self, Stem, Term, term},
+        words,
+    },
 };
 
-/// A word that carries meaning, hashed.
-pub(super) type Term = u64;
+/// With so many wordings for each one that a search meets, a table of them all is slower than a map.
+const SPARSE: usize = 16;
 
 type Wordings<'a> = FxHashMap<&'a str, Vec<SentenceId>>;
 
@@ -76,19 +81,11 @@ pub(super) struct Index {
     pub(super) is_whole: bool,
     /// The pages by the last part of their route.
     pub(super) namesakes: FxHashMap<String, Vec<PageId>>,
+    /// The stems of that part, for each page.
+    pub(super) names: FxHashMap<PageId, Vec<Stem>>,
     /// Sentences that read the same, in the same context, are indexed once. Each has its places in page order.
     wordings: Vec<Vec<SentenceId>>,
     postings: FxHashMap<Term, Vec<u32>>,
-}
-
-pub(super) fn term(word: &str) -> Option<Term> {
-    let stem =
-        ["ing", "ed", "es", "s", "e"].iter().find_map(|ending| word.strip_suffix(ending).filter(|stem| stem.len() > 2));
-    let stem = stem.unwrap_or(word).trim_end_matches('s');
-    // "omitted" and "omits" are one term.
-    let is_doubled = matches!(stem.as_bytes(), [_, _, .., one, other] if one == other && one.is_ascii_alphabetic());
-    (!words::is_filler(word) && Keyword::parse(word).is_none())
-        .then(|| FxBuildHasher.hash_one(&stem[..stem.len() - usize::from(is_doubled)]))
 }
 
 impl Index {
@@ -98,15 +95,15 @@ impl Index {
         let mut seen: FxHashMap<u64, usize> = FxHashMap::default();
         for id in pages {
             index.namesakes.entry(spec[id].name_in_route().to_owned()).or_default().push(id);
+            index.names.insert(id, terms::stems(&words::normal(spec[id].name_in_route())).collect());
             let page = spec.page(id);
             let hashes: Vec<u64> =
                 (0..page.sentences.len()).map(|at| FxBuildHasher.hash_one(page.words_of(at))).collect();
             for (at, &own) in hashes.iter().enumerate() {
                 let key = page.context_of(at).fold(own, |key, context| FxBuildHasher.hash_one((key, hashes[context])));
                 let wording = *seen.entry(key).or_insert_with(|| {
-                    let context =
-                        page.context_of(at).flat_map(|at| words::split(page.words_of(at)).take(CONTEXT_WORDS));
-                    index.add(words::split(page.words_of(at)).chain(context))
+                    let context = page.context_of(at).flat_map(|at| page.stems_of(at).iter().take(CONTEXT_TERMS));
+                    index.add(page.stems_of(at).iter().chain(context))
                 });
                 index.wordings[wording].push(SentenceId { page: id, index: at });
             }
@@ -114,16 +111,15 @@ impl Index {
         index
     }
 
-    fn add<'a>(&mut self, words: impl Iterator<Item = &'a str>) -> usize {
+    fn add<'a>(&mut self, stems: impl Iterator<Item = &'a Stem>) -> usize {
         let wording = self.wordings.len() as u32;
-        for term in words.filter_map(term) {
+        stems.filter_map(|stem| stem.term()).for_each(|term| {
             let postings = self.postings.entry(term).or_default();
             if postings.last() != Some(&wording) {
                 postings.push(wording);
             }
-        }
+        });
         self.wordings.push(Vec::new());
-
         wording as usize
     }
 
@@ -151,6 +147,17 @@ impl Index {
         Some(rarest.iter().map(|&wording| &self.wordings[wording as usize]).filter(agrees).flatten().copied())
     }
 
+    /// Those that have the two rarest terms of some normal words, or all when there is no term.
+    pub(super) fn pages_that_may_say(&self, normal: &str) -> BTreeSet<PageId> {
+        let mut lists: Vec<&[u32]> = words::split(normal).filter_map(term).map(|term| self.postings(term)).collect();
+        lists.sort_by_key(|list| list.len());
+        let pages = |list: &&[u32]| -> BTreeSet<PageId> {
+            list.iter().flat_map(|&wording| &self.wordings[wording as usize]).map(|id| id.page).collect()
+        };
+        let shared = lists.iter().take(2).map(pages).reduce(|one, other| &one & &other);
+        shared.unwrap_or_else(|| self.pages.iter().copied().collect())
+    }
+
     /// BM25's weight for a term: the fewer sentences have it, the more it tells.
     pub(super) fn rarity(&self, term: Term) -> f32 {
         let (all, holders) = (self.wordings.len() as f32, self.postings(term).len() as f32);
@@ -159,13 +166,8 @@ impl Index {
 
     /// The places of the wordings that have some of these terms, by their weight.
     pub(super) fn heaviest(&self, terms: &[(Term, f32)]) -> impl Iterator<Item = &[SentenceId]> {
-        let mut weights: FxHashMap<u32, f32> = FxHashMap::default();
-        for &(term, weight) in terms.iter().filter(|(term, _)| self.postings(*term).len() <= COMMON_WORD) {
-            self.postings(term).iter().for_each(|&wording| *weights.entry(wording).or_default() += weight);
-        }
-        let mut ranked: Vec<(u32, f32)> = weights.into_iter().collect();
-        ranked.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-        ranked.into_iter().map(|(wording, _)| &self.wordings[wording as usize][..])
+        let lists = terms.iter().map(|&(term, weight)| (self.postings(term), weight));
+        self.by_weight(lists.filter(|(list, _)| list.len() <= COMMON_WORD).collect()).map(|(_, places)| places)
     }
 
     /// The places of each wording that shares some of the terms, most shared first.
@@ -175,13 +177,28 @@ impl Index {
         lists.sort_by_key(|list| list.len());
         let telling =
             lists.iter().enumerate().filter(|(rank, list)| *rank < ALWAYS_FOLLOWED || list.len() <= COMMON_WORD);
-        let mut shared: FxHashMap<u32, usize> = FxHashMap::default();
-        for &wording in telling.flat_map(|(_, list)| *list) {
-            *shared.entry(wording).or_default() += 1;
-        }
-        let least = shared.values().max().map_or(0, |most| most.div_ceil(FAR_BEHIND));
-        let mut ranked: Vec<_> = shared.into_iter().filter(|&(_, count)| count >= least).collect();
-        ranked.sort_unstable_by_key(|&(wording, count)| (std::cmp::Reverse(count), wording));
-        ranked.into_iter().map(|(wording, _)| self.wordings[wording as usize].as_slice())
+        let mut ranked = self.by_weight(telling.map(|(_, &list)| (list, 1.0)).collect()).peekable();
+        let most = ranked.peek().map_or(0.0, |(most, _)| *most);
+        ranked.take_while(move |(shared, _)| shared * FAR_BEHIND as f32 >= most).map(|(_, places)| places)
+    }
+
+    /// Each wording that some list has, with the sum of those lists' weights. Few are asked for, so they are not sorted.
+    fn by_weight(&self, lists: Vec<(&[u32], f32)>) -> impl Iterator<Item = (f32, &[SentenceId])> + use<'_> {
+        let entries: usize = lists.iter().map(|(list, _)| list.len()).sum();
+        // The bits of positive numbers have their order.
+        let key = |(wording, weight): (u32, f32)| (weight.to_bits(), Reverse(wording));
+        let mut heap: BinaryHeap<_> = if self.wordings.len() <= SPARSE * entries {
+            let mut weights = vec![0.0; self.wordings.len()];
+            lists.iter().for_each(|(list, weight)| list.iter().for_each(|&at| weights[at as usize] += weight));
+            (0..).zip(weights).filter(|(_, weight)| *weight > 0.0).map(key).collect()
+        } else {
+            let mut weights = FxHashMap::with_capacity_and_hasher(entries, FxBuildHasher);
+            lists
+                .iter()
+                .for_each(|(list, weight)| list.iter().for_each(|&at| *weights.entry(at).or_insert(0.0) += weight));
+            weights.into_iter().map(key).collect()
+        };
+        let ranked = std::iter::from_fn(move || heap.pop());
+        ranked.map(|(weight, Reverse(wording))| (f32::from_bits(weight), &self.wordings[wording as usize][..]))
     }
 }

@@ -7,8 +7,20 @@ const INLINE_TAGS: [&str; 14] =
 
 /// `text` has single spaces between its words.
 pub(super) fn strip(text: &str) -> String {
-    let text = without_tags(&without_link_targets(text.trim_start_matches("> ")));
-    without_emphasis(&without_list_markers(&htmlize::unescape(text))).replace(". . .", "...")
+    let mut plain = text.trim_start_matches("> ").to_owned();
+    // Most quotes lack the signs that a step looks for.
+    let mut step = |applies: fn(&str) -> bool, change: fn(&str) -> String| {
+        if applies(&plain) {
+            plain = change(&plain);
+        }
+    };
+    step(|text| text.contains('['), without_link_targets);
+    step(|text| text.contains('<'), without_tags);
+    step(|text| text.contains('&'), |text| htmlize::unescape(text).into_owned());
+    step(|text| text.contains(':') || text.find(' ').is_some_and(|end| end <= 3), without_list_markers);
+    step(|text| text.contains('*') || text.contains('_'), without_emphasis);
+    step(|text| text.contains(". . ."), |text| text.replace(". . .", "..."));
+    plain
 }
 
 /// Where the bracket that `text` starts with closes.

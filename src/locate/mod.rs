@@ -38,7 +38,7 @@ pub(crate) use vocabulary::Vocabulary;
 
 use crate::{
     spec::{AreaId, Link, Seen, SentenceId, Spec, Target},
-    text::{keyword::Keyword, words},
+    text::{keyword::Keyword, terms::term, words},
 };
 
 /// Finds quotes in one spec.
@@ -108,11 +108,12 @@ impl<'a> Locator<'a> {
 
     /// Looks for what a person saw, and for the quote word for word.
     pub(crate) fn first_look<'q>(&self, query: Query<'q>) -> FirstLook<'q> {
-        let (quote, target) = (Quote::new(query.text).cut_freely(query.is_citation), &query.target);
+        let target = &query.target;
+        let quote = if target.link == Link::External { Quote::default() } else { Quote::new(query.text) };
+        let quote = quote.cut_freely(query.is_citation);
         let word_for_word = || {
             let hinted = words::normal(&[query.check.to_owned(), inserts(query.text).join(" ")].join(" "));
-            let hints =
-                Hints { terms: words::split(&hinted).filter_map(index::term).collect(), previous: query.previous };
+            let hints = Hints { terms: words::split(&hinted).filter_map(term).collect(), previous: query.previous };
             self.exact(target).find(&quote, &hints)
         };
         let (found, is_away) = match query.seen.map(|seen| (seen, self.recall().find(seen, target))) {

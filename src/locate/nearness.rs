@@ -17,7 +17,7 @@ pub(crate) enum Kin {
 }
 
 pub(super) fn name_of(route: &str) -> &str {
-    route.rsplit('/').next().unwrap_or_default()
+    &route[route.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)..]
 }
 
 pub(super) fn kin(spec: &Spec, target: &Target, page: PageId) -> Kin {
@@ -51,7 +51,9 @@ pub(super) fn is_under_anchor(spec: &Spec, target: &Target, id: SentenceId) -> b
     }
     let Some(cited) = target.anchor.as_deref() else { return false };
     // `#cancellation-1` and `#meta` still mean `#cancellation` and `#_meta`.
-    let letters = |name: &str| name.chars().filter(|character| character.is_alphabetic()).collect::<String>();
+    fn letters(name: &str) -> impl Iterator<Item = char> {
+        name.chars().filter(|character| character.is_alphabetic())
+    }
     let innermost = page.sentences[id.index].section();
     let sections = std::iter::successors(Some(innermost), |&at| (at != 0).then(|| page.sections[at].parent));
     // A heading that is too deep to have an id can still be what the author meant.
@@ -62,5 +64,5 @@ pub(super) fn is_under_anchor(spec: &Spec, target: &Target, id: SentenceId) -> b
     let names = sections
         .filter_map(|at| page.sections[at].anchor.as_deref())
         .chain(nearest_heading.map(|at| page.words_of(at)));
-    names.into_iter().any(|name| letters(name) == letters(cited))
+    names.into_iter().any(|name| letters(name).eq(letters(cited)))
 }

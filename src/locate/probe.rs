@@ -1,7 +1,7 @@
 //! Asks whether something stands among pages that are seen one at a time, as those of a git history are.
 
-use super::vocabulary::Vocabulary;
-use crate::spec::page::Page;
+use super::{Locator, vocabulary::Vocabulary};
+use crate::spec::{AreaId, page::Page};
 
 /// It stands in an area when, for one of its ways, each part stands on some page there.
 ///
@@ -54,5 +54,17 @@ impl Part {
 
     pub(crate) fn stands_on(&self, name: &str, page: &Page) -> bool {
         (self.test)(name, page)
+    }
+}
+
+impl Locator<'_> {
+    /// Whether a probe stands in an area as it is today.
+    pub(crate) fn has(&self, probe: &Probe, area: AreaId) -> bool {
+        let (spec, index) = (self.spec, self.indexes.of(area));
+        probe.stands(|at| {
+            let part = &probe.parts[at];
+            let mut pages = part.wordings.iter().flat_map(|wording| index.pages_that_may_say(wording));
+            pages.any(|id| part.stands_on(spec[id].name_in_route(), spec.page(id)))
+        })
     }
 }

@@ -10,6 +10,7 @@ use crate::text::{
     sentences, words, wrapping,
 };
 
+#[derive(Default)]
 pub(super) struct Quote {
     /// The text as one part, then, if it has a ` / `, as several.
     pub(super) splits: Vec<Vec<Part>>,
@@ -90,15 +91,18 @@ enum Segment<'a> {
 
 impl Quote {
     pub(super) fn new(text: &str) -> Self {
-        let written = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let written = with_single_spaces(text);
         let plain = markup::strip(&written);
         let parts: Vec<String> = split_outside_code(&plain, " / ").into_iter().map(str::to_owned).collect();
         // Brackets, slashes, dots and backticks can be text on the page, so the quote is tried whole before it is split.
-        let mut whole = vec![Chain::of(Spelling::of_literal(&written)), unbroken(&written), unbroken(&plain)];
-        whole.extend(
-            Some(wrapping::with_whole_words(&plain)).filter(|joined| *joined != plain).as_deref().map(unbroken),
-        );
-        whole.extend((parts.len() == 1).then(|| broken(&plain)));
+        let literal = written.contains('`').then(|| Chain::of(Spelling::of_literal(&written)));
+        let may_have_wrapped = plain.contains("- ") || plain.contains("/ ");
+        let joined = may_have_wrapped.then(|| wrapping::with_whole_words(&plain));
+        let others = Some(&plain).filter(|plain| **plain != written).into_iter().chain(&joined);
+        let mut whole: Vec<Chain> =
+            literal.into_iter().chain([&written].into_iter().chain(others).map(|text| unbroken(text))).collect();
+        let has_gaps = plain.contains(['[', '…']) || plain.contains("...");
+        whole.extend((parts.len() == 1 && has_gaps).then(|| broken(&plain)));
         let mut splits = vec![vec![tidy(whole)]];
         if parts.len() > 1 {
             let mut in_force = None;
@@ -119,7 +123,7 @@ impl Quote {
         self
     }
 
-    /// Whether it is a citation of so few words that, unless they are a whole sentence, they count only where it links.
+    /// Whether it is a citation of so few words that, unless they are a whole statement, they count only where it links.
     pub(super) fn is_slight(&self) -> bool {
         let is_slight = |chain: &Chain| chain.is_free && chain.word_count() < FEWEST_WORDS_TO_MOVE;
         self.splits.first().is_some_and(|parts| parts.iter().flatten().all(is_slight))
@@ -154,7 +158,11 @@ fn annotation(text: &str) -> Option<&str> {
 
 /// A quote without the markup that came along with it, apart from backticks.
 pub(crate) fn plain(text: &str) -> String {
-    markup::strip(&text.split_whitespace().collect::<Vec<_>>().join(" "))
+    markup::strip(&with_single_spaces(text))
+}
+
+fn with_single_spaces(text: &str) -> String {
+    words::on_one_line(if text.is_ascii() { text.to_owned() } else { text.replace(char::is_whitespace, " ") })
 }
 
 /// The same without its inserts.
@@ -170,7 +178,7 @@ pub(crate) fn without_inserts(text: &str) -> String {
 
 /// The words of each `[insert]`.
 pub(crate) fn inserts(text: &str) -> Vec<String> {
-    let text = plain(text);
+    let text = if text.contains(['[', '&']) { plain(text) } else { String::new() };
     let insert = |segment| if let Segment::Insert(insert) = segment { Some(str::to_owned(insert)) } else { None };
     segments(&text).into_iter().filter_map(insert).collect()
 }
@@ -253,7 +261,7 @@ fn segments(text: &str) -> Vec<Segment<'_>> {
 fn split_outside_code<'a>(text: &'a str, separator: &str) -> Vec<&'a str> {
     let mut parts = Vec::new();
     let mut start = 0;
-    for (at, _) in text.match_indices(separator) {
+    for (at, _) in text.contains(separator).then(|| text.match_indices(separator)).into_iter().flatten() {
         let before = &text[start..at];
         let in_insert = before.rfind('[') > before.rfind(']');
         if before.matches('`').count().is_multiple_of(2) && !in_insert {

@@ -7,7 +7,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Locator,
-    index::{Term, term},
     nearness::{self, Kin},
     thresholds::*,
 };
@@ -16,6 +15,7 @@ use crate::{
     text::{
         actor,
         keyword::{self, Keyword, Level},
+        terms::{Stem, Term, term},
         words,
     },
 };
@@ -44,8 +44,8 @@ impl Wanted {
     }
 
     fn has_keyword_of(&self, spec: &Spec, id: SentenceId) -> bool {
-        let mut own = keyword::keywords(spec.page(id.page).words_of(id.index)).chain(spec[id].inherits);
-        own.any(|keyword| self.keywords.contains(&keyword))
+        let own = || keyword::keywords(spec.page(id.page).words_of(id.index)).chain(spec[id].inherits);
+        !self.keywords.is_empty() && spec[id].level.is_some() && own().any(|keyword| self.keywords.contains(&keyword))
     }
 
     fn with(mut self, text: &str, weight: f32) -> Self {
@@ -59,18 +59,38 @@ impl Wanted {
     }
 }
 
-impl Locator<'_> {
+/// The wanted terms, each with its weight in one area.
+struct Weighed {
+    /// In the order of the terms.
+    weights: Vec<(Term, f32)>,
+    /// It has the bit of each, which rules most others out at once.
+    sieve: u128,
+}
+
+impl Weighed {
+    fn bit(term: Term) -> u128 {
+        1 << (term >> 25)
+    }
+
+    fn position(&self, stem: &Stem) -> Option<usize> {
+        let term = stem.term().filter(|&term| self.sieve & Self::bit(term) != 0)?;
+        self.weights.binary_search_by_key(&term, |&(term, _)| term).ok()
+    }
+}
+
+impl<'a> Locator<'a> {
     /// The sentences of some areas that are `allowed`, best first, with one for each table row.
     pub(crate) fn likeliest(
         &self,
         wanted: &Wanted,
         areas: &[AreaId],
         allowed: &dyn Fn(SentenceId) -> bool,
-    ) -> Vec<SentenceId> {
+    ) -> impl Iterator<Item = SentenceId> + use<'a> {
         let mut ranked: Vec<_> = areas.iter().flat_map(|&area| self.scored(wanted, area, allowed)).collect();
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        ranked.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
         let (spec, mut rows, mut wordings) = (self.spec, FxHashSet::default(), FxHashSet::default());
-        ranked.retain(|&(_, id)| {
+        let is_for_a_rule = wanted.is_for_a_rule;
+        ranked.into_iter().map(|(_, id)| id).filter(move |&id| {
             let row = if let Kind::Cell { row_start, .. } = spec[id].kind { row_start as usize } else { id.index };
             let phrase: Vec<_> = spec
                 .page(id.page)
@@ -78,9 +98,8 @@ impl Locator<'_> {
                 .chain([id.index])
                 .map(|at| spec.page(id.page).words_of(at))
                 .collect();
-            rows.insert((id.page, row)) && (!wanted.is_for_a_rule || wordings.insert(phrase))
-        });
-        ranked.into_iter().map(|(_, id)| id).collect()
+            rows.insert((id.page, row)) && (!is_for_a_rule || wordings.insert(phrase))
+        })
     }
 
     /// Whether the prose has a statement with the same keyword that says most of what this one does.
@@ -89,19 +108,18 @@ impl Locator<'_> {
         let wanted = Wanted::default().saying(&spec.page(id.page).statement_text(id.index));
         let is_prose = |other: SentenceId| !spec.is_reference(other.page) && wanted.has_keyword_of(spec, other);
         let terms = self.weighed(&wanted, area);
-        let all: f32 = terms.iter().map(|(_, weight)| weight).sum();
+        let all: f32 = terms.weights.iter().map(|(_, weight)| weight).sum();
         self.likeliest(&wanted, &[area], &is_prose)
-            .into_iter()
             .take(TRIES)
             .any(|other| self.shared(other, &terms).0 >= RESTATED * all)
     }
 
-    fn weighed(&self, wanted: &Wanted, area: AreaId) -> Vec<(Term, f32)> {
+    fn weighed(&self, wanted: &Wanted, area: AreaId) -> Weighed {
         let index = self.indexes.of(area);
         let mut terms: Vec<_> =
             wanted.terms.iter().map(|(&term, weight)| (term, weight * index.rarity(term))).collect();
         terms.sort_unstable_by_key(|&(term, _)| term);
-        terms
+        Weighed { sieve: terms.iter().fold(0, |sieve, &(term, _)| sieve | Weighed::bit(term)), weights: terms }
     }
 
     fn scored(&self, wanted: &Wanted, area: AreaId, allowed: &dyn Fn(SentenceId) -> bool) -> Vec<(f32, SentenceId)> {
@@ -111,16 +129,13 @@ impl Locator<'_> {
                 && wanted.near.iter().chain([&nowhere]).any(|target| spec.is_normative(id, target))
                 && !matches!(spec[id].kind, Kind::Cell { is_header: true, .. })
         };
-        let offered =
-            |places: &[SentenceId]| places.iter().copied().filter(is_offered).take(REPEATS).collect::<Vec<_>>();
-        let by_words = self
-            .indexes
-            .of(area)
-            .heaviest(&terms)
-            .map(offered)
-            .filter(|each| !each.is_empty())
-            .take(SHORTLIST)
-            .flatten();
+        let mut offered = Vec::new();
+        let mut add = |places: &[SentenceId]| {
+            let before = offered.len();
+            offered.extend(places.iter().copied().filter(is_offered).take(REPEATS));
+            offered.len() > before
+        };
+        self.indexes.of(area).heaviest(&terms.weights).filter(|places| add(places)).nth(SHORTLIST - 1);
         // A cited section's rule may share no more than its heading with the words.
         let cited = wanted
             .near
@@ -135,31 +150,32 @@ impl Locator<'_> {
             let length = 1.0 - LENGTH_WEIGHT + LENGTH_WEIGHT * length as f32 / USUAL_TERMS;
             (shared / (1.0 + SATURATION * length) * self.boost(id, wanted), id)
         };
-        by_words
-            .chain(by_place.filter(is_offered))
-            .map(|id| spec.original_of(id))
-            .map(score)
-            .filter(|(score, _)| *score > 0.0)
-            .collect()
+        offered.extend(by_place.filter(is_offered));
+        offered.sort_unstable();
+        offered.dedup();
+        offered.into_iter().map(|id| score(spec.original_of(id))).filter(|(score, _)| *score > 0.0).collect()
     }
 
     /// The weight of the terms that a sentence has, and how many terms it has in all.
-    fn shared(&self, id: SentenceId, terms: &[(Term, f32)]) -> (f32, usize) {
+    fn shared(&self, id: SentenceId, terms: &Weighed) -> (f32, usize) {
         let page = self.spec.page(id.page);
-        let of_words = |normal: &str| words::split(normal).filter_map(term).collect::<Vec<_>>();
-        let of =
-            |all: &mut dyn Iterator<Item = usize>| all.flat_map(|at| of_words(page.words_of(at))).collect::<Vec<_>>();
-        let sections =
-            std::iter::successors(Some(self.spec[id].section()), |&at| (at != 0).then(|| page.sections[at].parent));
-        let titles = sections.map(|at| page.sections[at].title.as_str()).chain([self.spec[id.page].name_in_route()]);
-        let fields = [
-            (1.0, of_words(page.words_of(id.index))),
-            (CONTEXT_FIELD, of(&mut page.context_of(id.index))),
-            (NEIGHBOUR_FIELD, of(&mut page.unit_of(id.index))),
-            (TITLE_FIELD, titles.flat_map(|title| of_words(&words::normal(title))).collect()),
-        ];
-        let share = |term| fields.iter().find(|(_, has)| has.contains(term)).map_or(0.0, |(share, _)| *share);
-        (terms.iter().map(|(term, weight)| weight * share(term)).sum(), fields[0].1.len())
+        // The first field that has a term decides its share.
+        let (mut sum, mut is_counted) = (0.0, vec![false; terms.weights.len()]);
+        let mut add = |share: f32, stems: &[Stem]| {
+            for at in stems.iter().filter_map(|stem| terms.position(stem)) {
+                if !std::mem::replace(&mut is_counted[at], true) {
+                    sum += share * terms.weights[at].1;
+                }
+            }
+        };
+        add(1.0, page.stems_of(id.index));
+        page.context_of(id.index).for_each(|at| add(CONTEXT_FIELD, page.stems_of(at)));
+        page.unit_of(id.index).filter(|&at| at != id.index).for_each(|at| add(NEIGHBOUR_FIELD, page.stems_of(at)));
+        let parent = |&at: &usize| (at != 0).then(|| page.sections[at].parent);
+        let sections = std::iter::successors(Some(page.sentences[id.index].section()), parent);
+        sections.for_each(|at| add(TITLE_FIELD, page.stems_of_title(at)));
+        add(TITLE_FIELD, &self.indexes.of(self.spec[id.page].area).names[&id.page]);
+        (sum, page.stems_of(id.index).iter().filter_map(|stem| stem.term()).count())
     }
 
     fn boost(&self, id: SentenceId, wanted: &Wanted) -> f32 {
@@ -169,19 +185,18 @@ impl Locator<'_> {
             _ if nearness::is_under_anchor(spec, target, id) => NEAR_BOOST * ANCHOR_BOOST,
             _ => NEAR_BOOST,
         };
-        let phrase = page.phrase_of(id.index);
-        let before_keyword = phrase
-            .iter()
-            .flat_map(|&at| words::split(page.words_of(at)))
-            .take_while(|word| Keyword::parse(word).is_none());
-        let bound =
-            before_keyword.filter_map(actor::named_by).last().filter(|_| spec[id].level.is_some_and(Level::needs_row));
+        let binds_counterpart = |actor| {
+            let phrase = page.phrase_of(id.index);
+            let all = phrase.iter().flat_map(|&at| words::split(page.words_of(at)));
+            let bound = all.take_while(|word| Keyword::parse(word).is_none()).filter_map(actor::named_by).last();
+            bound.is_some_and(|bound| actor::are_counterparts(bound, actor))
+        };
         let factors = [
             (spec.is_reference(id.page), REFERENCE_BOOST),
             (wanted.has_keyword_of(spec, id), KEYWORD_BOOST),
             (spec[id].level.is_some(), if wanted.is_for_a_rule { RULE_BOOST } else { STATEMENT_BOOST }),
             (
-                bound.zip(wanted.actor).is_some_and(|(bound, wanted)| actor::are_counterparts(bound, wanted)),
+                spec[id].level.is_some_and(Level::needs_row) && wanted.actor.is_some_and(binds_counterpart),
                 OTHER_PARTY_BOOST,
             ),
         ];

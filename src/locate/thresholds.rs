@@ -27,7 +27,7 @@ pub(super) const MOST_TWINS: usize = 8;
 // Which sentences are compared
 
 /// How much of each lead-in is indexed with a bullet. A bound keeps long lists linear.
-pub(super) const CONTEXT_WORDS: usize = 60;
+pub(super) const CONTEXT_TERMS: usize = 40;
 /// A word in more sentences than this tells too little to be worth following.
 pub(super) const COMMON_WORD: usize = 2_000;
 /// This many of the rarest words are followed all the same.

@@ -35,7 +35,9 @@ impl Cause {
     pub(crate) fn describe(&self) -> String {
         match self {
             Self::ChangedBy(Commit { id, date, subject }) => format!("changed by {id:.10} on {date}: {subject}"),
-            Self::NeverStood => "these words never stood on this branch, so they are a paraphrase".to_owned(),
+            Self::NeverStood => {
+                "these words never stood there on this branch, so they are a paraphrase or from elsewhere".to_owned()
+            }
             Self::Unknown(reason) => reason.clone(),
         }
     }

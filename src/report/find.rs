@@ -33,9 +33,9 @@ impl<'a> Found<'a> {
     /// Without words, for each id that has no row.
     pub(crate) fn new(trace: &'a Trace, finder: &Finder, words: Option<&str>) -> Self {
         if let Some(words) = words {
-            return Self::ForWords(finder.for_words(words).into_iter().take(MOST_FOR_WORDS).collect());
+            return Self::ForWords(finder.for_words(words).take(MOST_FOR_WORDS).collect());
         }
-        let find = |check| (check, finder.for_check(check).into_iter().take(MOST_CANDIDATES).collect());
+        let find = |check| (check, finder.for_check(check).take(MOST_CANDIDATES).collect());
         Self::ForChecks(trace.undeclared_checks().collect::<Vec<_>>().into_par_iter().map(find).collect())
     }
 

@@ -14,8 +14,9 @@ use crate::{
     trace::{Standing, Trace, TracedRow},
 };
 
-/// How much of a candidate that is not chosen a screen shows.
-const GLIMPSE_CHARS: usize = 130;
+/// What stands before and between a candidate's place and its words.
+const CHOICE_MARGIN: usize = 11;
+const PAGE_NAME_CHARS: usize = 14;
 const MOST_SCENARIOS: usize = 4;
 
 pub(crate) fn document(trace: &Trace, questions: &[Question], causes: &Causes) -> Document {
@@ -58,19 +59,22 @@ pub(crate) fn cause_of<'a>(item: Item, causes: &'a Causes) -> Option<&'a Cause> 
     if let Item::Row(row) = item { causes.get(&row.id) } else { None }
 }
 
-/// One question, with the `chosen` candidate in full.
+/// One question, with the `chosen` candidate in full. A brief one has only what the decision needs.
 pub(crate) fn screen(
     spec: &Spec,
     Question { item, candidates }: &Question,
     cause: Option<&Cause>,
     chosen: Option<usize>,
+    is_brief: bool,
 ) -> Document {
     let mut document = Document::default();
     document.heading(heading(*item));
-    document.table(facts(*item, cause));
+    let mut facts = facts(*item, cause);
+    facts.truncate(if is_brief { 1 } else { facts.len() });
+    document.table(facts);
     let candidate = chosen.and_then(|at| candidates.get(at));
     let mut table = match (item, candidate) {
-        (Item::Row(row), Some(candidate)) => comparison(*row, candidate),
+        (Item::Row(row), Some(candidate)) => comparison(*row, candidate, is_brief),
         (Item::Row(row), None) => vec![labelled("row", row.text().trim())],
         (Item::Undeclared(_), Some(candidate)) => vec![labelled("spec", spec.reading_of(&candidate.sentences).text())],
         (Item::Undeclared(_), None) => Vec::new(),
@@ -79,14 +83,32 @@ pub(crate) fn screen(
         let origin = format!(" ({})", spec.origin_of(candidate.sentences[0]));
         labelled("at", Line::default().link(url_of(spec, candidate)).toned(Tone::Faint, origin))
     };
-    table.extend(candidate.map(place));
+    table.extend(candidate.filter(|_| !is_brief).map(place));
     document.table(table);
-    let glimpse = |(at, candidate): (usize, &Candidate)| {
-        let (mark, tone) = if Some(at) == chosen { ("▸", Tone::Strong) } else { (" ", Tone::Plain) };
-        let text = text::shorten(&text_of(spec, candidate), GLIMPSE_CHARS);
-        vec![Line::new(tone, format!("{mark} {}", at + 1)), Line::new(tone, text)]
+    document
+}
+
+/// A line for each candidate. Its place comes first, since the same words may stand in several.
+pub(crate) fn choices(spec: &Spec, question: &Question, chosen: Option<usize>, columns: usize) -> Document {
+    let cited = question.item.row().and_then(|row| row.location.target.area);
+    let place = |candidate: &Candidate| {
+        let id = candidate.sentences[0];
+        let revision = spec.area_of(id.page).revision().filter(|_| Some(spec[id.page].area) != cited);
+        let name = text::shorten(spec[id.page].name_in_route(), PAGE_NAME_CHARS);
+        format!("{}{name}:{}", revision.map_or(String::new(), |name| format!("{name} ")), spec[id].span.start.line)
     };
-    document.table(candidates.iter().enumerate().map(glimpse).collect());
+    let places: Vec<String> = question.candidates.iter().map(place).collect();
+    let room =
+        columns.saturating_sub(CHOICE_MARGIN + places.iter().map(|each| each.chars().count()).max().unwrap_or(0));
+    let glimpse = |(at, (candidate, place)): (usize, (&Candidate, &String))| {
+        let (mark, tone) = if Some(at) == chosen { ("▸", Tone::Strong) } else { (" ", Tone::Plain) };
+        // Bullets of one list differ only after their lead-in.
+        let own = Some(text_of(spec, candidate)).filter(|whole| whole.chars().count() <= room);
+        let text = text::shorten(&own.unwrap_or_else(|| spec.as_quote(&candidate.sentences)), room);
+        vec![Line::new(tone, format!("{mark} {}", at + 1)), Line::new(Tone::Faint, place), Line::new(tone, text)]
+    };
+    let mut document = Document::default();
+    document.table(question.candidates.iter().zip(&places).enumerate().map(glimpse).collect());
     document
 }
 
@@ -111,25 +133,23 @@ fn facts(item: Item, cause: Option<&Cause>) -> Vec<Vec<Line>> {
 }
 
 /// What was seen against what would be locked. Without an entry, the row's words against the spec's.
-fn comparison(row: TracedRow, candidate: &Candidate) -> Vec<Vec<Line>> {
+fn comparison(row: TracedRow, candidate: &Candidate, is_brief: bool) -> Vec<Vec<Line>> {
     let spec = &row.trace.spec;
     let (text, reading) = (text_of(spec, candidate), spec.reading_of(&spec.in_full(&candidate.sentences)).text());
-    let mut table = match row.seen() {
-        Some(seen) => {
-            let [was, now] = marked(&seen.reading.text(), &reading);
-            vec![labelled("row", row.text().trim()), labelled("was", was), labelled("now", now)]
-        }
-        None => {
-            let [ours, theirs] = marked(row.text(), &text);
-            let around = (reading.len() > text.len()).then(|| labelled("around", Line::new(Tone::Faint, &reading)));
-            [labelled("row", ours), labelled("spec", theirs)].into_iter().chain(around).collect()
-        }
-    };
-    // It says in signs what colour says above.
     let before = row.seen().map_or((row.text().to_owned(), &text), |seen| (seen.reading.text(), &reading));
-    table.extend(diff::in_brief(&before.0, before.1).map(|changes| labelled("diff", changes)));
+    // It says in signs what colour says in the two texts.
+    let changes = diff::in_brief(&before.0, before.1).map(|changes| labelled("diff", changes));
+    let [old, new] = marked(&before.0, before.1);
+    let mut table = match row.seen() {
+        Some(_) if is_brief && changes.is_some() => vec![labelled("row", row.text().trim())],
+        Some(_) => vec![labelled("row", row.text().trim()), labelled("was", old), labelled("now", new)],
+        None => vec![labelled("row", old), labelled("spec", new)],
+    };
+    let has_more = row.seen().is_none() && !is_brief && reading.len() > text.len();
+    table.extend(has_more.then(|| labelled("around", Line::new(Tone::Faint, &reading))));
+    table.extend(changes.filter(|_| !is_brief || row.seen().is_some()));
     let accepted = candidate.accepted.as_ref().filter(|words| **words != text && *words != row.text().trim());
-    table.extend(accepted.map(|words| labelled("accepted", words)));
+    table.extend(accepted.filter(|_| !is_brief).map(|words| labelled("accepted", words)));
     let lost = row.revisions_lost_by(Some(&spec.reading_of(&candidate.sentences)));
     table.extend((!lost.is_empty()).then(|| labelled("gives up", Line::new(Tone::Doubtful, text::join(&lost)))));
     table

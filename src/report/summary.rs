@@ -111,11 +111,14 @@ fn coverage(trace: &Trace, figures: &Figures) -> Vec<Vec<Line>> {
     let covered = |(corpus, tally): &&(Corpus, Tally)| {
         let states = [State::Checked, State::Cited].into_iter().filter(|&state| match state {
             State::Cited => trace.has_citations(),
-            _ => figures.confirmed.whole > 0 || !trace.has_citations(),
+            _ => !trace.only_cites(),
         });
         let states: Vec<_> = states.map(|state| format!("{} {}", tally.of(state), state.name())).collect();
+        let counted = trace.statements_on(&corpus.pages).filter(|each| each.level.needs_row());
+        let to_do = counted.take_while(|_| trace.has_citations()).filter(|each| trace.is_only_to_do(each.id)).count();
+        let states = states.join(", ") + &if to_do > 0 { format!(" ({to_do} only by a to-do)") } else { String::new() };
         let label = format!("With a {} in {}", trace.noun(), corpus.name);
-        vec![label.into(), Line::new(Tone::Strong, with_row(tally)), Line::new(Tone::Faint, states.join(", "))]
+        vec![label.into(), Line::new(Tone::Strong, with_row(tally)), Line::new(Tone::Faint, states)]
     };
     let more = figures.coverage.len() - shown.len();
     shown

@@ -10,7 +10,10 @@ mod secrets;
 pub(crate) mod sets;
 mod verdict;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::OnceLock,
+};
 
 pub(crate) use checks::SpecReference;
 pub(crate) use junit::{TestCase, is_go_name};
@@ -42,17 +45,21 @@ pub(crate) struct Batch {
 pub(crate) struct Label {
     /// With whether it is a failure's. That tends to give a reason, so any other comes first.
     description: Option<(bool, Box<str>)>,
+    shown: OnceLock<Option<String>>,
     references: BTreeSet<Box<str>>,
 }
 
 impl Label {
-    pub(crate) fn spec_references(&self) -> impl Iterator<Item = checks::SpecReference> {
-        self.references.iter().flat_map(|json| checks::spec_references(json))
+    /// Most labels of one check are alike, so each text is parsed once.
+    pub(crate) fn spec_references<'a>(labels: impl Iterator<Item = &'a Self>) -> BTreeSet<SpecReference> {
+        let written: BTreeSet<&str> = labels.flat_map(|label| &label.references).map(AsRef::as_ref).collect();
+        written.into_iter().flat_map(checks::spec_references).collect()
     }
 
-    pub(crate) fn description(&self) -> Option<(bool, String)> {
-        let (is_failure, json) = self.description.as_ref()?;
-        Some((*is_failure, clean_message(&checks::lossy_string(json)?)?))
+    pub(crate) fn description<'a>(labels: impl Iterator<Item = &'a Self>) -> Option<&'a str> {
+        let says_something = |label: &&Self| label.description.as_ref().is_some_and(|(_, json)| &**json != "\"\"");
+        let best = labels.filter(says_something).min_by_key(|label| &label.description)?;
+        best.shown.get_or_init(|| clean_message(&checks::lossy_string(&best.description.as_ref()?.1)?)).as_deref()
     }
 }
 

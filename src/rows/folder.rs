@@ -25,7 +25,8 @@ pub(crate) fn read_folder(
     memo: &Memo<Parsed>,
 ) -> Result<(Vec<Arc<RequirementFile>>, Vec<Finding>)> {
     if !files.is_folder(folder) {
-        let cause = "no such folder; name the one with the requirement files in --seps";
+        let cause =
+            "no such folder; name the one with the requirement files in --seps, or start one with `sep-trace new`";
         return Err(Error::cannot("read", folder, cause));
     }
     // The files are the user's own, so a link among them may lead anywhere in the folder above.

@@ -63,7 +63,9 @@ impl Spec {
 
     /// `link` in the form of `model`, where its page has more than one address.
     pub(crate) fn in_form_of(&self, link: String, model: Option<&str>) -> String {
-        let Some(((id, anchor), model)) = self.file_at(&link).zip(model) else { return link };
+        let Some((model, (id, anchor))) = model.and_then(|model| Some((model, self.file_at(&link)?))) else {
+            return link;
+        };
         let is_same =
             self[id].syntax.flavor() == Flavor::Other && self.file_at(model).is_some_and(|(cited, _)| cited == id);
         let alike = || self.url_in(id, self.form_of(model).filter(|&(mount, _)| mount == self[id].mount)?.1);

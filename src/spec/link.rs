@@ -289,9 +289,8 @@ pub(crate) fn page_url(site: &str, path: &str) -> String {
 
 /// Anchors stay readable: only what would break the link is encoded.
 pub(crate) fn with_anchor(page_url: &str, anchor: Option<&str>) -> String {
-    let mut url = page_url.to_owned();
-    url.extend(anchor.map(|_| '#'));
-    url.reserve(anchor.map_or(0, str::len));
+    let mut url = String::with_capacity(page_url.len() + anchor.map_or(0, |anchor| anchor.len() + 1));
+    url.extend([page_url, anchor.map_or("", |_| "#")]);
     for character in anchor.unwrap_or_default().chars() {
         if character.is_ascii_control() || matches!(character, ' ' | '"' | '#' | '%' | '<' | '>') {
             url.push_str(percent_encode_byte(character as u8));

@@ -7,6 +7,7 @@ mod folder;
 mod forms;
 mod ietf;
 mod link;
+mod lookup;
 mod mkdocs;
 mod mount;
 mod normative;
@@ -35,7 +36,7 @@ pub(crate) use folder::read_page;
 pub(crate) use link::{Link, Target, is_web_url, page_url, with_anchor};
 use mount::Mount;
 pub(crate) use mount::{Mapping, route_of};
-pub(crate) use normative::{Setting, binds_as_a_whole};
+pub(crate) use normative::{Setting, binds_as_a_whole, names_history};
 use page::{Page, Sentence};
 pub(crate) use proposal::Proposal;
 use rayon::prelude::*;
@@ -93,6 +94,8 @@ pub(crate) struct PageFile {
     folder_end: usize,
     /// Whether its statements are counted and listed.
     pub(crate) is_counted: bool,
+    /// Whether its name is that of a changelog.
+    is_named_history: bool,
     /// The file's path from the top of its site.
     source: String,
     syntax: Syntax,
@@ -133,7 +136,7 @@ impl PageId {
 impl PageFile {
     /// The last part of its route.
     pub(crate) fn name_in_route(&self) -> &str {
-        self.route.rsplit('/').next().unwrap_or_default()
+        &self.route[self.route.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)..]
     }
 }
 

@@ -128,7 +128,9 @@ pub(super) fn add(
         }
         for ((path, address), content) in files.into_iter().zip(&mut contents) {
             let whole = paths::display(&today.path.join(path));
+            let own_route = if is_document { &route } else { route_of(address) };
             spec.files.push(PageFile {
+                is_named_history: super::names_history(split_name(own_route).1),
                 folder_end: whole.len() - path.len(),
                 path: whole,
                 is_counted: true,
@@ -136,7 +138,7 @@ pub(super) fn add(
                 name: folder.name(path),
                 source: address.to_owned(),
                 syntax: mount.syntax_of(address),
-                route: if is_document { &route } else { route_of(address) }.to_owned(),
+                route: own_route.to_owned(),
                 url: mount.serve(address, PageFileId(spec.files.len())),
                 area,
                 content,

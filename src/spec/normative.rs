@@ -40,15 +40,10 @@ pub(crate) fn names_history(title: &str) -> bool {
 }
 
 impl Page {
-    /// `name` is the last part of its route.
-    pub(super) fn is_history(&self, name: &str) -> bool {
-        names_history(name) || self.title.as_deref().is_some_and(names_history)
-    }
-
     /// Whether a sentence is prose that binds. History does only for a row that links that very page or section.
     ///
-    /// `name` is the last part of the page's route. `cited` is the section that the row links, if it links this page.
-    pub(crate) fn binds(&self, name: &str, index: usize, cited: Option<usize>) -> bool {
+    /// `is_named_history` is about its file's name. `cited` is the section that the row links, if it links this page.
+    pub(crate) fn binds(&self, is_named_history: bool, index: usize, cited: Option<usize>) -> bool {
         let sentence = &self.sentences[index];
         let is_cited =
             |cited: usize| self.sections[cited].is_history && self.sections[cited].sentences.contains(&index);
@@ -57,7 +52,7 @@ impl Page {
             cited.is_some_and(|cited| self.sections[cited].sentences.contains(&index))
         } else if matches!(sentence.kind, Kind::Code | Kind::Heading) {
             false
-        } else if self.is_history(name) {
+        } else if is_named_history || self.is_history {
             cited.is_some()
         } else {
             !self.sections[sentence.section()].is_history || cited.is_some_and(is_cited)
@@ -91,6 +86,6 @@ impl Spec {
 
     pub(crate) fn is_normative(&self, id: SentenceId, target: &Target) -> bool {
         let cited = (target.page == Some(id.page)).then(|| target.section.unwrap_or(0));
-        self.page(id.page).binds(self[id.page].name_in_route(), id.index, cited)
+        self.page(id.page).binds(self[id.page].is_named_history, id.index, cited)
     }
 }

@@ -12,6 +12,9 @@ const NUMBER: &str = "(?:[A-Z][a-z]+ )?(?:Requirement|REQUIREMENT|Rule|Req\\.?) 
 /// A tag such as MQTT-3.1.0-1 is one only in brackets. With fewer parts it may be a reference, such as FIPS-180-4.
 const TAG: &str = "[A-Z]+(?:-[A-Z]+)*-[0-9]+(?:\\.[0-9]+)+-[0-9]+|(?:[A-Z]+[-_])*REQ[-_A-Z]*[0-9]+(?:[.-][0-9]+)*";
 
+/// In bytes, before the first digit of a number.
+const LONGEST_NAME: usize = 40;
+
 fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")
 }
@@ -22,9 +25,14 @@ static OPENING: LazyLock<Regex> =
 static CLOSING: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("\\[({TAG})\\]\\.?$")));
 
 fn number_in<'a>(text: &'a str, pattern: &LazyLock<Regex>) -> Option<&'a str> {
-    // Most texts need no pattern to be compiled.
-    let may_have = text.contains(|each: char| each.is_ascii_digit()) && (text.contains('R') || text.contains('['));
-    Some(may_have.then(|| pattern.captures(text))??.iter().skip(1).flatten().next()?.as_str())
+    Some(pattern.captures(text)?.iter().skip(1).flatten().next()?.as_str())
+}
+
+/// Most texts need no pattern to be compiled or run.
+fn number_opening<'a>(text: &'a str, pattern: &LazyLock<Regex>) -> Option<&'a str> {
+    let start = &text.as_bytes()[..text.len().min(LONGEST_NAME)];
+    let before_digit = &start[..start.iter().position(u8::is_ascii_digit)?];
+    (before_digit.contains(&b'R') || text.starts_with('[')).then(|| number_in(text, pattern))?
 }
 
 impl Spec {
@@ -35,10 +43,15 @@ impl Spec {
         let opening = |&at: &usize| {
             let text = page.text_of(at);
             let is_cell = matches!(page.sentences[at].kind, super::page::Kind::Cell { .. });
-            number_in(text, &OPENING).or_else(|| number_in(text, &HEADING).filter(|number| is_cell && *number == text))
+            let is_all = || number_opening(text, &HEADING).filter(|number| *number == text);
+            number_opening(text, &OPENING).or_else(|| is_cell.then(is_all)?)
         };
-        number_in(page.text_of(id.index), &CLOSING)
+        let own = page.text_of(id.index);
+        own.trim_end_matches('.')
+            .ends_with(']')
+            .then(|| number_in(own, &CLOSING))
+            .flatten()
             .or_else(|| before.iter().rev().find_map(opening))
-            .or_else(|| number_in(&page.sections[self[id].section()].title, &HEADING))
+            .or_else(|| number_opening(&page.sections[self[id].section()].title, &HEADING))
     }
 }

@@ -1,25 +1,30 @@
 //! A page as its readers see it. The one parse serves matching, statements and rendering.
 
 use std::{
-    hash::BuildHasher,
     ops::Range,
     sync::{Mutex, OnceLock},
 };
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
-use super::syntax::{Flavor, Syntax};
+use super::{
+    lookup::Stems,
+    syntax::{Flavor, Syntax},
+};
 use crate::{
     source::Span,
     text::{
         code::Spelling,
         keyword::{Keyword, Level},
+        words,
     },
 };
 
 #[derive(Debug)]
 pub(crate) struct Page {
     pub(crate) title: Option<String>,
+    /// Whether that title is one of a changelog.
+    pub(super) is_history: bool,
     pub(super) syntax: Syntax,
     /// How many its file has.
     pub(super) lines: u32,
@@ -43,6 +48,9 @@ pub(crate) struct Page {
     pub(super) wordings: OnceLock<Vec<(u64, u32)>>,
     /// For each sentence, its place among those with its words and its reading.
     pub(super) twin_numbers: OnceLock<Vec<u32>>,
+    /// The sentences that open bullets, by their lead-in and their words.
+    pub(super) sorted_bullets: OnceLock<Vec<u32>>,
+    pub(super) stems: OnceLock<Stems>,
     pub(super) reading_digests: Mutex<FxHashMap<ReadingKey, String>>,
 }
 
@@ -216,6 +224,7 @@ impl Default for Page {
     fn default() -> Self {
         Self {
             title: None,
+            is_history: false,
             syntax: Syntax::Markdown(Flavor::Other),
             lines: 0,
             text: String::new(),
@@ -229,6 +238,8 @@ impl Default for Page {
             aliases: FxHashMap::default(),
             wordings: OnceLock::new(),
             twin_numbers: OnceLock::new(),
+            sorted_bullets: OnceLock::new(),
+            stems: OnceLock::new(),
             reading_digests: Mutex::default(),
         }
     }
@@ -249,42 +260,35 @@ impl Page {
         self.syntax == Syntax::Rfc
     }
 
-    /// A stretch of `text` with its code spans.
-    pub(crate) fn spelling(&self, text: Range<usize>) -> Spelling {
+    /// The code spans in a stretch of `text`, from its start.
+    fn code_in(&self, text: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         let first = self.code.partition_point(|span| span.end as usize <= text.start);
         let spans = self.code[first..].iter().map(|span| span.start as usize..span.end as usize);
-        let within = |span: Range<usize>| span.start.saturating_sub(text.start)..span.end.min(text.end) - text.start;
-        let spans = spans.take_while(|span| span.start < text.end).map(within).collect();
-        Spelling { text: self.text[text].to_owned(), spans }
+        let within =
+            move |span: Range<usize>| span.start.saturating_sub(text.start)..span.end.min(text.end) - text.start;
+        spans.take_while(move |span| span.start < text.end).map(within)
+    }
+
+    /// A stretch of `text` with its code spans.
+    pub(crate) fn spelling(&self, text: Range<usize>) -> Spelling {
+        Spelling { text: self.text[text.clone()].to_owned(), spans: self.code_in(text).collect() }
     }
 
     /// The same on one line, with backticks round its code.
     pub(crate) fn marked(&self, text: Range<usize>) -> String {
-        let Spelling { mut text, spans } = self.spelling(text);
+        let whole = &self.text[text.clone()];
+        let (mut marked, mut written) = (String::with_capacity(whole.len() + 8), 0);
         // Among backticks that are text, marks would be misread.
-        if !text.contains('`') {
-            let cuts = [0].into_iter().chain(spans.iter().flat_map(|span| [span.start, span.end])).chain([text.len()]);
-            text = cuts.collect::<Vec<_>>().windows(2).map(|cut| &text[cut[0]..cut[1]]).collect::<Vec<_>>().join("`");
+        let has_backticks = whole.contains('`');
+        for span in self.code_in(text).take_while(|_| !has_backticks) {
+            marked.extend([&whole[written..span.start], "`", &whole[span.clone()], "`"]);
+            written = span.end;
         }
-        text.split_ascii_whitespace().collect::<Vec<_>>().join(" ")
+        words::on_one_line(marked + &whole[written..])
     }
 
     pub(crate) fn words_of(&self, index: usize) -> &str {
         &self.normal[self.sentences[index].word_span()]
-    }
-
-    /// The sentences that have just these normal words, in order.
-    pub(crate) fn sentences_with<'a>(&'a self, words: &'a str) -> impl Iterator<Item = usize> + Clone {
-        let wordings = self.wordings.get_or_init(|| {
-            let hashes = (0..self.sentences.len()).map(|at| (FxBuildHasher.hash_one(self.words_of(at)), at as u32));
-            let mut wordings: Vec<_> = hashes.collect();
-            wordings.sort_unstable();
-            wordings
-        });
-        let hash = FxBuildHasher.hash_one(words);
-        let from = &wordings[wordings.partition_point(|&(other, _)| other < hash)..];
-        let same = from.iter().take_while(move |(other, _)| *other == hash).map(|&(_, at)| at as usize);
-        same.filter(move |&at| self.words_of(at) == words)
     }
 
     /// The first sentence of each bullet under a lead-in.

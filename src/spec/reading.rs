@@ -183,7 +183,10 @@ impl Spec {
         let phrase = |&id: &SentenceId| {
             self.page(id.page).phrase_of(id.index).into_iter().map(move |index| SentenceId { index, ..id })
         };
-        sentences.iter().flat_map(phrase).collect::<BTreeSet<_>>().into_iter().collect()
+        let mut all: Vec<_> = sentences.iter().flat_map(phrase).collect();
+        all.sort_unstable();
+        all.dedup();
+        all
     }
 
     /// The sentences that are not only there for another among them: its lead-in, its column head or its row's name.

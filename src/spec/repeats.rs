@@ -11,7 +11,7 @@ impl Spec {
 
     /// A changelog, which tells of rules that stand elsewhere or no longer do.
     pub(crate) fn is_changelog(&self, page: PageId) -> bool {
-        self.page(page).is_history(self[page].name_in_route())
+        self[page].is_named_history || self.page(page).is_history
     }
 
     /// A proposal, also where it is served outside the proposals' own folder.

@@ -161,8 +161,6 @@ impl Page {
 
     /// Sentences on one line.
     pub(crate) fn join(&self, sentences: impl IntoIterator<Item = usize>) -> String {
-        let joined = sentences.into_iter().map(|index| self.text_of(index)).collect::<Vec<_>>().join(" ");
-        let is_ragged = joined.contains("  ") || joined.bytes().any(|byte| byte < b' ');
-        if is_ragged { joined.split_ascii_whitespace().collect::<Vec<_>>().join(" ") } else { joined }
+        words::on_one_line(sentences.into_iter().map(|index| self.text_of(index)).collect::<Vec<_>>().join(" "))
     }
 }

@@ -5,11 +5,10 @@ const ACTORS: [&str; 10] =
 
 /// The party that a normal word names, in the singular.
 pub(crate) fn named_by(word: &str) -> Option<&'static str> {
-    let is_named = |actor: &&str| match word.strip_suffix("ies") {
-        Some(stem) => actor.strip_suffix('y') == Some(stem),
-        None => word.strip_suffix('s').unwrap_or(word) == *actor,
-    };
-    ACTORS.into_iter().find(is_named)
+    match (word.strip_suffix("ies"), word.strip_suffix('s').unwrap_or(word)) {
+        (Some(stem), _) => ACTORS.into_iter().find(|actor| actor.strip_suffix('y') == Some(stem)),
+        (None, singular) => ACTORS.into_iter().find(|actor| *actor == singular),
+    }
 }
 
 pub(crate) fn differ(one: &str, other: &str) -> bool {

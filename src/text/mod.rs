@@ -6,6 +6,7 @@ pub(crate) mod diff;
 pub(crate) mod harmless;
 pub(crate) mod keyword;
 pub(crate) mod sentences;
+pub(crate) mod terms;
 pub(crate) mod words;
 pub(crate) mod wrapping;
 

@@ -41,17 +41,32 @@ pub(crate) fn normal(text: &str) -> String {
 }
 
 pub(crate) fn append_normal(text: &str, normal: &mut String) {
-    scan(text, normal, |_| {});
+    scan(text, normal, None);
 }
 
 pub(crate) fn split(normal: &str) -> std::str::SplitAsciiWhitespace<'_> {
     normal.split_ascii_whitespace()
 }
 
+/// How many normal words there are.
+pub(crate) fn count(normal: &str) -> usize {
+    memchr::memchr_iter(b' ', normal.as_bytes()).count()
+}
+
+/// The text with one plain space between its words, and none around them.
+pub(crate) fn on_one_line(text: String) -> String {
+    let bytes = text.as_bytes();
+    // Without an early end, this looks at many bytes at once.
+    let pairs = bytes.iter().zip(bytes.iter().skip(1));
+    let has_gap = pairs.fold(false, |found, (&one, &next)| found | (one < b' ') | ((one == b' ') & (next == b' ')));
+    let is_ragged = has_gap || text.trim_ascii().len() < text.len();
+    if is_ragged { text.split_ascii_whitespace().collect::<Vec<_>>().join(" ") } else { text }
+}
+
 /// Where each word of the normal form stands in `text`.
 pub(crate) fn spans(text: &str) -> Vec<Range<usize>> {
-    let mut spans = Vec::new();
-    scan(text, &mut String::with_capacity(text.len() + 1), |span| spans.push(span));
+    let mut spans = Vec::with_capacity(text.len() / 4);
+    scan(text, &mut String::with_capacity(text.len() + 1), Some(&mut spans));
     spans
 }
 
@@ -88,10 +103,20 @@ pub(crate) fn measure(word: &str) -> Option<&str> {
     }
 }
 
-fn scan(text: &str, normal: &mut String, mut found: impl FnMut(Range<usize>)) {
+fn scan(text: &str, normal: &mut String, mut spans: Option<&mut Vec<Range<usize>>>) {
     let bytes = text.as_bytes();
     let mut at = 0;
-    while let Some(&byte) = bytes.get(at) {
+    loop {
+        let plain = &text[at..at + plain_length(&bytes[at..])];
+        normal.push_str(plain);
+        if let Some(spans) = &mut spans {
+            let mut start = at;
+            for space in (at..at + plain.len()).filter(|&at| bytes[at] == b' ') {
+                spans.push(std::mem::replace(&mut start, space + 1)..space);
+            }
+        }
+        at += plain.len();
+        let Some(&byte) = bytes.get(at) else { return };
         let length = match byte {
             b' ' | b',' | b'"' | b':' | b'\n' => None,
             _ if byte.is_ascii_alphanumeric() => Some(word(text, at, normal)),
@@ -100,12 +125,25 @@ fn scan(text: &str, normal: &mut String, mut found: impl FnMut(Range<usize>)) {
         match length {
             Some(length) => {
                 normal.push(' ');
-                found(at..at + length);
-                at += length;
+                spans.iter_mut().for_each(|spans| spans.push(at..at + length));
+                at += length + usize::from(bytes.get(at + length) == Some(&b' '));
             }
             None => at = text.ceil_char_boundary(at + 1),
         }
     }
+}
+
+/// How much of a text is in normal form already, as most is: words in lower case, each with one space after it.
+fn plain_length(text: &[u8]) -> usize {
+    let (mut length, mut after_space) = (0, true);
+    for (at, &byte) in text.iter().enumerate() {
+        let is_space = byte == b' ';
+        if !(byte.is_ascii_lowercase() | (is_space & !after_space)) {
+            break;
+        }
+        (length, after_space) = (if is_space { at + 1 } else { length }, is_space);
+    }
+    length
 }
 
 /// Appends the word that starts at `start`, and returns its length in `text`.
@@ -121,7 +159,7 @@ fn word(text: &str, start: usize, normal: &mut String) -> usize {
     let from = normal.len();
     normal.push_str(&rest[..run]);
     normal[from..].make_ascii_lowercase();
-    if rest.as_bytes().get(run).is_none_or(|&next| next == b' ') {
+    if rest.as_bytes().get(run).is_none_or(|&next| next.is_ascii() && !b",./:-'".contains(&next)) {
         return run;
     }
     let mut characters = rest[run..].char_indices().peekable();

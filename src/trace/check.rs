@@ -128,11 +128,11 @@ impl<'a> Check<'a> {
 
     /// What the harness says that it tests.
     pub(crate) fn description(self) -> Option<String> {
-        self.labels().filter_map(Label::description).min().map(|(_, text)| text)
+        Label::description(self.labels()).map(str::to_owned)
     }
 
     pub(crate) fn references(self) -> BTreeSet<SpecReference> {
-        self.labels().flat_map(Label::spec_references).collect()
+        Label::spec_references(self.labels())
     }
 }
 

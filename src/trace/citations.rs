@@ -65,6 +65,12 @@ impl Trace {
         self.quotes_on(sentence).filter(|each| each.citation().is_some())
     }
 
+    /// Whether all that cites a statement says that it is not done yet.
+    pub(crate) fn is_only_to_do(&self, sentence: SentenceId) -> bool {
+        let is_to_do = |each: TracedRow| each.citation() == Some(CitationKind::Todo);
+        self.state_of(sentence) == State::Cited && self.citations_on(sentence).all(is_to_do)
+    }
+
     /// The citations that need a decision, worst first.
     pub fn stale_citations(&self) -> Vec<TracedRow<'_>> {
         let mut stale: Vec<_> = self.citations().filter(|each| each.standing().needs_decision()).collect();
@@ -98,6 +104,20 @@ impl<'a> TracedRow<'a> {
 
     pub(crate) fn noun(self) -> &'static str {
         if self.citation().is_some() { "citation" } else { "row" }
+    }
+
+    /// A citation that ends with a lead-in is about its whole list. A row must quote the bullet that it checks.
+    pub(super) fn bullets_cited(self) -> impl Iterator<Item = SentenceId> {
+        let spec = &self.trace.spec;
+        let last =
+            self.location.covers.iter().max().filter(|id| self.citation().is_some() && spec[**id].level.is_none());
+        last.into_iter().flat_map(|&lead_in| {
+            let page = spec.page(lead_in.page);
+            let is_below = move |&index: &usize| page.lead_ins_of(index).any(|above| above == lead_in.index);
+            let list = (lead_in.index + 1..page.sentences.len()).take_while(is_below);
+            list.filter(|&index| page.sentences[index].inherits.is_some())
+                .map(move |index| SentenceId { index, ..lead_in })
+        })
     }
 
     pub(super) fn state_as(self, kind: CitationKind) -> State {

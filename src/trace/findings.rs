@@ -8,7 +8,6 @@ use rustc_hash::FxHashMap;
 use super::{Check, Drift, FileId, Standing, Trace, TracedRow, evidence::Implementation};
 use crate::{
     finding::{AboutRow, Code, Finding, Repair, Severity},
-    ids::ProposalId,
     io::paths,
     locate::QuoteState,
     revision::Revision,
@@ -39,7 +38,7 @@ pub(crate) fn drift(row: TracedRow) -> Vec<Finding> {
 pub(crate) fn others(trace: &Trace) -> Vec<Finding> {
     let mut findings: Vec<Finding> = trace.par_files().flat_map_iter(|file| unchecked(trace, file)).collect();
     findings.extend(trace.citing_files().flat_map(|file| unchecked(trace, file)));
-    findings.extend(near_misses(trace).into_iter().chain(not_locked(trace)));
+    findings.extend(super::near_misses::all(trace).into_iter().chain(not_locked(trace)));
     findings.extend(unknown_revisions(trace).into_iter().chain(trace.checks().flat_map(repeats)));
     findings.extend(trace.implementations.iter().flat_map(|implementation| implementation.findings.clone()));
     findings
@@ -176,35 +175,6 @@ fn unchecked(trace: &Trace, file: FileId) -> Vec<Finding> {
             .help("if you have the document as Markdown or as an RFC's text, add `--spec URL=DIR`")
     };
     by_page.into_values().map(report).collect()
-}
-
-/// Declared ids that no run emits, beside an undeclared one that differs by a slip of the pen or by its prefix.
-fn near_misses(trace: &Trace) -> Vec<Finding> {
-    const SLIP: usize = 2;
-    let proposal_of_check = |id: &str| trace.conventions().proposal_of_check(id);
-    let bare = |id: &str| {
-        let rest = trace.conventions().split_check(id).map_or(id, |(_, rest)| rest);
-        rest.to_lowercase().replace('_', "-")
-    };
-    let mut by_sep: FxHashMap<Option<ProposalId>, Vec<&str>> = FxHashMap::default();
-    let mut by_bare: FxHashMap<String, &str> = FxHashMap::default();
-    for id in trace.undeclared_checks().map(|check| check.id) {
-        by_sep.entry(proposal_of_check(id)).or_default().push(id);
-        by_bare.entry(bare(id)).or_insert(id);
-    }
-    let report = |row: TracedRow| {
-        let check =
-            row.row.check_field().filter(|_| row.as_check().is_some_and(|check| check.scenarios().is_empty()))?;
-        let id = check.value.as_str();
-        let is_slip = |other: &&&str| {
-            id.len().abs_diff(other.len()) <= SLIP && strsim::osa_distance(id, other) <= SLIP.min(id.len() / 6)
-        };
-        let near = by_bare.get(&bare(id)).or_else(|| by_sep.get(&proposal_of_check(id))?.iter().find(is_slip))?;
-        let finding =
-            Finding::new(Code::NearMissId, row.file.source.place(&check.span), format!("no run emits `{id}`"));
-        Some(finding.help(format!("runs emit `{near}`, which no row declares; rename one of the two")))
-    };
-    trace.rows().filter_map(report).collect()
 }
 
 /// A mistyped revision would turn verdicts into `n/a` in silence.

@@ -11,6 +11,7 @@ pub(crate) mod evidence;
 pub(crate) mod findings;
 pub(crate) mod gate;
 pub(crate) mod impact;
+mod near_misses;
 pub(crate) mod pairing;
 mod placing;
 pub(crate) mod pointing;
@@ -161,8 +162,8 @@ impl Trace {
         let mut rows_on: FxHashMap<SentenceId, Vec<_>> = FxHashMap::default();
         for row in self.quotes().filter(|row| !row.row.is_unkeyed() && row.citation() != Some(CitationKind::Spec)) {
             for (echo, seen) in [row].into_iter().chain(row.echoes()).enumerate() {
-                let covered: FxHashSet<_> =
-                    seen.location.covers.iter().flat_map(|&id| [id, self.spec.original_of(id)]).collect();
+                let covers = seen.location.covers.iter().copied().chain(seen.bullets_cited());
+                let covered: FxHashSet<_> = covers.flat_map(|id| [id, self.spec.original_of(id)]).collect();
                 covered.into_iter().for_each(|id| rows_on.entry(id).or_default().push((row.id, echo.checked_sub(1))));
             }
         }

@@ -101,6 +101,7 @@ pub(super) fn place(
         .zip(pending.iter().flatten())
         .filter_map(|(look, each)| look.found().filter(|_| !each.is_citation()))
         .flat_map(|found| quoted_whole(spec, found))
+        .flat_map(|id| with_copies(spec, id, &cited))
         .collect();
     // Code cites one sentence many times, so a stale citation may well mean one that another has right.
     let none = FxHashSet::default();
@@ -193,6 +194,17 @@ fn quoted_whole(spec: &Spec, found: &Location) -> FxHashSet<SentenceId> {
         found.quote.is_verified() && words.len() == spec.page(id.page).words_of(id.index).len()
     };
     found.quoted.iter().filter(is_whole).map(|(id, _)| *id).collect()
+}
+
+/// A sentence, and the same in the other `cited` revisions. So no row's standing depends on which of them another links.
+fn with_copies(spec: &Spec, id: SentenceId, cited: &BTreeSet<AreaId>) -> Vec<SentenceId> {
+    let (own, words) = (spec[id.page].area, spec.page(id.page).words_of(id.index));
+    let heading = |id: SentenceId| spec.page(id.page).anchor_of(spec[id].section());
+    let others = spec.revisions_beside(own).filter(|area| *area != own && cited.contains(area));
+    let pages = others.filter_map(|area| spec.in_area(&Target::of_page(spec, id.page), area).page);
+    let copies =
+        pages.flat_map(|page| spec.page(page).sentences_with(words).map(move |index| SentenceId { page, index }));
+    copies.filter(|&copy| heading(copy) == heading(id)).chain([id]).collect()
 }
 
 fn placement(pending: &Pending, lock: &Lock, mut location: Location) -> Placement {

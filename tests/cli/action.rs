@@ -53,7 +53,7 @@ fn refresh(repository: &Project, results: &Project, names: &[&str], source: &str
     const WORKFLOW: &str = ".github/workflows/refresh.yml";
     let (build, propose) = (Job::on(repository), Job::on(repository));
     build.download(results, names, source);
-    build.build(fix).exits(0).says("::warning file=seps/sep-27.yaml");
+    build.build(fix).exits(0).says("::notice file=seps/sep-27.yaml");
     assert!(build.checkout.path(".sep-trace/site/index.html").exists());
     let outputs = build.outputs();
     let values = [

@@ -270,3 +270,21 @@ fn the_site_shows_each_citation_by_its_statement_and_a_stale_one_in_the_queue() 
     assert!(overview.contains("list/citations-confirmed.html") && overview.contains("1 citation</a>"));
     assert!(!overview.contains("SEP") && !overview.contains("verdict pass") && !overview.contains(" row"));
 }
+
+#[test]
+fn a_formatter_or_a_nul_hides_no_citation() {
+    let stale = cite("keys", "A relay MAY rotate its keys daily, and SHOULD log that.");
+    let spaced = stale.replace("//#", "// #");
+    for code in [spaced.replace("//=", "// ="), spaced, format!("{stale}const A: &str = \"\0\";\n")] {
+        citing(&code).run("check").exits(1).says("keyword-changed");
+    }
+    assert_eq!(standings(&citing(&format!("// = 5\n// # of keys\n\n{}", cite("keys", ROTATE)))), ["confirmed"]);
+}
+
+#[test]
+fn a_citation_of_a_lead_in_alone_covers_its_bullets_and_a_to_do_is_counted_apart() {
+    let project = citing(&cite("keys", "A relay MUST drop:").replace("    //#", "    //= type=todo\n    //#"));
+    project.write("spec/a.md", "## Keys\n\nA relay MUST drop:\n\n- empty frames\n- stale frames\n\nIt MUST log.\n");
+    assert_eq!(project.run("coverage --format json").column("state"), ["cited", "cited", "uncovered"]);
+    project.run("build --no-site").says("2 cited (2 only by a to-do)");
+}

@@ -127,3 +127,16 @@ fn notes_tell_what_is_wrong_with_the_suite() {
     insta::assert_snapshot!(project.run("check").exits(0).all());
     project.run("show sep-1-c2").says("https://code.example/blob/main/src/keys.ts#L2");
 }
+
+#[test]
+fn pinning_one_row_frees_no_sentence_for_another() {
+    let project = Project::with_page("");
+    for revision in ["draft", "2026-01-01"] {
+        project.write(&format!("spec/specification/{revision}/b.mdx"), "A relay MUST drop stale frames at once.");
+    }
+    let rows = ["A relay MUST drop stale frames at once.", "A relay MUST drop stale keys at once."];
+    let before = project.rows(&rows.map(|text| ("/specification/draft/b", text))).standings();
+    project.run("fix --pin 2026-01-01").exits(0);
+    assert!(project.read("seps/sep-1.yaml").contains("2026-01-01/b"));
+    assert_eq!((before.clone(), project.standings()), (vec!["confirmed".to_owned(), "gone".to_owned()], before));
+}

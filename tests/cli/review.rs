@@ -65,13 +65,12 @@ mod terminal {
     }
 
     impl Session {
-        fn start(project: &Project) -> Self {
+        fn start(project: &Project, ws_row: u16, ws_col: u16) -> Self {
             let terminal = pty::openpt(pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY).unwrap();
             pty::grantpt(&terminal).and_then(|()| pty::unlockpt(&terminal)).unwrap();
             let name = pty::ptsname(&terminal, Vec::new()).unwrap().into_string().unwrap();
             let end = || File::options().read(true).write(true).open(&name).unwrap();
-            termios::tcsetwinsize(end(), termios::Winsize { ws_row: 40, ws_col: 100, ws_xpixel: 0, ws_ypixel: 0 })
-                .unwrap();
+            termios::tcsetwinsize(end(), termios::Winsize { ws_row, ws_col, ws_xpixel: 0, ws_ypixel: 0 }).unwrap();
             let mut command = project.command(BINARY);
             command.arg("review").env("NO_COLOR", "1").stdin(end()).stdout(end()).stderr(end());
             Self { child: command.spawn().unwrap(), terminal: terminal.into() }
@@ -92,7 +91,7 @@ mod terminal {
     fn each_key_is_saved_at_once_and_can_be_undone() {
         let project = Project::example();
         let stored = || (project.read(LOCK), project.read("seps/sep-27.yaml"));
-        let (before, mut session) = (stored(), Session::start(&project));
+        let (before, mut session) = (stored(), Session::start(&project, 40, 100));
         let first = session.after("");
         assert!(first.contains("1 of 5") && first.contains("[-SHOULD-] {+MUST+}") && first.contains("▸ 1"), "{first}");
         assert!(session.after("2").contains("▸ 2"));
@@ -115,5 +114,30 @@ mod terminal {
         assert!(last.contains("Saved 3 decisions"), "{last}");
         assert!(session.child.wait().unwrap().success());
         assert_eq!(stored().1, before.1);
+    }
+
+    #[test]
+    fn a_decision_that_was_made_meanwhile_is_kept() {
+        let project = Project::example();
+        let mut session = Session::start(&project, 40, 100);
+        assert!(session.after("").contains("sep-27-retry-after"));
+        project.run("fix --retire sep-27-retry-after").exits(0);
+        let retired = project.read(LOCK);
+        assert!(session.after("a").contains("Not saved"));
+        session.after("q");
+        assert!(session.child.wait().unwrap().success());
+        assert_eq!(project.read(LOCK), retired);
+    }
+
+    #[test]
+    fn a_long_question_fits_a_small_window() {
+        let sentence = format!("A relay MUST drop {}frames.", "very stale and ".repeat(100));
+        let project = Project::with_page(&sentence);
+        project.rows(&[("/a", &sentence.replace("MUST", "SHOULD"))]);
+        let mut session = Session::start(&project, 24, 80);
+        let shown = session.after("");
+        assert!(shown.lines().count() < 24 && shown.contains("1 of 1") && shown.contains("more lines"), "{shown}");
+        session.after("q");
+        assert!(session.child.wait().unwrap().success());
     }
 }

@@ -26,6 +26,7 @@ use crate::{
 
 /// Longer lines are hard to read.
 const WIDEST: usize = 120;
+const FEWEST_LINES: usize = 4;
 
 type Keys = &'static [(&'static str, &'static str)];
 const ROW_KEYS: Keys = &[("c", "confirm"), ("a", "accept"), ("r", "retire")];
@@ -66,6 +67,15 @@ pub(super) fn run(project: &Project) -> Result<()> {
     Ok(())
 }
 
+fn clipped(text: String, room: usize) -> String {
+    let (all, kept) = (text.lines().count(), room.saturating_sub(1).max(FEWEST_LINES));
+    if all <= kept + 1 {
+        return text;
+    }
+    let start: String = text.split_inclusive('\n').take(kept).collect();
+    format!("{start}  … {} more lines: enlarge the window, and press Enter\n", all - kept)
+}
+
 impl Session<'_> {
     fn is_open(&self, at: usize) -> bool {
         Item::named(&self.loaded.trace, &self.queue[at].0).is_some()
@@ -88,7 +98,8 @@ impl Session<'_> {
         let sentence = chosen.and_then(|at| names.get(at));
         let lost = |cause| Error::CannotRun(format!("cannot use the terminal: {cause}"));
         terminal.clear_screen().map_err(lost)?;
-        output::print(&self.screen(&question, chosen, usize::from(terminal.size().1).min(WIDEST)))?;
+        let (lines, columns) = terminal.size();
+        output::print(&self.screen(&question, chosen, lines.into(), usize::from(columns).min(WIDEST)))?;
 
         self.news = Line::default();
         match terminal.read_key_raw().map_err(lost)? {
@@ -113,7 +124,7 @@ impl Session<'_> {
         Ok(true)
     }
 
-    fn screen(&self, question: &Question, chosen: Option<usize>, columns: usize) -> String {
+    fn screen(&self, question: &Question, chosen: Option<usize>, lines: usize, columns: usize) -> String {
         let (mut head, mut foot) = (Document::default(), Document::default());
         let mut progress = Line::new(Tone::Strong, format!("{} of {}  ", self.at + 1, self.queue.len()));
         progress.append(self.news.clone());
@@ -121,20 +132,30 @@ impl Session<'_> {
         let keys = if let Item::Row(_) = question.item { ROW_KEYS } else { ID_KEYS };
         let key = |line: Line, (key, action): &(&str, &str)| line.toned(Tone::Code, key).text(format!(" {action}  "));
         foot.table(vec![vec![keys.iter().chain(OTHER_KEYS).fold(Line::default(), key)]]);
-        let body = report::review::screen(&self.loaded.trace.spec, question, self.queue[self.at].1.as_ref(), chosen);
-        [head, body, foot].map(|part| part.terminal_within(Some(columns))).join("\n")
+        let (spec, cause) = (&self.loaded.trace.spec, self.queue[self.at].1.as_ref());
+        let shown = |part: Document| part.terminal_within(Some(columns));
+        let [head, choices, foot] = [head, report::review::choices(spec, question, chosen, columns), foot].map(shown);
+        // A line stays free between the parts, and one for the cursor.
+        let room = lines
+            .saturating_sub([&head, &choices, &foot].map(|part| part.lines().count() + 1).iter().sum::<usize>() + 1);
+        let body = |is_brief| shown(report::review::screen(spec, question, cause, chosen, is_brief));
+        let body = Some(body(false)).filter(|full| full.lines().count() <= room).unwrap_or_else(|| body(true));
+        [head, clipped(body, room), choices, foot].join("\n")
     }
 
     fn decide(&mut self, action: Action, sentence: Option<&String>) -> Result<()> {
         let name = self.queue[self.at].0.clone();
         let sentences = sentence.cloned().into_iter().collect();
         let request = Request { decisions: vec![(action, name.clone())], at: sentences, ..Request::default() };
-        // Somebody may have changed the row while it was shown, and then it is not the one that was seen.
-        let words = |loaded: &Loaded| loaded.trace.row_named(&name).ok().map(|row| row.text().to_owned());
-        let shown = words(&self.loaded);
+        // Somebody may have changed the row or decided on it while it was shown, and then it is not the one that was seen.
+        let state = |loaded: &Loaded| {
+            let row = loaded.trace.row_named(&name).ok()?;
+            Some((row.text().to_owned(), row.standing(), row.seen().map(|seen| seen.reading.clone())))
+        };
+        let shown = state(&self.loaded);
         self.reload()?;
-        let changed = || Error::Refused("the row has changed on the disk; look again".to_owned());
-        let saved = if words(&self.loaded) == shown { self.loaded.plan(&request) } else { Err(changed()) };
+        let changed = || Error::Refused(format!("{name} has changed on the disk since it was shown"));
+        let saved = if state(&self.loaded) == shown { self.loaded.plan(&request) } else { Err(changed()) };
         match saved.and_then(|plan| write::apply(&plan.edits).map(|()| plan.edits)) {
             Ok(edits) => {
                 self.news = Line::new(Tone::Good, report::fix::done(action)).text(" ").code(name);

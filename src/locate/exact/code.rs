@@ -5,59 +5,41 @@
 
 use std::ops::Range;
 
-use super::stretch::Run;
+use super::{
+    desk::{Desk, Spelled},
+    stretch::Run,
+};
 use crate::{
     locate::quote::Piece,
-    spec::page::Page,
-    text::{
-        code::{Spelling, untypeset},
-        words,
-    },
+    text::{code::untypeset, words},
 };
 
 /// A text, with the words of it that were matched.
 struct Side<'a> {
     text: &'a str,
-    code: Vec<Range<usize>>,
+    code: &'a [Range<usize>],
     words: &'a [Range<usize>],
     /// From the word before those to the word after them.
     reach: Range<usize>,
 }
 
-pub(super) fn is_the_same(page: &Page, piece: &Piece, run: &Run) -> bool {
+pub(super) fn is_the_same(desk: &Desk, piece: &Piece, run: &Run) -> bool {
+    let page = desk.page;
     if matches!(&run[..], [only] if page.text_of(only.sentence) == piece.spelling.text) {
         return true;
     }
-    let (spelling, all) = spelled(page, run);
-    let first = words::split(&page.words_of(run[0].sentence)[..run[0].words.start]).count();
-    let quoted = words::spans(&piece.spelling.text);
-    let ours = Side::new(&piece.spelling, &quoted, 0..quoted.len());
-    let theirs = Side::new(&spelling, &all, first..first + quoted.len());
+    let (quoted, written) = (Spelled::of(piece.spelling.clone()), desk.spelled(run));
+    let first = words::count(&page.words_of(run[0].sentence)[..run[0].words.start]);
+    let ours = Side::new(&quoted, 0..quoted.words.len());
+    let theirs = Side::new(&written, first..first + quoted.words.len());
     ours.is_kept_by(&theirs) && theirs.is_kept_by(&ours)
 }
 
-/// The sentences of a run as one text, and its words.
-fn spelled(page: &Page, run: &Run) -> (Spelling, Vec<Range<usize>>) {
-    let (mut whole, mut all) = (Spelling::default(), Vec::new());
-    for (at, stretch) in run.iter().enumerate() {
-        let own = page.sentences[stretch.sentence].text_span();
-        // A cell that is all punctuation is no sentence, and stands between two.
-        let is_followed = run.get(at + 1).is_some_and(|next| next.sentence == stretch.sentence + 1);
-        let end = if is_followed { page.sentences[stretch.sentence + 1].text_span().start } else { own.end };
-        let (part, offset) = (page.spelling(own.start..end), whole.text.len());
-        let shifted = |span: Range<usize>| span.start + offset..span.end + offset;
-        all.extend(words::spans(page.text_of(stretch.sentence)).into_iter().map(shifted));
-        whole.spans.extend(part.spans.into_iter().map(shifted));
-        whole.text.extend([&part.text, " "]);
-    }
-    (whole, all)
-}
-
 impl<'a> Side<'a> {
-    fn new(spelling: &'a Spelling, all: &'a [Range<usize>], matched: Range<usize>) -> Self {
-        let start = matched.start.checked_sub(1).map_or(0, |before| all[before].end);
-        let end = all.get(matched.end).map_or(spelling.text.len(), |after| after.start);
-        Self { text: &spelling.text, code: spelling.code(), words: &all[matched], reach: start..end }
+    fn new(Spelled { text, code, words }: &'a Spelled, matched: Range<usize>) -> Self {
+        let start = matched.start.checked_sub(1).map_or(0, |before| words[before].end);
+        let end = words.get(matched.end).map_or(text.len(), |after| after.start);
+        Self { text, code, words: &words[matched], reach: start..end }
     }
 
     /// What stands before a word. One past the last word is what stands after that.

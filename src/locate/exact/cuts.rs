@@ -3,7 +3,9 @@
 //! Every word of "Servers ... send it" stands in "Servers MUST NOT send it". These rules keep such a cut from counting
 //! as word for word. When in doubt they refuse, and the row is reported as reworded.
 
-use super::stretch::Stretch;
+use std::rc::Rc;
+
+use super::{desk::Desk, stretch::Stretch};
 use crate::{
     locate::{quote::Chain, thresholds::FEWEST_WORDS_TO_LEAVE, tokens::Tokens},
     spec::page::{Kind, Page},
@@ -14,19 +16,19 @@ use crate::{
 };
 
 /// Whether piece number `piece` may start at `start`, after the previous piece ended at `previous`.
-pub(super) fn may_start(page: &Page, chain: &Chain, piece: usize, previous: Option<&Stretch>, start: &Stretch) -> bool {
-    let insert = chain.pieces[piece].insert.as_str();
+pub(super) fn may_start(desk: &Desk, chain: &Chain, piece: usize, previous: Option<&Stretch>, start: &Stretch) -> bool {
+    let (page, insert) = (desk.page, chain.pieces[piece].insert.as_str());
     if piece == 0 && insert.is_empty() && (start.words.start == 0 || chain.is_free) && chain.claimed.is_none() {
         return true;
     }
     let earlier = chain.pieces[..piece].iter().flat_map(|piece| [&piece.insert, &piece.words]);
-    let claimed = earlier.flat_map(|words| keyword::keywords(words)).last().or(chain.claimed);
-    let enters = |from, insert| Opening::new(page, start, from, insert, claimed).is_fair();
+    let claimed = earlier.rev().find_map(|words| keyword::keywords(words).last()).or(chain.claimed);
+    let enters = |from, insert| Opening::new(desk, start, from, insert, claimed).is_fair();
     match previous {
         None => enters(None, insert),
         Some(end) if end.sentence == start.sentence => enters(Some(end.words.end), insert),
         Some(end) => {
-            let leaves = |insert| may_end(page, end, insert);
+            let leaves = |insert| may_end(desk, end, insert);
             // Between a lead-in and its bullet, a negation would turn the keyword round, whatever else the two hold.
             let negates_lead_in =
                 page.introduces(end.sentence) && start.words.start == 0 && words::split(insert).any(is_negation);
@@ -50,7 +52,7 @@ fn may_jump(page: &Page, end: &Stretch, start: &Stretch) -> bool {
     }
     let into_own_bullet = page.lead_ins_of(start.sentence).any(|lead_in| lead_in == end.sentence);
     let finished = end.words.end == left.len() && !page.introduces(end.sentence);
-    let says_enough = words::split(quoted).count() >= FEWEST_WORDS_TO_LEAVE
+    let says_enough = words::count(quoted) >= FEWEST_WORDS_TO_LEAVE
         && words::split(quoted).next_back().and_then(Keyword::parse).is_none();
     let follows_directly = start.sentence == end.sentence + 1 && end.words.end == left.len();
     // A bullet of another list would take on a lead-in that it does not have.
@@ -59,13 +61,14 @@ fn may_jump(page: &Page, end: &Stretch, start: &Stretch) -> bool {
 }
 
 /// Whether the quote may leave a sentence at `end`, with the author's `insert` in place of the rest.
-pub(super) fn may_end(page: &Page, end: &Stretch, insert: &str) -> bool {
+pub(super) fn may_end(desk: &Desk, end: &Stretch, insert: &str) -> bool {
+    let page = desk.page;
     let all = page.words_of(end.sentence);
     if end.words.end == all.len() && insert.is_empty() {
         return true;
     }
-    let tokens = Tokens::of(page.text_of(end.sentence), all);
-    let cut = words::split(&all[..end.words.end]).count();
+    let tokens = desk.tokens(end.sentence);
+    let cut = words::count(&all[..end.words.end]);
     let (last, rest) = (tokens.words[cut - 1], &tokens.words[cut..]);
     let parts_words = rest.first().is_some_and(|next| {
         !tokens.has_pause_before(cut) && (is_negation(next) || (is_quantity(last) && is_quantity(next)))
@@ -98,7 +101,7 @@ fn is_before_late_not(tokens: &Tokens, cut: usize) -> bool {
 struct Opening<'a> {
     page: &'a Page,
     sentence: usize,
-    tokens: Tokens<'a>,
+    tokens: Rc<Tokens<'a>>,
     /// The first word that is left out, and the first that is quoted.
     from: usize,
     start: usize,
@@ -111,13 +114,19 @@ struct Opening<'a> {
 }
 
 impl<'a> Opening<'a> {
-    fn new(page: &'a Page, start: &Stretch, from: Option<usize>, insert: &'a str, claimed: Option<Keyword>) -> Self {
-        let all = page.words_of(start.sentence);
-        let count = |offset: usize| words::split(&all[..offset]).count();
+    fn new<'p: 'a>(
+        desk: &Desk<'p>,
+        start: &Stretch,
+        from: Option<usize>,
+        insert: &'a str,
+        claimed: Option<Keyword>,
+    ) -> Self {
+        let (page, all) = (desk.page, desk.page.words_of(start.sentence));
+        let count = |offset: usize| words::count(&all[..offset]);
         Self {
             page,
             sentence: start.sentence,
-            tokens: Tokens::of(page.text_of(start.sentence), all),
+            tokens: desk.tokens(start.sentence),
             from: from.map_or(0, count),
             start: count(start.words.start),
             quoted: &all[start.words.clone()],

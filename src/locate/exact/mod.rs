@@ -5,6 +5,7 @@
 
 mod code;
 mod cuts;
+mod desk;
 mod omissions;
 mod on_page;
 mod probing;
@@ -15,7 +16,7 @@ use std::{cmp::Reverse, collections::BTreeMap, ops::Range};
 use stretch::{Run, Stretch};
 
 use super::{
-    index::{Indexes, Term, term},
+    index::Indexes,
     location::{Cut, Location, QuoteState},
     nearness,
     quote::{Chain, Part, Piece, Quote},
@@ -23,7 +24,7 @@ use super::{
 };
 use crate::{
     spec::{AreaId, PageId, SentenceId, Spec, Target, page::Kind},
-    text::words,
+    text::terms::Term,
 };
 
 /// One place at which some parts of a quote all stand.
@@ -80,10 +81,11 @@ impl Exact<'_, '_> {
         let splits = || quote.splits.iter();
         let several = || splits().filter(|parts| parts.len() > 1).find_map(apart);
         let elsewhere = || splits().find_map(together).or_else(several);
-        let is_whole = |found: &Location| {
-            found.quoted.iter().all(|(id, words)| words.len() == self.spec.page(id.page).words_of(id.index).len())
+        let is_statement = |(id, words): &(SentenceId, Range<usize>)| {
+            self.spec[*id].level.is_some() && words.len() == self.spec.page(id.page).words_of(id.index).len()
         };
-        splits().find_map(in_scope).or_else(|| elsewhere().filter(|found| !quote.is_slight() || is_whole(found)))
+        let may_move = |found: &Location| !quote.is_slight() || found.quoted.iter().all(is_statement);
+        splits().find_map(in_scope).or_else(|| elsewhere().filter(may_move))
     }
 
     /// The quote where it is word for word on some of these sentences.
@@ -236,7 +238,7 @@ impl Exact<'_, '_> {
     /// Sorts first the place whose neighbours have more of the hinted terms, then one that follows the row above.
     fn misfit(self, place: &Place, hints: &Hints) -> (Reverse<usize>, bool) {
         let (page, start) = (self.spec.page(place.page), place.start().index);
-        let around = || page.neighbours_of(start).flat_map(|at| words::split(page.words_of(at))).filter_map(term);
+        let around = || page.neighbours_of(start).flat_map(|at| page.stems_of(at)).filter_map(|stem| stem.term());
         let hinted = hints.terms.iter().filter(|&&hint| around().any(|term| term == hint)).count();
         let is_above =
             |at: SentenceId| at.page == place.page && place.parts[0].1[0].iter().all(|each| each.sentence < at.index);

@@ -9,6 +9,7 @@ use memchr::memmem;
 
 use super::{
     code, cuts,
+    desk::Desk,
     stretch::{Run, Stretch},
 };
 use crate::{
@@ -32,12 +33,12 @@ pub(super) fn find(
     chain: &Chain,
     starts: impl Fn(&Piece) -> Vec<Range<usize>>,
 ) -> Vec<Vec<Run>> {
-    let mut runs: Vec<Vec<Run>> = Vec::new();
+    let (desk, mut runs) = (&Desk::new(page), Vec::<Vec<Run>>::new());
     for piece in &chain.pieces {
         runs.push(
             starts(piece)
                 .into_iter()
-                .flat_map(|starts| runs_of(page, scope, starts, piece))
+                .flat_map(|starts| runs_of(desk, scope, starts, piece))
                 .take(MOST_ATTEMPTS)
                 .collect(),
         );
@@ -45,7 +46,7 @@ pub(super) fn find(
             return Vec::new();
         }
     }
-    let mut fitting = Fitting { page, chain, runs: &runs, attempts: MOST_ATTEMPTS };
+    let mut fitting = Fitting { desk, chain, runs: &runs, attempts: MOST_ATTEMPTS };
     let matches = runs.first().into_iter().flatten().filter_map(|first| fitting.starting_with(first));
     matches.filter(|found| proves_something(page, chain, found)).take(MOST_MATCHES).collect()
 }
@@ -96,7 +97,8 @@ pub(super) fn credited(page: &Page, runs: &[Run]) -> Vec<usize> {
     stretches.chunk_by(|a, b| a.sentence == b.sentence).filter(is_credited).map(|same| same[0].sentence).collect()
 }
 
-fn runs_of(page: &Page, scope: &Range<usize>, starts: Range<usize>, piece: &Piece) -> Vec<Run> {
+fn runs_of(desk: &Desk, scope: &Range<usize>, starts: Range<usize>, piece: &Piece) -> Vec<Run> {
+    let page = desk.page;
     let sentences = &page.sentences[starts.clone()];
     let (Some(first), Some(last)) = (sentences.first(), sentences.last()) else { return Vec::new() };
     let start = first.word_span().start;
@@ -117,7 +119,7 @@ fn runs_of(page: &Page, scope: &Range<usize>, starts: Range<usize>, piece: &Piec
             attempts += cost(page, run);
             attempts <= MOST_ATTEMPTS
         })
-        .filter(|run| code::is_the_same(page, piece, run))
+        .filter(|run| code::is_the_same(desk, piece, run))
         .collect()
 }
 
@@ -142,26 +144,26 @@ fn follow(page: &Page, scope: &Range<usize>, mut sentence: usize, mut from: usiz
             return Some(run);
         }
         let past_code = page.sentences.get(sentence + 1).filter(|next| next.kind == Kind::Code).map(|_| sentence + 2);
-        let next = [sentence + 1].into_iter().chain(past_code).chain(page.bullets_of(sentence));
+        let next = [sentence + 1].into_iter().chain(past_code).chain(page.bullets_agreeing(sentence, wanted));
         let fitting = next.filter(|next| scope.contains(next) && agrees(page.words_of(*next), wanted));
         // Of `tools/list` and `tools/list changed`, the bullet that is quoted in full.
         sentence = fitting.min_by_key(|&next| {
             let length = page.words_of(next).len();
-            (std::cmp::Reverse(length.min(wanted.len())), length)
+            (std::cmp::Reverse(length.min(wanted.len())), length, next)
         })?;
         from = 0;
     }
 }
 
-struct Fitting<'a> {
-    page: &'a Page,
+struct Fitting<'a, 'p> {
+    desk: &'a Desk<'p>,
     chain: &'a Chain,
     /// For each piece, everywhere that it stands, in page order.
     runs: &'a [Vec<Run>],
     attempts: usize,
 }
 
-impl<'a> Fitting<'a> {
+impl<'a> Fitting<'a, '_> {
     fn starting_with(&mut self, first: &'a Run) -> Option<Vec<Run>> {
         let mut chosen = Vec::new();
         self.place(first, &mut chosen).then(|| chosen.into_iter().cloned().collect())
@@ -169,16 +171,16 @@ impl<'a> Fitting<'a> {
 
     /// Adds `run` as the next piece's, then places the pieces after it.
     fn place(&mut self, run: &'a Run, chosen: &mut Vec<&'a Run>) -> bool {
-        self.attempts = self.attempts.saturating_sub(cost(self.page, run));
+        self.attempts = self.attempts.saturating_sub(cost(self.desk.page, run));
         let previous = chosen.last().and_then(|run| run.last());
-        if self.attempts == 0 || !cuts::may_start(self.page, self.chain, chosen.len(), previous, &run[0]) {
+        if self.attempts == 0 || !cuts::may_start(self.desk, self.chain, chosen.len(), previous, &run[0]) {
             return false;
         }
         chosen.push(run);
         let end = &run[run.len() - 1];
         let placed = match self.runs.get(chosen.len()) {
-            None if self.chain.is_free && self.chain.afterword.is_empty() => !cuts::parts_keyword(self.page, end),
-            None => cuts::may_end(self.page, end, &self.chain.afterword),
+            None if self.chain.is_free && self.chain.afterword.is_empty() => !cuts::parts_keyword(self.desk.page, end),
+            None => cuts::may_end(self.desk, end, &self.chain.afterword),
             Some(next) => {
                 let earlier =
                     next.partition_point(|run| (run[0].sentence, run[0].words.start) < (end.sentence, end.words.end));

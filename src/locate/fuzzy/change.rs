@@ -9,7 +9,6 @@ use similar::{Algorithm, DiffTag};
 
 use crate::{
     locate::{
-        index::{Term, term},
         location::Change,
         quote::{Claim, without_inserts},
         thresholds::{
@@ -23,6 +22,7 @@ use crate::{
         code::Spelling,
         harmless,
         keyword::{Keyword, are_opposites, is_negation, is_plain_modal},
+        terms::{Term, term},
         words::{self, is_quantity},
     },
 };

@@ -10,12 +10,12 @@ use rustc_hash::FxHashMap;
 use super::likeness::Profile;
 use crate::{
     locate::{
-        index::Term,
         thresholds::{CLAUSE_KEPT, CLAUSE_SUBJECT},
         tokens::Tokens,
     },
     spec::page::Page,
     text::keyword::Keyword,
+    text::terms::Term,
 };
 
 /// The words to keep, by their numbers. None when that is all of them.

@@ -4,43 +4,42 @@
 //! 0.75, and two of four neighbouring pairs, which gives 0.5. Order counts a fifth, so their likeness is 0.7.
 
 use crate::{
-    locate::{
-        index::{Term, term},
-        thresholds::*,
-    },
+    locate::thresholds::*,
     spec::page::{Kind, Page},
-    text::{
-        keyword::{Keyword, is_plain_modal},
-        words,
-    },
+    text::terms::{self, Stem, Term},
 };
 
 /// A text as the two sets that are compared: its terms, and its pairs of neighbouring terms.
 pub(super) struct Profile {
     pub(super) terms: Vec<Term>,
-    pairs: Vec<(Term, Term)>,
+    pairs: Vec<u64>,
 }
 
 impl Profile {
     pub(super) fn of<'a>(normal: impl IntoIterator<Item = &'a str>) -> Self {
-        // All keywords count as one here, since a changed keyword is what must be found.
-        const MODAL: Term = 0;
-        let is_modal = |word: &str| Keyword::parse(word).is_some() || is_plain_modal(word);
-        let all = normal.into_iter().flat_map(words::split);
-        let sequence: Vec<Term> =
-            all.filter_map(|word| if is_modal(word) { Some(MODAL) } else { term(word) }).collect();
-        let pairs = sorted_set(sequence.windows(2).map(|pair| (pair[0], pair[1])).collect());
-        Self { terms: sorted_set(sequence.into_iter().filter(|&term| term != MODAL).collect()), pairs }
+        Self::of_stems(normal.into_iter().flat_map(terms::stems))
     }
 
-    fn of_sentences(page: &Page, sentences: impl IntoIterator<Item = usize>) -> Self {
-        Self::of(sentences.into_iter().map(|at| page.words_of(at)))
+    fn of_stems(stems: impl Iterator<Item = Stem>) -> Self {
+        // All keywords count as one here, since a changed keyword is what must be found.
+        const MODAL: Term = 0;
+        let mut sequence = Vec::with_capacity(32);
+        stems.for_each(|stem| sequence.push(stem.term().filter(|_| !stem.is_modal()).unwrap_or(MODAL)));
+        let pairs = sorted_set(sequence.windows(2).map(|pair| u64::from(pair[0]) << 32 | u64::from(pair[1])).collect());
+        sequence.retain(|&term| term != MODAL);
+        Self { terms: sorted_set(sequence), pairs }
     }
 
     /// The share of `terms` that this has.
     pub(super) fn share_of(&self, terms: &[Term]) -> f32 {
         shared(terms, &self.terms) / terms.len().max(1) as f32
     }
+}
+
+/// The set of terms of some sentences, as their profile has it.
+fn terms_of(page: &Page, sentences: impl IntoIterator<Item = usize>) -> Vec<Term> {
+    let stems = sentences.into_iter().flat_map(|at| page.stems_of(at));
+    sorted_set(stems.filter(|stem| !stem.is_modal()).filter_map(|stem| stem.term()).collect())
 }
 
 fn sorted_set<T: Ord>(mut items: Vec<T>) -> Vec<T> {
@@ -64,7 +63,7 @@ pub(super) struct Candidate<'a> {
 
 impl<'a> Candidate<'a> {
     pub(super) fn new(page: &'a Page, index: usize, quoted: &Profile) -> Self {
-        let is_repeated = |at: &usize| quoted.share_of(&Profile::of_sentences(page, [*at]).terms) > REPEATED;
+        let is_repeated = |at: &usize| quoted.share_of(&terms_of(page, [*at])) > REPEATED;
         let mut phrase = page.phrase_of(index);
         phrase.extend(page.lead_ins_of(index).filter(is_repeated));
         if let Kind::Cell { row_start, .. } = page.sentences[index].kind {
@@ -74,7 +73,12 @@ impl<'a> Candidate<'a> {
             phrase.extend((row_start as usize..index).chain(later).filter(demands_nothing));
         }
         let phrase = sorted_set(phrase);
-        Self { page, index, profile: Profile::of_sentences(page, phrase.iter().copied()), phrase }
+        Self {
+            page,
+            index,
+            profile: Profile::of_stems(phrase.iter().flat_map(|&at| page.stems_of(at)).copied()),
+            phrase,
+        }
     }
 
     pub(super) fn likeness(&self, quoted: &Profile) -> f32 {
@@ -82,10 +86,9 @@ impl<'a> Candidate<'a> {
         if in_reading == 0.0 || !self.is_singled_out(quoted) {
             return 0.0;
         }
-        let unread =
-            Profile::of_sentences(self.page, self.page.context_of(self.index).filter(|at| !self.phrase.contains(at)));
+        let unread = terms_of(self.page, self.page.context_of(self.index).filter(|at| !self.phrase.contains(at)));
         let only_around: Vec<Term> =
-            unread.terms.into_iter().filter(|term| self.profile.terms.binary_search(term).is_err()).collect();
+            unread.into_iter().filter(|term| self.profile.terms.binary_search(term).is_err()).collect();
         let from_around = shared(&only_around, &quoted.terms) * CONTEXT_WEIGHT;
         let size = QUOTE_WEIGHT * quoted.terms.len() as f32 + self.profile.terms.len() as f32 + from_around;
         let by_words = (1.0 + QUOTE_WEIGHT) * (in_reading + from_around) / size;
@@ -96,7 +99,7 @@ impl<'a> Candidate<'a> {
     /// Whether it lacks `length` neighbours among `terms`, also with its surroundings.
     pub(super) fn lacks_run_of(&self, length: usize, terms: &[Term]) -> bool {
         let read = self.phrase.iter().flat_map(|&at| self.page.context_of(at).chain([at]));
-        let known = Profile::of_sentences(self.page, read).terms;
+        let known = terms_of(self.page, read);
         terms.windows(length).any(|run| shared(run, &known) == 0.0)
     }
 
@@ -105,7 +108,7 @@ impl<'a> Candidate<'a> {
         if self.phrase.len() == 1 || self.page.sentences[self.index].kind != Kind::Bullet {
             return 1.0;
         }
-        let lead_in = Profile::of_sentences(self.page, self.phrase[..self.phrase.len() - 1].iter().copied()).terms;
+        let lead_in = terms_of(self.page, self.phrase[..self.phrase.len() - 1].iter().copied());
         let beyond = |terms: &[Term]| {
             terms.iter().copied().filter(|term| lead_in.binary_search(term).is_err()).collect::<Vec<_>>()
         };
@@ -126,8 +129,8 @@ impl<'a> Candidate<'a> {
             at != index && page.sentences[at].kind == Kind::Bullet && page.sentences[at].lead_in() == lead_in
         };
         let nearby = index.saturating_sub(SIBLING_REACH)..page.sentences.len().min(index + SIBLING_REACH + 1);
-        let common = Profile::of_sentences(page, nearby.filter(is_sibling).chain(lead_in)).terms;
-        let own = Profile::of_sentences(page, [index]).terms;
+        let common = terms_of(page, nearby.filter(is_sibling).chain(lead_in));
+        let own = terms_of(page, [index]);
         let telling: Vec<Term> = own.iter().copied().filter(|term| common.binary_search(term).is_err()).collect();
         shared(&own, &quoted.terms) > 0.0
             && shared(&telling, &quoted.terms) >= (telling.len() as f32 * TELLING_SHARE).min(TELLING_TERMS)
@@ -141,7 +144,7 @@ mod tests {
     #[test]
     fn the_worked_example_holds() {
         let page = Page::of("A relay SHOULD discard stale frames.");
-        let quoted = Profile::of([words::normal("Relays MUST drop stale frames").as_str()]);
+        let quoted = Profile::of([crate::text::words::normal("Relays MUST drop stale frames").as_str()]);
         assert!((Candidate::new(&page, 0, &quoted).likeness(&quoted) - 0.7).abs() < 1e-6);
     }
 }

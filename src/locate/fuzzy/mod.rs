@@ -14,7 +14,7 @@ use std::ops::RangeInclusive;
 use search::{Rewording, Search};
 
 use super::{
-    index::{Indexes, term},
+    index::Indexes,
     location::{Change, Location, Memory, QuoteState},
     nearness,
     quote::{Claim, Quote},
@@ -22,7 +22,7 @@ use super::{
 };
 use crate::{
     spec::{AreaId, PageId, SentenceId, Spec, Target},
-    text::{keyword::Level, words},
+    text::{keyword::Level, terms::term, words},
 };
 
 pub(super) struct Fuzzy<'a, 's> {

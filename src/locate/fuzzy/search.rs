@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     locate::{
-        index::{Index, Term, term},
+        index::Index,
         nearness::{self, Kin},
         quote::Claim,
         thresholds::*,
@@ -23,6 +23,7 @@ use crate::{
     },
     text::{
         keyword::{Keyword, Level},
+        terms::{Term, term},
         words,
     },
 };

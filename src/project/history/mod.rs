@@ -14,7 +14,7 @@ use timeline::Timeline;
 
 use crate::{
     io::git::{self, Entry, Logged},
-    locate::Probe,
+    locate::{Locator, Probe},
     report::cause::{Cause, Causes, Commit},
     spec::{AreaId, Spec},
     trace::TracedRow,
@@ -33,15 +33,16 @@ pub(crate) fn causes_of<'a>(rows: impl Iterator<Item = TracedRow<'a>>) -> Causes
         Some((row.id, (target.area?, probe)))
     };
     let (ids, questions): (Vec<_>, Vec<_>) = rows.iter().filter_map(ask).unzip();
-    ids.into_iter().zip(causes(&first.trace.spec, &questions)).filter_map(|(id, cause)| Some((id, cause?))).collect()
+    let causes = causes(&first.trace.spec, &first.trace.locator(), &questions);
+    ids.into_iter().zip(causes).filter_map(|(id, cause)| Some((id, cause?))).collect()
 }
 
 /// For each probe, why it does not stand in its area, along the first parents of HEAD.
 ///
 /// None where it does stand, and where git tracks no page of the area.
-fn causes(spec: &Spec, questions: &[(AreaId, Probe)]) -> Vec<Option<Cause>> {
+fn causes(spec: &Spec, locator: &Locator, questions: &[(AreaId, Probe)]) -> Vec<Option<Cause>> {
     let mut open: BTreeMap<usize, &Probe> = (questions.par_iter().enumerate())
-        .filter(|(_, (area, probe))| !stands_today(spec, *area, probe))
+        .filter(|(_, (area, probe))| !locator.has(probe, *area))
         .map(|(at, (_, probe))| (at, probe))
         .collect();
     let mut by_area: BTreeMap<AreaId, Vec<usize>> = BTreeMap::new();
@@ -59,11 +60,6 @@ fn causes(spec: &Spec, questions: &[(AreaId, Probe)]) -> Vec<Option<Cause>> {
         search.answer(|_| true, rest);
     }
     causes
-}
-
-fn stands_today(spec: &Spec, area: AreaId, probe: &Probe) -> bool {
-    let pages = || spec[area].files().filter_map(|file| spec.read(file).ok());
-    probe.stands(|part| pages().any(|id| probe.parts()[part].stands_on(spec[id].name_in_route(), spec.page(id))))
 }
 
 /// The questions about one area, at one commit after another.
@@ -127,7 +123,7 @@ impl Search<'_, '_> {
         let is_held = |question, part| self.holders.get(&Found { question, part }).is_some_and(|&pages| pages > 0);
         let stands = |&question: &usize| self.open[&question].stands(|part| is_held(question, part));
         let standing: Vec<usize> = self.asked.iter().copied().filter(stands).collect();
-        self.answer(|question| standing.contains(question), Some(cause));
+        self.answer(|question| standing.binary_search(question).is_ok(), Some(cause));
     }
 
     fn answer(&mut self, is_meant: impl Fn(&usize) -> bool, cause: Option<Cause>) {

@@ -53,7 +53,13 @@ impl Repository {
     fn cause(&self, quote: &str) -> Option<Cause> {
         let mapping = Mapping { url: "https://spec.example".to_owned(), folder: self.0.path().join("spec") };
         let (spec, _) = Spec::open([(&mapping, &Disk as &dyn Files)], &Default::default(), &Memo::default()).unwrap();
-        causes(&spec, &[(spec.areas().next_back().unwrap(), Probe::quote(quote, &Target::default()))]).pop().unwrap()
+        causes(
+            &spec,
+            &Locator::new(&spec),
+            &[(spec.areas().next_back().unwrap(), Probe::quote(quote, &Target::default()))],
+        )
+        .pop()
+        .unwrap()
     }
 
     /// The subject of the commit, or the description of any other cause.

@@ -306,7 +306,7 @@ impl Comparison<'_> {
             _ if is_only_stricter => Direction::Neither,
             (Standing::Retired, Standing::Confirmed) => Direction::Better,
             (was, is) if was < is || new.drift().is_none_or(|now| old.drift().is_some_and(|then| then < now)) => {
-                Direction::Better
+                if is.needs_decision() { Direction::Neither } else { Direction::Better }
             }
             _ => Direction::Worse,
         };

@@ -1,6 +1,7 @@
 //! Citations in comments. The language is not known: the signs before the `=` of a citation's first line are its mark.
 //!
 //! After `//= URL` come `//= key=value`, and then the quote behind `//#`. So it is with `*=`, `--=` or `# //=`.
+//! A formatter may have put a space before each sign.
 
 use std::ops::Range;
 
@@ -67,11 +68,15 @@ impl<'a> Block<'a> {
     fn opening_at(text: &'a str, sign: usize) -> Option<Self> {
         let is_in_mark = |each: char| (each.is_ascii_punctuation() && each != '=') || each == ' ' || each == '\t';
         let before = text[..sign].trim_end_matches(is_in_mark);
-        let mark = text[before.len()..sign].trim_start();
+        let written = text[before.len()..sign].trim_start();
+        let mark = written.strip_suffix(' ').unwrap_or(written);
         let is_first = before.is_empty() || before.ends_with(['\n', '\r']);
-        (is_first && (1..=LONGEST_MARK).contains(&mark.len()) && !mark.ends_with([' ', '\t'])).then(|| Self {
+        let is_mark = (1..=LONGEST_MARK).contains(&mark.len()) && !mark.ends_with([' ', '\t']);
+        // With that space, only a link shows that it is no ordinary comment.
+        let has_link = || text[sign + 1..].split_whitespace().next().is_some_and(is_link);
+        (is_first && is_mark && (mark == written || has_link())).then(|| Self {
             mark,
-            start: sign - mark.len(),
+            start: sign - written.len(),
             settings: Vec::new(),
             quote: Vec::new(),
         })
@@ -105,6 +110,7 @@ impl<'a> Block<'a> {
         let line = line.trim_start();
         let rest =
             line.strip_prefix(self.mark).or_else(|| line.strip_prefix('*').filter(|_| self.mark.ends_with('*')))?;
+        let rest = rest.strip_prefix(' ').unwrap_or(rest);
         Some((rest.chars().next()?, rest.strip_prefix(['=', '#', '%'])?))
     }
 

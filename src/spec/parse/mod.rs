@@ -15,6 +15,7 @@ use builder::Builder;
 use origin::Origins;
 
 use super::{
+    normative,
     page::Page,
     statements,
     syntax::{Flavor, Syntax},
@@ -25,6 +26,7 @@ use crate::finding::Finding;
 pub(super) fn page(source: &str, syntax: Syntax) -> Result<Page, Finding> {
     let mut page = if syntax == Syntax::Rfc { rfc::page(source)? } else { markdown_page(source, syntax)? };
     page.lines = (memchr::memchr_iter(b'\n', source.as_bytes()).count() + usize::from(!source.ends_with('\n'))) as u32;
+    page.is_history = page.title.as_deref().is_some_and(normative::names_history);
     statements::mark(&mut page);
     page.mark_announcers();
     Ok(page)

@@ -123,7 +123,7 @@ fn term_length(line: &Line) -> Option<usize> {
     let start = &line.text[..line.text.floor_char_boundary(LONGEST_TERM + 2)];
     // The label of a reference may leave room for one space only.
     let label = || Some(start.strip_prefix('[')?.find("] ")? + 2).filter(|&end| end >= 10);
-    start.find("  ").or_else(label).filter(|&end| is_term(&line.text[..end]))
+    start.as_bytes().windows(2).position(|two| two == b"  ").or_else(label).filter(|&end| is_term(&line.text[..end]))
 }
 
 fn is_term(text: &str) -> bool {
@@ -153,7 +153,9 @@ fn is_drawn(line: &Line) -> bool {
     const STROKES: [&str; 7] = ["+--", "--+", "+-+", "+==", "----", "====", "____"];
     let text = line.text;
     let has_stroke = || STROKES.iter().any(|stroke| text.find(stroke).is_some_and(|at| !text[..at].ends_with('"')));
-    let has_sign = memchr::memchr3(b'-', b'=', b'_', text.as_bytes()).is_some();
+    // Every stroke has two signs in a row, and a hyphen in prose stands alone.
+    let is_doubled = |at: usize| matches!(text.as_bytes().get(at + 1), Some(b'-' | b'=' | b'_' | b'+'));
+    let has_sign = memchr::memchr3_iter(b'-', b'=', b'_', text.as_bytes()).any(is_doubled);
     text.starts_with('|') || text.ends_with("  |") || (has_sign && has_stroke() && !line.binds())
 }
 
@@ -175,9 +177,8 @@ fn is_commented_code(lines: &[Line]) -> bool {
 
 /// Gaps that are wider than those between sentences, or than those that justify a line.
 fn has_columns(text: &str) -> bool {
-    text.contains("     ")
-        || text.contains('\t')
-        || (text.contains("   ") && text.matches("  ").count() <= 3 && !text.contains(".   "))
+    let is_wide = || text.contains("     ") || (text.matches("  ").count() <= 3 && !text.contains(".   "));
+    text.contains('\t') || (text.contains("   ") && is_wide())
 }
 
 fn is_code(text: &str) -> bool {
@@ -193,8 +194,9 @@ fn is_code(text: &str) -> bool {
 fn is_prose(first: &Line, rest: &[Line], is_set_apart: bool) -> bool {
     let all = || [first].into_iter().chain(rest);
     let is_word = |word: &&str| {
-        let bare = word.trim_matches(|sign: char| !sign.is_alphanumeric());
-        !bare.is_empty() && bare.chars().all(|letter| letter.is_alphabetic() || matches!(letter, '-' | '\''))
+        let is_plain = |bare: &str| bare.chars().all(|letter| letter.is_alphabetic() || matches!(letter, '-' | '\''));
+        let bare = || Some(word.trim_matches(|sign: char| !sign.is_alphanumeric())).filter(|bare| !bare.is_empty());
+        word.bytes().all(|byte| byte.is_ascii_alphabetic()) || bare().is_some_and(is_plain)
     };
     let words = || all().flat_map(|line| line.text.split_ascii_whitespace());
     let (total, plain) = words().fold((0, 0), |(total, plain), word| (total + 1, plain + usize::from(is_word(&word))));

@@ -1,0 +1,76 @@
+//! A page's sentences by their words, and their stems. Each table is worked out once, when it is first needed.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
+use super::page::{Kind, Page};
+use crate::text::{
+    terms::{self, Stem},
+    words,
+};
+
+/// Those of each sentence, and then of each section's title.
+#[derive(Debug)]
+pub(super) struct Stems {
+    all: Vec<Stem>,
+    starts: Vec<u32>,
+}
+
+impl Page {
+    /// The sentences that have just these normal words, in order.
+    pub(crate) fn sentences_with<'a>(&'a self, words: &'a str) -> impl Iterator<Item = usize> + Clone {
+        let wordings = self.wordings.get_or_init(|| {
+            let hashes = (0..self.sentences.len()).map(|at| (FxBuildHasher.hash_one(self.words_of(at)), at as u32));
+            let mut wordings: Vec<_> = hashes.collect();
+            wordings.sort_unstable();
+            wordings
+        });
+        let hash = FxBuildHasher.hash_one(words);
+        let from = &wordings[wordings.partition_point(|&(other, _)| other < hash)..];
+        let same = from.iter().take_while(move |(other, _)| *other == hash).map(|&(_, at)| at as usize);
+        same.filter(move |&at| self.words_of(at) == words)
+    }
+
+    /// The bullets under a lead-in that start with these normal words, or that these words start with.
+    pub(crate) fn bullets_agreeing<'a>(&'a self, lead_in: usize, words: &'a str) -> impl Iterator<Item = usize> {
+        let key = move |at: &u32| (self.sentences[*at as usize].lead_in(), self.words_of(*at as usize));
+        let sort = move || {
+            let mut bullets: Vec<u32> =
+                (0..).zip(&self.sentences).filter(|(_, it)| it.kind == Kind::Bullet).map(|(at, _)| at).collect();
+            bullets.sort_by_key(key);
+            bullets
+        };
+        let has_bullets = self.sentences[lead_in].last_bullet != 0;
+        let starts = words.match_indices(' ').take_while(move |_| has_bullets).map(|(at, _)| &words[..=at]);
+        starts.flat_map(move |start| {
+            let all = self.sorted_bullets.get_or_init(sort);
+            let from = &all[all.partition_point(|at| key(at) < (Some(lead_in), start))..];
+            let agrees = move |at: &&u32| {
+                let (above, own) = key(at);
+                above == Some(lead_in) && if start == words { own.starts_with(start) } else { own == start }
+            };
+            from.iter().take_while(agrees).map(|&at| at as usize)
+        })
+    }
+
+    pub(crate) fn stems_of(&self, index: usize) -> &[Stem] {
+        let Stems { all, starts } = self.stems.get_or_init(|| self.work_out_stems());
+        &all[starts[index] as usize..starts[index + 1] as usize]
+    }
+
+    pub(crate) fn stems_of_title(&self, section: usize) -> &[Stem] {
+        self.stems_of(self.sentences.len() + section)
+    }
+
+    fn work_out_stems(&self) -> Stems {
+        let mut stems = Stems { all: Vec::with_capacity(self.normal.len() / 8), starts: vec![0] };
+        let mut add = |normal: &str| {
+            stems.all.extend(terms::stems(normal));
+            stems.starts.push(stems.all.len() as u32);
+        };
+        (0..self.sentences.len()).for_each(|index| add(self.words_of(index)));
+        self.sections.iter().for_each(|section| add(&words::normal(&section.title)));
+        stems
+    }
+}
