@@ -17,12 +17,13 @@ pub(super) struct NewRow<'a> {
 impl NewRow<'_> {
     fn fields(&self, in_flow: bool) -> [String; 3] {
         let [check, url] = [self.check, self.url].map(|value| scalar::plain(value, in_flow));
-        [format!("check: {check}"), format!("text: {}", scalar::quoted(self.text)), format!("url: {url}")]
+        [["check: ", &check], ["text: ", &scalar::quoted(self.text)], ["url: ", &url]].map(|field| field.concat())
     }
 
     /// `dash` is what stands before the first key, such as `  - `.
     pub(super) fn lines(&self, dash: &str) -> String {
-        format!("{dash}{}\n", self.fields(false).join(&format!("\n{}", " ".repeat(dash.len()))))
+        let ([check, text, url], indent) = (self.fields(false), &" ".repeat(dash.len()));
+        [dash, &check, "\n", indent, &text, "\n", indent, &url, "\n"].concat()
     }
 }
 

@@ -7,12 +7,14 @@ pub(super) fn quoted(text: &str) -> String {
     if prefers_double || has_unprintable(text) {
         double_quoted(text)
     } else {
-        format!("'{}'", text.replace('\'', "''"))
+        ["'", &text.replace('\'', "''"), "'"].concat()
     }
 }
 
 fn has_unprintable(text: &str) -> bool {
-    if text.is_ascii() { text.bytes().any(|byte| byte.is_ascii_control()) } else { text.contains(needs_escape) }
+    // Without an early end, this looks at many bytes at once.
+    let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & (b' '..=b'~').contains(&byte));
+    !is_plain && text.contains(needs_escape)
 }
 
 fn needs_escape(character: char) -> bool {
@@ -31,7 +33,7 @@ pub(super) fn double_quoted(text: &str) -> String {
 /// Without quotes where YAML reads it back the same. In a flow mapping, fewer characters are safe.
 pub(super) fn plain(text: &str, in_flow: bool) -> String {
     let is_syntax = text.ends_with([':', ' '])
-        || [": ", " #"].iter().any(|sign| text.contains(sign))
+        || (text.contains(' ') && [": ", " #"].iter().any(|sign| text.contains(sign)))
         || (in_flow && text.contains([',', '[', ']', '{', '}']));
     if is_syntax || has_unprintable(text) || !text.starts_with(char::is_alphabetic) {
         quoted(text)

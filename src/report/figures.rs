@@ -1,6 +1,6 @@
 //! The headline figures. The terminal and the site both show these, so they cannot differ.
 
-use std::{collections::BTreeMap, fmt};
+use std::{cmp::Reverse, collections::BTreeMap, fmt};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -100,11 +100,17 @@ impl Figures {
             let tally = trace.tally(trace.statements_on(&corpus.pages));
             (corpus, tally)
         };
+        let mut coverage: Vec<_> =
+            trace.corpora(trace.cited_pages.iter().copied()).into_par_iter().map(count).collect();
+        // A project cites many documents in passing, and a few in earnest.
+        for same in coverage.chunk_by_mut(|(one, _), (next, _)| one.is_document && next.is_document) {
+            same.sort_by_key(|(_, tally)| Reverse(tally.with_row()));
+        }
         Self {
             exercised: Share::of(trace.rows().filter(|row| row.check().is_some()), TracedRow::is_exercised),
             confirmed: Share::of(trace.rows(), |row| !row.is_in_doubt()),
             citations: Share::of(trace.citations(), |each| !each.is_in_doubt()),
-            coverage: trace.corpora(trace.cited_pages.iter().copied()).into_par_iter().map(count).collect(),
+            coverage,
             ready,
             gates,
             readiness,

@@ -101,14 +101,10 @@ fn doubts<'a>(trace: &Trace, rows: impl Iterator<Item = TracedRow<'a>> + Clone) 
     Line::new(Tone::Faint, parts.join(", "))
 }
 
-/// A line for each revision or document. Of many, those with the most statements covered.
+/// A line for each revision or document.
 fn coverage(trace: &Trace, figures: &Figures) -> Vec<Vec<Line>> {
-    let mut shown: Vec<&(Corpus, Tally)> = figures.coverage.iter().collect();
-    if shown.len() > MOST_CORPORA {
-        shown.sort_by_key(|(_, tally)| std::cmp::Reverse(tally.with_row()));
-        shown.truncate(MOST_CORPORA);
-    }
-    let covered = |(corpus, tally): &&(Corpus, Tally)| {
+    let shown = &figures.coverage[..figures.coverage.len().min(MOST_CORPORA)];
+    let covered = |(corpus, tally): &(Corpus, Tally)| {
         let states = [State::Checked, State::Cited].into_iter().filter(|&state| match state {
             State::Cited => trace.has_citations(),
             _ => !trace.only_cites(),

@@ -16,6 +16,9 @@ use crate::{
     memo::Digest,
 };
 
+/// Threads take turns at the walk. With one file a turn, they would mostly wait for each other.
+const BATCH: usize = 16;
+
 /// Something under the `root` that the user named.
 struct Found<'a> {
     root: &'a Path,
@@ -42,10 +45,15 @@ struct Share {
 /// Reads folders and files, all of which exist. `progress` is called for each file.
 pub(crate) fn read(files: &dyn Files, paths: &[PathBuf], naming: &Naming, progress: &(dyn Fn() + Sync)) -> Results {
     let shares: Vec<Mutex<Share>> = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
-    find(files, paths).par_bridge().for_each(|found| {
-        let share = &shares[rayon::current_thread_index().unwrap_or(0)];
-        share.lock().unwrap_or_else(PoisonError::into_inner).add(files, naming, found);
-        progress();
+    let mut all = find(files, paths).fuse();
+    let batches = std::iter::from_fn(|| Some(Vec::from_iter(all.by_ref().take(BATCH))).filter(|some| !some.is_empty()));
+    batches.par_bridge().for_each(|batch| {
+        let mut share =
+            shares[rayon::current_thread_index().unwrap_or(0)].lock().unwrap_or_else(PoisonError::into_inner);
+        for found in batch {
+            share.add(files, naming, found);
+            progress();
+        }
     });
     let shares = shares.into_iter().map(|share| share.into_inner().unwrap_or_else(PoisonError::into_inner).results);
     let mut results = shares.reduce(Results::merge).unwrap_or_default();

@@ -71,6 +71,7 @@ impl Page {
         };
         (0..self.sentences.len()).for_each(|index| add(self.words_of(index)));
         self.sections.iter().for_each(|section| add(&words::normal(&section.title)));
+        stems.all.shrink_to_fit();
         stems
     }
 }

@@ -7,7 +7,7 @@ use regex::Regex;
 use super::{SentenceId, Spec};
 
 /// "Requirement 1.1.2", "Conditional Requirement 3.2.1", "Rule 4a", "REQ-12" or "NFR-AUTH-3". "SHA-256" is none.
-const NUMBER: &str = "(?:[A-Z][a-z]+ )?(?:Requirement|REQUIREMENT|Rule|Req\\.?) [A-Z]{0,4}-?[0-9]+(?:[.-][0-9]+)*[a-z]?\
+const NUMBER: &str = "(?:[A-Z][a-z]+ )?(?:Requirement|REQUIREMENT|Condition|Rule|Req\\.?) [A-Z]{0,4}-?[0-9]+(?:[.-][0-9]+)*[a-z]?\
                       |(?:[A-Z]+[-_])*(?:REQ|RQ|N?FR|R)(?:[-_][A-Z]+)*[-_.]?[0-9]+(?:[.-][0-9]+)*[a-z]?";
 /// A tag such as MQTT-3.1.0-1 is one only in brackets. With fewer parts it may be a reference, such as FIPS-180-4.
 const TAG: &str = "[A-Z]+(?:-[A-Z]+)*-[0-9]+(?:\\.[0-9]+)+-[0-9]+|(?:[A-Z]+[-_])*REQ[-_A-Z]*[0-9]+(?:[.-][0-9]+)*";
@@ -32,7 +32,7 @@ fn number_in<'a>(text: &'a str, pattern: &LazyLock<Regex>) -> Option<&'a str> {
 fn number_opening<'a>(text: &'a str, pattern: &LazyLock<Regex>) -> Option<&'a str> {
     let start = &text.as_bytes()[..text.len().min(LONGEST_NAME)];
     let before_digit = &start[..start.iter().position(u8::is_ascii_digit)?];
-    (before_digit.contains(&b'R') || text.starts_with('[')).then(|| number_in(text, pattern))?
+    (before_digit.contains(&b'R') || text.starts_with(['[', 'C'])).then(|| number_in(text, pattern))?
 }
 
 impl Spec {

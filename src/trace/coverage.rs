@@ -78,7 +78,13 @@ impl Statement {
 /// Pages whose statements may be counted together. Revisions repeat each other, so they never are.
 pub(crate) struct Corpus {
     pub(crate) name: String,
+    pub(crate) is_document: bool,
     pub(crate) pages: Vec<PageId>,
+}
+
+fn document_name(file: &str) -> String {
+    let number = file.strip_prefix("rfc").filter(|number| number.parse::<u32>().is_ok());
+    number.map_or_else(|| file.to_owned(), |number| format!("RFC {number}"))
 }
 
 /// How many rows, or MUST and SHOULD statements, are in each state.
@@ -170,11 +176,12 @@ impl Trace {
             let (rank, name) = match &spec[area].kind {
                 AreaKind::Revision(name) => ((0, Some(Reverse(area)), None), name.to_string()),
                 AreaKind::Folder => ((1, None, None), "the spec".to_owned()),
-                AreaKind::Document => ((2, None, Some(area)), spec[page].name_in_route().to_owned()),
+                AreaKind::Document => ((2, None, Some(area)), document_name(spec[page].name_in_route())),
                 AreaKind::Proposal(_) => ((3, None, None), format!("the {}s", spec.conventions.proposal)),
                 AreaKind::Aside => ((4, None, None), "other pages".to_owned()),
             };
-            groups.entry(rank).or_insert(Corpus { name, pages: Vec::new() }).pages.push(page);
+            let is_document = spec[area].kind == AreaKind::Document;
+            groups.entry(rank).or_insert(Corpus { name, is_document, pages: Vec::new() }).pages.push(page);
         }
         groups.into_values().collect()
     }

@@ -47,13 +47,14 @@ struct Refresh {
     outcome: [String; 2],
     files: String,
     body: String,
+    log: String,
 }
 
 fn refresh(repository: &Project, results: &Project, names: &[&str], source: &str, fix: &str) -> Refresh {
     const WORKFLOW: &str = ".github/workflows/refresh.yml";
     let (build, propose) = (Job::on(repository), Job::on(repository));
     build.download(results, names, source);
-    build.build(fix).exits(0).says("::notice file=seps/sep-27.yaml");
+    let log = build.build(fix).exits(0).says(" file=seps/sep-27.yaml").stdout;
     assert!(build.checkout.path(".sep-trace/site/index.html").exists());
     let outputs = build.outputs();
     let values = [
@@ -72,6 +73,7 @@ fn refresh(repository: &Project, results: &Project, names: &[&str], source: &str
         outcome: ["changed", "regressed"].map(|key| outputs[key].clone()),
         files: propose.checkout.git("status --short").stdout,
         body,
+        log,
     }
 }
 
@@ -92,9 +94,10 @@ fn each_change_gets_a_proposal_and_nothing_else_does() {
         (&first.outcome, first.files.as_str()),
         (&["true", "false"].map(String::from), "?? seps/traceability.json\n")
     );
-    assert!(first.body.contains("This is the first manifest."));
+    assert!(first.body.contains("This is the first manifest.") && first.log.contains("::warning file="));
     for source in ["v1", "v2"] {
         let same = run(source, "false");
+        assert!(!same.log.contains("::warning"), "known drift is only a notice");
         assert_eq!((same.outcome, same.files), (["false"; 2].map(String::from), String::new()));
     }
 

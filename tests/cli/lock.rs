@@ -1,6 +1,8 @@
 //! Who writes the lock, and what no edit of a row resets.
 
-use crate::support::{LOCK, Project, SITE};
+use std::{process::Stdio, time::Duration};
+
+use crate::support::{BINARY, LOCK, Project, SITE};
 
 const FILE: &str = "seps/sep-1.yaml";
 const RULE: &str = "A relay MUST rotate its `keys` daily.";
@@ -193,4 +195,29 @@ fn accepting_takes_the_rows_own_rule_with_its_code_and_format() {
     let project = Project::with_page("If the value is null, clients MUST omit the header.");
     project.rows(&[("/a", "If the value is null or absent, clients MUST omit the header.")]);
     project.run("fix --accept sep-1-c0").exits(1).says("only loosely");
+}
+
+#[test]
+fn decisions_that_race_or_are_killed_are_neither_lost_nor_invented() {
+    const ROWS: [&str; 2] = ["sep-27-retry-after", "sep-27-next-cursor"];
+    let open = |project: &Project| project.run("review --format json").exits(0).column("row");
+    let others = open(&Project::example());
+    for round in 0..12 {
+        let project = Project::example();
+        let accept =
+            |row| project.command(BINARY).args(["fix", "--accept", row]).stderr(Stdio::null()).spawn().unwrap();
+        let mut runs = ROWS.map(accept);
+        if round % 2 == 1 {
+            std::thread::sleep(Duration::from_millis(round * 6));
+            runs[0].kill().unwrap();
+        }
+        let statuses = runs.map(|mut run| run.wait().unwrap());
+        let left = open(&project);
+        // One that was killed may have come to its end or not. Any other says truly whether it was saved.
+        for (row, status) in ROWS.iter().zip(statuses).skip(round as usize % 2) {
+            assert_eq!(status.success(), !left.iter().any(|open| open == row), "{row} in round {round}");
+            assert_eq!(status.success(), project.read(LOCK).contains(row), "{row} in round {round}");
+        }
+        assert!(others.iter().all(|row| ROWS.contains(&row.as_str()) || left.contains(row)));
+    }
 }

@@ -133,6 +133,9 @@ impl<'a> Builder<'a> {
         page.normal.shrink_to_fit();
         page.marks.shrink_to_fit();
         page.sentences.shrink_to_fit();
+        page.leaves.shrink_to_fit();
+        page.code.shrink_to_fit();
+        page.sections.shrink_to_fit();
         self.failure.map_or(Ok(self.page), Err)
     }
 
