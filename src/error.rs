@@ -1,12 +1,8 @@
 //! Why a command stopped, which decides its exit status.
 
-use std::{
-    fmt::{self, Display},
-    io,
-    path::Path,
-};
+use std::fmt::{self, Display};
 
-use crate::{finding::Finding, io::paths};
+use crate::finding::Finding;
 
 /// Why there is no answer at all.
 #[derive(Debug)]
@@ -22,18 +18,9 @@ pub enum Error {
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
-    pub(crate) fn cannot(action: &str, path: &Path, cause: impl Display) -> Self {
-        Self::CannotRun(format!("cannot {action} {}: {cause}", paths::as_given(path)))
-    }
-
     /// For a job to which errors in the input are findings like any other.
     pub(crate) fn into_findings(self) -> Result<Vec<Finding>> {
         if let Self::Input(findings) = self { Ok(findings) } else { Err(self) }
-    }
-
-    /// For `map_err` on a write.
-    pub(crate) fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
-        move |cause| Self::cannot("write", path, cause)
     }
 }
 

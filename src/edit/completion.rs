@@ -11,11 +11,13 @@ use super::{
     scalar,
 };
 use crate::{
-    project::{Loaded, amend::InputKind},
     rows::{self, RequirementFile, Row, citations},
     source::Source,
     spec::{SentenceId, Spec},
-    trace::{Trace, pointing::Cursor},
+    trace::{
+        Trace,
+        pointing::{Cursor, InputKind},
+    },
     yaml,
 };
 
@@ -48,10 +50,9 @@ struct Typing<'a> {
 }
 
 /// Best first.
-pub(crate) fn at(loaded: &Loaded, cursor: &Cursor) -> Vec<Suggestion> {
-    let (trace, text) = (&loaded.trace, cursor.text);
+pub(crate) fn at(trace: &Trace, kind: Option<InputKind>, cursor: &Cursor) -> Vec<Suggestion> {
+    let text = cursor.text;
     let line = text[..cursor.offset].rsplit(['\n', '\r']).next().unwrap_or_default().trim_start();
-    let kind = loaded.kind_of(cursor.file);
     let Some((key, typed)) = (match kind {
         Some(InputKind::Rows) => key_of_row(line),
         Some(InputKind::Source) => key_of_citation(line),

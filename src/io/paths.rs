@@ -2,9 +2,12 @@
 
 use std::{
     borrow::Cow,
+    fmt::Display,
     io,
     path::{Component, Path, PathBuf},
 };
+
+use crate::error::Error;
 
 /// A path as the working directory reaches it, with `/`, so that outputs hold nothing of the machine.
 pub(crate) fn display(path: &Path) -> String {
@@ -24,6 +27,17 @@ pub(super) fn display_from(here: &Path, path: &Path) -> String {
 /// A path as it was given, for a message. Parts that were joined on Windows have `/` too.
 pub(crate) fn as_given(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+impl Error {
+    pub(crate) fn cannot(action: &str, path: &Path, cause: impl Display) -> Self {
+        Self::CannotRun(format!("cannot {action} {}: {cause}", as_given(path)))
+    }
+
+    /// For `map_err` on a write.
+    pub(crate) fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |cause| Self::cannot("write", path, cause)
+    }
 }
 
 pub(crate) fn parent(path: &Path) -> &Path {

@@ -6,18 +6,9 @@ use super::{Loaded, Project};
 use crate::{
     finding::Finding,
     io::{Files, paths},
-    rows,
-    spec::{self, PageFileId},
-    trace::{findings, suite_notes},
+    rows, spec,
+    trace::{findings, pointing::InputKind, suite_notes},
 };
-
-/// The inputs that are typed in.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum InputKind {
-    Rows,
-    Page(PageFileId),
-    Source,
-}
 
 impl Loaded {
     pub(crate) fn kind_of(&self, name: &str) -> Option<InputKind> {

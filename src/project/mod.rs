@@ -1,6 +1,6 @@
 //! Config + `Files` → a `Trace` and its findings. The files beside this one are the jobs that also need git or write.
 
-pub(crate) mod amend;
+mod amend;
 pub(crate) mod build;
 pub(crate) mod config;
 pub(crate) mod drafting;

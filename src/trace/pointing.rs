@@ -6,8 +6,16 @@ use super::{Check, Trace, TracedRow};
 use crate::{
     rows::Row,
     source::{Place, Position},
-    spec::{PageId, SentenceId},
+    spec::{PageFileId, PageId, SentenceId},
 };
+
+/// The inputs that are typed in.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum InputKind {
+    Rows,
+    Page(PageFileId),
+    Source,
+}
 
 /// A place in a file that somebody is editing.
 pub(crate) struct Cursor<'a> {
