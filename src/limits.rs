@@ -5,7 +5,7 @@ const MIB: u64 = 1024 * 1024;
 /// A requirement file, a baseline or the config.
 pub(crate) const SETTINGS_BYTES: u64 = 8 * MIB;
 pub(crate) const PAGE_BYTES: u64 = 16 * MIB;
-/// A `checks.json`, a JUnit report or a manifest.
+/// A `checks.json`, a JUnit report, a manifest or the lock.
 pub(crate) const REPORT_BYTES: u64 = 256 * MIB;
 /// One message of an editor. It may hold a whole page, with each character escaped.
 pub(crate) const RPC_BYTES: u64 = 64 * MIB;

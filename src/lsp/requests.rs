@@ -57,8 +57,8 @@ impl Server {
                 ..lsp::CompletionItem::default()
             }
         };
-        let suggestions =
-            completion::at(&self.workspace.loaded()?.trace, self.workspace.loaded()?.kind_of(cursor.file), &cursor);
+        let loaded = self.workspace.loaded()?;
+        let suggestions = completion::at(&loaded.trace, loaded.kind_of(cursor.file), &cursor);
         let items: Vec<_> = suggestions.into_iter().enumerate().map(item).collect();
         Some(lsp::CompletionList { is_incomplete: !items.is_empty(), items, ..lsp::CompletionList::default() })
     }
