@@ -186,9 +186,10 @@ fn reasons(check: Check, runs: &Runs) -> Vec<Line> {
         .collect();
     lines.extend(lines.is_empty().then(head));
     let sentence = |row: crate::TracedRow| {
-        let line =
-            Line::new(Tone::Faint, format!("“{}” ", row.current().unwrap_or_else(|| row.text().trim().to_owned())));
-        row.found_urls().into_iter().take(1).fold(line, Line::link)
+        let words = row.current().unwrap_or_else(|| row.text().trim().to_owned());
+        let doubt = row.is_in_doubt().then(|| format!(" (its row is {})", row.standing().name()));
+        let line = Line::new(Tone::Faint, format!("“{words}”{}", doubt.unwrap_or_default()));
+        row.found_urls().into_iter().take(1).fold(line, |line, url| line.text(" ").link(url))
     };
     lines.extend(check.rows().map(sentence));
     lines

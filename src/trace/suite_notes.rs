@@ -7,7 +7,7 @@ use crate::{
     finding::{Code, Finding},
     results::Verdict,
     source::Place,
-    spec::{Link, Spec, Target},
+    spec::{Link, PageId, Spec, Target},
     text::{
         self,
         keyword::{self, Level},
@@ -114,23 +114,29 @@ fn live_link(spec: &Spec, target: &Target, checks: &[Check]) -> Option<String> {
     let mut pages = spec.read_each(spec[target.area?].files()).0;
     pages.sort_by_cached_key(|&page| crate::locate::distance(spec, target, page));
     let letters = |name: &str| name.to_lowercase().replace(|character: char| !character.is_alphabetic(), "");
-    let by_anchor = target.anchor.as_ref().and_then(|wanted| {
-        pages.iter().find_map(|&page| {
-            let is_namesake = |(anchor, _): &(&String, &usize)| letters(anchor) == letters(wanted);
-            spec.page(page)
-                .anchors
-                .iter()
-                .filter(is_namesake)
-                .map(|(_, &section)| section)
-                .min()
-                .map(|section| spec.section_url(page, section))
-        })
-    });
-    let rows = || checks.iter().flat_map(|check| check.rows()).flat_map(|row| row.echoes().chain([row]));
+    let with_anchor = |&page: &PageId| {
+        let wanted = letters(target.anchor.as_ref()?);
+        let alike = spec.page(page).anchors.iter().filter(|(anchor, _)| letters(anchor) == wanted);
+        Some((page, alike.map(|(_, &section)| section).min()?))
+    };
+    // A heading that several pages have, such as "Capabilities", does not tell which of them is meant.
+    let holders: Vec<(PageId, usize)> = pages.iter().filter_map(with_anchor).collect();
+    let is_own =
+        |page: PageId| spec[page].route.starts_with(&format!("{}/", target.route)) || target.page == Some(page);
+    let by_anchor = holders.first().filter(|(page, _)| holders.len() == 1 || is_own(*page));
+    let by_anchor = by_anchor.map(|&(page, section)| spec.section_url(page, section));
     let by_row = || {
-        rows().filter(|row| row.location.target.area == target.area).find_map(|row| row.found_urls().into_iter().next())
+        let rows = checks.iter().flat_map(|check| check.rows()).flat_map(|row| row.echoes().chain([row]));
+        let here = rows.filter(|row| row.location.target.area == target.area);
+        let found: Vec<_> = here.flat_map(|row| &row.location.found).copied().collect();
+        spec.url_around(&found).filter(|_| found.iter().all(|id| id.page == found[0].page))
+    };
+    let by_slip = || {
+        let page = spec.page(target.page?);
+        let near = text::nearest(target.anchor.as_ref()?, page.anchors.keys().map(String::as_str))?;
+        Some(spec.section_url(target.page?, page.anchors[near]))
     };
     let namesake =
         || pages.iter().copied().find(|&page| target.route.rsplit('/').next() == Some(spec[page].name_in_route()));
-    by_anchor.or_else(by_row).or_else(|| Some(spec[target.page.or_else(namesake)?].url.clone()))
+    by_anchor.or_else(by_slip).or_else(by_row).or_else(|| Some(spec[target.page.or_else(namesake)?].url.clone()))
 }
