@@ -60,9 +60,12 @@ fn write_rows<'a>(site: &Site<'a>, finder: &Finder<'a>) -> Result<()> {
 
 /// For each item, the sentences that it may mean. They are dear, so only a queue's first page has them.
 pub(super) fn candidates<'a>(site: &Site, finder: &Finder<'a>, items: &[Item<'a>], part: usize) -> Vec<Value> {
-    if part > 0 || items.iter().any(|item| matches!(item, Item::Row(row) if !row.is_in_doubt())) {
-        return vec![Value::from(()); items.len()];
-    }
+    // The words of a row that stand in one place leave no doubt about its sentence.
+    let has_choice = |item: &Item| {
+        item.row().is_none_or(|row| {
+            row.is_in_doubt() && !(row.location.quote.is_verified() && row.location.rivals.is_empty())
+        })
+    };
     let spec = &site.trace.spec;
     let view = |item: Item, Candidate { name, sentences, .. }: &Candidate| {
         let decide = |action| format!("sep-trace fix{}{}", flag(action, item.name()), flag("at", name));
@@ -77,5 +80,8 @@ pub(super) fn candidates<'a>(site: &Site, finder: &Finder<'a>, items: &[Item<'a>
     let views = |question: &Question| {
         question.candidates.iter().take(MOST_CANDIDATES).map(|each| view(question.item, each)).collect()
     };
-    review::questions_with(finder, items).iter().map(views).collect()
+    let asked: Vec<Item> = items.iter().copied().filter(|item| part == 0 && has_choice(item)).collect();
+    let questions = review::questions_with(finder, &asked);
+    let mut answers = questions.iter().map(views);
+    items.iter().map(|item| has_choice(item).then(|| answers.next()).flatten().unwrap_or_default()).collect()
 }

@@ -154,9 +154,10 @@ fn paths_stay_inside_the_project() {
     assert_eq!(agent.call("impact", json!({ "since": "older" })).unwrap()["result"]["rows"], json!([]));
 
     let beside = format!("older/../../{}", other.path("").file_name().unwrap().display());
-    let mut outside = vec![other.path("").display().to_string(), beside];
+    let outside = [other.path("").display().to_string(), beside].into_iter();
     #[cfg(unix)]
-    outside.extend(std::os::unix::fs::symlink(other.path(""), project.path("link")).map(|()| "link".to_owned()));
+    let outside =
+        outside.chain(std::os::unix::fs::symlink(other.path(""), project.path("link")).map(|()| "link".into()));
     for folder in outside {
         agent.refuses("impact", json!({ "since": format!("{folder}/example/spec") }), "outside the project");
         agent.refuses("gate", json!({ "name": "42", "since": format!("{folder}/absent") }), "outside the project");

@@ -1,6 +1,6 @@
 //! The queue of decisions, as JSON and in a terminal.
 
-use crate::support::{LOCK, Project, SITE};
+use crate::support::{Project, SITE};
 
 #[test]
 fn printed_commands_work_in_any_order_and_go_stale_with_their_sentence() {
@@ -57,7 +57,7 @@ mod terminal {
     use rustix::{pty, termios};
 
     use super::*;
-    use crate::support::BINARY;
+    use crate::support::{BINARY, LOCK};
 
     struct Session {
         child: Child,
