@@ -10,10 +10,7 @@ mod secrets;
 pub(crate) mod sets;
 mod verdict;
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::OnceLock,
-};
+use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use checks::SpecReference;
 pub(crate) use junit::{TestCase, is_go_name};
@@ -45,7 +42,6 @@ pub(crate) struct Batch {
 pub(crate) struct Label {
     /// With whether it is a failure's. That tends to give a reason, so any other comes first.
     description: Option<(bool, Box<str>)>,
-    shown: OnceLock<Option<String>>,
     references: BTreeSet<Box<str>>,
 }
 
@@ -56,10 +52,10 @@ impl Label {
         written.into_iter().flat_map(checks::spec_references).collect()
     }
 
-    pub(crate) fn description<'a>(labels: impl Iterator<Item = &'a Self>) -> Option<&'a str> {
+    pub(crate) fn description<'a>(labels: impl Iterator<Item = &'a Self>) -> Option<String> {
         let says_something = |label: &&Self| label.description.as_ref().is_some_and(|(_, json)| &**json != "\"\"");
         let best = labels.filter(says_something).min_by_key(|label| &label.description)?;
-        best.shown.get_or_init(|| clean_message(&checks::lossy_string(&best.description.as_ref()?.1)?)).as_deref()
+        clean_message(&checks::lossy_string(&best.description.as_ref()?.1)?)
     }
 }
 

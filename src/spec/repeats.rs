@@ -22,7 +22,7 @@ impl Spec {
     }
 
     /// Every sentence of its area with the same words under the same lead-ins, itself included.
-    pub(crate) fn copies_of(&self, id: SentenceId) -> impl Iterator<Item = SentenceId> {
+    fn copies_of(&self, id: SentenceId) -> impl Iterator<Item = SentenceId> {
         let phrase = move |id: SentenceId| {
             self.page(id.page).phrase_of(id.index).into_iter().map(move |at| self.page(id.page).words_of(at))
         };

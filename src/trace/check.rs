@@ -128,7 +128,7 @@ impl<'a> Check<'a> {
 
     /// What the harness says that it tests.
     pub(crate) fn description(self) -> Option<String> {
-        Label::description(self.labels()).map(str::to_owned)
+        self.trace.emitted.get(self.id)?.get_or_init(|| Label::description(self.labels())).clone()
     }
 
     pub(crate) fn references(self) -> BTreeSet<SpecReference> {

@@ -9,6 +9,7 @@ use super::{Drift, Standing, Trace, TracedRow};
 use crate::{
     error::Result,
     locate::{Location, Locator, Memory, Query, QuoteState},
+    memo::Digest,
     revision::Revision,
     spec::{AreaId, AreaKind, PageId, SentenceId, Spec, Statement},
 };
@@ -179,9 +180,20 @@ impl Trace {
 
     /// Those on a sentence, or on a repeat of it with the same reading.
     pub(super) fn quotes_on_rule(&self, id: SentenceId) -> impl Iterator<Item = TracedRow<'_>> + Clone {
-        let reading = self.spec.reading_of(&[id]);
+        let spec = &self.spec;
+        let key = |id: SentenceId| (spec[id.page].area, Digest::of([spec.page(id.page).words_of(id.index)]));
+        let by_words = self.quoted_by_words.get_or_init(|| {
+            let mut by_words: FxHashMap<_, Vec<SentenceId>> = FxHashMap::default();
+            self.rows_on
+                .keys()
+                .collect::<BTreeSet<_>>()
+                .into_iter()
+                .for_each(|&id| by_words.entry(key(id)).or_default().push(id));
+            by_words
+        });
+        let alike = by_words.get(&key(id)).into_iter().flatten().copied();
         let same: Vec<SentenceId> =
-            self.spec.copies_of(id).filter(|&other| self.spec.reading_of(&[other]) == reading).collect();
+            alike.filter(|&other| spec.reading_of(&[other]) == spec.reading_of(&[id])).collect();
         same.into_iter().flat_map(|id| self.quotes_on(id))
     }
 

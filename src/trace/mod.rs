@@ -26,7 +26,7 @@ mod test_names;
 use std::{
     collections::{BTreeMap, BTreeSet},
     ops::Index,
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
 
 use amend::Earlier;
@@ -48,10 +48,11 @@ use crate::{
     finding::Finding,
     ids::{CheckId, ProposalId},
     locate::{Locator, Shelf},
+    memo::Digest,
     results::sets::RequirementSet,
     revision::Revision,
     rows::{Field, RequirementFile, Subject, citations::CitationKind, lock::Lock, names},
-    spec::{PageId, Proposal, SentenceId, Spec},
+    spec::{AreaId, PageId, Proposal, SentenceId, Spec},
     text,
 };
 
@@ -70,6 +71,8 @@ pub struct Trace {
     pub(crate) sets: Vec<RequirementSet>,
     /// Each id that is declared or emitted, with its rows.
     checks: BTreeMap<CheckId, Vec<RowId>>,
+    /// Each that is emitted, with its description once that was needed.
+    emitted: FxHashMap<CheckId, OnceLock<Option<String>>>,
     pub(crate) code: Codebase,
     /// Where those ids are written in it.
     written: FxHashMap<CheckId, Spot>,
@@ -79,6 +82,8 @@ pub struct Trace {
     placements: Vec<Vec<Placement>>,
     /// Each row with the number of its echo, unless that is where it links.
     rows_on: FxHashMap<SentenceId, Vec<(RowId, Option<usize>)>>,
+    /// Those sentences by their area and their words, once that was needed.
+    quoted_by_words: OnceLock<FxHashMap<(AreaId, Digest), Vec<SentenceId>>>,
 }
 
 /// The inputs that come from the tests.
@@ -122,6 +127,8 @@ impl Trace {
         let frame = Frame { declared: &declared, sets: &sets, revisions: &revisions };
         let implementations: Vec<_> =
             submissions.into_par_iter().map(|each| Implementation::new(each, &frame)).collect();
+        let emitted = implementations.iter().flat_map(|each| each.evidence.keys()).collect::<FxHashSet<_>>();
+        let emitted = emitted.into_iter().map(|id| (id.clone(), OnceLock::new())).collect();
         let mut trace = Self {
             indexes: Shelf::new(&spec),
             spec,
@@ -136,6 +143,8 @@ impl Trace {
             cited_pages: Vec::new(),
             placements: Vec::new(),
             rows_on: FxHashMap::default(),
+            quoted_by_words: OnceLock::new(),
+            emitted,
         };
         let errors = trace.join(Earlier::default());
         (trace, errors)
@@ -146,10 +155,8 @@ impl Trace {
         let placing::Placed { placements, mut cited_pages, errors } =
             placing::place(&self.files, &self.lock, &self.spec, &self.locator(), earlier);
         cited_pages.retain(|&page| self.spec[page].is_counted);
-        let mut checks: BTreeMap<CheckId, Vec<RowId>> = BTreeMap::new();
-        for id in self.implementations.iter().flat_map(|each| each.evidence.keys()).collect::<FxHashSet<_>>() {
-            checks.insert(id.clone(), Vec::new());
-        }
+        let mut checks: BTreeMap<CheckId, Vec<RowId>> =
+            self.emitted.keys().map(|id| (id.clone(), Vec::new())).collect();
         for (file, rows) in self.files.iter().enumerate().map(|(at, file)| (FileId(at), &file.rows)) {
             for (row, id) in rows.iter().enumerate().filter_map(|(at, row)| Some((at, row.check()?))) {
                 checks.entry(id.clone()).or_default().push(RowId { file, row });
@@ -167,7 +174,7 @@ impl Trace {
                 covered.into_iter().for_each(|id| rows_on.entry(id).or_default().push((row.id, echo.checked_sub(1))));
             }
         }
-        self.rows_on = rows_on;
+        (self.rows_on, self.quoted_by_words) = (rows_on, OnceLock::new());
         errors
     }
 

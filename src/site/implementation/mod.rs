@@ -64,7 +64,7 @@ fn failure(site: &Site, of: &Implementation, check: Check) -> Value {
         mark => Mark { remark: None, ..Mark::overall(check, of) }.html(),
         remarks => check.remarks(of).join(", "),
         runs => Serde(rows::runs(failing.filter(|runs| runs.outcome.verdict().is_unsuccessful()))),
-        is_lone => check.verdicts().filter(|verdict| verdict.is_unsuccessful()).count() == 1
+        is_lone => check.verdicts().filter(|verdict| verdict.is_unsuccessful()).take(2).count() == 1
             && check.verdicts().any(|verdict| verdict == Verdict::Pass),
     }
 }
