@@ -37,7 +37,7 @@ async function measure(site, { file, input, ready }) {
   while (runs.length < RUNS) {
     const page = await browser.newPage();
     await page.goto(`${pathToFileURL(site)}/${file}`);
-    await page.getByText(ready).waitFor();
+    await page.getByRole("status").filter({ hasText: ready }).waitFor();
     const loaded = await page.evaluate(() => performance.getEntriesByType("navigation")[0].duration);
     runs.push([loaded, await page.locator(input).evaluate(typeWord)]);
     await page.close();
