@@ -123,7 +123,7 @@ impl Line {
         };
         let text = Self(self.0.iter().flat_map(words).collect()).terminal();
         let options = textwrap::Options::new(columns).word_splitter(textwrap::WordSplitter::NoHyphenation);
-        textwrap::wrap(&text, options.break_words(false)).into_iter().map(String::from).collect()
+        textwrap::wrap(&text, options).into_iter().map(String::from).collect()
     }
 
     fn markdown(&self) -> String {
