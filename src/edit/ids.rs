@@ -30,7 +30,7 @@ pub(super) fn for_statements(
     let spans_pages = statements.iter().any(|id| id.page != statements[0].page);
     let name = |(&id, stem): (&SentenceId, &String)| {
         // The same rule on several pages is told apart by the page.
-        let page = spec[id.page].route.rsplit('/').next().filter(|_| repeated.contains(stem) && spans_pages);
+        let page = Some(spec[id.page].name_in_route()).filter(|_| repeated.contains(stem) && spans_pages);
         let page = page.map(|page| {
             meaningful(words::split(&words::normal(page))).take(2).map(|word| format!("{word}-")).collect::<String>()
         });

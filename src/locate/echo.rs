@@ -8,7 +8,7 @@ use super::{
     location::{Location, Memory},
     quote::Quote,
 };
-use crate::spec::{AreaId, Reading, Seen, SentenceId, Target};
+use crate::spec::{AreaId, Reading, Seen, SentenceId, Target, last_name};
 
 impl Locator<'_> {
     /// One for each other revision that has the sentences that were `seen`, or else those that the row was found on.
@@ -69,8 +69,7 @@ impl Locator<'_> {
             let place = spec.place_in_area(&spec.url_of(key));
             let is_other_rule =
                 place != home && (recall.is_twin(seen, key) || !spec.is_normative(key, &Target::default()));
-            let name = |route: &str| route.rsplit('/').next().map(str::to_owned);
-            let distance = (place != home, name(&place.0) != name(&home.0), place.1 != home.1);
+            let distance = (place != home, last_name(&place.0) != last_name(&home.0), place.1 != home.1);
             (!is_other_rule).then(|| (distance, spec.reading_of(each) != seen.reading, spec.is_reference(key.page)))
         };
         places.filter_map(|each| Some((rank(&each)?, each))).min().map(|(_, each)| each)

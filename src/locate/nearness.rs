@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::thresholds::HEADING_REACH;
-use crate::spec::{PageId, SentenceId, Spec, Target, page::Kind};
+use crate::spec::{PageId, SentenceId, Spec, Target, last_name, page::Kind};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Kin {
@@ -16,10 +16,6 @@ pub(crate) enum Kin {
     Reference,
 }
 
-pub(super) fn name_of(route: &str) -> &str {
-    &route[route.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)..]
-}
-
 pub(super) fn kin(spec: &Spec, target: &Target, page: PageId) -> Kin {
     let route = &spec[page].route;
     if target.page == Some(page) {
@@ -30,7 +26,7 @@ pub(super) fn kin(spec: &Spec, target: &Target, page: PageId) -> Kin {
         && target.area.is_some_and(|area| spec[area].route != target.route)
     {
         Kin::Child
-    } else if name_of(route) == name_of(&target.route) {
+    } else if last_name(route) == last_name(&target.route) {
         Kin::Namesake
     } else {
         Kin::Stranger

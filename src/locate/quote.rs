@@ -36,7 +36,7 @@ pub(super) struct Chain {
 
 impl Chain {
     pub(super) fn word_count(&self) -> usize {
-        self.pieces.iter().map(|piece| words::split(&piece.words).count()).sum()
+        self.pieces.iter().map(|piece| words::count(&piece.words)).sum()
     }
 
     fn of(spelling: Spelling) -> Self {
@@ -91,7 +91,7 @@ enum Segment<'a> {
 
 impl Quote {
     pub(super) fn new(text: &str) -> Self {
-        let written = with_single_spaces(text);
+        let written = words::with_single_spaces(text);
         let plain = markup::strip(&written);
         let parts: Vec<String> = split_outside_code(&plain, " / ").into_iter().map(str::to_owned).collect();
         // Brackets, slashes, dots and backticks can be text on the page, so the quote is tried whole before it is split.
@@ -158,11 +158,7 @@ fn annotation(text: &str) -> Option<&str> {
 
 /// A quote without the markup that came along with it, apart from backticks.
 pub(crate) fn plain(text: &str) -> String {
-    markup::strip(&with_single_spaces(text))
-}
-
-fn with_single_spaces(text: &str) -> String {
-    words::on_one_line(if text.is_ascii() { text.to_owned() } else { text.replace(char::is_whitespace, " ") })
+    markup::strip(&words::with_single_spaces(text))
 }
 
 /// The same without its inserts.

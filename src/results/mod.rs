@@ -53,9 +53,8 @@ impl Label {
     }
 
     pub(crate) fn description<'a>(labels: impl Iterator<Item = &'a Self>) -> Option<String> {
-        let says_something = |label: &&Self| label.description.as_ref().is_some_and(|(_, json)| &**json != "\"\"");
-        let best = labels.filter(says_something).min_by_key(|label| &label.description)?;
-        clean_message(&checks::lossy_string(&best.description.as_ref()?.1)?)
+        let written: BTreeSet<_> = labels.filter_map(|label| label.description.as_ref()).collect();
+        written.into_iter().find_map(|(_, json)| clean_message(&checks::lossy_string(json)?))
     }
 }
 

@@ -10,6 +10,7 @@ use crate::{
     limits,
     source::{Place, Source},
     spec::{Reading, Seen, Setting},
+    text::words,
 };
 
 pub(crate) const FILE_NAME: &str = "traceability.lock";
@@ -157,11 +158,6 @@ impl Table {
 
 impl LockEntry {
     pub(crate) fn new(name: &str, quote: &str, seen: Option<Seen>) -> Self {
-        Self {
-            name: name.to_owned(),
-            quote: quote.split_whitespace().collect::<Vec<_>>().join(" "),
-            seen,
-            is_citation: false,
-        }
+        Self { name: name.to_owned(), quote: words::with_single_spaces(quote), seen, is_citation: false }
     }
 }

@@ -133,10 +133,15 @@ impl PageId {
     }
 }
 
+/// The last part of a route.
+pub(crate) fn last_name(route: &str) -> &str {
+    &route[route.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)..]
+}
+
 impl PageFile {
     /// The last part of its route.
     pub(crate) fn name_in_route(&self) -> &str {
-        &self.route[self.route.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)..]
+        last_name(&self.route)
     }
 }
 

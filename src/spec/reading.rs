@@ -45,7 +45,11 @@ impl Reading {
     }
 
     pub(crate) fn digest(&self) -> String {
-        Digest::of([self.characters().collect::<String>()]).short(12)
+        self.hash().short(12)
+    }
+
+    fn hash(&self) -> Digest {
+        Digest::of([self.characters().collect::<String>()])
     }
 
     pub(crate) fn is_part_of(&self, whole: &Self) -> bool {
@@ -233,8 +237,7 @@ impl Spec {
         // The sentences of one paragraph mostly have one reading, which is as long as they are many.
         let shared = (sentence.leaf, page.sequel_of(id.index), sentence.lead_in(), page.phrase_of(id.index).len());
         let mut digests = page.reading_digests.lock().unwrap_or_else(PoisonError::into_inner);
-        let digest = || Digest::of([self.reading_of(&[id]).characters().collect::<String>().as_str()]).short(16);
-        let reading = digests.entry(shared).or_insert_with(digest);
+        let reading = digests.entry(shared).or_insert_with(|| self.reading_of(&[id]).hash().short(16));
         page_name(&self[id.page].url) + &Digest::of([reading, page.words_of(id.index)]).short(8)
     }
 

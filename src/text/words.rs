@@ -63,6 +63,12 @@ pub(crate) fn on_one_line(text: String) -> String {
     if is_ragged { text.split_ascii_whitespace().collect::<Vec<_>>().join(" ") } else { text }
 }
 
+/// The same for any white space, as a quote may have it.
+pub(crate) fn with_single_spaces(text: &str) -> String {
+    let is_plain = text.is_ascii() && !text.contains('\u{b}');
+    on_one_line(if is_plain { text.to_owned() } else { text.replace(char::is_whitespace, " ") })
+}
+
 /// Where each word of the normal form stands in `text`.
 pub(crate) fn spans(text: &str) -> Vec<Range<usize>> {
     let mut spans = Vec::with_capacity(text.len() / 4);

@@ -71,13 +71,6 @@ impl Trace {
         self.state_of(sentence) == State::Cited && self.citations_on(sentence).all(is_to_do)
     }
 
-    /// The citations that need a decision, worst first.
-    pub fn stale_citations(&self) -> Vec<TracedRow<'_>> {
-        let mut stale: Vec<_> = self.citations().filter(|each| each.standing().needs_decision()).collect();
-        stale.sort_by_key(|each| each.drift());
-        stale
-    }
-
     /// How many there are of each kind that occurs.
     pub(crate) fn citation_kinds(&self) -> BTreeMap<CitationKind, usize> {
         let mut counts = BTreeMap::new();

@@ -192,8 +192,8 @@ impl Trace {
             by_words
         });
         let alike = by_words.get(&key(id)).into_iter().flatten().copied();
-        let same: Vec<SentenceId> =
-            alike.filter(|&other| spec.reading_of(&[other]) == spec.reading_of(&[id])).collect();
+        let reading = spec.reading_of(&[id]);
+        let same: Vec<SentenceId> = alike.filter(|&other| spec.reading_of(&[other]) == reading).collect();
         same.into_iter().flat_map(|id| self.quotes_on(id))
     }
 

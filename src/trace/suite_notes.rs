@@ -7,7 +7,7 @@ use crate::{
     finding::{Code, Finding},
     results::Verdict,
     source::Place,
-    spec::{Link, PageId, Spec, Target},
+    spec::{Link, PageId, Spec, Target, last_name},
     text::{
         self,
         keyword::{self, Level},
@@ -136,7 +136,6 @@ fn live_link(spec: &Spec, target: &Target, checks: &[Check]) -> Option<String> {
         let near = text::nearest(target.anchor.as_ref()?, page.anchors.keys().map(String::as_str))?;
         Some(spec.section_url(target.page?, page.anchors[near]))
     };
-    let namesake =
-        || pages.iter().copied().find(|&page| target.route.rsplit('/').next() == Some(spec[page].name_in_route()));
+    let namesake = || pages.iter().copied().find(|&page| last_name(&target.route) == spec[page].name_in_route());
     by_anchor.or_else(by_slip).or_else(by_row).or_else(|| Some(spec[target.page.or_else(namesake)?].url.clone()))
 }

@@ -88,7 +88,7 @@ fn is_harmless(page: &Page, sentence: usize, left_out: Range<usize>) -> bool {
         return true;
     }
     let (text, all) = (page.text_of(sentence), page.words_of(sentence));
-    let (spans, count) = (words::spans(text), |offset: usize| words::split(&all[..offset]).count());
+    let (spans, count) = (words::spans(text), |offset: usize| words::count(&all[..offset]));
     let (first, end) = (count(left_out.start), count(left_out.end));
     let from = first.checked_sub(1).map_or(0, |before| spans[before].end);
     let mut omitted = from..spans.get(end).map_or(text.len(), |after| after.start);

@@ -72,7 +72,7 @@ pub(super) fn is_plain_code(page: &Page, runs: &[Run]) -> bool {
 /// Whether a match is only spoken of, as in: Earlier revisions said "Relays MUST sign."
 fn is_mention(page: &Page, runs: &[Run]) -> bool {
     let (first, text) = (&runs[0][0], page.text_of(runs[0][0].sentence));
-    let skipped = words::split(&page.words_of(first.sentence)[..first.words.start]).count();
+    let skipped = words::count(&page.words_of(first.sentence)[..first.words.start]);
     let is_rule =
         || runs.iter().flatten().any(|each| Level::of(&page.words_of(each.sentence)[each.words.clone()]).is_some());
     let is_in_quotes = || {

@@ -6,7 +6,7 @@ use crate::{
         probe::{Part, Probe},
         quote::{Chain, Quote},
     },
-    spec::{Target, page::Page},
+    spec::{Target, last_name, names_history, page::Page},
 };
 
 impl Probe {
@@ -22,8 +22,8 @@ fn any_of(chains: Vec<Chain>, target: Target) -> Part {
     Part::new(wordings, move |name: &str, page: &Page| {
         let whole = &page.sections[0].sentences;
         let section = target.anchor.as_ref().and_then(|anchor| page.scope_of(anchor));
-        let cited = (target.route.rsplit('/').next() == Some(name)).then(|| section.unwrap_or(0));
-        let is_history = crate::spec::names_history(name);
+        let cited = (last_name(&target.route) == name).then(|| section.unwrap_or(0));
+        let is_history = names_history(name);
         let counts = |runs: &Vec<Run>| on_page::is_normative(page, runs, |index| page.binds(is_history, index, cited));
         chains.iter().any(|chain| on_page::find(page, whole, chain, |_| vec![whole.clone()]).iter().any(counts))
     })

@@ -14,8 +14,7 @@ use crate::{
         tokens::Tokens,
     },
     spec::page::Page,
-    text::keyword::Keyword,
-    text::terms::Term,
+    text::{keyword::Keyword, terms::Term},
 };
 
 /// The words to keep, by their numbers. None when that is all of them.

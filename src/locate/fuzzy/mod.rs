@@ -21,7 +21,7 @@ use super::{
     thresholds::{MOST_NAMESAKES, NEAR_SENTENCE, SAME_RULE, STANDING_SHARE},
 };
 use crate::{
-    spec::{AreaId, PageId, SentenceId, Spec, Target},
+    spec::{AreaId, PageId, SentenceId, Spec, Target, last_name},
     text::{keyword::Level, terms::term, words},
 };
 
@@ -141,7 +141,7 @@ impl Fuzzy<'_, '_> {
         let is_family = |&&page: &&PageId| nearness::kin(spec, target, page) <= nearness::Kin::Child;
         let family = from_cited.iter().take_while(is_family).last().map(|&last| from_cited[0]..=last);
 
-        let namesakes = index.namesakes.get(nearness::name_of(&target.route)).map_or(&[][..], Vec::as_slice);
+        let namesakes = index.namesakes.get(last_name(&target.route)).map_or(&[][..], Vec::as_slice);
         let closest = namesakes.partition_point(is_before).saturating_sub(MOST_NAMESAKES / 2);
         let others =
             namesakes[closest..].iter().filter(|page| family.as_ref().is_none_or(|family| !family.contains(page)));

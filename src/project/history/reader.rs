@@ -107,7 +107,7 @@ fn test(
         is_lacking: false,
         reason: format!("cannot read an older {path}: {}", error.message),
     })?;
-    let name = spec::route_of(path).rsplit('/').next().unwrap_or_default();
+    let name = spec::last_name(spec::route_of(path));
     let standing = likely.into_iter().filter(|(_, part)| part.stands_on(name, &page));
     Ok(standing.map(|(found, _)| found).collect())
 }

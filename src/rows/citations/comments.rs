@@ -5,8 +5,13 @@
 
 use std::ops::Range;
 
-use super::{CitationKind, Written, invalid, on_one_line};
-use crate::{finding::Finding, rows::Field, source::Source, text};
+use super::{CitationKind, Written, invalid};
+use crate::{
+    finding::Finding,
+    rows::Field,
+    source::Source,
+    text::{self, words},
+};
 
 /// In bytes. `<!-- //` is the longest in use.
 const LONGEST_MARK: usize = 8;
@@ -150,10 +155,10 @@ impl<'a> Block<'a> {
         Ok(Some(Written {
             kind: self.setting("type").map_or(Ok(usual), kind)?,
             link,
-            quote: self
-                .quote
-                .first()
-                .map(|first| Field { value: on_one_line(&lines.join(" ")), span: first.span.start..span.end }),
+            quote: self.quote.first().map(|first| Field {
+                value: words::with_single_spaces(&lines.join(" ")),
+                span: first.span.start..span.end,
+            }),
             reason: Some(reasons.collect::<Vec<_>>().join(" ")).filter(|reason| !reason.is_empty()),
             issue: self.setting("tracking-issue").map(Value::field),
             is_table: false,

@@ -116,7 +116,3 @@ impl RequirementFile {
 fn invalid(source: &Source, span: &Range<usize>, problem: impl std::fmt::Display) -> Finding {
     Finding::new(Code::InvalidCitation, source.place(span), format!("the citation was not read: {problem}"))
 }
-
-fn on_one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
-}

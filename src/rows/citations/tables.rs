@@ -3,8 +3,8 @@
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{CitationKind, Written, invalid, on_one_line};
-use crate::{finding::Finding, rows::Field, source::Source};
+use super::{CitationKind, Written, invalid};
+use crate::{finding::Finding, rows::Field, source::Source, text::words};
 
 const HEADS: [&str; 5] = ["exception", "exceptions", "TODO", "todo", "todos"];
 
@@ -44,7 +44,8 @@ pub(super) fn read(source: &Source, findings: &mut Vec<Finding>) -> Vec<Written>
             return Vec::new();
         }
     };
-    let field = |value: &Spanned<String>| Field { value: on_one_line(value.get_ref()), span: value.span() };
+    let field =
+        |value: &Spanned<String>| Field { value: words::with_single_spaces(value.get_ref()), span: value.span() };
     let citation = |kind, table: &Spanned<Table>| {
         let Table { target, quote, reason, tracking_issue } = table.get_ref();
         let lacks = |key| invalid(source, &table.span(), format!("it has no `{key}`"));
@@ -54,7 +55,7 @@ pub(super) fn read(source: &Source, findings: &mut Vec<Finding>) -> Vec<Written>
             kind,
             link: target.as_ref().or(file.target.as_ref()).map(field).ok_or_else(|| lacks("target"))?,
             quote: Some(quote),
-            reason: reason.as_deref().map(on_one_line),
+            reason: reason.as_deref().map(words::with_single_spaces),
             issue: tracking_issue.as_ref().map(field),
             is_table: true,
         })

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Item, ItemState, Request};
 use crate::{
     conventions::RULES_HEADING,
-    locate::{Location, Locator, Query},
+    locate::{Location, Query},
     results::Verdict,
     rows::{self, Subject},
     spec::{PageId, SentenceId, Spec, Statement},
@@ -41,7 +41,7 @@ pub(super) fn item(trace: &Trace, rows: &[TracedRow], request: &Request) -> (Ite
     let mut on_sep: Vec<Cow<Location>> = Vec::new();
     if let Some(page) = own_page {
         // A row that cites the spec may still say what the SEP says.
-        let (locator, target) = (Locator::new(spec), spec.resolve(&spec[page].url).unwrap_or_default());
+        let (locator, target) = (trace.locator(), spec.resolve(&spec[page].url).unwrap_or_default());
         on_sep.extend(rows.iter().filter(|&&row| counts(row)).map(|row| {
             if cites_sep(&row) {
                 Cow::Borrowed(row.location)
