@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
-use twox_hash::XxHash3_128;
+use twox_hash::xxhash3_128::{RawHasher, SecretBuffer};
 
 /// XXH3-128 of some parts. Each is preceded by its length, as eight bytes in little-endian order.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -11,7 +11,7 @@ pub(crate) struct Digest(u128);
 
 impl Digest {
     pub(crate) fn of(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
-        let mut hasher = XxHash3_128::new();
+        let mut hasher = RawHasher::new(SecretBuffer::default());
         for part in parts {
             hasher.write(&(part.as_ref().len() as u64).to_le_bytes());
             hasher.write(part.as_ref());
@@ -21,7 +21,7 @@ impl Digest {
 
     /// Its first hexadecimal digits, for a name that is stored or linked.
     pub(crate) fn short(self, digits: usize) -> String {
-        format!("{:032x}", self.0)[..digits].to_owned()
+        (1..=digits).map(|place| char::from(b"0123456789abcdef"[(self.0 >> (128 - 4 * place)) as usize % 16])).collect()
     }
 
     pub(crate) fn bytes(self) -> [u8; 16] {

@@ -1,6 +1,6 @@
 //! A file's text, and places in it.
 
-use std::ops::Range;
+use std::{ops::Range, sync::OnceLock};
 
 /// A point between two characters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,9 +36,13 @@ impl Position {
 
     /// Where a reader who starts here is after `text`.
     pub(crate) fn after(self, text: &str) -> Self {
-        let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).count() as u32;
-        let (column, last_line) = text.rsplit_once('\n').map_or((self.column, text), |(_, last)| (1, last));
-        Self { line: self.line + breaks, column: column + last_line.chars().count() as u32 }
+        let last_break = memchr::memrchr(b'\n', text.as_bytes());
+        let (start, last_line) = last_break.map_or((self, text), |at| {
+            let breaks = memchr::memchr_iter(b'\n', &text.as_bytes()[..=at]).count() as u32;
+            (Self { line: self.line + breaks, column: 1 }, &text[at + 1..])
+        });
+        let width = if last_line.is_ascii() { last_line.len() } else { last_line.chars().count() };
+        Self { column: start.column + width as u32, ..start }
     }
 }
 
@@ -74,7 +78,8 @@ impl Place {
 pub(crate) struct Source {
     pub(crate) name: String,
     pub(crate) text: String,
-    line_starts: Vec<usize>,
+    /// Few source files are ever pointed at.
+    line_starts: OnceLock<Vec<usize>>,
 }
 
 impl Source {
@@ -82,27 +87,31 @@ impl Source {
     const EXCERPT_REACH: usize = 400;
 
     pub(crate) fn new(name: String, text: String) -> Self {
-        let after_breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
-        Self { name, line_starts: std::iter::once(0).chain(after_breaks).collect(), text }
+        Self { name, text, line_starts: OnceLock::new() }
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        let after_breaks = || memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at + 1);
+        self.line_starts.get_or_init(|| std::iter::once(0).chain(after_breaks()).collect())
     }
 
     /// The number of the line that holds a byte, from 1.
     pub(crate) fn line(&self, offset: usize) -> usize {
-        self.line_starts.partition_point(|&start| start <= offset)
+        self.line_starts().partition_point(|&start| start <= offset)
     }
 
     /// The bytes of the line that holds a byte, without its line end.
     pub(crate) fn line_span(&self, offset: usize) -> Range<usize> {
         let line = self.line(offset);
-        let start = self.line_starts[line - 1];
-        let end = self.line_starts.get(line).copied().unwrap_or(self.text.len());
+        let start = self.line_starts()[line - 1];
+        let end = self.line_starts().get(line).copied().unwrap_or(self.text.len());
         start..start + self.text[start..end].trim_end_matches(['\r', '\n']).len()
     }
 
     /// For a syntax error. Text from a web page brings no-break spaces, which no snippet shows.
     pub(crate) fn unseen_cause(&self, place: &Place) -> Option<String> {
         let line = place.span?.start.line as usize;
-        let has_one = |line: &usize| self.text[self.line_span(self.line_starts[line - 1])].contains('\u{a0}');
+        let has_one = |line: &usize| self.text[self.line_span(self.line_starts()[line - 1])].contains('\u{a0}');
         let line = (line.max(2) - 1..=line).rfind(has_one)?;
         Some(format!("line {line} has a no-break space (U+00A0); type a plain space in its place"))
     }

@@ -110,7 +110,8 @@ impl Codebase {
             let file = SourceFile { source: read_text(files, path)?, url, kind };
             let (citing, problems) = file.citations(path, conventions);
             // A NUL shows a file to be binary, unless it has citations.
-            Ok((citing.is_some() || !file.source.text.contains('\0')).then_some((file, citing, problems)))
+            Ok((citing.is_some() || memchr::memchr(0, file.source.text.as_bytes()).is_none())
+                .then_some((file, citing, problems)))
         };
         let mut codebase = Self::default();
         for read in paths.par_iter().map(read).collect::<Vec<Result<_, Finding>>>() {

@@ -15,15 +15,23 @@ pub(super) struct NewRow<'a> {
 }
 
 impl NewRow<'_> {
-    fn fields(&self, in_flow: bool) -> [String; 3] {
+    fn fields(&self, in_flow: bool) -> [(&'static str, String); 3] {
         let [check, url] = [self.check, self.url].map(|value| scalar::plain(value, in_flow));
-        [["check: ", &check], ["text: ", &scalar::quoted(self.text)], ["url: ", &url]].map(|field| field.concat())
+        [("check", check), ("text", scalar::quoted(self.text)), ("url", url)]
     }
 
     /// `dash` is what stands before the first key, such as `  - `.
     pub(super) fn lines(&self, dash: &str) -> String {
-        let ([check, text, url], indent) = (self.fields(false), &" ".repeat(dash.len()));
-        [dash, &check, "\n", indent, &text, "\n", indent, &url, "\n"].concat()
+        let mut lines = String::with_capacity(self.check.len() + self.text.len() + self.url.len() + 64);
+        for (key, value) in self.fields(false) {
+            if lines.is_empty() {
+                lines.push_str(dash)
+            } else {
+                lines.extend(std::iter::repeat_n(' ', dash.len()))
+            }
+            lines.extend([key, ": ", &value, "\n"]);
+        }
+        lines
     }
 }
 
@@ -47,7 +55,10 @@ pub(super) fn insert(file: &RequirementFile, row: &NewRow) -> Option<String> {
         }
         (Some(_), Some(_)) => {
             at = 0;
-            (nodes[0].span.start..nodes[0].span.start, format!("{{{}}}, ", row.fields(true).join(", ")))
+            (
+                nodes[0].span.start..nodes[0].span.start,
+                format!("{{{}}}, ", row.fields(true).map(|(key, value)| format!("{key}: {value}")).join(", ")),
+            )
         }
     };
     let ends_line = if span.start == text.len() && !text.is_empty() && !text.ends_with('\n') { "\n" } else { "" };

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::{decision, find::Finder};
 use crate::{
     locate::Wanted,
-    spec::SentenceId,
+    spec::{SentenceId, Spec},
     trace::{Check, Trace, TracedRow},
 };
 
@@ -24,7 +24,6 @@ pub(crate) struct Question<'a> {
 }
 
 pub(crate) struct Candidate {
-    /// What `--at` takes: the name of each piece, with commas between them.
     pub(crate) name: String,
     pub(crate) sentences: Vec<SentenceId>,
     /// The words that accepting it would give the row.
@@ -63,31 +62,33 @@ pub(crate) fn queue(trace: &Trace) -> Vec<Item<'_>> {
 }
 
 pub(crate) fn questions<'a>(trace: &'a Trace, items: &[Item<'a>]) -> Vec<Question<'a>> {
-    questions_with(&Finder::everywhere(trace), items)
-}
-
-/// One finder builds each index once.
-pub(crate) fn questions_with<'a>(finder: &Finder<'a>, items: &[Item<'a>]) -> Vec<Question<'a>> {
-    let spec = &finder.trace.spec;
+    // One finder builds each index once.
+    let finder = Finder::everywhere(trace);
     let ask = |&item: &Item<'a>| {
-        let (found, row) = match item {
-            Item::Undeclared(check) => {
-                (finder.for_check(check).take(MOST_CANDIDATES).map(|id| vec![id]).collect(), None)
-            }
-            Item::Row(row) => {
-                let was = row.seen().map(|seen| seen.sentences.join(" ")).unwrap_or_default();
-                let mut wanted =
-                    Wanted::default().saying(row.text()).saying(&was).hinted(row.check().map_or("", |id| id));
-                wanted.near.push(row.location.target.clone());
-                (finder.locator.candidates(row.text(), &wanted, row.location, MOST_CANDIDATES), Some(row))
-            }
-        };
         let candidate = |sentences: Vec<SentenceId>| Candidate {
-            name: sentences.iter().map(|&id| spec.name_of(id)).collect::<Vec<_>>().join(","),
-            accepted: row.map(|row| decision::accepted_text(row, &sentences)),
+            name: name_of(&trace.spec, &sentences),
+            accepted: item.row().map(|row| decision::accepted_text(row, &sentences)),
             sentences,
         };
-        Question { item, candidates: found.into_iter().map(candidate).collect() }
+        Question { item, candidates: may_mean(&finder, item).into_iter().map(candidate).collect() }
     };
     items.par_iter().map(ask).collect()
+}
+
+/// The sentences of each candidate, best first.
+pub(crate) fn may_mean(finder: &Finder, item: Item) -> Vec<Vec<SentenceId>> {
+    match item {
+        Item::Undeclared(check) => finder.for_check(check).take(MOST_CANDIDATES).map(|id| vec![id]).collect(),
+        Item::Row(row) => {
+            let was = row.seen().map(|seen| seen.sentences.join(" ")).unwrap_or_default();
+            let mut wanted = Wanted::default().saying(row.text()).saying(&was).hinted(row.check().map_or("", |id| id));
+            wanted.near.push(row.location.target.clone());
+            finder.locator.candidates(row.text(), &wanted, row.location, MOST_CANDIDATES)
+        }
+    }
+}
+
+/// What `--at` takes: the name of each piece, with commas between them.
+pub(crate) fn name_of(spec: &Spec, sentences: &[SentenceId]) -> String {
+    sentences.iter().map(|&id| spec.name_of(id)).collect::<Vec<_>>().join(",")
 }

@@ -1,20 +1,22 @@
 //! Text as a YAML scalar, in the house style.
 
+use crate::text::written;
+
 /// In single quotes, or in double ones where that spares an escape, as Prettier writes it.
 pub(super) fn quoted(text: &str) -> String {
-    let prefers_double =
-        text.contains('\'') && text.matches('\'').count() > text.matches('"').count() && !text.contains('\\');
-    if prefers_double || has_unprintable(text) {
+    let count = |mark| memchr::memchr_iter(mark, text.as_bytes()).count();
+    let apostrophes = count(b'\'');
+    if (apostrophes > 0 && apostrophes > count(b'"') && count(b'\\') == 0) || has_unprintable(text) {
         double_quoted(text)
-    } else {
+    } else if apostrophes > 0 {
         ["'", &text.replace('\'', "''"), "'"].concat()
+    } else {
+        ["'", text, "'"].concat()
     }
 }
 
 fn has_unprintable(text: &str) -> bool {
-    // Without an early end, this looks at many bytes at once.
-    let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & (b' '..=b'~').contains(&byte));
-    !is_plain && text.contains(needs_escape)
+    !written::is_printable_ascii(text) && text.contains(needs_escape)
 }
 
 fn needs_escape(character: char) -> bool {
@@ -22,12 +24,15 @@ fn needs_escape(character: char) -> bool {
 }
 
 pub(super) fn double_quoted(text: &str) -> String {
-    let escape = |character: char| match character {
-        '"' | '\\' => format!("\\{character}"),
-        _ if needs_escape(character) => format!("\\u{:04x}", character as u32),
-        _ => character.to_string(),
-    };
-    format!("\"{}\"", text.chars().map(escape).collect::<String>())
+    let mut scalar = String::with_capacity(text.len() + 2) + "\"";
+    for character in text.chars() {
+        match character {
+            '"' | '\\' => scalar.extend(['\\', character]),
+            _ if needs_escape(character) => scalar.push_str(&format!("\\u{:04x}", character as u32)),
+            _ => scalar.push(character),
+        }
+    }
+    scalar + "\""
 }
 
 /// Without quotes where YAML reads it back the same. In a flow mapping, fewer characters are safe.

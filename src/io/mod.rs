@@ -161,7 +161,7 @@ pub(crate) fn decode_lossy(bytes: &[u8]) -> Cow<'_, str> {
 /// Like `decode_lossy`, for text in which a guessed character could change a result.
 pub(crate) fn decode<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Finding> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    let stray = if malformed { text.find('\u{fffd}') } else { text.find('\0') };
+    let stray = if malformed { text.find('\u{fffd}') } else { memchr::memchr(0, text.as_bytes()) };
     let Some(at) = stray else { return Ok(text) };
     let place = Place::point(name, Position::START.after(&text[..at]));
     Err(Finding::new(Code::UnreadableFile, place, "the file is not UTF-8 text").help("save it as UTF-8"))

@@ -1,18 +1,19 @@
 //! Which sentences of an area hold which words, so that no quote is compared with every sentence.
 
 use std::{
-    cmp::Reverse,
-    collections::{BTreeSet, BinaryHeap},
+    collections::BTreeSet,
     hash::BuildHasher,
     sync::{Arc, OnceLock},
 };
 
 use memchr::memmem;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 
 use super::{
     quote::Piece,
     thresholds::{ALWAYS_FOLLOWED, COMMON_WORD, CONTEXT_TERMS, FAR_BEHIND},
+    weights,
 };
 use crate::{
     spec::{Area, AreaId, PageId, SentenceId, Spec},
@@ -22,10 +23,9 @@ use crate::{
     },
 };
 
-/// With so many wordings for each one that a search meets, a table of them all is slower than a map.
-const SPARSE: usize = 16;
-
-type Wordings<'a> = FxHashMap<&'a str, Vec<SentenceId>>;
+/// Most wordings stand in one place.
+type Places = SmallVec<[SentenceId; 1]>;
+type Wordings<'a> = FxHashMap<&'a str, Places>;
 
 /// The indexes of one spec, which outlive a `Locator`. Its clones share them.
 #[derive(Clone)]
@@ -61,15 +61,17 @@ impl<'a> Indexes<'a> {
     /// The sentences of an area that have just these normal words, in order. This needs no full index.
     pub(super) fn sentences_with(&self, area: AreaId, words: &str) -> &[SentenceId] {
         let wordings = self.wordings[&area].get_or_init(|| {
+            let pages = || self.spec[area].files().filter_map(|file| self.spec.read(file).ok());
             let mut wordings = Wordings::default();
-            for page in self.spec[area].files().filter_map(|file| self.spec.read(file).ok()) {
+            wordings.reserve(pages().map(|page| self.spec.page(page).sentences.len()).sum());
+            for page in pages() {
                 for index in 0..self.spec.page(page).sentences.len() {
                     wordings.entry(self.spec.page(page).words_of(index)).or_default().push(SentenceId { page, index });
                 }
             }
             wordings
         });
-        wordings.get(words).map_or(&[], Vec::as_slice)
+        wordings.get(words).map_or(&[], SmallVec::as_slice)
     }
 }
 
@@ -84,8 +86,8 @@ pub(super) struct Index {
     /// The stems of that part, for each page.
     pub(super) names: FxHashMap<PageId, Vec<Stem>>,
     /// Sentences that read the same, in the same context, are indexed once. Each has its places in page order.
-    wordings: Vec<Vec<SentenceId>>,
-    postings: FxHashMap<Term, Vec<u32>>,
+    wordings: Vec<Places>,
+    postings: FxHashMap<Term, SmallVec<[u32; 4]>>,
 }
 
 impl Index {
@@ -119,12 +121,12 @@ impl Index {
                 postings.push(wording);
             }
         });
-        self.wordings.push(Vec::new());
+        self.wordings.push(Places::new());
         wording as usize
     }
 
     fn postings(&self, term: Term) -> &[u32] {
-        self.postings.get(&term).map_or(&[], Vec::as_slice)
+        self.postings.get(&term).map_or(&[], SmallVec::as_slice)
     }
 
     /// The sentences that could hold the rarest word of some pieces. None when they have only filler words.
@@ -135,10 +137,11 @@ impl Index {
         });
         let with_postings = each_word.filter_map(|(around, word)| Some((self.postings(term(word)?), around, word)));
         let (rarest, (before, after), word) = with_postings.min_by_key(|(postings, ..)| postings.len())?;
+        let finder = memmem::Finder::new(word);
         // Laid over the sentence at that word, the piece must agree with it until one of them ends.
-        let agrees = move |places: &&Vec<SentenceId>| {
+        let agrees = move |places: &&Places| {
             let sentence = spec.page(places[0].page).words_of(places[0].index);
-            memmem::find_iter(sentence.as_bytes(), word).any(|at| {
+            finder.find_iter(sentence.as_bytes()).any(|at| {
                 let (left, right) = sentence.split_at(at);
                 (left.ends_with(before) || before.ends_with(left))
                     && (right.starts_with(after) || after.starts_with(right))
@@ -182,23 +185,8 @@ impl Index {
         ranked.take_while(move |(shared, _)| shared * FAR_BEHIND as f32 >= most).map(|(_, places)| places)
     }
 
-    /// Each wording that some list has, with the sum of those lists' weights. Few are asked for, so they are not sorted.
+    /// Each wording that some list has, with the sum of those lists' weights.
     fn by_weight(&self, lists: Vec<(&[u32], f32)>) -> impl Iterator<Item = (f32, &[SentenceId])> + use<'_> {
-        let entries: usize = lists.iter().map(|(list, _)| list.len()).sum();
-        // The bits of positive numbers have their order.
-        let key = |(wording, weight): (u32, f32)| (weight.to_bits(), Reverse(wording));
-        let mut heap: BinaryHeap<_> = if self.wordings.len() <= SPARSE * entries {
-            let mut weights = vec![0.0; self.wordings.len()];
-            lists.iter().for_each(|(list, weight)| list.iter().for_each(|&at| weights[at as usize] += weight));
-            (0..).zip(weights).filter(|(_, weight)| *weight > 0.0).map(key).collect()
-        } else {
-            let mut weights = FxHashMap::with_capacity_and_hasher(entries, FxBuildHasher);
-            lists
-                .iter()
-                .for_each(|(list, weight)| list.iter().for_each(|&at| *weights.entry(at).or_insert(0.0) += weight));
-            weights.into_iter().map(key).collect()
-        };
-        let ranked = std::iter::from_fn(move || heap.pop());
-        ranked.map(|(weight, Reverse(wording))| (f32::from_bits(weight), &self.wordings[wording as usize][..]))
+        weights::heaviest_first(&lists, self.wordings.len()).map(|(weight, at)| (weight, &self.wordings[at][..]))
     }
 }

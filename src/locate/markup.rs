@@ -17,7 +17,7 @@ pub(super) fn strip(text: &str) -> String {
     step(|text| text.contains('['), without_link_targets);
     step(|text| text.contains('<'), without_tags);
     step(|text| text.contains('&'), |text| htmlize::unescape(text).into_owned());
-    step(|text| text.contains(':') || text.find(' ').is_some_and(|end| end <= 3), without_list_markers);
+    step(may_open_list, without_list_markers);
     step(|text| text.contains('*') || text.contains('_'), without_emphasis);
     step(|text| text.contains(". . ."), |text| text.replace(". . .", "..."));
     plain
@@ -76,7 +76,8 @@ fn without_tags(text: &str) -> String {
 fn without_emphasis(text: &str) -> String {
     let (mut open, mut paired) = (Vec::<Range<usize>>::new(), Vec::new());
     let (mut end, mut in_code) = (0, false);
-    for (start, mark) in text.match_indices(['*', '_', '`']) {
+    for start in memchr::memchr3_iter(b'*', b'_', b'`', text.as_bytes()) {
+        let mark = &text[start..=start];
         in_code ^= mark == "`";
         if in_code || mark == "`" || start < end {
             continue;
@@ -97,17 +98,27 @@ fn without_emphasis(text: &str) -> String {
     kept.collect::<Vec<_>>().chunks(2).map(|part| &text[part[0]..part[1]]).collect()
 }
 
-/// After `…: -` or `…: 1.`, each marker of that kind opens a bullet.
-fn without_list_markers(text: &str) -> String {
-    let kind = |word: &str| match word.strip_suffix('.') {
+/// Whether a word like a marker comes first or after a colon.
+fn may_open_list(text: &str) -> bool {
+    let after_colons = memchr::memchr_iter(b':', text.as_bytes()).map(|at| text[at + 1..].trim_start_matches('*'));
+    let mut starts = after_colons.filter_map(|rest| rest.strip_prefix(' ')).chain([text]);
+    starts.any(|start| start.split_once(' ').is_some_and(|(word, _)| marker_kind(word).is_some()))
+}
+
+fn marker_kind(word: &str) -> Option<char> {
+    match word.strip_suffix('.') {
         Some(number) => (number.len() <= 2 && number.parse::<u8>().is_ok()).then_some('1'),
         None => ["-", "*", "o"].contains(&word).then(|| word.chars().next())?,
-    };
+    }
+}
+
+/// After `…: -` or `…: 1.`, each marker of that kind opens a bullet.
+fn without_list_markers(text: &str) -> String {
     let words: Vec<&str> = text.split(' ').collect();
     let mut list = None;
     let mut number = 0;
     let is_text = |&(at, word): &(usize, &&str)| {
-        let Some(kind) = kind(word).filter(|_| at + 1 < words.len()) else { return true };
+        let Some(kind) = marker_kind(word).filter(|_| at + 1 < words.len()) else { return true };
         let written = word.trim_end_matches('.').parse().unwrap_or(0);
         let is_marker = at == 0
             || words[at - 1].trim_end_matches('*').ends_with(':')

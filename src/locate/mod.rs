@@ -20,6 +20,7 @@ mod tests;
 mod thresholds;
 mod tokens;
 mod vocabulary;
+mod weights;
 
 use exact::{Exact, Hints};
 use fuzzy::Fuzzy;

@@ -7,7 +7,7 @@ use super::{
 use crate::text::{
     code::Spelling,
     keyword::{self, Keyword, Level},
-    sentences, words, wrapping,
+    sentences, words, wrapping, written,
 };
 
 #[derive(Default)]
@@ -91,7 +91,7 @@ enum Segment<'a> {
 
 impl Quote {
     pub(super) fn new(text: &str) -> Self {
-        let written = words::with_single_spaces(text);
+        let written = written::with_single_spaces(text);
         let plain = markup::strip(&written);
         let parts: Vec<String> = split_outside_code(&plain, " / ").into_iter().map(str::to_owned).collect();
         // Brackets, slashes, dots and backticks can be text on the page, so the quote is tried whole before it is split.
@@ -158,7 +158,7 @@ fn annotation(text: &str) -> Option<&str> {
 
 /// A quote without the markup that came along with it, apart from backticks.
 pub(crate) fn plain(text: &str) -> String {
-    markup::strip(&words::with_single_spaces(text))
+    markup::strip(&written::with_single_spaces(text))
 }
 
 /// The same without its inserts.

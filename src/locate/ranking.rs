@@ -4,6 +4,7 @@
 //! lead-in has that, and less again of "stdio" when that is only the name of its page.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::{
     Locator,
@@ -59,23 +60,14 @@ impl Wanted {
     }
 }
 
-/// The wanted terms, each with its weight in one area.
+/// So many terms are compared with a word at once.
+const LANES: usize = 16;
+
+/// The wanted terms in their order, each with its weight in one area.
 struct Weighed {
-    /// In the order of the terms.
     weights: Vec<(Term, f32)>,
-    /// It has the bit of each, which rules most others out at once.
-    sieve: u128,
-}
-
-impl Weighed {
-    fn bit(term: Term) -> u128 {
-        1 << (term >> 25)
-    }
-
-    fn position(&self, stem: &Stem) -> Option<usize> {
-        let term = stem.term().filter(|&term| self.sieve & Self::bit(term) != 0)?;
-        self.weights.binary_search_by_key(&term, |&(term, _)| term).ok()
-    }
+    /// The same terms, filled up with zeros.
+    lanes: Vec<[Term; LANES]>,
 }
 
 impl<'a> Locator<'a> {
@@ -119,7 +111,8 @@ impl<'a> Locator<'a> {
         let mut terms: Vec<_> =
             wanted.terms.iter().map(|(&term, weight)| (term, weight * index.rarity(term))).collect();
         terms.sort_unstable_by_key(|&(term, _)| term);
-        Weighed { sieve: terms.iter().fold(0, |sieve, &(term, _)| sieve | Weighed::bit(term)), weights: terms }
+        let lanes = |some: &[(Term, f32)]| std::array::from_fn(|at| some.get(at).map_or(0, |&(term, _)| term));
+        Weighed { lanes: terms.chunks(LANES).map(lanes).collect(), weights: terms }
     }
 
     fn scored(&self, wanted: &Wanted, area: AreaId, allowed: &dyn Fn(SentenceId) -> bool) -> Vec<(f32, SentenceId)> {
@@ -159,23 +152,29 @@ impl<'a> Locator<'a> {
     /// The weight of the terms that a sentence has, and how many terms it has in all.
     fn shared(&self, id: SentenceId, terms: &Weighed) -> (f32, usize) {
         let page = self.spec.page(id.page);
-        // The first field that has a term decides its share.
-        let (mut sum, mut is_counted) = (0.0, vec![false; terms.weights.len()]);
-        let mut add = |share: f32, stems: &[Stem]| {
-            for at in stems.iter().filter_map(|stem| terms.position(stem)) {
-                if !std::mem::replace(&mut is_counted[at], true) {
-                    sum += share * terms.weights[at].1;
-                }
-            }
-        };
-        add(1.0, page.stems_of(id.index));
-        page.context_of(id.index).for_each(|at| add(CONTEXT_FIELD, page.stems_of(at)));
-        page.unit_of(id.index).filter(|&at| at != id.index).for_each(|at| add(NEIGHBOUR_FIELD, page.stems_of(at)));
+        let own = page.stems_of(id.index);
+        let mut fields: SmallVec<[(f32, &[Stem]); 16]> = SmallVec::new();
+        fields.push((1.0, own));
+        fields.extend(page.context_of(id.index).map(|at| (CONTEXT_FIELD, page.stems_of(at))));
+        fields
+            .extend(page.unit_of(id.index).filter(|&at| at != id.index).map(|at| (NEIGHBOUR_FIELD, page.stems_of(at))));
         let parent = |&at: &usize| (at != 0).then(|| page.sections[at].parent);
         let sections = std::iter::successors(Some(page.sentences[id.index].section()), parent);
-        sections.for_each(|at| add(TITLE_FIELD, page.stems_of_title(at)));
-        add(TITLE_FIELD, &self.indexes.of(self.spec[id.page].area).names[&id.page]);
-        (sum, page.stems_of(id.index).iter().filter_map(|stem| stem.term()).count())
+        fields.extend(sections.map(|at| (TITLE_FIELD, page.stems_of_title(at))));
+        fields.push((TITLE_FIELD, &self.indexes.of(self.spec[id.page].area).names[&id.page]));
+
+        let weight_of = |(lanes, weights): (&[Term; LANES], &[(Term, f32)])| {
+            let mut shares = [0.0; LANES];
+            // The first field that has a term decides its share.
+            for &(share, stems) in fields.iter().rev() {
+                for term in stems.iter().map(|stem| stem.term().unwrap_or(0)) {
+                    shares = std::array::from_fn(|at| if lanes[at] == term { share } else { shares[at] });
+                }
+            }
+            weights.iter().zip(shares).map(|((_, weight), share)| weight * share).sum::<f32>()
+        };
+        let sum = terms.lanes.iter().zip(terms.weights.chunks(LANES)).map(weight_of).sum();
+        (sum, own.iter().filter_map(|stem| stem.term()).count())
     }
 
     fn boost(&self, id: SentenceId, wanted: &Wanted) -> f32 {

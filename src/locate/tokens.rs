@@ -20,18 +20,25 @@ impl<'a> Tokens<'a> {
     }
 
     pub(super) fn append(&mut self, text: &str, normal: &'a str) {
-        let (mut end, mut depth) = (0, 0_usize);
-        for (span, word) in words::spans(text).into_iter().zip(words::split(normal)) {
-            let gap = &text[end..span.start];
-            for character in gap.chars() {
+        let (mut end, mut depth, spans) = (0, 0_usize, words::spans(text));
+        self.words.reserve(spans.len());
+        [&mut self.in_aside, &mut self.after_pause, &mut self.after_stop]
+            .iter_mut()
+            .for_each(|it| it.reserve(spans.len()));
+        for (span, word) in spans.into_iter().zip(words::split(normal)) {
+            let (mut has_pause, mut has_stop, mut last) = (end == 0, false, ' ');
+            for character in text[end..span.start].chars() {
                 match character {
                     '(' | '[' => depth += 1,
                     ')' | ']' => depth = depth.saturating_sub(1),
                     _ => {}
                 }
+                has_stop |= character == ';' || (last, character) == ('.', ' ');
+                has_pause |= has_stop || matches!(character, ',' | ':' | '(' | '—' | '–' | '\n');
+                last = character;
             }
-            self.after_pause.push(end == 0 || gap.contains([',', ';', ':', '(', '—', '–', '\n']) || gap.contains(". "));
-            self.after_stop.push(depth == 0 && (gap.contains(';') || gap.contains(". ")));
+            self.after_pause.push(has_pause);
+            self.after_stop.push(depth == 0 && has_stop);
             self.in_aside.push(depth > 0);
             self.words.push(word);
             end = span.end;

@@ -81,7 +81,7 @@ impl Record {
             url: spec.url_of(id),
             number: spec.number_of(id).map(str::to_owned),
             level: spec[id].level,
-            text: spec.page(id.page).statement_text(id.index),
+            text: spec.page(id.page).statement_text(id.index).into_owned(),
             state: trace.state_of(id),
             rows: trace.rows_on(id).map(|row| row.label()).collect(),
             citations: Citer::all_on(trace, &[id]),

@@ -1,5 +1,7 @@
 //! Keeps users' text as text in a terminal, a CI log, Markdown and a spreadsheet.
 
+use crate::text::written;
+
 /// One line, with nothing that a terminal would obey or that reorders what a reader sees.
 pub(crate) fn line(text: &str) -> String {
     let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
@@ -8,7 +10,7 @@ pub(crate) fn line(text: &str) -> String {
         _ if is_unsafe(character) => char::REPLACEMENT_CHARACTER,
         _ => character,
     };
-    text.chars().map(shown).collect()
+    if written::is_printable_ascii(text) { text.to_owned() } else { text.chars().map(shown).collect() }
 }
 
 /// GitHub's runner obeys `::` at the start of a log line, and `##[` anywhere.

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
 
 use super::{Leg, Scenario};
 use crate::{
@@ -15,9 +16,9 @@ use crate::{
 #[derive(Debug)]
 pub(crate) struct RequirementSet {
     pub(crate) revision: Revision,
-    pub(crate) required: IndexSet<Scenario>,
+    pub(crate) required: IndexSet<Scenario, FxBuildHasher>,
     /// Each with its reason.
-    pub(crate) not_scored: IndexMap<Scenario, String>,
+    pub(crate) not_scored: IndexMap<Scenario, String, FxBuildHasher>,
 }
 
 impl RequirementSet {
@@ -64,7 +65,7 @@ fn read(
     if others.iter().any(|other| other.revision == revision) {
         return Err(invalid(&root, &format!("another file is the set of {revision}")));
     }
-    let mut set = RequirementSet { revision, required: IndexSet::new(), not_scored: IndexMap::new() };
+    let mut set = RequirementSet { revision, required: IndexSet::default(), not_scored: IndexMap::default() };
     for (key, list) in root.entries() {
         let leg = key.text().and_then(Leg::named).filter(|leg| Leg::SCORED.contains(leg));
         if leg.is_none() && key.text() != Some(NOT_SCORED) {

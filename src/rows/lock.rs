@@ -10,7 +10,7 @@ use crate::{
     limits,
     source::{Place, Source},
     spec::{Reading, Seen, Setting},
-    text::words,
+    text::written,
 };
 
 pub(crate) const FILE_NAME: &str = "traceability.lock";
@@ -158,6 +158,6 @@ impl Table {
 
 impl LockEntry {
     pub(crate) fn new(name: &str, quote: &str, seen: Option<Seen>) -> Self {
-        Self { name: name.to_owned(), quote: words::with_single_spaces(quote), seen, is_citation: false }
+        Self { name: name.to_owned(), quote: written::with_single_spaces(quote), seen, is_citation: false }
     }
 }

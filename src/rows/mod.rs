@@ -159,7 +159,8 @@ impl Row {
 }
 
 fn is_placeholder(value: &str) -> bool {
-    let mut words = value.split(|gap: char| !gap.is_alphanumeric());
+    let capitalised = crate::text::written::words_with(value, |byte| matches!(byte, b'T' | b'F'));
+    let mut words = capitalised.flat_map(|word| word.split(|gap: char| !gap.is_alphanumeric()));
     value.ends_with("-todo") || words.any(|word| matches!(word, "TODO" | "FIXME" | "TBD"))
 }
 
@@ -169,7 +170,7 @@ impl RequirementFile {
     }
 
     /// That of each row.
-    pub(crate) fn links(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn links(&self) -> impl Iterator<Item = &str> + Clone {
         self.rows.iter().filter_map(|row| self.url_of(row))
     }
 

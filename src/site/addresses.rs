@@ -20,9 +20,8 @@ pub(super) const UNDECLARED: &str = "undeclared";
 /// Paths are from the site's root.
 pub(super) struct Addresses {
     subjects: FxHashMap<FileId, String>,
-    /// Each with the number of its page.
-    rows: FxHashMap<FileId, Vec<(usize, String)>>,
-    undeclared: FxHashMap<CheckId, (usize, String)>,
+    rows: FxHashMap<FileId, Vec<String>>,
+    undeclared: FxHashMap<CheckId, String>,
     implementations: Vec<String>,
     pages: FxHashMap<PageFileId, SpecPage>,
 }
@@ -65,19 +64,20 @@ impl Addresses {
             Subject::Proposal(number, _) => format!("sep/{number}"),
             Subject::Topic(name) => format!("topic/{}", topics.take(name)),
         };
-        let anchors = |file: &crate::rows::RequirementFile| {
-            let mut names = Names::default();
+        let subjects: FxHashMap<_, _> = trace.files().map(|file| (file, subject(&trace[file]))).collect();
+        let rows = |at: FileId| {
+            let (file, mut names) = (&trace[at], Names::default());
             // Checks come first.
             let mut next = [0, file.rows.iter().filter(|row| row.check().is_some()).count()];
             let place = |row: &crate::rows::Row| {
                 let next = &mut next[usize::from(row.check().is_none())];
                 let wish = row.check().map_or_else(|| format!("row-{}", fingerprint(row.text())), ToString::to_string);
-                (std::mem::replace(next, *next + 1) / ROWS_TO_A_PAGE, names.take(&wish))
+                entry(&subjects[&at], std::mem::replace(next, *next + 1), &names.take(&wish))
             };
             file.rows.iter().map(place).collect()
         };
         let mut ids = Names::default();
-        let id = |(at, check): (usize, Check)| (check.id.clone(), (at / ROWS_TO_A_PAGE, ids.take(check.id)));
+        let id = |(at, check): (usize, Check)| (check.id.clone(), entry(UNDECLARED, at, &ids.take(check.id)));
         let (mut implementations, mut pages) = (Names::default(), Names::default());
         let route = |page: PageId| short_route(&trace.spec, page);
         let path = |&page: &PageId| {
@@ -88,8 +88,8 @@ impl Addresses {
             (page.file(), SpecPage { path, statements: statement_anchors(&trace.spec, page) })
         };
         Self {
-            subjects: trace.files().map(|file| (file, subject(&trace[file]))).collect(),
-            rows: trace.par_files().map(|file| (file, anchors(&trace[file]))).collect(),
+            rows: trace.par_files().map(|file| (file, rows(file))).collect(),
+            subjects,
             undeclared: trace.undeclared_checks().enumerate().map(id).collect(),
             implementations: trace
                 .implementations
@@ -113,25 +113,20 @@ impl Addresses {
     }
 
     pub(super) fn row_anchor(&self, id: RowId) -> &str {
-        &self.rows[&id.file][id.row].1
+        anchor_in(self.row(id))
     }
 
-    pub(super) fn row(&self, id: RowId) -> String {
-        let (part, anchor) = &self.rows[&id.file][id.row];
-        format!("{}#{anchor}", listing::path(&self.subjects[&id.file], *part))
+    pub(super) fn row(&self, id: RowId) -> &str {
+        &self.rows[&id.file][id.row]
     }
 
     /// Its first row, or its place among the ids that have none.
-    pub(super) fn check(&self, check: Check) -> String {
-        let undeclared = || {
-            let (part, anchor) = &self.undeclared[check.id];
-            format!("{}#{anchor}", listing::path(UNDECLARED, *part))
-        };
-        check.rows().next().map_or_else(undeclared, |row| self.row(row.id))
+    pub(super) fn check(&self, check: Check) -> &str {
+        check.rows().next().map_or_else(|| &*self.undeclared[check.id], |row| self.row(row.id))
     }
 
     pub(super) fn undeclared_anchor(&self, id: &CheckId) -> &str {
-        &self.undeclared[id].1
+        anchor_in(&self.undeclared[id])
     }
 
     /// Without `.html`, since a long page continues on others.
@@ -161,6 +156,15 @@ impl Addresses {
     }
 }
 
+/// The address of the entry with some number in a list of rows.
+fn entry(stem: &str, number: usize, anchor: &str) -> String {
+    [&listing::path(stem, number / ROWS_TO_A_PAGE), "#", anchor].concat()
+}
+
+fn anchor_in(address: &str) -> &str {
+    address.rsplit_once('#').unwrap_or_default().1
+}
+
 /// A page's route without the folder that all revisions share.
 pub(super) fn short_route(spec: &Spec, page: PageId) -> &str {
     let route = &spec[page].route;
@@ -177,8 +181,9 @@ fn statement_anchors(spec: &Spec, id: PageId) -> Vec<(usize, String)> {
     let mut seen: FxHashMap<String, usize> = FxHashMap::default();
     let anchor = |Statement { id: SentenceId { index, .. }, .. }| {
         let print = fingerprint(page.words_of(index));
-        let times = *seen.entry(print.clone()).and_modify(|times| *times += 1).or_insert(1);
-        (index, if times == 1 { format!("s-{print}") } else { format!("s-{print}-{times}") })
+        let anchor = ["s-", &print].concat();
+        let times = *seen.entry(print).and_modify(|times| *times += 1).or_insert(1);
+        (index, if times == 1 { anchor } else { format!("{anchor}-{times}") })
     };
     Statement::all_on(spec, id).map(anchor).collect()
 }

@@ -1,12 +1,15 @@
 //! The small pieces of HTML that are made in Rust. All text goes through `escape`.
 
-use std::fmt::Write;
+use std::{borrow::Cow, fmt::Write};
 
 use minijinja::Value;
 
 use crate::{
     report::command::Flags,
-    text::{keyword::Keyword, words},
+    text::{
+        keyword::{self, Keyword},
+        words,
+    },
     trace::coverage::{State, Tally},
 };
 
@@ -18,7 +21,16 @@ pub(super) fn escape(text: &str, html: &mut String) {
 
 /// `<a href="HREF">TEXT</a>`
 pub(super) fn link(href: &str, text: &str, html: &mut String) {
-    html.push_str("<a href=\"");
+    link_from("", href, text, html);
+}
+
+/// The same from a page in a folder, to a path from the site's root.
+pub(super) fn link_up(path: &str, text: &str, html: &mut String) {
+    link_from("../", path, text, html);
+}
+
+fn link_from(root: &str, href: &str, text: &str, html: &mut String) {
+    html.extend(["<a href=\"", root]);
     escape(href, html);
     html.push_str("\">");
     escape(text, html);
@@ -28,7 +40,7 @@ pub(super) fn link(href: &str, text: &str, html: &mut String) {
 /// Text with its code and its keywords set off. Its commands get the flags.
 pub(super) fn sentence(text: &str, flags: &Flags) -> String {
     let mut html = String::with_capacity(text.len() + 32);
-    let parts = text.split('`').count();
+    let parts = 1 + memchr::memchr_iter(b'`', text.as_bytes()).count();
     for (at, part) in text.trim().split('`').enumerate() {
         if at % 2 == 1 && at + 1 < parts {
             html.push_str("<code>");
@@ -36,13 +48,20 @@ pub(super) fn sentence(text: &str, flags: &Flags) -> String {
             html.push_str("</code>");
         } else {
             html.extend((at % 2 == 1).then_some('`'));
-            with_keywords(&part.replace("**", ""), &mut html);
+            with_keywords(&without_bold(part), &mut html);
         }
     }
     html
 }
 
+pub(super) fn without_bold(text: &str) -> Cow<'_, str> {
+    if text.contains('*') { text.replace("**", "").into() } else { text.into() }
+}
+
 fn with_keywords(text: &str, html: &mut String) {
+    if !keyword::is_in(text) {
+        return escape(text, html);
+    }
     let normal = words::normal(text);
     let keywords =
         words::spans(text).into_iter().zip(words::split(&normal)).filter(|(_, word)| Keyword::parse(word).is_some());

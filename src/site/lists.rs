@@ -19,6 +19,7 @@ use crate::{
 };
 
 const ENTRIES_TO_A_PAGE: usize = 600;
+const USUAL_ENTRY_BYTES: usize = 400;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum List {
@@ -178,7 +179,7 @@ pub(super) fn write(site: &Site) -> Result<()> {
         };
         let listing = Listing::plain(stem, ENTRIES_TO_A_PAGE, entries.iter().copied());
         listing.write(site, "list.html", &shared, |some, _| {
-            let mut html = String::new();
+            let mut html = String::with_capacity(some.len() * USUAL_ENTRY_BYTES);
             some.iter().for_each(|&entry| write_entry(site, entry, &mut html));
             Value::from_safe_string(html)
         })
@@ -188,29 +189,25 @@ pub(super) fn write(site: &Site) -> Result<()> {
 /// A spec has thousands of these, so they are written here and not in a template.
 fn write_entry(site: &Site, entry: Entry, html: &mut String) {
     let (trace, spec) = (site.trace, &site.trace.spec);
-    let within = |path: String| format!("../{path}");
-    let (href, title, state, text) = match entry {
+    html.push_str("<li>");
+    let (state, text) = match entry {
         Entry::Row(row) => {
-            (within(site.href_of(row)), rows::title(row), row.state().name(), row.text().replace('`', ""))
+            html::link_up(&site.href_of(row), &rows::title(row), html);
+            (row.state().name(), row.text().replace('`', "").into())
         }
-        Entry::Statement(statement) => {
-            let href = within(site.addresses.sentence(spec, statement.id).unwrap_or_default());
-            (
-                href,
-                notes::numbered(spec, statement.id, notes::place_of(spec, statement.id)),
-                trace.state_of(statement.id).name(),
-                statement.text(spec),
-            )
+        Entry::Statement(statement @ Statement { id, .. }) => {
+            let title = notes::numbered(spec, id, notes::place_of(spec, id));
+            html::link_up(&site.addresses.sentence(spec, id).unwrap_or_default(), &title, html);
+            (trace.state_of(id).name(), statement.text(spec))
         }
         Entry::Proposal(number) => {
             let subject = trace.proposal(number);
-            let own = trace.file_of(&subject).map(|file| within(site.addresses.subject(file)));
+            let own = trace.file_of(&subject).map(|file| format!("../{}", site.addresses.subject(file)));
             let href = own.or_else(|| Some(spec[trace.proposal_of(&subject)?.file].url.clone())).unwrap_or_default();
-            (href, subject.to_string(), "", trace.title_of(&subject).unwrap_or_default().to_owned())
+            html::link(&href, &subject.to_string(), html);
+            ("", trace.title_of(&subject).unwrap_or_default().into())
         }
     };
-    html.push_str("<li>");
-    html::link(&href, &title, html);
     if !state.is_empty() {
         html.extend([" <span class=\"state ", state, "\">", state, "</span>"]);
     }

@@ -119,7 +119,7 @@ fn by_scenario<'a>(site: &Site<'a>, scope: Scope<'a>) -> Vec<Section<Line<'a>>> 
 fn write_line(site: &Site, check: Check, scope: Scope, html: &mut String) {
     let level = check.level().map_or("", |level| level.name());
     html.extend(["<tr data-level=\"", level, "\"><th scope=\"row\">"]);
-    html::link(&site.addresses.check(check), check.id, html);
+    html::link(site.addresses.check(check), check.id, html);
     if !level.is_empty() {
         html.extend([" <span class=\"tag\">", level, "</span>"]);
     }

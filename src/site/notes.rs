@@ -36,7 +36,7 @@ pub(super) fn state_class(trace: &Trace, statement: Statement) -> &'static str {
 /// "Page › Section"
 pub(super) fn place_of(spec: &Spec, id: SentenceId) -> String {
     let (page, section) = (spec.title(id.page), &spec.page(id.page).sections[spec[id].section()].title);
-    if section.is_empty() || section == page { page.to_owned() } else { format!("{page} › {section}") }
+    if section.is_empty() || section == page { page.to_owned() } else { [page, " › ", section].concat() }
 }
 
 /// A title, after the spec's own number for the statement if it has one.
@@ -151,7 +151,7 @@ impl<'a> Notes<'a> {
     fn write_row(&self, row: TracedRow<'a>, html: &mut String) {
         let name = row.check().map_or_else(|| row.file.subject.to_string(), ToString::to_string);
         html.push_str("<p>");
-        html::link(&format!("../{}", self.site.addresses.row(row.id)), &name, html);
+        html::link_up(self.site.addresses.row(row.id), &name, html);
         write_remark(row, html);
         html.push_str("</p>");
 
@@ -208,7 +208,7 @@ impl<'a> Notes<'a> {
         );
         for &check in checks.iter().take(MOST_CITING) {
             html.push_str("<p>");
-            html::link(&format!("../{}", self.site.addresses.check(check)), check.id, html);
+            html::link_up(self.site.addresses.check(check), check.id, html);
             html.push_str("</p>");
         }
         write_more(checks.len().saturating_sub(MOST_CITING), html);

@@ -19,7 +19,7 @@ pub(super) fn render<'a>(site: &'a Site<'a>, shared: &'a notes::Shared<'a>, id: 
         site,
         id,
         page,
-        html: String::with_capacity(2 * page.text.len()),
+        html: String::with_capacity(3 * page.text.len()),
         notes: Notes::new(site, shared, id, &statements),
         heading: None,
         statements: &statements,
@@ -128,15 +128,15 @@ impl<'a> Writer<'a> {
             Mark::Close => self.close_block(),
             Mark::Id(id) => {
                 // A list or a table holds only its own kind of children, so there the anchor is a hidden one of those.
-                let name = match self.blocks.last() {
-                    Some((Element::List { .. }, _)) => "li hidden",
-                    Some((Element::Table, _)) => "tr hidden",
-                    Some((Element::Row, _)) => "td hidden",
-                    _ => "span",
+                let (name, hidden) = match self.blocks.last() {
+                    Some((Element::List { .. }, _)) => ("li", " hidden"),
+                    Some((Element::Table, _)) => ("tr", " hidden"),
+                    Some((Element::Row, _)) => ("td", " hidden"),
+                    _ => ("span", ""),
                 };
-                let _ = write!(self.html, "<{name} id=\"");
+                self.html.extend(["<", name, hidden, " id=\""]);
                 escape(id, &mut self.html);
-                let _ = write!(self.html, "\"></{}>", name.trim_end_matches(" hidden"));
+                self.html.extend(["\"></", name, ">"]);
             }
             Mark::Break => self.html.push_str("<br>"),
             Mark::Rule => self.html.push_str("<hr>"),
@@ -168,7 +168,8 @@ impl<'a> Writer<'a> {
 
     fn open_block(&mut self, at: usize, element: &'a Element) {
         if element.is_leaf() {
-            let end = self.page.text[at..].find('\n').map_or(self.page.text.len(), |length| at + length);
+            let end = memchr::memchr(b'\n', &self.page.text.as_bytes()[at..])
+                .map_or(self.page.text.len(), |length| at + length);
             let ahead = self.statements.iter().copied().take_while(|&statement| self.span_of(statement).start < end);
             self.noted =
                 ahead.filter(|&statement| *element != Element::Summary && self.notes.has_note(statement)).collect();

@@ -1,6 +1,7 @@
 //! What needs a decision? The queue of `review`, with commands that work as shown.
 
 use minijinja::{Value, context, value::Serde};
+use rayon::prelude::*;
 
 use super::{
     Site,
@@ -11,10 +12,11 @@ use super::{
 use crate::{
     edit::{
         find::Finder,
-        review::{self, Candidate, Item, Question},
+        review::{self, Item},
     },
     error::Result,
     report::command::flag,
+    spec::SentenceId,
     trace::{Standing, Trace, TracedRow},
 };
 
@@ -67,8 +69,10 @@ pub(super) fn candidates<'a>(site: &Site, finder: &Finder<'a>, items: &[Item<'a>
         })
     };
     let spec = &site.trace.spec;
-    let view = |item: Item, Candidate { name, sentences, .. }: &Candidate| {
-        let decide = |action| format!("sep-trace fix{}{}", flag(action, item.name()), flag("at", name));
+    let view = |item: Item, sentences: &[SentenceId]| {
+        let decide = |action| {
+            format!("sep-trace fix{}{}", flag(action, item.name()), flag("at", &review::name_of(spec, sentences)))
+        };
         context! {
             text => spec.as_quote(&spec.in_full(sentences)),
             place => notes::place_of(spec, sentences[0]),
@@ -77,11 +81,9 @@ pub(super) fn candidates<'a>(site: &Site, finder: &Finder<'a>, items: &[Item<'a>
             command => decide(if let Item::Row(_) = item { "accept" } else { "adopt" }),
         }
     };
-    let views = |question: &Question| {
-        question.candidates.iter().take(MOST_CANDIDATES).map(|each| view(question.item, each)).collect()
+    let views = |&item: &Item| {
+        let offered = (part == 0 && has_choice(&item)).then(|| review::may_mean(finder, item));
+        offered.iter().flatten().take(MOST_CANDIDATES).map(|sentences| view(item, sentences)).collect()
     };
-    let asked: Vec<Item> = items.iter().copied().filter(|item| part == 0 && has_choice(item)).collect();
-    let questions = review::questions_with(finder, &asked);
-    let mut answers = questions.iter().map(views);
-    items.iter().map(|item| has_choice(item).then(|| answers.next()).flatten().unwrap_or_default()).collect()
+    items.par_iter().map(views).collect()
 }

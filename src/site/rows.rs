@@ -149,7 +149,7 @@ impl Site<'_> {
     /// A citation has no page of its own. It is shown in the queue while it needs a decision, and else by its sentence.
     pub(super) fn href_of(&self, row: TracedRow) -> String {
         if row.citation().is_none() {
-            return self.addresses.row(row.id);
+            return self.addresses.row(row.id).to_owned();
         }
         let cited_page = || self.addresses.spec_page(row.location.target.page?.file()).map(str::to_owned);
         let in_queue = self.queue.counted(row.standing().name()).href;
@@ -209,7 +209,7 @@ impl Site<'_> {
         };
         CheckView {
             id: check.id,
-            href: self.addresses.check(check),
+            href: self.addresses.check(check).to_owned(),
             level: check.level(),
             description: (!check.has_row()).then(|| check.description()).flatten(),
             source: source(check),

@@ -1,7 +1,10 @@
 //! The search page, and its index as scripts, which unlike JSON also load from `file://`.
 
+use std::io;
+
 use minijinja::context;
 use rayon::prelude::*;
+use serde::Serializer;
 
 use super::{Site, addresses, notes, rows};
 use crate::{
@@ -18,6 +21,17 @@ enum Hit<'a> {
     Statement(Statement),
 }
 
+/// No text can then be taken for HTML, wherever the script is put.
+struct WithoutTags;
+
+impl serde_json::ser::Formatter for WithoutTags {
+    fn write_string_fragment<W: ?Sized + io::Write>(&mut self, writer: &mut W, text: &str) -> io::Result<()> {
+        let mut parts = text.split('<');
+        writer.write_all(parts.next().unwrap_or_default().as_bytes())?;
+        parts.try_for_each(|part| write!(writer, r"\u003c{part}"))
+    }
+}
+
 pub(super) fn write(site: &Site) -> Result<()> {
     let (trace, spec) = (site.trace, &site.trace.spec);
     let entries: Vec<Hit> = trace
@@ -31,11 +45,14 @@ pub(super) fn write(site: &Site) -> Result<()> {
         Hit::Row(row) => {
             let reason = row.reason().map_or(String::new(), |reason| format!(" Reason: {reason}"));
             let text = format!("{}{reason}", row.text().trim()).replace('`', "");
-            (rows::title(row), row.state().name(), text, site.href_of(row))
+            (rows::title(row), row.state().name(), text.into(), site.href_of(row))
         }
-        Hit::Undeclared(check) => {
-            (check.id.to_string(), "no row", check.description().unwrap_or_default(), site.addresses.check(check))
-        }
+        Hit::Undeclared(check) => (
+            check.id.to_string(),
+            "no row",
+            check.description().unwrap_or_default().into(),
+            site.addresses.check(check).to_owned(),
+        ),
         Hit::Statement(statement) => {
             let place = notes::numbered(spec, statement.id, addresses::short_route(spec, statement.id.page).to_owned());
             let href = site.addresses.sentence(spec, statement.id).unwrap_or_default();
@@ -43,13 +60,12 @@ pub(super) fn write(site: &Site) -> Result<()> {
         }
     };
     entries.par_chunks(ENTRIES_TO_A_PART).enumerate().try_for_each(|(part, entries)| {
-        let json = serde_json::to_string(&entries.iter().map(fields).collect::<Vec<_>>())
-            .unwrap_or_default()
-            .replace('<', r"\u003c");
-        (site.sink)(
-            &format!("search/{part}.js"),
-            format!("dispatchEvent(new CustomEvent(\"entries\",{{detail:{json}}}))\n").as_bytes(),
-        )
+        let mut script = Vec::from(*b"dispatchEvent(new CustomEvent(\"entries\",{detail:");
+        // Writing to memory cannot fail.
+        let _ =
+            serde_json::Serializer::with_formatter(&mut script, WithoutTags).collect_seq(entries.iter().map(fields));
+        script.extend(b"}))\n");
+        (site.sink)(&format!("search/{part}.js"), &script)
     })?;
     site.page("search.html", "search.html", context! { parts => entries.len().div_ceil(ENTRIES_TO_A_PART) })
 }

@@ -85,7 +85,7 @@ pub(super) fn environment(content: &Content) -> Result<Environment<'static>> {
     let (flags, same) = (content.flags.clone(), content.flags.clone());
     environment.add_filter("advice", move |text: &str| Value::from_safe_string(html::sentence(text, &flags)));
     environment.add_filter("command", move |text: &str| same.complete(text));
-    environment.add_filter("bare", |text: &str| text.replace('`', "").replace("**", ""));
+    environment.add_filter("bare", |text: &str| html::without_bold(&text.replace('`', "")).into_owned());
     environment.add_filter("urlencode", |text: &str| utf8_percent_encode(text, NON_ALPHANUMERIC).to_string());
     environment.add_filter("counted", |number: usize, noun: &str| text::count(number, noun));
     environment.add_test("web_url", |text: &str| crate::spec::is_web_url(text));

@@ -71,6 +71,7 @@ impl Spec {
             file.is_counted =
                 !excluded.contains(&true) && if include.is_empty() { by_default() } else { included.contains(&true) };
         }
+        self.areas.iter_mut().for_each(|area| drop(area.originals.take()));
         let unused = patterns().zip(is_used).filter(|(_, is_used)| !is_used && !self.files.is_empty());
         let report = |(pattern, _): (&PagePattern, bool)| {
             Finding::new(

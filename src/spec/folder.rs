@@ -120,5 +120,9 @@ pub(super) fn is_ietf_text(name: &str) -> bool {
 
 /// Text has three kinds of line end, and the parsers need know only one.
 pub(super) fn with_line_feeds(text: Cow<str>) -> Cow<str> {
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
+    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
+        text.replace("\r\n", "\n").replace('\r', "\n").into()
+    } else {
+        text
+    }
 }

@@ -14,8 +14,9 @@ const PLACES: [(&str, &[&str]); 4] = [
 fn place(url: &str) -> Option<(&'static [&'static str], &str)> {
     let address = without_scheme(url)?;
     let (host, path) = address.split_once('/').unwrap_or((address, ""));
-    let host = host.to_ascii_lowercase();
-    let (_, folders) = PLACES.iter().find(|(known, _)| *known == host.trim_start_matches("www."))?;
+    let bare =
+        host.split_at_checked(4).filter(|(www, _)| www.eq_ignore_ascii_case("www.")).map_or(host, |(_, rest)| rest);
+    let (_, folders) = PLACES.iter().find(|(known, _)| known.eq_ignore_ascii_case(bare))?;
     Some((folders, path.trim_end_matches('/')))
 }
 

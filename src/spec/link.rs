@@ -1,7 +1,10 @@
 //! From a URL to the page and section that it reaches, and back.
 
+use std::{borrow::Cow, collections::BTreeSet};
+
 use fluent_uri::{Iri, IriRef};
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, percent_encode_byte, utf8_percent_encode};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{AreaId, PageFile, PageFileId, PageId, SentenceId, Spec, ietf, mount, syntax::Flavor};
@@ -98,6 +101,12 @@ impl Spec {
         Ok(target)
     }
 
+    /// Parses the pages that some links reach on all cores. Else many workers would wait for the one that parses a page.
+    pub(crate) fn read_ahead<'a>(&self, links: impl Iterator<Item = &'a str>) {
+        let pages: FxHashSet<&str> = links.map(|link| link.split('#').next().unwrap_or_default()).collect();
+        self.read_each(pages.into_iter().filter_map(|link| self.reach(link).0).collect::<BTreeSet<_>>());
+    }
+
     /// The file that a URL reaches and the anchor that it names, without parsing the page.
     pub(crate) fn file_at(&self, url: &str) -> Option<(PageFileId, Option<String>)> {
         let (file, target) = self.reach(url);
@@ -162,9 +171,9 @@ impl Spec {
         if is_web_url(link) {
             Some(link.to_owned())
         } else if link.starts_with('#') {
-            Some(format!("{}{link}", file.url))
+            Some([&file.url, link].concat())
         } else if link.starts_with('/') && !link.starts_with("//") {
-            Some(format!("{}{link}", self.mounts[file.mount].url))
+            Some([&self.mounts[file.mount].url, link].concat())
         } else {
             let link = IriRef::parse(utf8_percent_encode(link, NOT_IN_URL).to_string()).ok()?;
             let from = |base: &str| Some(link.resolve_against(&Iri::parse(base).ok()?).ok()?.into_string());
@@ -174,7 +183,7 @@ impl Spec {
                 && link.path().as_str().rsplit('/').next()?.trim_matches('.').contains('.');
             let url = from(&if is_to_file { page_url(&mount.url, &file.source) } else { file.url.clone() })?;
             let (address, anchor) = url.split_at(url.find('#').unwrap_or(url.len()));
-            let source = || mount.sources.get(&clean_path(address.strip_prefix(&mount.url)?)?).filter(|_| is_to_file);
+            let source = || mount.sources.get(&*clean_path(address.strip_prefix(&mount.url)?)?).filter(|_| is_to_file);
             Some(source().map_or_else(|| url.clone(), |&id| format!("{}{anchor}", self[id].url)))
                 .filter(|url| is_web_url(url))
         }
@@ -193,7 +202,7 @@ impl Spec {
 
     fn reach(&self, url: &str) -> (Option<PageFileId>, Target) {
         let mut target = Target::default();
-        let mut url = url.trim().to_owned();
+        let mut url = Cow::from(url.trim());
         for _ in 0..MOST_REDIRECTS {
             let (address, fragment) = url.split_once('#').unwrap_or((&url, ""));
             // What follows `:~:` is for the browser, not part of the anchor.
@@ -216,7 +225,7 @@ impl Spec {
                     && !url.ends_with("/index.html");
                 !(is_file && written.ends_with('/'))
             };
-            if let Some(&id) = mount.files.get(&path).filter(is_there) {
+            if let Some(&id) = mount.files.get(&*path).filter(is_there) {
                 let file = &self[id];
                 // A row that is redirected out of its revision still cites that revision.
                 let left =
@@ -235,7 +244,8 @@ impl Spec {
             }
             let Some(next) = mount.redirects.follow(&path) else { break };
             target.was_redirected = true;
-            url = if is_web_url(&next) { next } else { format!("{}/{}", mount.url, next.trim_start_matches('/')) };
+            url =
+                if is_web_url(&next) { next } else { format!("{}/{}", mount.url, next.trim_start_matches('/')) }.into();
         }
         (None, target)
     }
@@ -259,8 +269,9 @@ impl Spec {
 }
 
 pub(super) fn without_scheme(url: &str) -> Option<&str> {
-    let (scheme, rest) = url.split_once("://")?;
-    ["http", "https"].iter().any(|known| known.eq_ignore_ascii_case(scheme)).then_some(rest)
+    ["https://", "http://"].iter().find_map(|scheme| {
+        url.split_at_checked(scheme.len()).filter(|(start, _)| start.eq_ignore_ascii_case(scheme)).map(|(_, rest)| rest)
+    })
 }
 
 /// Only these are ever shown as links.
@@ -269,7 +280,12 @@ pub(crate) fn is_web_url(url: &str) -> bool {
 }
 
 /// The decoded path, or None when it climbs out of the mapped folder.
-pub(super) fn clean_path(path: &str) -> Option<String> {
+pub(super) fn clean_path(path: &str) -> Option<Cow<'_, str>> {
+    let inner = path.trim_matches('/');
+    let is_odd = |two: &[u8]| matches!(two, [b'%', _] | [b'/', b'.' | b'/']);
+    if !inner.starts_with('.') && !inner.as_bytes().windows(2).any(is_odd) {
+        return Some(inner.into());
+    }
     let decoded = percent_decode_str(path).decode_utf8_lossy();
     let mut segments = Vec::new();
     for segment in decoded.split('/') {
@@ -279,7 +295,7 @@ pub(super) fn clean_path(path: &str) -> Option<String> {
             _ => segments.push(segment),
         }
     }
-    Some(segments.join("/"))
+    Some(segments.join("/").into())
 }
 
 pub(crate) fn page_url(site: &str, path: &str) -> String {
@@ -289,14 +305,13 @@ pub(crate) fn page_url(site: &str, path: &str) -> String {
 
 /// Anchors stay readable: only what would break the link is encoded.
 pub(crate) fn with_anchor(page_url: &str, anchor: Option<&str>) -> String {
-    let mut url = String::with_capacity(page_url.len() + anchor.map_or(0, |anchor| anchor.len() + 1));
-    url.extend([page_url, anchor.map_or("", |_| "#")]);
-    for character in anchor.unwrap_or_default().chars() {
-        if character.is_ascii_control() || matches!(character, ' ' | '"' | '#' | '%' | '<' | '>') {
-            url.push_str(percent_encode_byte(character as u8));
-        } else {
-            url.push(character);
-        }
+    let Some(anchor) = anchor else { return page_url.to_owned() };
+    let mut url = String::with_capacity(page_url.len() + anchor.len() + 1);
+    url.extend([page_url, "#"]);
+    let (mut written, bytes) = (0, anchor.bytes().enumerate());
+    for (at, byte) in bytes.filter(|(_, byte)| matches!(byte, 0..=b' ' | b'"' | b'#' | b'%' | b'<' | b'>' | 0x7f)) {
+        url.extend([&anchor[written..at], percent_encode_byte(byte)]);
+        written = at + 1;
     }
-    url
+    url + &anchor[written..]
 }

@@ -32,6 +32,7 @@ pub(super) fn within(folder: Folder, file: &str) -> Result<Settings, Finding> {
         Finding::new(Code::InvalidSpec, place, "`docs_dir` is outside the spec folder").help("map that folder itself")
     };
     let docs = link::clean_path(config.docs_dir())
+        .map(String::from)
         .filter(|_| Path::new(config.docs_dir()).is_relative())
         .ok_or_else(outside)?;
     Ok(Settings { docs: if docs.is_empty() { docs } else { docs + "/" }, ..config.settings() })

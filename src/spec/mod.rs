@@ -24,9 +24,10 @@ mod statements;
 mod syntax;
 
 use std::{
+    cmp::Reverse,
     collections::BTreeMap,
     ops::{Index, Range},
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
 
 pub(crate) use content::Content;
@@ -96,6 +97,8 @@ pub(crate) struct PageFile {
     pub(crate) is_counted: bool,
     /// Whether its name is that of a changelog.
     is_named_history: bool,
+    /// Whether it is that of a generated reference.
+    is_reference: bool,
     /// The file's path from the top of its site.
     source: String,
     syntax: Syntax,
@@ -113,6 +116,7 @@ pub(crate) struct Area {
     pub(crate) route: String,
     pub(crate) kind: AreaKind,
     files: Range<usize>,
+    originals: OnceLock<repeats::Originals>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -245,6 +249,7 @@ impl Spec {
     /// Gives a page another text, and returns the old and the new. Its `PageId` and `SentenceId`s then mean nothing.
     pub(crate) fn replace(&mut self, id: PageFileId, text: Result<String, Finding>) -> [Option<Arc<Content>>; 2] {
         let file = &mut self.files[id.0];
+        self.areas[file.area.0].originals.take();
         let new = text.map(|text| Arc::new(Content::new(text, file.syntax)));
         [std::mem::replace(&mut file.content, new.clone()).ok(), new.ok()]
     }
@@ -258,20 +263,20 @@ impl Spec {
         self.areas.iter().filter_map(Area::revision)
     }
 
-    fn parsed(&self, id: PageFileId) -> Result<&Page, Finding> {
-        let file = &self[id];
-        file.content.as_ref().map_err(Finding::clone)?.page(&file.name)
-    }
-
     pub(crate) fn read(&self, id: PageFileId) -> Result<PageId, Finding> {
-        self.parsed(id).map(|_| PageId(id))
+        let file = &self[id];
+        file.content.as_ref().map_err(Finding::clone)?.page(&file.name).map(|_| PageId(id))
     }
 
     /// Parses on all cores. It gives the pages that could be read, and an error for each other.
     pub(crate) fn read_each(&self, files: impl IntoIterator<Item = PageFileId>) -> (Vec<PageId>, Vec<Finding>) {
         let files: Vec<PageFileId> = files.into_iter().collect();
-        let either = |id| self.read(id).map_or_else(rayon::iter::Either::Right, rayon::iter::Either::Left);
-        files.into_par_iter().with_max_len(1).partition_map(either)
+        let mut contents: Vec<&Content> = files.iter().filter_map(|&id| self[id].content.as_deref().ok()).collect();
+        // The longest come first, so that no core is left alone with one at the end.
+        contents.sort_by_key(|content| Reverse(content.length));
+        contents.into_iter().par_bridge().for_each(|content| _ = content.readable());
+        let mut errors = Vec::new();
+        (files.into_iter().filter_map(|id| self.read(id).map_err(|error| errors.push(error)).ok()).collect(), errors)
     }
 
     /// The same, for a caller to whom some of the pages are of no use.
@@ -281,8 +286,9 @@ impl Spec {
         if errors.is_empty() { Ok(pages) } else { Err(crate::error::Error::Input(errors)) }
     }
 
+    #[inline]
     pub(crate) fn page(&self, id: PageId) -> &Page {
-        self.parsed(id.0).expect("a PageId is of a page that was read")
+        self[id].content.as_deref().ok().and_then(Content::readable).expect("a PageId is of a page that was read")
     }
 
     pub(crate) fn area_of(&self, page: PageId) -> &Area {

@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
 
 use rayon::prelude::*;
@@ -19,7 +19,7 @@ use super::{
     syntax::{Flavor, Syntax},
 };
 use crate::{
-    conventions::{Conventions, DRAFT, REVISIONS_FOLDER},
+    conventions::{Conventions, DRAFT, REFERENCE_PAGE, REVISIONS_FOLDER},
     error::{Error, Result},
     finding::Finding,
     ids::ProposalId,
@@ -131,6 +131,7 @@ pub(super) fn add(
             let own_route = if is_document { &route } else { route_of(address) };
             spec.files.push(PageFile {
                 is_named_history: super::names_history(split_name(own_route).1),
+                is_reference: split_name(own_route).1 == REFERENCE_PAGE,
                 folder_end: whole.len() - path.len(),
                 path: whole,
                 is_counted: true,
@@ -144,7 +145,8 @@ pub(super) fn add(
                 content,
             });
         }
-        spec.areas.push(Area { mount: spec.mounts.len(), route, kind, files: first..spec.files.len() });
+        let (mount, files) = (spec.mounts.len(), first..spec.files.len());
+        spec.areas.push(Area { mount, route, kind, files, originals: OnceLock::new() });
     }
     findings.extend(add_proposals(spec, folder, proposals, &paths));
     spec.mounts.push(mount);
@@ -201,7 +203,7 @@ impl Spec {
 
     /// Whether a file at a path from that folder would be one of the area's pages.
     pub(crate) fn would_hold(&self, area: AreaId, path: &str) -> bool {
-        let Area { mount, kind, route, files } = &self[area];
+        let Area { mount, kind, route, files, .. } = &self[area];
         if *kind == AreaKind::Document {
             return path == split_name(&self.files[files.start].source).1;
         }

@@ -1,6 +1,7 @@
 //! Text that binds nobody, although it may have a rule's very words.
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::{
     SentenceId, Spec, Target,
@@ -30,7 +31,7 @@ pub(crate) fn binds_as_a_whole<'a>(mut parts: impl Iterator<Item = (&'a str, boo
 pub(crate) fn names_history(title: &str) -> bool {
     let title = words::normal(title);
     let is_numbering = |word: &&str| words::is_quantity(word) || *word == "appendix" || word.len() == 1;
-    let words: Vec<&str> = words::split(&title).skip_while(is_numbering).collect();
+    let words: SmallVec<[&str; 8]> = words::split(&title).skip_while(is_numbering).collect();
     match words[..] {
         ["history" | "changes" | "removals"] | ["removed" | "obsolete" | "superseded" | "historical", ..] => true,
         ["changes", "since" | "from", ..] | ["change", "log", ..] | ["release", "notes", ..] => true,

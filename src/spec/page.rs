@@ -16,7 +16,7 @@ use crate::{
     text::{
         code::Spelling,
         keyword::{Keyword, Level},
-        words,
+        written,
     },
 };
 
@@ -51,6 +51,7 @@ pub(crate) struct Page {
     /// The sentences that open bullets, by their lead-in and their words.
     pub(super) sorted_bullets: OnceLock<Vec<u32>>,
     pub(super) stems: OnceLock<Stems>,
+    pub(super) may_have_numbers: OnceLock<bool>,
     pub(super) reading_digests: Mutex<FxHashMap<ReadingKey, String>>,
 }
 
@@ -240,6 +241,7 @@ impl Default for Page {
             twin_numbers: OnceLock::new(),
             sorted_bullets: OnceLock::new(),
             stems: OnceLock::new(),
+            may_have_numbers: OnceLock::new(),
             reading_digests: Mutex::default(),
         }
     }
@@ -279,12 +281,12 @@ impl Page {
         let whole = &self.text[text.clone()];
         let (mut marked, mut written) = (String::with_capacity(whole.len() + 8), 0);
         // Among backticks that are text, marks would be misread.
-        let has_backticks = whole.contains('`');
+        let has_backticks = memchr::memchr(b'`', whole.as_bytes()).is_some();
         for span in self.code_in(text).take_while(|_| !has_backticks) {
             marked.extend([&whole[written..span.start], "`", &whole[span.clone()], "`"]);
             written = span.end;
         }
-        words::on_one_line(marked + &whole[written..])
+        written::on_one_line(marked + &whole[written..]).into_owned()
     }
 
     pub(crate) fn words_of(&self, index: usize) -> &str {
@@ -313,7 +315,7 @@ impl Page {
     }
 
     /// The sentences of its paragraph, bullet or table row that are near it, itself included.
-    pub(crate) fn unit_of(&self, index: usize) -> impl Iterator<Item = usize> {
+    pub(crate) fn unit_of(&self, index: usize) -> impl DoubleEndedIterator<Item = usize> {
         const REACH: usize = 4;
         let unit = |at: usize| self.leaves[self.sentences[at].leaf as usize].unit;
         let near = index.saturating_sub(REACH)..self.sentences.len().min(index + REACH + 1);

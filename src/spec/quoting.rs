@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::{SentenceId, Spec, page::Kind};
 use crate::text::words;
 
@@ -39,7 +41,7 @@ impl Spec {
     pub(crate) fn in_full(&self, sentences: &[SentenceId]) -> Vec<SentenceId> {
         let needs = |&id: &SentenceId| {
             let page = self.page(id.page);
-            let mut indexes = vec![id.index];
+            let mut indexes = SmallVec::<[usize; 4]>::from_slice(&[id.index]);
             if let Kind::Cell { row_start, .. } = self[id].kind {
                 let is_in_row = |&at: &usize| matches!(page.sentences[at].kind, Kind::Cell { row_start: other, .. } if other == row_start);
                 let row = (row_start as usize..page.sentences.len()).take_while(is_in_row);
@@ -60,7 +62,7 @@ impl Spec {
             indexes.extend(page.sentences.get(id.index + 1).filter(|next| is_format(next)).map(|_| id.index + 1));
             indexes.into_iter().map(move |index| SentenceId { index, ..id })
         };
-        self.with_phrases(&sentences.iter().flat_map(needs).collect::<Vec<_>>())
+        self.with_phrases(&sentences.iter().flat_map(needs).collect::<SmallVec<[_; 4]>>())
     }
 
     /// Sentences joined as an author would join them.
@@ -75,7 +77,7 @@ impl Spec {
         kept: impl Fn(SentenceId) -> Option<Vec<Range<usize>>>,
     ) -> String {
         // The pieces of an elided quote can all be in one sentence.
-        let mut sentences = sentences.to_vec();
+        let mut sentences = SmallVec::<[_; 4]>::from_slice(sentences);
         sentences.dedup();
         let mut quote = String::new();
         for (at, &id) in sentences.iter().enumerate() {

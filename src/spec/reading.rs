@@ -49,7 +49,7 @@ impl Reading {
     }
 
     fn hash(&self) -> Digest {
-        Digest::of([self.characters().collect::<String>()])
+        Digest::of([self.plain()])
     }
 
     pub(crate) fn is_part_of(&self, whole: &Self) -> bool {
@@ -57,10 +57,16 @@ impl Reading {
     }
 
     /// Whether something is marked as code is no part of a reading, nor is the space that wrapping puts into Chinese.
-    fn characters(&self) -> impl Iterator<Item = char> {
-        let all = self.0.iter().flat_map(|line| code::untypeset(line).filter(|&each| each != '`').chain(['\n']));
-        let mut last = ' ';
-        all.filter(move |&each| !(words::is_unspaced(std::mem::replace(&mut last, each)) && each == ' '))
+    fn plain(&self) -> String {
+        let mut plain = String::with_capacity(self.0.iter().map(|line| line.len() + 1).sum());
+        for line in &self.0 {
+            plain.extend(code::untypeset_text(line).split('`').chain(["\n"]));
+        }
+        if !plain.is_ascii() {
+            let mut last = ' ';
+            plain.retain(|each| !(words::is_unspaced(std::mem::replace(&mut last, each)) && each == ' '));
+        }
+        plain
     }
 }
 
@@ -72,7 +78,7 @@ impl From<Vec<String>> for Reading {
 
 impl PartialEq for Reading {
     fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0 || self.characters().eq(other.characters())
+        self.0 == other.0 || self.plain() == other.plain()
     }
 }
 

@@ -120,7 +120,7 @@ impl Reader<'_> {
         let target: String = file.parse(reference)?;
         let beside = file.path.rsplit_once('/').map_or("", |(folder, _)| folder);
         let listed = self.listed.get_or_init(|| self.folder.json_files());
-        let path = link::clean_path(&format!("{beside}/{target}"));
+        let path = link::clean_path(&format!("{beside}/{target}")).map(String::from);
         let problem = match path.filter(|path| path.starts_with(self.root) && listed.binary_search(path).is_ok()) {
             None => format!("there is no JSON file {target} in the site's folder"),
             Some(_) if self.references == MOST_REFERENCES => {

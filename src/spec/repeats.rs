@@ -1,12 +1,17 @@
 //! Sentences that only say again what another says, and so are no statements of their own.
 
-use super::{PageId, SentenceId, Spec};
-use crate::conventions::REFERENCE_PAGE;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{Area, PageId, SentenceId, Spec};
+
+/// What the statements of an area's references count as.
+pub(super) type Originals = FxHashMap<SentenceId, SentenceId>;
 
 impl Spec {
     /// A generated reference, which repeats the prose, and its own comments for each type that inherits them.
     pub(crate) fn is_reference(&self, page: PageId) -> bool {
-        self[page].name_in_route() == REFERENCE_PAGE
+        self[page].is_reference
     }
 
     /// A changelog, which tells of rules that stand elsewhere or no longer do.
@@ -21,26 +26,31 @@ impl Spec {
         starts.into_iter().any(|at| self.conventions.proposal_of_page(&route[at..]).is_some())
     }
 
-    /// Every sentence of its area with the same words under the same lead-ins, itself included.
-    fn copies_of(&self, id: SentenceId) -> impl Iterator<Item = SentenceId> {
-        let phrase = move |id: SentenceId| {
-            self.page(id.page).phrase_of(id.index).into_iter().map(move |at| self.page(id.page).words_of(at))
-        };
-        let words = self.page(id.page).words_of(id.index);
-        let pages = self.area_of(id.page).files().filter_map(|file| self.read(file).ok());
-        let same = pages
-            .flat_map(move |page| self.page(page).sentences_with(words).map(move |index| SentenceId { page, index }));
-        same.filter(move |&other| phrase(other).eq(phrase(id)))
-    }
-
     /// What a sentence of a reference counts as: its copy in the prose, or else its first. Any other counts as itself.
     pub(crate) fn original_of(&self, id: SentenceId) -> SentenceId {
         if !self.is_reference(id.page) || self[id].level.is_none() {
             return id;
         }
-        let counts = |&other: &SentenceId| {
-            self[other].level.is_some() && self[other.page].is_counted && !self.is_changelog(other.page)
+        let area = self.area_of(id.page);
+        area.originals.get_or_init(|| self.originals_in(area)).get(&id).copied().unwrap_or(id)
+    }
+
+    /// A copy has the same words under the same lead-ins.
+    fn originals_in(&self, area: &Area) -> Originals {
+        let pages = area.files().filter_map(|file| self.read(file).ok());
+        let (references, prose): (Vec<PageId>, Vec<PageId>) = pages.partition(|&page| self.is_reference(page));
+        let phrases = |&page: &PageId| {
+            let parsed = self.page(page);
+            (0..parsed.sentences.len()).filter(|&at| parsed.sentences[at].level.is_some()).map(move |index| {
+                let words: SmallVec<[&str; 2]> =
+                    parsed.phrase_of(index).iter().map(|&at| parsed.words_of(at)).collect();
+                (words, SentenceId { page, index })
+            })
         };
-        self.copies_of(id).filter(counts).min_by_key(|other| self.is_reference(other.page)).unwrap_or(id)
+        let counted =
+            prose.iter().chain(&references).filter(|&&page| self[page].is_counted && !self.is_changelog(page));
+        // Of equal keys, the last one stays.
+        let firsts: FxHashMap<_, _> = counted.flat_map(phrases).rev().collect();
+        references.iter().flat_map(phrases).filter_map(|(words, id)| Some((id, *firsts.get(&words)?))).collect()
     }
 }

@@ -28,7 +28,10 @@ impl Slugs {
             Flavor::Mintlify if level > 4 => return None,
             Flavor::Mintlify => {
                 let mut slug = self.numbered(hyphenate(&heading.trim().to_lowercase()), 2);
-                slug.retain(|character| !"?,;:!'\"()[]{}".contains(character) && !is_emoji(character));
+                slug.retain(|character| {
+                    !matches!(character, '?' | ',' | ';' | ':' | '!' | '\'' | '"' | '(' | ')' | '[' | ']' | '{' | '}')
+                        && !is_emoji(character)
+                });
                 slug
             }
             // The space beside an image or a tag becomes a hyphen there.
@@ -69,7 +72,9 @@ impl Slugs {
 fn hyphenate(heading: &str) -> String {
     let mut slug = String::new();
     let mut follows_word = false;
-    for part in heading.split(|gap: char| gap.is_whitespace() || "-.!~*'()".contains(gap)) {
+    for part in
+        heading.split(|gap: char| gap.is_whitespace() || matches!(gap, '-' | '.' | '!' | '~' | '*' | '\'' | '(' | ')'))
+    {
         // Meant for "it's" and "don't", this also turns "Model T" into "modelt".
         let joins = follows_word && (part == "s" || part == "t");
         if !part.is_empty() && !slug.is_empty() && !joins {
@@ -95,7 +100,9 @@ fn github(heading: &str) -> String {
                 DecimalNumber | ConnectorPunctuation | NonspacingMark | SpacingMark | EnclosingMark
             )
     };
-    heading.to_lowercase().replace(|character| !is_kept(character), "").replace(' ', "-")
+    let mut slug = heading.to_lowercase();
+    slug.retain(is_kept);
+    slug.replace(' ', "-")
 }
 
 fn python(heading: &str, MkDocs { slugify, separator, .. }: MkDocs) -> String {
@@ -114,7 +121,7 @@ fn python(heading: &str, MkDocs { slugify, separator, .. }: MkDocs) -> String {
 
 /// Letters lose their accents, and what has no ASCII form goes.
 pub(super) fn ascii(text: &str) -> String {
-    text.nfkd().filter(char::is_ascii).collect()
+    if text.is_ascii() { text.to_owned() } else { text.nfkd().filter(char::is_ascii).collect() }
 }
 
 /// Each run of gaps and separators becomes one separator.
@@ -151,12 +158,12 @@ pub(super) fn component(text: &str, parts_humps: bool) -> String {
 /// Appends prose with its straight quotes made curly, as Mintlify does before it makes an id.
 pub(super) fn append_curled(prose: &str, heading: &mut String) {
     for character in prose.chars() {
-        let opens = heading.chars().next_back().is_none_or(|last| last.is_whitespace() || "([{—–“‘".contains(last));
-        heading.push(match (character, opens) {
-            ('"', true) => '“',
-            ('"', false) => '”',
-            ('\'', true) => '‘',
-            ('\'', false) => '’',
+        let opens = || heading.chars().next_back().is_none_or(|last| last.is_whitespace() || "([{—–“‘".contains(last));
+        heading.push(match character {
+            '"' if opens() => '“',
+            '"' => '”',
+            '\'' if opens() => '‘',
+            '\'' => '’',
             _ => character,
         });
     }

@@ -1,5 +1,9 @@
 //! Which sentences are normative statements, and how each reads on its own.
 
+use std::borrow::Cow;
+
+use smallvec::SmallVec;
+
 use super::{
     PageFileId, PageId, SentenceId, Spec,
     page::{Kind, Page},
@@ -8,7 +12,7 @@ use crate::{
     error::{Error, Result},
     text::{
         keyword::{self, Keyword, Level},
-        words,
+        words, written,
     },
 };
 
@@ -50,7 +54,7 @@ impl Statement {
             .collect())
     }
 
-    pub(crate) fn text(self, spec: &Spec) -> String {
+    pub(crate) fn text(self, spec: &Spec) -> Cow<'_, str> {
         spec.page(self.id.page).statement_text(self.id.index)
     }
 }
@@ -89,7 +93,9 @@ pub(super) fn mark(page: &mut Page) {
             continue;
         }
         let inherited = sentence.lead_in().filter(|_| sentence.kind == Kind::Bullet).and_then(|at| handed_down[at]);
-        let own = keyword::keywords(words).last().filter(|_| !is_boilerplate(words)).zip(Level::of(words));
+        let with_strongest = keyword::keywords(words).map(|keyword| (keyword, keyword.level, 1));
+        let own = with_strongest.reduce(|(_, level, count), (last, own, _)| (last, level.max(own), count + 1));
+        let own = own.filter(|&(.., count)| !is_boilerplate(words, count)).map(|(last, level, _)| (last, level));
         let governing = own.or(inherited);
         let leads_in = sentence.last_bullet != 0 && page.introduces(index);
         handed_down[index] = governing.filter(|_| leads_in);
@@ -114,9 +120,8 @@ fn binds_in_passing(bullet: &str) -> bool {
 }
 
 /// The sentence of BCP 14 that says how the keywords are to be read.
-fn is_boilerplate(words: &str) -> bool {
-    let mentions = |signs: &[&str]| signs.iter().any(|sign| words.contains(sign));
-    keyword::keywords(words).count() >= 3 && mentions(&["2119 ", "8174 ", "bcp 14 ", "key words ", "keywords "])
+fn is_boilerplate(words: &str, keywords: usize) -> bool {
+    keywords >= 3 && ["2119 ", "8174 ", "bcp 14 ", "key words ", "keywords "].iter().any(|sign| words.contains(sign))
 }
 
 impl Page {
@@ -134,8 +139,8 @@ impl Page {
     }
 
     /// The sentence with the lead-ins that it makes no sense without, outermost first.
-    pub(crate) fn phrase_of(&self, index: usize) -> Vec<usize> {
-        let mut phrase = vec![index];
+    pub(crate) fn phrase_of(&self, index: usize) -> SmallVec<[usize; 4]> {
+        let mut phrase = SmallVec::from_slice(&[index]);
         let mut inner = index;
         while let Some(lead_in) = self.sentences[inner].lead_in().filter(|&lead_in| self.leans_on(inner, lead_in)) {
             phrase.insert(0, lead_in);
@@ -146,21 +151,24 @@ impl Page {
 
     fn leans_on(&self, index: usize, lead_in: usize) -> bool {
         let (sentence, words) = (&self.sentences[index], self.words_of(index));
-        let lacks_subject = words::split(words).next().and_then(Keyword::parse).is_some();
-        let lacks_keyword = sentence.inherits.is_some() && Level::of(words).is_none();
-        let under_condition = ["if ", "when "].iter().any(|start| self.words_of(lead_in).starts_with(start));
+        let lacks_subject = || words::split(words).next().and_then(Keyword::parse).is_some();
+        let lacks_keyword = || sentence.inherits.is_some() && Level::of(words).is_none();
+        let under_condition = || ["if ", "when "].iter().any(|start| self.words_of(lead_in).starts_with(start));
         sentence.kind == Kind::Bullet
             && self.text_of(lead_in).len() <= LONGEST_LEAD_IN
+            && (lacks_subject() || lacks_keyword() || under_condition())
             && self.introduces(lead_in)
-            && (lacks_subject || lacks_keyword || under_condition)
     }
 
-    pub(crate) fn statement_text(&self, index: usize) -> String {
+    pub(crate) fn statement_text(&self, index: usize) -> Cow<'_, str> {
         self.join(self.phrase_of(index))
     }
 
     /// Sentences on one line.
-    pub(crate) fn join(&self, sentences: impl IntoIterator<Item = usize>) -> String {
-        words::on_one_line(sentences.into_iter().map(|index| self.text_of(index)).collect::<Vec<_>>().join(" "))
+    pub(crate) fn join(&self, sentences: impl IntoIterator<Item = usize>) -> Cow<'_, str> {
+        match sentences.into_iter().map(|index| self.text_of(index)).collect::<SmallVec<[_; 4]>>()[..] {
+            [only] => written::on_one_line(only),
+            ref several => written::on_one_line(several.join(" ")),
+        }
     }
 }

@@ -40,12 +40,9 @@ pub(super) enum Slugify {
 
 impl Syntax {
     pub(super) fn of(path: &str, flavor: Flavor) -> Option<Self> {
-        match path.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
-            "md" => Some(Self::Markdown(flavor)),
-            "mdx" => Some(Self::Mdx(flavor)),
-            "txt" => Some(Self::Rfc),
-            _ => None,
-        }
+        let extension = path.rsplit_once('.')?.1;
+        let known = [("md", Self::Markdown(flavor)), ("mdx", Self::Mdx(flavor)), ("txt", Self::Rfc)];
+        known.into_iter().find(|(own, _)| own.eq_ignore_ascii_case(extension)).map(|(_, syntax)| syntax)
     }
 
     pub(super) fn flavor(self) -> Flavor {

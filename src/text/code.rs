@@ -1,6 +1,8 @@
 //! Code within prose, of which every byte counts: code spans, and identifiers with `_`, `/`, `.` or an inner capital.
 
-use std::ops::Range;
+use std::{borrow::Cow, ops::Range};
+
+use super::written;
 
 /// Text as a reader sees it, and where its code spans are.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -12,7 +14,7 @@ pub(crate) struct Spelling {
 impl Spelling {
     /// Backticks mark the spans. One that has no partner marks nothing.
     pub(crate) fn of_marked(marked: &str) -> Self {
-        let mut spelling = Self::default();
+        let mut spelling = Self { text: String::with_capacity(marked.len()), spans: Vec::new() };
         let mut parts = marked.split('`').enumerate().peekable();
         while let Some((at, part)) = parts.next() {
             let start = spelling.text.len();
@@ -41,7 +43,8 @@ impl Spelling {
 }
 
 fn identifiers(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let runs = text.split(|gap: char| !gap.is_alphanumeric() && !matches!(gap, '_' | '/' | '.' | '-'));
+    let runs = written::words_with(text, |byte| !byte.is_ascii_lowercase())
+        .flat_map(|word| word.split(|gap: char| !gap.is_alphanumeric() && !matches!(gap, '_' | '/' | '.' | '-')));
     let names =
         runs.flat_map(|run| run.split("...")).map(|run| run.trim_end_matches(['.', '-']).trim_start_matches('-'));
     let is_identifier = |name: &&str| {
@@ -68,6 +71,12 @@ pub(crate) fn untypeset(text: &str) -> impl Iterator<Item = char> + Clone {
             _ => character,
         })
     })
+}
+
+/// The same as one text.
+pub(crate) fn untypeset_text(text: &str) -> Cow<'_, str> {
+    let is_plain = text.is_ascii() && written::is_on_one_line(text);
+    if is_plain { text.into() } else { untypeset(text).collect() }
 }
 
 #[cfg(test)]

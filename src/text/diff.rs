@@ -1,7 +1,5 @@
 //! A word diff between a quote and the sentence as it stands now.
 
-use std::hash::Hash;
-
 use serde::Serialize;
 use similar::{Algorithm, DiffTag};
 
@@ -22,9 +20,13 @@ pub(crate) struct Hunk {
 }
 
 /// Identifiers keep their spelling, so that `tools/list` differs from `tools.list`.
-fn key(text: &str) -> (String, Vec<String>) {
-    let spelling = Spelling { text: text.replace('*', ""), spans: Vec::new() };
-    (words::normal(text), spelling.code().into_iter().map(|span| spelling.text[span].to_owned()).collect())
+fn key(text: &str) -> String {
+    let mut key = words::normal(text);
+    if !text.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        let spelling = Spelling { text: text.replace('*', ""), spans: Vec::new() };
+        spelling.code().into_iter().for_each(|span| key.extend(["\n", &spelling.text[span]]));
+    }
+    key
 }
 
 /// Where only letter case or punctuation differs, it shows that, since a locked reading has changed by it.
@@ -34,7 +36,7 @@ pub(crate) fn hunks(old: &str, new: &str) -> Vec<Hunk> {
     if by_words.iter().all(|hunk| hunk.same) { hunks_by(old, new, spelled) } else { by_words }
 }
 
-fn hunks_by<K: Hash + Ord>(old: &str, new: &str, key: impl Fn(&str) -> K) -> Vec<Hunk> {
+fn hunks_by(old: &str, new: &str, key: impl Fn(&str) -> String) -> Vec<Hunk> {
     let [old, new] = [old, new].map(|text| text.replace('`', ""));
     let (old, new): (Vec<&str>, Vec<&str>) = (old.split_whitespace().collect(), new.split_whitespace().collect());
     let normal = |side: &[&str]| side.iter().map(|word| key(word)).collect::<Vec<_>>();

@@ -15,7 +15,7 @@ fn pattern(source: &str) -> Regex {
 /// "(see Errors)", "[RFC 2119]" or "(RFC 9110, Section 4.2)".
 static CROSS_REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
     let part = r"(?:(?:RFC|BCP|SEP)[ -]?[0-9]+|(?:Sections?|Appendix|§) ?[A-Z0-9][0-9.]*)";
-    let title = r"(?:[Ss]ee|[Cc]f\.) (?<title>[^()\[\],;:]{1,80})";
+    let title = r"(?:[Ss]ee|[Cc]f\.) (?<title>[^()\[\],;:]+)";
     pattern(&format!(r" ?[(\[](?:{title}|{part}(?:,? (?:and )?{part})*)[)\]]"))
 });
 
@@ -47,13 +47,15 @@ pub(crate) fn without_cross_references(text: &str) -> Cow<'_, str> {
 /// "the Errors section below" or "key rotation for details" only names a place. "below for when it is optional" does not.
 fn is_title(text: &str) -> bool {
     const MOST_PLAIN_WORDS: usize = 2;
+    const LONGEST: usize = 80;
+    let is_short = text.chars().nth(LONGEST).is_none();
     let endings = [" for details", " for more details", " for more information"];
     let text = endings.iter().find_map(|ending| text.strip_suffix(ending)).unwrap_or(text);
     let points =
         |word: &str| matches!(word, "the" | "also" | "and" | "of" | "in" | "on" | "section" | "above" | "below");
     let plain: Vec<&str> =
         text.split(' ').filter(|word| word.starts_with(char::is_lowercase) && !points(word)).collect();
-    plain.len() <= MOST_PLAIN_WORDS && !plain.contains(&"for")
+    is_short && plain.len() <= MOST_PLAIN_WORDS && !plain.contains(&"for")
 }
 
 /// One spelling for "thirty" and "30", `0x178` and `0x0178`, "non-negative" and "nonnegative", and any section's number.

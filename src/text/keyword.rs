@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::words;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub(crate) enum Level {
@@ -55,15 +57,31 @@ impl Keyword {
 }
 
 pub(crate) fn keywords(words: &str) -> impl Iterator<Item = Keyword> {
-    // Only keywords keep their capitals, and most sentences have none.
-    let first = words.bytes().position(|byte| byte.is_ascii_uppercase()).unwrap_or(words.len());
-    words[first..].split_ascii_whitespace().filter_map(Keyword::parse)
+    with_offsets(words).map(|(_, keyword)| keyword)
 }
 
 /// Each keyword, with where it starts among the normal words.
 pub(crate) fn with_offsets(words: &str) -> impl Iterator<Item = (usize, Keyword)> {
-    let starts = std::iter::once(0).chain(words.match_indices(' ').map(|(at, _)| at + 1));
-    starts.zip(words.split(' ')).filter_map(|(at, word)| Some((at, Keyword::parse(word)?)))
+    capitals(words, |byte| byte == b'_').filter_map(|(start, word)| Some((start, Keyword::parse(word)?)))
+}
+
+/// Each run of capitals and what `joins` them that could be a keyword, with where it starts.
+fn capitals(text: &str, joins: impl Fn(u8) -> bool) -> impl Iterator<Item = (usize, &str)> {
+    let (bytes, mut end) = (text.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        // Every keyword has one of these.
+        let within = end + memchr::memchr3(b'M', b'L', b'Q', &bytes[end..])?;
+        let is_in_run = |&&byte: &&u8| byte.is_ascii_uppercase() || joins(byte);
+        let start = within - bytes[..within].iter().rev().take_while(is_in_run).count();
+        end = within + bytes[within..].iter().take_while(is_in_run).count();
+        Some((start, &text[start..end]))
+    })
+}
+
+/// Whether text as it is written has a keyword.
+pub(crate) fn is_in(text: &str) -> bool {
+    // Most text need not be put in normal form to tell.
+    capitals(text, |_| false).any(|(_, run)| Keyword::parse(run).is_some()) && Level::of(&words::normal(text)).is_some()
 }
 
 /// A keyword's spelling in lower case, which binds nobody.

@@ -9,6 +9,7 @@ pub(crate) mod sentences;
 pub(crate) mod terms;
 pub(crate) mod words;
 pub(crate) mod wrapping;
+pub(crate) mod written;
 
 /// The candidate that a mistyped name most likely meant.
 pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {

@@ -8,14 +8,14 @@ const ABBREVIATIONS: [&str; 9] = ["e.g", "i.e", "vs", "cf", "viz", "approx", "in
 const LONGEST_ASIDE: usize = 600;
 
 pub(crate) fn split(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let mut start = 0;
-    std::iter::from_fn(move || {
-        start = text.len() - text[start..].trim_start().len();
-        let rest = &text[start..];
-        let sentence = start..start + rest[..first_end(rest)].trim_end().len();
-        start = sentence.end;
-        (!sentence.is_empty()).then_some(sentence)
-    })
+    std::iter::successors(next(text, 0), |last| next(text, last.end))
+}
+
+/// The first sentence from some byte on.
+pub(crate) fn next(text: &str, from: usize) -> Option<Range<usize>> {
+    let rest = text[from..].trim_start();
+    let start = text.len() - rest.len();
+    (!rest.is_empty()).then(|| start..start + rest[..first_end(rest)].trim_end().len())
 }
 
 fn first_end(text: &str) -> usize {

@@ -12,10 +12,7 @@ use crate::{
 
 /// Gives each citation the link that a row would have.
 pub(super) fn with_live_links(citing: Vec<RequirementFile>, spec: &Spec) -> Vec<Arc<RequirementFile>> {
-    // A page is parsed ahead of its use, and not by many workers that all wait for it.
     let links = citing.iter().flat_map(RequirementFile::links).collect::<rustc_hash::FxHashSet<_>>();
-    let pages: std::collections::BTreeSet<_> = links.iter().filter_map(|link| Some(spec.file_at(link)?.0)).collect();
-    spec.read_each(pages);
     let live: rustc_hash::FxHashMap<String, String> =
         links.into_par_iter().filter_map(|link| Some((link.to_owned(), spec.url_of_cited(link)?))).collect();
     let relink = |mut file: RequirementFile| {

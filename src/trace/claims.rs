@@ -6,10 +6,11 @@
 use std::{borrow::Cow, collections::VecDeque};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     locate::{self, Location},
+    memo::Digest,
     rows::lock::LockEntry,
     spec::{Seen, SentenceId, Spec},
     text::{code, words},
@@ -59,16 +60,20 @@ pub(super) fn assign(spec: &Spec, entries: &[LockEntry], rows: &[Claimant]) -> V
     }
     let wordings = |text: &str| {
         let spelling = spelled(text);
-        [words::normal(&spelling), spelling]
+        [&words::normal(&spelling), &spelling].map(|each| Digest::of([each]))
     };
-    let theirs: Vec<_> = entries.par_iter().map(|entry| wordings(&entry.quote)).collect();
-    let ours: Vec<_> = rows.par_iter().map(|row| wordings(row.text)).collect();
+    // Nearly every entry has its row's very text.
+    let texts: FxHashSet<&str> =
+        entries.iter().map(|entry| &*entry.quote).chain(rows.iter().map(|row| row.text)).collect();
+    let known: FxHashMap<&str, _> = texts.into_par_iter().map(|text| (text, wordings(text))).collect();
+    let theirs: Vec<_> = entries.iter().map(|entry| known[&*entry.quote]).collect();
+    let ours: Vec<_> = rows.iter().map(|row| known[row.text]).collect();
     let mut is_free = vec![true; entries.len()];
     for (by_name, by_spelling) in [(true, true), (true, false), (false, true), (false, false)] {
         for fit in [Fit::Section, Fit::Around, Fit::Page, Fit::Any] {
             let mut waiting: FxHashMap<_, VecDeque<usize>> = FxHashMap::default();
             for (at, entry) in entries.iter().enumerate().filter(|(at, _)| is_free[*at]) {
-                let who = (&theirs[at][usize::from(by_spelling)], by_name.then_some(&*entry.name), entry.is_citation);
+                let who = (theirs[at][usize::from(by_spelling)], by_name.then_some(&*entry.name), entry.is_citation);
                 for link in fit.links(spec, entry.seen.as_ref().map_or("", |seen| &seen.url)) {
                     waiting.entry((who, link)).or_default().push_back(at);
                 }
@@ -77,7 +82,7 @@ pub(super) fn assign(spec: &Spec, entries: &[LockEntry], rows: &[Claimant]) -> V
                 continue;
             }
             for (at, row) in rows.iter().enumerate() {
-                let who = (&ours[at][usize::from(by_spelling)], by_name.then_some(row.name), row.is_citation);
+                let who = (ours[at][usize::from(by_spelling)], by_name.then_some(row.name), row.is_citation);
                 claimed[at] = claimed[at].or_else(|| {
                     let queue = waiting.get_mut(&(who, fit.links(spec, row.url).into_iter().next()?))?;
                     std::iter::from_fn(|| queue.pop_front()).find(|&entry| std::mem::take(&mut is_free[entry]))
@@ -89,7 +94,7 @@ pub(super) fn assign(spec: &Spec, entries: &[LockEntry], rows: &[Claimant]) -> V
 }
 
 fn spelled(text: &str) -> String {
-    code::untypeset(locate::plain(text).replace('`', "").trim_end_matches('.')).collect()
+    code::untypeset_text(locate::plain(text).replace('`', "").trim_end_matches('.')).into_owned()
 }
 
 /// An alarm goes by words alone. To be confirmed or retired, a row needs the very spelling too.

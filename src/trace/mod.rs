@@ -110,7 +110,9 @@ impl Trace {
         mut spec: Spec,
         Suite { sets, submissions, mut code }: Suite,
     ) -> (Self, Vec<Finding>) {
-        spec.adopt_form_of(files.iter().map(Arc::as_ref).chain(&code.citing).flat_map(RequirementFile::links));
+        let links = files.iter().map(Arc::as_ref).chain(&code.citing).flat_map(RequirementFile::links);
+        spec.adopt_form_of(links.clone());
+        spec.read_ahead(links);
         let requirement_files = files.len();
         files.extend(citations::with_live_links(std::mem::take(&mut code.citing), &spec));
         let declared =

@@ -3,7 +3,7 @@
 //! `tools/list` and `tools.list` have the same two words. But what stands between them is within code, so it must be the
 //! same. So must the `_` before `_meta`, and a quote that ends on `application/json` ends inside `application/json-seq`.
 
-use std::ops::Range;
+use std::{borrow::Cow, ops::Range};
 
 use super::{
     desk::{Desk, Spelled},
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     locate::quote::Piece,
-    text::{code::untypeset, words},
+    text::{code::untypeset_text, words, written},
 };
 
 /// A text, with the words of it that were matched.
@@ -25,7 +25,10 @@ struct Side<'a> {
 
 pub(super) fn is_the_same(desk: &Desk, piece: &Piece, run: &Run) -> bool {
     let page = desk.page;
-    if matches!(&run[..], [only] if page.text_of(only.sentence) == piece.spelling.text) {
+    let whole =
+        page.sentences[run[0].sentence].text_span().start..page.sentences[run[run.len() - 1].sentence].text_span().end;
+    // Its length spares a long sentence the comparison.
+    if whole.len() <= 2 * piece.spelling.text.len() && written::on_one_line(&page.text[whole]) == piece.spelling.text {
         return true;
     }
     let (quoted, written) = (Spelled::of(piece.spelling.clone()), desk.spelled(run));
@@ -33,6 +36,10 @@ pub(super) fn is_the_same(desk: &Desk, piece: &Piece, run: &Run) -> bool {
     let ours = Side::new(&quoted, 0..quoted.words.len());
     let theirs = Side::new(&written, first..first + quoted.words.len());
     ours.is_kept_by(&theirs) && theirs.is_kept_by(&ours)
+}
+
+fn plain(text: &str, span: Range<usize>) -> Cow<'_, str> {
+    untypeset_text(&text[span])
 }
 
 impl<'a> Side<'a> {
@@ -53,7 +60,6 @@ impl<'a> Side<'a> {
         self.code.iter().filter(|code| code.start < self.reach.end && code.end > self.reach.start).all(|code| {
             let inside = self.words.partition_point(|word| word.end <= code.start)
                 ..self.words.partition_point(|word| word.start < code.end);
-            let plain = |text: &str, span: Range<usize>| untypeset(&text[span]).collect::<String>();
             if inside.is_empty() {
                 // Where the quote cuts its sentence, signs beside the cut belong to what it leaves out.
                 let is_left_out = (inside.start == 0 && self.reach.start > 0)
@@ -66,7 +72,7 @@ impl<'a> Side<'a> {
             let (before, after) = (code.start.min(ours.start)..ours.start, ours.end..code.end.max(ours.end));
             let is_cut = code.start < self.reach.start || code.end > self.reach.end;
             !is_cut
-                && untypeset(&self.text[ours]).eq(untypeset(&other.text[body(other)]))
+                && plain(self.text, ours) == plain(other.text, body(other))
                 && plain(other.text, other.gap(inside.start)).ends_with(plain(self.text, before).trim_start())
                 && plain(other.text, other.gap(inside.end)).starts_with(plain(self.text, after).trim_end())
         })

@@ -64,7 +64,7 @@ pub(super) struct Candidate<'a> {
 impl<'a> Candidate<'a> {
     pub(super) fn new(page: &'a Page, index: usize, quoted: &Profile) -> Self {
         let is_repeated = |at: &usize| quoted.share_of(&terms_of(page, [*at])) > REPEATED;
-        let mut phrase = page.phrase_of(index);
+        let mut phrase = page.phrase_of(index).into_vec();
         phrase.extend(page.lead_ins_of(index).filter(is_repeated));
         if let Kind::Cell { row_start, .. } = page.sentences[index].kind {
             let demands_nothing = |at: &usize| page.sentences[*at].level.is_none();

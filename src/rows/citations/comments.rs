@@ -10,7 +10,7 @@ use crate::{
     finding::Finding,
     rows::Field,
     source::Source,
-    text::{self, words},
+    text::{self, written},
 };
 
 /// In bytes. `<!-- //` is the longest in use.
@@ -156,7 +156,7 @@ impl<'a> Block<'a> {
             kind: self.setting("type").map_or(Ok(usual), kind)?,
             link,
             quote: self.quote.first().map(|first| Field {
-                value: words::with_single_spaces(&lines.join(" ")),
+                value: written::with_single_spaces(&lines.join(" ")),
                 span: first.span.start..span.end,
             }),
             reason: Some(reasons.collect::<Vec<_>>().join(" ")).filter(|reason| !reason.is_empty()),

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::{CitationKind, Written, invalid};
-use crate::{finding::Finding, rows::Field, source::Source, text::words};
+use crate::{finding::Finding, rows::Field, source::Source, text::written};
 
 const HEADS: [&str; 5] = ["exception", "exceptions", "TODO", "todo", "todos"];
 
@@ -45,7 +45,7 @@ pub(super) fn read(source: &Source, findings: &mut Vec<Finding>) -> Vec<Written>
         }
     };
     let field =
-        |value: &Spanned<String>| Field { value: words::with_single_spaces(value.get_ref()), span: value.span() };
+        |value: &Spanned<String>| Field { value: written::with_single_spaces(value.get_ref()), span: value.span() };
     let citation = |kind, table: &Spanned<Table>| {
         let Table { target, quote, reason, tracking_issue } = table.get_ref();
         let lacks = |key| invalid(source, &table.span(), format!("it has no `{key}`"));
@@ -55,7 +55,7 @@ pub(super) fn read(source: &Source, findings: &mut Vec<Finding>) -> Vec<Written>
             kind,
             link: target.as_ref().or(file.target.as_ref()).map(field).ok_or_else(|| lacks("target"))?,
             quote: Some(quote),
-            reason: reason.as_deref().map(words::with_single_spaces),
+            reason: reason.as_deref().map(written::with_single_spaces),
             issue: tracking_issue.as_ref().map(field),
             is_table: true,
         })

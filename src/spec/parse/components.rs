@@ -30,7 +30,7 @@ impl Default for Components {
 
 impl Components {
     pub(super) fn open(&mut self, tag: &Tag, builder: &mut Builder) {
-        let title = match tag.name.as_str() {
+        let title = match &*tag.name {
             "paramfield" | "responsefield" => {
                 ["name", "query", "path", "body", "header"].iter().find_map(|key| tag.get(key))
             }

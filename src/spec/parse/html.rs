@@ -1,6 +1,6 @@
 //! Feeds raw HTML and MDX components to the builder. Only what is mapped here survives, which sanitises the page.
 
-use std::cell::OnceCell;
+use std::{borrow::Cow, cell::OnceCell};
 
 use quick_xml::{
     events::attributes::Attributes,
@@ -36,7 +36,7 @@ pub(super) struct Reader<'a> {
 pub(super) struct Tag<'a> {
     written: &'a str,
     /// In lower case.
-    pub(super) name: String,
+    pub(super) name: Cow<'a, str>,
     attributes: &'a str,
 }
 
@@ -153,7 +153,7 @@ impl<'a> Reader<'a> {
             builder.anchor(id);
         }
         let link = |key| tag.get(key).map(String::into_boxed_str);
-        match tag.name.as_str() {
+        match &*tag.name {
             "br" => builder.line_break(),
             "hr" => builder.block_mark(Mark::Rule),
             "img" => link("src").into_iter().for_each(|source| {
@@ -173,7 +173,7 @@ impl<'a> Reader<'a> {
             _ if tag.is_empty() => {}
             // With no end tag it is a placeholder, as in `List<object>`.
             Role::Hidden if !self.ends_later(&tag.name, builder.origin.start) => builder.text(tag.written),
-            Role::Hidden => self.hidden_by = Some(tag.name.clone()),
+            Role::Hidden => self.hidden_by = Some(tag.name.to_string()),
             Role::Element(element) => builder.open(Some(element), Owner::html(&tag.name)),
             Role::Block => builder.open(None, Owner::html(&tag.name)),
             Role::Inline => {}
@@ -199,7 +199,9 @@ impl<'a> Tag<'a> {
         let inner = written.strip_suffix('>')?.trim_start_matches(['<', '/']).trim_end_matches('/');
         let (name, attributes) =
             inner.split_at(inner.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(inner.len()));
-        (!name.starts_with('!')).then(|| Self { written, name: name.to_ascii_lowercase(), attributes })
+        let has_capital = name.bytes().any(|byte| byte.is_ascii_uppercase());
+        let name = if has_capital { name.to_ascii_lowercase().into() } else { Cow::from(name) };
+        (!name.starts_with('!')).then_some(Self { written, name, attributes })
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -208,7 +210,8 @@ impl<'a> Tag<'a> {
 
     pub(super) fn get(&self, key: &str) -> Option<String> {
         // Most tags of a generated page have nothing of interest, and this tells so without parsing them.
-        self.attributes.contains(key).then_some(())?;
+        let (bytes, first) = (self.attributes.as_bytes(), *key.as_bytes().first()?);
+        memchr::memchr_iter(first, bytes).find(|&at| bytes[at..].starts_with(key.as_bytes()))?;
         let mut attributes = Attributes::html(self.attributes, 0);
         let found =
             attributes.with_checks(false).map_while(Result::ok).find(|attribute| attribute.key.as_ref() == key)?;
@@ -217,9 +220,9 @@ impl<'a> Tag<'a> {
 }
 
 fn is_component(written: &str) -> bool {
-    let name =
-        written.trim_start_matches(['<', '/']).split(|gap: char| !gap.is_alphanumeric()).next().unwrap_or_default();
-    name.starts_with(char::is_uppercase) && !is_inline_component(name)
+    let inner = written.trim_start_matches(['<', '/']);
+    let name = || inner.split(|gap: char| !gap.is_alphanumeric()).next().unwrap_or_default();
+    inner.starts_with(char::is_uppercase) && !is_inline_component(name())
 }
 
 /// `name` is in lower case, while `written` is the tag as it stands.

@@ -25,6 +25,7 @@ pub(super) fn prepare(source: &str, is_mdx: bool) -> Result<Prepared, Finding> {
     let (front_matter, body) = split_front_matter(source);
     let mut scanner = Scanner {
         rest: body,
+        line: first_line(body),
         source_length: source.len(),
         is_mdx,
         after_blank: true,
@@ -67,8 +68,14 @@ fn title(front_matter: &str) -> Option<String> {
     parsed.get("title")?.text().map(str::to_owned)
 }
 
+fn first_line(text: &str) -> &str {
+    &text[..memchr::memchr(b'\n', text.as_bytes()).unwrap_or(text.len())]
+}
+
 struct Scanner<'a> {
     rest: &'a str,
+    /// That up to its first line end.
+    line: &'a str,
     source_length: usize,
     is_mdx: bool,
     after_blank: bool,
@@ -95,7 +102,7 @@ struct Tag<'a> {
 
 impl<'a> Scanner<'a> {
     fn next_line(&mut self) {
-        let line = self.peek_line();
+        let line = self.line;
         let content = line.trim_start_matches([' ', '\t']);
         let written: usize =
             line[..line.len() - content.len()].bytes().map(|byte| if byte == b'\t' { 4 } else { 1 }).sum();
@@ -126,8 +133,8 @@ impl<'a> Scanner<'a> {
     /// Up to a blank line that no bracket is open across.
     fn skip_module_code(&mut self) {
         let mut depth = 0;
-        while !self.rest.is_empty() && (depth > 0 || !self.peek_line().trim().is_empty()) {
-            let count = |brackets: [char; 3]| self.peek_line().matches(brackets).count() as isize;
+        while !self.rest.is_empty() && (depth > 0 || !self.line.trim().is_empty()) {
+            let count = |brackets: [char; 3]| self.line.matches(brackets).count() as isize;
             depth += count(['{', '(', '[']) - count(['}', ')', ']']);
             self.finish_line();
         }
@@ -175,9 +182,8 @@ impl<'a> Scanner<'a> {
     fn take_text(&mut self) -> (std::borrow::Cow<'a, str>, Vec<(usize, usize)>) {
         let mut seams = Vec::new();
         let mut text = std::borrow::Cow::Borrowed("");
-        let mut line = self.peek_line();
         while self.is_mdx
-            && let Some(start) = comment_start(line)
+            && let Some(start) = comment_start(self.line)
         {
             let comment = self.rest[start..].split_once("*/").filter(|(inner, _)| comment_start(&inner[1..]).is_none());
             let Some(after) = comment.and_then(|(_, after)| after.trim_start().strip_prefix('}')) else {
@@ -185,12 +191,11 @@ impl<'a> Scanner<'a> {
                 break;
             };
             let end = self.rest.len() - after.len();
-            text += &line[..start];
+            text += &self.line[..start];
             self.advance(end);
             seams.push((text.len(), self.offset()));
-            line = line.get(end..).unwrap_or_else(|| self.peek_line());
         }
-        text += line;
+        text += self.line;
         (text, seams)
     }
 
@@ -220,18 +225,13 @@ impl<'a> Scanner<'a> {
         written.saturating_sub(surplus).max(component.indent.min(written))
     }
 
-    fn peek_line(&self) -> &'a str {
-        let end = memchr::memchr(b'\n', self.rest.as_bytes()).unwrap_or(self.rest.len());
-        &self.rest[..end]
-    }
-
     fn advance(&mut self, length: usize) {
         self.rest = &self.rest[length..];
+        self.line = self.line.get(length..).unwrap_or_else(|| first_line(self.rest));
     }
 
     fn finish_line(&mut self) {
-        let end = memchr::memchr(b'\n', self.rest.as_bytes()).map_or(self.rest.len(), |at| at + 1);
-        self.rest = &self.rest[end..];
+        self.advance(self.rest.len().min(self.line.len() + 1));
     }
 
     fn offset(&self) -> usize {
@@ -271,7 +271,8 @@ impl Fence {
             }
             return true;
         }
-        let bare = content.trim_start_matches(|marker: char| marker.is_ascii_digit() || "->*+.) ".contains(marker));
+        let bare = content
+            .trim_start_matches(|marker: char| matches!(marker, '0'..='9' | '-' | '>' | '*' | '+' | '.' | ')' | ' '));
         let opens =
             |&(character, length): &(char, usize)| length >= 3 && !(character == '`' && bare[length..].contains('`'));
         self.0 = ['`', '~'].into_iter().map(|character| (character, run(bare, character))).find(opens);

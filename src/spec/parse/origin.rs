@@ -11,7 +11,9 @@ pub(super) struct Seams(Vec<(usize, usize)>);
 impl Seams {
     /// From `at` on, the text is a copy of the other from `origin` on.
     pub(super) fn add(&mut self, at: usize, origin: usize) {
-        self.0.push((at, origin));
+        if self.0.last().is_none_or(|&(last, its_origin)| at + its_origin != origin + last) {
+            self.0.push((at, origin));
+        }
     }
 
     pub(super) fn clear(&mut self) {

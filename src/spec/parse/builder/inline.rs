@@ -1,9 +1,12 @@
 //! Text, and the elements within a paragraph.
 
 use super::{Builder, Leaf, Owner};
-use crate::spec::{
-    page::{Element, Mark},
-    slug,
+use crate::{
+    spec::{
+        page::{Element, Mark},
+        slug,
+    },
+    text::written,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -87,14 +90,25 @@ impl Builder<'_> {
         if self.is_in_code_block() {
             return self.text(&htmlize::unescape(html));
         }
-        let mut start = self.origin.start;
-        for (index, word) in html.split(|gap: char| gap.is_ascii_whitespace()).enumerate() {
-            self.origin = start..start + word.len();
-            start = self.origin.end + 1;
-            if index > 0 {
+        let inner = html.trim_ascii();
+        // Most text is shown just as it is written, and need not be taken word by word.
+        let is_as_shown = memchr::memchr(b'&', inner.as_bytes()).is_none() && written::is_on_one_line(inner);
+        let (mut start, mut rest) = (self.origin.start, html);
+        loop {
+            let is_whole = is_as_shown && !rest.starts_with(|first: char| first.is_ascii_whitespace());
+            let word = || rest.bytes().take_while(|byte| !byte.is_ascii_whitespace()).count();
+            let (stretch, after) = rest.split_at(if is_whole { rest.trim_ascii_end().len() } else { word() });
+            self.origin = start..start + stretch.len();
+            if rest.len() < html.len() {
                 self.space();
             }
-            self.text(&htmlize::unescape(word));
+            if is_as_shown {
+                self.text(stretch)
+            } else {
+                self.text(&htmlize::unescape(stretch))
+            }
+            let Some(after_gap) = after.get(1..) else { return };
+            (start, rest) = (self.origin.end + 1, after_gap);
         }
     }
 

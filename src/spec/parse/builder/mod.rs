@@ -264,8 +264,10 @@ impl<'a> Builder<'a> {
         let text = &self.page.text[leaf.start..];
         let first = self.page.sentences.len();
         if kind == Kind::Prose {
-            for span in sentences::split(text).collect::<Vec<_>>() {
-                self.add_sentence(leaf.start + span.start..leaf.start + span.end, kind);
+            let mut from = leaf.start;
+            while let Some(span) = sentences::next(&self.page.text, from) {
+                from = span.end;
+                self.add_sentence(span, kind);
             }
         } else {
             let start = self.page.text.len() - text.trim_start().len();

@@ -2,12 +2,19 @@
 //!
 //! A figure holds no statement, so lines with a keyword are prose unless they are plainly drawn or a comment in code.
 
+use std::{cell::LazyCell, sync::LazyLock};
+
+use memchr::memmem::Finder;
+
 use super::lines::Line;
+use crate::text::written;
 
 /// In bytes.
 const LONGEST_TERM: usize = 60;
 /// Authors who filled their paragraphs by hand broke lines from this column on.
 const NEARLY_FULL: usize = 58;
+
+static GAP: LazyLock<Finder> = LazyLock::new(|| Finder::new("   "));
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Marker {
@@ -128,7 +135,7 @@ fn term_length(line: &Line) -> Option<usize> {
 
 fn is_term(text: &str) -> bool {
     text.len() <= LONGEST_TERM
-        && text.split(' ').count() <= 6
+        && text.bytes().filter(|&byte| byte == b' ').count() < 6
         && text.contains(char::is_alphanumeric)
         && !text.ends_with(['.', ',', ';', '{', '(', '?', '!'])
         && !text.contains(['=', '{', '}'])
@@ -178,7 +185,7 @@ fn is_commented_code(lines: &[Line]) -> bool {
 /// Gaps that are wider than those between sentences, or than those that justify a line.
 fn has_columns(text: &str) -> bool {
     let is_wide = || text.contains("     ") || (text.matches("  ").count() <= 3 && !text.contains(".   "));
-    text.contains('\t') || (text.contains("   ") && is_wide())
+    memchr::memchr(b'\t', text.as_bytes()).is_some() || (GAP.find(text.as_bytes()).is_some() && is_wide())
 }
 
 fn is_code(text: &str) -> bool {
@@ -190,16 +197,21 @@ fn is_code(text: &str) -> bool {
         || words.nth(1).is_some_and(|second| matches!(second, "=" | "=/" | "::=" | ":=" | "+=" | "-="))
 }
 
+/// Only letters stand between its punctuation.
+fn is_plain(word: &str) -> bool {
+    let bare = word.trim_matches(|sign: char| !sign.is_alphanumeric());
+    !bare.is_empty() && bare.chars().all(|letter| letter.is_alphabetic() || matches!(letter, '-' | '\''))
+}
+
 /// `is_set_apart` says that a marker or a term already shows it to be text.
 fn is_prose(first: &Line, rest: &[Line], is_set_apart: bool) -> bool {
     let all = || [first].into_iter().chain(rest);
-    let is_word = |word: &&str| {
-        let is_plain = |bare: &str| bare.chars().all(|letter| letter.is_alphabetic() || matches!(letter, '-' | '\''));
-        let bare = || Some(word.trim_matches(|sign: char| !sign.is_alphanumeric())).filter(|bare| !bare.is_empty());
-        word.bytes().all(|byte| byte.is_ascii_alphabetic()) || bare().is_some_and(is_plain)
-    };
-    let words = || all().flat_map(|line| line.text.split_ascii_whitespace());
-    let (total, plain) = words().fold((0, 0), |(total, plain), word| (total + 1, plain + usize::from(is_word(&word))));
+    let total: usize = all().map(|line| written::count(line.text)).sum();
+    let with_signs = || all().flat_map(|line| written::words_with(line.text, |byte| !byte.is_ascii_alphabetic()));
+    let plain = LazyCell::new(|| total - with_signs().filter(|word| !is_plain(word)).count());
+    // In most paragraphs even the signs are fewer than that.
+    let is_mostly_plain =
+        || 2 * all().map(|line| written::signs(line.text)).sum::<usize>() <= total || 2 * *plain >= total;
     let last = rest.last().unwrap_or(first).text.trim_end_matches([')', '"', ']']);
     let is_finished = last.ends_with(['.', ':', '?', '!']) && !last.ends_with("..");
     let is_even = rest.windows(2).all(|pair| pair[0].indent.abs_diff(pair[1].indent) <= 1);
@@ -207,7 +219,7 @@ fn is_prose(first: &Line, rest: &[Line], is_set_apart: bool) -> bool {
     let is_filled = is_even && !rest.is_empty() && 4 * filled >= 3 * rest.len();
     if is_code(first.text) {
         false
-    } else if is_filled && is_finished && 2 * plain >= total {
+    } else if is_filled && is_finished && is_mostly_plain() {
         // What ends a line of a filled paragraph is chance.
         2 * all().filter(|line| has_columns(line.text)).count() <= rest.len()
     } else if all().any(|line| is_code(line.text) || has_columns(line.text)) {
@@ -217,12 +229,12 @@ fn is_prose(first: &Line, rest: &[Line], is_set_apart: bool) -> bool {
         let starts_sentence = first.text.starts_with(char::is_uppercase) || total >= 6;
         is_set_apart
             || (!is_call
-                && 2 * plain >= total
+                && is_mostly_plain()
                 && ((is_finished && starts_sentence)
-                    || (plain == total && first.indent <= 3)
-                    || (plain >= 6 && !last.ends_with(';'))))
+                    || (*plain == total && first.indent <= 3)
+                    || (*plain >= 6 && !last.ends_with(';'))))
     } else {
-        (is_filled && (is_finished || is_set_apart || 4 * plain >= 3 * total) && 3 * plain >= total)
-            || (is_even && is_finished && 5 * plain >= 4 * total && first.indent + 3 >= rest[0].indent)
+        (is_filled && (is_finished || is_set_apart || 4 * *plain >= 3 * total) && 3 * *plain >= total)
+            || (is_even && is_finished && 5 * *plain >= 4 * total && first.indent + 3 >= rest[0].indent)
     }
 }

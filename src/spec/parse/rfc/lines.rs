@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{heading, item};
-use crate::text::{keyword::Level, words};
+use crate::text::keyword;
 
 /// The width to which paragraphs are filled.
 pub(super) const WIDTH: usize = 72;
@@ -24,14 +24,15 @@ pub(super) type Sheet = (u32, Range<u32>);
 
 impl<'a> Line<'a> {
     fn new(at: usize, written: &'a str) -> Self {
-        let text = written.trim_start();
+        let spaces = written.bytes().take_while(|&byte| byte == b' ').count();
+        let text = written[spaces..].trim_start();
         let margin = &written[..written.len() - text.len()];
         let step = |column: usize, gap| match gap {
             '\t' => (column / 8 + 1) * 8,
             '\u{c}' => 0,
             _ => column + 1,
         };
-        Self { at: at + margin.len(), indent: margin.chars().fold(0, step), text: text.trim_end() }
+        Self { at: at + margin.len(), indent: margin[spaces..].chars().fold(spaces, step), text: text.trim_end() }
     }
 
     pub(super) fn is_blank(&self) -> bool {
@@ -55,7 +56,7 @@ impl<'a> Line<'a> {
 
     /// Whether it was broken because the next word did not fit.
     pub(super) fn is_full_before(&self, next: &Self) -> bool {
-        self.width() + 2 + next.text.find(' ').unwrap_or(next.text.len()) > WIDTH
+        self.width() + 2 + next.text.bytes().take_while(|&byte| byte != b' ').count() > WIDTH
     }
 
     /// Whether it breaks off in the middle of a paragraph, as far as its end shows.
@@ -66,8 +67,7 @@ impl<'a> Line<'a> {
 
     /// Whether it has an RFC 2119 keyword. No such line is ever left out.
     pub(super) fn binds(&self) -> bool {
-        let has_capitals = self.text.as_bytes().windows(3).any(|three| three.iter().all(u8::is_ascii_uppercase));
-        has_capitals && Level::of(&words::normal(self.text)).is_some()
+        keyword::is_in(self.text)
     }
 
     /// The page number of a footer, which is 0 for a Roman one.
@@ -91,10 +91,12 @@ pub(super) fn unpaginated(source: &str) -> (Vec<Line<'_>>, Vec<Sheet>) {
     // Where each page but the first starts among the lines.
     let mut breaks = Vec::new();
     let mut at = 0;
-    for (written, number) in source.split_inclusive('\n').zip(1..) {
-        let line = Line::new(at, written);
-        let (footer, has_feed) = (line.footer(), written[..line.at - at].contains('\u{c}'));
-        at += written.len();
+    let ends = memchr::memchr_iter(b'\n', source.as_bytes()).map(|end| end + 1);
+    for (end, number) in ends.chain((!source.ends_with('\n')).then_some(source.len())).zip(1..) {
+        let line = Line::new(at, &source[at..end]);
+        let has_feed = source.as_bytes()[at..line.at].contains(&0xc);
+        let footer = line.footer();
+        at = end;
         if let Some(page) = footer {
             sheets.push((page, sheets.last().map_or(1, |(_, lines)| lines.end)..number));
         }

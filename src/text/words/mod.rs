@@ -4,6 +4,8 @@
 //! capitals, and one with a NOT is a single word (`MUST_NOT`), so that no quote can part the two. A number keeps its
 //! sign and separators, and an operator is a word.
 
+mod plain;
+
 use std::ops::Range;
 
 use super::keyword::Keyword;
@@ -53,22 +55,6 @@ pub(crate) fn count(normal: &str) -> usize {
     memchr::memchr_iter(b' ', normal.as_bytes()).count()
 }
 
-/// The text with one plain space between its words, and none around them.
-pub(crate) fn on_one_line(text: String) -> String {
-    let bytes = text.as_bytes();
-    // Without an early end, this looks at many bytes at once.
-    let pairs = bytes.iter().zip(bytes.iter().skip(1));
-    let has_gap = pairs.fold(false, |found, (&one, &next)| found | (one < b' ') | ((one == b' ') & (next == b' ')));
-    let is_ragged = has_gap || text.trim_ascii().len() < text.len();
-    if is_ragged { text.split_ascii_whitespace().collect::<Vec<_>>().join(" ") } else { text }
-}
-
-/// The same for any white space, as a quote may have it.
-pub(crate) fn with_single_spaces(text: &str) -> String {
-    let is_plain = text.is_ascii() && !text.contains('\u{b}');
-    on_one_line(if is_plain { text.to_owned() } else { text.replace(char::is_whitespace, " ") })
-}
-
 /// Where each word of the normal form stands in `text`.
 pub(crate) fn spans(text: &str) -> Vec<Range<usize>> {
     let mut spans = Vec::with_capacity(text.len() / 4);
@@ -110,46 +96,28 @@ pub(crate) fn measure(word: &str) -> Option<&str> {
 }
 
 fn scan(text: &str, normal: &mut String, mut spans: Option<&mut Vec<Range<usize>>>) {
-    let bytes = text.as_bytes();
-    let mut at = 0;
-    loop {
-        let plain = &text[at..at + plain_length(&bytes[at..])];
-        normal.push_str(plain);
-        if let Some(spans) = &mut spans {
-            let mut start = at;
-            for space in (at..at + plain.len()).filter(|&at| bytes[at] == b' ') {
-                spans.push(std::mem::replace(&mut start, space + 1)..space);
-            }
-        }
-        at += plain.len();
-        let Some(&byte) = bytes.get(at) else { return };
-        let length = match byte {
-            b' ' | b',' | b'"' | b':' | b'\n' => None,
-            _ if byte.is_ascii_alphanumeric() => Some(word(text, at, normal)),
-            _ => other(text, at, normal),
-        };
-        match length {
-            Some(length) => {
-                normal.push(' ');
-                spans.iter_mut().for_each(|spans| spans.push(at..at + length));
-                at += length + usize::from(bytes.get(at + length) == Some(&b' '));
-            }
-            None => at = text.ceil_char_boundary(at + 1),
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    while at < text.len() {
+        let end = at + plain::append(&bytes[at..], normal);
+        spans.iter_mut().for_each(|spans| plain::add_spans(bytes, at..end, spans));
+        at = end;
+        while at < text.len() && (at == end || bytes[at - 1] != b' ') {
+            at = step(text, at, normal, spans.as_deref_mut());
         }
     }
 }
 
-/// How much of a text is in normal form already, as most is: words in lower case, each with one space after it.
-fn plain_length(text: &[u8]) -> usize {
-    let (mut length, mut after_space) = (0, true);
-    for (at, &byte) in text.iter().enumerate() {
-        let is_space = byte == b' ';
-        if !(byte.is_ascii_lowercase() | (is_space & !after_space)) {
-            break;
-        }
-        (length, after_space) = (if is_space { at + 1 } else { length }, is_space);
-    }
-    length
+/// Appends the word that starts here, if one does, and returns where to go on.
+fn step(text: &str, at: usize, normal: &mut String, spans: Option<&mut Vec<Range<usize>>>) -> usize {
+    let length = match text.as_bytes()[at] {
+        b' ' | b',' | b'"' | b':' | b'\n' => None,
+        byte if byte.is_ascii_alphanumeric() => Some(word(text, at, normal)),
+        _ => other(text, at, normal),
+    };
+    let Some(length) = length else { return text.ceil_char_boundary(at + 1) };
+    normal.push(' ');
+    spans.into_iter().for_each(|spans| spans.push(at..at + length));
+    at + length + usize::from(text.as_bytes().get(at + length) == Some(&b' '))
 }
 
 /// Appends the word that starts at `start`, and returns its length in `text`.
@@ -165,7 +133,11 @@ fn word(text: &str, start: usize, normal: &mut String) -> usize {
     let from = normal.len();
     normal.push_str(&rest[..run]);
     normal[from..].make_ascii_lowercase();
-    if rest.as_bytes().get(run).is_none_or(|&next| next.is_ascii() && !b",./:-'".contains(&next)) {
+    if rest
+        .as_bytes()
+        .get(run)
+        .is_none_or(|&next| next.is_ascii() && !matches!(next, b',' | b'.' | b'/' | b':' | b'-' | b'\''))
+    {
         return run;
     }
     let mut characters = rest[run..].char_indices().peekable();
@@ -197,7 +169,7 @@ fn keyword(text: &str, start: usize, run: usize, normal: &mut String) -> Option<
     if before.trim_end_matches('_').ends_with(char::is_alphanumeric) || goes_on(after) {
         return None;
     }
-    let next = after.trim_start_matches(|gap: char| gap.is_whitespace() || "*_`".contains(gap));
+    let next = after.trim_start_matches(|gap: char| gap.is_whitespace() || matches!(gap, '*' | '_' | '`'));
     match next.strip_prefix(partner).filter(|rest| !partner.is_empty() && !goes_on(rest)) {
         Some(rest) => {
             normal.extend([first, "_", partner]);
@@ -304,7 +276,24 @@ fn is_symbol(character: char) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
     use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 4000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn the_quick_way_reads_what_single_steps_read(
+            text in "(MUST|NOT|MAY|[a-c]{1,40}|[A-B]|[0-9]{1,3}| | |[ -~]|[-.,:/`'\n]|[é’−中]){0,40}",
+        ) {
+            let (mut expected, mut expected_spans, mut at) = (String::new(), Vec::new(), 0);
+            while at < text.len() {
+                at = step(&text, at, &mut expected, Some(&mut expected_spans));
+            }
+            prop_assert_eq!((normal(&text), spans(&text)), (expected, expected_spans));
+        }
+    }
 
     #[test]
     fn keeps_what_carries_meaning() {
