@@ -21,13 +21,21 @@ struct Check<'a> {
     #[serde(borrow)]
     id: Cow<'a, str>,
     status: Status,
-    // These stay unparsed unless they are needed: `details` is most of a file's bytes.
+    // These stay unparsed unless they are needed.
     #[serde(borrow)]
     spec_references: Option<&'a RawValue>,
     #[serde(borrow)]
-    name: Option<&'a RawValue>,
-    #[serde(borrow)]
     description: Option<&'a RawValue>,
+    #[serde(skip)]
+    cause: Cause<'a>,
+}
+
+/// Why a check did not pass. serde_json reads a raw value twice and `details` is most of a file, so this is read apart.
+#[derive(Deserialize, Default)]
+#[serde(rename_all = "camelCase")]
+struct Cause<'a> {
+    #[serde(borrow)]
+    name: Option<&'a RawValue>,
     #[serde(borrow)]
     error_message: Option<&'a RawValue>,
     #[serde(borrow)]
@@ -77,6 +85,10 @@ pub(super) fn read(path: &Path, json: &str, run: Run) -> Result<Option<ScenarioR
         return Err(Finding::new(Code::OverLimit, Place::file(paths::display(path)), message));
     }
     let mut checks: Vec<Check> = serde_json::from_str(json).map_err(|error| explain(path, &error))?;
+    if checks.iter().any(|check| !matches!(check.status, Status::Success | Status::Info)) {
+        let causes: Vec<Cause> = serde_json::from_str(json).map_err(|error| explain(path, &error))?;
+        checks.iter_mut().zip(causes).for_each(|(check, cause)| check.cause = cause);
+    }
     // Any order brings equal ids together, and lengths are the cheapest to compare.
     checks.sort_by(|a, b| (a.id.len(), &a.id).cmp(&(b.id.len(), &b.id)));
     for same_id in checks.chunk_by(|a, b| a.id == b.id) {
@@ -130,17 +142,17 @@ impl Check<'_> {
             Status::Warning => Verdict::Warn,
         };
         let text = |json: Option<&RawValue>| lossy_string(json?.get()).filter(|text| !text.trim().is_empty());
-        let message = text(self.error_message);
+        let message = text(self.cause.error_message);
         let is_untestable = verdict.is_failure()
             && (message.as_ref().is_some_and(|message| message.starts_with("Not testable:"))
-                || text(self.name).is_some_and(|name| name == "NotObserved")
+                || text(self.cause.name).is_some_and(|name| name == "NotObserved")
                 || self.is_marked_untestable());
         let reason = message.or_else(|| text(self.description)).and_then(|reason| super::clean_message(&reason));
         (if is_untestable { Verdict::Untestable } else { verdict }, reason)
     }
 
     fn is_marked_untestable(&self) -> bool {
-        let details = self.details.map(RawValue::get).filter(|details| details.starts_with('{'));
+        let details = self.cause.details.map(RawValue::get).filter(|details| details.starts_with('{'));
         let marks: Testability = details.and_then(|details| serde_json::from_str(details).ok()).unwrap_or_default();
         marks.untestable == Some(true.into()) || marks.observed == Some(false.into())
     }
