@@ -7,10 +7,7 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-use super::{
-    lookup::Stems,
-    syntax::{Flavor, Syntax},
-};
+use super::{lookup::Stems, syntax::Syntax};
 use crate::{
     source::Span,
     text::{
@@ -20,7 +17,7 @@ use crate::{
     },
 };
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Page {
     pub(crate) title: Option<String>,
     /// Whether that title is one of a changelog.
@@ -37,6 +34,8 @@ pub(crate) struct Page {
     /// The code spans in `text`.
     pub(super) code: Vec<Range<u32>>,
     pub(super) leaves: Vec<Leaf>,
+    /// The leaves of each footnote.
+    pub(super) footnotes: FxHashMap<u32, Range<u32>>,
     pub(crate) sentences: Vec<Sentence>,
     /// Section 0 is the whole page; the others are the headings that have an id.
     pub(crate) sections: Vec<Section>,
@@ -87,6 +86,8 @@ pub(super) struct Leaf {
     pub(super) structure_end: u32,
     /// In a list or a table, the sentence that announces it from further away than a lead-in.
     pub(super) announcer: Option<u32>,
+    /// How many bullets and definitions it stands in.
+    pub(super) depth: u8,
     pub(super) is_code: bool,
     /// The title of a tab, a field or a folded block.
     pub(super) is_label: bool,
@@ -218,32 +219,6 @@ impl Sentence {
     /// The sentence just before the list or table that this one is in.
     pub(crate) fn lead_in(&self) -> Option<usize> {
         self.lead_in.map(|index| index as usize)
-    }
-}
-
-impl Default for Page {
-    fn default() -> Self {
-        Self {
-            title: None,
-            is_history: false,
-            syntax: Syntax::Markdown(Flavor::Other),
-            lines: 0,
-            text: String::new(),
-            normal: String::new(),
-            marks: Vec::new(),
-            code: Vec::new(),
-            leaves: Vec::new(),
-            sentences: Vec::new(),
-            sections: vec![Section::default()],
-            anchors: FxHashMap::default(),
-            aliases: FxHashMap::default(),
-            wordings: OnceLock::new(),
-            twin_numbers: OnceLock::new(),
-            sorted_bullets: OnceLock::new(),
-            stems: OnceLock::new(),
-            may_have_numbers: OnceLock::new(),
-            reading_digests: Mutex::default(),
-        }
     }
 }
 

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     SentenceId, Setting, Spec,
-    page::{Kind, Leaf, Page, Sentence},
+    page::{Kind, Leaf, Mark, Page, Sentence},
 };
 use crate::{
     memo::Digest,
@@ -100,7 +100,7 @@ impl Line {
 impl Page {
     pub(crate) fn reading_of(&self, sentences: &[usize]) -> Reading {
         let leaf = |index: usize| &self.leaves[self.sentences[index].leaf as usize];
-        let mut lines = BTreeSet::new();
+        let (mut lines, mut nested) = (BTreeSet::new(), FxHashMap::default());
         for &index in sentences {
             lines.extend([leaf(index).unit].into_iter().chain(leaf(index).head).map(Line::Unit));
             let sequel = self.sequel_of(index);
@@ -109,7 +109,10 @@ impl Page {
                 sentences.iter().any(is_item)
             };
             if !sequel.is_empty() && !quotes_an_item() {
-                lines.extend(sequel.map(|at| Line::Unit(self.leaves[at as usize].unit)));
+                let own = &self.leaves[sequel.start as usize..sequel.end as usize];
+                lines.extend(own.iter().map(|leaf| Line::Unit(leaf.unit)));
+                let is_nested = |each: &&Leaf| each.depth > leaf(index).depth + 1 && !each.is_code;
+                nested.extend(own.iter().filter(is_nested).map(|each| (each.unit, each.depth - leaf(index).depth - 1)));
             }
         }
         let announcers = |index| std::iter::successors(Some(index), |&at| Some(leaf(at).announcer? as usize)).skip(1);
@@ -118,13 +121,36 @@ impl Page {
                 lines.insert(Line::LeadIn(self.sentences[lead_in].leaf, lead_in));
             }
         }
+        if !self.footnotes.is_empty() {
+            let notes: Vec<u32> = lines.iter().flat_map(|line| self.footnotes_of(line)).collect();
+            lines.extend(notes.into_iter().map(|at| Line::Unit(self.leaves[at as usize].unit)));
+        }
         let mut lines: Vec<Line> = lines.into_iter().collect();
         lines.sort_by_key(Line::leaf);
         let text = |line: Line| match line {
-            Line::Unit(unit) => self.unit_text(unit),
+            // A bullet that moves under another says something else.
+            Line::Unit(unit) => match nested.get(&unit) {
+                Some(&levels) => "- ".repeat(levels.into()) + &self.unit_text(unit),
+                None => self.unit_text(unit),
+            },
             Line::LeadIn(_, index) => self.marked(self.sentences[index].text_span()),
         };
         Reading(lines.into_iter().map(text).filter(|line| !line.is_empty()).collect())
+    }
+
+    /// The leaves of the footnotes that a line refers to.
+    fn footnotes_of(&self, line: &Line) -> impl Iterator<Item = u32> {
+        let stretches: Vec<&Range<u32>> = match *line {
+            Line::Unit(unit) => self.leaves_of(unit).map(|leaf| &leaf.text).collect(),
+            Line::LeadIn(_, index) => vec![&self.sentences[index].text],
+        };
+        let marks = stretches.into_iter().flat_map(|text| {
+            let from = self.marks.partition_point(|(at, _)| *at < text.start);
+            self.marks[from..].iter().take_while(|(at, _)| *at <= text.end)
+        });
+        let numbers: BTreeSet<&u32> =
+            marks.filter_map(|(_, mark)| if let Mark::Footnote(number) = mark { Some(number) } else { None }).collect();
+        numbers.into_iter().filter_map(|number| self.footnotes.get(number).cloned()).flatten()
     }
 
     /// The leaves of the list, table or code block that a sentence introduces.
@@ -154,7 +180,13 @@ impl Page {
             let next = self.leaves[from as usize..].iter().find(is_content);
             next.filter(|next| next.structure_end != 0)
         };
-        let alike = |last: &&Leaf| structure_at(last.structure_end).filter(|next| next.is_code == last.is_code);
+        // A list goes on after the code that interrupts it.
+        let alike = |last: &&Leaf| {
+            let mut later =
+                std::iter::successors(structure_at(last.structure_end), |it| structure_at(it.structure_end));
+            let next = if last.is_code { later.next() } else { later.find(|next| !next.is_code) };
+            next.filter(|next| next.is_code == last.is_code)
+        };
         let paragraph = || self.sentences.get(index + 1).filter(|next| next.kind == Kind::Prose).map(|it| it.leaf + 1);
         let last = std::iter::successors(structure_at(leaf + 1), alike).last();
         let end = last.map(|last| last.structure_end).or_else(paragraph)?;
@@ -174,10 +206,14 @@ impl Page {
         }
     }
 
-    fn unit_text(&self, unit: u32) -> String {
+    fn leaves_of(&self, unit: u32) -> impl Iterator<Item = &Leaf> {
         let all = &self.leaves[unit as usize..self.leaves[unit as usize].unit_end as usize];
+        all.iter().filter(move |leaf| leaf.unit == unit)
+    }
+
+    fn unit_text(&self, unit: u32) -> String {
         let (mut text, mut column) = (String::new(), 1);
-        for leaf in all.iter().filter(|leaf| leaf.unit == unit) {
+        for leaf in self.leaves_of(unit) {
             // An empty cell has no leaf, and still tells which column the next one is in.
             text.push_str(&" |".repeat(leaf.column.saturating_sub(column) as usize));
             column = column.max(leaf.column);

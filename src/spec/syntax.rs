@@ -1,11 +1,12 @@
 //! The ways in which a page can be written and published.
 
 /// How a file's text is read.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub(super) enum Syntax {
     Markdown(Flavor),
     Mdx(Flavor),
     /// The plain text of an RFC or an Internet-Draft.
+    #[default]
     Rfc,
 }
 

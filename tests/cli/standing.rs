@@ -172,8 +172,42 @@ fn a_locked_row_sees_what_is_announced_in_tabs_notes_and_further_blocks() {
     }
     let steps = format!("1. {form}\n\n   ```\n   a\n   ```\n2. Text.");
     assert_eq!(after(&steps, form, &steps.replace("Text", "More")), "confirmed");
-    for list in [format!("<Note>\n\n- {RULE}\n\n</Note>"), format!("- One.\n* {RULE}")] {
+    let interrupted = format!("- One.\n\n```\na\n```\n\n- {RULE}");
+    for list in [format!("<Note>\n\n- {RULE}\n\n</Note>"), format!("- One.\n* {RULE}"), interrupted] {
         assert_eq!(after(&format!("On HTTP:\n\n{list}"), RULE, &format!("On stdio:\n\n{list}")), "changed", "{list}");
+    }
+}
+
+#[test]
+fn a_locked_row_sees_a_bullet_of_its_list_move_under_another() {
+    let (lead_in, list) = ("It MUST send:", "- a key\n- on HTTP\n  - a token\n- a name");
+    let page = format!("{lead_in}\n\n{list}");
+    assert_eq!(after(&page, lead_in, &page.replace("\n- a name", "\n  - a name")), "changed");
+    assert_eq!(after(&page, lead_in, &page.replace("  - a token", "- a token")), "changed");
+    assert_eq!(after(&page, lead_in, &page.replace("  - a token", "    * a token")), "confirmed");
+}
+
+#[test]
+fn a_locked_row_sees_its_own_footnotes() {
+    for body in [format!("{RULE}[^a]"), format!("On HTTP[^a]:\n\n- {RULE}")] {
+        let page = format!("Text.[^b]\n\n{body}\n\n[^a]: Unless idle.\n\n[^b]: Another.");
+        assert_eq!(after(&page, RULE, &page.replace("idle", "busy")), "changed", "{body}");
+        assert_eq!(after(&page, RULE, &page.replacen("[^a]", "", 1)), "changed", "{body}");
+        assert_eq!(after(&page, RULE, &page.replace("Another", "More").replace("Text.[^b]", "Text.")), "confirmed");
+    }
+}
+
+#[test]
+fn a_locked_row_sees_the_terms_that_it_describes_in_html() {
+    let inner = "<dl><div><dt>x</dt><dd>Inner.</dd></div><div><dt>y</dt><dd>Inner.</dd></div></dl>";
+    let page = format!(
+        "On HTTP:\n\n<dl>\n<dt>ttl<dd>Before.\n<dt>age</dt><dt>hops</dt>\n<dd>{inner}{RULE}</dd>\n<dt>size<dd>After.\n</dl>"
+    );
+    for own in ["HTTP", "age", "hops"] {
+        assert_eq!(after(&page, RULE, &page.replacen(own, "other", 1)), "changed", "{own}");
+    }
+    for foreign in ["ttl", "Before", "Inner", "size", "After"] {
+        assert_eq!(after(&page, RULE, &page.replacen(foreign, "other", 1)), "confirmed", "{foreign}");
     }
 }
 

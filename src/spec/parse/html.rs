@@ -154,6 +154,7 @@ impl<'a> Reader<'a> {
         }
         let link = |key| tag.get(key).map(String::into_boxed_str);
         match &*tag.name {
+            "dt" => builder.start_term(),
             "br" => builder.line_break(),
             "hr" => builder.block_mark(Mark::Rule),
             "img" => link("src").into_iter().for_each(|source| {
@@ -232,8 +233,8 @@ fn role(name: &str, written: &str) -> Role {
         | "wbr" | "picture" | "source" | "input" | "col" | "colgroup" | "br" | "hr" | "img" | "link" | "meta" => {
             return Role::Inline;
         }
-        "div" | "p" | "section" | "aside" | "article" | "header" | "footer" | "figure" | "center" | "dl" | "dd"
-        | "thead" | "tbody" | "tfoot" | "caption" | "form" | "nav" | "main" => return Role::Block,
+        "div" | "p" | "section" | "aside" | "article" | "header" | "footer" | "figure" | "center" | "dd" | "thead"
+        | "tbody" | "tfoot" | "caption" | "form" | "nav" | "main" => return Role::Block,
         _ if HIDDEN.contains(&name) => return Role::Hidden,
         "a" => Element::Link("".into()),
         "b" | "strong" => Element::Strong,
@@ -243,6 +244,7 @@ fn role(name: &str, written: &str) -> Role {
         "sup" => Element::Superscript,
         "sub" => Element::Subscript,
         "pre" => Element::CodeBlock,
+        "dl" => Element::Inset,
         "dt" => Element::Term,
         "figcaption" => Element::Caption,
         "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => Element::Heading(name.as_bytes()[1] - b'0'),
