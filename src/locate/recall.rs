@@ -3,6 +3,8 @@
 //! A row was confirmed under `tools#listing`, while `prompts#listing` had the same sentence. If the first is deleted, the
 //! second is no proof that the rule has moved. If the section is renamed, it is one of two again, and it has.
 
+use std::cell::LazyCell;
+
 use super::{
     index::Indexes,
     nearness,
@@ -65,15 +67,17 @@ impl Recall<'_, '_> {
         let spec = self.spec;
         let sections: Vec<Target> = seen.sections.iter().map(|url| self.resolve(url, target.area)).collect();
         let sought = Sought { words: words_of(seen), area: target.area, sections: &sections };
-        let (home, twins): (Place, Vec<Place>) =
-            (spec.place_in_area(&seen.url), seen.twins.iter().map(|url| spec.place_in_area(url)).collect());
+        let home = LazyCell::new(|| spec.place_in_area(&seen.url));
+        let twins: Vec<Place> = seen.twins.iter().map(|url| spec.place_in_area(url)).collect();
         let key = |sentences: &[SentenceId]| sentences[sentences.len() - 1];
         let place = |sentences: &[SentenceId]| spec.place_in_area(&spec.url_of(key(sentences)));
         let is_same = |sentences: &&Vec<SentenceId>| spec.reading_of(sentences) == seen.reading;
         let is_demoted = |sentences: &[SentenceId]| spec.setting_of(sentences) > seen.setting;
         let still_binds =
             |sentences: &[SentenceId]| !is_demoted(sentences) || spec.setting_of(sentences) != Setting::NotNormative;
-        let is_home = |sentences: &Vec<SentenceId>| place(sentences) == home && still_binds(sentences);
+        let is_home = |sentences: &Vec<SentenceId>| {
+            (spec.url_of(key(sentences)) == seen.url || place(sentences) == *home) && still_binds(sentences)
+        };
         let recalled = |sentences: &Vec<SentenceId>, has_same_reading, is_home: bool| Recalled {
             sentences: sentences.clone(),
             has_same_reading,
@@ -91,7 +95,7 @@ impl Recall<'_, '_> {
         let same: Vec<_> = at_home.iter().filter(is_same).collect();
         if let Some(best) = same.iter().min_by_key(|sentences| is_demoted(sentences)) {
             // When one of two equal places has changed, nothing tells which.
-            return Some(recalled(best, same.len() > twins.iter().filter(|twin| **twin == home).count(), true));
+            return Some(recalled(best, same.len() > twins.iter().filter(|twin| **twin == *home).count(), true));
         } else if let [only] = &at_home[..] {
             return Some(recalled(only, false, true));
         }
