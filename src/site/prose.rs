@@ -9,7 +9,8 @@ use super::{
 };
 use crate::spec::{
     self, PageId, Statement,
-    page::{Element, Kind, Mark, Page},
+    marks::{Element, Mark},
+    page::{Kind, Page},
 };
 
 pub(super) fn render<'a>(site: &'a Site<'a>, shared: &'a notes::Shared<'a>, id: PageId) -> String {
@@ -135,14 +136,14 @@ impl<'a> Writer<'a> {
                     _ => ("span", ""),
                 };
                 self.html.extend(["<", name, hidden, " id=\""]);
-                escape(id, &mut self.html);
+                escape(self.page.extras.get(*id), &mut self.html);
                 self.html.extend(["\"></", name, ">"]);
             }
             Mark::Break => self.html.push_str("<br>"),
             Mark::Rule => self.html.push_str("<hr>"),
             Mark::Unread(text) => {
                 self.open_inlines();
-                escape(text, &mut self.html);
+                escape(self.page.extras.get(*text), &mut self.html);
             }
             Mark::Task(true) => self.html.push_str("<input type=\"checkbox\" aria-label=\"Done\" disabled checked> "),
             Mark::Task(false) => self.html.push_str("<input type=\"checkbox\" aria-label=\"To do\" disabled> "),
@@ -150,7 +151,7 @@ impl<'a> Writer<'a> {
             Mark::Footnote(number) => drop(write!(self.html, "<sup><a href=\"#_note:{number}\">[{number}]</a></sup>")),
             Mark::CodeTitle(title) => {
                 self.html.push_str("<p class=\"term\">");
-                escape(title, &mut self.html);
+                escape(self.page.extras.get(*title), &mut self.html);
                 self.html.push_str("</p>");
             }
             Mark::Diagram => self.open_diagram(at),
@@ -183,9 +184,9 @@ impl<'a> Writer<'a> {
                     section.filter(|&section| section > 0 && self.page.sections[section].sentences.start == own);
                 self.heading_tags(*level)
             }
-            Element::Callout("") => ("<div class=\"callout\">", "</div>"),
-            Element::Callout(name) => {
-                let _ = write!(self.html, "<div class=\"callout\"><p class=\"label\">{name}</p>");
+            Element::Callout(None) => ("<div class=\"callout\">", "</div>"),
+            Element::Callout(Some(kind)) => {
+                self.html.extend(["<div class=\"callout\"><p class=\"label\">", kind.name(), "</p>"]);
                 ("", "</div>")
             }
             Element::List { start: Some(start) } => {
@@ -252,7 +253,7 @@ impl<'a> Writer<'a> {
         while let Some(&element) = self.inlines.get(self.written_inlines.len()) {
             let (start, end) = match element {
                 Element::Link(target) | Element::Image(target) => {
-                    match self.link(target).filter(|_| !self.is_in_control()) {
+                    match self.link(self.page.extras.get(*target)).filter(|_| !self.is_in_control()) {
                         Some(href) => {
                             self.html.push_str(if matches!(element, Element::Image(_)) {
                                 "<a class=\"image\" href=\""

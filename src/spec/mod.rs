@@ -8,6 +8,7 @@ mod forms;
 mod ietf;
 mod link;
 mod lookup;
+pub(crate) mod marks;
 mod mkdocs;
 mod mount;
 mod normative;

@@ -7,7 +7,11 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-use super::{lookup::Stems, syntax::Syntax};
+use super::{
+    lookup::Stems,
+    marks::{Extras, Mark},
+    syntax::Syntax,
+};
 use crate::{
     source::Span,
     text::{
@@ -31,6 +35,7 @@ pub(crate) struct Page {
     pub(crate) normal: String,
     /// The structure, by position in `text`. Every `Open` has its `Close`.
     pub(crate) marks: Vec<(u32, Mark)>,
+    pub(crate) extras: Extras,
     /// The code spans in `text`.
     pub(super) code: Vec<Range<u32>>,
     pub(super) leaves: Vec<Leaf>,
@@ -127,80 +132,6 @@ pub(crate) enum Kind {
         header: Option<u32>,
         is_header: bool,
     },
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Mark {
-    Open(Element),
-    Close,
-    Id(Box<str>),
-    Break,
-    Rule,
-    /// Text that shows and is no part of a sentence: what is struck out, or the letter of a list item.
-    Unread(Box<str>),
-    /// The box of a task, and whether it is ticked.
-    Task(bool),
-    /// A reference to the footnote with this number.
-    Footnote(u32),
-    /// The title of the code block that comes next.
-    CodeTitle(Box<str>),
-    /// The code block that comes next is the source of a diagram.
-    Diagram,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Element {
-    Paragraph,
-    /// The name of what the next paragraphs describe, such as a field or a card.
-    Term,
-    Heading(u8),
-    CodeBlock,
-    Summary,
-    /// The title of a callout or a tab.
-    Label,
-    Caption,
-    List {
-        start: Option<u64>,
-    },
-    Item,
-    Quote,
-    /// With its name, unless that is empty.
-    Callout(&'static str),
-    /// What is set in under a lead-in and is no list: definitions, or indented paragraphs.
-    Inset,
-    /// A term with its paragraphs, which are read together as a bullet's are.
-    Definition,
-    Footnote(u32),
-    /// Whole blocks that are struck out.
-    Deletion,
-    Details,
-    Table,
-    Row,
-    Cell {
-        header: bool,
-    },
-    Strong,
-    Emphasis,
-    Strike,
-    Code,
-    /// Its text starts with a `^`, so that 2⁵³ is not 253.
-    Superscript,
-    Subscript,
-    Link(Box<str>),
-    Image(Box<str>),
-}
-
-impl Element {
-    pub(crate) fn is_inline(&self) -> bool {
-        use Element::*;
-        matches!(self, Strong | Emphasis | Strike | Code | Superscript | Subscript | Link(_) | Image(_))
-    }
-
-    /// A block that holds text, not other blocks.
-    pub(crate) fn is_leaf(&self) -> bool {
-        use Element::*;
-        matches!(self, Paragraph | Term | Heading(_) | CodeBlock | Summary | Label | Caption)
-    }
 }
 
 impl Sentence {

@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::{
     SentenceId, Setting, Spec,
-    page::{Kind, Leaf, Mark, Page, Sentence},
+    marks::Mark,
+    page::{Kind, Leaf, Page, Sentence},
 };
 use crate::{
     memo::Digest,

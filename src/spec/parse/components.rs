@@ -7,7 +7,7 @@ use super::{
     html::Tag,
 };
 use crate::spec::{
-    page::Element,
+    marks::Element,
     slug::{self, Slugs},
     syntax::Flavor,
 };
@@ -48,7 +48,8 @@ impl Components {
             builder.anchor(id);
         }
         builder.open(Some(Element::Term), Owner::Markdown);
-        builder.label(tag.get("href").map_or(Element::Strong, |target| Element::Link(target.into())), &title);
+        let element = tag.get("href").map_or(Element::Strong, |target| Element::Link(builder.extra(&target)));
+        builder.label(element, &title);
         if tag.name.ends_with("field") || tag.name == "update" {
             facts(tag).for_each(|fact| builder.text(&format!(" · {fact}")));
         }

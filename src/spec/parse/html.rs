@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     finding::Code,
-    spec::page::{Element, Mark},
+    spec::marks::{Callout, Element, Extra, Mark},
 };
 
 pub(super) fn is_inline_component(name: &str) -> bool {
@@ -152,18 +152,17 @@ impl<'a> Reader<'a> {
         if let Some(id) = tag.get("id").or_else(|| (tag.name == "a").then(|| tag.get("name"))?) {
             builder.anchor(id);
         }
-        let link = |key| tag.get(key).map(String::into_boxed_str);
         match &*tag.name {
             "dt" => builder.start_term(),
             "br" => builder.line_break(),
             "hr" => builder.block_mark(Mark::Rule),
-            "img" => link("src").into_iter().for_each(|source| {
-                builder.label(
-                    Element::Image(source),
-                    &tag.get("alt").filter(|alt| !alt.trim().is_empty()).unwrap_or_else(|| "untitled".to_owned()),
-                )
-            }),
-            "a" => role = link("href").map_or(Role::Inline, |target| Role::Element(Element::Link(target))),
+            "img" => {
+                if let Some(source) = tag.get("src").map(|source| builder.extra(&source)) {
+                    let label = tag.get("alt").filter(|alt| !alt.trim().is_empty());
+                    builder.label(Element::Image(source), label.as_deref().unwrap_or("untitled"));
+                }
+            }
+            "a" => role = tag.get("href").map_or(Role::Inline, |to| Role::Element(Element::Link(builder.extra(&to)))),
             // TypeDoc, which writes schema pages, marks declarations and member names in these two ways.
             "div" if tag.attributes.contains("\"tsd-signature\"") => role = Role::Element(Element::CodeBlock),
             "div" if tag.attributes.contains("data-typedoc-h") => role = Role::Element(Element::Term),
@@ -236,7 +235,7 @@ fn role(name: &str, written: &str) -> Role {
         "div" | "p" | "section" | "aside" | "article" | "header" | "footer" | "figure" | "center" | "dd" | "thead"
         | "tbody" | "tfoot" | "caption" | "form" | "nav" | "main" => return Role::Block,
         _ if HIDDEN.contains(&name) => return Role::Hidden,
-        "a" => Element::Link("".into()),
+        "a" => Element::Link(Extra::default()),
         "b" | "strong" => Element::Strong,
         "i" | "em" | "cite" | "var" | "dfn" => Element::Emphasis,
         "s" | "del" | "strike" => Element::Strike,
@@ -258,11 +257,11 @@ fn role(name: &str, written: &str) -> Role {
         "tr" => Element::Row,
         "td" | "th" => Element::Cell { header: name == "th" },
         _ if !is_component(written) => return Role::Text,
-        "note" | "callout" => Element::Callout("Note"),
-        "info" | "check" => Element::Callout("Info"),
+        "note" | "callout" => Element::Callout(Some(Callout::Note)),
+        "info" | "check" => Element::Callout(Some(Callout::Info)),
         "paramfield" | "responsefield" => Element::Definition,
-        "tip" => Element::Callout("Tip"),
-        "warning" | "danger" => Element::Callout("Warning"),
+        "tip" => Element::Callout(Some(Callout::Tip)),
+        "warning" | "danger" => Element::Callout(Some(Callout::Warning)),
         _ => return Role::Block,
     })
 }

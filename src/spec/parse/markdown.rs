@@ -9,7 +9,7 @@ use super::{
     origin::Seams,
 };
 use crate::spec::{
-    page::{Element, Mark},
+    marks::{Callout, Element, Mark},
     syntax::{Flavor, Syntax},
 };
 
@@ -71,13 +71,14 @@ pub(super) fn read(markdown: &str, syntax: Syntax, disguised: &[Disguised], buil
             Event::End(TagEnd::Paragraph | TagEnd::Item) if html.show_again() => builder.close(Owner::Markdown),
             Event::Start(tag @ Tag::BlockQuote(_)) => {
                 let block = disguised.binary_search_by_key(&span.start, |block| block.at).ok().map(|at| &disguised[at]);
-                title = block.and_then(|block| block.title.clone());
-                builder.open(block.map(|block| block.element.clone()).or(element(tag, false, false)), Owner::Markdown);
+                title = block.and_then(|block| block.title);
+                let element = block.map(|block| block.element).or(element(tag, false, false, builder));
+                builder.open(element, Owner::Markdown);
             }
             Event::Start(Tag::Paragraph) => builder.open(awaited_title, Owner::Markdown),
             Event::Start(Tag::FootnoteDefinition(label)) => builder.open(footnotes.define(&label), Owner::Markdown),
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
-                code_mark(&info, syntax.flavor()).into_iter().for_each(|mark| builder.block_mark(mark));
+                code_mark(&info, builder).into_iter().for_each(|mark| builder.block_mark(mark));
                 builder.open(Some(Element::CodeBlock), Owner::Markdown);
             }
             Event::Start(tag) => {
@@ -85,7 +86,8 @@ pub(super) fn read(markdown: &str, syntax: Syntax, disguised: &[Disguised], buil
                 // MDX has no indented code, but its fences may be indented by any amount.
                 let is_prose = is_mdx
                     && !["```", "~~~"].iter().any(|fence| markdown[span.clone()].trim_start().starts_with(fence));
-                builder.open(element(tag, in_table_head, is_prose), Owner::Markdown);
+                let element = element(tag, in_table_head, is_prose, builder);
+                builder.open(element, Owner::Markdown);
             }
             Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough | TagEnd::Link | TagEnd::Image) => {
                 builder.close_inline(Owner::Markdown);
@@ -112,7 +114,7 @@ pub(super) fn read(markdown: &str, syntax: Syntax, disguised: &[Disguised], buil
 }
 
 /// What the words after a code fence add to the block.
-fn code_mark(info: &str, flavor: Flavor) -> Option<Mark> {
+fn code_mark(info: &str, builder: &mut Builder) -> Option<Mark> {
     const OPTIONS: [&str; 6] = ["lines", "wrap", "expandable", "twoslash", "nocopy", "diff"];
     let mut words = info.split_whitespace();
     if words.next() == Some("mermaid") {
@@ -121,20 +123,22 @@ fn code_mark(info: &str, flavor: Flavor) -> Option<Mark> {
     let named = info.split_once("title=\"").and_then(|(_, rest)| Some(rest.split_once('"')?.0.to_owned()));
     let bare = || {
         let words = words.take_while(|word| !word.contains(['=', '{'])).filter(|word| !OPTIONS.contains(word));
-        (flavor == Flavor::Mintlify).then(|| words.collect::<Vec<_>>().join(" "))
+        (builder.flavor() == Flavor::Mintlify).then(|| words.collect::<Vec<_>>().join(" "))
     };
-    named.or_else(bare).filter(|title| !title.is_empty()).map(|title| Mark::CodeTitle(title.into()))
+    named.or_else(bare).filter(|title| !title.is_empty()).map(|title| Mark::CodeTitle(builder.extra(&title)))
 }
 
-fn element(tag: Tag, in_table_head: bool, indented_is_prose: bool) -> Option<Element> {
+fn element(tag: Tag, in_table_head: bool, indented_is_prose: bool, builder: &mut Builder) -> Option<Element> {
     Some(match tag {
         Tag::Heading { level, .. } => Element::Heading(level as u8),
         Tag::CodeBlock(CodeBlockKind::Indented) if indented_is_prose => return None,
         Tag::CodeBlock(_) => Element::CodeBlock,
         Tag::BlockQuote(None) => Element::Quote,
-        Tag::BlockQuote(Some(BlockQuoteKind::Warning | BlockQuoteKind::Caution)) => Element::Callout("Warning"),
-        Tag::BlockQuote(Some(_)) => Element::Callout("Note"),
-        Tag::List(start) => Element::List { start },
+        Tag::BlockQuote(Some(BlockQuoteKind::Warning | BlockQuoteKind::Caution)) => {
+            Element::Callout(Some(Callout::Warning))
+        }
+        Tag::BlockQuote(Some(_)) => Element::Callout(Some(Callout::Note)),
+        Tag::List(start) => Element::List { start: start.and_then(|start| start.try_into().ok()) },
         Tag::Item => Element::Item,
         Tag::Table(_) => Element::Table,
         Tag::TableHead | Tag::TableRow => Element::Row,
@@ -142,9 +146,11 @@ fn element(tag: Tag, in_table_head: bool, indented_is_prose: bool) -> Option<Ele
         Tag::Emphasis => Element::Emphasis,
         Tag::Strong => Element::Strong,
         Tag::Strikethrough => Element::Strike,
-        Tag::Link { link_type: LinkType::Email, dest_url, .. } => Element::Link(format!("mailto:{dest_url}").into()),
-        Tag::Link { dest_url, .. } => Element::Link(dest_url.as_ref().into()),
-        Tag::Image { dest_url, .. } => Element::Image(dest_url.as_ref().into()),
+        Tag::Link { link_type: LinkType::Email, dest_url, .. } => {
+            Element::Link(builder.extra(&format!("mailto:{dest_url}")))
+        }
+        Tag::Link { dest_url, .. } => Element::Link(builder.extra(&dest_url)),
+        Tag::Image { dest_url, .. } => Element::Image(builder.extra(&dest_url)),
         _ => return None,
     })
 }

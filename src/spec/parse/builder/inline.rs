@@ -3,7 +3,7 @@
 use super::{Builder, Leaf, Owner};
 use crate::{
     spec::{
-        page::{Element, Mark},
+        marks::{Element, Mark},
         slug,
     },
     text::written,
@@ -76,7 +76,8 @@ impl Builder<'_> {
             }
         }
         if self.is_struck() {
-            return self.mark(Mark::Unread(text.into()));
+            let mark = Mark::Unread(self.extra(text));
+            return self.mark(mark);
         }
         self.pieces.push((self.page.text.len()..self.page.text.len() + text.len(), self.origin.clone()));
         self.page.text.push_str(text);

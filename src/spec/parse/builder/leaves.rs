@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::{Block, Builder, Leaf};
 use crate::{
     spec::{
-        page::{self, Element, Kind, Mark, Sentence},
+        marks::{Element, Mark},
+        page::{self, Kind, Sentence},
         parse::origin::origin_of,
     },
     text::{sentences, words},
@@ -19,7 +20,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn start_leaf(&mut self, element: Element) {
-        self.leaf = Some(Leaf { element: element.clone(), start: self.page.text.len(), mark: self.page.marks.len() });
+        self.leaf = Some(Leaf { element, start: self.page.text.len(), mark: self.page.marks.len() });
         self.mark(Mark::Open(element));
         self.pieces.clear();
         self.heading.clear();

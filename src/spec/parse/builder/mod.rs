@@ -14,7 +14,8 @@ use crate::{
     limits,
     source::Place,
     spec::{
-        page::{Element, Mark, Page, Section},
+        marks::{Element, Extra, Mark},
+        page::{Page, Section},
         slug::Slugs,
         syntax::{Flavor, Syntax},
     },
@@ -120,6 +121,11 @@ impl<'a> Builder<'a> {
         self.page.syntax.flavor()
     }
 
+    /// For a mark to carry.
+    pub(super) fn extra(&mut self, text: &str) -> Extra {
+        self.page.extras.add(text)
+    }
+
     pub(super) fn has_failed(&self) -> bool {
         self.failure.is_some()
     }
@@ -181,7 +187,7 @@ impl<'a> Builder<'a> {
         if let Some(leaf) = element.take_if(|element| element.is_leaf()) {
             self.start_leaf(leaf);
         }
-        self.page.marks.extend(element.clone().map(|element| (self.page.text.len() as u32, Mark::Open(element))));
+        self.page.marks.extend(element.map(|element| (self.page.text.len() as u32, Mark::Open(element))));
         let is_struck = element == Some(Element::Deletion) || self.blocks.last().is_some_and(|block| block.is_struck);
         let first_leaf = self.page.leaves.len() as u32;
         self.blocks.push(Block { owner, element, lead_in, first_leaf, follows, is_struck });
@@ -237,7 +243,8 @@ impl<'a> Builder<'a> {
 
     pub(super) fn anchor(&mut self, id: String) {
         if !id.is_empty() && !self.page.anchors.contains_key(&id) {
-            self.mark(Mark::Id(id.as_str().into()));
+            let mark = Mark::Id(self.extra(&id));
+            self.mark(mark);
             self.page.anchors.insert(id.clone(), self.section);
             let text_precedes = self.leaf.as_ref().is_some_and(|leaf| leaf.start < self.page.text.len());
             if !text_precedes || matches!(self.leaf, Some(Leaf { element: Element::Heading(_), .. })) {

@@ -1,11 +1,7 @@
 //! Headings become sections, each with its id.
 
 use super::{Builder, Leaf, Owner};
-use crate::spec::{
-    normative,
-    page::{Mark, Section},
-    syntax::Flavor,
-};
+use crate::spec::{marks::Mark, normative, page::Section, syntax::Flavor};
 
 impl Builder<'_> {
     pub(super) fn start_section(&mut self, heading: &Leaf, level: u8) {
@@ -15,7 +11,7 @@ impl Builder<'_> {
         let parent = std::mem::replace(&mut self.section, page.sections.len());
         // An element may have taken the id already, and a page has each id once.
         if !page.anchors.contains_key(&anchor) {
-            page.marks.insert(heading.mark, (heading.start as u32, Mark::Id(anchor.as_str().into())));
+            page.marks.insert(heading.mark, (heading.start as u32, Mark::Id(page.extras.add(&anchor))));
             self.fresh_ids.push(anchor.clone());
         }
         page.anchors.extend(self.fresh_ids.drain(..).map(|id| (id, self.section)));

@@ -13,7 +13,7 @@ use opener::Opener;
 use super::{markdown::Disguised, mdx::Fence, origin::Seams};
 use crate::{
     limits,
-    spec::{page::Element, syntax::MkDocs},
+    spec::{marks::Element, syntax::MkDocs},
 };
 
 const TAB: usize = 4;
@@ -190,7 +190,7 @@ impl<'a> Converter<'a> {
     }
 
     fn open_callout(&mut self, opener: &Opener<'a>, block: Open) {
-        self.open(block, Element::Callout(""), (!opener.title.is_empty()).then_some(Element::Label));
+        self.open(block, Element::Callout(None), (!opener.title.is_empty()).then_some(Element::Label));
         match opener.title {
             "" => self.write(0, ""),
             kind if opener.is_kind => self.write_capitalised(kind),

@@ -19,7 +19,7 @@ static GAP: LazyLock<Finder> = LazyLock::new(|| Finder::new("   "));
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Marker {
     Bullet,
-    Number(u64),
+    Number(u32),
     /// Such as `a.` or `(ii)`.
     Letter,
 }

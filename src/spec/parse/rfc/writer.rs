@@ -11,7 +11,8 @@ use crate::{
     finding::Finding,
     spec::{
         ietf,
-        page::{Element, Mark, Page},
+        marks::{Element, Mark},
+        page::Page,
         parse::builder::{Builder, Owner},
     },
     text::wrapping::breaks_word,
@@ -102,7 +103,8 @@ impl<'a> Writer<'a> {
                 self.open_entry(Holder::List(marker), indent, Element::List { start }, Element::Item);
                 self.open.iter_mut().nth_back(1).into_iter().for_each(|(list, _)| *list = Holder::List(next));
                 if marker == Marker::Letter {
-                    self.builder.inline_mark(Mark::Unread(format!("{} ", label.text).into()));
+                    let letter = self.builder.extra(&format!("{} ", label.text));
+                    self.builder.inline_mark(Mark::Unread(letter));
                 }
             }
             Shape::Definition(term) => {
@@ -197,7 +199,8 @@ impl<'a> Writer<'a> {
             let mut written = 0;
             for (span, target) in links(line.text, next).filter(|_| has_links) {
                 self.piece(line.at + written, &line.text[written..span.start]);
-                self.builder.open(Some(Element::Link(target.into())), Owner::Markdown);
+                let link = Element::Link(self.builder.extra(&target));
+                self.builder.open(Some(link), Owner::Markdown);
                 self.piece(line.at + span.start, &line.text[span.clone()]);
                 self.builder.close_inline(Owner::Markdown);
                 written = span.end;
