@@ -1,6 +1,6 @@
 //! The manifest and the site: made in memory, then written without losing anything.
 
-use std::path::Path;
+use std::{path::Path, sync::OnceLock};
 
 use super::{Loaded, Project, history, look, progress::Stage, trend::History};
 use crate::{
@@ -27,7 +27,8 @@ pub(crate) struct Built {
     pub(crate) manifest: Manifest,
     /// The entries that the lock lacks.
     pub(crate) locking: Plan,
-    json: String,
+    /// It is made while the site is.
+    json: OnceLock<String>,
     trend: Option<Trend>,
     causes: Causes,
 }
@@ -42,31 +43,32 @@ impl Project {
         let trace = &loaded.trace;
         let compose = || {
             let source = config.source.as_deref().or_else(|| trace.implementations.first()?.source.as_deref());
-            let manifest = manifest::compose(trace, source, config.switches.compat);
-            (report::json(&manifest), manifest)
+            manifest::compose(trace, source, config.switches.compat)
         };
         let locking = || if locks { Plan::of_missing_entries(trace) } else { Plan::default() };
-        let (figures, ((json, manifest), locking)) =
+        let (figures, (manifest, locking)) =
             rayon::join(|| Figures::new(trace, &config.policy), || rayon::join(compose, locking));
         let causes = history::causes_of(trace.quotes().filter(|_| config.switches.history && !config.switches.no_site));
-        Ok(Built { causes, trend: history.trend(&manifest), loaded, figures, manifest, locking, json })
+        Ok(Built { causes, trend: history.trend(&manifest), loaded, figures, manifest, locking, json: OnceLock::new() })
     }
 
     /// Stages the manifest and the site before it replaces either.
     pub(crate) fn write(&self, built: &Built) -> Result<()> {
         self.progress.enter(Stage::Write);
         let path = self.config.manifest_path();
-        built.protect(&Disk, &path)?;
+        let protect = || rayon::join(|| built.protect(&Disk, &path), || built.json().as_bytes());
         if self.config.switches.no_site {
-            let pending = write::Pending::new(&path, built.json.as_bytes())?;
+            let (protected, json) = protect();
+            let pending = protected.and_then(|()| write::Pending::new(&path, json))?;
             return write::apply(&built.locking.edits).and_then(|()| pending.commit());
         }
         let staging = Staging::new(&self.config.out, &path)?;
-        built.render_site(&Disk, &|name, bytes| {
+        let sink = |name: &str, bytes: &[u8]| {
             self.progress.count_file();
             staging.write(name, bytes)
-        })?;
-        let pending = write::Pending::new(&path, built.json.as_bytes())?;
+        };
+        let ((protected, json), rendered) = rayon::join(protect, || built.render_site(&Disk, &sink));
+        let pending = protected.and(rendered).and_then(|()| write::Pending::new(&path, json))?;
         write::apply(&built.locking.edits)?;
         staging.commit()?;
         pending.commit()
@@ -74,13 +76,16 @@ impl Project {
 }
 
 impl Built {
+    fn json(&self) -> &str {
+        self.json.get_or_init(|| report::json(&self.manifest))
+    }
+
     pub(crate) fn render_site(&self, files: &dyn Files, sink: &Sink) -> Result<()> {
         let (trace, look) = (&self.loaded.trace, &look::read(files, &self.loaded.config)?);
         site::render(
             &Content {
                 trace,
                 figures: &self.figures,
-                manifest: &self.json,
                 trend: self.trend.as_ref(),
                 findings: &self.loaded.input_findings,
                 flags: &self.loaded.config.flags,
@@ -88,13 +93,14 @@ impl Built {
                 look,
             },
             sink,
-        )
+        )?;
+        sink(site::MANIFEST, self.json().as_bytes())
     }
 
     /// Git may have given the committed file other line ends.
     pub(crate) fn is_stored(&self, files: &dyn Files) -> bool {
         let stored = files.read(&self.loaded.config.manifest_path(), limits::REPORT_BYTES);
-        stored.is_ok_and(|bytes| io::decode_lossy(&bytes).replace("\r\n", "\n") == self.json)
+        stored.is_ok_and(|bytes| io::decode_lossy(&bytes).replace("\r\n", "\n") == self.json())
     }
 
     /// A run that went wrong must not pass for lost coverage.

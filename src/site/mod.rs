@@ -38,6 +38,9 @@ use crate::{
 /// What the site calls the user's stylesheet.
 pub(crate) const OWN_STYLESHEET: &str = "custom.css";
 
+/// What it calls the manifest, which its pages link and its caller adds.
+pub(crate) const MANIFEST: &str = "traceability.json";
+
 const ASSETS: [(&str, &str); 3] = [
     ("site.css", include_str!("../../site/site.css")),
     ("site.js", include_str!("../../site/site.js")),
@@ -47,7 +50,6 @@ const ASSETS: [(&str, &str); 3] = [
 pub(crate) struct Content<'a> {
     pub(crate) trace: &'a Trace,
     pub(crate) figures: &'a Figures,
-    pub(crate) manifest: &'a str,
     pub(crate) trend: Option<&'a Trend>,
     /// Those about the inputs.
     pub(crate) findings: &'a [Finding],
@@ -96,10 +98,8 @@ pub(crate) fn render(content: &Content, sink: &Sink) -> Result<()> {
 
 fn write_assets(site: &Site) -> Result<()> {
     let own = &site.content.look.assets;
-    let built_in = ASSETS.into_iter().filter(|(name, _)| !own.contains_key(*name));
-    built_in
-        .chain([("traceability.json", site.content.manifest)])
-        .try_for_each(|(name, text)| (site.sink)(name, text.as_bytes()))?;
+    let mut built_in = ASSETS.into_iter().filter(|(name, _)| !own.contains_key(*name));
+    built_in.try_for_each(|(name, text)| (site.sink)(name, text.as_bytes()))?;
     own.iter().try_for_each(|(name, bytes)| (site.sink)(name, bytes))
 }
 

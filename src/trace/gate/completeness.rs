@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Item, ItemState, Request};
@@ -42,7 +43,7 @@ pub(super) fn item(trace: &Trace, rows: &[TracedRow], request: &Request) -> (Ite
     if let Some(page) = own_page {
         // A row that cites the spec may still say what the SEP says.
         let (locator, target) = (trace.locator(), spec.resolve(&spec[page].url).unwrap_or_default());
-        on_sep.extend(rows.iter().filter(|&&row| counts(row)).map(|row| {
+        on_sep.par_extend(rows.par_iter().filter(|&&row| counts(row)).map(|row| {
             if cites_sep(&row) {
                 Cow::Borrowed(row.location)
             } else {
