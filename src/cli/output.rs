@@ -1,6 +1,9 @@
 //! Data goes to stdout, everything else to stderr. Colour is dropped where it is no terminal.
 
-use std::io::{ErrorKind, Write};
+use std::{
+    borrow::Cow,
+    io::{ErrorKind, Write},
+};
 
 use anstyle::AnsiColor;
 use serde::Serialize;
@@ -42,12 +45,12 @@ fn write<S: anstream::stream::RawStream + anstream::stream::AsLockedWrite>(
     plain.write_all(without_colour(text).as_bytes()).and_then(|()| plain.flush())
 }
 
-pub(super) fn without_colour(text: &str) -> String {
+pub(super) fn without_colour(text: &str) -> Cow<'_, str> {
     // Stripping can bring the parts of a workflow command together.
-    if text.contains('\u{1b}') {
-        escape::for_log(&anstream::adapter::strip_str(text).to_string())
+    if memchr::memchr(0x1b, text.as_bytes()).is_some() {
+        escape::for_log(&anstream::adapter::strip_str(text).to_string()).into()
     } else {
-        text.to_owned()
+        text.into()
     }
 }
 
@@ -57,7 +60,7 @@ pub(super) fn say_line(text: &str) {
 }
 
 pub(super) fn print_json(value: &impl Serialize) -> Result<()> {
-    print(&escape::json_for_log(&report::json(value)))
+    print(&escape::json_for_log(report::json(value)))
 }
 
 pub(super) fn print_as<J: Serialize>(

@@ -23,10 +23,12 @@ pub(crate) fn for_log(output: &str) -> String {
 }
 
 /// The same JSON value, safe to print in a log or a terminal.
-pub(crate) fn json_for_log(json: &str) -> String {
-    let json = json.replace("##[", r"#\u0023[");
+pub(crate) fn json_for_log(json: String) -> String {
     // serde_json leaves the second block of control characters as it is.
-    json.replace('\u{9b}', r"\u009b").replace('\u{9d}', r"\u009d")
+    let escapes = [("##[", r"#\u0023["), ("\u{9b}", r"\u009b"), ("\u{9d}", r"\u009d")];
+    escapes
+        .iter()
+        .fold(json, |json, (sign, escape)| if json.contains(sign) { json.replace(sign, escape) } else { json })
 }
 
 /// Text that formats nothing, links nothing and mentions nobody on GitHub.

@@ -1,5 +1,6 @@
 //! The queue of decisions: printed, as JSON, or one question to a screen.
 
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{
@@ -229,5 +230,5 @@ pub(crate) fn json<'a>(spec: &Spec, questions: &'a [Question], causes: &'a Cause
             }),
         }
     };
-    questions.iter().map(question).collect()
+    questions.par_iter().map(question).collect()
 }

@@ -2,8 +2,10 @@
 
 use std::{borrow::Cow, fmt, path::Path};
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, de::Visitor};
 use serde_json::{error::Category, value::RawValue};
+use smallvec::SmallVec;
 
 use super::{Label, Outcome, ScenarioRuns, Verdict, scenario::Time};
 use crate::{
@@ -13,7 +15,6 @@ use crate::{
     limits,
     source::Place,
 };
-use rustc_hash::FxHashMap;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "a check with `id` and `status`")]
@@ -26,18 +27,17 @@ struct Check<'a> {
     spec_references: Option<&'a RawValue>,
     #[serde(borrow)]
     description: Option<&'a RawValue>,
-    #[serde(skip)]
-    cause: Cause<'a>,
-}
-
-/// Why a check did not pass. serde_json reads a raw value twice and `details` is most of a file, so this is read apart.
-#[derive(Deserialize, Default)]
-#[serde(rename_all = "camelCase")]
-struct Cause<'a> {
     #[serde(borrow)]
     name: Option<&'a RawValue>,
     #[serde(borrow)]
     error_message: Option<&'a RawValue>,
+    #[serde(skip)]
+    is_marked_untestable: bool,
+}
+
+/// serde_json reads a raw value twice, and `details` is most of a file. So it is read apart, and only when it may matter.
+#[derive(Deserialize)]
+struct Details<'a> {
     #[serde(borrow)]
     details: Option<&'a RawValue>,
 }
@@ -85,16 +85,19 @@ pub(super) fn read(path: &Path, json: &str, run: Run) -> Result<Option<ScenarioR
         return Err(Finding::new(Code::OverLimit, Place::file(paths::display(path)), message));
     }
     let mut checks: Vec<Check> = serde_json::from_str(json).map_err(|error| explain(path, &error))?;
-    if checks.iter().any(|check| !matches!(check.status, Status::Success | Status::Info)) {
-        let causes: Vec<Cause> = serde_json::from_str(json).map_err(|error| explain(path, &error))?;
-        checks.iter_mut().zip(causes).for_each(|(check, cause)| check.cause = cause);
+    let is_unsuccessful = |check: &Check| matches!(check.status, Status::Failure | Status::Warning);
+    if checks.iter().any(is_unsuccessful) && Testability::KEYS.iter().any(|key| json.contains(key)) {
+        let all: Vec<Details> = serde_json::from_str(json).map_err(|error| explain(path, &error))?;
+        for (check, own) in checks.iter_mut().zip(all).filter(|(check, _)| is_unsuccessful(check)) {
+            check.is_marked_untestable = own.say_untestable();
+        }
     }
     // Any order brings equal ids together, and lengths are the cheapest to compare.
     checks.sort_by(|a, b| (a.id.len(), &a.id).cmp(&(b.id.len(), &b.id)));
     for same_id in checks.chunk_by(|a, b| a.id == b.id) {
         let id = &*same_id[0].id;
         update(run.labels, id, |label| same_id.iter().for_each(|check| check.add_to(label)));
-        let judged: Vec<_> = same_id.iter().map(Check::judge).collect();
+        let judged: SmallVec<[_; 2]> = same_id.iter().map(Check::judge).collect();
         let mut outcome =
             Outcome::of_run(judged.iter().map(|(verdict, _)| *verdict).min().unwrap_or(Verdict::Skip), None);
         judged.into_iter().for_each(|(verdict, message)| outcome.note(verdict, message));
@@ -142,17 +145,23 @@ impl Check<'_> {
             Status::Warning => Verdict::Warn,
         };
         let text = |json: Option<&RawValue>| lossy_string(json?.get()).filter(|text| !text.trim().is_empty());
-        let message = text(self.cause.error_message);
+        let message = text(self.error_message);
         let is_untestable = verdict.is_failure()
             && (message.as_ref().is_some_and(|message| message.starts_with("Not testable:"))
-                || text(self.cause.name).is_some_and(|name| name == "NotObserved")
-                || self.is_marked_untestable());
+                || text(self.name).is_some_and(|name| name == "NotObserved")
+                || self.is_marked_untestable);
         let reason = message.or_else(|| text(self.description)).and_then(|reason| super::clean_message(&reason));
         (if is_untestable { Verdict::Untestable } else { verdict }, reason)
     }
+}
 
-    fn is_marked_untestable(&self) -> bool {
-        let details = self.cause.details.map(RawValue::get).filter(|details| details.starts_with('{'));
+impl Testability {
+    const KEYS: [&str; 2] = ["\"untestable\"", "\"observed\""];
+}
+
+impl Details<'_> {
+    fn say_untestable(&self) -> bool {
+        let details = self.details.map(RawValue::get).filter(|details| details.starts_with('{'));
         let marks: Testability = details.and_then(|details| serde_json::from_str(details).ok()).unwrap_or_default();
         marks.untestable == Some(true.into()) || marks.observed == Some(false.into())
     }

@@ -2,7 +2,10 @@
 
 use std::{
     path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
 };
 
 use rayon::prelude::*;
@@ -16,8 +19,10 @@ use crate::{
     memo::Digest,
 };
 
-/// Threads take turns at the walk. With one file a turn, they would mostly wait for each other.
+/// So many files are handed to a thread at once.
 const BATCH: usize = 16;
+/// With so many batches waiting for each thread, the one that walks stops to read. So none idles, and memory stays flat.
+const BACKLOG: usize = 4;
 
 /// Something under the `root` that the user named.
 struct Found<'a> {
@@ -45,14 +50,24 @@ struct Share {
 /// Reads folders and files, all of which exist. `progress` is called for each file.
 pub(crate) fn read(files: &dyn Files, paths: &[PathBuf], naming: &Naming, progress: &(dyn Fn() + Sync)) -> Results {
     let shares: Vec<Mutex<Share>> = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
-    let mut all = find(files, paths).fuse();
-    let batches = std::iter::from_fn(|| Some(Vec::from_iter(all.by_ref().take(BATCH))).filter(|some| !some.is_empty()));
-    batches.par_bridge().for_each(|batch| {
+    let waiting = AtomicUsize::new(0);
+    let read = &|batch: Vec<Found>| {
+        waiting.fetch_sub(1, Relaxed);
         let mut share =
             shares[rayon::current_thread_index().unwrap_or(0)].lock().unwrap_or_else(PoisonError::into_inner);
         for found in batch {
             share.add(files, naming, found);
             progress();
+        }
+    };
+    rayon::scope(|scope| {
+        let mut all = find(files, paths).fuse();
+        while let Some(batch) = Some(Vec::from_iter(all.by_ref().take(BATCH))).filter(|some| !some.is_empty()) {
+            if waiting.fetch_add(1, Relaxed) < BACKLOG * shares.len() {
+                scope.spawn(move |_| read(batch));
+            } else {
+                read(batch);
+            }
         }
     });
     let shares = shares.into_iter().map(|share| share.into_inner().unwrap_or_else(PoisonError::into_inner).results);

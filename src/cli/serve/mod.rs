@@ -64,7 +64,7 @@ fn snapshot(built: Result<Served>) -> Arc<Snapshot> {
     let explain = |error: Error| {
         let text = output::describe(&error);
         output::say(&text);
-        output::without_colour(&text)
+        output::without_colour(&text).into_owned()
     };
     Arc::new(Snapshot::new(built.map_err(explain)))
 }

@@ -32,10 +32,10 @@ pub(crate) enum Format {
 pub(crate) fn render(findings: &[Finding], format: Format, checkout: &Checkout) -> String {
     match format {
         Format::Human => human::render(findings),
-        Format::Json => escape::json_for_log(&super::json(&records(findings))),
+        Format::Json => escape::json_for_log(super::json(&records(findings))),
         Format::Markdown => markdown::render(findings),
         Format::Github => github::render(findings, checkout),
-        Format::Sarif => escape::json_for_log(&super::json(&sarif::log(findings, checkout))),
+        Format::Sarif => escape::json_for_log(super::json(&sarif::log(findings, checkout))),
     }
 }
 
