@@ -11,13 +11,14 @@ const REFRESH: Duration = Duration::from_millis(100);
 const STAGES: [&str; 3] = ["reading the inputs", "tracing the rows", "writing"];
 
 /// The bar goes when the job ends.
-pub(super) fn showing<T>(project: &Project, job: impl FnOnce() -> T) -> T {
+pub(super) fn showing<T: Send>(project: &Project, job: impl FnOnce() -> T + Send) -> T {
     thread::scope(|scope| {
         let (_running, stopped) = mpsc::channel();
         if std::io::stderr().is_terminal() {
             scope.spawn(move || draw(&project.progress, &stopped));
         }
-        job()
+        // Among the workers, no parallel step has to wake this thread and wait for a core for it.
+        rayon::scope(|_| job())
     })
 }
 
