@@ -15,7 +15,7 @@ use crate::{
     spec::{AreaId, SentenceId, Spec, Statement, Target, page::Kind},
     text::{
         actor,
-        keyword::{self, Keyword, Level},
+        keyword::{self, Keyword},
         terms::{Stem, Term, term},
         words,
     },
@@ -184,20 +184,13 @@ impl<'a> Locator<'a> {
             _ if nearness::is_under_anchor(spec, target, id) => NEAR_BOOST * ANCHOR_BOOST,
             _ => NEAR_BOOST,
         };
-        let binds_counterpart = |actor| {
-            let phrase = page.phrase_of(id.index);
-            let all = phrase.iter().flat_map(|&at| words::split(page.words_of(at)));
-            let bound = all.take_while(|word| Keyword::parse(word).is_none()).filter_map(actor::named_by).last();
-            bound.is_some_and(|bound| actor::are_counterparts(bound, actor))
-        };
+        let binds_counterpart =
+            |actor| page.party_bound_by(id.index).is_some_and(|bound| actor::are_counterparts(bound, actor));
         let factors = [
             (spec.is_reference(id.page), REFERENCE_BOOST),
             (wanted.has_keyword_of(spec, id), KEYWORD_BOOST),
             (spec[id].level.is_some(), if wanted.is_for_a_rule { RULE_BOOST } else { STATEMENT_BOOST }),
-            (
-                spec[id].level.is_some_and(Level::needs_row) && wanted.actor.is_some_and(binds_counterpart),
-                OTHER_PARTY_BOOST,
-            ),
+            (wanted.actor.is_some_and(binds_counterpart), OTHER_PARTY_BOOST),
         ];
         let applying = factors.into_iter().filter(|(applies, _)| *applies).map(|(_, factor)| factor);
         wanted.near.iter().map(nearness).fold(1.0, f32::max) * applying.product::<f32>()

@@ -1,4 +1,4 @@
-//! A page's sentences by their words, and their stems. Each table is worked out once, when it is first needed.
+//! A page's sentences by their words, their stems, and whom they bind. Each table is worked out once, when it is first needed.
 
 use std::hash::BuildHasher;
 
@@ -6,6 +6,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::page::{Kind, Page};
 use crate::text::{
+    actor,
+    keyword::Keyword,
     terms::{self, Stem},
     words,
 };
@@ -61,6 +63,16 @@ impl Page {
 
     pub(crate) fn stems_of_title(&self, section: usize) -> &[Stem] {
         self.stems_of(self.sentences.len() + section)
+    }
+
+    /// The last party that a MUST or SHOULD names before its keyword.
+    pub(crate) fn party_bound_by(&self, index: usize) -> Option<&'static str> {
+        let party = |index: usize| {
+            self.sentences[index].level.filter(|level| level.needs_row())?;
+            let all = self.phrase_of(index).into_iter().flat_map(|at| words::split(self.words_of(at)));
+            all.take_while(|word| Keyword::parse(word).is_none()).filter_map(actor::named_by).last()
+        };
+        self.parties.get_or_init(|| (0..self.sentences.len()).map(party).collect())[index]
     }
 
     fn work_out_stems(&self) -> Stems {

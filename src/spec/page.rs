@@ -55,6 +55,7 @@ pub(crate) struct Page {
     /// The sentences that open bullets, by their lead-in and their words.
     pub(super) sorted_bullets: OnceLock<Vec<u32>>,
     pub(super) stems: OnceLock<Stems>,
+    pub(super) parties: OnceLock<Vec<Option<&'static str>>>,
     pub(super) may_have_numbers: OnceLock<bool>,
     pub(super) reading_digests: Mutex<FxHashMap<ReadingKey, String>>,
 }
@@ -223,9 +224,12 @@ impl Page {
     /// The sentences of its paragraph, bullet or table row that are near it, itself included.
     pub(crate) fn unit_of(&self, index: usize) -> impl DoubleEndedIterator<Item = usize> {
         const REACH: usize = 4;
-        let unit = |at: usize| self.leaves[self.sentences[at].leaf as usize].unit;
-        let near = index.saturating_sub(REACH)..self.sentences.len().min(index + REACH + 1);
-        near.filter(move |&at| unit(at) == unit(index))
+        let unit = move |at: usize| self.leaves[self.sentences[at].leaf as usize].unit;
+        let leaves = unit(index)..self.leaves[unit(index) as usize].unit_end;
+        let is_among = |at: &usize| self.sentences.get(*at).is_some_and(|each| leaves.contains(&each.leaf));
+        let before = (0..index).rev().take(REACH).take_while(is_among).count();
+        let after = (index + 1..).take(REACH).take_while(is_among).count();
+        (index - before..index + after + 1).filter(move |&at| unit(at) == unit(index))
     }
 
     /// Those of them that stand before it, and its lead-in.
