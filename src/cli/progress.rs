@@ -17,7 +17,7 @@ pub(super) fn showing<T: Send>(project: &Project, job: impl FnOnce() -> T + Send
         if std::io::stderr().is_terminal() {
             scope.spawn(move || draw(&project.progress, &stopped));
         }
-        // Among the workers, no parallel step has to wake this thread and wait for a core for it.
+        // The job runs on a worker. Else each parallel step would end by waking this thread, which must wait for a core.
         rayon::scope(|_| job())
     })
 }

@@ -22,16 +22,9 @@ impl NewRow<'_> {
 
     /// `dash` is what stands before the first key, such as `  - `.
     pub(super) fn lines(&self, dash: &str) -> String {
-        let mut lines = String::with_capacity(self.check.len() + self.text.len() + self.url.len() + 64);
-        for (key, value) in self.fields(false) {
-            if lines.is_empty() {
-                lines.push_str(dash)
-            } else {
-                lines.extend(std::iter::repeat_n(' ', dash.len()))
-            }
-            lines.extend([key, ": ", &value, "\n"]);
-        }
-        lines
+        let (fields, indent) = (self.fields(false), &*" ".repeat(dash.len()));
+        let line = |at: usize| [if at == 0 { dash } else { indent }, fields[at].0, ": ", &fields[at].1, "\n"];
+        [0, 1, 2].map(line).as_flattened().concat()
     }
 }
 
@@ -55,10 +48,8 @@ pub(super) fn insert(file: &RequirementFile, row: &NewRow) -> Option<String> {
         }
         (Some(_), Some(_)) => {
             at = 0;
-            (
-                nodes[0].span.start..nodes[0].span.start,
-                format!("{{{}}}, ", row.fields(true).map(|(key, value)| format!("{key}: {value}")).join(", ")),
-            )
+            let fields = row.fields(true).map(|(key, value)| format!("{key}: {value}"));
+            (nodes[0].span.start..nodes[0].span.start, format!("{{{}}}, ", fields.join(", ")))
         }
     };
     let ends_line = if span.start == text.len() && !text.is_empty() && !text.ends_with('\n') { "\n" } else { "" };

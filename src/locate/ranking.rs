@@ -149,20 +149,22 @@ impl<'a> Locator<'a> {
         offered.into_iter().map(|id| score(spec.original_of(id))).filter(|(score, _)| *score > 0.0).collect()
     }
 
+    /// The stems of a sentence and of all around it, each with what a term counts there. Its own come first.
+    fn fields_of(&self, SentenceId { page: id, index }: SentenceId) -> SmallVec<[(f32, &[Stem]); 16]> {
+        let page = self.spec.page(id);
+        let parent = |&at: &usize| (at != 0).then(|| page.sections[at].parent);
+        let sections = std::iter::successors(Some(page.sentences[index].section()), parent);
+        let mut fields = SmallVec::from_slice(&[(1.0, page.stems_of(index))]);
+        fields.extend(page.context_of(index).map(|at| (CONTEXT_FIELD, page.stems_of(at))));
+        fields.extend(page.unit_of(index).filter(|&at| at != index).map(|at| (NEIGHBOUR_FIELD, page.stems_of(at))));
+        fields.extend(sections.map(|at| (TITLE_FIELD, page.stems_of_title(at))));
+        fields.push((TITLE_FIELD, &self.indexes.of(self.spec[id].area).names[&id][..]));
+        fields
+    }
+
     /// The weight of the terms that a sentence has, and how many terms it has in all.
     fn shared(&self, id: SentenceId, terms: &Weighed) -> (f32, usize) {
-        let page = self.spec.page(id.page);
-        let own = page.stems_of(id.index);
-        let mut fields: SmallVec<[(f32, &[Stem]); 16]> = SmallVec::new();
-        fields.push((1.0, own));
-        fields.extend(page.context_of(id.index).map(|at| (CONTEXT_FIELD, page.stems_of(at))));
-        fields
-            .extend(page.unit_of(id.index).filter(|&at| at != id.index).map(|at| (NEIGHBOUR_FIELD, page.stems_of(at))));
-        let parent = |&at: &usize| (at != 0).then(|| page.sections[at].parent);
-        let sections = std::iter::successors(Some(page.sentences[id.index].section()), parent);
-        fields.extend(sections.map(|at| (TITLE_FIELD, page.stems_of_title(at))));
-        fields.push((TITLE_FIELD, &self.indexes.of(self.spec[id.page].area).names[&id.page]));
-
+        let fields = self.fields_of(id);
         let weight_of = |(lanes, weights): (&[Term; LANES], &[(Term, f32)])| {
             let mut shares = [0.0; LANES];
             // The first field that has a term decides its share.
@@ -174,7 +176,7 @@ impl<'a> Locator<'a> {
             weights.iter().zip(shares).map(|((_, weight), share)| weight * share).sum::<f32>()
         };
         let sum = terms.lanes.iter().zip(terms.weights.chunks(LANES)).map(weight_of).sum();
-        (sum, own.iter().filter_map(|stem| stem.term()).count())
+        (sum, fields[0].1.iter().filter_map(|stem| stem.term()).count())
     }
 
     fn boost(&self, id: SentenceId, wanted: &Wanted) -> f32 {

@@ -65,7 +65,7 @@ pub(crate) fn with_offsets(words: &str) -> impl Iterator<Item = (usize, Keyword)
     capitals(words, |byte| byte == b'_').filter_map(|(start, word)| Some((start, Keyword::parse(word)?)))
 }
 
-/// Each run of capitals and what `joins` them that could be a keyword, with where it starts.
+/// Each run of capitals that could be a keyword, with where it starts. A byte that `joins` does not end a run.
 fn capitals(text: &str, joins: impl Fn(u8) -> bool) -> impl Iterator<Item = (usize, &str)> {
     let (bytes, mut end) = (text.as_bytes(), 0);
     std::iter::from_fn(move || {

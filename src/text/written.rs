@@ -1,6 +1,6 @@
 //! Text as it is written: its words are what stands between white space.
 //!
-//! Most of this is on the path of every byte of a spec. So it avoids early ends, and the processor looks at many bytes at once.
+//! Every byte of a spec passes through here. So its loops avoid early ends, which lets them look at many bytes at once.
 
 use std::borrow::Cow;
 
@@ -10,6 +10,7 @@ fn pairs(text: &str) -> impl Iterator<Item = (u8, u8)> {
     bytes.iter().copied().zip(bytes.get(1..).unwrap_or_default().iter().copied())
 }
 
+/// How many words there are.
 pub(crate) fn count(text: &str) -> usize {
     let later = pairs(text).map(|(one, next)| u32::from(is_gap(one) & !is_gap(next))).sum::<u32>();
     later as usize + usize::from(text.bytes().next().is_some_and(|first| !is_gap(first)))
