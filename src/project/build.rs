@@ -133,22 +133,16 @@ impl Built {
         }
         let (bytes, has_files) =
             (files.read(path, limits::REPORT_BYTES)?, trace.files().len() > 0 || trace.has_citations());
-        if !Manifest::may_replace(&bytes) {
-            return Err(Error::Refused(format!(
-                "{} is no manifest; name another file with `--manifest`",
-                paths::as_given(path)
-            )));
-        } else if !checks_no_quote {
-            return Ok(());
-        }
-        let loss = match Manifest::parse("", &bytes) {
-            Ok(old) if !has_files && !old.rows().is_empty() && !self.loaded.config.switches.allow_empty => {
+        let old = checks_no_quote.then(|| Manifest::parse("", &bytes).ok()).flatten();
+        let loss = match old {
+            None if !Manifest::may_replace(&bytes) => "is no manifest; name another file with `--manifest`",
+            Some(old) if !has_files && !old.rows().is_empty() && !self.loaded.config.switches.allow_empty => {
                 "has rows, and the folder has no requirement file; check `--seps`, or pass `--allow-empty`"
             }
-            Ok(old) if !has_files && !old.citations.is_empty() && !self.loaded.config.switches.allow_empty => {
+            Some(old) if !has_files && !old.citations.is_empty() && !self.loaded.config.switches.allow_empty => {
                 "has citations, and this build found none; check `--code`, or pass `--allow-empty`"
             }
-            Ok(old) if (trace.spec.is_empty() || has_files) && old.has_verified_quotes() => {
+            Some(old) if (trace.spec.is_empty() || has_files) && old.has_verified_quotes() => {
                 "holds verified quotes, and this build checked none; pass the `--spec [URL=]DIR` that the rows cite, or write elsewhere with `--manifest`"
             }
             _ => return Ok(()),

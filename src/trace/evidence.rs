@@ -157,7 +157,19 @@ impl Evidence {
     }
 }
 
-type Outcomes = FxHashMap<CheckId, BTreeMap<Trial, Outcome>>;
+type Outcomes = FxHashMap<CheckId, Vec<(Trial, Outcome)>>;
+
+/// In their order.
+fn one_for_each_trial(mut outcomes: Vec<(Trial, Outcome)>) -> Vec<(Trial, Outcome)> {
+    outcomes.sort_by(|a, b| a.0.cmp(&b.0));
+    outcomes.dedup_by(|(trial, later), (earlier, first)| {
+        if trial == earlier {
+            first.merge(std::mem::take(later));
+        }
+        trial == earlier
+    });
+    outcomes
+}
 
 impl Implementation {
     pub(super) fn new(
@@ -171,7 +183,7 @@ impl Implementation {
             for (scenario, (whole, checks)) in &batch.scenarios {
                 let trial = Trial { scenario: scenario.clone(), revision: revision.clone() };
                 for (id, outcome) in checks {
-                    outcomes.entry(id.clone()).or_default().entry(trial.clone()).or_default().merge(outcome.clone());
+                    outcomes.entry(id.clone()).or_default().push((trial.clone(), outcome.clone()));
                 }
                 let runs = trials.entry(trial).or_default();
                 runs.whole.merge(whole.clone());
@@ -186,7 +198,7 @@ impl Implementation {
             for (id, tests) in joined.checks {
                 for (trial, test) in tests {
                     xfails.extend(test.is_expected.then(|| (CheckId::from(id), trial.clone())));
-                    outcomes.entry(id.into()).or_default().insert(trial, test.outcome);
+                    outcomes.entry(id.into()).or_default().push((trial, test.outcome));
                 }
             }
         }
@@ -194,7 +206,7 @@ impl Implementation {
         let expectations = baseline.as_deref().unwrap_or_default();
         let mut by_scenario: FxHashMap<&Scenario, Vec<&Expectation>> = FxHashMap::default();
         expectations.iter().for_each(|each| by_scenario.entry(&each.trial.scenario).or_default().push(each));
-        let gather = |(id, outcomes): (CheckId, BTreeMap<Trial, Outcome>)| {
+        let gather = |(id, outcomes): (CheckId, Vec<(Trial, Outcome)>)| {
             let runs = |(trial, outcome): (Trial, Outcome)| {
                 let outcome = trials.get(&trial).into_iter().fold(outcome, |own, runs| own.outdated_by(&runs.whole));
                 let names_it =
@@ -204,7 +216,7 @@ impl Implementation {
                     outcome.verdict().is_unsuccessful() && (is_listed || xfails.contains(&(id.clone(), trial.clone())));
                 Runs { bearing: Bearing::of(&trial, expected, &profile.claims, frame.sets), expected, trial, outcome }
             };
-            let runs: Vec<Runs> = outcomes.into_iter().map(runs).collect();
+            let runs: Vec<Runs> = one_for_each_trial(outcomes).into_iter().map(runs).collect();
             let verdict = runs.iter().map(|runs| runs.outcome.verdict()).min().unwrap_or(Verdict::Missing);
             (id, Evidence { verdict, runs })
         };
