@@ -27,7 +27,7 @@ pub(crate) struct Built {
     pub(crate) manifest: Manifest,
     /// The entries that the lock lacks.
     pub(crate) locking: Plan,
-    /// It is made while the site is.
+    /// It is made while the old manifest is read.
     json: OnceLock<String>,
     trend: Option<Trend>,
     causes: Causes,
@@ -56,19 +56,18 @@ impl Project {
     pub(crate) fn write(&self, built: &Built) -> Result<()> {
         self.progress.enter(Stage::Write);
         let path = self.config.manifest_path();
-        let protect = || rayon::join(|| built.protect(&Disk, &path), || built.json().as_bytes());
+        let (protected, json) = rayon::join(|| built.protect(&Disk, &path), || built.json().as_bytes());
+        protected?;
         if self.config.switches.no_site {
-            let (protected, json) = protect();
-            let pending = protected.and_then(|()| write::Pending::new(&path, json))?;
+            let pending = write::Pending::new(&path, json)?;
             return write::apply(&built.locking.edits).and_then(|()| pending.commit());
         }
         let staging = Staging::new(&self.config.out, &path)?;
-        let sink = |name: &str, bytes: &[u8]| {
+        built.render_site(&Disk, &|name, bytes| {
             self.progress.count_file();
             staging.write(name, bytes)
-        };
-        let ((protected, json), rendered) = rayon::join(protect, || built.render_site(&Disk, &sink));
-        let pending = protected.and(rendered).and_then(|()| write::Pending::new(&path, json))?;
+        })?;
+        let pending = write::Pending::new(&path, json)?;
         write::apply(&built.locking.edits)?;
         staging.commit()?;
         pending.commit()
