@@ -21,7 +21,7 @@ impl Digest {
 
     /// Its first hexadecimal digits, for a name that is stored or linked.
     pub(crate) fn short(self, digits: usize) -> String {
-        (1..=digits).map(|place| char::from(b"0123456789abcdef"[(self.0 >> (128 - 4 * place)) as usize % 16])).collect()
+        format!("{:0digits$x}", self.0 >> (128 - 4 * digits))
     }
 
     pub(crate) fn bytes(self) -> [u8; 16] {

@@ -1,6 +1,6 @@
 //! The many addresses of one RFC or Internet-Draft.
 
-use super::link::without_scheme;
+use super::link::{after_start, without_scheme};
 
 /// The folders of each host that hold documents. A `www.` before the host is optional.
 const PLACES: [(&str, &[&str]); 4] = [
@@ -14,8 +14,7 @@ const PLACES: [(&str, &[&str]); 4] = [
 fn place(url: &str) -> Option<(&'static [&'static str], &str)> {
     let address = without_scheme(url)?;
     let (host, path) = address.split_once('/').unwrap_or((address, ""));
-    let bare =
-        host.split_at_checked(4).filter(|(www, _)| www.eq_ignore_ascii_case("www.")).map_or(host, |(_, rest)| rest);
+    let bare = after_start(host, "www.").unwrap_or(host);
     let (_, folders) = PLACES.iter().find(|(known, _)| known.eq_ignore_ascii_case(bare))?;
     Some((folders, path.trim_end_matches('/')))
 }

@@ -261,17 +261,20 @@ impl Spec {
         let url = without_scheme(url)?;
         let rest = |(index, mount): (usize, &mount::Mount)| {
             let Some(prefix) = without_scheme(&mount.url) else { return Some((index, url)) };
-            let (start, rest) = url.split_at_checked(prefix.len())?;
-            (start.eq_ignore_ascii_case(prefix) && (rest.is_empty() || rest.starts_with('/'))).then_some((index, rest))
+            let rest = after_start(url, prefix)?;
+            (rest.is_empty() || rest.starts_with('/')).then_some((index, rest))
         };
         self.mounts.iter().enumerate().filter_map(rest).min_by_key(|(_, rest)| rest.len())
     }
 }
 
 pub(super) fn without_scheme(url: &str) -> Option<&str> {
-    ["https://", "http://"].iter().find_map(|scheme| {
-        url.split_at_checked(scheme.len()).filter(|(start, _)| start.eq_ignore_ascii_case(scheme)).map(|(_, rest)| rest)
-    })
+    after_start(url, "https://").or_else(|| after_start(url, "http://"))
+}
+
+/// The rest of an address that has this start, in any letter case.
+pub(super) fn after_start<'a>(address: &'a str, start: &str) -> Option<&'a str> {
+    address.split_at_checked(start.len()).filter(|(own, _)| own.eq_ignore_ascii_case(start)).map(|(_, rest)| rest)
 }
 
 /// Only these are ever shown as links.

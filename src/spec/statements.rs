@@ -93,9 +93,8 @@ pub(super) fn mark(page: &mut Page) {
             continue;
         }
         let inherited = sentence.lead_in().filter(|_| sentence.kind == Kind::Bullet).and_then(|at| handed_down[at]);
-        let with_strongest = keyword::keywords(words).map(|keyword| (keyword, keyword.level, 1));
-        let own = with_strongest.reduce(|(_, level, count), (last, own, _)| (last, level.max(own), count + 1));
-        let own = own.filter(|&(.., count)| !is_boilerplate(words, count)).map(|(last, level, _)| (last, level));
+        let last = keyword::keywords(words).last().filter(|_| !is_boilerplate(words));
+        let own = last.and_then(|last| Some((last, Level::of(words)?)));
         let governing = own.or(inherited);
         let leads_in = sentence.last_bullet != 0 && page.introduces(index);
         handed_down[index] = governing.filter(|_| leads_in);
@@ -120,8 +119,9 @@ fn binds_in_passing(bullet: &str) -> bool {
 }
 
 /// The sentence of BCP 14 that says how the keywords are to be read.
-fn is_boilerplate(words: &str, keywords: usize) -> bool {
-    keywords >= 3 && ["2119 ", "8174 ", "bcp 14 ", "key words ", "keywords "].iter().any(|sign| words.contains(sign))
+fn is_boilerplate(words: &str) -> bool {
+    let mentions = |signs: &[&str]| signs.iter().any(|sign| words.contains(sign));
+    keyword::keywords(words).count() >= 3 && mentions(&["2119 ", "8174 ", "bcp 14 ", "key words ", "keywords "])
 }
 
 impl Page {

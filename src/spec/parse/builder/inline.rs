@@ -103,11 +103,7 @@ impl Builder<'_> {
             if rest.len() < html.len() {
                 self.space();
             }
-            if is_as_shown {
-                self.text(stretch)
-            } else {
-                self.text(&htmlize::unescape(stretch))
-            }
+            self.text(&htmlize::unescape(stretch));
             let Some(after_gap) = after.get(1..) else { return };
             (start, rest) = (self.origin.end + 1, after_gap);
         }

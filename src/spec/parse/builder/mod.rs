@@ -227,13 +227,14 @@ impl<'a> Builder<'a> {
     pub(super) fn start_term(&mut self) {
         self.end_leaf();
         let (list, entry) = (Owner::html("dl"), Owner::html("dl entry"));
-        let around = self.blocks.iter().map(|block| block.owner).rfind(|owner| [list, entry].contains(owner));
-        if around == Some(entry) && self.page.leaves.last().is_some_and(|last| last.is_label) {
-            return;
-        } else if around == Some(entry) {
+        let Some(around) = self.blocks.iter().rfind(|block| [list, entry].contains(&block.owner)) else { return };
+        if around.owner == entry {
+            if self.page.leaves.last().is_some_and(|last| last.is_label) {
+                return;
+            }
             self.close(entry);
         }
-        around.into_iter().for_each(|_| self.open(Some(Element::Definition), entry));
+        self.open(Some(Element::Definition), entry);
     }
 
     pub(super) fn block_mark(&mut self, mark: Mark) {
