@@ -133,18 +133,6 @@ impl Codebase {
         self.number_of(name).is_some()
     }
 
-    /// Reads one of its files again, and returns that file's citations.
-    pub(crate) fn reread(&mut self, files: &dyn Files, name: &str, conventions: &Arc<Conventions>) -> Cited {
-        match self.number_of(name).map(|at| (at, read_text(files, Path::new(name)))) {
-            Some((at, Ok(source))) => {
-                self.files[at].source = source;
-                self.files[at].citations(Path::new(name), conventions)
-            }
-            Some((_, Err(error))) => (None, vec![error]),
-            None => Cited::default(),
-        }
-    }
-
     /// Some bytes of the file with that name.
     pub(crate) fn mention_in(&self, name: &str, bytes: &Range<usize>) -> Option<Mention<'_>> {
         Some(self.mention((self.number_of(name)?, bytes.start, bytes.end)))

@@ -35,11 +35,6 @@ impl Shelf {
     pub(crate) fn new(spec: &Spec) -> Self {
         Self(spec.areas().map(|area| (area, Arc::default())).collect())
     }
-
-    /// For an area in which a page has changed.
-    pub(crate) fn forget(&mut self, area: AreaId) {
-        self.0.insert(area, Arc::default());
-    }
 }
 
 /// Each area is indexed when a quote first needs it.

@@ -22,12 +22,9 @@ pub(super) struct Published {
 }
 
 impl Server {
-    /// Brings the files that were typed in up to date, and the others when the disk has changed.
+    /// Traces the project again if an input has changed.
     pub(super) fn catch_up(&mut self) -> io::Result<()> {
-        if self.workspace.needs_reload() {
-            return self.reload();
-        }
-        self.workspace.amend().into_iter().try_for_each(|(file, found)| self.publish(&file, &found, true).map(drop))
+        if self.workspace.needs_reload() { self.reload() } else { Ok(()) }
     }
 
     pub(super) fn reload(&mut self) -> io::Result<()> {

@@ -11,9 +11,8 @@ mod uris;
 use std::{
     io,
     path::PathBuf,
-    sync::mpsc::{self, Receiver, RecvTimeoutError, Sender},
+    sync::mpsc::{self, Receiver, Sender},
     thread,
-    time::Duration,
 };
 
 use gen_lsp_types as lsp;
@@ -26,9 +25,6 @@ use crate::{
     io::Disk,
     project::{Config, Inputs, watch::Watcher, workspace::Workspace},
 };
-
-/// After this time without a message, typing has paused.
-const PAUSE: Duration = Duration::from_millis(300);
 
 enum Event {
     Received(transport::Received),
@@ -140,12 +136,6 @@ impl Server {
             return Ok(event);
         }
         self.catch_up()?;
-        if !self.workspace.is_settled() {
-            match events.recv_timeout(PAUSE) {
-                Err(RecvTimeoutError::Timeout) => self.reload()?,
-                event => return Ok(event.unwrap_or(Event::ClientLeft)),
-            }
-        }
         Ok(events.recv().unwrap_or(Event::ClientLeft))
     }
 
@@ -160,13 +150,7 @@ impl Server {
     }
 
     fn answer(&mut self, request: Request) -> io::Result<()> {
-        // Editors ask for these two after each keystroke.
-        let is_while_typing = matches!(request.method.as_str(), "textDocument/completion" | "textDocument/codeAction");
-        if is_while_typing || self.workspace.is_settled() {
-            self.catch_up()?
-        } else {
-            self.reload()?
-        }
+        self.catch_up()?;
         match request.method.as_str() {
             "textDocument/hover" => respond(request, |params| self.hover(&params)),
             "textDocument/definition" => respond(request, |params| self.definition(&params)),

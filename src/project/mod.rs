@@ -1,6 +1,5 @@
 //! Config + `Files` → a `Trace` and its findings. The files beside this one are the jobs that also need git or write.
 
-mod amend;
 pub(crate) mod build;
 pub(crate) mod config;
 pub(crate) mod drafting;

@@ -1,4 +1,4 @@
-//! A project that somebody is editing: unsaved buffers over the disk, and its trace from one keystroke to the next.
+//! A project that somebody is editing: unsaved buffers over the disk, and the trace that they give.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -15,21 +15,25 @@ use crate::{
     error::{Error, Result},
     finding::Finding,
     io::{self, Disk, Files, Overlay, paths},
-    limits,
-    trace::{Trace, breakage::Witness, pointing::Cursor},
+    limits, rows,
+    trace::{
+        Trace,
+        breakage::Witness,
+        pointing::{Cursor, InputKind},
+    },
 };
 
 pub(crate) struct Workspace {
     inputs: Inputs,
     project: Project,
-    files: Overlay,
     /// By the path that the editor has for each.
     buffers: BTreeMap<PathBuf, Buffer>,
     /// None while the config is broken, or a folder is missing.
     loaded: Option<Loaded>,
     /// The names of the inputs that were typed in since their findings were last given.
     typed_in: BTreeSet<String>,
-    state: State,
+    /// Whether an input has changed since the last load.
+    is_stale: bool,
 }
 
 struct Buffer {
@@ -40,25 +44,15 @@ struct Buffer {
     witnesses: Option<Vec<Witness>>,
 }
 
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum State {
-    /// The trace is what `check` would make of the files.
-    Settled,
-    /// It is right for the files that were typed in.
-    Amended,
-    Stale,
-}
-
 impl Workspace {
     pub(crate) fn new(inputs: Inputs) -> Self {
         Self {
             inputs,
             project: Project::new(Config::default()),
-            files: Overlay::over(Disk),
             buffers: BTreeMap::new(),
             loaded: None,
             typed_in: BTreeSet::new(),
-            state: State::Stale,
+            is_stale: true,
         }
     }
 
@@ -66,7 +60,7 @@ impl Workspace {
         let name = self.project.config.name_of(path);
         if self.is_input(&name) {
             self.typed_in.insert(name.clone());
-            self.state = State::Stale;
+            self.is_stale = true;
         }
         self.buffers.insert(path.to_owned(), Buffer { name, text, witnesses: None });
     }
@@ -76,28 +70,23 @@ impl Workspace {
         buffer.text = text;
         let buffer = &self.buffers[path];
         if self.is_input(&buffer.name) {
-            self.files.insert(&buffer.name, buffer.text.as_bytes());
             self.typed_in.insert(buffer.name.clone());
-            self.state = if self.state == State::Stale { State::Stale } else { State::Amended };
+            self.is_stale = true;
         }
     }
 
     pub(crate) fn close(&mut self, path: &Path) {
         if self.buffers.remove(path).is_some_and(|buffer| self.is_input(&buffer.name)) {
-            self.state = State::Stale;
+            self.is_stale = true;
         }
     }
 
     pub(crate) fn forget_disk(&mut self) {
-        self.state = State::Stale;
-    }
-
-    pub(crate) fn is_settled(&self) -> bool {
-        self.state == State::Settled
+        self.is_stale = true;
     }
 
     pub(crate) fn needs_reload(&self) -> bool {
-        self.state == State::Stale
+        self.is_stale
     }
 
     fn is_input(&self, name: &str) -> bool {
@@ -113,36 +102,24 @@ impl Workspace {
         self.typed_in.clone()
     }
 
-    /// The findings of each file that was typed in. It reads little, and so is quick.
-    pub(crate) fn amend(&mut self) -> Vec<(String, Vec<Finding>)> {
-        let mut amended = Vec::new();
-        for name in std::mem::take(&mut self.typed_in) {
-            let own = self.loaded.as_mut().map(|loaded| self.project.amend(loaded, &self.files, &name));
-            let mut found = own.unwrap_or_default();
-            let buffer = self.buffers.values().find(|buffer| buffer.name == name);
-            found.extend(buffer.into_iter().flat_map(|buffer| self.findings_on_page(buffer)));
-            amended.push((name, found));
-        }
-        amended
-    }
-
     /// All that `check` would report if the buffers were saved, and the same drift on each open page of the spec.
     ///
     /// The config is read from the disk, since a path that is half typed could name any folder.
     pub(crate) fn reload(&mut self) -> Result<Vec<Finding>> {
-        (self.state, self.loaded, self.files) = (State::Settled, None, Overlay::over(Disk));
+        (self.is_stale, self.loaded) = (false, None);
         self.typed_in.clear();
         self.project.config = match Config::read(&Disk, &self.inputs) {
             Ok(config) => config,
             Err(error) => return error.into_findings(),
         };
         self.buffers.iter_mut().for_each(|(path, buffer)| buffer.name = self.project.config.name_of(path));
+        let mut files = Overlay::over(Disk);
         for buffer in self.buffers.values() {
             if self.reads_buffer_of(&buffer.name) {
-                self.files.insert(&buffer.name, buffer.text.as_bytes());
+                files.insert(&buffer.name, buffer.text.as_bytes());
             }
         }
-        let loaded = match self.project.load(&self.files) {
+        let loaded = match self.project.load(&files) {
             Ok(loaded) => self.loaded.insert(loaded),
             Err(error) => return error.into_findings(),
         };
@@ -187,7 +164,20 @@ impl Workspace {
     /// What `fix` would do if the buffers were saved. Like it, this needs every input.
     pub(crate) fn plan(&self, request: &repair::Request) -> Result<Plan> {
         let broken = || Error::Refused("the input has errors; mend those first".to_owned());
-        self.loaded.as_ref().filter(|loaded| self.is_settled() && loaded.is_whole()).ok_or_else(broken)?.plan(request)
+        self.loaded.as_ref().filter(|loaded| !self.is_stale && loaded.is_whole()).ok_or_else(broken)?.plan(request)
+    }
+}
+
+impl Loaded {
+    pub(crate) fn kind_of(&self, name: &str) -> Option<InputKind> {
+        let is_in_folder = paths::display(paths::parent(Path::new(name))) == paths::display(&self.config.seps);
+        if is_in_folder && rows::is_yaml(name) {
+            Some(InputKind::Rows)
+        } else if self.trace.spec.file_named(name).is_some() {
+            Some(InputKind::Page)
+        } else {
+            self.trace.code.has(name).then_some(InputKind::Source)
+        }
     }
 }
 

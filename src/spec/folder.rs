@@ -89,7 +89,7 @@ impl Folder<'_> {
     }
 }
 
-pub(crate) fn read_page(files: &dyn Files, path: &Path) -> Result<String, Finding> {
+fn read_page(files: &dyn Files, path: &Path) -> Result<String, Finding> {
     let bytes = files.read(path, limits::PAGE_BYTES)?;
     Ok(with_line_feeds(io::decode(&files.name(path), &bytes)?).into_owned())
 }

@@ -34,7 +34,6 @@ use std::{
 pub(crate) use content::Content;
 pub(crate) use counting::{Counting, PagePattern};
 use folder::Folder;
-pub(crate) use folder::read_page;
 pub(crate) use link::{Link, Target, is_web_url, page_url, with_anchor};
 use mount::Mount;
 pub(crate) use mount::{Mapping, route_of};
@@ -245,14 +244,6 @@ impl Spec {
     /// By what messages call it.
     pub(crate) fn file_named(&self, name: &str) -> Option<PageFileId> {
         self.files().find(|&id| self[id].name == name)
-    }
-
-    /// Gives a page another text, and returns the old and the new. Its `PageId` and `SentenceId`s then mean nothing.
-    pub(crate) fn replace(&mut self, id: PageFileId, text: Result<String, Finding>) -> [Option<Arc<Content>>; 2] {
-        let file = &mut self.files[id.0];
-        self.areas[file.area.0].originals.take();
-        let new = text.map(|text| Arc::new(Content::new(text, file.syntax)));
-        [std::mem::replace(&mut file.content, new.clone()).ok(), new.ok()]
     }
 
     pub(crate) fn areas(&self) -> impl DoubleEndedIterator<Item = AreaId> + Clone + use<> {

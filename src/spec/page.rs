@@ -159,11 +159,6 @@ impl Page {
         &self.text[self.sentences[index].text_span()]
     }
 
-    /// Whether each link reaches the section with the same number in both.
-    pub(crate) fn has_sections_of(&self, other: &Self) -> bool {
-        (self.sections.len(), &self.anchors, &self.aliases) == (other.sections.len(), &other.anchors, &other.aliases)
-    }
-
     /// Whether its code blocks may be drawings, which wrapping would break.
     pub(crate) fn has_drawn_figures(&self) -> bool {
         self.syntax == Syntax::Rfc

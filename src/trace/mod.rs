@@ -1,6 +1,5 @@
 //! Joins rows, spec and results into one immutable `Trace`. It does no I/O, and every output is a function of it.
 
-mod amend;
 pub(crate) mod bearing;
 pub(crate) mod breakage;
 mod check;
@@ -29,7 +28,6 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use amend::Earlier;
 pub(crate) use check::{Check, Failure};
 pub use coverage::State;
 use evidence::{Frame, Implementation, Submission};
@@ -148,14 +146,14 @@ impl Trace {
             quoted_by_words: OnceLock::new(),
             emitted,
         };
-        let errors = trace.join(Earlier::default());
+        let errors = trace.join();
         (trace, errors)
     }
 
-    /// Works out all that follows from the rows, with the `earlier` places of some.
-    fn join(&mut self, earlier: Earlier) -> Vec<Finding> {
+    /// Works out all that follows from the rows.
+    fn join(&mut self) -> Vec<Finding> {
         let placing::Placed { placements, mut cited_pages, errors } =
-            placing::place(&self.files, &self.lock, &self.spec, &self.locator(), earlier);
+            placing::place(&self.files, &self.lock, &self.spec, &self.locator());
         cited_pages.retain(|&page| self.spec[page].is_counted);
         let mut checks: BTreeMap<CheckId, Vec<RowId>> =
             self.emitted.keys().map(|id| (id.clone(), Vec::new())).collect();

@@ -7,7 +7,6 @@ use rustc_hash::FxHashSet;
 
 use super::{
     Standing,
-    amend::Earlier,
     claims::{self, Alarms, Claimant},
 };
 use crate::{
@@ -18,7 +17,6 @@ use crate::{
 };
 
 /// All that is known of one row but its results.
-#[derive(Clone)]
 pub(super) struct Placement {
     pub(super) name: String,
     pub(super) location: Location,
@@ -45,8 +43,6 @@ struct Pending<'a> {
     name: String,
     entry: Option<usize>,
     target: Result<Target, Finding>,
-    /// With this it is not looked for again.
-    earlier: Option<Placement>,
 }
 
 impl Pending<'_> {
@@ -55,31 +51,8 @@ impl Pending<'_> {
     }
 }
 
-enum Look<'a> {
-    First(Box<FirstLook<'a>>),
-    Earlier(&'a Placement),
-}
-
-impl Look<'_> {
-    fn found(&self) -> Option<&Location> {
-        match self {
-            Self::First(look) => look.found.as_ref(),
-            Self::Earlier(earlier) => Some(&earlier.location),
-        }
-    }
-}
-
-pub(super) fn place(
-    files: &[Arc<RequirementFile>],
-    lock: &Lock,
-    spec: &Spec,
-    locator: &Locator,
-    mut earlier: Earlier,
-) -> Placed {
-    let mut pending = pending(files, lock, spec);
-    for (file, rows) in files.iter().zip(&mut pending) {
-        rows.iter_mut().for_each(|each| each.earlier = earlier.take(file, each.row, each.entry));
-    }
+pub(super) fn place(files: &[Arc<RequirementFile>], lock: &Lock, spec: &Spec, locator: &Locator) -> Placed {
+    let pending = pending(files, lock, spec);
     let targets = || pending.iter().flatten().map(|each| each.target.as_ref());
     let mut errors: Vec<Finding> = targets().filter_map(Result::err).cloned().collect();
 
@@ -89,27 +62,22 @@ pub(super) fn place(
     let whole = cited.iter().filter(|&&area| spec[area].kind != AreaKind::Aside);
     let proposals = files.iter().filter_map(|file| Some(spec.proposals.get(&file.subject.proposal()?)?.file));
     errors.extend(spec.read_each(files_of(spec, revisions.iter().chain(whole.clone())).into_iter().chain(proposals)).1);
-    if pending.iter().flatten().any(|each| each.earlier.is_none()) {
-        revisions.par_iter().for_each(|&area| locator.prepare(area));
-    }
+    revisions.par_iter().for_each(|&area| locator.prepare(area));
 
-    let looks: Vec<Vec<Look>> =
+    let looks: Vec<Vec<FirstLook>> =
         pending.par_iter().with_max_len(1).map(|rows| first_looks(locator, lock, rows)).collect();
     let taken = looks
         .iter()
         .flatten()
         .zip(pending.iter().flatten())
-        .filter_map(|(look, each)| look.found().filter(|_| !each.is_citation()))
+        .filter_map(|(look, each)| look.found.as_ref().filter(|_| !each.is_citation()))
         .flat_map(|found| quoted_whole(spec, found))
         .flat_map(|id| with_copies(spec, id, &cited))
         .collect();
     // Code cites one sentence many times, so a stale citation may well mean one that another has right.
     let none = FxHashSet::default();
-    let place_row = |(row, look): (&Pending, Look)| match look {
-        Look::First(look) => {
-            placement(row, lock, locator.second_look(*look, if row.is_citation() { &none } else { &taken }))
-        }
-        Look::Earlier(earlier) => Placement { name: row.name.clone(), ..earlier.clone() },
+    let place_row = |(row, look): (&Pending, FirstLook)| {
+        placement(row, lock, locator.second_look(look, if row.is_citation() { &none } else { &taken }))
     };
     let mut placements: Vec<Vec<Placement>> = pending
         .par_iter()
@@ -121,7 +89,6 @@ pub(super) fn place(
         placements
             .par_iter_mut()
             .zip(rows)
-            .filter(|(_, row)| row.earlier.is_none())
             .for_each(|(each, row)| each.echoes = echoes(spec, locator, lock, row, each));
     });
 
@@ -142,11 +109,7 @@ pub(super) fn place(
 fn pending<'a>(files: &'a [Arc<RequirementFile>], lock: &Lock, spec: &Spec) -> Vec<Vec<Pending<'a>>> {
     let resolve = |(file, names): (&'a Arc<RequirementFile>, Vec<String>)| -> Vec<Pending> {
         let target = |row| file.url_of(row).map_or(Ok(Target::default()), |url| spec.resolve(url));
-        file.rows
-            .iter()
-            .zip(names)
-            .map(|(row, name)| Pending { row, name, entry: None, target: target(row), earlier: None })
-            .collect()
+        file.rows.iter().zip(names).map(|(row, name)| Pending { row, name, entry: None, target: target(row) }).collect()
     };
     let mut pending: Vec<Vec<Pending>> = files.par_iter().zip(names::of_all(files)).map(resolve).collect();
     let with_files = files.iter().zip(&pending).flat_map(|(file, rows)| rows.iter().map(move |each| (file, each)));
@@ -165,24 +128,21 @@ fn files_of<'a>(spec: &Spec, areas: impl Iterator<Item = &'a AreaId>) -> Vec<Pag
     areas.collect::<BTreeSet<_>>().into_iter().flat_map(|&area| spec[area].files()).collect()
 }
 
-fn first_looks<'a>(locator: &Locator, lock: &'a Lock, rows: &'a [Pending]) -> Vec<Look<'a>> {
+fn first_looks<'a>(locator: &Locator, lock: &'a Lock, rows: &'a [Pending]) -> Vec<FirstLook<'a>> {
     let mut above: Option<(SentenceId, &str)> = None;
-    let look = |Pending { row, entry, target, earlier, .. }: &'a Pending| {
+    let look = |Pending { row, entry, target, .. }: &'a Pending| {
         // The same words twice in a row mean the next place that has them, if there is one.
         let previous = above.map(|(at, text)| SentenceId { index: at.index + usize::from(text == row.text()), ..at });
         let is_citation = row.citation().is_some();
-        let first = || {
-            locator.first_look(Query {
-                text: row.text(),
-                target: target.clone().unwrap_or_default(),
-                check: row.check().map_or("", |id| id),
-                previous: previous.filter(|_| !is_citation),
-                is_citation,
-                seen: entry.and_then(|entry| lock.entries[entry].seen.as_ref()),
-            })
-        };
-        let look = earlier.as_ref().map_or_else(|| Look::First(Box::new(first())), Look::Earlier);
-        above = look.found().and_then(|found| Some((*found.found.first()?, row.text()))).or(above);
+        let look = locator.first_look(Query {
+            text: row.text(),
+            target: target.clone().unwrap_or_default(),
+            check: row.check().map_or("", |id| id),
+            previous: previous.filter(|_| !is_citation),
+            is_citation,
+            seen: entry.and_then(|entry| lock.entries[entry].seen.as_ref()),
+        });
+        above = look.found.as_ref().and_then(|found| Some((*found.found.first()?, row.text()))).or(above);
         look
     };
     rows.iter().map(look).collect()

@@ -6,14 +6,14 @@ use super::{Check, Trace, TracedRow};
 use crate::{
     rows::Row,
     source::{Place, Position},
-    spec::{PageFileId, PageId, SentenceId},
+    spec::{PageId, SentenceId},
 };
 
 /// The inputs that are typed in.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum InputKind {
     Rows,
-    Page(PageFileId),
+    Page,
     Source,
 }
 

@@ -20,7 +20,7 @@ pub(crate) fn all(trace: &Trace) -> Vec<Finding> {
 }
 
 /// Those that stand in requirement files.
-pub(crate) fn of_checks(trace: &Trace) -> Vec<Finding> {
+fn of_checks(trace: &Trace) -> Vec<Finding> {
     let of_check = |check: Check| level_mismatch(check).into_iter().chain(without_result(check));
     trace.checks().filter(|check| check.has_row()).flat_map(of_check).collect()
 }

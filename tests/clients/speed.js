@@ -11,7 +11,7 @@ const [binary, file, words, edits = "1000"] = process.argv.slice(2);
 const [text, uri] = [readFileSync(file, "utf8"), pathToFileURL(file).href];
 if (!text.includes(words)) throw new Error(`${file} does not have these words`);
 const TYPED = " and then the words that a person adds to it ";
-const BETWEEN_PAUSES = 40;
+const BETWEEN_SAMPLES = 40;
 
 const server = spawn(binary, ["lsp"], { stdio: ["pipe", "pipe", "inherit"] });
 let unread = Buffer.alloc(0);
@@ -48,24 +48,22 @@ async function time(message, isAnswer) {
 
 /** @type {(method: string, params: object) => Promise<number>} */
 const request = (method, params) => time({ id: 1, method, params }, (answer) => answer.id === 1);
-// A hover brings the whole trace up to date, as a pause does.
-const pause = () => request("textDocument/hover", { textDocument: { uri }, position: { line: 0, character: 0 } });
 const megabytes = () => Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, "utf8"))?.[1]) / 1024;
 
 await request("initialize", { capabilities: {} });
 send({ method: "textDocument/didOpen", params: { textDocument: { uri, languageId: "any", version: 0, text } } });
-await pause();
+// The answer to a hover shows that the first trace is done.
+await request("textDocument/hover", { textDocument: { uri }, position: { line: 0, character: 0 } });
 
 /** @type {Record<string, number[]>} */
-const { keystrokes, pauses, checks, memory } = { keystrokes: [], pauses: [], checks: [], memory: [] };
+const { keystrokes, checks, memory } = { keystrokes: [], checks: [], memory: [] };
 for (let version = 1; version <= Number(edits); version++) {
   // No text comes twice, so that a cache which forgets nothing would grow.
-  const typed = ` x${Math.ceil(version / BETWEEN_PAUSES).toString(36)}${TYPED.slice(0, (version - 1) % BETWEEN_PAUSES)}`;
+  const typed = ` x${Math.ceil(version / BETWEEN_SAMPLES).toString(36)}${TYPED.slice(0, (version - 1) % BETWEEN_SAMPLES)}`;
   const params = { textDocument: { uri, version }, contentChanges: [{ text: text.replace(words, words + typed) }] };
   const isPublished = (/** @type {any} */ answer) => answer.params?.version === version;
   keystrokes.push(await time({ method: "textDocument/didChange", params }, isPublished));
-  if (version % BETWEEN_PAUSES === 0) {
-    pauses.push(await pause());
+  if (version % BETWEEN_SAMPLES === 0) {
     memory.push(megabytes());
     const start = performance.now();
     spawnSync(binary, ["check"], { stdio: "ignore" });
@@ -77,5 +75,5 @@ server.stdin.end();
 /** @type {(all: number[], share: number) => string} */
 const rank = (all, share) => all.toSorted((a, b) => a - b)[Math.floor(all.length * share)]?.toFixed(1);
 console.log(`keystroke ${rank(keystrokes, 0.5)} ms, 95th percentile ${rank(keystrokes, 0.95)} ms`);
-console.log(`pause ${rank(pauses, 0.5)} ms, cold check ${rank(checks, 0.5)} ms`);
-console.log(`MB at each pause: ${memory.map(Math.round).join(" ")}`);
+console.log(`cold check ${rank(checks, 0.5)} ms`);
+console.log(`MB after every ${BETWEEN_SAMPLES} keystrokes: ${memory.map(Math.round).join(" ")}`);
