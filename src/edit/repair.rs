@@ -161,7 +161,6 @@ impl Mender<'_> {
             target: url.and_then(|url| row.trace.spec.resolve(url).ok()).unwrap_or_default(),
             check: row.check().map_or("", |id| id),
             is_citation: row.citation().is_some(),
-            previous: row.location.touched.first().copied(),
             seen: row.seen().filter(|_| repair.text.is_none()),
         })
     }

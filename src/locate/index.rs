@@ -25,7 +25,6 @@ use crate::{
 
 /// Most wordings stand in one place.
 type Places = SmallVec<[SentenceId; 1]>;
-type Wordings<'a> = FxHashMap<&'a str, Places>;
 
 /// The indexes of one spec, which outlive a `Locator`. Its clones share them.
 #[derive(Clone)]
@@ -41,32 +40,15 @@ impl Shelf {
 pub(super) struct Indexes<'a> {
     spec: &'a Spec,
     shelf: Shelf,
-    wordings: FxHashMap<AreaId, OnceLock<Wordings<'a>>>,
 }
 
 impl<'a> Indexes<'a> {
     pub(super) fn new(spec: &'a Spec, shelf: Shelf) -> Self {
-        Self { spec, shelf, wordings: spec.areas().map(|area| (area, OnceLock::new())).collect() }
+        Self { spec, shelf }
     }
 
     pub(super) fn of(&self, area: AreaId) -> &Index {
         self.shelf.0[&area].get_or_init(|| Index::new(self.spec, &self.spec[area]))
-    }
-
-    /// The sentences of an area that have just these normal words, in order. This needs no full index.
-    pub(super) fn sentences_with(&self, area: AreaId, words: &str) -> &[SentenceId] {
-        let wordings = self.wordings[&area].get_or_init(|| {
-            let pages = || self.spec[area].files().filter_map(|file| self.spec.read(file).ok());
-            let mut wordings = Wordings::default();
-            wordings.reserve(pages().map(|page| self.spec.page(page).sentences.len()).sum());
-            for page in pages() {
-                for index in 0..self.spec.page(page).sentences.len() {
-                    wordings.entry(self.spec.page(page).words_of(index)).or_default().push(SentenceId { page, index });
-                }
-            }
-            wordings
-        });
-        wordings.get(words).map_or(&[], SmallVec::as_slice)
     }
 }
 

@@ -34,7 +34,6 @@ use quote::Quote;
 pub(crate) use quote::{inserts, plain, without_inserts};
 pub(crate) use ranking::Wanted;
 use recall::{Recall, Recalled};
-use rustc_hash::FxHashSet;
 pub(crate) use vocabulary::Vocabulary;
 
 use crate::{
@@ -55,18 +54,16 @@ pub(crate) struct Query<'a> {
     pub(crate) target: Target,
     /// Its words tell apart two places with the same sentence.
     pub(crate) check: &'a str,
-    /// So does where the row above stands.
-    pub(crate) previous: Option<SentenceId>,
     pub(crate) seen: Option<&'a Seen>,
     /// A citation may be cut freely.
     pub(crate) is_citation: bool,
 }
 
 /// What can be said of a row before it is known where the others stand.
-pub(crate) struct FirstLook<'a> {
+struct FirstLook<'a> {
     query: Query<'a>,
     quote: Quote,
-    pub(crate) found: Option<Location>,
+    found: Option<Location>,
     /// Whether that may be a copy: it is not where it was confirmed, or else not where the row links, or in a quotation.
     is_away: bool,
 }
@@ -88,7 +85,7 @@ impl<'a> Locator<'a> {
 
     /// Both looks at one row on its own.
     pub(crate) fn locate(&self, query: Query) -> Location {
-        self.second_look(self.first_look(query), &FxHashSet::default())
+        self.second_look(self.first_look(query))
     }
 
     /// What to remember of a row that is confirmed on these sentences.
@@ -108,13 +105,13 @@ impl<'a> Locator<'a> {
     }
 
     /// Looks for what a person saw, and for the quote word for word.
-    pub(crate) fn first_look<'q>(&self, query: Query<'q>) -> FirstLook<'q> {
+    fn first_look<'q>(&self, query: Query<'q>) -> FirstLook<'q> {
         let target = &query.target;
         let quote = if target.link == Link::External { Quote::default() } else { Quote::new(query.text) };
         let quote = quote.cut_freely(query.is_citation);
         let word_for_word = || {
             let hinted = words::normal(&[query.check.to_owned(), inserts(query.text).join(" ")].join(" "));
-            let hints = Hints { terms: words::split(&hinted).filter_map(term).collect(), previous: query.previous };
+            let hints = Hints { terms: words::split(&hinted).filter_map(term).collect() };
             self.exact(target).find(&quote, &hints)
         };
         let (found, is_away) = match query.seen.map(|seen| (seen, self.recall().find(seen, target))) {
@@ -146,14 +143,12 @@ impl<'a> Locator<'a> {
     }
 
     /// Looks for other words where the first look found none, or only far from the link.
-    ///
-    /// The `taken` sentences are those that rows quote word for word, and are no rewording of anything else.
-    pub(crate) fn second_look(&self, first: FirstLook, taken: &FxHashSet<SentenceId>) -> Location {
+    fn second_look(&self, first: FirstLook) -> Location {
         let FirstLook { query: Query { text, target, seen, is_citation, .. }, quote, found, is_away } = first;
         if target.link == Link::External {
             return Location { target, ..Location::default() };
         }
-        let is_taken = |id| taken.contains(&id) || seen.is_some_and(|seen| self.recall().is_twin(seen, id));
+        let is_taken = |id| seen.is_some_and(|seen| self.recall().is_twin(seen, id));
         if is_citation && text.is_empty() {
             // It cites a section, and none of its words.
             let quote = if target.section.is_some() { QuoteState::Exact } else { QuoteState::Gone };
@@ -272,7 +267,7 @@ impl<'a> Locator<'a> {
         Exact { spec: self.spec, indexes: &self.indexes, target, takes_any_text: false }
     }
 
-    fn recall(&self) -> Recall<'_, 'a> {
-        Recall { spec: self.spec, indexes: &self.indexes }
+    fn recall(&self) -> Recall<'_> {
+        Recall { spec: self.spec }
     }
 }

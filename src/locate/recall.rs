@@ -6,7 +6,6 @@
 use std::cell::LazyCell;
 
 use super::{
-    index::Indexes,
     nearness,
     probe::{Part, Probe},
     thresholds::MOST_TWINS,
@@ -16,9 +15,8 @@ use crate::{
     text::words,
 };
 
-pub(super) struct Recall<'a, 's> {
+pub(super) struct Recall<'a> {
     pub(super) spec: &'a Spec,
-    pub(super) indexes: &'a Indexes<'s>,
 }
 
 /// Where the sentences of an entry stand now.
@@ -40,7 +38,7 @@ struct Sought<'a> {
 
 type Place = (String, Option<String>);
 
-impl Recall<'_, '_> {
+impl Recall<'_> {
     pub(super) fn snapshot(&self, sentences: &[SentenceId]) -> Option<Seen> {
         let (spec, sentences) = (self.spec, self.spec.with_phrases(sentences));
         let key = *sentences.last()?;
@@ -121,12 +119,12 @@ impl Recall<'_, '_> {
     }
 
     pub(super) fn stands_in(&self, seen: &Seen, area: AreaId) -> bool {
-        words_of(seen).iter().all(|words| !self.indexes.sentences_with(area, words).is_empty())
+        words_of(seen).iter().all(|words| self.spec.sentences_with(area, words).next().is_some())
     }
 
     pub(super) fn twins_in(&self, seen: &Seen, area: AreaId) -> Vec<SentenceId> {
-        let same = self.indexes.sentences_with(area, &seen.sentences.last().map(|key| normal(key)).unwrap_or_default());
-        same.iter().copied().take(MOST_TWINS).filter(|&id| self.is_twin(seen, id)).collect()
+        let key = seen.sentences.last().map(|key| normal(key)).unwrap_or_default();
+        self.spec.sentences_with(area, &key).take(MOST_TWINS).filter(|&id| self.is_twin(seen, id)).collect()
     }
 
     /// Whether a sentence is one that already stood elsewhere when the row was confirmed.
@@ -149,13 +147,13 @@ impl Recall<'_, '_> {
 
     fn places<'w>(&'w self, sought: &'w Sought) -> impl Iterator<Item = Vec<SentenceId>> {
         let wanted = sought.area.zip(sought.words.last());
-        let keys = wanted.into_iter().flat_map(|(area, key)| self.indexes.sentences_with(area, key));
-        keys.filter_map(|&key| self.around(key, sought))
+        let keys = wanted.into_iter().flat_map(|(area, key)| self.spec.sentences_with(area, key));
+        keys.filter_map(|key| self.around(key, sought))
     }
 
     fn on_page<'w>(&'w self, page: PageId, sought: &'w Sought) -> impl Iterator<Item = Vec<SentenceId>> {
-        let keys = sought.words.last().into_iter().flat_map(move |key| self.spec.page(page).sentences_with(key));
-        keys.filter_map(move |index| self.around(SentenceId { page, index }, sought))
+        let keys = sought.words.last().into_iter().flat_map(move |key| self.spec.sentences_on_page_with(page, key));
+        keys.filter_map(move |key| self.around(key, sought))
     }
 
     /// All the sentences, given the last. Each is the nearest one before the next, or else one on another page.
@@ -169,12 +167,12 @@ impl Recall<'_, '_> {
         let mut found = vec![key];
         for words in sought.words.iter().rev().skip(1) {
             let next = found[found.len() - 1];
-            let on_page = self.spec.page(next.page).sentences_with(words).map(|index| SentenceId { index, ..next });
+            let on_page = self.spec.sentences_on_page_with(next.page, words);
             let mut on_page = on_page.filter(may_stand);
             let before = on_page.clone().take_while(|id| id.index < next.index).last();
             let elsewhere = || {
-                let all = self.indexes.sentences_with(sought.area?, words);
-                all.iter().copied().filter(may_stand).find(|id| id.page != next.page)
+                let all = self.spec.sentences_with(sought.area?, words);
+                all.filter(may_stand).find(|id| id.page != next.page)
             };
             found.push(before.or_else(|| on_page.find(|id| !found.contains(id))).or_else(elsewhere)?);
         }
@@ -193,8 +191,8 @@ impl Probe {
         let part = |own: &String| {
             let (own, all, reading) = (own.clone(), words_of(seen), seen.reading.clone());
             Part::new(vec![own.clone()], move |_: &str, page: &Page| {
-                page.sentences_with(&own).any(|index| {
-                    let nearest = |words: &String| page.sentences_with(words).min_by_key(|other| other.abs_diff(index));
+                with_words(page, &own).any(|index| {
+                    let nearest = |words: &String| with_words(page, words).min_by_key(|other| other.abs_diff(index));
                     let together: Vec<usize> = all.iter().filter_map(nearest).collect();
                     let here = page.reading_of(&together);
                     if together.len() == all.len() { here == reading } else { here.is_part_of(&reading) }
@@ -203,6 +201,10 @@ impl Probe {
         };
         Self::new([words_of(seen).iter().map(part).collect()])
     }
+}
+
+fn with_words(page: &Page, words: &str) -> impl Iterator<Item = usize> {
+    (0..page.sentences.len()).filter(move |&index| page.words_of(index) == words)
 }
 
 fn normal(marked: &str) -> String {

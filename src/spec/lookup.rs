@@ -4,7 +4,10 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::page::{Kind, Page};
+use super::{
+    AreaId, PageId, SentenceId, Spec,
+    page::{Kind, Page},
+};
 use crate::text::{
     actor,
     keyword::Keyword,
@@ -19,21 +22,43 @@ pub(super) struct Stems {
     starts: Vec<u32>,
 }
 
-impl Page {
-    /// The sentences that have just these normal words, in order.
-    pub(crate) fn sentences_with<'a>(&'a self, words: &'a str) -> impl Iterator<Item = usize> + Clone {
-        let wordings = self.wordings.get_or_init(|| {
-            let hashes = (0..self.sentences.len()).map(|at| (FxBuildHasher.hash_one(self.words_of(at)), at as u32));
-            let mut wordings: Vec<_> = hashes.collect();
-            wordings.sort_unstable();
-            wordings
-        });
-        let hash = FxBuildHasher.hash_one(words);
-        let from = &wordings[wordings.partition_point(|&(other, _)| other < hash)..];
-        let same = from.iter().take_while(move |(other, _)| *other == hash).map(|&(_, at)| at as usize);
-        same.filter(move |&at| self.words_of(at) == words)
+/// The sentences of an area, sorted by a hash of their words and then in page order.
+pub(super) type SentencesByWords = Vec<(u64, SentenceId)>;
+
+impl Spec {
+    /// Lists the sentences of an area that have exactly these normal words, in page order.
+    pub(crate) fn sentences_with(&self, area: AreaId, words: &str) -> impl Iterator<Item = SentenceId> + Clone {
+        self.sentences_from(area, None, words)
     }
 
+    /// Lists the sentences of one page that have exactly these normal words, in order.
+    pub(crate) fn sentences_on_page_with(&self, page: PageId, words: &str) -> impl Iterator<Item = SentenceId> + Clone {
+        self.sentences_from(self[page].area, Some(page), words).take_while(move |id| id.page == page)
+    }
+
+    fn sentences_from(
+        &self,
+        area: AreaId,
+        first_page: Option<PageId>,
+        words: &str,
+    ) -> impl Iterator<Item = SentenceId> + Clone {
+        let words_of = |id: SentenceId| self.page(id.page).words_of(id.index);
+        let table = self[area].by_words.get_or_init(|| {
+            let pages = self[area].files().filter_map(|file| self.read(file).ok());
+            let ids = pages
+                .flat_map(|page| (0..self.page(page).sentences.len()).map(move |index| SentenceId { page, index }));
+            let mut table: SentencesByWords = ids.map(|id| (FxBuildHasher.hash_one(words_of(id)), id)).collect();
+            table.sort_unstable();
+            table
+        });
+        let hash = FxBuildHasher.hash_one(words);
+        let start = table.partition_point(|&(other, id)| (other, Some(id.page)) < (hash, first_page));
+        let same_hash = table[start..].iter().take_while(move |(other, _)| *other == hash);
+        same_hash.map(|&(_, id)| id).filter(move |&id| words_of(id) == words)
+    }
+}
+
+impl Page {
     /// The bullets under a lead-in that start with these normal words, or that these words start with.
     pub(crate) fn bullets_agreeing<'a>(&'a self, lead_in: usize, words: &'a str) -> impl Iterator<Item = usize> {
         let key = move |at: &u32| (self.sentences[*at as usize].lead_in(), self.words_of(*at as usize));

@@ -117,6 +117,7 @@ pub(crate) struct Area {
     pub(crate) kind: AreaKind,
     files: Range<usize>,
     originals: OnceLock<repeats::Originals>,
+    by_words: OnceLock<lookup::SentencesByWords>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]

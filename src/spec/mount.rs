@@ -146,7 +146,7 @@ pub(super) fn add(
             });
         }
         let (mount, files) = (spec.mounts.len(), first..spec.files.len());
-        spec.areas.push(Area { mount, route, kind, files, originals: OnceLock::new() });
+        spec.areas.push(Area { mount, route, kind, files, originals: OnceLock::new(), by_words: OnceLock::new() });
     }
     findings.extend(add_proposals(spec, folder, proposals, &paths));
     spec.mounts.push(mount);

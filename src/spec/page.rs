@@ -48,8 +48,6 @@ pub(crate) struct Page {
     pub(crate) anchors: FxHashMap<String, usize>,
     /// Other names that its site has for sections. They are no ids on the rendered page.
     pub(super) aliases: FxHashMap<String, usize>,
-    /// The sentences by a hash of their words, once that was needed.
-    pub(super) wordings: OnceLock<Vec<(u64, u32)>>,
     /// For each sentence, its place among those with its words and its reading.
     pub(super) twin_numbers: OnceLock<Vec<u32>>,
     /// The sentences that open bullets, by their lead-in and their words.

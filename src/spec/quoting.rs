@@ -18,10 +18,10 @@ impl Spec {
         let (page, sentences) = (self.page(id.page), self.in_full(&[id]));
         let quote = self.as_quote(&sentences);
         let section = &page.sections[self[id].section()].sentences;
-        let is_twin = |other: usize| other != id.index && section.contains(&other);
+        let is_twin = |other: SentenceId| other != id && section.contains(&other.index);
         if sentences.len() > 1
             || id.index <= section.start + 1
-            || !page.sentences_with(page.words_of(id.index)).any(is_twin)
+            || !self.sentences_on_page_with(id.page, page.words_of(id.index)).any(is_twin)
         {
             return quote;
         }

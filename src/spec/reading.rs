@@ -260,7 +260,7 @@ impl Spec {
         let number_all = || {
             let mut seen: FxHashMap<String, u32> = FxHashMap::default();
             let number = |index| {
-                let has_twin = page.sentences_with(page.words_of(index)).nth(1).is_some();
+                let has_twin = self.sentences_on_page_with(id.page, page.words_of(index)).nth(1).is_some();
                 if !has_twin {
                     return 1;
                 }
@@ -268,7 +268,7 @@ impl Spec {
             };
             (0..page.sentences.len()).map(number).collect()
         };
-        let is_first = page.sentences_with(page.words_of(id.index)).next() == Some(id.index);
+        let is_first = self.sentences_on_page_with(id.page, page.words_of(id.index)).next() == Some(id);
         match if is_first { 1 } else { page.twin_numbers.get_or_init(number_all)[id.index] } {
             1 => stem,
             number => format!("{stem}-{number}"),

@@ -12,11 +12,13 @@ fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")
 }
 
-/// "(see Errors)", "[RFC 2119]" or "(RFC 9110, Section 4.2)".
+/// Text in round or square brackets, with the space before it.
+static BRACKETED: LazyLock<Regex> = LazyLock::new(|| pattern(r" ?[(\[](?<inner>[^()\[\]]+)[)\]]"));
+
+/// What the brackets of a cross-reference hold: "see Errors", "RFC 2119" or "RFC 9110, Section 4.2".
 static CROSS_REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
-    let part = r"(?:(?:RFC|BCP|SEP)[ -]?[0-9]+|(?:Sections?|Appendix|§) ?[A-Z0-9][0-9.]*)";
-    let title = r"(?:[Ss]ee|[Cc]f\.) (?<title>[^()\[\],;:]+)";
-    pattern(&format!(r" ?[(\[](?:{title}|{part}(?:,? (?:and )?{part})*)[)\]]"))
+    let part = r"(?:(?:RFC|BCP)[ -]?[0-9]+|(?:Sections?|Appendix|§) ?[A-Z0-9][0-9.]*)";
+    pattern(&format!(r"^(?:(?:[Ss]ee|[Cc]f\.) (?<title>[^,;:]+)|{part}(?:,? (?:and )?{part})*)$"))
 });
 
 static SPELLINGS: LazyLock<Regex> = LazyLock::new(|| {
@@ -26,22 +28,21 @@ static SPELLINGS: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
-/// A reference that holds a keyword or a condition is none.
-pub(crate) fn without_cross_references(text: &str) -> Cow<'_, str> {
-    if !text.contains(['(', '[']) {
-        return text.into();
-    }
-    CROSS_REFERENCE.replace_all(text, |found: &Captures| {
-        let binds = |word| {
-            Keyword::parse(word).is_some() || matches!(word, "if" | "unless" | "except" | "only" | "not" | "but")
-        };
-        let says_more = found.name("title").is_some_and(|title| !is_title(title.as_str()));
-        if says_more || words::split(&words::normal(&found[0])).any(binds) {
-            found[0].to_owned()
-        } else {
-            String::new()
-        }
+/// Removes each cross-reference in brackets. `proposal` is the protocol's word for a proposal, such as "EIP".
+pub(crate) fn without_cross_references<'a>(text: &'a str, proposal: &str) -> Cow<'a, str> {
+    BRACKETED.replace_all(text, |found: &Captures| {
+        if is_cross_reference(&found["inner"], proposal) { String::new() } else { found[0].to_owned() }
     })
+}
+
+/// Whether text only points to another place. Text that holds a keyword or a condition does more than that.
+fn is_cross_reference(text: &str, proposal: &str) -> bool {
+    let binds =
+        |word| Keyword::parse(word).is_some() || matches!(word, "if" | "unless" | "except" | "only" | "not" | "but");
+    // A proposal is referred to in the same way as an RFC.
+    let standard = text.replace(proposal, "RFC");
+    let Some(found) = CROSS_REFERENCE.captures(&standard) else { return false };
+    found.name("title").is_none_or(|title| is_title(title.as_str())) && !words::split(&words::normal(text)).any(binds)
 }
 
 /// "the Errors section below" or "key rotation for details" only names a place. "below for when it is optional" does not.
@@ -81,8 +82,8 @@ pub(crate) fn respelled(text: &str) -> Cow<'_, str> {
 /// Besides the above, they may differ in articles, "each" and "every", a final "s", and a keyword's synonym.
 ///
 /// Backticks mark code in both, and that must be the same.
-pub(crate) fn say_the_same(old: &str, new: &str) -> bool {
-    let [old, new] = [old, new].map(|text| Spelling::of_marked(&respelled(&without_cross_references(text))));
+pub(crate) fn say_the_same(old: &str, new: &str, proposal: &str) -> bool {
+    let [old, new] = [old, new].map(|text| Spelling::of_marked(&respelled(&without_cross_references(text, proposal))));
     gist(&old.text) == gist(&new.text) && has_code_of(&old, &new) && has_code_of(&new, &old)
 }
 
@@ -114,7 +115,7 @@ mod tests {
         let old = "A relay SHALL send `tool` with 0x178 within thirty-five non-zero ticks of POST, as in Section 9.4.";
         let same =
             "The relays MUST send tool with 0x0178 within 35 nonzero ticks of POST (see Ticks), as in Section 9.5.";
-        assert!(say_the_same(old, same));
+        assert!(say_the_same(old, same, "EIP"));
         for (from, to) in [
             ("`tool`", "`tools`"),
             ("`tool`", "`_tool`"),
@@ -129,7 +130,14 @@ mod tests {
             ("ticks", "ticks (see below for exceptions)"),
             ("ticks", "ticks (see how hubs can skip it)"),
         ] {
-            assert!(!say_the_same(old, &old.replace(from, to)), "{to}");
+            assert!(!say_the_same(old, &old.replace(from, to), "EIP"), "{to}");
         }
+    }
+
+    #[test]
+    fn a_reference_to_a_proposal_has_the_protocols_own_word() {
+        let text = "Burn it (EIP-1559, Section 2) [SEP-7].";
+        assert_eq!(without_cross_references(text, "EIP"), "Burn it [SEP-7].");
+        assert_eq!(without_cross_references(text, "SEP"), "Burn it (EIP-1559, Section 2).");
     }
 }

@@ -1,4 +1,4 @@
-//! Which entry of the lock is whose, and which rows without one it still speaks for.
+//! Pairs the entries of the lock with rows, and finds the alarm that a row without an entry inherits.
 //!
 //! An entry belongs to a row with its words, whatever that row's id, file, link or markup has become. Names and links
 //! matter only among several rows with the same words.
@@ -16,28 +16,28 @@ use crate::{
     text::{code, words},
 };
 
-/// A row, as far as it tells which entry is its own.
-pub(super) struct Claimant<'a> {
+/// The parts of a row that decide which lock entry belongs to it.
+pub(super) struct RowIdentity<'a> {
     pub(super) name: &'a str,
     pub(super) text: &'a str,
     pub(super) url: &'a str,
     pub(super) is_citation: bool,
 }
 
-/// How well a row's link fits the section of an entry, best first.
+/// How closely a row's link agrees with the section that an entry was locked in, closest first.
 #[derive(Clone, Copy)]
-enum Fit {
+enum LinkMatch {
     Section,
-    /// It leads to a section around that one.
-    Around,
+    /// The link leads to a section that contains the locked one.
+    OuterSection,
     Page,
     Any,
 }
 
-impl Fit {
-    /// Each link that fits a URL so, in one spelling. The first is the URL's own.
+impl LinkMatch {
+    /// Lists the links that agree this closely with a URL, each in its standard spelling. The URL's own comes first.
     fn links<'a>(self, spec: &Spec, url: &'a str) -> Vec<Cow<'a, str>> {
-        let around = || {
+        let outer_sections = || {
             let target = spec.resolve(url).ok()?;
             let page = target.page?;
             let parent = |&section: &usize| (section != 0).then(|| spec.page(page).sections[section].parent);
@@ -45,69 +45,72 @@ impl Fit {
         };
         match self {
             Self::Section => vec![url.into()],
-            Self::Around => around().unwrap_or_default(),
+            Self::OuterSection => outer_sections().unwrap_or_default(),
             Self::Page => vec![url.split('#').next().unwrap_or_default().into()],
             Self::Any => vec!["".into()],
         }
     }
 }
 
-/// For each row, its entry. No entry has two rows, so a decision touches its own row alone.
-pub(super) fn assign(spec: &Spec, entries: &[LockEntry], rows: &[Claimant]) -> Vec<Option<usize>> {
-    let mut claimed = vec![None; rows.len()];
+/// Gives the index of each row's entry. No entry has two rows, so a decision touches its own row alone.
+pub(super) fn assign(spec: &Spec, entries: &[LockEntry], rows: &[RowIdentity]) -> Vec<Option<usize>> {
+    let mut assigned = vec![None; rows.len()];
     if entries.is_empty() {
-        return claimed;
+        return assigned;
     }
     let wordings = |text: &str| {
         let spelling = spelled(text);
         [&words::normal(&spelling), &spelling].map(|each| Digest::of([each]))
     };
-    // Nearly every entry has its row's very text.
+    // Nearly every entry has the same text as its row, so each distinct text is normalised once.
     let texts: FxHashSet<&str> =
         entries.iter().map(|entry| &*entry.quote).chain(rows.iter().map(|row| row.text)).collect();
     let known: FxHashMap<&str, _> = texts.into_par_iter().map(|text| (text, wordings(text))).collect();
-    let theirs: Vec<_> = entries.iter().map(|entry| known[&*entry.quote]).collect();
-    let ours: Vec<_> = rows.iter().map(|row| known[row.text]).collect();
+    let entry_wordings: Vec<_> = entries.iter().map(|entry| known[&*entry.quote]).collect();
+    let row_wordings: Vec<_> = rows.iter().map(|row| known[row.text]).collect();
     let mut is_free = vec![true; entries.len()];
     for (by_name, by_spelling) in [(true, true), (true, false), (false, true), (false, false)] {
-        for fit in [Fit::Section, Fit::Around, Fit::Page, Fit::Any] {
+        for closeness in [LinkMatch::Section, LinkMatch::OuterSection, LinkMatch::Page, LinkMatch::Any] {
             let mut waiting: FxHashMap<_, VecDeque<usize>> = FxHashMap::default();
             for (at, entry) in entries.iter().enumerate().filter(|(at, _)| is_free[*at]) {
-                let who = (theirs[at][usize::from(by_spelling)], by_name.then_some(&*entry.name), entry.is_citation);
-                for link in fit.links(spec, entry.seen.as_ref().map_or("", |seen| &seen.url)) {
-                    waiting.entry((who, link)).or_default().push_back(at);
+                let key =
+                    (entry_wordings[at][usize::from(by_spelling)], by_name.then_some(&*entry.name), entry.is_citation);
+                for link in closeness.links(spec, entry.seen.as_ref().map_or("", |seen| &seen.url)) {
+                    waiting.entry((key, link)).or_default().push_back(at);
                 }
             }
             if waiting.is_empty() {
                 continue;
             }
             for (at, row) in rows.iter().enumerate() {
-                let who = (ours[at][usize::from(by_spelling)], by_name.then_some(row.name), row.is_citation);
-                claimed[at] = claimed[at].or_else(|| {
-                    let queue = waiting.get_mut(&(who, fit.links(spec, row.url).into_iter().next()?))?;
+                let key = (row_wordings[at][usize::from(by_spelling)], by_name.then_some(row.name), row.is_citation);
+                assigned[at] = assigned[at].or_else(|| {
+                    let queue = waiting.get_mut(&(key, closeness.links(spec, row.url).into_iter().next()?))?;
                     std::iter::from_fn(|| queue.pop_front()).find(|&entry| std::mem::take(&mut is_free[entry]))
                 });
             }
         }
     }
-    claimed
+    assigned
 }
 
+/// Gives a quote without its markup, typography and final full stop.
 fn spelled(text: &str) -> String {
     code::untypeset_text(locate::plain(text).replace('`', "").trim_end_matches('.')).into_owned()
 }
 
-/// An alarm goes by words alone. To be confirmed or retired, a row needs the very spelling too.
+/// Whether a row spells its quote as the entry does. An entry confirms or retires only such a row, while its alarm
+/// holds for any spelling of the same words.
 pub(super) fn has_same_spelling(entry: &LockEntry, text: &str) -> bool {
     entry.quote == text || spelled(&entry.quote) == spelled(text)
 }
 
-/// The sentences on which an entry's reading no longer stands, each with those entries.
+/// For each sentence whose reading has changed, the lock entries that were confirmed on it, with their indexes.
 pub(super) type Alarms<'a> = FxHashMap<SentenceId, Vec<(usize, &'a Seen)>>;
 
-/// The entry whose alarm holds for a row that has none: it quotes that entry's sentence, or a part of it.
+/// Finds the entry whose alarm a row inherits, because the row quotes that entry's sentence or a part of it.
 ///
-/// A row that quotes all of a sentence which the entry never saw starts afresh.
+/// A row that quotes the whole new wording of the sentence inherits nothing, since its author has read the change.
 pub(super) fn alarm_for(spec: &Spec, alarms: &Alarms, location: &Location) -> Option<usize> {
     let principal = spec.principal(&location.touched);
     location.quoted.iter().filter(|(id, _)| principal.contains(id)).find_map(|(id, quoted)| {

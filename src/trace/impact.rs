@@ -9,7 +9,6 @@ use super::{Drift, Standing, Trace, TracedRow};
 use crate::{
     error::Result,
     locate::{Location, Locator, Memory, Query, QuoteState},
-    memo::Digest,
     revision::Revision,
     spec::{AreaId, AreaKind, PageId, SentenceId, Spec, Statement},
 };
@@ -181,17 +180,8 @@ impl Trace {
     /// Those on a sentence, or on a repeat of it with the same reading.
     pub(super) fn quotes_on_rule(&self, id: SentenceId) -> impl Iterator<Item = TracedRow<'_>> + Clone {
         let spec = &self.spec;
-        let key = |id: SentenceId| (spec[id.page].area, Digest::of([spec.page(id.page).words_of(id.index)]));
-        let by_words = self.quoted_by_words.get_or_init(|| {
-            let mut by_words: FxHashMap<_, Vec<SentenceId>> = FxHashMap::default();
-            self.rows_on
-                .keys()
-                .collect::<BTreeSet<_>>()
-                .into_iter()
-                .for_each(|&id| by_words.entry(key(id)).or_default().push(id));
-            by_words
-        });
-        let alike = by_words.get(&key(id)).into_iter().flatten().copied();
+        let repeats = spec.sentences_with(spec[id.page].area, spec.page(id.page).words_of(id.index));
+        let alike = repeats.filter(|other| self.rows_on.contains_key(other));
         let reading = spec.reading_of(&[id]);
         let same: Vec<SentenceId> = alike.filter(|&other| spec.reading_of(&[other]) == reading).collect();
         same.into_iter().flat_map(|id| self.quotes_on(id))

@@ -46,11 +46,10 @@ use crate::{
     finding::Finding,
     ids::{CheckId, ProposalId},
     locate::{Locator, Shelf},
-    memo::Digest,
     results::sets::RequirementSet,
     revision::Revision,
     rows::{Field, RequirementFile, Subject, citations::CitationKind, lock::Lock, names},
-    spec::{AreaId, PageId, Proposal, SentenceId, Spec},
+    spec::{PageId, Proposal, SentenceId, Spec},
     text,
 };
 
@@ -80,8 +79,6 @@ pub struct Trace {
     placements: Vec<Vec<Placement>>,
     /// Each row with the number of its echo, unless that is where it links.
     rows_on: FxHashMap<SentenceId, Vec<(RowId, Option<usize>)>>,
-    /// Those sentences by their area and their words, once that was needed.
-    quoted_by_words: OnceLock<FxHashMap<(AreaId, Digest), Vec<SentenceId>>>,
 }
 
 /// The inputs that come from the tests.
@@ -143,7 +140,6 @@ impl Trace {
             cited_pages: Vec::new(),
             placements: Vec::new(),
             rows_on: FxHashMap::default(),
-            quoted_by_words: OnceLock::new(),
             emitted,
         };
         let errors = trace.join();
@@ -174,7 +170,7 @@ impl Trace {
                 covered.into_iter().for_each(|id| rows_on.entry(id).or_default().push((row.id, echo.checked_sub(1))));
             }
         }
-        (self.rows_on, self.quoted_by_words) = (rows_on, OnceLock::new());
+        self.rows_on = rows_on;
         errors
     }
 

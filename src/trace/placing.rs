@@ -1,59 +1,61 @@
-//! Places every row in the spec, on all cores, and gives it its standing.
+//! Locates every row in the spec, on all cores, and gives it its standing.
+//!
+//! Rows are independent: each is located by its own words, id, link and lock entry. The one exception is
+//! `inherit_alarms`.
 
 use std::{collections::BTreeSet, sync::Arc};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
 use super::{
     Standing,
-    claims::{self, Alarms, Claimant},
+    claims::{self, Alarms, RowIdentity},
 };
 use crate::{
     finding::Finding,
-    locate::{FirstLook, Location, Locator, Memory, Query, QuoteState},
-    rows::{RequirementFile, Row, lock::Lock, names},
-    spec::{AreaId, AreaKind, PageFileId, PageId, SentenceId, Spec, Target},
+    locate::{Location, Locator, Memory, Query, QuoteState},
+    rows::{
+        RequirementFile, Row,
+        lock::{Lock, LockEntry},
+        names,
+    },
+    spec::{AreaId, AreaKind, PageFileId, PageId, Spec, Target},
 };
 
-/// All that is known of one row but its results.
+/// Everything that is known about one row, apart from its test results.
+#[derive(Clone)]
 pub(super) struct Placement {
     pub(super) name: String,
     pub(super) location: Location,
     pub(super) standing: Standing,
-    /// In the other revisions, oldest first.
+    /// The row's locations in the revisions that it does not link, oldest first.
     pub(super) echoes: Vec<Location>,
-    /// Its own in the lock.
+    /// The index of the row's own entry in the lock.
     pub(super) entry: Option<usize>,
-    /// Another row's, whose alarm holds for it too.
+    /// The index of another row's lock entry, whose open alarm this row inherits.
     pub(super) alarmed_by: Option<usize>,
 }
 
+/// The result of placing all rows.
 pub(super) struct Placed {
-    /// For each file, for each row.
+    /// One list for each file, with one placement for each of its rows.
     pub(super) placements: Vec<Vec<Placement>>,
     pub(super) cited_pages: Vec<PageId>,
-    /// One for each page that was needed and cannot be read. A row that may stand on it is unchecked.
+    /// One error for each page that was needed and cannot be read. A row that may be on such a page is unchecked.
     pub(super) errors: Vec<Finding>,
 }
 
-/// A row on its way to a `Placement`.
-struct Pending<'a> {
+/// A row with its name, the target of its link, and its lock entry.
+struct ResolvedRow<'a> {
     row: &'a Row,
     name: String,
-    entry: Option<usize>,
     target: Result<Target, Finding>,
-}
-
-impl Pending<'_> {
-    fn is_citation(&self) -> bool {
-        self.row.citation().is_some()
-    }
+    entry: Option<usize>,
 }
 
 pub(super) fn place(files: &[Arc<RequirementFile>], lock: &Lock, spec: &Spec, locator: &Locator) -> Placed {
-    let pending = pending(files, lock, spec);
-    let targets = || pending.iter().flatten().map(|each| each.target.as_ref());
+    let rows = resolve(files, lock, spec);
+    let targets = || rows.iter().flatten().map(|each| each.target.as_ref());
     let mut errors: Vec<Finding> = targets().filter_map(Result::err).cloned().collect();
 
     // Every quote is looked for in every revision, so those are read and indexed first. The gate reads a proposal's page.
@@ -64,170 +66,127 @@ pub(super) fn place(files: &[Arc<RequirementFile>], lock: &Lock, spec: &Spec, lo
     errors.extend(spec.read_each(files_of(spec, revisions.iter().chain(whole.clone())).into_iter().chain(proposals)).1);
     revisions.par_iter().for_each(|&area| locator.prepare(area));
 
-    let looks: Vec<Vec<FirstLook>> =
-        pending.par_iter().with_max_len(1).map(|rows| first_looks(locator, lock, rows)).collect();
-    let taken = looks
-        .iter()
-        .flatten()
-        .zip(pending.iter().flatten())
-        .filter_map(|(look, each)| look.found.as_ref().filter(|_| !each.is_citation()))
-        .flat_map(|found| quoted_whole(spec, found))
-        .flat_map(|id| with_copies(spec, id, &cited))
-        .collect();
-    // Code cites one sentence many times, so a stale citation may well mean one that another has right.
-    let none = FxHashSet::default();
-    let place_row = |(row, look): (&Pending, FirstLook)| {
-        placement(row, lock, locator.second_look(look, if row.is_citation() { &none } else { &taken }))
-    };
-    let mut placements: Vec<Vec<Placement>> = pending
-        .par_iter()
-        .zip(looks)
-        .map(|(rows, looks)| rows.par_iter().zip(looks).map(place_row).collect())
-        .collect();
-    spread_alarms(locator, lock, spec, &mut placements);
-    placements.par_iter_mut().zip(&pending).for_each(|(placements, rows)| {
-        placements
-            .par_iter_mut()
-            .zip(rows)
-            .for_each(|(each, row)| each.echoes = echoes(spec, locator, lock, row, each));
+    let mut placements: Vec<Vec<Placement>> =
+        rows.par_iter().map(|rows| rows.par_iter().map(|row| row.place(locator, lock)).collect()).collect();
+    inherit_alarms(locator, lock, spec, &mut placements);
+    placements.par_iter_mut().zip(&rows).for_each(|(placements, rows)| {
+        placements.par_iter_mut().zip(rows).for_each(|(each, row)| each.echoes = row.echoes(spec, locator, lock, each));
     });
 
-    let all = || placements.iter().flatten().map(|each| &each.location);
-    let searched =
-        all().filter(|each| each.quote == QuoteState::Unchecked).filter_map(|each| each.target.area.as_ref());
-    errors.extend(spec.read_each(files_of(spec, searched)).1);
+    let locations = || placements.iter().flatten().map(|each| &each.location);
+    let unchecked = locations().filter(|each| each.quote == QuoteState::Unchecked);
+    errors.extend(spec.read_each(files_of(spec, unchecked.filter_map(|each| each.target.area.as_ref()))).1);
     errors.sort_by(|a, b| a.place.file.cmp(&b.place.file));
     errors.dedup_by(|a, b| a.place.file == b.place.file);
 
-    let reached = all().flat_map(|each| each.target.page.into_iter().chain(each.touched.iter().map(|id| id.page)));
-    let echoed: BTreeSet<AreaId> =
-        placements.iter().flatten().flat_map(|each| &each.echoes).filter_map(|echo| echo.target.area).collect();
-    let cited_pages: BTreeSet<PageId> = reached.chain(spec.read_each(files_of(spec, whole.chain(&echoed))).0).collect();
+    let reached =
+        locations().flat_map(|each| each.target.page.into_iter().chain(each.touched.iter().map(|id| id.page)));
+    let echoed = placements.iter().flatten().flat_map(|each| &each.echoes).filter_map(|echo| echo.target.area.as_ref());
+    let cited_pages: BTreeSet<PageId> = reached.chain(spec.read_each(files_of(spec, whole.chain(echoed))).0).collect();
     Placed { cited_pages: cited_pages.into_iter().collect(), placements, errors }
 }
 
-fn pending<'a>(files: &'a [Arc<RequirementFile>], lock: &Lock, spec: &Spec) -> Vec<Vec<Pending<'a>>> {
-    let resolve = |(file, names): (&'a Arc<RequirementFile>, Vec<String>)| -> Vec<Pending> {
+/// Names each row, follows its link and finds its lock entry.
+fn resolve<'a>(files: &'a [Arc<RequirementFile>], lock: &Lock, spec: &Spec) -> Vec<Vec<ResolvedRow<'a>>> {
+    let resolve_file = |(file, names): (&'a Arc<RequirementFile>, Vec<String>)| -> Vec<ResolvedRow> {
         let target = |row| file.url_of(row).map_or(Ok(Target::default()), |url| spec.resolve(url));
-        file.rows.iter().zip(names).map(|(row, name)| Pending { row, name, entry: None, target: target(row) }).collect()
+        let named = file.rows.iter().zip(names);
+        named.map(|(row, name)| ResolvedRow { row, name, target: target(row), entry: None }).collect()
     };
-    let mut pending: Vec<Vec<Pending>> = files.par_iter().zip(names::of_all(files)).map(resolve).collect();
-    let with_files = files.iter().zip(&pending).flat_map(|(file, rows)| rows.iter().map(move |each| (file, each)));
-    let claimants = with_files.map(|(file, each)| Claimant {
+    let mut resolved: Vec<Vec<ResolvedRow>> = files.par_iter().zip(names::of_all(files)).map(resolve_file).collect();
+    let with_files = files.iter().zip(&resolved).flat_map(|(file, rows)| rows.iter().map(move |each| (file, each)));
+    let identities = with_files.map(|(file, each)| RowIdentity {
         name: &each.name,
         text: each.row.text(),
         is_citation: each.is_citation(),
         url: file.url_of(each.row).unwrap_or_default(),
     });
-    let entries = claims::assign(spec, &lock.entries, &claimants.collect::<Vec<_>>());
-    pending.iter_mut().flatten().zip(entries).for_each(|(each, entry)| each.entry = entry);
-    pending
+    let entries = claims::assign(spec, &lock.entries, &identities.collect::<Vec<_>>());
+    for (each, entry) in resolved.iter_mut().flatten().zip(entries) {
+        each.entry = entry;
+    }
+    resolved
 }
 
 fn files_of<'a>(spec: &Spec, areas: impl Iterator<Item = &'a AreaId>) -> Vec<PageFileId> {
     areas.collect::<BTreeSet<_>>().into_iter().flat_map(|&area| spec[area].files()).collect()
 }
 
-fn first_looks<'a>(locator: &Locator, lock: &'a Lock, rows: &'a [Pending]) -> Vec<FirstLook<'a>> {
-    let mut above: Option<(SentenceId, &str)> = None;
-    let look = |Pending { row, entry, target, .. }: &'a Pending| {
-        // The same words twice in a row mean the next place that has them, if there is one.
-        let previous = above.map(|(at, text)| SentenceId { index: at.index + usize::from(text == row.text()), ..at });
-        let is_citation = row.citation().is_some();
-        let look = locator.first_look(Query {
-            text: row.text(),
-            target: target.clone().unwrap_or_default(),
-            check: row.check().map_or("", |id| id),
-            previous: previous.filter(|_| !is_citation),
-            is_citation,
-            seen: entry.and_then(|entry| lock.entries[entry].seen.as_ref()),
+impl ResolvedRow<'_> {
+    fn is_citation(&self) -> bool {
+        self.row.citation().is_some()
+    }
+
+    /// The row's lock entry, if the quote is still spelled as it was when a person decided on it.
+    fn decision<'l>(&self, lock: &'l Lock) -> Option<&'l LockEntry> {
+        self.entry.map(|entry| &lock.entries[entry]).filter(|entry| claims::has_same_spelling(entry, self.row.text()))
+    }
+
+    fn place(&self, locator: &Locator, lock: &Lock) -> Placement {
+        let mut location = locator.locate(Query {
+            text: self.row.text(),
+            target: self.target.clone().unwrap_or_default(),
+            check: self.row.check().map_or("", |id| id),
+            is_citation: self.is_citation(),
+            seen: self.entry.and_then(|entry| lock.entries[entry].seen.as_ref()),
         });
-        above = look.found.as_ref().and_then(|found| Some((*found.found.first()?, row.text()))).or(above);
-        look
-    };
-    rows.iter().map(look).collect()
-}
-
-/// The sentences that a row quotes word for word and whole. A lead-in is shared by its bullets.
-fn quoted_whole(spec: &Spec, found: &Location) -> FxHashSet<SentenceId> {
-    let is_whole = |(id, words): &&(SentenceId, std::ops::Range<usize>)| {
-        found.quote.is_verified() && words.len() == spec.page(id.page).words_of(id.index).len()
-    };
-    found.quoted.iter().filter(is_whole).map(|(id, _)| *id).collect()
-}
-
-/// A sentence, and the same in the other `cited` revisions. So no row's standing depends on which of them another links.
-fn with_copies(spec: &Spec, id: SentenceId, cited: &BTreeSet<AreaId>) -> Vec<SentenceId> {
-    let (own, words) = (spec[id.page].area, spec.page(id.page).words_of(id.index));
-    let heading = |id: SentenceId| spec.page(id.page).anchor_of(spec[id].section());
-    let others = spec.revisions_beside(own).filter(|area| *area != own && cited.contains(area));
-    let pages = others.filter_map(|area| spec.in_area(&Target::of_page(spec, id.page), area).page);
-    let copies =
-        pages.flat_map(|page| spec.page(page).sentences_with(words).map(move |index| SentenceId { page, index }));
-    copies.filter(|&copy| heading(copy) == heading(id)).chain([id]).collect()
-}
-
-fn placement(pending: &Pending, lock: &Lock, mut location: Location) -> Placement {
-    let own = pending.entry.map(|entry| &lock.entries[entry]);
-    let holds = own.filter(|entry| claims::has_same_spelling(entry, pending.row.text()));
-    if holds.is_none() && location.memory == Memory::Same {
-        location.memory = Memory::None;
+        let decision = self.decision(lock);
+        if decision.is_none() && location.memory == Memory::Same {
+            location.memory = Memory::None;
+        }
+        let mut standing = Standing::at(&location);
+        if decision.is_some_and(|entry| entry.seen.is_none()) {
+            // A retired row has no sentence, however similar one may be.
+            let Location { quote, target, revisions, .. } = location;
+            let quote = if quote == QuoteState::Reworded { QuoteState::Gone } else { quote };
+            location = Location { quote, target, revisions, ..Location::default() };
+            standing = Standing::Retired;
+        }
+        let name = self.name.clone();
+        Placement { name, location, standing, echoes: Vec::new(), entry: self.entry, alarmed_by: None }
     }
-    let mut standing = Standing::at(&location);
-    if holds.is_some_and(|entry| entry.seen.is_none()) {
-        // It stands on nothing, whatever is like it.
-        let quote = if location.quote == QuoteState::Reworded { QuoteState::Gone } else { location.quote };
-        location = Location { quote, target: location.target, revisions: location.revisions, ..Location::default() };
-        standing = Standing::Retired;
-    }
-    Placement {
-        name: pending.name.clone(),
-        location,
-        standing,
-        echoes: Vec::new(),
-        entry: pending.entry,
-        alarmed_by: None,
-    }
-}
 
-fn echoes(spec: &Spec, locator: &Locator, lock: &Lock, pending: &Pending, placement: &Placement) -> Vec<Location> {
-    let own = placement
-        .entry
-        .map(|entry| &lock.entries[entry])
-        .filter(|entry| claims::has_same_spelling(entry, pending.row.text()));
-    let seen = own.and_then(|entry| entry.seen.as_ref()).filter(|_| !placement.is_fresh());
-    let stands = !matches!(placement.standing, Standing::Retired | Standing::Unchecked);
-    let found = if stands {
-        locator.echoes(pending.row.text(), pending.is_citation(), &placement.location, seen)
-    } else {
-        Vec::new()
-    };
-    let meant = &pending.row.revisions;
-    let is_meant = |area: AreaId| spec[area].revision().is_some_and(|revision| meant.contains(revision));
-    found.into_iter().filter(|echo| meant.is_empty() || echo.target.area.is_some_and(is_meant)).collect()
+    /// Finds the row in the other revisions: in those that it names, or in all if it names none.
+    fn echoes(&self, spec: &Spec, locator: &Locator, lock: &Lock, placement: &Placement) -> Vec<Location> {
+        if matches!(placement.standing, Standing::Retired | Standing::Unchecked) {
+            return Vec::new();
+        }
+        let decision = if placement.is_confirmed_without_lock() { None } else { self.decision(lock) };
+        let seen = decision.and_then(|entry| entry.seen.as_ref());
+        let mut echoes = locator.echoes(self.row.text(), self.is_citation(), &placement.location, seen);
+        let named = &self.row.revisions;
+        if !named.is_empty() {
+            let is_named = |area: AreaId| spec[area].revision().is_some_and(|revision| named.contains(revision));
+            echoes.retain(|echo| echo.target.area.is_some_and(is_named));
+        }
+        echoes
+    }
 }
 
 impl Placement {
-    /// Whether it is confirmed by its words alone.
-    fn is_fresh(&self) -> bool {
+    fn is_confirmed_without_lock(&self) -> bool {
         self.standing == Standing::Confirmed && self.location.memory == Memory::None
     }
 }
 
+/// Marks a row without a lock entry as changed when some entry has an open alarm on the row's sentence.
+///
 /// Without this, trimming a quote by one word would silence its alarm.
-fn spread_alarms(locator: &Locator, lock: &Lock, spec: &Spec, placements: &mut [Vec<Placement>]) {
-    let is_fresh = Placement::is_fresh;
-    if lock.entries.is_empty() || !placements.iter().flatten().any(is_fresh) {
+fn inherit_alarms(locator: &Locator, lock: &Lock, spec: &Spec, placements: &mut [Vec<Placement>]) {
+    if lock.entries.is_empty() || !placements.iter().flatten().any(Placement::is_confirmed_without_lock) {
         return;
     }
-    let mut owners: Vec<Option<&Location>> = vec![None; lock.entries.len()];
-    for each in placements.iter().flatten().filter(|each| !is_fresh(each)) {
-        each.entry.into_iter().for_each(|entry| owners[entry] = Some(&each.location));
+    let mut entry_locations: Vec<Option<&Location>> = vec![None; lock.entries.len()];
+    for each in placements.iter().flatten().filter(|each| !each.is_confirmed_without_lock()) {
+        if let Some(entry) = each.entry {
+            entry_locations[entry] = Some(&each.location);
+        }
     }
-    let (mut alarms, mut on_twins) = (Alarms::default(), Alarms::default());
+    let (mut alarms, mut alarms_on_copies) = (Alarms::default(), Alarms::default());
     for (at, entry) in lock.entries.iter().enumerate() {
         let Some(seen) = &entry.seen else { continue };
-        let orphan = || {
+        // An entry whose row is gone keeps its alarm.
+        let location = entry_locations[at].cloned().unwrap_or_else(|| {
             locator.locate(Query {
                 text: &entry.quote,
                 target: spec.resolve(&seen.url).unwrap_or_default(),
@@ -235,19 +194,21 @@ fn spread_alarms(locator: &Locator, lock: &Lock, spec: &Spec, placements: &mut [
                 is_citation: entry.is_citation,
                 ..Query::default()
             })
-        };
-        let location = owners[at].cloned().unwrap_or_else(orphan);
+        });
         for id in locator.twins_left(seen, &location) {
-            on_twins.entry(id).or_default().push((at, seen));
+            alarms_on_copies.entry(id).or_default().push((at, seen));
         }
-        for id in location.touched.into_iter().filter(|_| location.memory == Memory::Different) {
-            alarms.entry(id).or_default().push((at, seen));
+        if location.memory == Memory::Different {
+            for id in location.touched {
+                alarms.entry(id).or_default().push((at, seen));
+            }
         }
     }
-    for each in placements.iter_mut().flatten().filter(|each| is_fresh(each)) {
-        let alarm_in = |alarms| claims::alarm_for(spec, alarms, &each.location);
-        let has_moved = each.location.quote == QuoteState::Moved;
-        each.alarmed_by = alarm_in(&alarms).or_else(|| alarm_in(&on_twins).filter(|_| has_moved));
+    for each in placements.iter_mut().flatten().filter(|each| each.is_confirmed_without_lock()) {
+        each.alarmed_by = claims::alarm_for(spec, &alarms, &each.location);
+        if each.alarmed_by.is_none() && each.location.quote == QuoteState::Moved {
+            each.alarmed_by = claims::alarm_for(spec, &alarms_on_copies, &each.location);
+        }
         if each.alarmed_by.is_some() {
             (each.location.memory, each.standing) = (Memory::Different, Standing::Changed);
         }

@@ -39,7 +39,8 @@ impl TracedRow<'_> {
     }
 
     fn differs_harmlessly(self) -> bool {
-        let is_same = |current: &String| harmless::say_the_same(&locate::without_inserts(self.text()), current);
+        let proposal = &self.trace.spec.conventions.proposal;
+        let is_same = |now: &String| harmless::say_the_same(&locate::without_inserts(self.text()), now, proposal);
         self.location.memory == Memory::None && self.location.current.as_ref().is_some_and(is_same)
     }
 

@@ -17,6 +17,7 @@ mod fix;
 mod gate;
 mod git;
 mod hostile;
+mod independence;
 mod install;
 mod job;
 mod junit;

@@ -16,7 +16,7 @@ pub(crate) fn data() -> PathBuf {
 }
 
 /// A writable copy of the requirement files, with the rest of the data at `mcp/`.
-fn project() -> Project {
+pub(crate) fn project() -> Project {
     let project = Project::empty();
     project.copy(&data().join("conformance/src"), "src");
     Run::of(project.command("ln").arg("-s").arg(data()).arg("mcp")).exits(0);

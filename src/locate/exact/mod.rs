@@ -49,8 +49,6 @@ impl Place<'_> {
 pub(crate) struct Hints {
     /// Those of the row's id and inserts.
     pub(super) terms: Vec<Term>,
-    /// Where the row above stands, since rows tend to follow the page.
-    pub(super) previous: Option<SentenceId>,
 }
 
 #[derive(Clone, Copy)]
@@ -235,20 +233,19 @@ impl Exact<'_, '_> {
         )
     }
 
-    /// Sorts first the place whose neighbours have more of the hinted terms, then one that follows the row above.
-    fn misfit(self, place: &Place, hints: &Hints) -> (Reverse<usize>, bool) {
+    /// Sorts first the place whose neighbours have more of the hinted terms.
+    fn misfit(self, place: &Place, hints: &Hints) -> Reverse<usize> {
         let (page, start) = (self.spec.page(place.page), place.start().index);
         let around = || page.neighbours_of(start).flat_map(|at| page.stems_of(at)).filter_map(|stem| stem.term());
         let hinted = hints.terms.iter().filter(|&&hint| around().any(|term| term == hint)).count();
-        let is_above =
-            |at: SentenceId| at.page == place.page && place.parts[0].1[0].iter().all(|each| each.sentence < at.index);
-        (Reverse(hinted), hints.previous.is_some_and(is_above))
+        Reverse(hinted)
     }
 
     fn cut(self, place: &Place) -> Option<Cut> {
         let all: Vec<&Stretch> = place.stretches().collect();
+        let (page, proposal) = (self.spec.page(place.page), &self.spec.conventions.proposal);
         let mut bound = place.parts.iter().filter(|(chain, _)| !chain.is_free);
-        bound.find_map(|(chain, runs)| omissions::cut(self.spec.page(place.page), chain, runs, &all))
+        bound.find_map(|(chain, runs)| omissions::cut(page, chain, runs, &all, proposal))
     }
 
     fn location(self, quote: QuoteState, places: &[Place], rivals: Vec<SentenceId>) -> Location {

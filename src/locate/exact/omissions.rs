@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// `all` holds these runs and those of the quote's other parts on the page.
-pub(super) fn cut(page: &Page, chain: &Chain, runs: &[Run], all: &[&Stretch]) -> Option<Cut> {
+pub(super) fn cut(page: &Page, chain: &Chain, runs: &[Run], all: &[&Stretch], proposal: &str) -> Option<Cut> {
     let is_quoted_in_parts = |sentence: usize| {
         let mut parts: Vec<_> = all.iter().filter(|each| each.sentence == sentence).map(|each| &each.words).collect();
         parts.sort_by_key(|words| words.start);
@@ -37,14 +37,14 @@ pub(super) fn cut(page: &Page, chain: &Chain, runs: &[Run], all: &[&Stretch]) ->
         let starts_well = before.is_some()
             || piece.is_elided
             || is_quoted_in_parts(start.sentence)
-            || is_harmless(page, start.sentence, 0..start.words.start);
+            || is_harmless(page, start.sentence, 0..start.words.start, proposal);
         let goes_on = runs.get(at + 1).is_some_and(|next| next[0].sentence == end.sentence);
         // A full stop before the dots says that the sentence is over.
         let is_marked = chain.pieces.get(at + 1).map_or(chain.ends_elided, |next| next.is_elided) && !is_closed(piece);
         let ends_well = goes_on
             || is_marked
             || is_quoted_in_parts(end.sentence)
-            || is_harmless(page, end.sentence, end.words.end..page.words_of(end.sentence).len());
+            || is_harmless(page, end.sentence, end.words.end..page.words_of(end.sentence).len(), proposal);
         // A lead-in that is only there for its bullet needs what that bullet needs.
         let own =
             run.windows(2).take_while(|pair| page.sentences[pair[1].sentence].lead_in() == Some(pair[0].sentence));
@@ -83,7 +83,7 @@ fn lead_ins_needed(page: &Page, sentence: usize) -> impl Iterator<Item = usize> 
 }
 
 /// Whether these bytes of a sentence's words are only cross-references, or whole sentences of a table cell.
-fn is_harmless(page: &Page, sentence: usize, left_out: Range<usize>) -> bool {
+fn is_harmless(page: &Page, sentence: usize, left_out: Range<usize>, proposal: &str) -> bool {
     if left_out.is_empty() {
         return true;
     }
@@ -97,5 +97,5 @@ fn is_harmless(page: &Page, sentence: usize, left_out: Range<usize>) -> bool {
         let own = sentences::split(text).find(|own| own.contains(&kept)).unwrap_or(0..text.len());
         omitted = omitted.start.max(own.start)..omitted.end.min(own.end);
     }
-    words::normal(&harmless::without_cross_references(&text[omitted])).is_empty()
+    words::normal(&harmless::without_cross_references(&text[omitted], proposal)).is_empty()
 }
