@@ -14,8 +14,6 @@ pub(crate) const SPEC_REPOSITORY: &str = "modelcontextprotocol/modelcontextproto
 pub(crate) const REVISIONS_FOLDER: &str = "specification";
 /// The revision that is still being written.
 pub(crate) const DRAFT: &str = "draft";
-/// The name of a generated page that repeats the prose.
-pub(crate) const REFERENCE_PAGE: &str = "schema";
 /// Where a checkout of the spec tends to lie, from the suite's repository.
 pub(crate) const SPEC_CHECKOUTS: [&str; 5] =
     [".", "spec", "modelcontextprotocol", "../modelcontextprotocol", "../spec"];
@@ -47,6 +45,12 @@ pub(crate) const BASELINES_FOLDER: &str = "baselines";
 /// The link that upstream's manifest carries.
 pub(crate) const MANIFEST_DOCS: &str =
     "https://github.com/modelcontextprotocol/conformance/blob/main/AGENTS.md#traceability-manifest";
+
+/// Whether a URL is that of a revision's schema page on MCP's site. The page is generated, and repeats the prose.
+pub(crate) fn is_generated_page(url: &str) -> bool {
+    let Some(path) = url.strip_prefix(SPEC_URL) else { return false };
+    matches!(path.split('/').collect::<Vec<_>>()[..], ["", REVISIONS_FOLDER, _, "schema" | "schema.mdx"])
+}
 
 /// What a protocol calls its proposals, and where it keeps them.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]

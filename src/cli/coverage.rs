@@ -38,5 +38,12 @@ pub(super) fn run(args: Args) -> Result<Holds> {
         Format::Json => output::print_json(&coverage::records(trace, &statements))?,
         Format::Csv => output::print(&escape::for_log(&coverage::csv(trace, &statements)))?,
     }
+    let left_out = trace.spec.left_out(args.prefix.as_deref(), &trace.cited_pages)?;
+    let note = coverage::left_out(&trace.spec, &left_out).terminal();
+    match args.format {
+        _ if left_out.is_empty() => {}
+        Format::Human => output::print(&format!("\n{note}"))?,
+        Format::Json | Format::Csv => output::say(&note),
+    }
     Ok(true)
 }

@@ -10,8 +10,8 @@ use super::{
 };
 use crate::{
     rows::citations::CitationKind,
-    spec::{SentenceId, Statement},
-    text::keyword::Level,
+    spec::{LeftOut, SentenceId, Spec, Statement},
+    text::{count, keyword::Level},
     trace::{
         Standing, Trace, TracedRow,
         coverage::{Corpus, State, Tally},
@@ -134,6 +134,18 @@ pub(crate) fn document(trace: &Trace, statements: &[Statement]) -> Document {
     if statements.is_empty() {
         document.paragraph("There is no statement here.");
     }
+    document
+}
+
+/// Says how many sentences with a keyword are not listed, and why.
+pub(crate) fn left_out(spec: &Spec, left_out: &LeftOut) -> Document {
+    let total = count(left_out.values().map(Vec::len).sum(), "sentence");
+    let reasons = left_out.iter().map(|(reason, sentences)| {
+        let first = format!(", first at {}", spec.origin_of(sentences[0]));
+        Line::from(format!("{} {}", sentences.len(), reason.explanation())).toned(Tone::Faint, first)
+    });
+    let mut document = Document::default();
+    document.section(format!("Left out {total} with a keyword:"), reasons);
     document
 }
 

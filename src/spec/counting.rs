@@ -67,9 +67,13 @@ impl Spec {
             let fits: Vec<bool> = patterns().map(|pattern| pattern.fits(&names)).collect();
             is_used.iter_mut().zip(&fits).for_each(|(is_used, fits)| *is_used |= fits);
             let (included, excluded) = fits.split_at(include.len());
-            let by_default = || !(is_repository[file.mount] && is_under(file, &PROGRAM_FOLDERS));
-            file.is_counted =
-                !excluded.contains(&true) && if include.is_empty() { by_default() } else { included.contains(&true) };
+            file.is_configured = !include.is_empty() || excluded.contains(&true);
+            file.is_counted = if file.is_configured {
+                !excluded.contains(&true) && included.contains(&true)
+            } else {
+                !(is_repository[file.mount] && is_under(file, &PROGRAM_FOLDERS))
+            };
+            file.is_reference &= !(file.is_configured && file.is_counted);
         }
         self.areas.iter_mut().for_each(|area| drop(area.originals.take()));
         let unused = patterns().zip(is_used).filter(|(_, is_used)| !is_used && !self.files.is_empty());

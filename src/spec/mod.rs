@@ -6,6 +6,7 @@ mod counting;
 mod folder;
 mod forms;
 mod ietf;
+mod left_out;
 mod link;
 mod lookup;
 pub(crate) mod marks;
@@ -34,6 +35,7 @@ use std::{
 pub(crate) use content::Content;
 pub(crate) use counting::{Counting, PagePattern};
 use folder::Folder;
+pub(crate) use left_out::LeftOut;
 pub(crate) use link::{Link, Target, is_web_url, page_url, with_anchor};
 use mount::Mount;
 pub(crate) use mount::{Mapping, route_of};
@@ -95,9 +97,11 @@ pub(crate) struct PageFile {
     folder_end: usize,
     /// Whether its statements are counted and listed.
     pub(crate) is_counted: bool,
-    /// Whether its name is that of a changelog.
+    /// Whether the config's `include` or `exclude` decided `is_counted`. No heuristic overrules the config.
+    is_configured: bool,
+    /// Whether its name suggests past rules, so that only a row that links the page can quote it.
     is_named_history: bool,
-    /// Whether it is that of a generated reference.
+    /// Whether it is MCP's generated schema page.
     is_reference: bool,
     /// The file's path from the top of its site.
     source: String,

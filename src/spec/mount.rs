@@ -19,7 +19,7 @@ use super::{
     syntax::{Flavor, Syntax},
 };
 use crate::{
-    conventions::{Conventions, DRAFT, REFERENCE_PAGE, REVISIONS_FOLDER},
+    conventions::{Conventions, DRAFT, REVISIONS_FOLDER, is_generated_page},
     error::{Error, Result},
     finding::Finding,
     ids::ProposalId,
@@ -129,18 +129,20 @@ pub(super) fn add(
         for ((path, address), content) in files.into_iter().zip(&mut contents) {
             let whole = paths::display(&today.path.join(path));
             let own_route = if is_document { &route } else { route_of(address) };
+            let url = mount.serve(address, PageFileId(spec.files.len()));
             spec.files.push(PageFile {
                 is_named_history: super::names_history(split_name(own_route).1),
-                is_reference: split_name(own_route).1 == REFERENCE_PAGE,
+                is_reference: is_generated_page(&url),
                 folder_end: whole.len() - path.len(),
                 path: whole,
                 is_counted: true,
+                is_configured: false,
                 mount: spec.mounts.len(),
                 name: folder.name(path),
                 source: address.to_owned(),
                 syntax: mount.syntax_of(address),
                 route: own_route.to_owned(),
-                url: mount.serve(address, PageFileId(spec.files.len())),
+                url,
                 area,
                 content,
             });

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Area, PageId, SentenceId, Spec};
+use crate::text::words;
 
 /// What the statements of an area's references count as.
 pub(super) type Originals = FxHashMap<SentenceId, SentenceId>;
@@ -14,9 +15,21 @@ impl Spec {
         self[page].is_reference
     }
 
-    /// A changelog, which tells of rules that stand elsewhere or no longer do.
+    /// Whether a page only tells of rules that stand elsewhere, or no longer hold.
+    ///
+    /// Its whole name or title must say so. "History" and "Changes" do not, since protocols have features of those names.
     pub(crate) fn is_changelog(&self, page: PageId) -> bool {
-        self[page].is_named_history || self.page(page).is_history
+        let (file, parsed) = (&self[page], self.page(page));
+        let is_changelog = |name: &str| {
+            let name = words::normal(name);
+            let name: Vec<&str> = words::split(&name).filter(|word| !words::is_quantity(word)).collect();
+            matches!(name[..], ["changelog"] | ["change", "log"] | ["release", "notes"])
+        };
+        // The first of several top-level headings is not the title of the whole page.
+        let has_one_title = parsed.sections.iter().filter(|section| section.level == 1).count() <= 1;
+        let is_titled_so = has_one_title && parsed.title.as_deref().is_some_and(is_changelog);
+        let is_included = file.is_configured && file.is_counted;
+        !is_included && (is_changelog(file.name_in_route()) || is_titled_so)
     }
 
     /// A proposal, also where it is served outside the proposals' own folder.

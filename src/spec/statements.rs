@@ -118,10 +118,15 @@ fn binds_in_passing(bullet: &str) -> bool {
     binds(aside) && !binds(main) && !binds(after)
 }
 
-/// The sentence of BCP 14 that says how the keywords are to be read.
-fn is_boilerplate(words: &str) -> bool {
-    let mentions = |signs: &[&str]| signs.iter().any(|sign| words.contains(sign));
-    keyword::keywords(words).count() >= 3 && mentions(&["2119 ", "8174 ", "bcp 14 ", "key words ", "keywords "])
+/// Whether a sentence explains the keywords, as BCP 14's does. Such a sentence lists keywords, and uses none on its own.
+pub(super) fn is_boilerplate(normal: &str) -> bool {
+    const SUBJECTS: [&str; 5] = ["2119 ", "8174 ", "bcp 14 ", "key words ", "keywords "];
+    if keyword::keywords(normal).count() < 3 || !SUBJECTS.iter().any(|subject| normal.contains(subject)) {
+        return false;
+    }
+    let significant = words::split(normal).filter(|word| !matches!(*word, "and" | "or"));
+    let is_keyword: Vec<bool> = significant.map(|word| Keyword::parse(word).is_some()).collect();
+    !is_keyword.chunk_by(|a, b| a == b).any(|run| run == [true])
 }
 
 impl Page {

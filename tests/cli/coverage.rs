@@ -64,15 +64,20 @@ fn a_decision_names_the_revisions_that_it_gives_up() {
 
 #[test]
 fn a_generated_repeat_counts_once_and_is_not_drafted() {
-    let project = with_revisions([RULE; 3]);
+    let (project, draft) = (Project::with_page("Text."), "spec/specification/draft");
+    let url = "https://modelcontextprotocol.io/specification/draft";
+    project.write("sep-trace.toml", "spec = 'spec'\n").write(&format!("{draft}/keys.mdx"), format!("{RULE}\n"));
     let (new, own) = ("Servers MUST reject old keys.", "The digest MUST be hexadecimal.");
-    project.commit().append("spec/draft/keys.mdx", &format!("\n{new}\n"));
-    project.write("spec/draft/schema.mdx", format!("## A\n\n{new}\n\n{own}\n\n## B\n\n{own}\n"));
-    project.write("spec/draft/changelog.mdx", "Servers now MUST refuse stale keys.\n");
+    project.commit().append(&format!("{draft}/keys.mdx"), &format!("\n{new}\n"));
+    project.write(&format!("{draft}/schema.mdx"), format!("## A\n\n{new}\n\n{own}\n\n## B\n\n{own}\n"));
+    project.write(&format!("{draft}/changelog.mdx"), "Servers now MUST refuse stale keys.\n");
     project.write("spec/seps/2-keys.mdx", "A server MUST turn down an old key.\n");
-    assert_eq!(project.run("coverage /draft --format json").column("text"), [RULE, new, own]);
+    let listed = project.run(&format!("coverage {url} --format json")).says("2 that the generated schema page repeats");
+    assert_eq!(listed.column("text"), [RULE, new, own]);
     project.run("new 2 --since HEAD").exits(0).says("2 rows");
-    project.run(&format!("new keys --spec-url {SITE}/draft")).exits(0).says("keys.yaml with 3 rows");
+    project.run(&format!("new keys --spec-url {url}")).exits(0).says("keys.yaml with 3 rows");
+    project.append("sep-trace.toml", "include = ['**/schema.mdx', '**/keys.mdx']\n");
+    assert_eq!(project.run(&format!("coverage {url} --format json")).column("text"), [RULE, new, new, own, own]);
     assert!(project.read("seps/keys.yaml").contains("topic: keys"));
 }
 

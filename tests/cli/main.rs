@@ -21,6 +21,7 @@ mod independence;
 mod install;
 mod job;
 mod junit;
+mod left_out;
 mod limits;
 mod lock;
 mod lsp;
