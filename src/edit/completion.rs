@@ -172,7 +172,7 @@ impl Typing<'_> {
                 }
                 None => {
                     let (mut splices, _) =
-                        citation::change(&file.source, row, &Repair { url, text: Some(words.clone()) })?;
+                        citation::change(&file.source, row, &Repair { url, text: Some(words.clone()) }).ok()?;
                     (splices.pop()?.1, splices.pop())
                 }
             };

@@ -8,6 +8,7 @@ pub(crate) mod draft;
 pub(crate) mod find;
 mod ids;
 mod insertion;
+mod layout;
 pub(crate) mod offers;
 mod pinning;
 pub(crate) mod plan;

@@ -134,17 +134,15 @@ impl Plan {
 /// A step whose file cannot be changed is left for a person, with its entry.
 fn edit_file(file: &RequirementFile, mut steps: Vec<&mut Step>, spec_url: Option<&String>) -> Option<Edit> {
     let repairs: Vec<_> = steps.iter().map(|step| (step.row.row, step.repair.clone())).collect();
-    let (rewrite, why) = if file.rows.iter().any(|row| row.citation().is_some()) {
-        (
-            citation::apply(file, &repairs),
-            "the new words or link cannot safely be written into its file; change it by hand",
-        )
+    let rewrite = if file.rows.iter().any(|row| row.citation().is_some()) {
+        citation::apply(file, &repairs)
     } else {
-        let shared = "its YAML cannot be changed without changing more, as when an anchor shares it; change it by hand";
-        (rewrite::apply(file, &repairs, spec_url.map(String::as_str)), shared)
+        rewrite::apply(file, &repairs, spec_url.map(String::as_str))
     };
-    for step in steps.iter_mut().filter(|step| rewrite.refused.contains(&step.row.row)) {
-        (step.repair, step.entry, step.left) = (Repair::default(), None, Some(why.to_owned()));
+    for step in &mut steps {
+        if let Some(&(_, why)) = rewrite.refused.iter().find(|(row, _)| *row == step.row.row) {
+            (step.repair, step.entry, step.left) = (Repair::default(), None, Some(why.to_owned()));
+        }
     }
     let before = &file.source.text;
     (rewrite.text != *before).then(|| Edit {

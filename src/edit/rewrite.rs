@@ -1,16 +1,22 @@
-//! Applies repairs to a file's text, and changes no other byte.
+//! Applies repairs to the text of a requirement file, and changes no other byte.
 
 use std::ops::Range;
 
-use super::scalar;
+use super::{layout::Layout, scalar};
 use crate::{
     ids::CheckId,
     rows::{self, RequirementFile, Row},
     source::Source,
+    text::written::with_single_spaces,
     yaml::{self, Node},
 };
 
 pub(crate) type Splice = (Range<usize>, String);
+/// Why a row was not changed, and what to do about it.
+pub(crate) type Refusal = &'static str;
+
+const SHARED_YAML: Refusal =
+    "its YAML cannot be changed without changing more, as when an anchor shares it; change it by hand";
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Repair {
@@ -20,8 +26,8 @@ pub(crate) struct Repair {
 
 pub(crate) struct Rewrite {
     pub(crate) text: String,
-    /// The rows that could not be changed without changing others, as when an anchor shares a value.
-    pub(crate) refused: Vec<usize>,
+    /// The rows that were left as they are.
+    pub(crate) refused: Vec<(usize, Refusal)>,
 }
 
 /// `repairs` pairs rows with what they get. The result has been read back, and says just what was meant.
@@ -32,10 +38,9 @@ pub(crate) fn apply(file: &RequirementFile, repairs: &[(usize, Repair)], spec_ur
     let root = yaml::parse(&file.source).ok();
     let attempt = |repairs: &[&(usize, Repair)]| attempt(file, root.as_ref()?, repairs, spec_url);
     if spec_url.is_some() {
-        let all = attempt(&repairs.iter().collect::<Vec<_>>());
-        return Rewrite {
-            refused: repairs.iter().map(|(row, _)| *row).filter(|_| all.is_none()).collect(),
-            text: all.unwrap_or(text),
+        return match attempt(&repairs.iter().collect::<Vec<_>>()) {
+            Some(text) => Rewrite { text, refused },
+            None => Rewrite { text, refused: repairs.iter().map(|(row, _)| (*row, SHARED_YAML)).collect() },
         };
     }
     let mut batches = vec![repairs];
@@ -43,7 +48,7 @@ pub(crate) fn apply(file: &RequirementFile, repairs: &[(usize, Repair)], spec_ur
         let with_batch: Vec<_> = kept.iter().copied().chain(batch).collect();
         match (attempt(&with_batch), batch) {
             (Some(rewritten), _) => (text, kept) = (rewritten, with_batch),
-            (None, [(row, _)]) => refused.push(*row),
+            (None, [(row, _)]) => refused.push((*row, SHARED_YAML)),
             // The later half goes first: an anchor can change once the aliases after it have their own values.
             (None, _) => batches.extend(batch.chunks(batch.len().div_ceil(2))),
         }
@@ -87,8 +92,11 @@ fn attempt(
     text.push_str(&source.text[copied..]);
 
     let reread = rows::yaml::parse(&file.path, Source::new(source.name.clone(), text), &file.conventions).0?;
+    // A block scalar keeps its line breaks, which make no difference to a quote.
+    let unwrapped = |values: [Option<&str>; 5]| values.map(|value| value.map(with_single_spaces));
     let is_as_meant =
-        reread.rows.iter().map(|row| meaning(row, spec_url)).eq(expected) && rows::value(&reread.spec_url) == spec_url;
+        reread.rows.iter().map(|row| unwrapped(meaning(row, spec_url))).eq(expected.into_iter().map(unwrapped))
+            && rows::value(&reread.spec_url) == spec_url;
     is_as_meant.then_some(reread.source.text)
 }
 
@@ -137,6 +145,9 @@ pub(super) fn set(source: &Source, row: &Node, key: &str, value: &str) -> Option
             '"' => scalar::double_quoted(value),
             _ => scalar::plain(value, in_flow),
         };
+        if key == "text" && !field.is_alias && text[span.clone()].contains('\n') {
+            return Some((span.clone(), Layout::of_string(text, span).reworded(&replacement).0));
+        }
         return Some((span, replacement));
     }
     if let Some((name, blank)) =

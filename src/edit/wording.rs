@@ -1,9 +1,19 @@
 //! The spec's words for a row, with what its author added to the old ones.
 
+use super::citation;
 use crate::{locate, spec::SentenceId, text::words, trace::TracedRow};
 
-/// Of a sentence with several rules it takes only those that the row was about.
+/// The spec's words for a row. If the row is written as a list, they have its list markers.
 pub(super) fn of_spec(row: TracedRow, sentences: &[SentenceId]) -> String {
+    let (spec, words) = (&row.trace.spec, without_markers(row, sentences));
+    match citation::layout_of(&row.file.source, row.row) {
+        Some(layout) => layout.with_markers(words, spec, &spec.with_phrases(sentences)),
+        None => words,
+    }
+}
+
+/// Of a sentence with several rules it takes only those that the row was about.
+fn without_markers(row: TracedRow, sentences: &[SentenceId]) -> String {
     if row.citation().is_some() {
         return locate::citation_of(&row.trace.spec, sentences, row.text());
     }

@@ -1,4 +1,6 @@
-//! Replaces files on the disk, each in one step.
+//! Replaces files on the disk, each in one step. A file keeps its owner, its mode and its links.
+//!
+//! Where a rename would lose the owner or a link, the file is overwritten from a complete copy.
 
 use std::{
     fs::{self, File},
@@ -12,36 +14,71 @@ use crate::{
     limits,
 };
 
-/// A file's new contents, written beside it. The file itself changes in one step, on `commit`.
+/// A file's new contents, written beside it. The file itself changes on `commit`.
 pub(crate) struct Pending {
     temporary: tempfile::NamedTempFile,
     target: PathBuf,
+    /// Whether the temporary file can take the target's place with no loss of its owner or of a link to it.
+    can_replace: bool,
 }
 
 impl Pending {
     pub(crate) fn new(path: &Path, contents: &[u8]) -> Result<Self> {
-        // Writing through a link keeps the link.
+        // Writing through a symbolic link keeps the link.
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        if target.metadata().is_ok_and(|old| !old.is_file()) {
-            return Err(Error::cannot("write", path, "it is not a regular file"));
+        let old = target.metadata().ok();
+        if let Some(old) = &old {
+            if !old.is_file() {
+                return Err(Error::cannot("write", path, "it is not a regular file"));
+            } else if old.permissions().readonly() {
+                let name = paths::display(path);
+                return Err(Error::Refused(format!("{name} is read-only, so nothing was changed; make it writable")));
+            }
+            // A rename needs no right to write the file, so that right is tested here.
+            File::options().write(true).open(&target).map_err(Error::writing(path))?;
         }
-        let write = || -> io::Result<tempfile::NamedTempFile> {
+        let write = || -> io::Result<Self> {
             fs::create_dir_all(paths::parent(&target))?;
             let create = |path: &Path| File::create_new(path);
             let mut temporary =
                 tempfile::Builder::new().prefix(".sep-trace-").make_in(paths::parent(&target), create)?;
-            temporary.write_all(contents)?;
-            if let Ok(old) = fs::metadata(&target) {
+            let mut can_replace = !target.is_symlink();
+            if let Some(old) = old {
+                can_replace = take_identity(temporary.as_file(), &old);
                 temporary.as_file().set_permissions(old.permissions())?;
             }
-            Ok(temporary)
+            temporary.write_all(contents)?;
+            Ok(Self { temporary, target, can_replace })
         };
-        Ok(Self { temporary: write().map_err(Error::writing(path))?, target })
+        write().map_err(Error::writing(path))
     }
 
-    pub(crate) fn commit(self) -> Result<()> {
-        self.temporary.persist(&self.target).map(drop).map_err(|failed| Error::writing(&self.target)(failed.error))
+    pub(crate) fn commit(mut self) -> Result<()> {
+        let failed = Error::writing(&self.target);
+        if self.can_replace {
+            return self.temporary.persist(&self.target).map(drop).map_err(|cause| failed(cause.error));
+        }
+        let mut file = File::options().write(true).create(true).truncate(false).open(&self.target).map_err(failed)?;
+        let copied = self.temporary.reopen().and_then(|mut new| io::copy(&mut new, &mut file));
+        copied.and_then(|length| file.set_len(length)).map_err(|cause| {
+            // The file may be half written, so the only whole copy must stay.
+            self.temporary.disable_cleanup(true);
+            let kept = paths::display(self.temporary.path());
+            Error::cannot("write", &self.target, format!("{cause}; its new contents are in {kept}"))
+        })
     }
+}
+
+/// Gives a new file the owner of an old one. Returns false if it cannot, or if the old file has other hard links.
+#[cfg(unix)]
+fn take_identity(new: &File, old: &fs::Metadata) -> bool {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    fchown(new, Some(old.uid()), Some(old.gid())).is_ok() && old.nlink() == 1
+}
+
+#[cfg(not(unix))]
+fn take_identity(_: &File, _: &fs::Metadata) -> bool {
+    true
 }
 
 pub(crate) fn file(path: &Path, contents: &[u8]) -> Result<()> {

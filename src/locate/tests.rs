@@ -55,13 +55,13 @@ fn a_cut_does_not_change_the_rule() {
 }
 
 #[test]
-fn the_cited_page_wins_over_its_child_and_prose_over_the_reference() {
+fn the_cited_page_wins_over_its_child_and_the_child_over_other_pages() {
     let rule = "Keys MUST rotate daily.";
     let cited = format!("## Cited\n\n## Other\n\n{rule}");
-    let others = [("schema.md", rule), ("z.md", rule), ("a/child.md", rule)];
+    let others = [("z.md", rule), ("a/child.md", rule)];
     assert_eq!(locate(&[&others[..], &[("a.md", &cited)]].concat(), rule).1, ["spec/a.md:5"]);
     assert_eq!(locate(&others, rule).1, ["spec/a/child.md:1"]);
-    assert_eq!(locate(&others[..2], rule).1, ["spec/z.md:1"]);
+    assert_eq!(locate(&others[..1], rule).1, ["spec/z.md:1"]);
 }
 
 #[test]

@@ -1,6 +1,9 @@
 //! Finds the requirement files in their folder, and reads them on all cores.
 
-use std::{path::Path, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use rayon::prelude::*;
 
@@ -29,11 +32,8 @@ pub(crate) fn read_folder(
             "no such folder; name the one with the requirement files in --seps, or start one with `sep-trace new`";
         return Err(Error::cannot("read", folder, cause));
     }
-    // The files are the user's own, so a link among them may lead anywhere in the folder above.
-    let above = folder.join("..");
-    let listed: Vec<_> = files.files_under(Search { root: folder, boundary: &above, wanted }).collect();
-    let read =
-        |path: Result<std::path::PathBuf, Finding>| read_file(files, folder, &path.map_err(unread)?, conventions, memo);
+    let listed = list(files, folder);
+    let read = |path: Result<PathBuf, Finding>| read_file(files, folder, &path.map_err(unread)?, conventions, memo);
     let parsed = listed.into_par_iter().map(|path| read(path).unwrap_or_else(|finding| (None, vec![finding])));
     let (all, findings): (Vec<_>, Vec<_>) = parsed.unzip();
 
@@ -41,6 +41,31 @@ pub(crate) fn read_folder(
     all.sort_by(|a, b| (&a.subject, &a.path).cmp(&(&b.subject, &b.path)));
     let findings = findings.into_iter().flatten().chain(lint::across_files(&all)).collect();
     Ok((all, findings))
+}
+
+/// Chooses among the usual folders under `base`: the first with a requirement file, or else the first that exists.
+pub(crate) fn default_folder(files: &dyn Files, base: &Path, conventions: &Arc<Conventions>) -> PathBuf {
+    let usual = conventions.row_folders().map(|folder| base.join(folder));
+    let existing: Vec<&PathBuf> = usual.iter().filter(|folder| files.is_folder(folder)).collect();
+    let Some(&first) = existing.first() else { return usual[0].clone() };
+    if existing.iter().all(|&folder| folder == first) {
+        return first.clone();
+    }
+    // A requirement file with an error counts too, so that the error is reported.
+    let is_requirement_file =
+        |folder: &Path, path: &Path| match read_file(files, folder, path, conventions, &Memo::default()) {
+            Ok((file, findings)) => file.is_some() || findings.iter().any(|finding| finding.code != Code::SkippedFile),
+            Err(finding) => finding.code != Code::SkippedFile,
+        };
+    let has_rows =
+        |folder: &&PathBuf| list(files, folder).iter().flatten().any(|path| is_requirement_file(folder, path));
+    existing.into_iter().find(has_rows).unwrap_or(first).clone()
+}
+
+fn list(files: &dyn Files, folder: &Path) -> Vec<Result<PathBuf, Finding>> {
+    // The files are the user's own, so a link among them may lead anywhere in the folder above.
+    let above = folder.join("..");
+    files.files_under(Search { root: folder, boundary: &above, wanted }).collect()
 }
 
 pub(crate) fn is_yaml(name: &str) -> bool {

@@ -10,7 +10,7 @@ pub(crate) mod yaml;
 use std::{fmt, ops::Range, path::PathBuf, sync::Arc};
 
 use citations::Citation;
-pub(crate) use folder::{Parsed, is_yaml, read_folder};
+pub(crate) use folder::{Parsed, default_folder, is_yaml, read_folder};
 
 use crate::{
     conventions::Conventions,

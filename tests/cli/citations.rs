@@ -181,10 +181,7 @@ fn fix_rewrites_a_citation_and_no_other_byte() {
     assert_eq!(project.read("src/a.rs"), code("21-frames", "Frames MUST have an id."));
     project.run("fix --accept src/b.toml:3").exits(0);
     let target = format!("target = \"{SITE}/a.md#21-frames\"\n");
-    assert_eq!(
-        project.read("src/b.toml"),
-        tables(&target, "'''\nA relay MUST NOT forward stale frames to a peer.\n'''")
-    );
+    assert_eq!(project.read("src/b.toml"), tables(&target, "'A relay MUST NOT forward stale frames to a peer.'"));
 
     let long = "Frames MUST have an id that is unique among all frames of its stream, and of its connection.";
     project.replace("spec/a.md", "Frames MUST have an id.", long).run("fix --accept src/a.rs:4").exits(0);

@@ -10,8 +10,8 @@ fn urls(project: &Project) -> Vec<String> {
 }
 
 #[test]
-fn it_prefers_the_cited_page_then_children_then_namesakes_then_prose() {
-    let places = ["old/keys", "old/keys/child", "new/keys", "other", "schema"];
+fn it_prefers_the_cited_page_then_children_then_namesakes() {
+    let places = ["old/keys", "old/keys/child", "new/keys", "other"];
     for from in 0..places.len() {
         let project = Project::with_page("");
         for place in &places[from..] {
@@ -20,6 +20,16 @@ fn it_prefers_the_cited_page_then_children_then_namesakes_then_prose() {
         project.rows(&[("/old/keys#gone", RULE)]).run("fix").exits(0);
         assert_eq!(urls(&project), [format!("/{}#here", places[from])]);
     }
+}
+
+#[test]
+fn it_prefers_prose_to_the_generated_schema_page_of_mcp() {
+    let (project, draft) = (Project::with_page(""), "https://modelcontextprotocol.io/specification/draft");
+    for page in ["schema", "tools"] {
+        project.write(&format!("spec/specification/draft/{page}.mdx"), format!("## Here\n\n{RULE}"));
+    }
+    project.write("sep-trace.toml", "spec = 'spec'\n").rows(&[(&format!("{draft}/keys"), RULE)]).run("fix").exits(0);
+    assert_eq!(urls(&project), [format!("{draft}/tools#here")]);
 }
 
 #[test]

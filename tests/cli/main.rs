@@ -39,6 +39,7 @@ mod requirement_files;
 mod results;
 mod review;
 mod rfcs;
+mod safe_edits;
 mod saved_files;
 mod schemas;
 mod score;

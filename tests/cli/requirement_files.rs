@@ -89,3 +89,14 @@ fn a_missing_path_is_exit_2() {
         .says("sep-trace.toml:1:1")
         .says("unknown field `titel`");
 }
+
+#[test]
+fn a_folder_without_requirement_files_never_wins_over_one_with_them() {
+    let project = Project::with_page("Keys MUST rotate.");
+    let rows = project.rows(&[("/a", "Keys MUST rotate.")]).read("seps/sep-1.yaml");
+    std::fs::remove_dir_all(project.path("seps")).unwrap();
+    project.run("build --allow-empty --no-site").exits(0);
+    project.write("seps/labels.yaml", "colours: [red]\n").write("seps/old/sep-2.yaml", "sep: 2\n");
+    project.write("src/seps/sep-1.yaml", rows).run("show sep-1-c0").exits(0).says("Keys MUST rotate.");
+    project.write("src/seps/sep-1.yaml", "sep: [").run("check").exits(1).says("src/seps/sep-1.yaml");
+}

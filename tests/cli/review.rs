@@ -71,9 +71,12 @@ mod terminal {
             let name = pty::ptsname(&terminal, Vec::new()).unwrap().into_string().unwrap();
             let end = || File::options().read(true).write(true).open(&name).unwrap();
             termios::tcsetwinsize(end(), termios::Winsize { ws_row, ws_col, ws_xpixel: 0, ws_ypixel: 0 }).unwrap();
+            let mut terminal = File::from(terminal);
+            // The project's first question is not shown yet, so this must decide nothing.
+            terminal.write_all(b"cargo test\nrc").unwrap();
             let mut command = project.command(BINARY);
             command.arg("review").env("NO_COLOR", "1").stdin(end()).stdout(end()).stderr(end());
-            Self { child: command.spawn().unwrap(), terminal: terminal.into() }
+            Self { child: command.spawn().unwrap(), terminal }
         }
 
         /// What is shown until the next question is complete, or the program ends.
@@ -117,6 +120,26 @@ mod terminal {
     }
 
     #[test]
+    fn keys_that_were_typed_ahead_decide_nothing_and_the_last_decision_can_be_undone() {
+        let project = Project::with_page("Relays MUST drop stale frames.\n\nSenders MUST sign all frames.");
+        project.rows(&[("/a", "Relays SHOULD drop stale frames."), ("/a", "Senders SHOULD sign all frames.")]);
+        let mut session = Session::start(&project, 40, 100);
+        assert!(session.after("").contains("1 of 2"));
+        assert!(!project.path(LOCK).exists());
+        assert!(session.after("aaa").contains("2 of 2"));
+        let after_first = project.read("seps/sep-1.yaml");
+        assert!(after_first.contains("Relays MUST") && after_first.contains("Senders SHOULD"));
+
+        assert!(session.after("a").contains("no more questions"));
+        assert!(project.read("seps/sep-1.yaml").contains("Senders MUST"));
+        assert!(session.after("u").contains("2 of 2"));
+        assert_eq!(project.read("seps/sep-1.yaml"), after_first);
+        assert!(session.after("s").contains("no more questions"));
+        assert!(session.after("q").contains("Saved 1 decision"));
+        assert!(session.child.wait().unwrap().success());
+    }
+
+    #[test]
     fn a_decision_that_was_made_meanwhile_is_kept() {
         let project = Project::example();
         let mut session = Session::start(&project, 40, 100);
@@ -136,6 +159,7 @@ mod terminal {
         project.rows(&[("/a", &sentence.replace("MUST", "SHOULD"))]);
         let mut session = Session::start(&project, 24, 80);
         let shown = session.after("");
+        let (_echo, shown) = shown.split_once("\x1b[2J").unwrap();
         assert!(shown.lines().count() < 24 && shown.contains("1 of 1") && shown.contains("more lines"), "{shown}");
         session.after("q");
         assert!(session.child.wait().unwrap().success());

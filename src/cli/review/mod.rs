@@ -1,6 +1,7 @@
 //! `sep-trace review`
 
 mod session;
+mod terminal;
 
 use std::io::IsTerminal;
 

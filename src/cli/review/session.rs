@@ -2,6 +2,7 @@
 
 use console::{Key, Term};
 
+use super::terminal::{ask, is_quit};
 use crate::{
     cli::output,
     edit::{
@@ -32,6 +33,7 @@ type Keys = &'static [(&'static str, &'static str)];
 const ROW_KEYS: Keys = &[("c", "confirm"), ("a", "accept"), ("r", "retire")];
 const ID_KEYS: Keys = &[("a", "adopt")];
 const OTHER_KEYS: Keys = &[("1-5", "choose"), ("s", "skip"), ("b", "back"), ("u", "undo"), ("q", "quit")];
+const FINAL_KEYS: Keys = &[("b", "back"), ("u", "undo"), ("q", "quit")];
 
 struct Session<'a> {
     project: &'a Project,
@@ -67,6 +69,10 @@ pub(super) fn run(project: &Project) -> Result<()> {
     Ok(())
 }
 
+fn legend(keys: &[(&str, &str)]) -> Line {
+    keys.iter().fold(Line::default(), |line, (key, action)| line.toned(Tone::Code, key).text(format!(" {action}  ")))
+}
+
 fn clipped(text: String, room: usize) -> String {
     let (all, kept) = (text.lines().count(), room.saturating_sub(1).max(FEWEST_LINES));
     if all <= kept + 1 {
@@ -85,24 +91,44 @@ impl Session<'_> {
         (self.at, self.chosen) = (at, None);
     }
 
-    /// Shows a question and obeys one key. False at the end.
+    fn go_back(&mut self) {
+        self.go_to((0..self.at).rfind(|&at| self.is_open(at)).unwrap_or(self.at));
+    }
+
+    /// Stays open after the last question, so that the last decision can be undone. Returns false to end the session.
+    fn final_step(&mut self, terminal: &Term) -> Result<bool> {
+        if self.decided.is_empty() {
+            return Ok(false);
+        }
+        let mut screen = Document::default();
+        screen.paragraph(std::mem::take(&mut self.news));
+        screen.paragraph("There are no more questions.");
+        screen.paragraph(legend(FINAL_KEYS));
+        match ask(terminal, &screen.terminal())? {
+            Key::Char('u') => self.undo()?,
+            Key::Char('b') | Key::ArrowLeft => self.go_back(),
+            key if is_quit(&key) => return Ok(false),
+            _ => {}
+        }
+        Ok(true)
+    }
+
+    /// Shows a question and obeys one key. Returns false to end the session.
     fn step(&mut self, terminal: &Term) -> Result<bool> {
         let trace = &self.loaded.trace;
         let open = |at: usize| Some((at, Item::named(trace, &self.queue[at].0)?));
-        let Some((at, item)) = (self.at..self.queue.len()).find_map(open) else { return Ok(false) };
+        let Some((at, item)) = (self.at..self.queue.len()).find_map(open) else { return self.final_step(terminal) };
         self.at = at;
         let (question, is_row) = (review::questions(trace, &[item]).remove(0), matches!(item, Item::Row(_)));
         let names: Vec<String> = question.candidates.iter().map(|candidate| candidate.name.clone()).collect();
         // Where nothing was found, one key must not confirm a sentence that is only the least unlikely.
         let chosen = self.chosen.or(matches!(item, Item::Row(row) if row.standing() != Standing::Gone).then_some(0));
         let sentence = chosen.and_then(|at| names.get(at));
-        let lost = |cause| Error::CannotRun(format!("cannot use the terminal: {cause}"));
-        terminal.clear_screen().map_err(lost)?;
         let (lines, columns) = terminal.size();
-        output::print(&self.screen(&question, chosen, lines.into(), usize::from(columns).min(WIDEST)))?;
+        let key = ask(terminal, &self.screen(&question, chosen, lines.into(), usize::from(columns).min(WIDEST)))?;
 
         self.news = Line::default();
-        match terminal.read_key_raw().map_err(lost)? {
+        match key {
             Key::Char('c' | 'a') if sentence.is_none() => {
                 self.news = Line::new(Tone::Doubtful, "Choose a sentence first.")
             }
@@ -112,10 +138,10 @@ impl Session<'_> {
             Key::Char('r') if is_row => self.decide(Action::Retire, None)?,
             Key::Char('u') => self.undo()?,
             Key::Char('s' | ' ') | Key::ArrowRight => self.go_to(at + 1),
-            Key::Char('b') | Key::ArrowLeft => self.go_to((0..at).rfind(|&at| self.is_open(at)).unwrap_or(at)),
+            Key::Char('b') | Key::ArrowLeft => self.go_back(),
             Key::Char('j') | Key::ArrowDown => self.chosen = Some(chosen.map_or(0, |at| at + 1) % names.len().max(1)),
             Key::Char('k') | Key::ArrowUp => self.chosen = chosen.map(|at| at.saturating_sub(1)),
-            Key::Char('q' | '\u{4}') | Key::Escape | Key::CtrlC => return Ok(false),
+            key if is_quit(&key) => return Ok(false),
             Key::Char(digit @ '1'..='9') if digit as usize - ('1' as usize) < names.len() => {
                 self.chosen = Some(digit as usize - '1' as usize);
             }
@@ -130,8 +156,7 @@ impl Session<'_> {
         progress.append(self.news.clone());
         head.table(vec![vec![progress]]);
         let keys = if let Item::Row(_) = question.item { ROW_KEYS } else { ID_KEYS };
-        let key = |line: Line, (key, action): &(&str, &str)| line.toned(Tone::Code, key).text(format!(" {action}  "));
-        foot.table(vec![vec![keys.iter().chain(OTHER_KEYS).fold(Line::default(), key)]]);
+        foot.table(vec![vec![legend(&[keys, OTHER_KEYS].concat())]]);
         let (spec, cause) = (&self.loaded.trace.spec, self.queue[self.at].1.as_ref());
         let shown = |part: Document| part.terminal_within(Some(columns));
         let [head, choices, foot] = [head, report::review::choices(spec, question, chosen, columns), foot].map(shown);

@@ -23,7 +23,7 @@ use crate::{
     report::command::Flags,
     results::sets,
     revision::Revision,
-    rows::{Subject, citations::CitationKind, lock},
+    rows::{self, Subject, citations::CitationKind, lock},
     source::{Place, Source},
     spec::{self, Counting, Mapping, PagePattern},
     text,
@@ -234,7 +234,7 @@ impl Config {
             insists_on_rows: false,
             code: CodeConfig { base: base.to_owned(), globs: file.code.0, url: file.code_url, kinds: kinds.collect() },
             sets: file.sets.as_ref().map(path).or_else(|| default_sets(files, base)),
-            seps: file.seps.as_ref().map_or_else(|| default_seps(files, base, &conventions), path),
+            seps: file.seps.as_ref().map_or_else(|| rows::default_folder(files, base, &conventions), path),
             spec: file.spec.0.iter().map(|written| mapping(written, base)).collect(),
             implementations,
             source: file.source,
@@ -277,11 +277,6 @@ impl Config {
         finding::sort_worst_first(&mut findings);
         findings
     }
-}
-
-fn default_seps(files: &dyn Files, base: &Path, conventions: &Conventions) -> PathBuf {
-    let folders = conventions.row_folders().map(|folder| base.join(folder));
-    folders.iter().find(|folder| files.is_folder(folder)).unwrap_or(&folders[0]).clone()
 }
 
 /// Other projects have a `requirements/` too, so only one with a file that is named like a revision counts.

@@ -16,7 +16,57 @@ use crate::{
 /// In bytes. `<!-- //` is the longest in use.
 const LONGEST_MARK: usize = 8;
 const KEYS: [&str; 7] = ["source", "type", "reason", "tracking-issue", "feature", "level", "format"];
-const CLOSERS: [&str; 3] = ["*/", "*)", "-->"];
+/// What opens and closes a block comment or a docstring in common languages.
+const DELIMITERS: [(&str, &str); 15] = [
+    ("/*", "*/"),
+    ("(*", "*)"),
+    ("<!--", "-->"),
+    ("{-", "-}"),
+    ("--[[", "]]"),
+    ("<#", "#>"),
+    ("{#", "#}"),
+    ("#|", "|#"),
+    ("@*", "*@"),
+    ("<?php", "?>"),
+    ("<%", "%>"),
+    ("<%--", "--%>"),
+    ("{{!--", "--}}"),
+    ("\"\"\"", "\"\"\""),
+    ("'''", "'''"),
+];
+/// How many bytes before a citation are searched for the start of its comment.
+const LOOKBACK: usize = 16 * 1024;
+
+pub(crate) fn closers() -> impl Iterator<Item = &'static str> {
+    DELIMITERS.into_iter().map(|(_, closer)| closer)
+}
+
+pub(crate) fn opens_block_comment(prefix: &str) -> bool {
+    DELIMITERS.iter().any(|(opener, _)| prefix.contains(opener))
+}
+
+/// The text of each line of the quote, in the citation that starts at the byte `start`.
+pub(crate) fn quote_lines(text: &str, start: usize) -> Vec<Range<usize>> {
+    let Some(mut block) = text[start..].find('=').and_then(|at| Block::opening_at(text, start + at)) else {
+        return Vec::new();
+    };
+    block.fill(text);
+    block.quote.into_iter().filter(|line| !line.text.is_empty()).map(|line| line.span).collect()
+}
+
+/// Whether `code` ends inside a comment or docstring with these delimiters.
+fn ends_inside(code: &str, opener: &str, closer: &str) -> bool {
+    if opener == closer {
+        return code.matches(opener).count() % 2 == 1;
+    }
+    let unclosed = code.rfind(closer).map_or(code, |at| &code[at + closer.len()..]);
+    // A comment's opener stands apart from the words around it, unlike those in `"src/*"` and `(*pointer)`.
+    unclosed.match_indices(opener).any(|(at, _)| {
+        let after = unclosed[at + opener.len()..].trim_start_matches(|each: char| each.is_ascii_punctuation());
+        !unclosed[..at].ends_with(|last: char| last.is_alphanumeric() || "\"'.".contains(last))
+            && !after.starts_with(|next: char| !next.is_whitespace())
+    })
+}
 
 /// What follows the sign of a line.
 #[derive(Clone)]
@@ -87,18 +137,19 @@ impl<'a> Block<'a> {
         })
     }
 
-    /// Takes the lines that belong to it, and returns where they end.
+    /// Takes the lines that belong to the citation, and returns where they end.
     fn fill(&mut self, text: &'a str) -> usize {
         let mut end = self.start;
-        for line in text[self.start..].split_inclusive('\n') {
+        for line in text[self.start..].split_inclusive(['\n', '\r']) {
+            if line == "\n" && text[..end].ends_with('\r') {
+                end += 1;
+                continue;
+            }
             let Some((sign, rest)) = self.split(line) else { break };
-            let is_closing = |closer: &&str| self.mark.contains(['*', '<']) && rest.trim_end().ends_with(*closer);
-            let kept = CLOSERS
-                .into_iter()
-                .find(is_closing)
-                .map_or(rest, |closer| &rest[..rest.trim_end().len() - closer.len()]);
+            let closer = self.closer_in(text, rest);
+            let kept = &rest[..closer.as_ref().map_or(rest.len(), |closer| closer.start)];
             let value = Value::trimmed(kept, end + line.len() - rest.len() + kept.len());
-            if sign != '=' {
+            if sign != '=' && !self.is_directive(rest) {
                 self.quote.push(value);
             } else if self.quote.is_empty() && !(value.split().0 == "source" && self.setting("source").is_some()) {
                 self.settings.push(value.split());
@@ -106,8 +157,29 @@ impl<'a> Block<'a> {
                 break;
             }
             end += line.len();
+            // The citation ends with its comment, unless each of its lines is a comment of its own.
+            if closer.is_some_and(|closer| !opens_block_comment(self.mark) || !rest[closer.end..].trim().is_empty()) {
+                break;
+            }
         }
         end
+    }
+
+    /// Where the comment ends in the `rest` of one of its lines. A spec may have `*/` too, so a comment must be open.
+    fn closer_in(&self, text: &str, rest: &str) -> Option<Range<usize>> {
+        let before = &text[text.floor_char_boundary(self.start.saturating_sub(LOOKBACK))..self.start + self.mark.len()];
+        let closer_at = |(opener, closer): (&str, &str)| {
+            let at = rest.find(closer)?;
+            let is_open = (closer == "*/" && self.mark.ends_with('*')) || ends_inside(before, opener, closer);
+            is_open.then_some(at..at + closer.len())
+        };
+        DELIMITERS.into_iter().filter_map(closer_at).min_by_key(|closer| closer.start)
+    }
+
+    /// Whether a line after a finished quote is code that happens to start like one, as `//#[test]` and `//#endif` do.
+    fn is_directive(&self, rest: &str) -> bool {
+        rest.starts_with(|first: char| first.is_ascii_lowercase() || first == '[' || first == '!')
+            && self.quote.iter().rfind(|line| !line.text.is_empty()).is_some_and(|line| line.text.ends_with('.'))
     }
 
     /// A comment that opens with `/*` goes on with `*`.

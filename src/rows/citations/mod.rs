@@ -1,6 +1,6 @@
 //! Citations in source files, in duvet's syntax, as rows.
 
-mod comments;
+pub(crate) mod comments;
 mod tables;
 
 use std::{ops::Range, path::Path, sync::Arc};
