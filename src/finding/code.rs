@@ -58,6 +58,7 @@ codes! {
     DuplicateCheck "duplicate-check" Warning "Two rows have one id and one sentence.";
     SepMismatch "sep-mismatch" Warning "The number that a file states differs from that in its name.";
     SkippedFile "skipped-file" Warning "A file or link in an input folder was not read.";
+    UnreadReport "unread-report" Warning "A test report among the results is in a format that sep-trace does not read.";
     Todo "todo" Warning "A row still holds a TODO.";
     NearMissId "near-miss-id" Warning "No result has a declared id, while one has a nearly equal id.";
     UnusedPattern "unused-pattern" Warning "A pattern matches no test, page or source file, or names no declared check.";

@@ -35,6 +35,11 @@ impl Files for Disk {
         if expected.max(buffer.len() as u64) > limit { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(()) }
     }
 
+    fn read_start(&self, path: &Path, length: u64, buffer: &mut Vec<u8>) -> io::Result<()> {
+        buffer.clear();
+        File::open(path)?.take(length).read_to_end(buffer).map(drop)
+    }
+
     fn unignored(&self, root: &Path) -> Vec<PathBuf> {
         let mut walk = ignore::WalkBuilder::new(root);
         // What one user ignores everywhere must not change the manifest.

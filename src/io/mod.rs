@@ -36,6 +36,13 @@ pub trait Files: Send + Sync {
     /// Replaces the contents of `buffer`. A file of over `limit` bytes fails with [`io::ErrorKind::FileTooLarge`].
     fn read_into(&self, path: &Path, limit: u64, buffer: &mut Vec<u8>) -> io::Result<()>;
 
+    /// Replaces the contents of `buffer` with at most the first `length` bytes of a file.
+    fn read_start(&self, path: &Path, length: u64, buffer: &mut Vec<u8>) -> io::Result<()> {
+        self.read_into(path, limits::REPORT_BYTES, buffer)?;
+        buffer.truncate(length as usize);
+        Ok(())
+    }
+
     /// Everything under a folder. What a folder holds follows it directly.
     fn walk<'a>(&'a self, search: Search<'a>) -> Box<dyn Iterator<Item = Listed> + Send + 'a>;
 

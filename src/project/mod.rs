@@ -190,7 +190,7 @@ impl Loaded {
     /// Those that say that results are missing, or that a revision is mistyped.
     pub(crate) fn result_findings(&self) -> Vec<Finding> {
         let bears = |finding: &&Finding| {
-            matches!(finding.code, Code::SkippedFile | Code::UnknownRevision | Code::EmptyScenario)
+            matches!(finding.code, Code::SkippedFile | Code::UnreadReport | Code::UnknownRevision | Code::EmptyScenario)
         };
         self.input_findings.iter().filter(bears).cloned().collect()
     }

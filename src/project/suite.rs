@@ -88,7 +88,7 @@ impl Project {
         };
         findings.extend(results.iter().flat_map(|(_, results)| results.findings.clone()));
         findings.extend(absent.iter().filter(|_| !present.is_empty()).map(skipped));
-        let is_partial = findings.iter().any(|finding| finding.code == Code::SkippedFile);
+        let is_partial = findings.iter().any(|finding| matches!(finding.code, Code::SkippedFile | Code::UnreadReport));
         let baseline = (!config.baselines.is_empty()).then_some(expectations);
         (
             Submission {

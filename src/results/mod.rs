@@ -3,12 +3,14 @@
 pub(crate) mod artifacts;
 pub(crate) mod baseline;
 mod checks;
+mod format;
 mod junit;
 mod reader;
 mod scenario;
 mod secrets;
 pub(crate) mod sets;
 mod verdict;
+mod walk;
 
 use std::collections::{BTreeMap, BTreeSet};
 

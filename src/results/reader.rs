@@ -1,4 +1,4 @@
-//! Finds one implementation's result files, and reads them on all cores.
+//! Reads one implementation's result files on all cores.
 
 use std::{
     path::{Path, PathBuf},
@@ -10,153 +10,143 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::{Naming, Results, ScenarioRuns, checks, junit, scenario};
+use super::{
+    Naming, Results, ScenarioRuns, checks,
+    format::{self, Contents},
+    junit,
+    walk::{self, Entry, EntryKind},
+};
 use crate::{
-    conventions::CHECKS_FILE,
     finding::Finding,
-    io::{self, FileKind, Files, Listed, Search, paths},
-    limits,
+    io::{Files, paths},
     memo::Digest,
 };
 
-/// So many files are handed to a thread at once.
-const BATCH: usize = 16;
-/// With so many batches waiting for each thread, the one that walks stops to read. So none idles, and memory stays flat.
-const BACKLOG: usize = 4;
+/// How many files a thread is given at once.
+const CHUNK_FILES: usize = 16;
+/// When this many chunks wait for each thread, the thread that walks the folders reads the next chunk itself.
+/// That keeps every thread busy and the memory flat.
+const WAITING_CHUNKS: usize = 4;
 
-/// Something under the `root` that the user named.
-struct Found<'a> {
-    root: &'a Path,
-    path: PathBuf,
-    kind: FoundKind,
-}
-
-enum FoundKind {
-    /// A file that the user named must be results; in a folder, other XML may lie beside them.
-    File {
-        is_named: bool,
-    },
-    EmptyRun,
-    Skipped(Finding),
-}
-
-/// One thread's share of the results, and the buffer that it reads each file into.
+/// What one thread has read, and the buffer that it reads each file into.
 #[derive(Default)]
-struct Share {
+struct Worker<'a> {
     results: Results,
+    runs_without_checks: Vec<Entry<'a>>,
+    /// The JUnit reports that hold a test.
+    reports: Vec<PathBuf>,
     buffer: Vec<u8>,
 }
 
 /// Reads folders and files, all of which exist. `progress` is called for each file.
 pub(crate) fn read(files: &dyn Files, paths: &[PathBuf], naming: &Naming, progress: &(dyn Fn() + Sync)) -> Results {
-    let shares: Vec<Mutex<Share>> = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
+    let workers: Vec<Mutex<Worker>> = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
     let waiting = AtomicUsize::new(0);
-    let read = &|batch: Vec<Found>| {
+    let read = &|chunk: Vec<_>| {
         waiting.fetch_sub(1, Relaxed);
-        let mut share =
-            shares[rayon::current_thread_index().unwrap_or(0)].lock().unwrap_or_else(PoisonError::into_inner);
-        for found in batch {
-            share.add(files, naming, found);
+        let mut worker =
+            workers[rayon::current_thread_index().unwrap_or(0)].lock().unwrap_or_else(PoisonError::into_inner);
+        for entry in chunk {
+            if let Err(finding) = worker.add(files, naming, entry) {
+                worker.results.findings.push(finding);
+            }
             progress();
         }
     };
     rayon::scope(|scope| {
-        let mut all = find(files, paths).fuse();
-        while let Some(batch) = Some(Vec::from_iter(all.by_ref().take(BATCH))).filter(|some| !some.is_empty()) {
-            if waiting.fetch_add(1, Relaxed) < BACKLOG * shares.len() {
-                scope.spawn(move |_| read(batch));
+        let mut entries = walk::entries(files, paths).peekable();
+        while entries.peek().is_some() {
+            let chunk = entries.by_ref().take(CHUNK_FILES).collect();
+            if waiting.fetch_add(1, Relaxed) < WAITING_CHUNKS * workers.len() {
+                scope.spawn(move |_| read(chunk));
             } else {
-                read(batch);
+                read(chunk);
             }
         }
     });
-    let shares = shares.into_iter().map(|share| share.into_inner().unwrap_or_else(PoisonError::into_inner).results);
-    let mut results = shares.reduce(Results::merge).unwrap_or_default();
-    results.batches.values_mut().for_each(|batch| batch.tests.par_sort_unstable());
-    results
+    let workers = workers.into_iter().map(|worker| worker.into_inner().unwrap_or_else(PoisonError::into_inner));
+    workers.reduce(Worker::merge).unwrap_or_default().finish(files, naming)
 }
 
-/// Changes whenever `read` would give something else.
+/// A digest that changes whenever `read` would give something else.
 pub(crate) fn digest(files: &dyn Files, paths: &[PathBuf], naming: &Naming) -> Digest {
-    let of = |Found { root, path, kind }| {
-        let bytes = matches!(kind, FoundKind::File { .. }).then(|| files.read(&path, limits::REPORT_BYTES).ok());
-        let names = [root, &path].map(|path| path.as_os_str().as_encoded_bytes());
-        Digest::of(names.into_iter().chain(bytes.flatten().as_deref())).bytes()
+    let digest_of = |Entry { root, path, kind }| {
+        let mut bytes = Vec::new();
+        let is_read = match kind {
+            EntryKind::File { is_named } => format::load(files, &path, is_named, &mut bytes).is_ok(),
+            EntryKind::RunWithoutChecks { .. } | EntryKind::Skipped(_) => false,
+        };
+        let [root, path] = [root, &path].map(|path| path.as_os_str().as_encoded_bytes());
+        Digest::of([root, path, &[u8::from(is_read)], &bytes]).bytes()
     };
-    let mut each: Vec<_> = find(files, paths).par_bridge().map(of).collect();
-    each.sort_unstable();
+    let mut digests: Vec<_> = walk::entries(files, paths).par_bridge().map(digest_of).collect();
+    digests.sort_unstable();
     let revisions = naming.revisions.iter().map(|name| &**name);
-    each.push(Digest::of(naming.groups.iter().map(String::as_str).chain([""]).chain(revisions)).bytes());
-    Digest::of(each)
+    digests.push(Digest::of(naming.groups.iter().map(String::as_str).chain([""]).chain(revisions)).bytes());
+    Digest::of(digests)
 }
 
-fn find<'a>(files: &'a dyn Files, paths: &'a [PathBuf]) -> impl Iterator<Item = Found<'a>> + Send {
-    let (folders, named): (Vec<_>, Vec<_>) = paths.iter().partition(|path| files.is_folder(path));
-    let file = |path: &'a PathBuf| Found {
-        root: paths::parent(path),
-        path: path.clone(),
-        kind: FoundKind::File { is_named: true },
-    };
-    named.into_iter().map(file).chain(folders.into_iter().flat_map(|root| under(files, root)))
-}
-
-fn under<'a>(files: &'a dyn Files, root: &'a Path) -> impl Iterator<Item = Found<'a>> + Send {
-    let top = Listed { path: root.to_owned(), kind: Ok(FileKind::Folder) };
-    let mut walk = std::iter::once(top).chain(files.walk(Search::within(root, may_hold_results))).peekable();
-    std::iter::from_fn(move || {
-        loop {
-            let Listed { path, kind } = walk.next()?;
-            let mut is_empty = || walk.peek().is_none_or(|next| !next.path.starts_with(&path));
-            let kind = match kind {
-                Ok(FileKind::Folder) if scenario::is_run(&path) && is_empty() => FoundKind::EmptyRun,
-                Ok(FileKind::Folder) => continue,
-                Ok(FileKind::File) => FoundKind::File { is_named: false },
-                Err(finding) => FoundKind::Skipped(finding),
-            };
-            return Some(Found { root, path, kind });
-        }
-    })
-}
-
-fn may_hold_results(name: &str, kind: FileKind) -> bool {
-    match kind {
-        FileKind::Folder => !matches!(name, ".git" | "node_modules" | "__MACOSX"),
-        FileKind::File => name == CHECKS_FILE || (name.to_lowercase().ends_with(".xml") && !name.starts_with('.')),
-    }
-}
-
-impl Share {
-    fn add(&mut self, files: &dyn Files, naming: &Naming, Found { root, path, kind }: Found) {
-        let folder = if matches!(kind, FoundKind::EmptyRun) { &path } else { paths::parent(&path) };
-        let batch = self.results.batches.entry(naming.revisions(root, folder)).or_default();
-        let (scenario, time) = naming.scenario(folder);
-        let crash = |has_reported| ScenarioRuns {
-            has_reported,
-            crashed: Some(files.name(folder)),
-            last_broken: time,
-            ..ScenarioRuns::default()
-        };
-        let add = || {
-            let is_named = match kind {
-                FoundKind::File { is_named } => is_named,
-                FoundKind::EmptyRun => {
-                    batch.scenarios.entry(scenario).or_default().0.merge(crash(false));
-                    return Ok(());
-                }
-                FoundKind::Skipped(finding) => return Err(finding),
-            };
-            files.reread(&path, limits::REPORT_BYTES, &mut self.buffer)?;
-            let text = io::decode_lossy(&self.buffer);
-            let is_xml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xml"));
-            if is_xml || (is_named && text.trim_start().starts_with('<')) {
-                return junit::read(&path, &text, is_named).map(|tests| batch.tests.extend(tests));
+impl<'a> Worker<'a> {
+    fn add(&mut self, files: &dyn Files, naming: &Naming, entry: Entry<'a>) -> Result<(), Finding> {
+        let is_named = match entry.kind {
+            EntryKind::File { is_named } => is_named,
+            EntryKind::RunWithoutChecks { .. } => {
+                self.runs_without_checks.push(entry);
+                return Ok(());
             }
-            let (runs, outcomes) = batch.scenarios.entry(scenario).or_default();
-            let run = checks::read(&path, &text, checks::Run { time, outcomes, labels: &mut self.results.labels })?;
-            runs.merge(run.unwrap_or_else(|| crash(true)));
-            Ok(())
+            EntryKind::Skipped(finding) => return Err(finding),
         };
-        let failure = add().err();
-        self.results.findings.extend(failure);
+        let (path, folder) = (&entry.path, paths::parent(&entry.path));
+        let batch = self.results.batches.entry(naming.revisions(entry.root, folder));
+        match format::load(files, path, is_named, &mut self.buffer)? {
+            Contents::Checks(json) => {
+                let (scenario, time) = naming.scenario(folder);
+                let (runs, outcomes) = batch.or_default().scenarios.entry(scenario).or_default();
+                let run = checks::read(path, &json, checks::Run { time, outcomes, labels: &mut self.results.labels })?;
+                let crash = || ScenarioRuns { has_reported: true, ..ScenarioRuns::crash(files.name(folder), time) };
+                runs.merge(run.unwrap_or_else(crash));
+            }
+            Contents::Junit(xml) => {
+                let tests = junit::read(path, &xml)?;
+                if !tests.is_empty() {
+                    self.reports.push(path.clone());
+                }
+                batch.or_default().tests.extend(tests);
+            }
+            Contents::Unread(format) => return Err(format.finding(files.name(path))),
+            Contents::NoResults => {}
+        }
+        Ok(())
+    }
+
+    fn merge(mut self, other: Self) -> Self {
+        self.runs_without_checks.extend(other.runs_without_checks);
+        self.reports.extend(other.reports);
+        Self { results: self.results.merge(other.results), ..self }
+    }
+
+    /// Records the crashes, which can be told only when everything has been read.
+    ///
+    /// A run without a `checks.json` crashed, whatever else it left. The exception is a folder that only groups other
+    /// results and happens to be named like a run: no other run of its scenario has left a `checks.json`.
+    fn finish(mut self, files: &dyn Files, naming: &Naming) -> Results {
+        self.reports.sort_unstable();
+        let holds_report = |folder: &Path| {
+            let next = self.reports.partition_point(|report| report.as_path() < folder);
+            self.reports.get(next).is_some_and(|report| report.starts_with(folder))
+        };
+        let batches = &mut self.results.batches;
+        for Entry { root, path, kind } in &self.runs_without_checks {
+            let (scenario, time) = naming.scenario(path);
+            let holds_results =
+                matches!(kind, EntryKind::RunWithoutChecks { holds_other_runs: true }) || holds_report(path);
+            let mut other_runs = batches.values().filter_map(|batch| batch.scenarios.get(&scenario));
+            if !holds_results || other_runs.any(|(runs, _)| runs.has_reported) {
+                let batch = batches.entry(naming.revisions(root, path)).or_default();
+                batch.scenarios.entry(scenario).or_default().0.merge(ScenarioRuns::crash(files.name(path), time));
+            }
+        }
+        batches.values_mut().for_each(|batch| batch.tests.par_sort_unstable());
+        self.results
     }
 }

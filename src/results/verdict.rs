@@ -131,6 +131,11 @@ pub(crate) struct ScenarioRuns {
 }
 
 impl ScenarioRuns {
+    /// One run that left no result in its folder.
+    pub(super) fn crash(folder: String, time: Time) -> Self {
+        Self { crashed: Some(folder), last_broken: time, ..Self::default() }
+    }
+
     pub(crate) fn merge(&mut self, other: Self) {
         self.has_reported |= other.has_reported;
         self.has_failure |= other.has_failure;

@@ -96,6 +96,10 @@ fn an_older_pass_does_not_count_after_a_run_that_broke_off() {
         ("checks.json", r#"[{"id": "setup", "status": "FAILURE"}]"#, "missing"),
         ("checks.json", "[]", "missing"),
         ("stderr.txt", "", "missing"),
+        ("logs/deep/out.txt", "", "missing"),
+        ("coverage.xml", "<coverage/>", "missing"),
+        ("junit.xml", "<testsuite><testcase name='other'/></testsuite>", "missing"),
+        ("fixtures/checks.json", r#"[{"id": "other", "status": "SUCCESS"}]"#, "missing"),
         ("checks.json", r#"[{"id": "other", "status": "SUCCESS"}]"#, "pass"),
     ] {
         for (year, expected) in [("2027", expected), ("2025", "pass")] {
@@ -105,6 +109,39 @@ fn an_older_pass_does_not_count_after_a_run_that_broke_off() {
                 .write(&format!("results/s-{}/{file}", TIME.replace("2026", year)), contents);
             assert_eq!(verdicts(&project), [expected], "{year} {contents}");
         }
+    }
+}
+
+#[test]
+fn a_folder_that_only_groups_results_is_no_crash_though_it_is_named_like_a_run() {
+    let project = declaring(&["a"]);
+    project.results(&format!("nightly-{TIME}/s"), &[("a", "SUCCESS")]);
+    project.write(&format!("results/unit-{TIME}/out/junit.xml"), "<testsuite><testcase name='b'/></testsuite>");
+    project.write(&format!("results/lost-{TIME}/junit.xml"), "<testsuite/>");
+    project.run("build --results results").exits(0);
+    assert_eq!(project.manifest()["implementations"][0]["emptyScenarios"], json!(["client:lost"]));
+}
+
+#[test]
+fn an_unread_report_closes_the_gate_and_the_warning_says_how_to_get_junit() {
+    let project = Project::with_page("It MUST hold.");
+    project.rows(&[("/a", "It MUST hold.")]).results("s", &[("sep-1-c0", "SUCCESS")]);
+    project.write("results/coverage.xml", "<coverage/>").write("results/meta.json", "{}").write("results/a.log", "up");
+    let gate = |results: &str| project.run(&format!("gate 1 --complete --results sdk={results}"));
+    gate("results").exits(0).omits("warning");
+    let utf16 = "\u{feff}<TestRun/>".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    for (name, contents, advice) in [
+        ("TestResults/run.trx", &utf16[..], "dotnet test --logger junit"),
+        ("testng-results.xml", b"<testng-results/>", "junitreports/"),
+        ("unknown.xml", b"<outcomes/>", "write JUnit XML"),
+        ("go.out", br#"{"Action":"fail","Test":"TestA"}"#, "gotestsum --junitfile"),
+        ("unit.txt", b"TAP version 14\nnot ok 1", "--test-reporter=junit"),
+    ] {
+        let path = format!("results/{name}");
+        project.write(&path, contents);
+        gate("results").exits(1).says("warning[unread-report]").says(name).says(advice).says("were not read");
+        gate(&path).exits(1).says(advice);
+        std::fs::remove_file(project.path(&path)).unwrap();
     }
 }
 

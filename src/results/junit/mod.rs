@@ -42,8 +42,7 @@ impl TestCase {
     }
 }
 
-/// A document with another root is an error when it `must_be_report`, and else holds no tests.
-pub(super) fn read(path: &Path, xml: &str, must_be_report: bool) -> Result<Vec<TestCase>, Finding> {
+pub(super) fn read(path: &Path, xml: &str) -> Result<Vec<TestCase>, Finding> {
     let mut events = quick_xml::Reader::from_str(xml);
     events.config_mut().expand_empty_elements = true;
     events.config_mut().allow_dangling_amp = true;
@@ -55,9 +54,6 @@ pub(super) fn read(path: &Path, xml: &str, must_be_report: bool) -> Result<Vec<T
             Ok(Event::Start(tag))
                 if report.depth == 0 && !matches!(tag.local_name().as_ref(), "testsuites" | "testsuite") =>
             {
-                if !must_be_report && !report.has_root {
-                    return Ok(Vec::new());
-                }
                 break invalid(&"its root is neither <testsuites> nor <testsuite>");
             }
             Ok(Event::Start(_)) if report.depth >= limits::REPORT_DEPTH => {

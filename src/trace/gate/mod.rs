@@ -221,8 +221,11 @@ fn passes<'a>(checks: &[TracedRow<'a>], reference: Option<&'a Implementation>) -
         .or(reference.has_unread_results.then(|| "some result files were not read".to_owned()))
         .filter(|_| rows.is_empty())
     {
-        return Item::new(CHECKS, ItemState::Unknown, format!("{reason}, but {gap}"))
-            .then("run the scenario again, into an empty folder");
+        let next_step = match crashed {
+            Some(_) => "run the scenario again, into an empty folder",
+            None => "`sep-trace check` names each file, and says how to replace it",
+        };
+        return Item::new(CHECKS, ItemState::Unknown, format!("{reason}, but {gap}")).then(next_step);
     }
     let item = Item::new(CHECKS, if rows.is_empty() { ItemState::Met } else { ItemState::NotMet }, reason);
     match (rows.is_empty(), having(&[Verdict::Fail, Verdict::Warn])) {
