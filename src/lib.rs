@@ -19,14 +19,13 @@
 //!
 //! let project = Project::new(Config::read(&files, &Inputs::default())?);
 //! let loaded = project.load(&files)?;
-//! let row = loaded.trace.rows().next().unwrap();
-//! assert_eq!(row.state(), State::Checked);
-//! assert_eq!(row.sentences().next().unwrap().span.start.line, 3);
+//! let row = &loaded.trace().rows()[0];
+//! assert_eq!((row.name.as_str(), row.placement.state), ("sep-1-drop", State::Checked));
 //!
 //! // A second load parses only the page that changed.
 //! files.insert("spec/frames.md", "# Frames\n\nA relay MAY drop stale frames.");
 //! let loaded = project.load(&files)?;
-//! assert_eq!(loaded.trace.rows().next().unwrap().state(), State::Drifted);
+//! assert_eq!(loaded.trace().rows()[0].placement.state, State::Drifted);
 //! assert_eq!(loaded.findings()[0].code.name(), "keyword-changed");
 //! # Ok::<(), sep_trace::Error>(())
 //! ```
@@ -43,6 +42,7 @@ mod error;
 mod finding;
 mod ids;
 mod io;
+mod judge;
 mod limits;
 mod locate;
 mod lsp;
@@ -68,4 +68,4 @@ pub use io::{Disk, FileKind, Files, GitRevision, Listed, Overlay, Search};
 pub use project::{Config, Inputs, Loaded, Project};
 pub use rows::citations::CitationKind;
 pub use source::{Place, Position, Span};
-pub use trace::{Quoted, Standing, State, Trace, TracedRow};
+pub use trace::{Claim, Placement, Standing, State, Trace};

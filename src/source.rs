@@ -100,6 +100,11 @@ impl Source {
         self.line_starts().partition_point(|&start| start <= offset)
     }
 
+    /// An offset as `file:line`.
+    pub(crate) fn origin(&self, offset: usize) -> String {
+        format!("{}:{}", self.name, self.line(offset))
+    }
+
     /// The bytes of the line that holds a byte, without its line end.
     pub(crate) fn line_span(&self, offset: usize) -> Range<usize> {
         let line = self.line(offset);

@@ -75,8 +75,8 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     output::say_warnings(&built.loaded.input_findings);
     done?;
 
-    let (trace, config, path) = (&built.loaded.trace, &project.config, project.config.manifest_path());
-    output::say(&summary::document(trace, &built.figures).terminal());
+    let (trace, config, path) = (built.loaded.trace(), &project.config, project.config.manifest_path());
+    output::say(&summary::document(trace, &built.overview).terminal());
     let is_current = !args.check || built.is_stored(&Disk);
     output::say("\n");
     output::say_line(&match (args.check, is_current, config.switches.no_site) {

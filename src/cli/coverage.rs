@@ -31,7 +31,7 @@ enum Format {
 }
 
 pub(super) fn run(args: Args) -> Result<Holds> {
-    let trace = &inputs::load(inputs::project(args.inputs.config_for(Job::Coverage)?))?.trace;
+    let trace = inputs::load(inputs::project(args.inputs.config_for(Job::Coverage)?))?.trace();
     let statements = trace.statements_under(args.prefix.as_deref())?;
     match args.format {
         Format::Human => output::print(&coverage::document(trace, &statements).terminal())?,

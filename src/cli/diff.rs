@@ -49,14 +49,8 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     if old == Manifest::default() && new == Manifest::default() {
         return Err(Error::cannot("read", &path, "neither side has it"));
     }
-    let lock = |name: Option<&str>| manifests::read_lock(&Disk, name, &config.lock_path());
-    let locks = lock(Some(&args.old))?.map(|old| Ok::<_, Error>((old, lock(args.new.as_deref())?))).transpose()?;
-    let diff = diff::compare(
-        &old,
-        &new,
-        locks.as_ref().and_then(|(old, new)| Some((old, new.as_ref()?))),
-        &config.conventions,
-    );
+    let decisions = manifests::decisions(&Disk, &args.old, args.new.as_deref(), &config.lock_path())?;
+    let diff = diff::compare(&old, &new, decisions, &config.conventions);
     output::print_as(args.format, || diff::document(&diff, &old, &new, &config.conventions), || &diff)?;
     Ok(match args.fail_on {
         Some(FailOn::Regression) => diff.regressions.is_empty(),

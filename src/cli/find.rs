@@ -5,7 +5,7 @@ use super::{
     inputs::{self, Inputs},
     output,
 };
-use crate::{edit::find::Finder, error::Result, project::jobs::Job, report::find};
+use crate::{error::Result, judge::search::Finder, project::jobs::Job, report::find};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -27,8 +27,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Holds> {
     let config = args.inputs.config_for(Job::Find { undeclared: args.undeclared })?;
-    let trace = &inputs::load(inputs::project(config))?.trace;
-    let finder = Finder::new(trace, args.within.as_deref())?;
-    let found = find::Found::new(trace, &finder, (!args.undeclared).then_some(&args.words.join(" ")));
-    output::print_as(args.format.into(), || found.document(trace), || found.json(trace)).map(|()| true)
+    let judge = &inputs::load(inputs::project(config))?.judge;
+    let found = Finder::new(judge, args.within.as_deref())?.find((!args.undeclared).then_some(&args.words.join(" ")));
+    output::print_as(args.format.into(), || find::document(&judge.trace, &found), || find::json(&judge.trace, &found))?;
+    Ok(true)
 }

@@ -79,10 +79,10 @@ pub(super) fn run(args: Args) -> Result<Holds> {
         write::apply(&plan.edits)?;
     }
     if args.format == PlainFormat::Json {
-        return output::print_json(&report::fix::json(&loaded.trace, &plan, args.dry_run)).map(|()| true);
+        return output::print_json(&report::fix::json(loaded.trace(), &plan, args.dry_run)).map(|()| true);
     } else if args.dry_run {
         output::print(&report::fix::patch(&plan))?;
     }
-    output::say(&report::fix::document(&loaded.trace, &plan, args.dry_run).terminal());
+    output::say(&report::fix::document(loaded.trace(), &plan, args.dry_run).terminal());
     Ok(true)
 }

@@ -39,7 +39,7 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     let (loaded, gate) = progress::showing(project, judge)?;
     let loaded = ManuallyDrop::new(loaded);
     output::say_warnings(&loaded.input_findings);
-    let trace = &loaded.trace;
+    let trace = loaded.trace();
     output::print_as(
         args.format,
         || report::gate::document(trace, subject, &gate),

@@ -8,7 +8,7 @@ use super::{
     inputs::{self, Inputs},
     output, progress,
 };
-use crate::{error::Result, io::Disk, project::jobs::Job, report, trace::impact};
+use crate::{error::Result, io::Disk, project::jobs::Job, report, trace::impact::Effect};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -27,14 +27,13 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Holds> {
     let project = inputs::project(args.inputs.config_for(Job::Impact)?);
-    let sides = progress::showing(project, || project.before_and_after(&Disk, &args.since, &output::say_line))?;
-    let [old, new] = &*ManuallyDrop::new(sides);
-    let (news, without_row) = (impact::affected_rows(old, new), new.gained_without_row(&old.spec)?);
-    let document = || report::impact::document(new, &news, &without_row);
-    output::print_as(args.format, document, || report::impact::json(new, &news, &without_row))?;
+    let compared = progress::showing(project, || project.impact(&Disk, &args.since, &output::say_line))?;
+    let (old, trace, impact) = &*ManuallyDrop::new(compared);
+    let document = || report::impact::document(old, trace, impact);
+    output::print_as(args.format, document, || report::impact::json(old, trace, impact))?;
     Ok(match args.fail_on {
-        Some(FailOn::Regression) => !news.iter().any(|each| matches!(each.effect, impact::Effect::Drifted(_))),
-        Some(FailOn::Change) => news.is_empty() && without_row.is_empty(),
+        Some(FailOn::Regression) => !impact.affected.iter().any(|each| matches!(each.effect, Effect::Drifted(_))),
+        Some(FailOn::Change) => impact.affected.is_empty() && impact.without_row.is_empty(),
         None => true,
     })
 }

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     error::Result,
-    project::{history, jobs::Job},
+    project::jobs::Job,
     report::show::{self, Shown},
 };
 
@@ -25,9 +25,10 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Holds> {
     let config = args.inputs.config_for(Job::Show)?;
-    let trace = &inputs::load(inputs::project(config))?.trace;
+    let judge = &inputs::load(inputs::project(config))?.judge;
+    let trace = &judge.trace;
     let shown = Shown::named(trace, &args.name)?;
-    let causes = history::causes_of(shown.rows(trace).into_iter());
+    let causes = judge.causes_of(shown.claims(trace).into_iter().map(|(claim, _)| claim));
     match args.format {
         PlainFormat::Human => output::print(&show::document(trace, &shown, &causes).terminal())?,
         PlainFormat::Json => output::print_json(&show::json(trace, &shown, &causes))?,

@@ -3,19 +3,27 @@
 use aho_corasick::{AhoCorasick, MatchKind};
 use rayon::prelude::*;
 
-use super::{Codebase, Mention};
+use super::{Codebase, SourceFile};
+use crate::source::Place;
 
-/// The number of a file, and some bytes of it.
-pub(crate) type Spot = (usize, usize, usize);
+/// Where a source file has some name.
+#[derive(Clone)]
+pub(crate) struct Mention {
+    pub(crate) place: Place,
+    /// The place as `file:line`.
+    pub(crate) origin: String,
+    /// Where that line is published.
+    pub(crate) url: Option<String>,
+}
 
 impl Codebase {
     /// For each name, its likeliest place: in quotes before elsewhere, and outside the suite's own tests before inside.
-    pub(crate) fn find(&self, names: &[&str]) -> Vec<Option<Spot>> {
+    pub(crate) fn find(&self, names: &[&str]) -> Vec<Option<Mention>> {
         let mut best = vec![None; names.len()];
         let searcher = (!self.files.is_empty() && !names.is_empty())
             .then(|| AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(names));
         let Some(Ok(searcher)) = searcher else { return best };
-        let in_file = |(at, file): (usize, &super::SourceFile)| {
+        let in_file = |(at, file): (usize, &SourceFile)| {
             let (text, name) = (&file.source.text, &file.source.name);
             let is_test = [".test.", "_test.", ".spec.", "/test_"].iter().any(|sign| name.contains(sign));
             let is_in_name = |character: char| character.is_alphanumeric() || matches!(character, '-' | '_');
@@ -35,12 +43,13 @@ impl Codebase {
         };
         let mut found: Vec<_> = self.files.par_iter().enumerate().flat_map_iter(in_file).collect();
         found.sort_unstable();
-        found.into_iter().rev().for_each(|(name, _, spot)| best[name] = Some(spot));
+        found.dedup_by_key(|(name, ..)| *name);
+        for (name, _, (at, start, end)) in found {
+            let file = &self.files[at];
+            let (place, origin) = (file.source.place(&(start..end)), file.source.origin(start));
+            best[name] = Some(Mention { place, origin, url: file.url_at(start) });
+        }
         best
-    }
-
-    pub(crate) fn mention(&self, (file, start, end): Spot) -> Mention<'_> {
-        Mention { file: &self.files[file], start, end }
     }
 }
 

@@ -4,26 +4,22 @@ mod mentions;
 
 use std::{
     collections::BTreeMap,
-    ops::Range,
     path::{Path, PathBuf},
-    sync::Arc,
 };
 
 use globset::{GlobBuilder, GlobSetBuilder};
-pub(crate) use mentions::Spot;
+pub(crate) use mentions::Mention;
 use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    conventions::Conventions,
     error::{Error, Result},
     finding::{Code, Finding},
     io::{self, Files, paths},
     limits,
-    rows::{
-        RequirementFile,
-        citations::{self, CitationKind},
-    },
+    rows::citations::{self, CitationKind, SourceFile},
     source::{Place, Source},
+    spec::Spec,
 };
 
 /// Which files, and where they are published.
@@ -51,40 +47,8 @@ impl CodeConfig {
 
 #[derive(Default)]
 pub(crate) struct Codebase {
-    /// By name.
+    /// Ordered by path.
     pub(crate) files: Vec<SourceFile>,
-    /// Those that have citations.
-    pub(crate) citing: Vec<RequirementFile>,
-}
-
-pub(crate) struct SourceFile {
-    pub(crate) source: Source,
-    url: Option<Arc<str>>,
-    /// That of a citation in it that names none.
-    kind: CitationKind,
-}
-
-/// Some bytes of a source file.
-#[derive(Clone, Copy)]
-pub(crate) struct Mention<'a> {
-    pub(crate) file: &'a SourceFile,
-    pub(crate) start: usize,
-    pub(crate) end: usize,
-}
-
-impl Mention<'_> {
-    pub(crate) fn place(self) -> Place {
-        self.file.source.place(&(self.start..self.end))
-    }
-
-    /// `file:line`
-    pub(crate) fn origin(self) -> String {
-        format!("{}:{}", self.file.source.name, self.file.source.line(self.start))
-    }
-
-    pub(crate) fn url(self) -> Option<String> {
-        Some(format!("{}#L{}", self.file.url.as_ref()?, self.file.source.line(self.start)))
-    }
 }
 
 impl Codebase {
@@ -92,7 +56,6 @@ impl Codebase {
     pub(crate) fn read(
         files: &dyn Files,
         config: &CodeConfig,
-        conventions: &Arc<Conventions>,
         is_own: &(dyn Fn(&Path) -> bool + Sync),
     ) -> Result<(Self, Vec<Finding>)> {
         let (mut paths, mut findings) = (BTreeMap::new(), Vec::new());
@@ -106,49 +69,40 @@ impl Codebase {
         }
         let read = |(path, &kind): (&PathBuf, &CitationKind)| {
             let within = paths::display(path.strip_prefix(&config.base).unwrap_or(path));
-            let url = config.url.as_ref().map(|url| crate::spec::page_url(url.trim_end_matches('/'), &within).into());
-            let file = SourceFile { source: read_text(files, path)?, url, kind };
-            let (citing, problems) = file.citations(path, conventions);
+            let url = config.url.as_ref().map(|url| crate::spec::page_url(url.trim_end_matches('/'), &within));
+            let source = read_text(files, path)?;
+            let (citations, problems) = citations::parse(&source, kind);
             // A NUL shows a file to be binary, unless it has citations.
-            Ok((citing.is_some() || memchr::memchr(0, file.source.text.as_bytes()).is_none())
-                .then_some((file, citing, problems)))
+            let is_text = !citations.is_empty() || memchr::memchr(0, source.text.as_bytes()).is_none();
+            Ok(is_text.then(|| (SourceFile { path: path.clone(), source, url, citations }, problems)))
         };
         let mut codebase = Self::default();
         for read in paths.par_iter().map(read).collect::<Vec<Result<_, Finding>>>() {
-            if let Some((file, citing, problems)) = read.map_err(|error| findings.push(error)).ok().flatten() {
+            if let Some((file, problems)) = read.map_err(|error| findings.push(error)).ok().flatten() {
                 codebase.files.push(file);
-                codebase.citing.extend(citing);
                 findings.extend(problems);
             }
         }
-        codebase.files.sort_by(|a, b| a.source.name.cmp(&b.source.name));
         Ok((codebase, findings))
     }
 
-    fn number_of(&self, name: &str) -> Option<usize> {
-        self.files.binary_search_by(|file| file.source.name.as_str().cmp(name)).ok()
-    }
-
     pub(crate) fn has(&self, name: &str) -> bool {
-        self.number_of(name).is_some()
+        self.files.iter().any(|file| file.source.name == name)
     }
 
-    /// Some bytes of the file with that name.
-    pub(crate) fn mention_in(&self, name: &str, bytes: &Range<usize>) -> Option<Mention<'_>> {
-        Some(self.mention((self.number_of(name)?, bytes.start, bytes.end)))
+    /// The link of each citation, as it is written.
+    pub(crate) fn links(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().flat_map(|file| &file.citations).map(|citation| citation.link.value.as_str())
     }
-}
 
-/// A file's citations, if it has any, and a finding for each that cannot be read.
-type Cited = (Option<RequirementFile>, Vec<Finding>);
-
-impl SourceFile {
-    fn citations(&self, path: &Path, conventions: &Arc<Conventions>) -> Cited {
-        let (rows, problems) = citations::parse(&self.source, self.kind);
-        (
-            (!rows.is_empty()).then(|| RequirementFile::of_citations(path, self.source.clone(), rows, conventions)),
-            problems,
-        )
+    /// Gives each citation the address that its link stands for.
+    pub(crate) fn resolve_links(&mut self, spec: &Spec) {
+        let links: FxHashSet<&str> = self.links().collect();
+        let urls: FxHashMap<String, String> =
+            links.into_par_iter().filter_map(|link| Some((link.to_owned(), spec.url_of_cited(link)?))).collect();
+        for citation in self.files.iter_mut().flat_map(|file| &mut file.citations) {
+            citation.url = urls.get(&citation.link.value).unwrap_or(&citation.link.value).clone();
+        }
     }
 }
 

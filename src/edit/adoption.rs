@@ -2,17 +2,17 @@
 
 use super::{
     draft,
-    find::Finder,
     insertion::{self, DASH, NewRow},
     plan::Plan,
 };
 use crate::{
     error::{Error, Result},
     io::{paths, write::Edit},
-    rows::{Subject, lock::LockEntry},
+    judge::{Confirmation, Judge, search::Finder},
+    rows::Subject,
     spec::{AreaKind, SentenceId},
     text,
-    trace::{Check, Trace},
+    trace::{Check, Trace, TracedFile},
 };
 
 /// A row that was written.
@@ -24,14 +24,14 @@ pub(crate) struct Adopted {
 }
 
 /// `at` has a sentence for each piece, or none for the likeliest.
-pub(super) fn plan(trace: &Trace, id: &str, into: Option<Subject>, at: &[SentenceId]) -> Result<Plan> {
-    let (spec, finder) = (&trace.spec, Finder::everywhere(trace));
-    let check = trace.check(id);
+pub(super) fn plan(judge: &Judge, id: &str, into: Option<Subject>, at: &[SentenceId]) -> Result<Plan> {
+    let (trace, spec) = (&judge.trace, &judge.trace.spec);
+    let check = trace.checks.get(id);
     let sentences = match (check, at) {
-        (Some(check), []) if check.has_row() => {
+        (Some(check), []) if !check.rows.is_empty() => {
             return Err(Error::Refused(format!("{id} has a row; to give it another, name that sentence with `--at`")));
         }
-        (Some(check), []) => finder.for_check(check).take(1).collect(),
+        (Some(check), []) => Finder::everywhere(judge).for_check(check).take(1).collect(),
         (None, []) => {
             let near = text::nearest(id, trace.undeclared_checks().map(|check| check.id.as_str()));
             let hint = near.map_or("name its results, or its sentence with `--at`".to_owned(), |near| {
@@ -45,7 +45,7 @@ pub(super) fn plan(trace: &Trace, id: &str, into: Option<Subject>, at: &[Sentenc
     let url = spec
         .url_around(&whole)
         .ok_or_else(|| Error::Refused(format!("no sentence was found for {id}; name one with `--at`")))?;
-    if trace.rows_on(sentences[0]).any(|row| row.check().is_some_and(|own| **own == *id)) {
+    if trace.rows_on(sentences[0]).any(|(row, _)| row.check().is_some_and(|own| **own == *id)) {
         return Err(Error::Refused(format!("{id} already has a row on that sentence")));
     }
     let text = if let [only] = sentences[..] { spec.quote_of(only) } else { spec.as_quote(&whole) };
@@ -53,7 +53,7 @@ pub(super) fn plan(trace: &Trace, id: &str, into: Option<Subject>, at: &[Sentenc
         into.unwrap_or_else(|| likeliest_subject(trace, id, check, sentences[0])),
         NewRow { check: id, text: &text, url: &url },
     );
-    let edit = match trace.file_of(&subject).map(|file| &trace[file]) {
+    let edit = match trace.file_of(&subject).map(|file| &file.written) {
         Some(file) => {
             let by_hand = || {
                 Error::Refused(format!(
@@ -68,7 +68,7 @@ pub(super) fn plan(trace: &Trace, id: &str, into: Option<Subject>, at: &[Sentenc
             }
         }
         None => {
-            let path = paths::parent(&trace.lock.path).join(subject.file_name());
+            let path = paths::parent(judge.lock_path()).join(subject.file_name());
             Edit {
                 path,
                 before: None,
@@ -76,23 +76,24 @@ pub(super) fn plan(trace: &Trace, id: &str, into: Option<Subject>, at: &[Sentenc
             }
         }
     };
-    let touched = finder.locator.place_on(&text, &spec.resolve(&url)?, &whole).touched;
-    let entry = LockEntry::new(id, &text, finder.locator.snapshot(&[touched, sentences].concat()));
-    let adopted = Adopted { check: id.to_owned(), file: paths::display(&edit.path), text, url };
-    Ok(Plan::of_adoption(trace, adopted, edit, &entry))
+    let sentences = &[judge.sentences_of(&text, &spec.resolve(&url)?, &whole), sentences].concat();
+    let lock = judge
+        .update_lock(&[Confirmation { name: id, quote: &text, is_citation: false, sentences, replaces: None }], false);
+    let adopted = Some(Adopted { check: id.to_owned(), file: paths::display(&edit.path), text, url });
+    Ok(Plan { adopted, edits: [edit].into_iter().chain(lock.edit).collect(), ..Plan::default() })
 }
 
 /// The proposal in its name, else the one file with a check of the same scenarios, else a topic named after the page.
-pub(super) fn likeliest_subject(trace: &Trace, id: &str, check: Option<Check>, sentence: SentenceId) -> Subject {
-    let scenarios = check.map(Check::scenarios).unwrap_or_default();
-    let shares_them = |&file: &_| {
-        let own = || trace.rows_of(file).filter_map(|row| row.as_check());
-        !scenarios.is_empty() && own().any(|other| other.scenarios() == scenarios)
+pub(super) fn likeliest_subject(trace: &Trace, id: &str, check: Option<&Check>, sentence: SentenceId) -> Subject {
+    let scenarios = check.map_or(&[][..], |check| &check.scenarios);
+    let shares_them = |file: &&TracedFile| {
+        let mut checks = trace.rows_of(file).iter().filter_map(|row| trace.check_of(row));
+        !scenarios.is_empty() && checks.any(|other| other.scenarios == scenarios)
     };
-    let sharing: Vec<_> = trace.files().filter(shares_them).collect();
+    let sharing: Vec<_> = trace.files.iter().filter(shares_them).collect();
     match (trace.conventions().proposal_of_check(id), &sharing[..]) {
         (Some(number), _) => trace.proposal(number),
-        (None, &[file]) => trace[file].subject.clone(),
+        (None, &[file]) => file.written.subject.clone(),
         _ => match trace.spec.area_of(sentence.page).kind {
             AreaKind::Proposal(number) => trace.proposal(number),
             _ => Subject::Topic(

@@ -2,17 +2,14 @@
 //!
 //! The file's language is not known. So an edit is refused when it would remove or add signs that may be code.
 
-use std::ops::Range;
+use std::{collections::BTreeMap, ops::Range};
 
 use super::{
     layout::{self, Layout, QUOTE_COLUMNS, Word},
     rewrite::{Refusal, Repair, Rewrite, Splice},
 };
 use crate::{
-    rows::{
-        self, RequirementFile, Row,
-        citations::{self, CitationKind, comments},
-    },
+    rows::citations::{self, Citation, CitationKind, SourceFile, comments},
     source::Source,
     spec::{SentenceId, Spec, is_web_url},
 };
@@ -32,22 +29,22 @@ const NOT_TEXT: Refusal = "its file is not UTF-8 text, so it cannot be written b
 const MISREAD: Refusal = "the changed file would not be read as it was meant; change it by hand";
 
 /// Applies the repairs that are safe. The result is parsed again, to make sure that it says what was meant.
-pub(super) fn apply(file: &RequirementFile, repairs: &[(usize, Repair)]) -> Rewrite {
+pub(super) fn apply(file: &SourceFile, repairs: &[(usize, Repair)]) -> Rewrite {
     let source = &file.source;
     let refuse_all =
         |why| Rewrite { text: source.text.clone(), refused: repairs.iter().map(|(at, _)| (*at, why)).collect() };
     if source.text.contains('\u{fffd}') {
         return refuse_all(NOT_TEXT);
     }
-    let mut expected: Vec<_> = file.rows.iter().map(quote_and_link).collect();
-    let (mut splices, mut refused) = (Vec::new(), Vec::new());
+    let mut expected: Vec<_> = file.citations.iter().map(quote_and_link).collect();
+    let (mut splices, mut refused) = (Vec::new(), BTreeMap::new());
     for (at, repair) in repairs {
-        match change(source, &file.rows[*at], repair) {
+        match change(source, &file.citations[*at], repair) {
             Ok((own, link)) => {
                 splices.extend(own);
-                expected[*at] = (repair.text.clone().unwrap_or_else(|| file.rows[*at].text().to_owned()), link);
+                expected[*at] = (repair.text.clone().unwrap_or_else(|| file.citations[*at].text().to_owned()), link);
             }
-            Err(why) => refused.push((*at, why)),
+            Err(why) => _ = refused.insert(*at, why),
         }
     }
     splices.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
@@ -69,47 +66,43 @@ pub(crate) fn draft(spec: &Spec, id: SentenceId) -> String {
     format!("//= {}\n//# {}\n", spec.url_of(id), textwrap::wrap(&quote, layout::wrapping(QUOTE_COLUMNS)).join("\n//# "))
 }
 
-fn quote_and_link(row: &Row) -> (String, String) {
-    (row.text().to_owned(), row.citation().map(|citation| citation.link.clone()).unwrap_or_default())
+fn quote_and_link(citation: &Citation) -> (String, String) {
+    (citation.text().to_owned(), citation.link.value.clone())
 }
 
-/// How the quote of a row or a citation is written in its file.
-pub(super) fn layout_of<'a>(source: &'a Source, row: &Row) -> Option<Layout<'a>> {
-    let span = row.text.as_ref()?.span.clone();
-    Some(match row.citation() {
-        Some(citation) if citation.is_table => Layout::of_string(&source.text, toml_contents(&source.text, span).1),
-        Some(_) => {
-            // A prefix that opens a comment cannot be repeated without the comment's end.
-            let can_repeat = |prefix: &str| !comments::opens_block_comment(prefix);
-            Layout::new(&source.text, comments::quote_lines(&source.text, row.span.start), can_repeat)
-        }
-        None => Layout::of_string(&source.text, span),
-    })
+/// How the quote of a citation is written in its file.
+pub(super) fn layout_of<'a>(source: &'a Source, citation: &Citation) -> Option<Layout<'a>> {
+    let span = citation.quote.as_ref()?.span.clone();
+    if citation.is_table {
+        return Some(Layout::of_string(&source.text, toml_contents(&source.text, span).1));
+    }
+    // A prefix that opens a comment cannot be repeated without the comment's end.
+    let can_repeat = |prefix: &str| !comments::opens_block_comment(prefix);
+    Some(Layout::new(&source.text, comments::quote_lines(&source.text, citation.span.start), can_repeat))
 }
 
 /// Returns the link's splice and then the quote's, with the link that the citation has afterwards.
-pub(super) fn change(source: &Source, row: &Row, repair: &Repair) -> Result<(Vec<Splice>, String), Refusal> {
-    let (citation, url) = row.citation().zip(row.url.as_ref()).ok_or(MISREAD)?;
+pub(super) fn change(source: &Source, citation: &Citation, repair: &Repair) -> Result<(Vec<Splice>, String), Refusal> {
     let link = match &repair.url {
-        Some(new) => as_written(row, new).ok_or(OTHER_FILE)?,
-        None => citation.link.clone(),
+        Some(new) => as_written(citation, new).ok_or(OTHER_FILE)?,
+        None => citation.link.value.clone(),
     };
     let mut splices = Vec::new();
-    if link != citation.link {
+    if link != citation.link.value {
         splices.push(if !citation.is_table {
-            relink_comment(&citation.link, &link).map(|()| (url.span.clone(), link.clone()))?
-        } else if row.span.contains(&url.span.start) {
-            set_toml_string(&source.text, url.span.clone(), &link)
+            relink_comment(&citation.link.value, &link).map(|()| (citation.link.span.clone(), link.clone()))?
+        } else if citation.span.contains(&citation.link.span.start) {
+            set_toml_string(&source.text, citation.link.span.clone(), &link)
         } else {
-            add_toml_target(source, row, &link)
+            add_toml_target(source, citation, &link)
         });
     }
     if let Some(new) = &repair.text {
-        let quote = row.text.as_ref().ok_or(NO_QUOTE)?;
+        let quote = citation.quote.as_ref().ok_or(NO_QUOTE)?;
         splices.push(if citation.is_table {
             set_toml_string(&source.text, quote.span.clone(), new)
         } else {
-            requote_comment(source, row, new)?
+            requote_comment(source, citation, new)?
         });
     }
     Ok((splices, link))
@@ -129,17 +122,17 @@ fn relink_comment(old: &str, new: &str) -> Result<(), Refusal> {
     }
 }
 
-fn requote_comment(source: &Source, row: &Row, new: &str) -> Result<Splice, Refusal> {
-    let layout = layout_of(source, row).ok_or(NO_QUOTE)?;
+fn requote_comment(source: &Source, citation: &Citation, new: &str) -> Result<Splice, Refusal> {
+    let layout = layout_of(source, citation).ok_or(NO_QUOTE)?;
     let span = layout.span().ok_or(NO_QUOTE)?;
     // A last sign could merge with a comment's end that follows without a space, as in `""""`.
     let touches_closer = source.text[span.end..].starts_with(|next: char| !next.is_whitespace())
         && !new.ends_with(|last: char| last.is_alphanumeric() || ".:;,".contains(last));
-    if touches_closer || !is_safe_in_comment(new, row.text()) {
+    if touches_closer || !is_safe_in_comment(new, citation.text()) {
         return Err(UNSAFE_WORDS);
     }
     let (text, removed) = layout.reworded(new);
-    if removed.iter().all(|word| is_prose(word, row.text(), new)) { Ok((span, text)) } else { Err(UNCLEAR_QUOTE) }
+    if removed.iter().all(|word| is_prose(word, citation.text(), new)) { Ok((span, text)) } else { Err(UNCLEAR_QUOTE) }
 }
 
 /// Whether a word that an edit removes is surely a part of the `old` quote, and not code.
@@ -174,10 +167,10 @@ pub(super) fn is_safe_in_comment(new: &str, old: &str) -> bool {
 }
 
 /// Spells a new link as the citation spells its old one. Returns None if that is a path and the page is another.
-fn as_written(row: &Row, new: &str) -> Option<String> {
+fn as_written(citation: &Citation, new: &str) -> Option<String> {
     let page = |link: &str| link.split('#').next().unwrap_or_default().to_owned();
-    let written = &row.citation()?.link;
-    if page(new) == page(rows::value(&row.url)?) {
+    let written = &citation.link.value;
+    if page(new) == page(&citation.url) {
         Some(page(written) + &new[page(new).len()..])
     } else {
         is_web_url(written).then(|| new.to_owned())
@@ -206,10 +199,10 @@ fn set_toml_string(file: &str, string: Range<usize>, value: &str) -> Splice {
 }
 
 /// Gives a table a `target` of its own, since the file's `target` also serves its other tables.
-fn add_toml_target(source: &Source, row: &Row, link: &str) -> Splice {
-    let head = source.line_span(row.span.start);
+fn add_toml_target(source: &Source, citation: &Citation, link: &str) -> Splice {
+    let head = source.line_span(citation.span.start);
     let newline = if source.text[head.end..].starts_with('\r') { "\r\n" } else { "\n" };
-    let quote_line = row.text.as_ref().map_or("", |quote| &source.text[source.line_span(quote.span.start)]);
+    let quote_line = citation.quote.as_ref().map_or("", |quote| &source.text[source.line_span(quote.span.start)]);
     let indent = &quote_line[..quote_line.len() - quote_line.trim_start().len()];
     (head.end..head.end, format!("{newline}{indent}target = {}", toml::Value::from(link)))
 }

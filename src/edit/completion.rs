@@ -6,18 +6,18 @@ use std::{ops::Range, path::Path};
 
 use super::{
     citation,
-    find::Finder,
     rewrite::{self, Repair, Splice},
     scalar,
 };
 use crate::{
-    rows::{self, RequirementFile, Row, citations},
+    judge::{Judge, search::Finder},
+    rows::{
+        self, Written,
+        citations::{self, SourceFile},
+    },
     source::Source,
     spec::{SentenceId, Spec},
-    trace::{
-        Trace,
-        pointing::{Cursor, InputKind},
-    },
+    trace::pointing::{Cursor, InputKind},
     yaml,
 };
 
@@ -50,8 +50,8 @@ struct Typing<'a> {
 }
 
 /// Best first.
-pub(crate) fn at(trace: &Trace, kind: Option<InputKind>, cursor: &Cursor) -> Vec<Suggestion> {
-    let text = cursor.text;
+pub(crate) fn at(judge: &Judge, kind: Option<InputKind>, cursor: &Cursor) -> Vec<Suggestion> {
+    let (trace, text) = (&judge.trace, cursor.text);
     let line = text[..cursor.offset].rsplit(['\n', '\r']).next().unwrap_or_default().trim_start();
     let Some((key, typed)) = (match kind {
         Some(InputKind::Rows) => key_of_row(line),
@@ -64,11 +64,11 @@ pub(crate) fn at(trace: &Trace, kind: Option<InputKind>, cursor: &Cursor) -> Vec
     let rest = cursor.offset - typed.trim_start().len()..end;
     let typing = Typing { cursor, is_citation: kind == Some(InputKind::Source), rest };
     match key {
-        Key::Quote => typing.statements(trace).unwrap_or_default(),
+        Key::Quote => typing.statements(judge).unwrap_or_default(),
         Key::Link => typing.one_word(links(&trace.spec, typing.typed())),
         Key::Id => {
             let ids = trace.undeclared_checks().filter(|check| check.id.contains(typing.typed()));
-            typing.one_word(ids.map(|check| (check.id.to_string(), check.description())).collect())
+            typing.one_word(ids.map(|check| (check.id.to_string(), check.description().map(str::to_owned))).collect())
         }
     }
 }
@@ -130,49 +130,53 @@ impl Typing<'_> {
         all.into_iter().take(MOST_OTHERS).map(suggest).collect()
     }
 
-    /// The file and the number of the row whose quote this is, if that stands on this line alone.
-    fn row_in(&self, trace: &Trace, text: String) -> Option<(RequirementFile, usize)> {
-        let (path, source) = (Path::new(self.cursor.file), Source::new(self.cursor.file.to_owned(), text));
-        let mut file = if self.is_citation {
-            let rows = citations::parse(&source, Default::default()).0;
-            RequirementFile::of_citations(path, source, rows, trace.conventions())
-        } else {
-            rows::yaml::parse(path, source, trace.conventions()).0?
-        };
-        let end = file.source.line_span(self.rest.start).end;
-        let is_typed =
-            |row: &Row| row.text.as_ref().is_some_and(|at| at.span.start == self.rest.start && at.span.end <= end);
-        let at = file.rows.iter().position(is_typed)?;
-        if let Some(link) = file.rows[at].url.as_mut().filter(|_| self.is_citation) {
-            link.value = trace.spec.url_of_cited(&link.value).unwrap_or_else(|| link.value.clone());
-        }
-        Some((file, at))
-    }
-
-    fn statements(&self, trace: &Trace) -> Option<Vec<Suggestion>> {
-        let (spec, text) = (&trace.spec, self.cursor.text);
+    fn statements(&self, judge: &Judge) -> Option<Vec<Suggestion>> {
+        let text = self.cursor.text;
         // A value that is empty, or lacks its closing quote, gives way to one that can be read.
         let mended = || [&text[..self.rest.start], STAND_IN, &text[self.rest.end..]].concat();
-        let (file, at) = self.row_in(trace, text.to_owned()).or_else(|| self.row_in(trace, mended()))?;
-        let (row, root) = (&file.rows[at], (!self.is_citation).then(|| yaml::parse(&file.source).ok()).flatten());
+        self.statements_in(judge, text.to_owned()).or_else(|| self.statements_in(judge, mended()))
+    }
+
+    /// Parses a version of the buffer, and makes suggestions for the claim whose quote is on the cursor's line alone.
+    fn statements_in(&self, judge: &Judge, text: String) -> Option<Vec<Suggestion>> {
+        let (path, source) = (Path::new(self.cursor.file), Source::new(self.cursor.file.to_owned(), text));
+        let (spec, end) = (&judge.trace.spec, source.line_span(self.rest.start).end);
+        let is_typed =
+            |claim: &Written| claim.quote().is_some_and(|at| at.span.start == self.rest.start && at.span.end <= end);
+        if self.is_citation {
+            let mut citations = citations::parse(&source, Default::default()).0;
+            for citation in &mut citations {
+                citation.url = spec.url_of_cited(&citation.link.value).unwrap_or_else(|| citation.link.value.clone());
+            }
+            let file = SourceFile { path: path.to_owned(), source, url: None, citations };
+            self.suggest(judge, file.citations.iter().map(|each| Written::Citation(&file, each)).find(is_typed)?)
+        } else {
+            let file = rows::yaml::parse(path, source, &spec.conventions).0?;
+            self.suggest(judge, file.rows.iter().map(|each| Written::Row(&file, each)).find(is_typed)?)
+        }
+    }
+
+    fn suggest(&self, judge: &Judge, claim: Written) -> Option<Vec<Suggestion>> {
+        let (spec, text, source) = (&judge.trace.spec, self.cursor.text, claim.source());
+        let root = if self.is_citation { None } else { yaml::parse(source).ok() };
         let in_buffer = |offset: usize| {
-            if offset > self.rest.start { offset + text.len() - file.source.text.len() } else { offset }
+            if offset > self.rest.start { offset + text.len() - source.text.len() } else { offset }
         };
-        let quote = self.rest.start..in_buffer(row.text.as_ref()?.span.end).max(self.cursor.offset);
-        let target = file.url_of(row).and_then(|url| spec.resolve(url).ok()).unwrap_or_default();
+        let quote = self.rest.start..in_buffer(claim.quote()?.span.end).max(self.cursor.offset);
+        let target = claim.url().and_then(|url| spec.resolve(url).ok()).unwrap_or_default();
 
         let suggest = |id: SentenceId| {
             let (words, whole) = (spec.quote_of(id), spec.in_full(&[id]));
-            let is_reached = row.url.is_some() && whole.iter().all(|&id| spec.reaches(&target, id));
-            let url = spec.url_around(&whole).filter(|_| !is_reached).map(|url| spec.in_form_of(url, file.url_of(row)));
-            let (mut written, link) = match &root {
-                Some(root) => {
-                    let node = rows::yaml::row_nodes(root).get(row.node)?;
-                    (scalar::quoted(&words), url.and_then(|url| rewrite::set(&file.source, node, "url", &url)))
+            let is_reached = claim.own_link().is_some() && whole.iter().all(|&id| spec.reaches(&target, id));
+            let url = spec.url_around(&whole).filter(|_| !is_reached).map(|url| spec.in_form_of(url, claim.url()));
+            let (mut written, link) = match claim {
+                Written::Row(_, row) => {
+                    let node = rows::yaml::row_nodes(root.as_ref()?).get(row.node)?;
+                    (scalar::quoted(&words), url.and_then(|url| rewrite::set(source, node, "url", &url)))
                 }
-                None => {
+                Written::Citation(_, citation) => {
                     let (mut splices, _) =
-                        citation::change(&file.source, row, &Repair { url, text: Some(words.clone()) }).ok()?;
+                        citation::change(source, citation, &Repair { url, text: Some(words.clone()) }).ok()?;
                     (splices.pop()?.1, splices.pop())
                 }
             };
@@ -186,7 +190,7 @@ impl Typing<'_> {
                 link,
             })
         };
-        let found = Finder::everywhere(trace).for_quote(self.typed(), &target);
+        let found = Finder::everywhere(judge).for_quote(self.typed(), &target);
         Some(found.into_iter().filter_map(suggest).take(MOST_STATEMENTS).collect())
     }
 }

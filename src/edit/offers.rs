@@ -1,19 +1,15 @@
 //! What a person may have `fix` do at a place in a file.
 
-use super::{
-    adoption, ids,
-    plan::Action,
-    repair::Request,
-    review::{self, Candidate, Item},
-};
+use super::{adoption, ids, plan::Action, repair::Request, review};
 use crate::{
+    judge::Judge,
     rows::Subject,
-    spec::SentenceId,
+    spec::{SentenceId, Spec},
     text,
     trace::{
-        Trace, TracedRow,
+        Claim, Remedy, Trace,
         pointing::{Cursor, Pointed},
-        remedy::Remedy,
+        review::{Candidate, Item},
     },
 };
 
@@ -30,26 +26,29 @@ pub(crate) struct Offer {
 }
 
 /// A row is drafted into a file that `is_open` before any other.
-pub(crate) fn at(trace: &Trace, cursor: &Cursor, is_open: &dyn Fn(&str) -> bool) -> Vec<Offer> {
+pub(crate) fn at(judge: &Judge, cursor: &Cursor, is_open: &dyn Fn(&str) -> bool) -> Vec<Offer> {
+    let trace = &judge.trace;
     match trace.pointed_at(cursor) {
         None => Vec::new(),
-        Some(Pointed::Row(row) | Pointed::Id(row, _)) => for_row(row),
-        Some(Pointed::Sentence(_, id)) => {
+        Some(Pointed::Claim(row) | Pointed::Id(row, _)) => for_row(judge, row),
+        Some(Pointed::Sentence(id)) => {
             let here =
-                trace.drifted_on(id.page).into_iter().filter(|(_, place)| place.span == Some(trace.spec[id].span));
-            let named = |row: TracedRow| {
-                let label = row.label();
-                for_row(row).into_iter().map(move |offer| Offer { title: format!("{label}: {}", offer.title), ..offer })
+                judge.drifted_on(id.page).into_iter().filter(|(_, place)| place.span == Some(trace.spec[id].span));
+            let named = |row: &Claim| {
+                let label = row.label().to_owned();
+                for_row(judge, row)
+                    .into_iter()
+                    .map(move |offer| Offer { title: format!("{label}: {}", offer.title), ..offer })
             };
             here.flat_map(|(row, _)| named(row)).chain(drafts(trace, id, is_open)).collect()
         }
     }
 }
 
-fn for_row(row: TracedRow) -> Vec<Offer> {
-    let only = || Some(row.name().to_owned());
+fn for_row(judge: &Judge, row: &Claim) -> Vec<Offer> {
+    let only = || Some(row.name.clone());
     let safe = |title: &str, request| Offer { title: title.to_owned(), request, is_safe: true };
-    let mut offers = match row.remedy() {
+    let mut offers = match row.advice.as_ref().map(|advice| advice.remedy) {
         Some(Remedy::Relink) => vec![
             safe("Mend the link", Request { only: only(), ..Request::default() }),
             safe("Mend every link, and lock the confirmed rows", Request::default()),
@@ -60,20 +59,21 @@ fn for_row(row: TracedRow) -> Vec<Offer> {
         }
         _ => Vec::new(),
     };
-    if row.standing().needs_decision() {
-        let question = review::questions(row.trace, &[Item::Row(row)]).remove(0);
-        offers.extend(question.candidates.iter().take(MOST_SENTENCES).flat_map(|each| on_candidate(row, each)));
-        offers.push(decision("Retire: no sentence stands behind it".to_owned(), Action::Retire, row.name(), None));
+    if row.placement.standing.needs_decision() {
+        let question = review::questions(judge, &[Item::Claim(row)]).remove(0);
+        offers.extend(
+            question.candidates.iter().take(MOST_SENTENCES).flat_map(|each| on_candidate(&judge.trace.spec, row, each)),
+        );
+        offers.push(decision("Retire: no sentence stands behind it".to_owned(), Action::Retire, &row.name, None));
     }
     offers
 }
 
-fn on_candidate(row: TracedRow, Candidate { name, sentences, accepted }: &Candidate) -> Vec<Offer> {
-    let spec = &row.trace.spec;
+fn on_candidate(spec: &Spec, row: &Claim, Candidate { name, sentences, accepted, .. }: &Candidate) -> Vec<Offer> {
     let offer = |verb, action, words: &str| {
-        decision(format!("{verb} “{}”", text::shorten(words, GLIMPSE_CHARS)), action, row.name(), Some(name))
+        decision(format!("{verb} “{}”", text::shorten(words, GLIMPSE_CHARS)), action, &row.name, Some(name))
     };
-    let accept = accepted.iter().filter(|words| *words != row.text().trim());
+    let accept = accepted.iter().filter(|words| *words != row.text.trim());
     let confirm = offer("Confirm its words on", Action::Confirm, &spec.as_quote(&spec.in_full(sentences)));
     accept.map(|words| offer("Accept", Action::Accept, words)).chain([confirm]).collect()
 }
@@ -89,14 +89,16 @@ fn drafts(trace: &Trace, id: SentenceId, is_open: &dyn Fn(&str) -> bool) -> Vec<
     if spec[id].level.is_none() || trace.rows_on(id).next().is_some() {
         return Vec::new();
     }
-    let open = trace.files().map(|file| &trace[file]).filter(|file| is_open(&file.source.name));
-    let beside = trace.rows().filter(|row| row.location.touched.iter().any(|other| other.page == id.page));
-    let known: indexmap::IndexSet<Subject> =
-        open.chain(beside.map(|row| row.file)).map(|file| file.subject.clone()).collect();
+    let open = trace.files.iter().map(|file| &file.written).filter(|file| is_open(&file.source.name));
+    let beside = trace.rows().iter().filter(|row| row.placement.sentences.iter().any(|other| other.page == id.page));
+    let known: indexmap::IndexSet<Subject> = open
+        .chain(beside.filter_map(Claim::file).map(|file| &trace[file].written))
+        .map(|file| file.subject.clone())
+        .collect();
     let likeliest = Some(adoption::likeliest_subject(trace, "", None, id));
     let subjects: indexmap::IndexSet<Subject> = known.into_iter().take(MOST_FILES).chain(likeliest).collect();
 
-    let (taken, at) = (trace.checks().map(|check| check.id.as_str()).collect(), spec.name_of(id));
+    let (taken, at) = (trace.checks.keys().map(|id| id.as_str()).collect(), spec.name_of(id));
     let draft = |subject: Subject| {
         let check = ids::for_statements(spec, &subject, &[id], &taken).remove(0);
         let mut offer = decision(format!("Draft a row for {subject}"), Action::Adopt, &check, Some(&at));

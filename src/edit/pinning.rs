@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use super::rewrite::Repair;
 use crate::{
-    locate::{Location, Memory},
     revision::Revision,
     rows,
     spec::{AreaId, Link},
-    trace::{FileId, Standing, Trace, TracedRow},
+    trace::{Claim, FileId, Placement, Standing, Trace, TracedFile},
 };
 
 pub(super) struct Pinning<'a> {
@@ -21,17 +20,18 @@ pub(super) struct Pinning<'a> {
 impl<'a> Pinning<'a> {
     pub(super) fn new(trace: &'a Trace, revision: &'a Revision) -> Self {
         let mut pinning = Self { trace, revision, spec_urls: BTreeMap::new() };
-        let moved = |file: FileId| {
-            let old = rows::value(&trace[file].spec_url)?;
+        let moved = |file: &TracedFile| {
+            let old = rows::value(&file.written.spec_url)?;
             let (url, area) = pinning.counterpart(old)?;
             let [was, is] = [old, &url].map(|url| trace.spec.resolve(url).unwrap_or_default());
-            let stands_there = |row: TracedRow| row.echoes().any(|echo| echo.location.target.area == Some(area));
+            let stands_there = |row: &Claim| row.other_revisions.iter().any(|other| other.target.area == Some(area));
             let rows = trace.rows_of(file);
-            let is_meant = rows.clone().all(|row| pinning.is_meant_for(row))
-                && (trace[file].rows.is_empty() || rows.clone().any(stands_there));
-            (is_meant && is.area == Some(area) && (is.link == was.link || is.link == Link::Ok)).then_some((file, url))
+            let is_meant =
+                rows.iter().all(|row| pinning.is_meant_for(row)) && (rows.is_empty() || rows.iter().any(stands_there));
+            (is_meant && is.area == Some(area) && (is.link == was.link || is.link == Link::Ok))
+                .then_some((file.id, url))
         };
-        pinning.spec_urls = trace.files().filter_map(moved).collect();
+        pinning.spec_urls = trace.files.iter().filter_map(moved).collect();
         pinning
     }
 
@@ -39,8 +39,9 @@ impl<'a> Pinning<'a> {
         self.spec_urls.get(&file).map(String::as_str)
     }
 
-    fn is_meant_for(&self, row: TracedRow) -> bool {
-        row.row.revisions.is_empty() || row.row.revisions.contains(self.revision)
+    fn is_meant_for(&self, row: &Claim) -> bool {
+        let named = self.trace.written(row).revisions();
+        named.is_empty() || named.contains(self.revision)
     }
 
     /// The same address in the revision. None for a link to that, to a later one, or to none.
@@ -55,30 +56,27 @@ impl<'a> Pinning<'a> {
     /// Gives the repair its new link, or says why not. `locate` finds the repaired row behind a link.
     pub(super) fn pin(
         &self,
-        row: TracedRow,
+        row: &Claim,
         repair: &mut Repair,
-        locate: impl Fn(&Repair, &str) -> Location,
+        locate: impl Fn(&Repair, &str) -> Placement,
     ) -> Result<(), String> {
         let (spec, revision) = (&self.trace.spec, self.revision);
         let url = repair
             .url
             .as_deref()
-            .or(row.url())
-            .filter(|_| row.standing() != Standing::Retired && self.is_meant_for(row));
+            .or(row.url.as_deref())
+            .filter(|_| row.placement.standing != Standing::Retired && self.is_meant_for(row));
         let Some((pinned, area)) = url.and_then(|url| self.counterpart(url)) else { return Ok(()) };
         let there = locate(repair, &pinned);
-        let reading = |location: &Location| spec.reading_of(&location.touched);
-        let echo = row.echoes().map(|echo| echo.location).find(|echo| echo.target.area == Some(area));
-        let sentences = match echo {
+        let reading = |placement: &Placement| spec.reading_of(&placement.sentences);
+        let other = row.other_revisions.iter().find(|other| other.target.area == Some(area));
+        let sentences = match other {
             // So the row stands in each revision just as it did.
-            Some(echo) if echo.memory == Memory::Same || reading(echo) == reading(row.location) => &echo.touched,
+            Some(other) if other.is_locked || reading(other) == reading(&row.placement) => &other.sentences,
             Some(_) => return Err(format!("not pinned, since it has another reading in {revision}")),
             // Its link was all that was wrong with a row whose words stand there alone.
-            None if row.is_in_doubt()
-                && there.target.area == Some(area)
-                && Standing::at(&there) == Standing::Confirmed =>
-            {
-                &there.touched
+            None if !row.placement.is_confirmed() && there.target.area == Some(area) && there.is_confirmed() => {
+                &there.sentences
             }
             None => return Err(format!("not pinned, since its sentence does not stand in {revision}")),
         };

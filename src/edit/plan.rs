@@ -1,9 +1,8 @@
-//! Gathers what is to happen to rows and to their entries, and makes it into edits of files.
+//! Turns what is to happen to each claim into edits of its file and of the lock.
 
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -13,17 +12,22 @@ use super::{
 };
 use crate::{
     io::write::Edit,
-    rows::{RequirementFile, lock::LockEntry},
-    trace::{FileId, RowId, Trace, TracedRow},
+    judge::{Confirmation, Judge},
+    revision::Revision,
+    spec::SentenceId,
+    trace::{ClaimId, ClaimKind, FileId, Trace},
 };
 
-/// What happens to one row.
+/// What happens to one claim.
+#[derive(Clone)]
 pub(crate) struct Step {
-    pub(crate) row: RowId,
+    pub(crate) claim: ClaimId,
     pub(crate) action: Action,
     pub(crate) repair: Repair,
-    /// It takes the place of the row's own only when the action is a decision.
-    pub(crate) entry: Option<LockEntry>,
+    /// The sentences that the lock is to hold for the claim. The list is empty for a retirement.
+    pub(crate) locks: Option<Vec<SentenceId>>,
+    /// The revisions in which the claim is confirmed now, and will not be after a decision.
+    pub(crate) gives_up: Vec<Revision>,
     /// What a person must still do.
     pub(crate) left: Option<String>,
 }
@@ -31,13 +35,13 @@ pub(crate) struct Step {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Action {
-    /// It is no decision, so nobody can ask for it.
+    /// A repair is no decision, so nobody can ask for it by name.
     #[serde(skip)]
     Repair,
     Confirm,
     Accept,
     Retire,
-    /// It is about an id, so no step has it.
+    /// An adoption is about an id that has no row yet, so no step has this action.
     Adopt,
 }
 
@@ -45,108 +49,99 @@ pub(crate) enum Action {
 pub(crate) struct Plan {
     pub(crate) steps: Vec<Step>,
     pub(crate) adopted: Option<Adopted>,
-    /// The requirement files, then the lock. If it stops between the two, no row is confirmed that nobody decided on.
+    /// The claims' files come before the lock. If the program stops in between, no row is confirmed without a decision.
     pub(crate) edits: Vec<Edit>,
-    /// How many entries it adds without a decision, and how many it drops.
+    pub(crate) changes_lock: bool,
+    /// How many entries the lock gains without a decision.
     pub(crate) locked: usize,
+    /// How many entries the lock loses.
     pub(crate) pruned: usize,
 }
 
 impl Step {
-    /// The ids of a `check` list share their quote, and so each decision on it.
-    pub(super) fn for_sibling(&self, row: TracedRow) -> Self {
-        let entry = self.entry.clone().map(|entry| LockEntry { name: row.name().to_owned(), ..entry });
-        Self { row: row.id, action: self.action, repair: self.repair.clone(), entry, left: self.left.clone() }
+    /// A step that changes nothing.
+    pub(super) fn new(claim: ClaimId, action: Action) -> Self {
+        Self { claim, action, repair: Repair::default(), locks: None, gives_up: Vec::new(), left: None }
     }
 
-    pub(crate) fn changes_row(&self) -> bool {
+    pub(crate) fn changes_claim(&self) -> bool {
         self.repair != Repair::default()
     }
 }
 
 impl Plan {
-    /// Only an entry for each confirmed row that has none, which is what `build` writes.
-    pub(crate) fn of_missing_entries(trace: &Trace) -> Self {
-        let (locator, rows) = (trace.locator(), trace.quotes().filter(|row| row.wants_entry()).collect::<Vec<_>>());
-        let step = |row: &TracedRow| {
-            let entry = locator.snapshot(&row.location.touched).map(|seen| row.entry_for(row.text(), Some(seen)));
-            Step { row: row.id, action: Action::Repair, repair: Repair::default(), entry, left: None }
-        };
-        Self::new(trace, rows.par_iter().map(step).collect(), BTreeMap::new(), false)
+    /// Adds an entry to the lock for each confirmed claim that has none. This is all that `build` changes.
+    pub(crate) fn of_missing_entries(judge: &Judge) -> Self {
+        let unlocked = judge.trace.claims.iter().filter(|claim| claim.placement.needs_lock_entry());
+        let steps = unlocked.map(|claim| Step {
+            locks: Some(claim.placement.sentences.clone()),
+            ..Step::new(claim.id, Action::Repair)
+        });
+        Self::new(judge, steps.collect(), BTreeMap::new(), false)
     }
 
-    pub(super) fn of_adoption(trace: &Trace, adopted: Adopted, file: Edit, entry: &LockEntry) -> Self {
-        let lock = &trace.lock;
-        let after = Some(lock.render(lock.entries.iter().chain([entry])));
-        let edits = vec![file, Edit { path: lock.path.clone(), before: lock.text.clone(), after }];
-        Self { adopted: Some(adopted), edits, ..Self::default() }
-    }
-
-    /// With `prune`, entries that speak for no row are dropped.
-    pub(crate) fn new(trace: &Trace, mut steps: Vec<Step>, spec_urls: BTreeMap<FileId, String>, prune: bool) -> Self {
-        let mut by_file: BTreeMap<_, Vec<&mut Step>> = spec_urls.keys().map(|&file| (file, Vec::new())).collect();
-        steps
-            .iter_mut()
-            .filter(|step| step.changes_row())
-            .for_each(|step| by_file.entry(step.row.file).or_default().push(step));
-        let mut edits: Vec<Edit> = by_file
-            .into_par_iter()
-            .filter_map(|(file, steps)| edit_file(&trace[file], steps, spec_urls.get(&file)))
-            .collect();
-
-        let lock = &trace.lock;
-        let is_decided = |step: &&Step| step.action != Action::Repair && step.entry.is_some();
-        let replaced: FxHashSet<usize> =
-            steps.iter().filter(is_decided).filter_map(|step| trace.row(step.row).entry()).collect();
-        let owned: FxHashSet<usize> =
-            trace.quotes().flat_map(|row| [row.entry(), row.alarmed_by()]).flatten().collect();
-        // Citations that were not read are not gone.
-        let was_read = |entry: &LockEntry| !entry.is_citation || !trace.code.files.is_empty();
-        let is_gone = |at: &usize, entry: &LockEntry| was_read(entry) && !owned.contains(at);
-        let kept = lock
-            .entries
-            .iter()
-            .enumerate()
-            .filter(|(at, entry)| !(replaced.contains(at) || (prune && is_gone(at, entry))));
-        let kept: Vec<&LockEntry> = kept.map(|(_, entry)| entry).collect();
-        let key = |entry: &LockEntry| {
-            (entry.name.clone(), entry.quote.clone(), entry.seen.as_ref().map(|seen| seen.url.clone()))
-        };
-        let known: FxHashSet<_> = kept.iter().map(|entry| key(entry)).collect();
-        let new = steps
-            .iter()
-            .filter_map(|step| step.entry.as_ref().filter(|entry| is_decided(&step) || !known.contains(&key(entry))));
-        let new: Vec<&LockEntry> = new.collect();
-        let (locked, pruned) =
-            (new.len() - steps.iter().filter(is_decided).count(), lock.entries.len() - kept.len() - replaced.len());
-        if !new.is_empty() || pruned > 0 {
-            let after = Some(lock.render(kept.into_iter().chain(new)));
-            edits.extend((after != lock.text).then(|| Edit {
-                path: lock.path.clone(),
-                before: lock.text.clone(),
-                after,
-            }));
+    /// `spec_urls` has the files that get a new `spec_url`. With `prune`, entries that speak for no claim are dropped.
+    pub(crate) fn new(judge: &Judge, mut steps: Vec<Step>, spec_urls: BTreeMap<FileId, String>, prune: bool) -> Self {
+        let trace = &judge.trace;
+        let mut by_file: BTreeMap<_, Vec<_>> = spec_urls.keys().map(|&file| (File::Rows(file), Vec::new())).collect();
+        for step in steps.iter_mut().filter(|step| step.changes_claim()) {
+            let (file, index) = match trace[step.claim].kind {
+                ClaimKind::Row { file, index, .. } => (File::Rows(file), index),
+                ClaimKind::Citation { file, index, .. } => (File::Source(file), index),
+            };
+            by_file.entry(file).or_default().push((index, step));
         }
-        Self { steps, edits, locked, pruned, adopted: None }
+        let edit = |(file, steps)| edit_file(trace, file, steps, &spec_urls);
+        let mut edits: Vec<Edit> = by_file.into_par_iter().filter_map(edit).collect();
+
+        let confirmations = steps.iter().filter_map(|step| {
+            let claim = &trace[step.claim];
+            Some(Confirmation {
+                name: &claim.name,
+                quote: step.repair.text.as_ref().unwrap_or(&claim.text),
+                is_citation: claim.citation().is_some(),
+                sentences: step.locks.as_ref()?,
+                replaces: (step.action != Action::Repair).then_some(claim.id),
+            })
+        });
+        let lock = judge.update_lock(&confirmations.collect::<Vec<_>>(), prune);
+        let changes_lock = lock.edit.is_some();
+        edits.extend(lock.edit);
+        Self { steps, edits, changes_lock, locked: lock.added, pruned: lock.pruned, adopted: None }
     }
 }
 
-/// A step whose file cannot be changed is left for a person, with its entry.
-fn edit_file(file: &RequirementFile, mut steps: Vec<&mut Step>, spec_url: Option<&String>) -> Option<Edit> {
-    let repairs: Vec<_> = steps.iter().map(|step| (step.row.row, step.repair.clone())).collect();
-    let rewrite = if file.rows.iter().any(|row| row.citation().is_some()) {
-        citation::apply(file, &repairs)
-    } else {
-        rewrite::apply(file, &repairs, spec_url.map(String::as_str))
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum File {
+    Rows(FileId),
+    Source(usize),
+}
+
+/// Each step comes with its claim's position in the file. A step that cannot be written is left for a person.
+fn edit_file(
+    trace: &Trace,
+    file: File,
+    mut steps: Vec<(usize, &mut Step)>,
+    spec_urls: &BTreeMap<FileId, String>,
+) -> Option<Edit> {
+    let repairs: Vec<_> = steps.iter().map(|(index, step)| (*index, step.repair.clone())).collect();
+    let (path, before, rewrite) = match file {
+        File::Rows(id) => {
+            let file = &trace[id].written;
+            (&file.path, &file.source.text, rewrite::apply(file, &repairs, spec_urls.get(&id).map(String::as_str)))
+        }
+        File::Source(at) => {
+            let file = &trace.code.files[at];
+            (&file.path, &file.source.text, citation::apply(file, &repairs))
+        }
     };
-    for step in &mut steps {
-        if let Some(&(_, why)) = rewrite.refused.iter().find(|(row, _)| *row == step.row.row) {
-            (step.repair, step.entry, step.left) = (Repair::default(), None, Some(why.to_owned()));
+    for (index, step) in &mut steps {
+        if let Some(why) = rewrite.refused.get(index) {
+            **step = Step { left: Some(why.to_string()), ..Step::new(step.claim, step.action) };
         }
     }
-    let before = &file.source.text;
     (rewrite.text != *before).then(|| Edit {
-        path: file.path.clone(),
+        path: path.clone(),
         before: Some(before.clone()),
         after: Some(rewrite.text),
     })

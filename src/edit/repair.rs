@@ -4,21 +4,18 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    adoption,
-    decision::{self, link_to},
+    adoption, decision,
     pinning::Pinning,
     plan::{Action, Plan, Step},
     rewrite::Repair,
-    wording,
 };
 use crate::{
     error::{Error, Result},
-    locate::{Location, Locator, Memory, Query, QuoteState},
+    judge::{self, Judge},
     revision::Revision,
     rows::Subject,
-    spec::Link,
     text,
-    trace::{Standing, Trace, TracedRow, remedy::Remedy},
+    trace::{Claim, QuoteState, Remedy, Trace},
 };
 
 /// An editor holds on to it between offering a quick fix and running it.
@@ -38,44 +35,45 @@ pub(crate) struct Request {
 }
 
 /// With decisions alone, no other row is touched.
-pub(crate) fn plan(trace: &Trace, request: &Request) -> Result<Plan> {
+pub(crate) fn plan(judge: &Judge, request: &Request) -> Result<Plan> {
+    let trace = &judge.trace;
     validate(trace, request)?;
-    let (locator, at) = (trace.locator(), decision::sentences_named(&trace.spec, &request.at)?);
+    let at = decision::sentences_named(&trace.spec, &request.at)?;
     if let [(Action::Adopt, id)] = &request.decisions[..] {
-        return adoption::plan(
-            trace,
-            id,
-            request.into.as_ref().map(|name| Subject::named(name, trace.conventions())),
-            &at,
-        );
+        let into = request.into.as_ref().map(|name| Subject::named(name, trace.conventions()));
+        return adoption::plan(judge, id, into, &at);
     }
     let pinning = request.pin.as_ref().map(|revision| Pinning::new(trace, revision));
     let mut steps: Vec<Step> = Vec::new();
     for (action, name) in &request.decisions {
-        let row = trace.row_named(name)?;
-        if steps.iter().any(|step| step.row == row.id) {
-            return Err(Error::CannotRun(format!("there are two decisions on {}", row.name())));
+        let claim = trace.claim_named(name)?;
+        if steps.iter().any(|step| step.claim == claim.id) {
+            return Err(Error::CannotRun(format!("there are two decisions on {}", claim.name)));
         }
-        let step = decision::decide(&locator, row, *action, &at)?;
-        steps.extend(row.siblings().map(|each| step.for_sibling(each)));
+        let step = decision::decide(judge, claim, *action, &at)?;
+        steps.extend(sharing_quote(trace, claim).iter().map(|each| Step { claim: each.id, ..step.clone() }));
     }
     if steps.is_empty() || request.reworded || request.pin.is_some() {
-        let mut others: Vec<_> = match &request.only {
-            Some(name) => trace.row_named(name)?.siblings().collect(),
-            None => trace.quotes().collect(),
+        let claims = match &request.only {
+            Some(name) => sharing_quote(trace, trace.claim_named(name)?),
+            None => &trace.claims,
         };
-        others.retain(|row| !steps.iter().any(|step| step.row == row.id));
-        steps.par_extend(
-            others
-                .into_par_iter()
-                .map(|row| Mender { locator: &locator, request, pinning: pinning.as_ref(), row }.step()),
-        );
+        let others = claims.par_iter().filter(|claim| steps.iter().all(|step| step.claim != claim.id));
+        let repairs: Vec<Step> = others.map(|claim| repair(judge, claim, request.reworded, pinning.as_ref())).collect();
+        steps.extend(repairs);
     }
-    let plan = Plan::new(trace, steps, pinning.map(|pinning| pinning.spec_urls).unwrap_or_default(), request.prune);
+    let plan = Plan::new(judge, steps, pinning.map(|pinning| pinning.spec_urls).unwrap_or_default(), request.prune);
     match plan.steps.iter().find(|step| step.action != Action::Repair && step.left.is_some()) {
-        Some(Step { row, left: Some(why), .. }) => Err(Error::Refused(format!("{}: {why}", trace.row(*row).origin()))),
+        Some(Step { claim, left: Some(why), .. }) => Err(Error::Refused(format!("{}: {why}", trace[*claim].origin))),
         _ => Ok(plan),
     }
+}
+
+/// The claims of one `check` list. They share their quote, and so each change to it.
+fn sharing_quote<'a>(trace: &'a Trace, claim: &Claim) -> &'a [Claim] {
+    let first = trace.claims[..=claim.id.0].iter().rposition(|each| !each.repeats_quote).unwrap_or_default();
+    let repeats = trace.claims[first + 1..].iter().take_while(|each| each.repeats_quote).count();
+    &trace.claims[first..=first + repeats]
 }
 
 fn validate(trace: &Trace, request: &Request) -> Result<()> {
@@ -96,72 +94,38 @@ fn validate(trace: &Trace, request: &Request) -> Result<()> {
     }
 }
 
-struct Mender<'a> {
-    locator: &'a Locator<'a>,
-    request: &'a Request,
-    pinning: Option<&'a Pinning<'a>>,
-    row: TracedRow<'a>,
+fn repair(judge: &Judge, claim: &Claim, may_reword: bool, pinning: Option<&Pinning>) -> Step {
+    let reworded = if may_reword { reworded(judge, claim) } else { None };
+    let mut repair = reworded.unwrap_or(Repair { url: claim.new_link.clone(), text: None });
+    let place = |repair: &Repair, url: &str| judge.try_edit(claim, repair.text.as_deref(), Some(url));
+    let not_pinned = pinning.and_then(|pinning| pinning.pin(claim, &mut repair, place).err());
+
+    // A row without a link of its own follows its file's `spec_url`, which pinning may change.
+    let url = repair.url.clone().or(claim.url.clone());
+    let has_own_link = judge.trace.written(claim).own_link().is_some();
+    let new_default = if has_own_link { None } else { pinning.and_then(|pinning| pinning.spec_url(claim.file()?)) };
+    repair.url = url.clone().filter(|url| Some(url.as_str()) != new_default.or(claim.url.as_deref()));
+
+    let is_edited = repair.text.is_some() || url != claim.url;
+    let edited = is_edited.then(|| judge.try_edit(claim, repair.text.as_deref(), url.as_deref()));
+    let after = edited.as_ref().unwrap_or(&claim.placement);
+    // Only a decision ends an alarm, whatever the edited claim would look like.
+    let is_confirmed = after.is_confirmed() && claim.confirmed_text.is_none();
+    let locks = (is_confirmed && after.needs_lock_entry()).then(|| after.sentences.clone());
+    let is_settled = is_edited && (is_confirmed || !claim.placement.standing.needs_decision());
+    let advice = if is_settled { None } else { claim.advice_text().map(str::to_owned) };
+    let left = not_pinned.into_iter().chain(advice).reduce(|first, second| format!("{first}; {second}"));
+    Step { repair, locks, left, ..Step::new(claim.id, Action::Repair) }
 }
 
-impl Mender<'_> {
-    fn step(&self) -> Step {
-        let (row, mut repair) = (self.row, self.mend());
-        let mut not_pinned = None;
-        if let Some(pinning) = self.pinning {
-            not_pinned = pinning.pin(row, &mut repair, |repair, url| self.locate(repair, Some(url))).err();
-        }
-        let default = self.pinning.and_then(|pinning| pinning.spec_url(row.id.file)).filter(|_| row.row.url.is_none());
-        let url = repair.url.take().or(row.url().map(str::to_owned));
-        repair.url = url.clone();
-        repair.url.take_if(|url| Some(url.as_str()) == default.or(row.url()));
-
-        let after =
-            (repair.text.is_some() || url.as_deref() != row.url()).then(|| self.locate(&repair, url.as_deref()));
-        let is_confirmed = |after: &&Location| {
-            Standing::at(after) == Standing::Confirmed && (!row.is_in_doubt() || row.seen().is_none())
-        };
-        let (fresh, advice) = match &after {
-            None => (row.wants_entry().then_some(row.location), row.advice()),
-            Some(after) if is_confirmed(&after) => (Some(after).filter(|after| after.memory == Memory::None), None),
-            Some(_) => (None, row.advice().filter(|_| row.standing().needs_decision())),
-        };
-        let text = repair.text.as_deref().unwrap_or(row.text());
-        let entry =
-            fresh.and_then(|fresh| self.locator.snapshot(&fresh.touched)).map(|seen| row.entry_for(text, Some(seen)));
-        let left = not_pinned.into_iter().chain(advice).reduce(|first, second| format!("{first}; {second}"));
-        Step { row: row.id, action: Action::Repair, repair, entry, left }
+/// The spec's own words for a claim that differs from them harmlessly, if they then match word for word.
+fn reworded(judge: &Judge, claim: &Claim) -> Option<Repair> {
+    if claim.advice.as_ref()?.remedy != Remedy::Reword {
+        return None;
     }
-
-    fn mend(&self) -> Repair {
-        let (row, location) = (self.row, self.row.location);
-        let reworded = (self.request.reworded && row.remedy() == Some(Remedy::Reword)).then(|| Repair {
-            text: Some(wording::of_spec(row, &location.touched)),
-            url: link_to(row, &row.trace.spec.in_full(&location.touched)),
-        });
-        let is_word_for_word = |repair: &Repair| {
-            let after = self.locate(repair, repair.url.as_deref().or(row.url()));
-            after.quote == QuoteState::Exact && Standing::at(&after) == Standing::Confirmed
-        };
-        let is_placed = location.rivals.is_empty()
-            && location.memory != Memory::Different
-            && (location.quote.is_verified() || !row.is_in_doubt());
-        let url = match location.target.link {
-            _ if row.standing() == Standing::Retired => None,
-            _ if is_placed => link_to(row, &location.touched),
-            Link::Redirected => row.trace.spec.direct_url(&location.target),
-            _ => None,
-        };
-        reworded.filter(is_word_for_word).unwrap_or(Repair { url, text: None })
-    }
-
-    fn locate(&self, repair: &Repair, url: Option<&str>) -> Location {
-        let row = self.row;
-        self.locator.locate(Query {
-            text: repair.text.as_deref().unwrap_or(row.text()),
-            target: url.and_then(|url| row.trace.spec.resolve(url).ok()).unwrap_or_default(),
-            check: row.check().map_or("", |id| id),
-            is_citation: row.citation().is_some(),
-            seen: row.seen().filter(|_| repair.text.is_none()),
-        })
-    }
+    let (spec, sentences) = (&judge.trace.spec, &claim.placement.sentences);
+    let (text, url) =
+        (decision::wording(judge, claim, sentences), judge::link_to(spec, claim, &spec.in_full(sentences)));
+    let after = judge.try_edit(claim, Some(&text), url.as_deref().or(claim.url.as_deref()));
+    (after.quote == QuoteState::Exact && after.is_confirmed()).then_some(Repair { url, text: Some(text) })
 }

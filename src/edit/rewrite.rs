@@ -1,6 +1,6 @@
 //! Applies repairs to the text of a requirement file, and changes no other byte.
 
-use std::ops::Range;
+use std::{collections::BTreeMap, ops::Range};
 
 use super::{layout::Layout, scalar};
 use crate::{
@@ -27,14 +27,14 @@ pub(crate) struct Repair {
 pub(crate) struct Rewrite {
     pub(crate) text: String,
     /// The rows that were left as they are.
-    pub(crate) refused: Vec<(usize, Refusal)>,
+    pub(crate) refused: BTreeMap<usize, Refusal>,
 }
 
 /// `repairs` pairs rows with what they get. The result has been read back, and says just what was meant.
 ///
 /// A new `spec_url` goes with all of the repairs, or else nothing is changed.
 pub(crate) fn apply(file: &RequirementFile, repairs: &[(usize, Repair)], spec_url: Option<&str>) -> Rewrite {
-    let (mut kept, mut refused, mut text) = (Vec::new(), Vec::new(), file.source.text.clone());
+    let (mut kept, mut refused, mut text) = (Vec::new(), BTreeMap::new(), file.source.text.clone());
     let root = yaml::parse(&file.source).ok();
     let attempt = |repairs: &[&(usize, Repair)]| attempt(file, root.as_ref()?, repairs, spec_url);
     if spec_url.is_some() {
@@ -48,7 +48,7 @@ pub(crate) fn apply(file: &RequirementFile, repairs: &[(usize, Repair)], spec_ur
         let with_batch: Vec<_> = kept.iter().copied().chain(batch).collect();
         match (attempt(&with_batch), batch) {
             (Some(rewritten), _) => (text, kept) = (rewritten, with_batch),
-            (None, [(row, _)]) => refused.push((*row, SHARED_YAML)),
+            (None, [(row, _)]) => _ = refused.insert(*row, SHARED_YAML),
             // The later half goes first: an anchor can change once the aliases after it have their own values.
             (None, _) => batches.extend(batch.chunks(batch.len().div_ceil(2))),
         }

@@ -6,9 +6,9 @@ use crate::{
     conventions::Conventions,
     error::{Error, Result},
     ids::ProposalId,
+    judge::{gate, impact},
     rows::Subject,
     spec::{PageId, SentenceId, Spec, Statement},
-    trace::{gate, impact},
 };
 
 pub(crate) struct Selection<'a> {

@@ -7,7 +7,10 @@ use super::{
     quote::Quote,
     ranking::Wanted,
 };
-use crate::spec::{SentenceId, Target};
+use crate::{
+    spec::{SentenceId, Target},
+    trace::Placement,
+};
 
 impl Locator<'_> {
     /// Best first, each as one sentence for each piece.
@@ -18,7 +21,7 @@ impl Locator<'_> {
         &self,
         text: &str,
         wanted: &Wanted,
-        location: &Location,
+        location: &Placement,
         most: usize,
     ) -> Vec<Vec<SentenceId>> {
         let (spec, target, quote) = (self.spec, &location.target, Quote::new(text));
@@ -31,10 +34,10 @@ impl Locator<'_> {
         });
         let older = newest_home
             .last()
-            .filter(|_| location.touched.is_empty())
+            .filter(|_| location.sentences.is_empty())
             .and_then(|area| word_for_word(&spec.in_area(target, area), false));
 
-        let found = [spec.principal(&location.touched)].into_iter().chain(location.rivals.iter().map(|&id| vec![id]));
+        let found = [spec.principal(&location.sentences)].into_iter().chain(location.rivals.iter().map(|&id| vec![id]));
         let likeliest = self.likeliest(wanted, target.area.as_slice(), &|_| true).map(|id| vec![id]);
         let mut candidates: Vec<Vec<SentenceId>> = Vec::new();
         for candidate in found.chain(word_for_word(target, true)).chain(likeliest) {

@@ -2,40 +2,11 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
+pub(super) use crate::trace::{Change, Cut, QuoteState};
 use crate::{
     revision::Revision,
     spec::{SentenceId, Target},
-    text::keyword::Keyword,
 };
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum QuoteState {
-    Exact,
-    Moved,
-    Reworded,
-    Gone,
-    #[default]
-    Unchecked,
-}
-
-impl QuoteState {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Exact => "exact",
-            Self::Moved => "moved",
-            Self::Reworded => "reworded",
-            Self::Gone => "gone",
-            Self::Unchecked => "unchecked",
-        }
-    }
-
-    pub(crate) fn is_verified(self) -> bool {
-        matches!(self, Self::Exact | Self::Moved)
-    }
-}
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Location {
@@ -64,14 +35,6 @@ pub(crate) struct Location {
     pub(crate) revisions: Vec<Revision>,
 }
 
-/// What a quote that is word for word hides.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Cut {
-    Unmarked,
-    /// An insert stands in the place of whom the sentence binds.
-    Subject,
-}
-
 /// How a place compares with what a person saw.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Memory {
@@ -80,31 +43,4 @@ pub(crate) enum Memory {
     None,
     Same,
     Different,
-}
-
-/// How a rewording changed the rule itself.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Change {
-    Keyword {
-        row: Option<Keyword>,
-        spec: Option<Keyword>,
-    },
-    Negation,
-    Number,
-    Actor,
-    /// One of the quote's rules stands, and another is gone.
-    PartGone,
-}
-
-impl Change {
-    pub(crate) fn describe(self) -> String {
-        let name = |keyword: Option<Keyword>| keyword.map_or("no keyword".to_owned(), Keyword::name);
-        match self {
-            Self::Keyword { row, spec } => format!("the spec has {} where the row has {}", name(spec), name(row)),
-            Self::Negation => "the spec and the row differ in a negation".to_owned(),
-            Self::Number => "the spec and the row differ in a number or an operator".to_owned(),
-            Self::Actor => "the spec and the row demand it of different parties".to_owned(),
-            Self::PartGone => "one of the row's sentences is gone from the spec".to_owned(),
-        }
-    }
 }

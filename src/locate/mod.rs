@@ -27,7 +27,8 @@ use fuzzy::Fuzzy;
 pub(crate) use fuzzy::{clauses::kept as clauses_kept, passage::citation_of};
 use index::Indexes;
 pub(crate) use index::Shelf;
-pub(crate) use location::{Change, Cut, Location, Memory, QuoteState};
+use location::QuoteState;
+pub(crate) use location::{Location, Memory};
 pub(crate) use nearness::distance;
 pub(crate) use probe::Probe;
 use quote::Quote;
@@ -182,10 +183,10 @@ impl<'a> Locator<'a> {
         });
 
         let is_paraphrase =
-            found.as_ref().is_some_and(|found| found.memory == Memory::Same && !found.quote.is_verified());
+            found.as_ref().is_some_and(|found| found.memory == Memory::Same && !found.quote.is_word_for_word());
         let stands_in = |&area: &AreaId| match seen.filter(|_| is_paraphrase) {
             Some(seen) => self.recall().stands_in(seen, area),
-            None if Some(area) == target.area => found.as_ref().is_some_and(|found| found.quote.is_verified()),
+            None if Some(area) == target.area => found.as_ref().is_some_and(|found| found.quote.is_word_for_word()),
             None => self.exact(&target).stands_in(&quote, area),
         };
         let homes: Vec<AreaId> =
@@ -244,7 +245,7 @@ impl<'a> Locator<'a> {
         if words::normal(&was.replace('`', "")) != words::normal(&current.replace('`', "")) {
             let phrase: Vec<usize> = now.iter().filter(|id| id.page == now[0].page).map(|id| id.index).collect();
             let change = || fuzzy::change::between(&quote::Claim::whole(&was), self.spec.page(now[0].page), &phrase);
-            location.change = if location.quote.is_verified() { change() } else { location.change };
+            location.change = if location.quote.is_word_for_word() { change() } else { location.change };
             location.current = Some(current);
         }
     }

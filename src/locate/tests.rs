@@ -1,6 +1,6 @@
 //! The matcher on pages in memory, on each side of its main thresholds.
 
-use super::*;
+use super::{location::Change, *};
 use crate::{
     io::{Files, Overlay},
     memo::Memo,

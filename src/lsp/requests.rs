@@ -20,7 +20,7 @@ impl Server {
     }
 
     pub(super) fn hover(&self, params: &lsp::HoverParams) -> Option<lsp::Hover> {
-        let document = hover::document(self.pointed(&params.text_document_position_params)?)?;
+        let document = hover::document(self.workspace.trace()?, self.pointed(&params.text_document_position_params)?)?;
         let formats = self.capabilities.pointer("/textDocument/hover/contentFormat").and_then(|all| all.as_array());
         let content = if formats.is_some_and(|formats| formats.contains(&"markdown".into())) {
             lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value: document.markdown() }
@@ -32,11 +32,11 @@ impl Server {
     }
 
     pub(super) fn definition(&self, params: &lsp::DefinitionParams) -> Option<Vec<lsp::Location>> {
-        Some(self.locations(&self.pointed(&params.text_document_position_params)?.counterparts()))
+        Some(self.locations(&self.workspace.trace()?.definitions(self.pointed(&params.text_document_position_params)?)))
     }
 
     pub(super) fn references(&self, params: &lsp::ReferenceParams) -> Option<Vec<lsp::Location>> {
-        Some(self.locations(&self.pointed(&params.text_document_position_params)?.users()))
+        Some(self.locations(&self.workspace.trace()?.references(self.pointed(&params.text_document_position_params)?)))
     }
 
     pub(super) fn completion(&self, params: &lsp::CompletionParams) -> Option<lsp::CompletionList> {
@@ -58,7 +58,7 @@ impl Server {
             }
         };
         let loaded = self.workspace.loaded()?;
-        let suggestions = completion::at(&loaded.trace, loaded.kind_of(cursor.file), &cursor);
+        let suggestions = completion::at(&loaded.judge, loaded.kind_of(cursor.file), &cursor);
         let items: Vec<_> = suggestions.into_iter().enumerate().map(item).collect();
         Some(lsp::CompletionList { is_incomplete: !items.is_empty(), items, ..lsp::CompletionList::default() })
     }

@@ -6,14 +6,14 @@ use serde_json::{Value, value::RawValue};
 
 use super::call::Call;
 use crate::{
-    edit::{find::Finder, plan::Action, repair, review},
+    edit::{plan::Action, repair, review},
     error::{Error, Result},
     finding::Code,
     io::{Disk, write},
-    project::{history, jobs::Job},
-    report::{self, find::Found, findings, show::Shown},
+    judge::search::Finder,
+    project::jobs::Job,
+    report::{self, findings, show::Shown},
     rows::Subject,
-    trace::impact,
 };
 
 type Json = Box<RawValue>;
@@ -105,8 +105,11 @@ impl Arguments for Find {
         if self.words.is_some() == self.undeclared {
             return Err(Error::CannotRun("give either `words` or `undeclared`".to_owned()));
         }
-        let trace = &call.load(Job::Find { undeclared: self.undeclared })?.trace;
-        json(&Found::new(trace, &Finder::new(trace, self.within.as_deref())?, self.words.as_deref()).json(trace))
+        let judge = &call.load(Job::Find { undeclared: self.undeclared })?.judge;
+        json(&report::find::json(
+            &judge.trace,
+            &Finder::new(judge, self.within.as_deref())?.find(self.words.as_deref()),
+        ))
     }
 }
 
@@ -120,7 +123,7 @@ struct Coverage {
 
 impl Arguments for Coverage {
     fn run(self, call: &mut Call) -> Result<Json> {
-        let trace = &call.load(Job::Coverage)?.trace;
+        let trace = &call.load(Job::Coverage)?.judge.trace;
         json(&report::coverage::records(trace, &trace.statements_under(self.prefix.as_deref())?))
     }
 }
@@ -135,9 +138,14 @@ struct Show {
 
 impl Arguments for Show {
     fn run(self, call: &mut Call) -> Result<Json> {
-        let trace = &call.load(Job::Show)?.trace;
+        let judge = &call.load(Job::Show)?.judge;
+        let trace = &judge.trace;
         let shown = Shown::named(trace, &self.name)?;
-        json(&report::show::json(trace, &shown, &history::causes_of(shown.rows(trace).into_iter())))
+        json(&report::show::json(
+            trace,
+            &shown,
+            &judge.causes_of(shown.claims(trace).into_iter().map(|(claim, _)| claim)),
+        ))
     }
 }
 
@@ -156,7 +164,7 @@ impl Arguments for Score {
     fn run(self, call: &mut Call) -> Result<Json> {
         let loaded = call.load(Job::Score { name: self.name.as_deref(), revision: self.revision.as_deref() })?;
         call.tell_warnings(&loaded.result_findings());
-        json(&report::score::records(&loaded.trace.required_scores()?))
+        json(&report::score::records(loaded.scored_implementations()?))
     }
 }
 
@@ -179,7 +187,7 @@ impl Arguments for Gate {
         let subject = Subject::named(&self.name, &call.project.config.conventions);
         let (loaded, gate) = call.project.gate(&Disk, &subject, since, &|note| call.tell(note))?;
         call.tell_warnings(&loaded.input_findings);
-        json(&report::gate::json(&loaded.trace, &subject, &gate))
+        json(&report::gate::json(loaded.trace(), &subject, &gate))
     }
 }
 
@@ -195,8 +203,8 @@ impl Arguments for Impact {
     fn run(self, call: &mut Call) -> Result<Json> {
         let since = call.inside(&self.since)?;
         call.configure(Job::Impact)?;
-        let [old, new] = &call.project.before_and_after(&Disk, since, &|note| call.tell(note))?;
-        json(&report::impact::json(new, &impact::affected_rows(old, new), &new.gained_without_row(&old.spec)?))
+        let (old, trace, impact) = &call.project.impact(&Disk, since, &|note| call.tell(note))?;
+        json(&report::impact::json(old, trace, impact))
     }
 }
 
@@ -211,16 +219,17 @@ struct Review {
 
 impl Arguments for Review {
     fn run(self, call: &mut Call) -> Result<Json> {
-        let trace = &call.load(Job::Review)?.trace;
+        let judge = &call.load(Job::Review)?.judge;
+        let trace = &judge.trace;
         let items = match &self.name {
-            Some(name) => match review::Item::named(trace, name) {
+            Some(name) => match trace.review_item(name) {
                 Some(item) => vec![item],
-                None => trace.row_named(name).map(|_| Vec::new())?,
+                None => trace.claim_named(name).map(|_| Vec::new())?,
             },
-            None => review::queue(trace),
+            None => trace.review_queue(),
         };
-        let causes = history::causes_of(items.iter().filter_map(|item| item.row()));
-        json(&report::review::json(&trace.spec, &review::questions(trace, &items), &causes))
+        let causes = judge.causes_of(items.iter().filter_map(|item| item.claim()));
+        json(&report::review::json(&trace.spec, &review::questions(judge, &items), &causes))
     }
 }
 
@@ -265,6 +274,6 @@ impl Arguments for Fix {
         if !self.dry_run {
             write::apply(&plan.edits)?;
         }
-        json(&report::fix::json(&loaded.trace, &plan, self.dry_run))
+        json(&report::fix::json(loaded.trace(), &plan, self.dry_run))
     }
 }

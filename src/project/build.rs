@@ -1,36 +1,34 @@
 //! The manifest and the site: made in memory, then written without losing anything.
 
-use std::{path::Path, sync::OnceLock};
+use std::path::Path;
 
-use super::{Loaded, Project, history, look, progress::Stage, trend::History};
+use super::{Loaded, Project, look, progress::Stage, trend::History};
 use crate::{
     edit::plan::Plan,
     error::{Error, Result},
     io::{self, Disk, Files, paths, staging::Staging, write},
+    judge::{self, search::Finder},
     limits,
-    locate::QuoteState,
     report::{
         self,
-        cause::Causes,
-        figures::Figures,
         manifest::{self, Manifest},
         trend::Trend,
     },
     site::{self, Content, Sink},
     text,
+    trace::{QuoteState, overview::Overview},
 };
 
 /// Everything that `build` writes and `serve` shows.
 pub(crate) struct Built {
     pub(crate) loaded: Loaded,
-    pub(crate) figures: Figures,
+    pub(crate) overview: Overview,
     pub(crate) manifest: Manifest,
     /// The entries that the lock lacks.
     pub(crate) locking: Plan,
-    /// It is made while the old manifest is read.
-    json: OnceLock<String>,
+    /// The manifest as it is written.
+    json: String,
     trend: Option<Trend>,
-    causes: Causes,
 }
 
 impl Project {
@@ -39,25 +37,25 @@ impl Project {
         let config = &self.config;
         let history = History::start(config.switches.history.then(|| config.manifest_path()));
         let mut loaded = self.load(files)?.whole()?;
-        loaded.trace.take_in_whole_spec()?;
-        let trace = &loaded.trace;
+        loaded.judge.take_in_whole_spec()?;
+        let (judge, trace) = (&loaded.judge, loaded.trace());
         let compose = || {
             let source = config.source.as_deref().or_else(|| trace.implementations.first()?.source.as_deref());
-            manifest::compose(trace, source, config.switches.compat)
+            let manifest = manifest::compose(trace, source, config.switches.compat);
+            (report::json(&manifest), manifest)
         };
-        let locking = || if locks { Plan::of_missing_entries(trace) } else { Plan::default() };
-        let (figures, (manifest, locking)) =
-            rayon::join(|| Figures::new(trace, &config.policy), || rayon::join(compose, locking));
-        let causes = history::causes_of(trace.quotes().filter(|_| config.switches.history && !config.switches.no_site));
-        Ok(Built { causes, trend: history.trend(&manifest), loaded, figures, manifest, locking, json: OnceLock::new() })
+        let locking = || if locks { Plan::of_missing_entries(judge) } else { Plan::default() };
+        let (overview, ((json, manifest), locking)) =
+            rayon::join(|| judge.overview(&config.policy), || rayon::join(compose, locking));
+        Ok(Built { trend: history.trend(&manifest), loaded, overview, manifest, locking, json })
     }
 
     /// Stages the manifest and the site before it replaces either.
     pub(crate) fn write(&self, built: &Built) -> Result<()> {
         self.progress.enter(Stage::Write);
         let path = self.config.manifest_path();
-        let (protected, json) = rayon::join(|| built.protect(&Disk, &path), || built.json().as_bytes());
-        protected?;
+        let json = built.json.as_bytes();
+        built.protect(&Disk, &path)?;
         if self.config.switches.no_site {
             let pending = write::Pending::new(&path, json)?;
             return write::apply(&built.locking.edits).and_then(|()| pending.commit());
@@ -75,40 +73,41 @@ impl Project {
 }
 
 impl Built {
-    fn json(&self) -> &str {
-        self.json.get_or_init(|| report::json(&self.manifest))
-    }
-
     pub(crate) fn render_site(&self, files: &dyn Files, sink: &Sink) -> Result<()> {
-        let (trace, look) = (&self.loaded.trace, &look::read(files, &self.loaded.config)?);
-        site::render(
-            &Content {
-                trace,
-                figures: &self.figures,
-                trend: self.trend.as_ref(),
-                findings: &self.loaded.input_findings,
-                flags: &self.loaded.config.flags,
-                causes: &self.causes,
-                look,
-            },
-            sink,
-        )?;
-        sink(site::MANIFEST, self.json().as_bytes())
+        let Loaded { judge, config, input_findings, .. } = &self.loaded;
+        let finder = Finder::everywhere(judge);
+        let content = Content {
+            trace: &judge.trace,
+            overview: &self.overview,
+            matrices: &judge::matrices(&judge.trace),
+            candidates: &|item| finder.candidates(item),
+            trend: self.trend.as_ref(),
+            findings: input_findings,
+            flags: &config.flags,
+            causes: &if config.switches.history { judge.causes_of(&judge.trace.claims) } else { Default::default() },
+            look: &look::read(files, config)?,
+        };
+        site::render(&content, sink)?;
+        sink(site::MANIFEST, self.json.as_bytes())
     }
 
     /// Git may have given the committed file other line ends.
     pub(crate) fn is_stored(&self, files: &dyn Files) -> bool {
         let stored = files.read(&self.loaded.config.manifest_path(), limits::REPORT_BYTES);
-        stored.is_ok_and(|bytes| io::decode_lossy(&bytes).replace("\r\n", "\n") == self.json())
+        stored.is_ok_and(|bytes| io::decode_lossy(&bytes).replace("\r\n", "\n") == self.json)
     }
 
     /// A run that went wrong must not pass for lost coverage.
     pub(crate) fn refuse_empty(&self) -> Result<()> {
-        let (trace, switches) = (&self.loaded.trace, self.loaded.config.switches);
+        let (trace, switches) = (self.loaded.trace(), self.loaded.config.switches);
         let without: Vec<&str> =
             trace.implementations.iter().filter(|each| !each.has_results).map(|each| each.name.as_str()).collect();
-        let has_prefixed_ids =
-            || trace.implementations[0].evidence.keys().any(|id| trace.conventions().proposal_of_check(id).is_some());
+        let has_prefixed_ids = || {
+            trace
+                .checks
+                .values()
+                .any(|check| !check.runs[0].is_empty() && trace.conventions().proposal_of_check(&check.id).is_some())
+        };
         let problem = if switches.allow_empty || trace.only_cites() {
             return Ok(());
         } else if trace.implementations.is_empty() {
@@ -125,13 +124,13 @@ impl Built {
 
     /// Refuses to replace a file when that would lose what a slip on the command line cannot be meant to lose.
     fn protect(&self, files: &dyn Files, path: &Path) -> Result<()> {
-        let trace = &self.loaded.trace;
-        let checks_no_quote = trace.quotes().all(|row| row.location.quote == QuoteState::Unchecked);
+        let trace = self.loaded.trace();
+        let checks_no_quote = trace.claims.iter().all(|claim| claim.placement.quote == QuoteState::Unchecked);
         if !path.is_file() {
             return Ok(());
         }
         let (bytes, has_files) =
-            (files.read(path, limits::REPORT_BYTES)?, trace.files().len() > 0 || trace.has_citations());
+            (files.read(path, limits::REPORT_BYTES)?, !trace.files.is_empty() || trace.has_citations());
         let old = checks_no_quote.then(|| Manifest::parse("", &bytes).ok()).flatten();
         let loss = match old {
             None if !Manifest::may_replace(&bytes) => "is no manifest; name another file with `--manifest`",

@@ -100,8 +100,8 @@ fn links_in(files: &dyn Files, path: &str) -> Option<Vec<String>> {
     let is_prose = [".md", ".mdx", ".txt", ".rst", ".html", ".snap", ".json"].iter().any(|end| path.ends_with(end));
     let bytes = (!is_prose).then(|| files.read(Path::new(path), limits::PAGE_BYTES).ok())??;
     let source = Source::new(path.to_owned(), io::decode_lossy(&bytes).into_owned());
-    let (rows, _) = citations::parse(&source, CitationKind::default());
-    (!rows.is_empty()).then(|| rows.into_iter().filter_map(|row| Some(row.url?.value)).collect())
+    let (found, _) = citations::parse(&source, CitationKind::default());
+    (!found.is_empty()).then(|| found.into_iter().map(|citation| citation.link.value).collect())
 }
 
 /// Files like this one under its top folder, so that a new one is read too.

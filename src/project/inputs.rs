@@ -79,7 +79,7 @@ impl Config {
         };
         let legs: Vec<Leg> = inputs.legs.iter().map(leg).collect::<Result<_>>()?;
         for each in config.implementations.iter_mut().filter(|_| !legs.is_empty()) {
-            each.profile.claims.legs.clone_from(&legs);
+            each.profile.support.legs.clone_from(&legs);
         }
         Ok(config)
     }
@@ -153,8 +153,8 @@ impl Config {
         }
         self.require_some_results(files)?;
         self.implementations
-            .retain(|each| name.is_some() || revision.iter().all(|asked| each.profile.claims.has(asked)));
-        self.implementations.iter_mut().for_each(|each| each.profile.claims.asked.clone_from(&revision));
+            .retain(|each| name.is_some() || revision.iter().all(|asked| each.profile.support.has(asked)));
+        self.implementations.iter_mut().for_each(|each| each.profile.support.asked.clone_from(&revision));
         match revision.filter(|_| self.implementations.is_empty()) {
             Some(revision) => Err(Error::CannotRun(format!("no implementation claims {revision}"))),
             None => Ok(()),

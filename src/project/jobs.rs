@@ -2,14 +2,14 @@
 
 use super::{Config, Loaded, Project, manifests, since::Side};
 use crate::{
-    error::Result,
+    error::{Error, Result},
     finding::Finding,
     io::Files,
+    judge::impact,
     rows::Subject,
-    trace::{
-        Trace,
-        gate::{self, Gate},
-    },
+    spec::Spec,
+    text,
+    trace::{Implementation, Trace, gate::Gate, impact::Impact},
 };
 
 /// A question about a project, as far as it decides which inputs are read.
@@ -53,6 +53,23 @@ impl Config {
 }
 
 impl Loaded {
+    /// The implementations, for a caller who has asked for scores and must not take a lack of them for a pass.
+    pub(crate) fn scored_implementations(&self) -> Result<&[Implementation]> {
+        let Trace { implementations, sets, .. } = self.trace();
+        let Some(unscored) = implementations.iter().find(|each| each.legs().next().is_none()) else {
+            return Ok(implementations);
+        };
+        Err(Error::CannotRun(if sets.is_empty() {
+            "there is no requirement set; install the harness's npm package here, or name their folder with `--sets DIR`".to_owned()
+        } else {
+            let known = text::join(&sets.iter().map(|set| &set.revision).collect::<Vec<_>>());
+            format!(
+                "nothing that {} claims and that was asked for has a requirement set; there are sets for {known}",
+                unscored.name
+            )
+        }))
+    }
+
     /// What `check` reports. `baseline` is a manifest's file or a git revision.
     pub(crate) fn check(&self, files: &dyn Files, baseline: Option<&str>, tell: &dyn Fn(&str)) -> Result<Vec<Finding>> {
         if self.config.spec.is_empty() {
@@ -73,17 +90,17 @@ impl Project {
     ) -> Result<(Loaded, Gate)> {
         let sides = since.map(|since| self.sides(files, since, tell)).transpose()?;
         let loaded = self.load_at(files, sides.as_ref().map_or(&Side::Today, |sides| &sides.new))?.whole()?;
-        let trace = &loaded.trace;
-        let gained = sides.map(|sides| trace.gained_since(&self.spec_at(files, &sides.old)?)).transpose()?;
-        let (policy, reference) = (&self.config.policy, trace.implementations.first());
-        let gate = gate::evaluate(trace, &gate::Request { subject, policy, reference, gained });
+        let gained = sides.map(|sides| loaded.judge.gained_since(&self.spec_at(files, &sides.old)?)).transpose()?;
+        let gate = loaded.judge.gate(subject, &self.config.policy, gained.as_deref());
         Ok((loaded, gate))
     }
 
-    /// Today's rows against the spec before a change, and after it.
-    pub(crate) fn before_and_after(&self, files: &dyn Files, since: &str, tell: &dyn Fn(&str)) -> Result<[Trace; 2]> {
+    /// Compares today's rows in the spec before a change and after it. Returns the old spec and the new trace too.
+    pub(crate) fn impact(&self, files: &dyn Files, since: &str, tell: &dyn Fn(&str)) -> Result<(Spec, Trace, Impact)> {
         let sides = self.sides(files, since, tell)?;
-        let after = self.load_at(files, &sides.new)?.whole()?.trace;
-        Ok([self.trace_at(files, &sides.old)?, after])
+        let new = self.load_at(files, &sides.new)?.whole()?.judge;
+        let old = self.judge_at(files, &sides.old)?;
+        let impact = impact::between(&old, &new)?;
+        Ok((old.trace.spec, new.trace, impact))
     }
 }

@@ -9,9 +9,10 @@ use crate::{
         git::{self, Entry, EntryKind, Objects},
         paths,
     },
+    judge::{self, LockText},
     limits,
     report::manifest::Manifest,
-    rows::lock::Lock,
+    trace::impact::DecisionChanges,
 };
 
 pub(crate) fn read_file(files: &dyn Files, path: &Path) -> Result<Manifest> {
@@ -47,19 +48,19 @@ pub(crate) fn read(files: &dyn Files, name: &str, usual: &Path, tell: &dyn Fn(&s
     Ok(manifest)
 }
 
-/// The lock on the disk, or at the revision that `name` is. None when that names a manifest alone.
-pub(crate) fn read_lock(files: &dyn Files, name: Option<&str>, path: &Path) -> Result<Option<Lock>> {
-    let (label, text) = match name {
-        None => (files.name(path), Lock::read_text(files, path)?),
-        Some(name) if files.kind(Path::new(name)) == Some(io::FileKind::File) || with_path(name).is_some() => {
-            return Ok(None);
-        }
-        Some(revision) => {
-            let stored = Stored::near(files, path, revision)?;
-            (stored.label(path), stored.read(path)?.map(|bytes| io::decode_lossy(&bytes).into_owned()))
-        }
+/// Compares the lock at two git revisions, or at one and on the disk. A name of a manifest alone has no lock to compare.
+pub(crate) fn decisions(files: &dyn Files, old: &str, new: Option<&str>, path: &Path) -> Result<DecisionChanges> {
+    let is_manifest = |name: &str| files.kind(Path::new(name)) == Some(io::FileKind::File) || with_path(name).is_some();
+    if is_manifest(old) || new.is_some_and(is_manifest) {
+        return Ok(DecisionChanges::default());
+    }
+    let at_revision = |revision| -> Result<LockText> {
+        let stored = Stored::near(files, path, revision)?;
+        let text = stored.read(path)?.map(|bytes| io::decode_lossy(&bytes).into_owned());
+        Ok(LockText { path: path.to_owned(), name: stored.label(path), text })
     };
-    Ok(Some(Lock::parse(path, &label, text)?))
+    let new = new.map_or_else(|| Ok(LockText::read(files, path)?), at_revision)?;
+    Ok(judge::decision_changes(at_revision(old)?, new)?)
 }
 
 /// The parts of `REV:PATH`.

@@ -4,7 +4,6 @@ pub(crate) mod build;
 pub(crate) mod config;
 pub(crate) mod drafting;
 mod duvet;
-pub(crate) mod history;
 pub(crate) mod init;
 mod inputs;
 pub(crate) mod jobs;
@@ -30,15 +29,16 @@ use crate::{
     error::{Error, Result},
     finding::{self, Code, Finding, Severity},
     io::Files,
-    memo::{Digest, Memo},
+    judge::{self, Judge, LockText},
+    memo::Memo,
     report::{
         findings::baseline::{self, Since},
         manifest::Manifest,
     },
     results::Results,
-    rows::{self, RequirementFile, lock::Lock},
+    rows::{self, RequirementFile},
     spec::{self, Spec},
-    trace::{self, Trace, TracedRow},
+    trace::{Claim, Trace},
 };
 
 /// A config, and what earlier loads of it have parsed.
@@ -47,7 +47,6 @@ pub struct Project {
     pub config: Config,
     pub(crate) progress: Progress,
     rows: Memo<rows::Parsed>,
-    lock: Memo<Result<Arc<Lock>, Finding>>,
     pages: Memo<spec::Content>,
     /// To know that results are unchanged means reading them twice, so a project that is loaded once has none.
     results: Option<Memo<Results>>,
@@ -55,8 +54,7 @@ pub struct Project {
 
 /// All that could be traced. With errors, the trace lacks what they are about.
 pub struct Loaded {
-    /// The rows, the spec and the results, joined.
-    pub trace: Trace,
+    pub(crate) judge: Judge,
     /// All but those about drift, which few commands need. Worst first.
     pub(crate) input_findings: Vec<Finding>,
     /// Those of the requirement files and the citations, whatever level the config gives them.
@@ -71,14 +69,7 @@ impl Project {
     }
 
     pub(crate) fn for_one_load(config: Config) -> Self {
-        Self {
-            config,
-            progress: Progress::default(),
-            rows: Memo::default(),
-            lock: Memo::default(),
-            pages: Memo::default(),
-            results: None,
-        }
+        Self { config, progress: Progress::default(), rows: Memo::default(), pages: Memo::default(), results: None }
     }
 
     /// Reads every input, and parses those that differ from the last load's.
@@ -95,7 +86,6 @@ impl Project {
         spec: impl FnOnce() -> Result<(Spec, Vec<Finding>)> + Send,
     ) -> Result<Loaded> {
         self.rows.sweep();
-        self.lock.sweep();
         self.pages.sweep();
         self.results.iter().for_each(Memo::sweep);
         self.progress.enter(Stage::Read);
@@ -114,13 +104,13 @@ impl Project {
         unread.extend(of_results.iter().filter(|finding| finding.code == Code::InvalidCitation).cloned());
 
         self.progress.enter(Stage::Trace);
-        let (trace, of_pages) = Trace::new(rows, lock, spec, suite);
-        findings.extend(of_results.into_iter().chain(of_spec).chain(of_pages));
+        let (judge, of_judge) = Judge::new(rows, lock, spec, suite);
+        findings.extend(of_results.into_iter().chain(of_spec).chain(of_judge));
         // These compare whole inputs, so a part that is missing would make them wrong.
         if !findings.iter().any(|finding| finding.code.is_input_error()) {
-            findings.extend(trace::findings::others(&trace));
+            findings.extend(judge::findings::about_inputs(&judge));
         }
-        Ok(Loaded { trace, input_findings: self.config.graded(findings), unread, config: self.config.clone() })
+        Ok(Loaded { judge, input_findings: self.config.graded(findings), unread, config: self.config.clone() })
     }
 
     fn rows(&self, files: &dyn Files) -> Result<(Vec<Arc<RequirementFile>>, Vec<Finding>)> {
@@ -135,11 +125,8 @@ impl Project {
         }
     }
 
-    fn lock(&self, files: &dyn Files) -> Result<Arc<Lock>, Finding> {
-        let path = self.config.lock_path();
-        let (name, text) = (files.name(&path), Lock::read_text(files, &path)?);
-        let key = Digest::of([&name].into_iter().chain(&text));
-        Result::clone(&self.lock.get_or(key, || Lock::parse(&path, &name, text).map(Arc::new)))
+    fn lock(&self, files: &dyn Files) -> Result<LockText, Finding> {
+        LockText::read(files, &self.config.lock_path())
     }
 
     fn spec(&self, files: &dyn Files) -> Result<(Spec, Vec<Finding>)> {
@@ -158,6 +145,11 @@ impl Project {
 }
 
 impl Loaded {
+    /// The rows, the spec and the results, joined.
+    pub fn trace(&self) -> &Trace {
+        &self.judge.trace
+    }
+
     /// Whether every input could be used.
     pub fn is_whole(&self) -> bool {
         !self.input_findings.iter().any(|finding| finding.code.is_input_error())
@@ -170,19 +162,21 @@ impl Loaded {
 
     /// The same, except that drift which a baseline records is only a note.
     pub(crate) fn findings_beyond(&self, known: Option<&Manifest>) -> Vec<Finding> {
-        let known = known.map(|known| baseline::compare(&self.trace, known)).unwrap_or_default();
-        let drift = |row: TracedRow| {
-            let mut findings = self.config.graded(trace::findings::drift(row));
+        let known = known.map(|known| baseline::compare(self.trace(), known)).unwrap_or_default();
+        let drift = |row: &Claim| {
+            let mut findings = self.config.graded(judge::findings::about_claim(self.trace(), row));
             match known.get(&row.id) {
                 Some(Since::Recorded) => findings.iter_mut().for_each(|finding| finding.severity = Severity::Note),
-                Some(Since::NoLongerChecked) => findings.push(trace::findings::no_longer_checked(row)),
+                Some(Since::NoLongerChecked) => findings.push(judge::findings::no_longer_checked(self.trace(), row)),
                 None => {}
             }
             findings
         };
-        let mut found: Vec<_> = self.trace.quotes().collect::<Vec<_>>().into_par_iter().flat_map_iter(drift).collect();
+        let mut found: Vec<_> = self.trace().claims.par_iter().flat_map_iter(drift).collect();
         found.extend(self.input_findings.iter().cloned());
-        found.extend(self.config.graded(trace::suite_notes::all(&self.trace)).into_iter().filter(|_| self.is_whole()));
+        if self.is_whole() {
+            found.extend(self.config.graded(judge::findings::about_suite(self.trace())));
+        }
         finding::sort_worst_first(&mut found);
         found
     }
@@ -209,7 +203,7 @@ impl Loaded {
             Some(finding) => {
                 Err(Error::Refused(format!("{}: {}; mend that before `--prune`", finding.place.file, finding.message)))
             }
-            None => repair::plan(&self.trace, request),
+            None => repair::plan(&self.judge, request),
         }
     }
 }
@@ -240,16 +234,15 @@ mod tests {
         let (project, mut files) = project();
         let first = project.load(&files).unwrap();
         files.insert("spec/b.md", "Keys MUST rotate. Daily.");
-        files.insert("seps/sep-1.yaml", format!("{} # why", first.trace.rows().next().unwrap().file.source.text));
+        files.insert("seps/sep-1.yaml", format!("{} # why", first.trace().files[0].written.source.text));
         let second = project.load(&files).unwrap();
-        let is_shared = |(old, new): (TracedRow, TracedRow)| {
-            let [old_text, new_text] = [old, new].map(|row| row.sentences().next().unwrap().text);
-            (std::ptr::eq(old.file, new.file), std::ptr::eq(old_text, new_text))
+        let is_shared = |at: usize| {
+            let [old, new] = [&first, &second].map(Loaded::trace);
+            let [old_page, new_page] =
+                [old, new].map(|trace| trace.spec.page(trace.claims[at].placement.sentences[0].page));
+            (Arc::ptr_eq(&old.files[at].written, &new.files[at].written), std::ptr::eq(old_page, new_page))
         };
-        assert_eq!(
-            first.trace.rows().zip(second.trace.rows()).map(is_shared).collect::<Vec<_>>(),
-            [(false, true), (true, false)]
-        );
+        assert_eq!([0, 1].map(is_shared), [(false, true), (true, false)]);
 
         let results = |files: &Overlay| project.suite(files).unwrap().0.submissions.remove(0).results.remove(0).1;
         let before = results(&files);

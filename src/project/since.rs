@@ -7,8 +7,8 @@ use crate::{
     error::{Error, Result},
     finding::Finding,
     io::{Files, GitRevision, git},
+    judge::{Judge, Suite},
     spec::Spec,
-    trace::{Suite, Trace},
 };
 
 /// What `--since` names.
@@ -112,10 +112,10 @@ impl Project {
     }
 
     /// Today's rows and citations against that spec, without results.
-    pub(crate) fn trace_at(&self, files: &dyn Files, side: &Side) -> Result<Trace> {
+    pub(crate) fn judge_at(&self, files: &dyn Files, side: &Side) -> Result<Judge> {
         let (rows, _) = self.rows(files)?;
         let suite = Suite { code: self.code(files)?.0, ..Suite::default() };
-        usable(Trace::new(rows, self.lock(files)?, self.spec_at(files, side)?, suite))
+        usable(Judge::new(rows, self.lock(files)?, self.spec_at(files, side)?, suite))
     }
 
     /// Today's rows and results against that spec.

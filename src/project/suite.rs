@@ -17,9 +17,9 @@ use crate::{
     error::{Error, Result},
     finding::{Code, Finding},
     io::{Files, paths},
+    judge::{Suite, implementation::Submission},
     results::{self, Naming, baseline, sets},
     source::Place,
-    trace::{Suite, evidence::Submission},
 };
 
 impl Project {
@@ -45,7 +45,7 @@ impl Project {
                 path.extension().is_some_and(|end| ["yaml", "yml", "json", "lock"].iter().any(|own| end == *own));
             is_data && paths::display(paths::parent(path)) == paths::display(&self.config.seps)
         };
-        Codebase::read(files, &self.config.code, &self.config.conventions, &is_own)
+        Codebase::read(files, &self.config.code, &is_own)
     }
 
     /// Results that a config names may not have been made yet, which only some commands mind.
@@ -68,7 +68,7 @@ impl Project {
             listed.filter_map(|each| Some(each.name.split_once('/')?.0)).collect();
         let naming = Naming {
             groups: groups.into_iter().map(str::to_owned).collect(),
-            revisions: sets.iter().map(|set| &set.revision).chain(&config.profile.claims.revisions).cloned().collect(),
+            revisions: sets.iter().map(|set| &set.revision).chain(&config.profile.support.revisions).cloned().collect(),
         };
 
         let (present, absent): (Vec<&Input>, Vec<&Input>) =
@@ -88,14 +88,15 @@ impl Project {
         };
         findings.extend(results.iter().flat_map(|(_, results)| results.findings.clone()));
         findings.extend(absent.iter().filter(|_| !present.is_empty()).map(skipped));
-        let is_partial = findings.iter().any(|finding| matches!(finding.code, Code::SkippedFile | Code::UnreadReport));
+        let has_unread_results =
+            findings.iter().any(|finding| matches!(finding.code, Code::SkippedFile | Code::UnreadReport));
         let baseline = (!config.baselines.is_empty()).then_some(expectations);
         (
             Submission {
                 origin: config.results.first().map(|each| files.name(&each.path)).unwrap_or_default(),
                 profile: config.profile.clone(),
                 results,
-                is_partial,
+                has_unread_results,
                 baseline,
             },
             findings,

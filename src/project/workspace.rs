@@ -15,10 +15,10 @@ use crate::{
     error::{Error, Result},
     finding::Finding,
     io::{self, Disk, Files, Overlay, paths},
+    judge::open_page::Snapshot,
     limits, rows,
     trace::{
         Trace,
-        breakage::Witness,
         pointing::{Cursor, InputKind},
     },
 };
@@ -41,7 +41,7 @@ struct Buffer {
     name: String,
     text: String,
     /// For a page of the spec, once it was traced.
-    witnesses: Option<Vec<Witness>>,
+    snapshots: Option<Vec<Snapshot>>,
 }
 
 impl Workspace {
@@ -62,7 +62,7 @@ impl Workspace {
             self.typed_in.insert(name.clone());
             self.is_stale = true;
         }
-        self.buffers.insert(path.to_owned(), Buffer { name, text, witnesses: None });
+        self.buffers.insert(path.to_owned(), Buffer { name, text, snapshots: None });
     }
 
     pub(crate) fn type_in(&mut self, path: &Path, text: String) {
@@ -123,17 +123,19 @@ impl Workspace {
             Ok(loaded) => self.loaded.insert(loaded),
             Err(error) => return error.into_findings(),
         };
-        for buffer in self.buffers.values_mut().filter(|buffer| buffer.witnesses.is_none()) {
-            buffer.witnesses = loaded.trace.page_named(&buffer.name).map(|page| loaded.trace.witnesses_on(page));
+        for buffer in self.buffers.values_mut().filter(|buffer| buffer.snapshots.is_none()) {
+            buffer.snapshots = loaded.trace().page_named(&buffer.name).map(|page| loaded.judge.snapshots_of(page));
         }
         let mut found = loaded.findings();
         found.extend(self.buffers.values().flat_map(|buffer| self.findings_on_page(buffer)));
         Ok(found)
     }
 
-    fn findings_on_page(&self, Buffer { name, witnesses, .. }: &Buffer) -> Vec<Finding> {
-        let witnesses = witnesses.as_deref().unwrap_or_default();
-        let found = self.trace().and_then(|trace| Some(trace.findings_on(trace.page_named(name)?, witnesses)));
+    fn findings_on_page(&self, Buffer { name, snapshots, .. }: &Buffer) -> Vec<Finding> {
+        let snapshots = snapshots.as_deref().unwrap_or_default();
+        let found = self
+            .loaded()
+            .and_then(|loaded| Some(loaded.judge.findings_on(loaded.trace().page_named(name)?, snapshots)));
         self.project.config.graded(found.unwrap_or_default())
     }
 
@@ -142,7 +144,7 @@ impl Workspace {
     }
 
     pub(crate) fn trace(&self) -> Option<&Trace> {
-        self.loaded.as_ref().map(|loaded| &loaded.trace)
+        self.loaded.as_ref().map(Loaded::trace)
     }
 
     /// Its name and its text.
@@ -158,7 +160,7 @@ impl Workspace {
 
     pub(crate) fn offers(&self, cursor: &Cursor) -> Vec<Offer> {
         let is_open = |name: &str| self.buffers.values().any(|buffer| buffer.name == name);
-        self.trace().map(|trace| offers::at(trace, cursor, &is_open)).unwrap_or_default()
+        self.loaded().map(|loaded| offers::at(&loaded.judge, cursor, &is_open)).unwrap_or_default()
     }
 
     /// What `fix` would do if the buffers were saved. Like it, this needs every input.
@@ -173,10 +175,10 @@ impl Loaded {
         let is_in_folder = paths::display(paths::parent(Path::new(name))) == paths::display(&self.config.seps);
         if is_in_folder && rows::is_yaml(name) {
             Some(InputKind::Rows)
-        } else if self.trace.spec.file_named(name).is_some() {
+        } else if self.trace().spec.file_named(name).is_some() {
             Some(InputKind::Page)
         } else {
-            self.trace.code.has(name).then_some(InputKind::Source)
+            self.trace().code.has(name).then_some(InputKind::Source)
         }
     }
 }

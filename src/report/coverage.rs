@@ -6,16 +6,12 @@ use serde::Serialize;
 use super::{
     document::{Bullet, Document, Line, Tone},
     escape,
-    figures::Share,
 };
 use crate::{
     rows::citations::CitationKind,
     spec::{LeftOut, SentenceId, Spec, Statement},
     text::{count, keyword::Level},
-    trace::{
-        Standing, Trace, TracedRow,
-        coverage::{Corpus, State, Tally},
-    },
+    trace::{Claim, Placement, Standing, State, Trace, coverage::PageGroup},
 };
 
 #[derive(Serialize)]
@@ -33,32 +29,28 @@ pub(crate) struct Record {
     /// Check ids; an exclusion is named by its file and line.
     rows: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    citations: Vec<Citer>,
+    citations: Vec<CitationRecord>,
 }
 
 /// A citation, as the statement that it covers lists it.
 #[derive(Serialize)]
-pub(crate) struct Citer {
+pub(crate) struct CitationRecord {
     kind: CitationKind,
     origin: String,
     url: Option<String>,
     standing: Standing,
 }
 
-impl Citer {
+impl CitationRecord {
     pub(super) fn all_on(trace: &Trace, sentences: &[SentenceId]) -> Vec<Self> {
         let mut citations: Vec<_> = sentences.iter().flat_map(|&id| trace.citations_on(id)).collect();
-        citations.sort_by_key(|each| each.id);
-        citations.dedup_by_key(|each| each.id);
-        let citer = |each: TracedRow| {
-            Some(Self {
-                kind: each.citation()?,
-                origin: each.origin(),
-                url: each.source_url(),
-                standing: each.standing(),
-            })
+        citations.sort_by_key(|(claim, _)| claim.id);
+        citations.dedup_by_key(|(claim, _)| claim.id);
+        let record = |(claim, placement): (&Claim, &Placement)| {
+            let (origin, url) = (claim.origin.clone(), claim.source_url().map(str::to_owned));
+            Some(Self { kind: claim.citation()?, origin, url, standing: placement.standing })
         };
-        citations.into_iter().filter_map(citer).collect()
+        citations.into_iter().filter_map(record).collect()
     }
 
     /// "src/frame.rs:12 (test, changed)"
@@ -69,7 +61,7 @@ impl Citer {
     }
 
     pub(super) fn linked_line(&self) -> Line {
-        self.url.iter().fold(self.line(), |line, url| line.text(" ").link(url))
+        self.line().link_if(self.url.as_ref())
     }
 }
 
@@ -83,8 +75,8 @@ impl Record {
             level: spec[id].level,
             text: spec.page(id.page).statement_text(id.index).into_owned(),
             state: trace.state_of(id),
-            rows: trace.rows_on(id).map(|row| row.label()).collect(),
-            citations: Citer::all_on(trace, &[id]),
+            rows: trace.rows_on(id).map(|(row, _)| row.label().to_owned()).collect(),
+            citations: CitationRecord::all_on(trace, &[id]),
         }
     }
 
@@ -113,24 +105,24 @@ pub(crate) fn csv(trace: &Trace, statements: &[Statement]) -> String {
 pub(crate) fn document(trace: &Trace, statements: &[Statement]) -> Document {
     let (mut document, noun) = (Document::default(), trace.noun());
     for on_page in statements.chunk_by(|a, b| a.id.page == b.id.page) {
-        let share = with_row(&trace.tally(on_page.iter().copied()));
+        let share = trace.count_states(on_page.iter().copied()).covered();
         let heading =
             Line::from(&trace.spec[on_page[0].id.page].url).toned(Tone::Faint, format!("  {share} with a {noun}"));
         document.section(heading, on_page.iter().map(|&statement| entry(Record::new(trace, statement.id))));
     }
     let mut pages: Vec<_> = statements.iter().map(|statement| statement.id.page).collect();
     pages.dedup();
-    let total = |corpus: &Corpus| {
-        let tally =
-            trace.tally(statements.iter().copied().filter(|each| corpus.pages.binary_search(&each.id.page).is_ok()));
-        let states = trace.states_of_statements().map(|state| format!("{} {}", tally.of(state), state.name()));
-        Line::new(Tone::Strong, with_row(&tally)).text(format!(
+    let total = |group: &PageGroup| {
+        let counts = trace
+            .count_states(statements.iter().copied().filter(|each| group.pages.binary_search(&each.id.page).is_ok()));
+        let states = trace.states_of_statements().map(|state| format!("{} {}", counts.of(state), state.name()));
+        Line::new(Tone::Strong, counts.covered()).text(format!(
             " MUSTs and SHOULDs in {} have a {noun}: {}",
-            corpus.name,
+            group.name,
             states.collect::<Vec<_>>().join(", ")
         ))
     };
-    trace.corpora(pages).iter().for_each(|corpus| document.paragraph(total(corpus)));
+    trace.page_groups(pages).iter().for_each(|group| document.paragraph(total(group)));
     if statements.is_empty() {
         document.paragraph("There is no statement here.");
     }
@@ -160,39 +152,27 @@ pub(crate) fn found(trace: &Trace, sentences: &[SentenceId]) -> impl Iterator<It
     })
 }
 
-pub(crate) fn with_row(tally: &Tally) -> Share {
-    Share { part: tally.with_row(), whole: tally.total() }
-}
-
 pub(super) fn entry(record: Record) -> Bullet {
-    let (tone, state) = match record.state {
-        State::Uncovered if record.level.is_none() => (Tone::Faint, "prose"),
-        State::Uncovered if record.level == Some(Level::May) => (Tone::Faint, "optional"),
-        State::Checked => (Tone::Good, record.state.name()),
-        State::Drifted => (Tone::Bad, record.state.name()),
-        State::Uncovered => (Tone::Doubtful, record.state.name()),
-        State::Unverified | State::Untested | State::Excluded | State::Cited | State::Retired => {
-            (Tone::Faint, record.state.name())
-        }
+    let tone = match record.state {
+        State::Checked => Tone::Good,
+        State::Drifted => Tone::Bad,
+        State::Uncovered if record.level.is_some_and(Level::needs_row) => Tone::Doubtful,
+        _ => Tone::Faint,
     };
     let number = record.number.as_ref().filter(|&number| !record.text.contains(number));
-    let line = Line::new(tone, format!("{state:<9}")).text(format!(" {:<6} ", record.level_name()));
+    let line = Line::new(tone, format!("{:<9}", record.state.name())).text(format!(" {:<6} ", record.level_name()));
     let line =
         number.into_iter().fold(line, |line, number| line.toned(Tone::Strong, number).text(": ")).text(&record.text);
     let rows = (!record.rows.is_empty()).then(|| Line::from(" ".repeat(13)).code(record.rows.join(", ")));
-    let indented = |citer: &Citer| {
-        let mut line = Line::from(" ".repeat(13));
-        line.append(citer.line());
-        line
-    };
+    let indented = |citation: &CitationRecord| Line::from(" ".repeat(13)).then(citation.line());
     Bullet { line, details: rows.into_iter().chain(record.citations.iter().map(indented)).collect() }
 }
 
-/// A statement that wants a row, as the gate and `impact` list it.
-pub(super) fn wanting_row(trace: &Trace, statement: Statement) -> Line {
+/// A statement that lacks a row, as the gate and `impact` list it.
+pub(super) fn without_row(trace: &Trace, statement: Statement) -> Line {
     let spec = &trace.spec;
     Line::new(Tone::Strong, statement.level.name())
         .text(format!(" “{}” ", statement.text(spec)))
-        .text(if trace.is_partly_quoted(statement) { "(a row quotes only a part) " } else { "" })
+        .text(if trace.is_partly_quoted(statement.id) { "(a row quotes only a part) " } else { "" })
         .link(spec.url_of(statement.id))
 }

@@ -3,7 +3,10 @@
 use anstyle::{AnsiColor, Style};
 
 use super::escape;
-use crate::{results::Verdict, spec, trace::Standing};
+use crate::{
+    spec,
+    trace::{Mark, Standing},
+};
 
 /// GitHub takes 65,536 characters in a PR body or comment. The rest is left for what a workflow adds.
 const MARKDOWN_CHARS: usize = 60_000;
@@ -34,13 +37,13 @@ impl From<Standing> for Tone {
     }
 }
 
-impl From<Verdict> for Tone {
-    fn from(verdict: Verdict) -> Self {
-        match verdict {
-            Verdict::Pass => Self::Good,
-            Verdict::Fail => Self::Bad,
-            Verdict::Warn => Self::Doubtful,
-            _ => Self::Faint,
+impl From<Mark> for Tone {
+    fn from(mark: Mark) -> Self {
+        match mark {
+            Mark::Pass => Self::Good,
+            Mark::Violation => Self::Bad,
+            Mark::Warning | Mark::Excused | Mark::InDoubt => Self::Doubtful,
+            Mark::Untestable | Mark::Skip | Mark::Missing | Mark::NotApplicable => Self::Faint,
         }
     }
 }
@@ -77,8 +80,19 @@ impl Line {
         self
     }
 
-    pub(crate) fn append(&mut self, other: Self) {
+    /// Adds a space and a link, if there is one.
+    pub(crate) fn link_if(self, url: Option<impl ToString>) -> Self {
+        url.into_iter().fold(self, |line, url| line.text(" ").link(url))
+    }
+
+    /// Adds a colon and some text, if there is any.
+    pub(crate) fn detail(self, text: Option<&str>) -> Self {
+        text.into_iter().fold(self, |line, text| line.text(format!(": {text}")))
+    }
+
+    pub(crate) fn then(mut self, other: Self) -> Self {
         self.0.extend(other.0);
+        self
     }
 
     /// Advice of sep-trace's own, in which backticks mark commands.

@@ -47,13 +47,6 @@ pub(crate) fn done(action: Action) -> &'static str {
     verbs(action)[1]
 }
 
-fn given_up<'a>(trace: &'a Trace, step: &Step) -> Vec<&'a Revision> {
-    let entry = step.entry.as_ref().filter(|_| step.action != Action::Repair);
-    entry
-        .map(|entry| trace.row(step.row).revisions_lost_by(entry.seen.as_ref().map(|seen| &seen.reading)))
-        .unwrap_or_default()
-}
-
 pub(crate) fn document(trace: &Trace, plan: &Plan, is_dry_run: bool) -> Document {
     let mut document = Document::default();
     let verb = |action| verbs(action)[1 + usize::from(is_dry_run)];
@@ -65,31 +58,24 @@ pub(crate) fn document(trace: &Trace, plan: &Plan, is_dry_run: bool) -> Document
             .list([("text: ", text), ("url:  ", url)].map(|(label, text)| Line::new(Tone::Faint, label).text(text)));
     }
     for step in &decisions {
-        document.heading(Line::from(verb(step.action)).text(" ").code(trace.row(step.row).name()));
-        let on =
-            step.entry.iter().filter_map(|entry| entry.seen.as_ref()).map(|seen| ("on:   ", seen.sentences.join(" ")));
-        let changes = [("text: ", &step.repair.text), ("url:  ", &step.repair.url)]
-            .into_iter()
-            .filter_map(|(label, value)| Some((label, value.clone()?)));
-        document.list(
-            on.filter(|_| step.repair.text.is_none())
-                .chain(changes)
-                .chain(
-                    Some(given_up(trace, step))
-                        .filter(|lost| !lost.is_empty())
-                        .map(|lost| ("no longer green in: ", text::join(&lost))),
-                )
-                .map(|(label, text)| Line::new(Tone::Faint, label).text(text)),
-        );
+        document.heading(Line::from(verb(step.action)).text(" ").code(&trace[step.claim].name));
+        let sentences = step.locks.as_ref().filter(|locked| !locked.is_empty() && step.repair.text.is_none());
+        let facts = [
+            ("on:   ", sentences.map(|locked| trace.spec.marked_texts(locked).join(" "))),
+            ("text: ", step.repair.text.clone()),
+            ("url:  ", step.repair.url.clone()),
+            ("no longer green in: ", (!step.gives_up.is_empty()).then(|| text::join(&step.gives_up))),
+        ];
+        document.list(facts.into_iter().filter_map(|(label, text)| Some(Line::new(Tone::Faint, label).text(text?))));
     }
     let mut done = Vec::new();
     if !repairs.is_empty() || (decisions.is_empty() && plan.adopted.is_none()) {
-        let changed: Vec<_> = repairs.iter().filter(|step| step.changes_row()).map(|step| step.row.file).collect();
+        let changed: Vec<_> = repairs.iter().filter(|step| step.changes_claim()).collect();
         done.push(format!(
             "{} {} in {}.",
             verb(Action::Repair),
             count(changed.len(), trace.noun()),
-            count(plan.edits.iter().filter(|edit| edit.path != trace.lock.path).count(), "file")
+            count(plan.edits.len() - usize::from(plan.changes_lock), "file")
         ));
     }
     let [add, drop] = if is_dry_run { ["Would add", "Would drop"] } else { ["Added", "Dropped"] };
@@ -98,18 +84,17 @@ pub(crate) fn document(trace: &Trace, plan: &Plan, is_dry_run: bool) -> Document
         (plan.pruned > 0)
             .then(|| format!("{drop} {} from the lock.", count(plan.pruned, &format!("old {}", trace.noun())))),
     );
-    done.into_iter()
-        .reduce(|first, second| format!("{first} {second}"))
-        .into_iter()
-        .for_each(|line| document.paragraph(line));
+    if !done.is_empty() {
+        document.paragraph(done.join(" "));
+    }
 
-    let mut left: Vec<_> = repairs.iter().filter_map(|step| Some((trace.row(step.row), step.left.as_ref()?))).collect();
-    left.sort_by_key(|(row, _)| row.drift());
+    let mut left: Vec<_> = repairs.iter().filter_map(|step| Some((&trace[step.claim], step.left.as_ref()?))).collect();
+    left.sort_by_key(|(row, _)| row.placement.drift);
     let mut lines: Vec<Line> = left
         .iter()
         .take(MOST_LEFT)
         .map(|(row, why)| {
-            Line::new(Tone::Code, row.label()).text(format!(" is {}: ", row.standing().name())).advice(why)
+            Line::new(Tone::Code, row.label()).text(format!(" is {}: ", row.placement.standing.name())).advice(why)
         })
         .collect();
     let more = left.len() - lines.len();
@@ -126,7 +111,7 @@ pub(crate) fn document(trace: &Trace, plan: &Plan, is_dry_run: bool) -> Document
 #[serde(rename_all = "camelCase")]
 struct FixJson<'a> {
     dry_run: bool,
-    rows: Vec<RowJson<'a>>,
+    rows: Vec<StepJson<'a>>,
     left: Vec<LeftJson<'a>>,
     locked: usize,
     pruned: usize,
@@ -134,13 +119,13 @@ struct FixJson<'a> {
 }
 
 #[derive(Serialize)]
-struct RowJson<'a> {
+struct StepJson<'a> {
     row: &'a str,
     action: &'static str,
     text: Option<&'a str>,
     url: Option<&'a str>,
     #[serde(rename = "givesUp")]
-    gives_up: Vec<&'a Revision>,
+    gives_up: &'a [Revision],
 }
 
 #[derive(Serialize)]
@@ -150,21 +135,21 @@ struct LeftJson<'a> {
 }
 
 pub(crate) fn json<'a>(trace: &'a Trace, plan: &'a Plan, dry_run: bool) -> impl Serialize {
-    let name = |step: &Step| trace.row(step.row).name();
-    let done = plan.steps.iter().filter(|step| step.action != Action::Repair || step.changes_row());
-    let row = |step: &'a Step| RowJson {
+    let name = |step: &Step| trace[step.claim].name.as_str();
+    let done = plan.steps.iter().filter(|step| step.action != Action::Repair || step.changes_claim());
+    let row = |step: &'a Step| StepJson {
         row: name(step),
         action: verbs(step.action)[0],
         text: step.repair.text.as_deref(),
         url: step.repair.url.as_deref(),
-        gives_up: given_up(trace, step),
+        gives_up: &step.gives_up,
     };
-    let adopted = plan.adopted.iter().map(|Adopted { check, text, url, .. }| RowJson {
+    let adopted = plan.adopted.iter().map(|Adopted { check, text, url, .. }| StepJson {
         row: check,
         action: verbs(Action::Adopt)[0],
         text: Some(text),
         url: Some(url),
-        gives_up: Vec::new(),
+        gives_up: &[],
     });
     FixJson {
         dry_run,

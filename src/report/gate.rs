@@ -8,10 +8,9 @@ use super::{
 };
 use crate::{
     ids::ProposalId,
-    locate::QuoteState,
     rows::Subject,
     trace::{
-        Standing, Trace, TracedRow,
+        Claim, QuoteState, Standing, Trace,
         gate::{Gate, Item, ItemState},
     },
 };
@@ -34,21 +33,15 @@ pub(crate) fn document(trace: &Trace, subject: &Subject, gate: &Gate) -> Documen
     document.title(heading(trace, subject));
     document.list(gate.items.iter().map(|item| entry(trace, item)));
     let statements = gate.items.iter().flat_map(|item| &item.statements);
-    document.section("Statements without a row", statements.map(|&statement| coverage::wanting_row(trace, statement)));
-    let elsewhere = gate.elsewhere.iter().map(|&statement| coverage::wanting_row(trace, statement));
+    document.section("Statements without a row", statements.map(|&statement| coverage::without_row(trace, statement)));
+    let elsewhere = gate.elsewhere.iter().map(|&statement| coverage::without_row(trace, statement));
     document
         .section(format!("Without a row in the {}'s other sections, which does not block", subject.kind()), elsewhere);
-    let line = |&id, what: &dyn Fn(TracedRow) -> String| {
-        Line::new(Tone::Code, trace.row(id).label()).text(format!(": {}", what(trace.row(id))))
-    };
-    document.section(
-        "Retired, so no sentence stands behind them",
-        gate.retired.iter().map(|id| line(id, &|row| row.text().trim().to_owned())),
-    );
-    document.section(
-        "Drift that does not block",
-        gate.drift.iter().map(|id| line(id, &|row| row.trouble().unwrap_or_default())),
-    );
+    let line = |row: &Claim, detail: Option<&str>| Line::new(Tone::Code, row.label()).detail(detail);
+    let retired = gate.retired.iter().map(|&id| line(&trace[id], Some(trace[id].text.trim())));
+    document.section("Retired, so no sentence stands behind them", retired);
+    let drift = gate.drift.iter().map(|&id| line(&trace[id], trace[id].placement.problem.as_deref()));
+    document.section("Drift that does not block", drift);
     document.paragraph(match (&gate.exemption, gate.is_met()) {
         (Some(why), _) => Line::new(Tone::Strong, format!("{subject} is exempt")).text(": ").advice(why).text("."),
         (None, true) if subject.proposal().is_none() => Line::new(Tone::Good, "The gate is met."),
@@ -66,7 +59,7 @@ fn entry(trace: &Trace, item: &Item) -> Bullet {
         ItemState::NotMet => (Tone::Bad, "✗ not met"),
         ItemState::Unknown => (Tone::Doubtful, "? not checked"),
     };
-    let rows = item.rows.iter().map(|(id, why)| Line::new(Tone::Code, trace.row(*id).label()).text(format!(": {why}")));
+    let rows = item.rows.iter().map(|(id, why)| Line::new(Tone::Code, trace[*id].label()).text(format!(": {why}")));
     let next_step = item.next_step.iter().map(|step| Line::new(Tone::Strong, "Next:").text(" ").advice(step));
     Bullet {
         line: Line::new(tone, mark).text(format!(" · {}: {}", item.title, item.reason)),
@@ -122,10 +115,10 @@ pub(crate) fn json<'a>(trace: &'a Trace, subject: &Subject, gate: &'a Gate) -> i
         state: item.state,
         reason: &item.reason,
         next_step: item.next_step.as_deref(),
-        rows: item.rows.iter().map(|(id, why)| BlockerJson { row: trace.row(*id).name(), why }).collect(),
+        rows: item.rows.iter().map(|(id, why)| BlockerJson { row: &trace[*id].name, why }).collect(),
         statements: coverage::records(trace, &item.statements),
     };
-    let drift = gate.drift.iter().map(|&id| trace.row(id));
+    let drift = gate.drift.iter().map(|&id| &trace[id]);
     GateJson {
         sep: subject.proposal(),
         topic: subject.proposal().is_none().then(|| subject.to_string()),
@@ -134,9 +127,9 @@ pub(crate) fn json<'a>(trace: &'a Trace, subject: &Subject, gate: &'a Gate) -> i
         exemption: gate.exemption.as_deref(),
         items: gate.items.iter().map(item).collect(),
         drift: drift
-            .map(|row| DriftJson { row: row.name(), quote: row.location.quote, standing: row.standing() })
+            .map(|row| DriftJson { row: &row.name, quote: row.placement.quote, standing: row.placement.standing })
             .collect(),
-        retired: gate.retired.iter().map(|&id| trace.row(id).name()).collect(),
+        retired: gate.retired.iter().map(|&id| trace[id].name.as_str()).collect(),
         elsewhere: coverage::records(trace, &gate.elsewhere),
     }
 }

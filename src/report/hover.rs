@@ -1,4 +1,4 @@
-//! A row or a sentence in a few lines, for an editor to show beside it.
+//! A claim or a sentence in a few lines, for an editor to show beside it.
 
 use super::{
     document::{Bullet, Document, Line, Tone},
@@ -7,57 +7,58 @@ use super::{
 use crate::{
     spec::SentenceId,
     text,
-    trace::{Trace, TracedRow, pointing::Pointed},
+    trace::{Claim, Implementation, Placement, Trace, pointing::Pointed},
 };
 
 const MESSAGE_CHARS: usize = 200;
 
-/// None for a sentence that binds nobody and has no row.
-pub(crate) fn document(pointed: Pointed) -> Option<Document> {
+/// There is nothing to show for a sentence that has neither a keyword nor a claim.
+pub(crate) fn document(trace: &Trace, pointed: Pointed) -> Option<Document> {
     match pointed {
-        Pointed::Row(row) | Pointed::Id(row, _) => Some(of_row(row)),
-        Pointed::Sentence(trace, id) => of_sentence(trace, id),
+        Pointed::Claim(claim) | Pointed::Id(claim, _) => Some(of_claim(trace, claim)),
+        Pointed::Sentence(id) => of_sentence(trace, id),
     }
 }
 
-fn of_row(row: TracedRow) -> Document {
-    let mut document = Document::default();
-    document.paragraph(standing(row).text(row.trouble().map_or(String::new(), |trouble| format!(": {trouble}"))));
-    if let Some(sentence) = row.current() {
+fn of_claim(trace: &Trace, claim: &Claim) -> Document {
+    let (mut document, placement) = (Document::default(), &claim.placement);
+    document.paragraph(standing(claim, placement).detail(placement.problem.as_deref()));
+    if let Some(sentence) = placement.spec_text(&trace.spec) {
         document.paragraph(Line::from("“").advice(&sentence).text("”"));
     }
-    row.found_urls().into_iter().for_each(|url| document.paragraph(Line::default().link(url)));
-    document.list(verdicts(row));
+    for url in placement.urls(&trace.spec) {
+        document.paragraph(Line::default().link(url));
+    }
+    document.list(verdicts(trace, claim));
     document
 }
 
 fn of_sentence(trace: &Trace, id: SentenceId) -> Option<Document> {
-    let (rows, level) = (trace.quotes_on(id), trace.spec[id].level);
-    (level.is_some() || rows.clone().next().is_some()).then_some(())?;
+    let level = trace.spec[id].level;
+    if level.is_none() && !trace.covered.contains_key(&id) {
+        return None;
+    }
     let mut document = Document::default();
     let level = level.map_or(String::new(), |level| format!(" · {}", level.name()));
     document.paragraph(Line::new(Tone::Strong, trace.state_of(id).name()).text(level));
-    let entry = |row: TracedRow| {
-        let mut line = standing(row);
-        line.append(row.reason().map_or(Line::default(), |reason| format!(": {}", reason.trim()).into()));
-        Bullet { line, details: verdicts(row) }
-    };
-    document.list(rows.map(entry));
+    document.list(trace.claims_on(id).map(|(claim, placement)| Bullet {
+        line: standing(claim, placement).detail(claim.reason.as_deref().map(str::trim)),
+        details: verdicts(trace, claim),
+    }));
     Some(document)
 }
 
-fn standing(row: TracedRow) -> Line {
-    Line::new(Tone::Code, row.label()).text(" is ").toned(Tone::Strong, row.standing().name())
+fn standing(claim: &Claim, placement: &Placement) -> Line {
+    Line::new(Tone::Code, claim.label()).text(" is ").toned(Tone::Strong, placement.standing.name())
 }
 
-fn verdicts(row: TracedRow) -> Vec<Line> {
-    let Some(check) = row.as_check() else { return Vec::new() };
-    let of = |each| {
-        let message =
-            check.evidence(each).filter(|_| check.verdict(each).is_unsuccessful()).and_then(|own| own.message());
-        let mut line = Line::from(format!("{}: ", each.name));
-        line.append(show::verdict(check, each));
-        line.text(message.map_or(String::new(), |message| format!(": {}", text::shorten(message, MESSAGE_CHARS))))
+fn verdicts(trace: &Trace, claim: &Claim) -> Vec<Line> {
+    let Some(check) = trace.check_of(claim) else { return Vec::new() };
+    let line = |implementation: &Implementation| {
+        let result = &claim.results[implementation.index];
+        let message = if result.verdict.is_unsuccessful() { check.message(implementation) } else { None };
+        let message = message.map(|message| text::shorten(message, MESSAGE_CHARS));
+        Line::from(format!("{}: ", implementation.name)).then(show::verdict(result)).detail(message.as_deref())
     };
-    row.trace.implementations.iter().map(of).collect()
+    trace.implementations.iter().map(line).collect()
 }

@@ -1,4 +1,4 @@
-//! What a change to the spec does to the rows, for people and for scripts.
+//! Prints what a change to the spec does to the claims, for people and for scripts.
 
 use std::collections::BTreeSet;
 
@@ -7,44 +7,39 @@ use serde::Serialize;
 use super::{
     coverage,
     document::{Bullet, Document, Line, Tone},
-    manifest::{SpecState, spec_state},
+    manifest::SpecState,
 };
 use crate::{
-    locate::{Change, QuoteState},
     revision::Revision,
-    spec::Statement,
+    spec::Spec,
     text::{count, keyword::Keyword},
     trace::{
-        Drift, Trace, TracedRow,
-        findings::link_problem,
-        impact::{Effect, News},
+        Change, Drift, Placement, QuoteState, Trace,
+        impact::{Affected, Effect, Impact},
     },
 };
 
-pub(crate) fn document(trace: &Trace, news: &[News], without_row: &[Statement]) -> Document {
-    let mut document = Document::default();
-    if news.is_empty() && without_row.is_empty() {
-        document.paragraph(format!(
-            "This change to the spec affects no {}, and brings no MUST or SHOULD without one.",
-            trace.noun()
-        ));
+/// `old` is the spec before the change.
+pub(crate) fn document(old: &Spec, trace: &Trace, Impact { affected, without_row }: &Impact) -> Document {
+    let (mut document, noun) = (Document::default(), trace.noun());
+    if affected.is_empty() && without_row.is_empty() {
+        document
+            .paragraph(format!("This change to the spec affects no {noun}, and brings no MUST or SHOULD without one."));
         return document;
     }
+    let claims = count(affected.iter().map(|each| each.claim).collect::<BTreeSet<_>>().len(), noun);
     let statements = count(without_row.len(), "new statement");
-    document.title(format!(
-        "This change to the spec affects {}, and brings {statements} without one",
-        count(news.iter().map(|each| each.before.id).collect::<BTreeSet<_>>().len(), trace.noun())
-    ));
-    for same in news.chunk_by(|a, b| a.effect == b.effect) {
+    document.title(format!("This change to the spec affects {claims}, and brings {statements} without one"));
+    for same in affected.chunk_by(|a, b| a.effect == b.effect) {
         let (_, heading) = names(same[0].effect);
-        document.section(format!("{heading} ({})", same.len()), same.iter().map(entry));
+        document.section(format!("{heading} ({})", same.len()), same.iter().map(|each| entry(old, trace, each)));
     }
-    let lines = without_row.iter().map(|&statement| coverage::wanting_row(trace, statement));
+    let lines = without_row.iter().map(|&statement| coverage::without_row(trace, statement));
     document.section(format!("New MUSTs and SHOULDs without a row ({})", without_row.len()), lines);
     document
 }
 
-/// In JSON, and as a heading.
+/// An effect's name in JSON, and its heading.
 fn names(effect: Effect) -> (&'static str, &'static str) {
     match effect {
         Effect::Drifted(Drift::Keyword) => ("keyword-changed", "Changed keywords"),
@@ -57,59 +52,58 @@ fn names(effect: Effect) -> (&'static str, &'static str) {
     }
 }
 
-/// "SHOULD to MUST"
-fn keyword_change(news: &News) -> Option<String> {
-    let Change::Keyword { row, spec } = news.after().location.change? else { return None };
+/// A change of keyword in words, such as "SHOULD to MUST".
+fn keyword_change(after: &Placement) -> Option<String> {
+    let Change::Keyword { row, spec } = after.change? else { return None };
     let name = |keyword: Option<Keyword>| keyword.map_or("no keyword".to_owned(), Keyword::name);
     Some(format!("{} to {}", name(row), name(spec)))
 }
 
-fn entry(news: &News) -> Bullet {
-    let (before, after) = (news.before.location, news.after().location);
-    let (was, is) = (news.before.standing().name(), news.after().standing().name());
-    let states = if was != is {
-        format!("{was} → {is}")
-    } else if before.quote != after.quote {
-        format!("{} → {}", before.quote.name(), after.quote.name())
-    } else {
-        format!("still {}", if news.after().is_in_doubt() { is } else { after.quote.name() })
+fn entry(old: &Spec, trace: &Trace, affected: &Affected) -> Bullet {
+    let (Affected { effect, before, after, .. }, new, claim) = (affected, &trace.spec, &trace[affected.claim]);
+    let what = match (effect, keyword_change(after), after.change) {
+        (Effect::Drifted(Drift::Keyword), Some(keywords), _) => keywords,
+        (Effect::Drifted(Drift::Rule), _, Some(change)) => change.describe(),
+        _ if before.standing != after.standing => format!("{} → {}", before.standing.name(), after.standing.name()),
+        _ if before.quote != after.quote => format!("{} → {}", before.quote.name(), after.quote.name()),
+        _ if after.is_confirmed() => format!("still {}", after.quote.name()),
+        _ => format!("still {}", after.standing.name()),
     };
-    let what = keyword_change(news).filter(|_| news.effect == Effect::Drifted(Drift::Keyword));
-    let what = what
-        .or(after.change.filter(|_| news.effect == Effect::Drifted(Drift::Rule)).map(Change::describe))
-        .unwrap_or(states);
-    let revision = news.other_revision().map_or(String::new(), |revision| format!(" in {revision}"));
     let mut details = Vec::new();
-    if matches!(news.effect, Effect::Drifted(_)) {
-        let is_around = news.before.current() == news.after().current();
-        let text = |row: TracedRow| {
-            if is_around { Some(row.trace.spec.reading_of(&row.location.touched).text()) } else { row.current() }
-        };
-        let was = text(news.before).filter(|_| after.quote != QuoteState::Gone);
-        details.push(Line::new(Tone::Faint, "was: ").text(was.as_deref().unwrap_or(news.before.text()).trim()));
-        details.extend(text(news.after()).map(|now| Line::new(Tone::Faint, "now: ").text(now)));
+    if matches!(effect, Effect::Drifted(_)) {
+        let (mut was, mut now) = (before.spec_text(old), after.spec_text(new));
+        if was == now {
+            // The sentences are the same, so the change is in the text around them.
+            (was, now) =
+                (Some(old.reading_of(&before.sentences).text()), Some(new.reading_of(&after.sentences).text()));
+        }
+        let was = if after.quote == QuoteState::Gone { None } else { was.as_ref() };
+        details.push(Line::new(Tone::Faint, "was: ").text(was.unwrap_or(&claim.text).trim()));
+        details.extend(now.map(|now| Line::new(Tone::Faint, "now: ").text(now)));
     }
-    let urls = news
-        .after()
-        .found_urls()
-        .into_iter()
-        .filter(|_| news.effect != Effect::Repaired || after.quote != QuoteState::Exact);
-    details.extend(urls.map(|url| Line::new(Tone::Faint, "at: ").link(url)));
-    let link = link_problem(news.after()).filter(|_| before.target.link != after.target.link);
-    details.extend(link.map(|problem| Line::new(Tone::Faint, "link: ").text(problem)));
-    Bullet { line: Line::new(Tone::Code, news.after().label()).text(format!("{revision}: {what}")), details }
+    if *effect != Effect::Repaired || after.quote != QuoteState::Exact {
+        details.extend(after.urls(new).into_iter().map(|url| Line::new(Tone::Faint, "at: ").link(url)));
+    }
+    if before.target.link != after.target.link {
+        details.extend(after.link_problem.iter().map(|problem| Line::new(Tone::Faint, "link: ").text(problem)));
+    }
+    let revision = match &before.revision {
+        Some(revision) if affected.is_in_other_revision => format!(" in {revision}"),
+        _ => String::new(),
+    };
+    Bullet { line: Line::new(Tone::Code, claim.label()).text(format!("{revision}: {what}")), details }
 }
 
 /// `schema/impact.schema.json` describes this.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct ImpactJson<'a> {
-    rows: Vec<RowJson<'a>>,
+    rows: Vec<AffectedJson<'a>>,
     new_statements: Vec<coverage::Record>,
 }
 
 #[derive(Serialize)]
-struct RowJson<'a> {
+struct AffectedJson<'a> {
     row: &'a str,
     file: &'a str,
     text: &'a str,
@@ -120,16 +114,17 @@ struct RowJson<'a> {
     after: SpecState,
 }
 
-pub(crate) fn json<'a>(trace: &Trace, news: &'a [News], without_row: &[Statement]) -> impl Serialize {
-    let row = |news: &'a News| RowJson {
-        row: news.after().name(),
-        file: &news.after().file.source.name,
-        text: news.after().text(),
-        effect: names(news.effect).0,
-        keyword: keyword_change(news),
-        revision: news.before.revision(),
-        before: spec_state(news.before),
-        after: spec_state(news.after()),
+pub(crate) fn json<'a>(old: &Spec, trace: &'a Trace, impact: &'a Impact) -> impl Serialize {
+    let row = |Affected { claim, effect, before, after, .. }: &'a Affected| AffectedJson {
+        row: &trace[*claim].name,
+        file: &trace.written(&trace[*claim]).source().name,
+        text: &trace[*claim].text,
+        effect: names(*effect).0,
+        keyword: keyword_change(after),
+        revision: before.revision.as_ref(),
+        before: SpecState::new(old, before),
+        after: SpecState::new(&trace.spec, after),
     };
-    ImpactJson { rows: news.iter().map(row).collect(), new_statements: coverage::records(trace, without_row) }
+    let new_statements = coverage::records(trace, &impact.without_row);
+    ImpactJson { rows: impact.affected.iter().map(row).collect(), new_statements }
 }

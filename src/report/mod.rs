@@ -1,12 +1,10 @@
 //! Every output, each a function of a `Trace` or of two manifests.
 
-pub(crate) mod cause;
 pub(crate) mod command;
 pub(crate) mod coverage;
 pub(crate) mod diff;
 pub(crate) mod document;
 pub(crate) mod escape;
-pub(crate) mod figures;
 pub(crate) mod find;
 pub(crate) mod findings;
 pub(crate) mod fix;

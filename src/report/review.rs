@@ -1,21 +1,20 @@
-//! The queue of decisions: printed, as JSON, or one question to a screen.
+//! Prints the queue of decisions: as a list, as JSON, or with one question to a screen.
 
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{
-    cause::{Cause, Causes, Commit},
-    document::{Document, Line, Tone, labelled},
-};
+use super::document::{Document, Line, Tone, labelled};
 use crate::{
-    edit::review::{Candidate, Item, Question},
     ids::CheckId,
     spec::Spec,
     text::{self, count, diff},
-    trace::{Standing, Trace, TracedRow},
+    trace::{
+        Claim, Standing, Trace,
+        review::{Candidate, Cause, Causes, Commit, Item, Question},
+    },
 };
 
-/// What stands before and between a candidate's place and its words.
+/// The columns before and between a candidate's place and its words.
 const CHOICE_MARGIN: usize = 11;
 const PAGE_NAME_CHARS: usize = 14;
 const MOST_SCENARIOS: usize = 4;
@@ -24,43 +23,37 @@ pub(crate) fn document(trace: &Trace, questions: &[Question], causes: &Causes) -
     let (spec, mut document) = (&trace.spec, Document::default());
     for Question { item, candidates } in questions {
         document.heading(heading(*item));
-        let (mut table, mut next) = (facts(*item, cause_of(*item, causes)), None);
-        if let Item::Row(row) = item {
-            table.push(labelled("text", row.text().trim()));
-            let changes = row.before_and_after().and_then(|(before, after)| diff::in_brief(&before, &after));
+        let mut table = facts(*item, item.cause(causes));
+        if let Item::Claim(claim) = item {
+            table.push(labelled("text", claim.text.trim()));
+            let changes = claim.comparison.as_ref().and_then(|(before, after)| diff::in_brief(before, after));
             table.extend(changes.map(|changes| labelled("diff", changes)));
-            next = row.advice();
         }
         for (number, candidate) in (1..).zip(candidates) {
             table.push(labelled(&number.to_string(), text_of(spec, candidate)));
             table.push(labelled("", Line::new(Tone::Code, &candidate.name).text(" ").link(url_of(spec, candidate))));
         }
-        table.extend(next.map(|advice| labelled("next", Line::default().advice(&advice))));
+        let advice = item.claim().and_then(Claim::advice_text);
+        table.extend(advice.map(|advice| labelled("next", Line::default().advice(advice))));
         document.table(table);
     }
-    let rows = questions.iter().filter(|each| matches!(each.item, Item::Row(_))).count();
-    document.paragraph(Line::default().advice(&match rows {
+    let claims = questions.iter().filter_map(|each| each.item.claim()).count();
+    document.paragraph(Line::default().advice(&match claims {
         0 => format!("No {} needs a decision.", trace.noun()),
         _ => format!(
             "{} to decide on, with `sep-trace fix --confirm|--accept ROW --at STATEMENT` or `--retire ROW`.",
-            count(rows, trace.noun())
+            count(claims, trace.noun())
         ),
     }));
-    if questions.len() > rows {
-        let ids = count(questions.len() - rows, "id");
-        document.paragraph(
-            Line::default()
-                .advice(&format!("{ids} without a row, which `sep-trace fix --adopt CHECK --at STATEMENT` writes.")),
-        );
+    if questions.len() > claims {
+        let ids = count(questions.len() - claims, "id");
+        let advice = format!("{ids} without a row, which `sep-trace fix --adopt CHECK --at STATEMENT` writes.");
+        document.paragraph(Line::default().advice(&advice));
     }
     document
 }
 
-pub(crate) fn cause_of<'a>(item: Item, causes: &'a Causes) -> Option<&'a Cause> {
-    if let Item::Row(row) = item { causes.get(&row.id) } else { None }
-}
-
-/// One question, with the `chosen` candidate in full. A brief one has only what the decision needs.
+/// One question, with the `chosen` candidate in full. A brief screen has only what the decision needs.
 pub(crate) fn screen(
     spec: &Spec,
     Question { item, candidates }: &Question,
@@ -75,88 +68,101 @@ pub(crate) fn screen(
     document.table(facts);
     let candidate = chosen.and_then(|at| candidates.get(at));
     let mut table = match (item, candidate) {
-        (Item::Row(row), Some(candidate)) => comparison(*row, candidate, is_brief),
-        (Item::Row(row), None) => vec![labelled("row", row.text().trim())],
+        (Item::Claim(claim), Some(candidate)) => comparison(spec, claim, candidate, is_brief),
+        (Item::Claim(claim), None) => vec![labelled("row", claim.text.trim())],
         (Item::Undeclared(_), Some(candidate)) => vec![labelled("spec", spec.reading_of(&candidate.sentences).text())],
         (Item::Undeclared(_), None) => Vec::new(),
     };
-    let place = |candidate: &Candidate| {
+    if let Some(candidate) = candidate
+        && !is_brief
+    {
         let origin = format!(" ({})", spec.origin_of(candidate.sentences[0]));
-        labelled("at", Line::default().link(url_of(spec, candidate)).toned(Tone::Faint, origin))
-    };
-    table.extend(candidate.filter(|_| !is_brief).map(place));
+        table.push(labelled("at", Line::default().link(url_of(spec, candidate)).toned(Tone::Faint, origin)));
+    }
     document.table(table);
     document
 }
 
-/// A line for each candidate. Its place comes first, since the same words may stand in several.
+/// A line for each candidate. Its place comes first, since the same words may occur in several places.
 pub(crate) fn choices(spec: &Spec, question: &Question, chosen: Option<usize>, columns: usize) -> Document {
-    let cited = question.item.row().and_then(|row| row.location.target.area);
+    let linked = question.item.claim().and_then(|claim| claim.placement.target.area);
     let place = |candidate: &Candidate| {
         let id = candidate.sentences[0];
-        let revision = spec.area_of(id.page).revision().filter(|_| Some(spec[id.page].area) != cited);
         let name = text::shorten(spec[id.page].name_in_route(), PAGE_NAME_CHARS);
-        format!("{}{name}:{}", revision.map_or(String::new(), |name| format!("{name} ")), spec[id].span.start.line)
+        match spec.area_of(id.page).revision() {
+            Some(revision) if Some(spec[id.page].area) != linked => {
+                format!("{revision} {name}:{}", spec[id].span.start.line)
+            }
+            _ => format!("{name}:{}", spec[id].span.start.line),
+        }
     };
     let places: Vec<String> = question.candidates.iter().map(place).collect();
     let room =
         columns.saturating_sub(CHOICE_MARGIN + places.iter().map(|each| each.chars().count()).max().unwrap_or(0));
-    let glimpse = |(at, (candidate, place)): (usize, (&Candidate, &String))| {
+    let line = |(at, (candidate, place)): (usize, (&Candidate, &String))| {
         let (mark, tone) = if Some(at) == chosen { ("▸", Tone::Strong) } else { (" ", Tone::Plain) };
-        // Bullets of one list differ only after their lead-in.
-        let own = Some(text_of(spec, candidate)).filter(|whole| whole.chars().count() <= room);
-        let text = text::shorten(&own.unwrap_or_else(|| spec.as_quote(&candidate.sentences)), room);
+        // Bullets of one list differ only after their lead-in, so the lead-in goes when the line is too long.
+        let whole = Some(text_of(spec, candidate)).filter(|whole| whole.chars().count() <= room);
+        let text = text::shorten(&whole.unwrap_or_else(|| spec.as_quote(&candidate.sentences)), room);
         vec![Line::new(tone, format!("{mark} {}", at + 1)), Line::new(Tone::Faint, place), Line::new(tone, text)]
     };
     let mut document = Document::default();
-    document.table(question.candidates.iter().zip(&places).enumerate().map(glimpse).collect());
+    document.table(question.candidates.iter().zip(&places).enumerate().map(line).collect());
     document
 }
 
 fn heading(item: Item) -> Line {
-    let origin = if let Item::Row(row) = item { row.origin() } else { "no row declares it".to_owned() };
+    let origin = item.claim().map_or("no row declares it", |claim| &claim.origin);
     Line::new(Tone::Code, item.name()).toned(Tone::Faint, format!("  {origin}"))
 }
 
 fn facts(item: Item, cause: Option<&Cause>) -> Vec<Vec<Line>> {
-    let row = match item {
-        Item::Row(row) => row,
-        Item::Undeclared(check) => {
-            let scenarios = labelled("in", text::list(&check.scenario_names(), MOST_SCENARIOS));
-            return check.description().map(|text| labelled("tests", text)).into_iter().chain([scenarios]).collect();
+    let mut table = Vec::new();
+    match item {
+        Item::Claim(Claim { placement, reason, .. }) => {
+            let standing = Line::new(placement.standing.into(), placement.standing.name());
+            table.push(labelled("is", standing.detail(placement.problem.as_deref())));
+            table.extend(cause.map(|cause| labelled("why", cause.describe())));
+            table.extend(reason.iter().map(|reason| labelled("excluded", reason.trim())));
         }
-    };
-    let standing = Line::new(row.standing().into(), row.standing().name());
-    let mut table = vec![labelled("is", standing.text(format!(": {}", row.trouble().unwrap_or_default())))];
-    table.extend(cause.map(|cause| labelled("why", cause.describe())));
-    table.extend(row.reason().map(|reason| labelled("excluded", reason.trim())));
+        Item::Undeclared(check) => {
+            table.extend(check.description().map(|text| labelled("tests", text)));
+            table.push(labelled("in", text::list(&check.scenario_names(), MOST_SCENARIOS)));
+        }
+    }
     table
 }
 
-/// What was seen against what would be locked. Without an entry, the row's words against the spec's.
-fn comparison(row: TracedRow, candidate: &Candidate, is_brief: bool) -> Vec<Vec<Line>> {
-    let spec = &row.trace.spec;
-    let (text, reading) = (text_of(spec, candidate), spec.reading_of(&spec.in_full(&candidate.sentences)).text());
-    let before = row.seen().map_or((row.text().to_owned(), &text), |seen| (seen.reading.text(), &reading));
-    // It says in signs what colour says in the two texts.
-    let changes = diff::in_brief(&before.0, before.1).map(|changes| labelled("diff", changes));
-    let [old, new] = marked(&before.0, before.1);
-    let mut table = match row.seen() {
-        Some(_) if is_brief && changes.is_some() => vec![labelled("row", row.text().trim())],
-        Some(_) => vec![labelled("row", row.text().trim()), labelled("was", old), labelled("now", new)],
-        None => vec![labelled("row", old), labelled("spec", new)],
-    };
-    let has_more = row.seen().is_none() && !is_brief && reading.len() > text.len();
-    table.extend(has_more.then(|| labelled("around", Line::new(Tone::Faint, &reading))));
-    table.extend(changes.filter(|_| !is_brief || row.seen().is_some()));
-    let accepted = candidate.accepted.as_ref().filter(|words| **words != text && *words != row.text().trim());
-    table.extend(accepted.filter(|_| !is_brief).map(|words| labelled("accepted", words)));
-    let lost = row.revisions_lost_by(Some(&spec.reading_of(&candidate.sentences)));
-    table.extend((!lost.is_empty()).then(|| labelled("gives up", Line::new(Tone::Doubtful, text::join(&lost)))));
+/// Compares the text that was confirmed with the one that would be. If none was, it compares the quote with the spec.
+fn comparison(spec: &Spec, claim: &Claim, candidate: &Candidate, is_brief: bool) -> Vec<Vec<Line>> {
+    let (text, context) = (text_of(spec, candidate), spec.reading_of(&spec.in_full(&candidate.sentences)).text());
+    let (before, after) = claim.confirmed_text.as_ref().map_or((&claim.text, &text), |was| (was, &context));
+    // The diff says in signs what colour says in the two texts.
+    let diff = diff::in_brief(before, after).map(|changes| labelled("diff", changes));
+    let ([old, new], mut table) = (marked(before, after), Vec::new());
+    if claim.confirmed_text.is_some() {
+        table.push(labelled("row", claim.text.trim()));
+        if !is_brief || diff.is_none() {
+            table.extend([labelled("was", old), labelled("now", new)]);
+        }
+        table.extend(diff);
+    } else {
+        table.extend([labelled("row", old), labelled("spec", new)]);
+        if !is_brief {
+            table.extend((context.len() > text.len()).then(|| labelled("around", Line::new(Tone::Faint, &context))));
+            table.extend(diff);
+        }
+    }
+    let accepted =
+        candidate.accepted.iter().filter(|words| !is_brief && **words != text && *words != claim.text.trim());
+    table.extend(accepted.map(|words| labelled("accepted", words)));
+    if !candidate.gives_up.is_empty() {
+        table.push(labelled("gives up", Line::new(Tone::Doubtful, text::join(&candidate.gives_up))));
+    }
     table
 }
 
-/// Both texts, each with the words that the other lacks set off.
+/// Both texts, each with the words that the other lacks in colour.
 fn marked(old: &str, new: &str) -> [Line; 2] {
     let add = |line: Line, words: String, tone| if words.is_empty() { line } else { line.toned(tone, words).text(" ") };
     diff::hunks(old, new).into_iter().fold(Default::default(), |[before, after], hunk| {
@@ -173,22 +179,30 @@ fn url_of(spec: &Spec, candidate: &Candidate) -> String {
     spec.url_of(candidate.sentences[0])
 }
 
-/// `schema/review.schema.json` describes this.
+/// `schema/review.schema.json` describes a list of these.
 #[derive(Serialize)]
-pub(crate) struct RowJson<'a> {
-    row: &'a str,
-    standing: Standing,
-    text: &'a str,
-    was: Option<String>,
-    commit: Option<&'a Commit>,
-    candidates: Vec<CandidateJson<'a>>,
-    origin: String,
-    trouble: Option<String>,
-    cause: Option<String>,
+#[serde(untagged)]
+enum QuestionJson<'a> {
+    Claim {
+        row: &'a str,
+        standing: Standing,
+        text: &'a str,
+        was: Option<&'a str>,
+        commit: Option<&'a Commit>,
+        candidates: Vec<CandidateJson<'a>>,
+        origin: &'a str,
+        trouble: Option<&'a str>,
+        cause: Option<String>,
+    },
+    Undeclared {
+        check: &'a CheckId,
+        description: Option<&'a str>,
+        candidates: Vec<CandidateJson<'a>>,
+    },
 }
 
 #[derive(Serialize)]
-pub(crate) struct CandidateJson<'a> {
+struct CandidateJson<'a> {
     id: &'a str,
     url: String,
     text: String,
@@ -196,14 +210,7 @@ pub(crate) struct CandidateJson<'a> {
     reading: String,
 }
 
-#[derive(Serialize)]
-#[serde(untagged)]
-pub(crate) enum QuestionJson<'a> {
-    Row(RowJson<'a>),
-    Undeclared { check: &'a CheckId, description: Option<String>, candidates: Vec<CandidateJson<'a>> },
-}
-
-pub(crate) fn json<'a>(spec: &Spec, questions: &'a [Question], causes: &'a Causes) -> Vec<QuestionJson<'a>> {
+pub(crate) fn json<'a>(spec: &Spec, questions: &'a [Question], causes: &'a Causes) -> impl Serialize {
     let candidate = |candidate: &'a Candidate| CandidateJson {
         id: &candidate.name,
         url: url_of(spec, candidate),
@@ -212,23 +219,23 @@ pub(crate) fn json<'a>(spec: &Spec, questions: &'a [Question], causes: &'a Cause
         reading: spec.reading_of(&candidate.sentences).text(),
     };
     let question = |Question { item, candidates }: &'a Question| {
-        let (cause, candidates) = (cause_of(*item, causes), candidates.iter().map(candidate).collect());
+        let (cause, candidates) = (item.cause(causes), candidates.iter().map(candidate).collect());
         match *item {
             Item::Undeclared(check) => {
-                QuestionJson::Undeclared { check: check.id, description: check.description(), candidates }
+                QuestionJson::Undeclared { check: &check.id, description: check.description(), candidates }
             }
-            Item::Row(row) => QuestionJson::Row(RowJson {
-                row: row.name(),
-                standing: row.standing(),
-                text: row.text(),
-                was: row.seen().map(|seen| seen.reading.text()),
+            Item::Claim(claim) => QuestionJson::Claim {
+                row: &claim.name,
+                standing: claim.placement.standing,
+                text: &claim.text,
+                was: claim.confirmed_text.as_deref(),
                 commit: cause.and_then(Cause::commit),
                 candidates,
-                origin: row.origin(),
-                trouble: row.trouble(),
+                origin: &claim.origin,
+                trouble: claim.placement.problem.as_deref(),
                 cause: cause.map(Cause::describe),
-            }),
+            },
         }
     };
-    questions.par_iter().map(question).collect()
+    questions.par_iter().map(question).collect::<Vec<_>>()
 }

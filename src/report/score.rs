@@ -1,20 +1,16 @@
-//! Scores by revision, and what is in each implementation's way.
+//! Prints scores by revision, and what keeps each implementation from a full score.
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    document::{Bullet, Document, Line, Tone},
-    figures::Share,
-};
+use super::document::{Bullet, Document, Line, Tone};
 use crate::{
     results::Leg,
     revision::Revision,
     text::{self, count},
     trace::{
-        Check, Failure, Trace,
-        bearing::Bearing,
-        evidence::{Implementation, Runs},
-        score::{Attempt, LegScore, Score},
+        Check, Claim, Implementation, ResultCounts, Run, Trace,
+        implementation::{ScenarioResult, Score},
     },
 };
 
@@ -23,7 +19,7 @@ pub(super) const WHY_ASSUMED: &str = "A score is assumed when nothing says which
 const MESSAGE_CHARS: usize = 300;
 const MOST_NAMES: usize = 12;
 
-/// One leg that ran, in `score --format json` and in the manifest.
+/// One leg that ran, as `score --format json` and the manifest give it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct ScoreRecord {
@@ -38,159 +34,135 @@ pub(crate) struct ScoreRecord {
     pub(crate) assumed: bool,
 }
 
-pub(crate) fn records(scores: &[Score]) -> Vec<ScoreRecord> {
-    let record = |(score, leg): (&Score, &LegScore)| {
-        let names = |missing: bool| {
-            leg.obstacles()
-                .filter(|each| each.grade.is_missing() == missing)
-                .map(|each| each.scenario.name.to_string())
-                .collect()
-        };
-        ScoreRecord {
-            implementation: score.implementation.name.clone(),
-            revision: score.revision.clone(),
-            leg: leg.leg,
-            passed: leg.passed(),
-            total: leg.required.len(),
-            failed: names(false),
-            missing: names(true),
-            not_scored: leg.not_scored.iter().map(|(each, _)| each.scenario.name.to_string()).collect(),
-            assumed: leg.is_assumed(),
+pub(crate) fn records(implementations: &[Implementation]) -> Vec<ScoreRecord> {
+    let mut records = Vec::new();
+    for implementation in implementations {
+        for (revision, leg) in implementation.legs().filter(|(_, leg)| leg.is_run) {
+            let name = |each: &ScenarioResult| each.scenario.name.to_string();
+            records.push(ScoreRecord {
+                implementation: implementation.name.clone(),
+                revision: revision.clone(),
+                leg: leg.leg,
+                passed: leg.passed.part,
+                total: leg.passed.whole,
+                failed: leg.obstacles().filter(|each| !each.grade.is_missing()).map(name).collect(),
+                missing: leg.obstacles().filter(|each| each.grade.is_missing()).map(name).collect(),
+                not_scored: leg.not_scored.iter().map(|(each, _)| name(each)).collect(),
+                assumed: leg.is_assumed,
+            });
         }
-    };
-    scores
-        .iter()
-        .flat_map(|score| score.legs.iter().filter(|leg| leg.is_run()).map(move |leg| (score, leg)))
-        .map(record)
-        .collect()
+    }
+    records
 }
 
-impl LegScore<'_> {
-    pub(crate) fn share(&self) -> Share {
-        Share { part: self.passed(), whole: self.required.len() }
+/// Adds a table with a line for each score, if there is any. An implementation's tier is on its last line.
+pub(crate) fn add_table(document: &mut Document, implementations: &[Implementation]) {
+    let head = ["Implementation", "Revision", "Server", "Client", "Conformance"];
+    let mut table = vec![Vec::from(head.map(|name| Line::new(Tone::Faint, name)))];
+    for implementation in implementations {
+        for (number, score) in (1..).zip(&implementation.scores) {
+            let cell = |wanted: Leg| match score.legs.iter().find(|leg| leg.leg == wanted) {
+                None => Line::new(Tone::Faint, "–"),
+                Some(leg) if !leg.is_run => Line::new(Tone::Faint, "not run"),
+                Some(leg) if leg.passed.part < leg.passed.whole => Line::new(Tone::Bad, leg.passed),
+                Some(leg) => Line::new(if leg.is_proven { Tone::Good } else { Tone::Plain }, leg.passed),
+            };
+            let tier = match &implementation.tier {
+                _ if score.is_assumed() => Line::new(Tone::Doubtful, "assumed"),
+                _ if number < implementation.scores.len() => Line::default(),
+                Ok(tier) if number > 1 => Line::from(format!("allows {tier}, over {number} revisions")),
+                Ok(tier) => Line::from(format!("allows {tier}")),
+                Err(why) => Line::new(Tone::Faint, format!("no tier: {why}")),
+            };
+            let names = [implementation.name.as_str(), &score.revision].map(Line::from);
+            table.push(names.into_iter().chain(Leg::SCORED.map(cell)).chain([tier]).collect());
+        }
+    }
+    if table.len() > 1 {
+        document.table(table);
     }
 }
 
-/// A line for each score.
-pub(crate) fn table(scores: &[Score]) -> Vec<Vec<Line>> {
-    let line = |score: &Score| {
-        let cell = |wanted: Leg| match score.legs.iter().find(|leg| leg.leg == wanted) {
-            None => Line::new(Tone::Faint, "–"),
-            Some(leg) if !leg.is_run() => Line::new(Tone::Faint, "not run"),
-            Some(leg) if !leg.reaches(100.0) => Line::new(Tone::Bad, leg.share()),
-            Some(leg) => Line::new(if score.is_proven(leg) { Tone::Good } else { Tone::Plain }, leg.share()),
-        };
-        let tier = match score.tier() {
-            Ok(tier) => Line::from(format!("allows {tier}")),
-            Err(_) if score.is_assumed() => Line::new(Tone::Doubtful, "assumed"),
-            Err(why) => Line::new(Tone::Faint, format!("no tier: {why}")),
-        };
-        let names = [score.implementation.name.as_str(), score.revision].map(Line::from);
-        names.into_iter().chain(Leg::SCORED.map(cell)).chain([tier]).collect()
-    };
-    let head =
-        ["Implementation", "Revision", "Server", "Client", "Conformance"].map(|name| Line::new(Tone::Faint, name));
-    std::iter::once(head.into()).chain(scores.iter().map(line)).collect()
-}
-
-/// "2 violations, 1 warning; apart: 3 not scored"
-pub(crate) fn failure_counts(failures: &[(Failure, Check)]) -> Line {
-    let having = |test: &dyn Fn(&Failure) -> bool| failures.iter().filter(|(failure, _)| test(failure)).count();
-    let violations = having(&Failure::is_violation);
-    let warnings = having(&|each| each.bearing == Bearing::Violation) - violations;
-    let mut line = Line::new(if violations > 0 { Tone::Bad } else { Tone::Plain }, count(violations, "violation"));
-    if warnings > 0 {
-        line = line.text(", ").toned(Tone::Doubtful, count(warnings, "warning"));
+/// A line such as "2 violations, 1 warning; other failures: 3 not scored".
+pub(crate) fn failure_counts(counts: &ResultCounts) -> Line {
+    let tone = if counts.violations > 0 { Tone::Bad } else { Tone::Plain };
+    let mut line = Line::new(tone, count(counts.violations, "violation"));
+    if counts.warnings > 0 {
+        line = line.text(", ").toned(Tone::Doubtful, count(counts.warnings, "warning"));
     }
-    let apart = [
-        (having(&|each| each.bearing == Bearing::Expected), "expected"),
-        (having(&|each| matches!(each.bearing, Bearing::NotScored(_))), "not scored"),
-        (having(&|each| each.bearing == Bearing::NotClaimed), "not claimed"),
-    ];
-    let apart: Vec<String> =
-        apart.iter().filter(|(number, _)| *number > 0).map(|(n, why)| format!("{n} {why}")).collect();
-    if apart.is_empty() { line } else { line.toned(Tone::Faint, format!("; other failures: {}", text::join(&apart))) }
+    let others =
+        [(counts.expected, "expected"), (counts.not_scored, "not scored"), (counts.not_claimed, "not claimed")];
+    let others: Vec<_> = others.iter().filter(|(number, _)| *number > 0).map(|(n, why)| format!("{n} {why}")).collect();
+    if others.is_empty() { line } else { line.toned(Tone::Faint, format!("; other failures: {}", text::join(&others))) }
 }
 
-/// The scores of some implementations.
-pub(crate) fn document(trace: &Trace, implementations: &[&Implementation], scores: &[Score]) -> Document {
+pub(crate) fn document(trace: &Trace, implementations: &[Implementation]) -> Document {
     let mut document = Document::default();
-    if !scores.is_empty() {
-        document.table(table(scores));
-    }
-    if scores.iter().any(Score::is_assumed) {
+    add_table(&mut document, implementations);
+    if implementations.iter().flat_map(|each| &each.scores).any(Score::is_assumed) {
         document.paragraph(Line::default().advice(WHY_ASSUMED));
     }
-    for &each in implementations {
-        let failures = trace.failures_of(each);
-        let mut heading = Line::from(format!("{}: ", each.name));
-        heading.append(if each.has_results { failure_counts(&failures) } else { Line::new(Tone::Bad, "no results") });
-        document.title(heading);
-        let own = || scores.iter().filter(|score| std::ptr::eq(score.implementation, each));
-        for (score, leg) in own().flat_map(|score| score.legs.iter().map(move |leg| (score, leg))) {
-            let heading = format!("In the way of {}, {} ({})", score.revision, leg.leg.name(), leg.obstacles().count());
-            document.section(heading, leg.obstacles().map(|attempt| obstacle(trace, each, attempt)));
+    for each in implementations {
+        let totals = if each.has_results { failure_counts(&each.counts) } else { Line::new(Tone::Bad, "no results") };
+        document.title(Line::from(format!("{}: ", each.name)).then(totals));
+        for (revision, leg) in each.legs() {
+            let heading = format!("In the way of {revision}, {} ({})", leg.leg.name(), leg.obstacles().count());
+            document.section(heading, leg.obstacles().map(|scenario| obstacle(trace, each, scenario)));
         }
-        let told: rustc_hash::FxHashSet<_> =
-            own().flat_map(|score| &score.legs).flat_map(LegScore::obstacles).flat_map(|each| &each.trials).collect();
-        let is_told = |check: &Check| {
-            let mut all = check.evidence(each).into_iter().flat_map(|evidence| &evidence.runs);
-            all.all(|runs| !runs.outcome.verdict().is_failure() || told.contains(&&runs.trial))
-        };
-        let rest: Vec<_> = failures.iter().filter(|(_, check)| !is_told(check)).collect();
-        for same in rest.chunk_by(|a, b| a.0.bearing == b.0.bearing) {
-            match same[0].0.bearing.remark() {
-                None => document
-                    .section("Other violations and warnings", same.iter().map(|(_, check)| failure(*check, each))),
-                Some(why) => {
-                    let ids: Vec<&str> = same.iter().map(|(_, check)| check.id.as_str()).collect();
-                    document.paragraph(Line::new(
-                        Tone::Faint,
-                        format!("No violation ({why}): {}", text::list(&ids, MOST_NAMES)),
-                    ));
-                }
-            }
-        }
+        add_other_failures(&mut document, trace, each);
         document.section("Expected to fail, and passing", each.stale.iter().map(|entry| Line::new(Tone::Code, entry)));
     }
     document
 }
 
-fn obstacle(trace: &Trace, implementation: &Implementation, attempt: &Attempt) -> Bullet {
-    let expected = if attempt.is_expected { ", as expected" } else { "" };
-    let line = Line::new(Tone::Code, &attempt.scenario.name).text(format!(": {}{expected}", attempt.grade.describe()));
-    let causes = attempt.causes(implementation).filter_map(|(id, runs)| Some(reasons(trace.check(id)?, runs)));
-    Bullet { line, details: causes.flatten().collect() }
-}
+/// Lists the failures that no required scenario has shown already.
+fn add_other_failures(document: &mut Document, trace: &Trace, implementation: &Implementation) {
+    let obstacles = implementation.legs().flat_map(|(_, leg)| leg.obstacles());
+    let shown: FxHashSet<_> = obstacles.flat_map(|scenario| &scenario.causes).map(|(_, trial)| trial).collect();
+    let is_new = |run: &Run| run.decides && run.verdict().is_failure() && !shown.contains(&run.trial);
+    let failing = implementation.failures.iter().map(|id| &trace.checks[id]);
+    let rest: Vec<&Check> = failing.filter(|check| check.runs_of(implementation).iter().any(is_new)).collect();
 
-fn failure(check: Check, implementation: &Implementation) -> Bullet {
-    let all = check.evidence(implementation).into_iter().flat_map(|evidence| &evidence.runs);
-    let binding = all
-        .filter(|runs| check.failure_in(runs, implementation).is_some_and(|each| each.bearing == Bearing::Violation));
-    let binding: Vec<&Runs> = binding.collect();
-    let names: Vec<String> = binding.iter().map(|runs| runs.trial.to_string()).collect();
-    Bullet {
-        line: text::list(&names, MOST_NAMES).into(),
-        details: binding.first().into_iter().flat_map(|runs| reasons(check, runs)).collect(),
+    let binding = rest.iter().filter_map(|check| {
+        let runs =
+            check.runs_of(implementation).iter().filter(|run| run.verdict().is_failure() && run.excuse.is_none());
+        let names: Vec<String> = runs.clone().map(|run| run.trial.to_string()).collect();
+        let details = reasons(trace, check, runs.min_by_key(|run| run.verdict())?);
+        Some(Bullet { line: text::list(&names, MOST_NAMES).into(), details })
+    });
+    document.section("Other violations and warnings", binding);
+    for same in rest.chunk_by(|a, b| a.result(implementation).excuse == b.result(implementation).excuse) {
+        if let Some(excuse) = &same[0].result(implementation).excuse {
+            let ids = text::list(&same.iter().map(|check| check.id.as_str()).collect::<Vec<_>>(), MOST_NAMES);
+            document.paragraph(Line::new(Tone::Faint, format!("No violation ({}): {ids}", excuse.describe())));
+        }
     }
 }
 
-/// The check with each of its messages, and the sentences that it tests.
-fn reasons(check: Check, runs: &Runs) -> Vec<Line> {
-    let verdict = runs.outcome.verdict();
-    let head = || Line::new(verdict.into(), verdict.name()).text(" ").code(check.id);
-    let mut lines: Vec<Line> = runs
-        .outcome
-        .messages()
-        .map(|message| head().text(format!(": {}", text::shorten(message, MESSAGE_CHARS))))
-        .collect();
-    lines.extend(lines.is_empty().then(head));
-    let sentence = |row: crate::TracedRow| {
-        let words = row.current().unwrap_or_else(|| row.text().trim().to_owned());
-        let doubt = row.is_in_doubt().then(|| format!(" (its row is {})", row.standing().name()));
-        let line = Line::new(Tone::Faint, format!("“{words}”{}", doubt.unwrap_or_default()));
-        row.found_urls().into_iter().take(1).fold(line, |line, url| line.text(" ").link(url))
+fn obstacle(trace: &Trace, implementation: &Implementation, scenario: &ScenarioResult) -> Bullet {
+    let (grade, expected) = (scenario.grade.describe(), if scenario.is_expected { ", as expected" } else { "" });
+    Bullet {
+        line: Line::new(Tone::Code, &scenario.scenario.name).text(format!(": {grade}{expected}")),
+        details: trace.causes(implementation, scenario).flat_map(|(check, run)| reasons(trace, check, run)).collect(),
+    }
+}
+
+/// The check with each of the run's messages, and then the sentences that the check tests.
+fn reasons(trace: &Trace, check: &Check, run: &Run) -> Vec<Line> {
+    let head = || Line::new(run.mark().into(), run.verdict().name()).text(" ").code(&check.id);
+    let mut lines: Vec<Line> =
+        run.outcome.messages().map(|message| head().detail(Some(&text::shorten(message, MESSAGE_CHARS)))).collect();
+    if lines.is_empty() {
+        lines.push(head());
+    }
+    let sentence = |row: &Claim| {
+        let placement = &row.placement;
+        let mut words = format!("“{}”", placement.spec_text(&trace.spec).as_deref().unwrap_or(row.text.trim()));
+        if !placement.is_confirmed() {
+            words += &format!(" (its row is {})", placement.standing.name());
+        }
+        Line::new(Tone::Faint, words).link_if(placement.urls(&trace.spec).first())
     };
-    lines.extend(check.rows().map(sentence));
+    lines.extend(trace.rows_declaring(check).map(sentence));
     lines
 }

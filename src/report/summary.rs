@@ -1,136 +1,131 @@
 //! The one screen that `build` ends with.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::{
-    coverage::with_row,
     document::{Document, Line, Tone},
-    figures::{Figures, Headline, Share, Verdicts},
     score,
 };
 use crate::{
-    edit::review,
     results::Verdict,
     text::count,
     trace::{
-        Standing, Trace, TracedRow,
-        coverage::{Corpus, State, Tally},
-        evidence::Implementation,
+        Claim, Implementation, ResultCounts, Standing, State, Trace,
+        overview::{GroupCoverage, Headline, Overview},
     },
 };
 
 const MOST_IMPLEMENTATIONS: usize = 6;
-const MOST_CORPORA: usize = 8;
-const MOST_OPEN_ROWS: usize = 3;
+const MOST_GROUPS: usize = 8;
+const MOST_OPEN_CLAIMS: usize = 3;
 
-pub(crate) fn document(trace: &Trace, figures: &Figures) -> Document {
+pub(crate) fn document(trace: &Trace, overview: &Overview) -> Document {
     let mut document = Document::default();
-    let shown = &trace.implementations[..trace.implementations.len().min(MOST_IMPLEMENTATIONS)];
-    let scores: Vec<_> = shown.iter().flat_map(|each| trace.scores_of(each)).collect();
-    if !scores.is_empty() {
-        document.table(score::table(&scores));
+    let all = &trace.implementations;
+    score::add_table(&mut document, &all[..all.len().min(MOST_IMPLEMENTATIONS)]);
+    if !all.is_empty() {
+        document.table(first_lines(all, MOST_IMPLEMENTATIONS, totals));
     }
-    if !shown.is_empty() {
-        let line = |each: &Implementation| {
-            let failures = if each.has_results {
-                score::failure_counts(&trace.failures_of(each))
-            } else {
-                Line::new(Tone::Doubtful, "no results")
-            };
-            let passing =
-                Verdicts::new(trace.checks(), each).parts().next().filter(|(verdict, _)| *verdict == Verdict::Pass);
-            vec![each.name.as_str().into(), passing.map_or("0 pass".to_owned(), |(_, text)| text).into(), failures]
-        };
-        let mut table: Vec<_> = shown.iter().map(line).collect();
-        let more = trace.implementations.len() - shown.len();
-        table.extend((more > 0).then(|| vec![Line::new(Tone::Faint, format!("and {more} more"))]));
-        document.table(table);
-    }
-    let checks = figures.exercised.whole;
-    let excluded = trace.rows().filter(|row| row.row.reason().is_some()).count();
-    let undeclared = match trace.undeclared_checks().count() {
-        0 => String::new(),
-        ids => format!("; {} without a row", count(ids, "id")),
-    };
-    if trace.files().len() > 0 || !trace.has_citations() {
-        let files = count(trace.files().len(), "requirement file");
-        document.heading(format!("{files}: {}, {excluded} excluded{undeclared}", count(checks, "check")));
+    if !trace.files.is_empty() || !trace.has_citations() {
+        document.heading(about_rows(trace));
     }
     if trace.has_citations() {
-        let kinds: Vec<_> = trace.citation_kinds().iter().map(|(kind, n)| format!("{n} {}", kind.name())).collect();
-        let (citations, files) =
-            (count(figures.citations.whole, "citation"), count(trace.citing_files().len(), "file"));
-        document.heading(format!("{citations} in {files}: {}", kinds.join(", ")));
+        document.heading(about_citations(trace));
     }
 
-    let line = |(headline, label, share): (Headline, String, Share)| {
-        let doubts = match headline {
-            Headline::Quotes => Some(doubts(trace, trace.rows())),
-            Headline::Citations => Some(doubts(trace, trace.citations())),
-            Headline::Checks | Headline::Proposals => None,
+    let mut table = Vec::new();
+    for &(headline, share) in &overview.headlines {
+        let others = match headline {
+            Headline::QuotesConfirmed => Some(other_standings(trace, trace.rows())),
+            Headline::CitationsConfirmed => Some(other_standings(trace, trace.citations())),
+            Headline::ChecksExercised | Headline::ProposalsReady => None,
         };
-        [label.into(), Line::new(Tone::Strong, share)].into_iter().chain(doubts).collect()
-    };
-    let mut table: Vec<Vec<Line>> = figures.headlines(trace).into_iter().map(line).collect();
-    table.extend(coverage(trace, figures));
-    document.table(table);
-    let open = review::open_rows(trace);
-    if !open.is_empty() {
-        document.heading(Line::default().advice(&format!(
-            "{} to decide on; `sep-trace review` goes through them",
-            count(open.len(), trace.noun())
-        )));
-        let line = |row: &TracedRow| {
-            Line::new(Tone::Code, row.label()).text(format!(": {}", row.trouble().unwrap_or_default()))
-        };
-        document.list(open.iter().take(MOST_OPEN_ROWS).map(line));
+        table.push([headline.label(trace).into(), Line::new(Tone::Strong, share)].into_iter().chain(others).collect());
     }
-    let mendable = trace.quotes().filter(|row| !row.is_in_doubt() && row.remedy().is_some()).count();
-    if mendable > 0 {
-        document.paragraph(Line::default().advice(&format!("`sep-trace fix` mends {}.", count(mendable, "link"))));
+    table.extend(first_lines(&overview.coverage, MOST_GROUPS, |group| coverage(trace, group)));
+    document.table(table);
+
+    let open = trace.open_claims();
+    if !open.is_empty() {
+        let claims = count(open.len(), trace.noun());
+        document
+            .heading(Line::default().advice(&format!("{claims} to decide on; `sep-trace review` goes through them")));
+        let line = |claim: &&Claim| Line::new(Tone::Code, claim.label()).detail(claim.placement.problem.as_deref());
+        document.list(open.iter().take(MOST_OPEN_CLAIMS).map(line));
+    }
+    if let Some(advice) = links_to_mend(trace) {
+        document.paragraph(Line::default().advice(&advice));
     }
     document
 }
 
-/// "2 changed, 1 gone"
-fn doubts<'a>(trace: &Trace, rows: impl Iterator<Item = TracedRow<'a>> + Clone) -> Line {
+pub(crate) fn links_to_mend(trace: &Trace) -> Option<String> {
+    let links = trace.links_to_mend().count();
+    (links > 0).then(|| format!("`sep-trace fix` mends {}.", count(links, "link")))
+}
+
+/// A table line for each of the first few items, and one that counts the rest.
+fn first_lines<T>(items: &[T], most: usize, line: impl Fn(&T) -> Vec<Line>) -> Vec<Vec<Line>> {
+    let mut lines: Vec<_> = items.iter().take(most).map(line).collect();
+    if items.len() > most {
+        lines.push(vec![Line::new(Tone::Faint, format!("and {} more", items.len() - most))]);
+    }
+    lines
+}
+
+fn totals(implementation: &Implementation) -> Vec<Line> {
+    let Implementation { name, has_results, counts, .. } = implementation;
+    let failures = if *has_results { score::failure_counts(counts) } else { Line::new(Tone::Doubtful, "no results") };
+    vec![name.into(), verdict_count(counts, Verdict::Pass).into(), failures]
+}
+
+fn about_rows(trace: &Trace) -> String {
+    let files = count(trace.files.len(), "requirement file");
+    let checks = count(trace.rows().iter().filter(|row| row.check().is_some()).count(), "check");
+    let excluded = trace.rows().iter().filter(|row| row.reason.is_some()).count();
+    match trace.undeclared_checks().count() {
+        0 => format!("{files}: {checks}, {excluded} excluded"),
+        ids => format!("{files}: {checks}, {excluded} excluded; {} without a row", count(ids, "id")),
+    }
+}
+
+fn about_citations(trace: &Trace) -> String {
+    let mut kinds = BTreeMap::<_, usize>::new();
+    trace.citations().iter().filter_map(Claim::citation).for_each(|kind| *kinds.entry(kind).or_default() += 1);
+    let kinds: Vec<_> = kinds.iter().map(|(kind, number)| format!("{number} {}", kind.name())).collect();
+    let files: BTreeSet<_> = trace.citations().iter().map(|each| &trace.written(each).source().name).collect();
+    format!("{} in {}: {}", count(trace.citations().len(), "citation"), count(files.len(), "file"), kinds.join(", "))
+}
+
+/// Counts the claims that are not confirmed, as in "2 changed, 1 gone".
+fn other_standings(trace: &Trace, claims: &[Claim]) -> Line {
     if trace.spec.is_empty() {
         return Line::new(Tone::Faint, "no quote was checked: there is no --spec");
     }
-    let having =
-        Standing::ALL[1..].iter().map(|&each| (rows.clone().filter(|row| row.standing() == each).count(), each));
-    let parts: Vec<_> = having.filter(|(n, _)| *n > 0).map(|(n, each)| format!("{n} {}", each.name())).collect();
-    Line::new(Tone::Faint, parts.join(", "))
-}
-
-/// A line for each revision or document.
-fn coverage(trace: &Trace, figures: &Figures) -> Vec<Vec<Line>> {
-    let shown = &figures.coverage[..figures.coverage.len().min(MOST_CORPORA)];
-    let covered = |(corpus, tally): &(Corpus, Tally)| {
-        let states = [State::Checked, State::Cited].into_iter().filter(|&state| match state {
-            State::Cited => trace.has_citations(),
-            _ => !trace.only_cites(),
-        });
-        let states: Vec<_> = states.map(|state| format!("{} {}", tally.of(state), state.name())).collect();
-        let counted = trace.statements_on(&corpus.pages).filter(|each| each.level.needs_row());
-        let to_do = counted.take_while(|_| trace.has_citations()).filter(|each| trace.is_only_to_do(each.id)).count();
-        let states = states.join(", ") + &if to_do > 0 { format!(" ({to_do} only by a to-do)") } else { String::new() };
-        let label = format!("With a {} in {}", trace.noun(), corpus.name);
-        vec![label.into(), Line::new(Tone::Strong, with_row(tally)), Line::new(Tone::Faint, states)]
+    let part = |standing: Standing| {
+        let number = claims.iter().filter(|claim| claim.placement.standing == standing).count();
+        (number > 0 && standing != Standing::Confirmed).then(|| format!("{number} {}", standing.name()))
     };
-    let more = figures.coverage.len() - shown.len();
-    shown
-        .iter()
-        .map(covered)
-        .chain((more > 0).then(|| vec![Line::new(Tone::Faint, format!("and {more} more"))]))
-        .collect()
+    Line::new(Tone::Faint, Standing::ALL.into_iter().filter_map(part).collect::<Vec<_>>().join(", "))
 }
 
-/// "4 pass, 3 skip"
-pub(super) fn verdicts<'a>(rows: impl Iterator<Item = TracedRow<'a>>, implementation: &'a Implementation) -> Line {
-    if !implementation.has_results {
-        return Line::new(Tone::Doubtful, "no results");
+fn coverage(trace: &Trace, GroupCoverage { group, states, only_todo }: &GroupCoverage) -> Vec<Line> {
+    let mut parts = Vec::new();
+    if !trace.only_cites() {
+        parts.push(format!("{} checked", states.of(State::Checked)));
     }
-    let add = |line: Line, (at, (verdict, text)): (usize, (Verdict, String))| {
-        line.text(if at > 0 { ", " } else { "" }).toned(verdict.into(), text)
-    };
-    Verdicts::new(rows.filter_map(TracedRow::as_check), implementation).parts().enumerate().fold(Line::default(), add)
+    if trace.has_citations() {
+        let todo = if *only_todo > 0 { format!(" ({only_todo} only by a to-do)") } else { String::new() };
+        parts.push(format!("{} cited{todo}", states.of(State::Cited)));
+    }
+    let label = format!("With a {} in {}", trace.noun(), group.name);
+    vec![label.into(), Line::new(Tone::Strong, states.covered()), Line::new(Tone::Faint, parts.join(", "))]
+}
+
+/// A count such as "3 skip" or "4 pass (1 in doubt)".
+pub(crate) fn verdict_count(counts: &ResultCounts, verdict: Verdict) -> String {
+    match counts.in_doubt {
+        in_doubt @ 1.. if verdict == Verdict::Pass => format!("{} pass ({in_doubt} in doubt)", counts.of(verdict)),
+        _ => format!("{} {}", counts.of(verdict), verdict.name()),
+    }
 }

@@ -1,10 +1,7 @@
 //! The few figures of a manifest that the trend shows.
 
-use super::{
-    figures::Share,
-    manifest::{Manifest, Status, passing},
-};
-use crate::trace::Standing;
+use super::manifest::{Manifest, Status, passing};
+use crate::trace::{Share, Standing};
 
 /// Oldest first and ending with the build at hand, or why there is none.
 pub(crate) type Trend = Result<Vec<Point>, &'static str>;

@@ -48,15 +48,17 @@ pub(crate) struct Label {
 }
 
 impl Label {
-    /// Most labels of one check are alike, so each text is parsed once.
-    pub(crate) fn spec_references<'a>(labels: impl Iterator<Item = &'a Self>) -> BTreeSet<SpecReference> {
-        let written: BTreeSet<&str> = labels.flat_map(|label| &label.references).map(AsRef::as_ref).collect();
-        written.into_iter().flat_map(checks::spec_references).collect()
+    pub(crate) fn merge(&mut self, other: &Self) {
+        self.references.extend(other.references.iter().cloned());
+        self.description = self.description.take().into_iter().chain(other.description.clone()).min();
     }
 
-    pub(crate) fn description<'a>(labels: impl Iterator<Item = &'a Self>) -> Option<String> {
-        let written: BTreeSet<_> = labels.filter_map(|label| label.description.as_ref()).collect();
-        written.into_iter().find_map(|(_, json)| clean_message(&checks::lossy_string(json)?))
+    pub(crate) fn references(&self) -> BTreeSet<SpecReference> {
+        self.references.iter().flat_map(|json| checks::spec_references(json)).collect()
+    }
+
+    pub(crate) fn description(&self) -> Option<String> {
+        clean_message(&checks::lossy_string(&self.description.as_ref()?.1)?)
     }
 }
 
@@ -68,9 +70,7 @@ impl Results {
     /// The order of the parts makes no difference, so neither does the number of threads.
     fn merge(mut self, other: Self) -> Self {
         for (id, theirs) in other.labels {
-            let ours = self.labels.entry(id).or_default();
-            ours.references.extend(theirs.references);
-            ours.description = ours.description.take().into_iter().chain(theirs.description).min();
+            self.labels.entry(id).or_default().merge(&theirs);
         }
         for (revisions, theirs) in other.batches {
             let ours = self.batches.entry(revisions).or_default();

@@ -97,6 +97,11 @@ impl Outcome {
         self
     }
 
+    /// Whether a run's folder has a time in its name, as the harness writes it.
+    pub(crate) fn is_named_by_harness(&self) -> bool {
+        self.newest != 0
+    }
+
     /// How many runs ended in each verdict that some run ended in.
     pub(crate) fn runs(&self) -> impl Iterator<Item = (Verdict, u32)> {
         let runs = |verdict: Verdict| Some((verdict, *self.runs.get(verdict as usize).filter(|&&runs| runs > 0)?));

@@ -17,7 +17,7 @@ pub(super) fn within_file(file: &RequirementFile) -> Vec<Finding> {
         let mut report = |code, span, message: &str, help: &str| {
             findings.push(Finding::new(code, file.source.place(span), message).help(help));
         };
-        if row.is_unkeyed() {
+        if matches!(row.role, super::Role::Unkeyed) {
             let help = "add `check: ID` or `excluded: REASON`; until then the row covers nothing";
             report(Code::UnkeyedRow, &row.span, "the row has neither `check` nor `excluded`", help);
         }

@@ -3,20 +3,20 @@
 pub(crate) mod citations;
 mod folder;
 mod lint;
-pub(crate) mod lock;
 pub(crate) mod names;
+mod written;
 pub(crate) mod yaml;
 
 use std::{fmt, ops::Range, path::PathBuf, sync::Arc};
 
-use citations::Citation;
 pub(crate) use folder::{Parsed, default_folder, is_yaml, read_folder};
+pub(crate) use written::Written;
 
 use crate::{
     conventions::Conventions,
     ids::{CheckId, ProposalId},
     revision::Revision,
-    source::{Place, Source},
+    source::Source,
 };
 
 /// What a file's rules belong to.
@@ -47,6 +47,14 @@ impl Subject {
         format!("{}.yaml", self.stem())
     }
 
+    /// How a command line names the subject: by the proposal's number, or by the topic, quoted for a shell.
+    pub(crate) fn argument(&self) -> String {
+        match self {
+            Self::Proposal(number, _) => number.to_string(),
+            Self::Topic(name) => shlex::try_quote(name).unwrap_or_default().into_owned(),
+        }
+    }
+
     /// "SEP" or "topic".
     pub(crate) fn kind(&self) -> &str {
         if let Self::Proposal(_, conventions) = self { &conventions.proposal } else { "topic" }
@@ -66,7 +74,7 @@ impl fmt::Display for Subject {
     }
 }
 
-/// Or a source file with citations, whose topic is its name.
+/// One `sep-N.yaml`, or the file of a topic.
 #[derive(Debug)]
 pub(crate) struct RequirementFile {
     pub(crate) path: PathBuf,
@@ -107,8 +115,6 @@ pub(crate) enum Role {
     /// With its reason.
     Exclusion(Field),
     Unkeyed,
-    /// In a source file.
-    Citation(Citation),
 }
 
 pub(crate) fn value(field: &Option<Field>) -> Option<&str> {
@@ -132,16 +138,13 @@ impl Row {
         self.reason_field().map(|reason| reason.value.as_str())
     }
 
-    pub(crate) fn citation(&self) -> Option<&Citation> {
-        if let Role::Citation(citation) = &self.role { Some(citation) } else { None }
-    }
-
     pub(crate) fn text(&self) -> &str {
         value(&self.text).unwrap_or_default()
     }
 
-    pub(crate) fn is_unkeyed(&self) -> bool {
-        matches!(self.role, Role::Unkeyed)
+    /// Whether the row has no quote yet, or only a placeholder for one.
+    pub(crate) fn lacks_quote(&self) -> bool {
+        self.text.as_ref().is_none_or(|text| self.todo() == Some(&text.span))
     }
 
     /// Where the first value stands that is still a placeholder.
@@ -150,7 +153,6 @@ impl Row {
             Role::Check(Field { value, span }) => Some((value.as_str(), span)),
             Role::Exclusion(Field { value, span }) => Some((value.as_str(), span)),
             Role::Unkeyed => None,
-            Role::Citation(_) => return None,
         };
         let others = [&self.text, &self.url, &self.issue].into_iter().flatten();
         let mut values = key.into_iter().chain(others.map(|field| (field.value.as_str(), &field.span)));
@@ -172,10 +174,5 @@ impl RequirementFile {
     /// That of each row.
     pub(crate) fn links(&self) -> impl Iterator<Item = &str> + Clone {
         self.rows.iter().filter_map(|row| self.url_of(row))
-    }
-
-    /// Where findings about a row's quote point.
-    pub(crate) fn place_of(&self, row: &Row) -> Place {
-        self.source.place(row.text.as_ref().map_or(&row.span, |text| &text.span))
     }
 }

@@ -10,7 +10,7 @@ use crate::{
     memo::Digest,
     rows::Subject,
     spec::{self, PageFileId, PageId, SentenceId, Spec, Statement},
-    trace::{Check, FileId, RowId, Trace},
+    trace::{Check, ClaimId, FileId, Trace, TracedFile},
 };
 
 const LONGEST_NAME: usize = 100;
@@ -19,8 +19,10 @@ pub(super) const UNDECLARED: &str = "undeclared";
 
 /// Paths are from the site's root.
 pub(super) struct Addresses {
-    subjects: FxHashMap<FileId, String>,
-    rows: FxHashMap<FileId, Vec<String>>,
+    /// By requirement file.
+    subjects: Vec<String>,
+    /// By claim. Citations come last, and have no address.
+    rows: Vec<String>,
     undeclared: FxHashMap<CheckId, String>,
     implementations: Vec<String>,
     pages: FxHashMap<PageFileId, SpecPage>,
@@ -60,24 +62,24 @@ impl Names {
 impl Addresses {
     pub(super) fn new(trace: &Trace) -> Self {
         let mut topics = Names::default();
-        let mut subject = |file: &crate::rows::RequirementFile| match &file.subject {
+        let subject = |file: &TracedFile| match &file.written.subject {
             Subject::Proposal(number, _) => format!("sep/{number}"),
             Subject::Topic(name) => format!("topic/{}", topics.take(name)),
         };
-        let subjects: FxHashMap<_, _> = trace.files().map(|file| (file, subject(&trace[file]))).collect();
-        let rows = |at: FileId| {
-            let (file, mut names) = (&trace[at], Names::default());
+        let subjects: Vec<String> = trace.files.iter().map(subject).collect();
+        let rows = |(file, stem): (&TracedFile, &String)| {
+            let (file, mut names) = (&file.written, Names::default());
             // Checks come first.
             let mut next = [0, file.rows.iter().filter(|row| row.check().is_some()).count()];
             let place = |row: &crate::rows::Row| {
                 let next = &mut next[usize::from(row.check().is_none())];
                 let wish = row.check().map_or_else(|| format!("row-{}", fingerprint(row.text())), ToString::to_string);
-                entry(&subjects[&at], std::mem::replace(next, *next + 1), &names.take(&wish))
+                entry(stem, std::mem::replace(next, *next + 1), &names.take(&wish))
             };
-            file.rows.iter().map(place).collect()
+            file.rows.iter().map(place).collect::<Vec<_>>()
         };
         let mut ids = Names::default();
-        let id = |(at, check): (usize, Check)| (check.id.clone(), entry(UNDECLARED, at, &ids.take(check.id)));
+        let id = |(at, check): (usize, &Check)| (check.id.clone(), entry(UNDECLARED, at, &ids.take(&check.id)));
         let (mut implementations, mut pages) = (Names::default(), Names::default());
         let route = |page: PageId| short_route(&trace.spec, page);
         let path = |&page: &PageId| {
@@ -88,7 +90,7 @@ impl Addresses {
             (page.file(), SpecPage { path, statements: statement_anchors(&trace.spec, page) })
         };
         Self {
-            rows: trace.par_files().map(|file| (file, rows(file))).collect(),
+            rows: trace.files.par_iter().zip(&subjects).flat_map_iter(rows).collect(),
             subjects,
             undeclared: trace.undeclared_checks().enumerate().map(id).collect(),
             implementations: trace
@@ -101,28 +103,28 @@ impl Addresses {
     }
 
     pub(super) fn subject_stem(&self, file: FileId) -> &str {
-        &self.subjects[&file]
+        &self.subjects[file.0]
     }
 
     pub(super) fn subject(&self, file: FileId) -> String {
-        format!("{}.html", self.subjects[&file])
+        format!("{}.html", self.subjects[file.0])
     }
 
     pub(super) fn subject_badge(&self, file: FileId) -> String {
-        format!("badges/{}.svg", self.subjects[&file].replace('/', "-"))
+        format!("badges/{}.svg", self.subjects[file.0].replace('/', "-"))
     }
 
-    pub(super) fn row_anchor(&self, id: RowId) -> &str {
+    pub(super) fn row_anchor(&self, id: ClaimId) -> &str {
         anchor_in(self.row(id))
     }
 
-    pub(super) fn row(&self, id: RowId) -> &str {
-        &self.rows[&id.file][id.row]
+    pub(super) fn row(&self, id: ClaimId) -> &str {
+        &self.rows[id.0]
     }
 
     /// Its first row, or its place among the ids that have none.
-    pub(super) fn check(&self, check: Check) -> &str {
-        check.rows().next().map_or_else(|| &*self.undeclared[check.id], |row| self.row(row.id))
+    pub(super) fn check(&self, check: &Check) -> &str {
+        check.rows.first().map_or_else(|| &*self.undeclared[&check.id], |&row| self.row(row))
     }
 
     pub(super) fn undeclared_anchor(&self, id: &CheckId) -> &str {

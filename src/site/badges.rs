@@ -3,74 +3,67 @@
 use minijinja::context;
 use rayon::prelude::*;
 
-use super::{
-    Site,
-    implementation::{Kind, Report},
-    marks::{Mark, Tone},
-};
+use super::Site;
 use crate::{
     error::Result,
-    report::{escape, figures::Share},
+    report::{escape, summary::verdict_count},
+    results::Verdict,
     text::{self, count},
-    trace::{FileId, TracedRow, score::Grade},
+    trace::{Implementation, Mark, Share, Trace, TracedFile},
 };
 
 const NAME_CHARS: usize = 40;
 
 pub(super) fn write(site: &Site) -> Result<()> {
-    site.trace.par_files().try_for_each(|at| {
-        badge(site, &site.addresses.subject_badge(at), &site.trace[at].subject.to_string(), of_subject(site, at))
+    site.trace.files.par_iter().try_for_each(|file| {
+        let label = file.written.subject.to_string();
+        badge(site, &site.addresses.subject_badge(file.id), &label, of_subject(site.trace, file))
     })?;
-    site.reports.par_iter().enumerate().try_for_each(|(at, report)| {
-        badge(site, &site.addresses.implementation_badge(at), &report.implementation.name, of_implementation(report))
+    site.trace.implementations.par_iter().try_for_each(|each| {
+        badge(site, &site.addresses.implementation_badge(each.index), &each.name, of_implementation(each))
     })
 }
 
-/// Its checks on the reference, as in the gate.
-fn of_subject(site: &Site, at: FileId) -> (String, Tone) {
-    let checks: Vec<_> = site.trace.rows_of(at).filter_map(TracedRow::as_check).collect();
-    let Some(reference) = site.trace.implementations.first().filter(|each| each.has_results && !checks.is_empty())
-    else {
-        let lack = if checks.is_empty() {
-            "no checks".to_owned()
-        } else {
-            format!("{}, no results", count(checks.len(), "check"))
-        };
-        return (lack, Tone::Missing);
+/// The results of a file's checks on the reference implementation, which are those that its gate goes by.
+fn of_subject(trace: &Trace, file: &TracedFile) -> (String, Mark) {
+    let checks = trace.rows_of(file).iter().filter(|row| row.check().is_some()).count();
+    let (reference, counts) = match trace.implementations.first() {
+        _ if checks == 0 => return ("no checks".to_owned(), Mark::Missing),
+        Some(reference) if reference.has_results => (reference, &file.results[reference.index]),
+        _ => return (format!("{}, no results", count(checks, "check")), Mark::Missing),
     };
-    let tones: Vec<Tone> = checks.iter().map(|&check| Mark::overall(check, reference).tone).collect();
-    let passing = Share::of(&tones, |tone| matches!(tone, Tone::Pass | Tone::InDoubt));
-    let having = |wanted: Tone| tones.iter().filter(|&&tone| tone == wanted).count();
-    let mut runs = checks.iter().filter_map(|check| check.evidence(reference)).flat_map(|evidence| &evidence.runs);
-    let has_gap =
-        reference.has_unread_results || runs.any(|runs| reference.crashed().any(|trial| *trial == runs.trial));
-    let (remark, tone) = match (having(Tone::Fail), having(Tone::InDoubt)) {
-        (0, 0) if has_gap => (", some runs not read".to_owned(), Tone::Missing),
-        (0, 0) => (String::new(), if passing.part == passing.whole { Tone::Pass } else { Tone::Missing }),
-        (0, in_doubt) => (format!(", {in_doubt} in doubt"), Tone::InDoubt),
-        (failing, _) => (format!(", {failing} fail"), Tone::Fail),
+    let (remark, mark) = if counts.violations > 0 {
+        (format!(", {} fail", counts.violations), Mark::Violation)
+    } else if counts.in_doubt > 0 {
+        (format!(", {} in doubt", counts.in_doubt), Mark::InDoubt)
+    } else if file.unknown_results.is_some() {
+        (", some runs not read".to_owned(), Mark::Missing)
+    } else if counts.of(Verdict::NotApplicable) > 0 {
+        (format!(", {}", verdict_count(counts, Verdict::NotApplicable)), Mark::Missing)
+    } else {
+        (String::new(), if counts.of(Verdict::Pass) == checks { Mark::Pass } else { Mark::Missing })
     };
-    (format!("{passing} pass on {}{remark}", name(&reference.name)), tone)
+    let Share { part, whole } = counts.passing();
+    (format!("{part} of {whole} pass on {}{remark}", name(&reference.name)), mark)
 }
 
-/// Its newest score, or else its checks.
-fn of_implementation(report: &Report) -> (String, Tone) {
-    let violations = report.counted(Kind::Violation).number;
-    let (value, is_green) = match report.scores.iter().find(|score| !score.legs.is_empty()) {
-        _ if !report.implementation.has_results => ("no results".to_owned(), false),
+/// The score of the newest claimed revision, or without requirement sets the count of passing checks.
+fn of_implementation(implementation: &Implementation) -> (String, Mark) {
+    let (value, is_green) = match implementation.scores.iter().rfind(|score| !score.legs.is_empty()) {
+        _ if !implementation.has_results => ("no results".to_owned(), false),
+        Some(score) if score.legs.iter().all(|leg| !leg.is_run) => (format!("not run for {}", score.revision), false),
         Some(score) => {
-            let share = Share::of(score.legs.iter().flat_map(|leg| &leg.required), |each| each.grade == Grade::Passed);
-            let assumed = if score.is_assumed() { ", assumed" } else { "" };
-            (format!("{share} for {}{assumed}", score.revision), score.is_proven_full())
+            let passed: Share = score.legs.iter().filter(|leg| leg.is_run).map(|leg| leg.passed).sum();
+            let mut value = format!("{passed} for {}", score.revision);
+            value
+                .extend(score.legs.iter().filter(|leg| !leg.is_run).map(|leg| format!(", {} not run", leg.leg.name())));
+            (value + if score.is_assumed() { ", assumed" } else { "" }, score.is_proven())
         }
-        None => {
-            let doubt = if report.in_doubt > 0 { format!(" ({} in doubt)", report.in_doubt) } else { String::new() };
-            (format!("{} pass{doubt}", report.counted(Kind::Pass).number), report.is_spotless())
-        }
+        None => (verdict_count(&implementation.counts, Verdict::Pass), implementation.is_spotless),
     };
-    match violations {
-        0 => (value, if is_green { Tone::Pass } else { Tone::Missing }),
-        _ => (format!("{value}, {}", count(violations, "violation")), Tone::Fail),
+    match implementation.counts.violations {
+        0 => (value, if is_green { Mark::Pass } else { Mark::Missing }),
+        violations => (format!("{value}, {}", count(violations, "violation")), Mark::Violation),
     }
 }
 
@@ -79,13 +72,13 @@ fn name(name: &str) -> String {
     text::shorten(&escape::line(name).replace(['\u{fffe}', '\u{ffff}'], ""), NAME_CHARS)
 }
 
-fn badge(site: &Site, path: &str, label: &str, (value, tone): (String, Tone)) -> Result<()> {
+fn badge(site: &Site, path: &str, label: &str, (value, mark): (String, Mark)) -> Result<()> {
     let (label, value) = (name(label), escape::line(&value).to_string());
     // The text is stretched to this width, so it need not match the reader's font.
     let width = |text: &str| console::measure_text_width(text) * 25 / 4;
-    let tone = match tone {
-        Tone::Pass => "good",
-        Tone::Fail => "bad",
+    let tone = match mark {
+        Mark::Pass => "good",
+        Mark::Violation => "bad",
         _ => "plain",
     };
     site.page(path, "badge.svg", context! { left => width(&label), right => width(&value), label, value, tone })

@@ -12,11 +12,7 @@ use super::{
 use crate::{
     finding::Severity,
     text::count,
-    trace::{
-        Standing,
-        coverage::{Corpus, State},
-        score::{LegScore, Score},
-    },
+    trace::{Standing, State, implementation::Score, overview::GroupCoverage},
 };
 
 const MOST_PARTS: usize = 8;
@@ -40,21 +36,25 @@ pub(super) fn all(site: &Site) -> Vec<Value> {
     let in_queue = |anchor: &str| One(site.queue.counted(anchor));
     let listed = |list: List| One(site.lists.counted(list));
     let legs = |is_run: bool| {
-        let of_score = |report: &Report, score: &Score| {
-            let part = |leg: &LegScore| {
-                let name = format!("{} ({}, {})", report.implementation.name, score.revision, leg.leg.name());
-                (name, Counted { number: leg.required.len() - leg.passed(), href: report.href_of(score, leg) })
-            };
-            score.legs.iter().filter(|leg| leg.is_run() == is_run).map(part).collect::<Vec<_>>()
-        };
-        Each(site.reports.iter().flat_map(|each| each.scores.iter().flat_map(|score| of_score(each, score))).collect())
+        let mut parts = Vec::new();
+        for report in &site.reports {
+            for score in report.implementation.scores.iter().rev() {
+                for leg in score.legs.iter().filter(|leg| leg.is_run == is_run) {
+                    let name = format!("{} ({}, {})", report.implementation.name, score.revision, leg.leg.name());
+                    parts.push((
+                        name,
+                        Counted { number: leg.passed.whole - leg.passed.part, href: report.href_of(score, leg) },
+                    ));
+                }
+            }
+        }
+        Each(parts)
     };
     let statements = |state: State| {
-        let corpora = content.figures.coverage.iter().enumerate();
-        let part = |(at, (corpus, _)): (usize, &(Corpus, _))| {
-            (corpus.name.clone(), site.lists.counted(List::Statements(at, Some(state))))
+        let part = |(at, each): (usize, &GroupCoverage)| {
+            (each.group.name.clone(), site.lists.counted(List::Statements(at, Some(state))))
         };
-        Each(corpora.map(part).collect())
+        Each(content.overview.coverage.iter().enumerate().map(part).collect())
     };
     let (noun, uncovered) = (trace.noun(), format!("MUSTs and SHOULDs without a {}", trace.noun()));
     let plain = |number: usize| One(Counted { number, href: None });
@@ -83,7 +83,7 @@ pub(super) fn all(site: &Site) -> Vec<Value> {
             "in-doubt",
             "implementation",
             "with an assumed score",
-            being(|report| report.scores.iter().any(Score::is_assumed)),
+            being(|report| report.implementation.scores.iter().any(Score::is_assumed)),
         ),
         ("excused", "expected failure", "", of_kind(Kind::Expected)),
         ("excused", "failure", "in what is not scored", of_kind(Kind::NotScored)),
@@ -106,7 +106,7 @@ pub(super) fn all(site: &Site) -> Vec<Value> {
     let lacking = [
         (trace.implementations.is_empty() && !trace.only_cites(), "This build had no results."),
         (trace.spec.is_empty(), "This build had no spec, so no quote was checked."),
-        (trace.quotes().next().is_none(), "There is no row yet."),
+        (trace.claims.is_empty(), "There is no row yet."),
     ];
     let lacking = lacking.into_iter().filter(|(lacks, _)| *lacks).map(|(_, rest)| context! { class => "warn", rest });
     lacking.chain(all.into_iter().filter_map(view)).collect()

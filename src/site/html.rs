@@ -10,7 +10,7 @@ use crate::{
         keyword::{self, Keyword},
         words,
     },
-    trace::coverage::{State, Tally},
+    trace::coverage::{State, StateCounts},
 };
 
 /// Safe between tags and in a double-quoted attribute.
@@ -95,6 +95,6 @@ pub(super) fn bar(parts: impl IntoIterator<Item = (&'static str, usize)>) -> Val
     Value::from_safe_string(svg + "</svg>")
 }
 
-pub(super) fn state_bar(tally: &Tally) -> Value {
-    bar(State::OF_ROWS.map(|state| (state.name(), tally.of(state))))
+pub(super) fn state_bar(counts: &StateCounts) -> Value {
+    bar(State::OF_ROWS.map(|state| (state.name(), counts.of(state))))
 }

@@ -8,14 +8,16 @@ use super::{
     addresses::Names,
     html,
     listing::{Counted, Listing},
-    notes, rows,
+    notes,
 };
 use crate::{
     error::Result,
     ids::ProposalId,
-    report::figures::{Headline, Readiness},
     spec::Statement,
-    trace::{Standing, Trace, TracedRow, coverage::State},
+    trace::{
+        Claim, Standing, State, Trace,
+        overview::{Headline, Readiness},
+    },
 };
 
 const ENTRIES_TO_A_PAGE: usize = 600;
@@ -27,13 +29,13 @@ pub(super) enum List {
     Standing(Standing),
     Citations(Standing),
     Proposals(Readiness),
-    /// The MUSTs and SHOULDs of a corpus in one state, or else those that have a row.
+    /// The MUSTs and SHOULDs of a group in one state, or else those that have a row.
     Statements(usize, Option<State>),
 }
 
 #[derive(Clone, Copy)]
 enum Entry<'a> {
-    Row(TracedRow<'a>),
+    Claim(&'a Claim),
     Statement(Statement),
     Proposal(ProposalId),
 }
@@ -54,10 +56,10 @@ impl List {
     /// What a headline counts.
     pub(super) fn of(headline: Headline) -> Self {
         match headline {
-            Headline::Checks => Self::Exercised(true),
-            Headline::Quotes => Self::Standing(Standing::Confirmed),
-            Headline::Proposals => Self::Proposals(Readiness::Ready),
-            Headline::Citations => Self::Citations(Standing::Confirmed),
+            Headline::ChecksExercised => Self::Exercised(true),
+            Headline::QuotesConfirmed => Self::Standing(Standing::Confirmed),
+            Headline::ProposalsReady => Self::Proposals(Readiness::Ready),
+            Headline::CitationsConfirmed => Self::Citations(Standing::Confirmed),
         }
     }
 
@@ -68,9 +70,9 @@ impl List {
             Self::Standing(_) => Standing::ALL.map(Self::Standing).into(),
             Self::Citations(_) => Standing::ALL.map(Self::Citations).into(),
             Self::Proposals(_) => READINESS.map(Self::Proposals).into(),
-            Self::Statements(corpus, _) => {
+            Self::Statements(group, _) => {
                 let states = std::iter::once(None).chain(State::OF_STATEMENTS.map(Some));
-                states.map(|state| Self::Statements(corpus, state)).collect()
+                states.map(|state| Self::Statements(group, state)).collect()
             }
         }
     }
@@ -98,35 +100,41 @@ impl List {
             Self::Standing(_) => "Quotes".to_owned(),
             Self::Citations(_) => "Citations".to_owned(),
             Self::Proposals(_) => format!("{}s", content.trace.conventions().proposal),
-            Self::Statements(corpus, _) => format!("MUSTs and SHOULDs in {}", content.figures.coverage[corpus].0.name),
+            Self::Statements(group, _) => {
+                format!("MUSTs and SHOULDs in {}", content.overview.coverage[group].group.name)
+            }
         }
     }
 }
 
 impl<'a> Lists<'a> {
     pub(super) fn new(content: &Content<'a>) -> Self {
-        let (trace, figures) = (content.trace, content.figures);
-        let rows = |test: &dyn Fn(TracedRow) -> bool| trace.rows().filter(|&row| test(row)).map(Entry::Row).collect();
-        let states: Vec<Vec<(Statement, State)>> = (figures.coverage.par_iter())
-            .map(|(corpus, _)| {
-                let counted = trace.statements_on(&corpus.pages).filter(|each| each.level.needs_row());
+        let (trace, overview) = (content.trace, content.overview);
+        let rows =
+            |test: &dyn Fn(&Claim) -> bool| trace.rows().iter().filter(|&row| test(row)).map(Entry::Claim).collect();
+        let states: Vec<Vec<(Statement, State)>> = (overview.coverage.par_iter())
+            .map(|coverage| {
+                let counted = trace.statements_on(&coverage.group.pages).filter(|each| each.level.needs_row());
                 counted.map(|each| (each, trace.state_of(each.id))).collect()
             })
             .collect();
         let entries = |list: List| -> Vec<Entry> {
             match list {
                 List::Exercised(wanted) => rows(&|row| row.check().is_some() && row.is_exercised() == wanted),
-                List::Standing(wanted) => rows(&|row| row.standing() == wanted),
-                List::Citations(wanted) => {
-                    trace.citations().filter(|each| each.standing() == wanted).map(Entry::Row).collect()
-                }
+                List::Standing(wanted) => rows(&|row| row.placement.standing == wanted),
+                List::Citations(wanted) => trace
+                    .citations()
+                    .iter()
+                    .filter(|each| each.placement.standing == wanted)
+                    .map(Entry::Claim)
+                    .collect(),
                 List::Proposals(wanted) => {
-                    let some = figures.readiness.iter().rev().filter(|(_, readiness)| **readiness == wanted);
+                    let some = overview.readiness.iter().rev().filter(|(_, readiness)| **readiness == wanted);
                     some.map(|(&number, _)| Entry::Proposal(number)).collect()
                 }
-                List::Statements(corpus, wanted) => {
+                List::Statements(group, wanted) => {
                     let fits = |state: State| wanted.map_or(state != State::Uncovered, |wanted| state == wanted);
-                    states[corpus]
+                    states[group]
                         .iter()
                         .filter(|(_, state)| fits(*state))
                         .map(|(each, _)| Entry::Statement(*each))
@@ -134,8 +142,8 @@ impl<'a> Lists<'a> {
                 }
             }
         };
-        let firsts = figures.headlines(trace).into_iter().map(|(headline, ..)| List::of(headline));
-        let firsts = firsts.chain((0..states.len()).map(|corpus| List::Statements(corpus, None)));
+        let firsts = overview.headlines.iter().map(|&(headline, _)| List::of(headline));
+        let firsts = firsts.chain((0..states.len()).map(|group| List::Statements(group, None)));
         let mut names = Names::default();
         let named = |list: List| {
             let whole = list.whole(content);
@@ -191,9 +199,9 @@ fn write_entry(site: &Site, entry: Entry, html: &mut String) {
     let (trace, spec) = (site.trace, &site.trace.spec);
     html.push_str("<li>");
     let (state, text) = match entry {
-        Entry::Row(row) => {
-            html::link_up(&site.href_of(row), &rows::title(row), html);
-            (row.state().name(), row.text().replace('`', "").into())
+        Entry::Claim(row) => {
+            html::link_up(&site.href_of(row), &site.title_of(row), html);
+            (row.placement.state.name(), row.text.replace('`', "").into())
         }
         Entry::Statement(statement @ Statement { id, .. }) => {
             let title = notes::numbered(spec, id, notes::place_of(spec, id));
@@ -202,7 +210,7 @@ fn write_entry(site: &Site, entry: Entry, html: &mut String) {
         }
         Entry::Proposal(number) => {
             let subject = trace.proposal(number);
-            let own = trace.file_of(&subject).map(|file| format!("../{}", site.addresses.subject(file)));
+            let own = trace.file_of(&subject).map(|file| format!("../{}", site.addresses.subject(file.id)));
             let href = own.or_else(|| Some(spec[trace.proposal_of(&subject)?.file].url.clone())).unwrap_or_default();
             html::link(&href, &subject.to_string(), html);
             ("", trace.title_of(&subject).unwrap_or_default().into())

@@ -6,9 +6,8 @@ use minijinja::{Value, context, value::Serde};
 
 use super::{Site, html, lists::List, spec::within_area};
 use crate::{
-    report::coverage::with_row,
     spec::{PageId, Statement},
-    trace::coverage::State,
+    trace::{State, overview::GroupCoverage},
 };
 
 /// In pixels. The stylesheet gives a mark its height.
@@ -20,18 +19,18 @@ const MOST_COLUMNS: usize = 28;
 const MOST_MARKS: usize = 1_500;
 const MOST_PAGES: usize = 40;
 
-/// One corpus, by its number among the figures.
+/// The figures of one revision or document, by its position in `Overview::coverage`.
 pub(super) fn figures(site: &Site, at: usize) -> Value {
-    let (corpus, tally) = &site.content.figures.coverage[at];
+    let GroupCoverage { group, states, .. } = &site.content.overview.coverage[at];
     let part = |state: State| {
         let counted = site.lists.counted(List::Statements(at, Some(state)));
         (counted.number > 0).then(|| context! { state => state.name(), ..Value::from(Serde(counted)) })
     };
     context! {
-        name => &corpus.name,
-        share => Serde(with_row(tally)),
+        name => &group.name,
+        share => Serde(states.covered()),
         href => site.lists.counted(List::Statements(at, None)).href,
-        bar => html::state_bar(tally),
+        bar => html::state_bar(states),
         states => State::OF_STATEMENTS.into_iter().filter_map(part).collect::<Value>(),
     }
 }
@@ -41,7 +40,7 @@ pub(super) fn with_map(site: &Site, at: usize) -> Value {
         let counted = Statement::all_on(&site.trace.spec, page).filter(|each| each.level.needs_row());
         (page, counted.map(|each| site.trace.state_of(each.id)).collect::<Vec<_>>())
     };
-    let pages = site.content.figures.coverage[at].0.pages.iter().map(states_on);
+    let pages = site.content.overview.coverage[at].group.pages.iter().map(states_on);
     let pages: Vec<_> = pages.filter(|(_, states)| !states.is_empty()).collect();
     let mut marks = 0;
     let fits = |(_, states): &&(PageId, Vec<State>)| {

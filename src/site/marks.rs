@@ -1,70 +1,49 @@
-//! How a verdict is shown: green only where it is true, and red only where it is fair.
+//! Writes a result as a coloured label.
 
 use std::fmt::Write;
 
 use crate::{
     results::Verdict,
-    trace::{Check, Failure, bearing::Bearing, evidence::Implementation, scope::Scope},
+    trace::{CheckResult, Excuse, Mark},
 };
 
-/// Worst first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Tone {
-    Fail,
-    Warn,
-    /// A failure that is no violation.
-    Excused,
-    Untestable,
-    /// A pass of a check whose row is not confirmed.
-    InDoubt,
-    Pass,
-    Skip,
-    Missing,
-    NotApplicable,
-}
-
-impl Tone {
-    pub(super) fn of(verdict: Verdict, failure: Option<&Failure>, is_in_doubt: bool) -> Self {
-        match verdict {
-            _ if failure.is_some_and(|failure| failure.bearing != Bearing::Violation) => Self::Excused,
-            Verdict::Fail => Self::Fail,
-            Verdict::Warn => Self::Warn,
-            Verdict::Untestable => Self::Untestable,
-            Verdict::Pass if is_in_doubt => Self::InDoubt,
-            Verdict::Pass => Self::Pass,
-            Verdict::Skip => Self::Skip,
-            Verdict::Missing => Self::Missing,
-            Verdict::NotApplicable => Self::NotApplicable,
-        }
-    }
-
-    pub(super) fn class(self) -> &'static str {
-        ["fail", "warn", "excused", "untestable", "in-doubt", "pass", "skip", "missing", "na"][self as usize]
+/// The CSS class that gives a mark its colour.
+pub(super) fn class(mark: Mark) -> &'static str {
+    match mark {
+        Mark::Violation => "fail",
+        Mark::Warning => "warn",
+        Mark::Excused => "excused",
+        Mark::Untestable => "untestable",
+        Mark::InDoubt => "in-doubt",
+        Mark::Pass => "pass",
+        Mark::Skip => "skip",
+        Mark::Missing => "missing",
+        Mark::NotApplicable => "na",
     }
 }
 
+/// A result as a page shows it. Results with equal labels are counted together.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Mark {
-    pub(super) tone: Tone,
+pub(super) struct Label {
+    pub(super) mark: Mark,
     pub(super) verdict: Verdict,
-    /// Why the tone is not the verdict's own.
+    /// Why the colour is not the verdict's usual one.
     pub(super) remark: Option<&'static str>,
 }
 
-impl Mark {
-    pub(super) fn new<'a>(check: Check<'a>, of: &'a Implementation, scope: Scope<'a>, is_in_doubt: bool) -> Self {
-        let (verdict, failure) = check.outcome_in(scope, of);
-        let tone = Tone::of(verdict, failure.as_ref(), is_in_doubt);
-        let remark = failure.and_then(|failure| failure.bearing.excuse());
-        Self { tone, verdict, remark: remark.or((tone == Tone::InDoubt).then_some("in doubt")) }
+impl Label {
+    pub(super) fn of(result: &CheckResult) -> Self {
+        let remark = if result.doubt.is_some() { Some("in doubt") } else { result.excuse.as_ref().map(Excuse::name) };
+        Self { mark: result.mark(), verdict: result.verdict, remark }
     }
 
-    pub(super) fn overall<'a>(check: Check<'a>, of: &'a Implementation) -> Self {
-        Self::new(check, of, Scope::default(), check.doubt().is_some())
+    /// A label for a place that shows the remarks beside it in full.
+    pub(super) fn bare(mark: Mark, verdict: Verdict) -> Self {
+        Self { mark, verdict, remark: None }
     }
 
     pub(super) fn write(self, html: &mut String) {
-        html.extend(["<span class=\"verdict ", self.tone.class(), "\">", self.verdict.name(), "</span>"]);
+        html.extend(["<span class=\"verdict ", class(self.mark), "\">", self.verdict.name(), "</span>"]);
         if let Some(remark) = self.remark {
             let _ = write!(html, " <small>{remark}</small>");
         }

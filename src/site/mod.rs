@@ -31,8 +31,13 @@ pub(crate) use templates::{Look, is_template, message_page, notice};
 use crate::{
     error::Result,
     finding::Finding,
-    report::{cause::Causes, command::Flags, figures::Figures, trend::Trend},
-    trace::Trace,
+    report::{command::Flags, trend::Trend},
+    spec::SentenceId,
+    trace::{
+        Trace,
+        overview::{Matrix, Overview},
+        review::{Causes, Item},
+    },
 };
 
 /// What the site calls the user's stylesheet.
@@ -49,7 +54,10 @@ const ASSETS: [(&str, &str); 3] = [
 
 pub(crate) struct Content<'a> {
     pub(crate) trace: &'a Trace,
-    pub(crate) figures: &'a Figures,
+    pub(crate) overview: &'a Overview,
+    pub(crate) matrices: &'a [Matrix<'a>],
+    /// Ranks the sentences that an item of the review queue may mean. That is slow, so the site asks for few items.
+    pub(crate) candidates: &'a (dyn Fn(Item) -> Vec<Vec<SentenceId>> + Sync),
     pub(crate) trend: Option<&'a Trend>,
     /// Those about the inputs.
     pub(crate) findings: &'a [Finding],
@@ -79,8 +87,9 @@ pub(crate) fn render(content: &Content, sink: &Sink) -> Result<()> {
     let (addresses, templates) = (Addresses::new(trace), templates::environment(content)?);
     let (reports, lists) = rayon::join(|| implementation::reports(trace, &addresses), || lists::Lists::new(content));
     let site = &Site { trace, content, addresses, reports, lists, queue: review::queue(trace), templates, sink };
-    let parts: [fn(&Site) -> Result<()>; 12] = [
+    let parts: [fn(&Site) -> Result<()>; 13] = [
         review::write,
+        undeclared::write,
         spec::write_pages,
         subject::write,
         implementation::write,

@@ -9,14 +9,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{
     Site,
     html::{self, escape},
-    marks::{Mark, Tone},
+    marks::{self, Label},
 };
 use crate::{
     edit::{citation, draft},
     rows::citations::CitationKind,
     spec::{PageId, SentenceId, Spec, Statement},
     text,
-    trace::{Check, Trace, TracedRow, coverage::State, evidence::Implementation, scope::Scope},
+    trace::{Check, Claim, Mark, Placement, State, Trace},
 };
 
 const MOST_ROWS: usize = 8;
@@ -25,8 +25,8 @@ const MOST_NAMES: usize = 5;
 const MOST_CITING: usize = 12;
 const REASON_CHARS: usize = 110;
 
-/// The state, except that a MAY without a row lacks nothing.
-pub(super) fn state_class(trace: &Trace, statement: Statement) -> &'static str {
+/// The CSS class of a statement. A MAY without a row lacks nothing, so it is not coloured as uncovered.
+fn state_class(trace: &Trace, statement: Statement) -> &'static str {
     match trace.state_of(statement.id) {
         State::Uncovered if !statement.level.needs_row() => "optional",
         state => state.name(),
@@ -51,18 +51,18 @@ pub(super) fn numbered(spec: &Spec, id: SentenceId, title: String) -> String {
 pub(super) struct Shared<'a> {
     ids: FxHashSet<&'a str>,
     /// The ids without a row, by the sections that their references link.
-    citing: FxHashMap<(PageId, usize), Vec<Check<'a>>>,
+    citing: FxHashMap<(PageId, usize), Vec<&'a Check>>,
 }
 
 impl<'a> Shared<'a> {
     pub(super) fn new(trace: &'a Trace) -> Self {
-        let mut citing: FxHashMap<_, Vec<Check>> = FxHashMap::default();
+        let mut citing: FxHashMap<_, Vec<&Check>> = FxHashMap::default();
         for check in trace.undeclared_checks() {
-            let targets = check.references().into_iter().filter_map(|each| trace.spec.resolve(&each.url?).ok());
+            let targets = check.label.references().into_iter().filter_map(|each| trace.spec.resolve(&each.url?).ok());
             let sections: FxHashSet<_> = targets.filter_map(|target| target.page.zip(target.section)).collect();
             sections.into_iter().for_each(|section| citing.entry(section).or_default().push(check));
         }
-        Self { ids: trace.checks().map(|check| check.id.as_str()).collect(), citing }
+        Self { ids: trace.checks.keys().map(|id| id.as_str()).collect(), citing }
     }
 }
 
@@ -95,20 +95,13 @@ impl<'a> Notes<'a> {
         self.site.addresses.statement_anchor(statement.id).unwrap_or_default()
     }
 
-    /// By the runs for the page's revision. Few claim the draft, so there all the runs of the others count.
-    fn mark(&self, row: TracedRow<'a>, of: &'a Implementation) -> Option<Mark> {
-        let revision = self.site.trace.spec.area_of(self.page).revision();
-        let revision = revision.filter(|own| !own.is_draft() || of.claims.revisions.contains(own));
-        Some(Mark::new(row.as_check()?, of, Scope { revision, scenario: None }, row.is_in_doubt()))
-    }
-
     pub(super) fn open_mark(&self, statement: Statement, html: &mut String) {
         let (trace, rows) = (self.site.trace, self.site.trace.rows_on(statement.id));
         html.extend(["<span class=\"statement ", state_class(trace, statement), "\" id=\"", self.anchor(statement)]);
         // The script marks the page by one of these, in the order of the implementations.
-        let worst = |of| rows.clone().filter_map(|row| self.mark(row, of)).min();
-        for (at, mark) in trace.implementations.iter().map_while(worst).enumerate() {
-            html.extend([if at == 0 { "\" data-marks=\"" } else { " " }, mark.tone.class()]);
+        let worst = |at: usize| rows.clone().filter_map(|(_, here)| Some(here.results.get(at)?.mark())).min();
+        for (at, mark) in (0..trace.implementations.len()).map_while(worst).enumerate() {
+            html.extend([if at == 0 { "\" data-marks=\"" } else { " " }, marks::class(mark)]);
         }
         html.push_str("\">");
     }
@@ -133,37 +126,38 @@ impl<'a> Notes<'a> {
             }
             html.extend([statement.level.name(), "</a> "]);
             if let Some(offer) = self.offers.get(&statement.id) {
-                html.extend(["<details><summary>no ", self.site.trace.noun(), "</summary><pre class=\"copy\">"]);
+                let is_partly_quoted = self.site.trace.is_partly_quoted(statement.id);
+                let lack = if is_partly_quoted { "a keyword has no " } else { "no " };
+                html.extend(["<details><summary>", lack, self.site.trace.noun(), "</summary><pre class=\"copy\">"]);
                 escape(offer, html);
                 html.push_str("</pre></details>");
             } else {
                 html.extend(["<span class=\"state ", state, "\">", state, "</span>"]);
-                let rows = self.site.trace.rows_on(statement.id);
-                rows.clone().take(MOST_ROWS).for_each(|row| self.write_row(row, html));
-                write_more(rows.count().saturating_sub(MOST_ROWS), html);
-                self.write_citations(statement, html);
             }
+            let rows = self.site.trace.rows_on(statement.id);
+            rows.clone().take(MOST_ROWS).for_each(|(row, here)| self.write_row(row, here, html));
+            write_more(rows.count().saturating_sub(MOST_ROWS), html);
+            self.write_citations(statement, html);
             html.push_str("</div>");
         }
         html.push_str("</div>");
     }
 
-    fn write_row(&self, row: TracedRow<'a>, html: &mut String) {
-        let name = row.check().map_or_else(|| row.file.subject.to_string(), ToString::to_string);
+    fn write_row(&self, row: &Claim, here: &Placement, html: &mut String) {
+        let name = row.check().map_or_else(|| self.site.subject_of(row), ToString::to_string);
         html.push_str("<p>");
         html::link_up(self.site.addresses.row(row.id), &name, html);
-        write_remark(row, html);
+        write_remark(row, here, html);
         html.push_str("</p>");
 
         let implementations = &self.site.trace.implementations;
-        let mut by_mark: BTreeMap<Mark, Vec<&str>> = BTreeMap::new();
-        for each in implementations {
-            let mark = self.mark(row, each).filter(|mark| mark.tone < Tone::Missing);
-            mark.into_iter().for_each(|mark| by_mark.entry(mark).or_default().push(&each.name));
+        let mut by_label: BTreeMap<Label, Vec<&str>> = BTreeMap::new();
+        for (each, result) in implementations.iter().zip(&here.results).filter(|(_, own)| own.mark() < Mark::Missing) {
+            by_label.entry(Label::of(result)).or_default().push(&each.name);
         }
-        for (mark, names) in by_mark {
+        for (label, names) in by_label {
             html.push_str("<p class=\"who\">");
-            mark.write(html);
+            label.write(html);
             if names.len() > 2 && names.len() == implementations.len() {
                 let _ = write!(html, " all {} implementations", names.len());
             } else {
@@ -176,21 +170,21 @@ impl<'a> Notes<'a> {
     /// The first few are in sight, and the rest folded.
     fn write_citations(&self, statement: Statement, html: &mut String) {
         let mut citations: Vec<_> = self.site.trace.citations_on(statement.id).collect();
-        citations.sort_by_key(|each| (!each.is_in_doubt(), each.citation()));
-        for (at, &each) in citations.iter().enumerate() {
+        citations.sort_by_key(|(each, here)| (here.is_confirmed(), each.citation()));
+        for (at, &(each, here)) in citations.iter().enumerate() {
             if at == FIRST_CITATIONS {
                 let _ = write!(html, "<details><summary>and {} more</summary>", citations.len() - at);
             }
             html.extend(["<p>", each.citation().map_or("", CitationKind::name), " "]);
             match each.source_url() {
-                Some(url) => html::link(&url, &each.origin(), html),
+                Some(url) => html::link(url, &each.origin, html),
                 None => {
                     html.push_str("<code>");
-                    escape(&each.origin(), html);
+                    escape(&each.origin, html);
                     html.push_str("</code>");
                 }
             }
-            write_remark(each, html);
+            write_remark(each, here, html);
             html.push_str("</p>");
         }
         html.extend((citations.len() > FIRST_CITATIONS).then_some("</details>"));
@@ -208,7 +202,7 @@ impl<'a> Notes<'a> {
         );
         for &check in checks.iter().take(MOST_CITING) {
             html.push_str("<p>");
-            html::link_up(self.site.addresses.check(check), check.id, html);
+            html::link_up(self.site.addresses.check(check), &check.id, html);
             html.push_str("</p>");
         }
         write_more(checks.len().saturating_sub(MOST_CITING), html);
@@ -217,9 +211,10 @@ impl<'a> Notes<'a> {
 }
 
 /// What is wrong with a row, or else why it has no check.
-fn write_remark(row: TracedRow, html: &mut String) {
-    let reason = || row.reason().map(|reason| text::shorten(reason, REASON_CHARS));
-    if let Some(remark) = row.is_in_doubt().then(|| row.trouble()).flatten().or_else(reason) {
+fn write_remark(claim: &Claim, here: &Placement, html: &mut String) {
+    let reason = || claim.reason.as_ref().map(|reason| text::shorten(reason, REASON_CHARS));
+    let problem = if here.is_confirmed() { None } else { here.problem.clone() };
+    if let Some(remark) = problem.or_else(reason) {
         html.push_str(": ");
         escape(&remark, html);
     }

@@ -6,18 +6,18 @@ use minijinja::context;
 use rayon::prelude::*;
 use serde::Serializer;
 
-use super::{Site, addresses, notes, rows};
+use super::{Site, addresses, notes};
 use crate::{
     error::Result,
     spec::Statement,
-    trace::{Check, TracedRow},
+    trace::{Check, Claim},
 };
 
 const ENTRIES_TO_A_PART: usize = 4_000;
 
 enum Hit<'a> {
-    Row(TracedRow<'a>),
-    Undeclared(Check<'a>),
+    Row(&'a Claim),
+    Undeclared(&'a Check),
     Statement(Statement),
 }
 
@@ -32,20 +32,21 @@ impl serde_json::ser::Formatter for WithoutTags {
     }
 }
 
-pub(super) fn write(site: &Site) -> Result<()> {
+pub(super) fn write<'a>(site: &Site<'a>) -> Result<()> {
     let (trace, spec) = (site.trace, &site.trace.spec);
     let entries: Vec<Hit> = trace
         .rows()
+        .iter()
         .map(Hit::Row)
         .chain(trace.undeclared_checks().map(Hit::Undeclared))
         .chain(trace.statements_on(&trace.cited_pages).map(Hit::Statement))
         .collect();
     // Title, state, text and link, as `site.js` reads them.
-    let fields = |entry: &Hit| match *entry {
+    let fields = |entry: &Hit<'a>| match *entry {
         Hit::Row(row) => {
-            let reason = row.reason().map_or(String::new(), |reason| format!(" Reason: {reason}"));
-            let text = format!("{}{reason}", row.text().trim()).replace('`', "");
-            (rows::title(row), row.state().name(), text.into(), site.href_of(row))
+            let reason = row.reason.as_ref().map_or(String::new(), |reason| format!(" Reason: {reason}"));
+            let text = format!("{}{reason}", row.text.trim()).replace('`', "");
+            (site.title_of(row), row.placement.state.name(), text.into(), site.href_of(row))
         }
         Hit::Undeclared(check) => (
             check.id.to_string(),
@@ -56,7 +57,7 @@ pub(super) fn write(site: &Site) -> Result<()> {
         Hit::Statement(statement) => {
             let place = notes::numbered(spec, statement.id, addresses::short_route(spec, statement.id.page).to_owned());
             let href = site.addresses.sentence(spec, statement.id).unwrap_or_default();
-            (place, notes::state_class(trace, statement), statement.text(spec), href)
+            (place, trace.state_of(statement.id).name(), statement.text(spec), href)
         }
     };
     entries.par_chunks(ENTRIES_TO_A_PART).enumerate().try_for_each(|(part, entries)| {

@@ -13,9 +13,8 @@ use super::{
 };
 use crate::{
     error::Result,
-    report::coverage::with_row,
     spec::{self, Area, AreaKind, PageId, Spec, Statement},
-    trace::coverage::State,
+    trace::State,
 };
 
 const PAGES_TO_AN_INDEX: usize = 300;
@@ -42,15 +41,15 @@ pub(super) fn write_pages(site: &Site) -> Result<()> {
             Some(context! { name, href, is_own => area == spec[id].area, lacks_page => same.is_none() })
         };
         let revisions: Vec<Value> = spec.revisions_beside(spec[id].area).filter_map(in_revision).collect();
-        let tally = trace.tally(Statement::all_on(spec, id));
-        let states = trace.states_of_statements().map(|state| Serde((state.name(), tally.of(state))));
+        let counts = trace.count_states(Statement::all_on(spec, id));
+        let states = trace.states_of_statements().map(|state| Serde((state.name(), counts.of(state))));
         let values = context! {
             title => spec.title(id),
             area => area_name(spec.area_of(id), &spec.conventions.proposal),
             live => &spec[id].url,
             revisions,
             implementations => implementations.clone(),
-            share => Serde(with_row(&tally)),
+            share => Serde(counts.covered()),
             states => states.collect::<Value>(),
             outline => Value::from_safe_string(outline(site, id)),
             prose => Value::from_safe_string(prose::render(site, &shared, id)),
@@ -83,18 +82,18 @@ fn outline(site: &Site, id: PageId) -> String {
     let title = usize::from(prose::starts_with_title(site.trace.spec.page(id)));
     let mut html = String::new();
     for (at, section) in sections.iter().enumerate().skip(1 + title) {
-        let tally = site.trace.tally(Statement::all_in(&site.trace.spec, id, at));
+        let counts = site.trace.count_states(Statement::all_in(&site.trace.spec, id, at));
         let depth = std::iter::successors(Some(section.parent), |&at| Some(sections[at].parent))
             .take_while(|&at| at > title)
             .count();
-        if depth == 0 || tally.total() > 0 || (depth == 1 && sections.len() <= LONGEST_OUTLINE) {
+        if depth == 0 || counts.covered().whole > 0 || (depth == 1 && sections.len() <= LONGEST_OUTLINE) {
             let _ = write!(html, "<li class=\"depth-{}\"><a href=\"", depth.min(2));
             html::escape(&spec::with_anchor("", section.anchor.as_deref()), &mut html);
             html.push_str("\">");
             html::escape(&section.title, &mut html);
             html.push_str("</a>");
-            if tally.total() > 0 {
-                let _ = write!(html, "<span>{}/{}</span>", tally.with_row(), tally.total());
+            if counts.covered().whole > 0 {
+                let _ = write!(html, "<span>{}/{}</span>", counts.covered().part, counts.covered().whole);
             }
             html.push_str("</li>");
         }
@@ -105,19 +104,19 @@ fn outline(site: &Site, id: PageId) -> String {
 pub(super) fn write_index(site: &Site) -> Result<()> {
     let (trace, spec) = (site.trace, &site.trace.spec);
     let line = |&page: &PageId| {
-        let tally = trace.tally(Statement::all_on(spec, page));
+        let counts = trace.count_states(Statement::all_on(spec, page));
         context! {
             title => spec.title(page),
             path => within_area(spec, page),
             href => site.addresses.spec_page(page.file()),
-            share => Serde(with_row(&tally)),
-            checked => tally.of(State::Checked),
-            bar => html::state_bar(&tally),
+            share => Serde(counts.covered()),
+            checked => counts.of(State::Checked),
+            bar => html::state_bar(&counts),
         }
     };
-    let corpora = site.content.figures.coverage.iter().enumerate();
-    let sections = corpora
-        .map(|(at, (corpus, _))| Section::new(format!("_{}", at + 1), map::figures(site, at), corpus.pages.clone()));
+    let groups = site.content.overview.coverage.iter().enumerate();
+    let sections =
+        groups.map(|(at, each)| Section::new(format!("_{}", at + 1), map::figures(site, at), each.group.pages.clone()));
     let listing = Listing::new("spec/index", PAGES_TO_AN_INDEX, sections);
     listing.write(site, "spec-index.html", &context! {}, |pages, _| pages.iter().map(line).collect())
 }

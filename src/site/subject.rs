@@ -1,4 +1,4 @@
-//! The page of one SEP or topic: may it go Final?
+//! The page of one proposal or topic: its gate, its results and its rows.
 
 use std::collections::BTreeMap;
 
@@ -11,110 +11,108 @@ use super::{
     html,
     implementation::Report,
     listing::{Listing, Section},
-    marks::{Mark, Tone},
+    marks::{self, Label},
     rows::{self, MOST_IMPLEMENTATIONS},
 };
 use crate::{
     error::Result,
     ids::CheckId,
-    report::{figures::Verdicts, gate::outcome},
-    rows::Subject,
+    report::gate::outcome,
     spec::{Proposal, Statement},
-    trace::{FileId, TracedRow, gate::Item},
+    trace::{Claim, ClaimId, Mark, TracedFile, gate::Item},
 };
 
-/// Of each list in the checklist. `gate` prints all.
+/// The longest list in the checklist. The `gate` command prints every entry.
 const MOST_LISTED: usize = 100;
 
 pub(super) fn write(site: &Site) -> Result<()> {
-    let (trace, untracked) = (site.trace, site.trace.untracked_checks());
+    let trace = site.trace;
     let reports = &site.reports[..site.reports.len().min(MOST_IMPLEMENTATIONS)];
-    let view = |&row: &TracedRow| {
-        let results =
-            row.as_check().map(|check| reports.iter().map(move |each| rows::result(check, each.implementation)));
-        context! {
-            row => Serde(site.row_view(row)),
-            scenarios => row.as_check().map(rows::scenarios),
-            results => results.into_iter().flatten().collect::<Value>(),
-        }
+    let view = |&row: &&Claim| {
+        let check = trace.check_of(row);
+        let own = reports.iter().zip(&row.results);
+        let results = own.filter_map(|(report, result)| Some(rows::result(check?, report.implementation, result)));
+        context! { row => site.claim_view(row), scenarios => check.map(rows::scenarios), results => results.collect::<Value>() }
     };
-    trace.par_files().try_for_each(|at| {
-        let (checks, others): (Vec<_>, Vec<_>) = trace.rows_of(at).partition(|row| row.check().is_some());
+    trace.files.par_iter().zip(&site.content.overview.gates).try_for_each(|(file, gate)| {
+        let (checks, others): (Vec<_>, Vec<_>) = trace.rows_of(file).iter().partition(|row| row.check().is_some());
         let sections = [
             Section::new("_checks", context! { title => "Checks" }, checks),
             Section::new("_excluded", context! { title => "Exclusions" }, others),
         ];
-        let listing = Listing::new(site.addresses.subject_stem(at), ROWS_TO_A_PAGE, sections);
-        let (gate, number) = (site.content.figures.gates.get(&at), trace[at].subject.proposal());
-        let ids = number.and_then(|number| untracked.get(&number));
-        let id = |id: &&CheckId| context! { id => Serde(id), href => trace.check(id).map(|check| site.addresses.check(check)) };
+        let listing = Listing::new(site.addresses.subject_stem(file.id), ROWS_TO_A_PAGE, sections);
+        let number = file.written.subject.proposal();
+        let untracked = number.and_then(|number| trace.untracked.get(&number)).map_or(&[][..], Vec::as_slice);
+        let link = |id: &CheckId| context! { id => &**id, href => site.addresses.check(&trace.checks[id]) };
         let shared = context! {
-            subject => heading(site, at),
+            subject => heading(site, file),
             number => Serde(number),
-            file => &trace[at].source.name,
+            file => &file.written.source.name,
             contents => listing.contents(),
-            exemption => gate.and_then(|gate| gate.exemption.as_deref()),
-            checklist => gate.into_iter().flat_map(|gate| &gate.items).map(|each| item(site, each)).collect::<Value>(),
-            implementations => reports.iter().map(|report| results(site, at, report)).collect::<Value>(),
+            exemption => gate.exemption.as_deref(),
+            checklist => gate.items.iter().map(|each| item(site, each)).collect::<Value>(),
+            gate_command => format!("sep-trace gate {}", file.written.subject.argument()),
+            implementations => reports.iter().map(|report| results(site, file, report)).collect::<Value>(),
             more_implementations => site.reports.len() - reports.len(),
-            untracked => ids.into_iter().flatten().take(MOST_LISTED).map(id).collect::<Value>(),
-            more_untracked => ids.map_or(0, |ids| ids.len().saturating_sub(MOST_LISTED)),
-            badge => site.addresses.subject_badge(at),
+            untracked => untracked.iter().take(MOST_LISTED).map(link).collect::<Value>(),
+            more_untracked => untracked.len().saturating_sub(MOST_LISTED),
+            badge => site.addresses.subject_badge(file.id),
         };
         listing.write(site, "subject.html", &shared, |rows, _| rows.iter().map(view).collect())
     })
 }
 
-/// What the overview's table and the page's head both say about a file.
-pub(super) fn heading(site: &Site, at: FileId) -> Value {
-    let (trace, subject) = (site.trace, &site.trace[at].subject);
-    let proposal = trace.proposal_of(subject);
-    let rows = trace.rows_of(at);
-    let gate = site.content.figures.gates.get(&at).map(outcome);
+/// What the overview's table and the top of the page both say about a file.
+pub(super) fn heading(site: &Site, file: &TracedFile) -> Value {
+    let (trace, subject) = (site.trace, &file.written.subject);
+    let (proposal, rows) = (trace.proposal_of(subject), trace.rows_of(file));
+    let gate = outcome(&site.content.overview.gates[file.id.0]);
     context! {
         name => subject.to_string(),
-        href => site.addresses.subject(at),
-        is_topic => matches!(subject, Subject::Topic(_)),
+        href => site.addresses.subject(file.id),
+        is_topic => subject.proposal().is_none(),
         title => trace.title_of(subject),
         status => proposal.and_then(|proposal| proposal.status.as_deref()),
         kind => proposal.and_then(|proposal| proposal.kind.as_deref()),
         url => proposal.map(|proposal| trace.spec[proposal.file].url.as_str()),
-        gate => if proposal.is_some_and(Proposal::is_closed) { Some("closed") } else { gate },
-        rows => rows.clone().count(),
-        checks => rows.clone().filter(|row| row.check().is_some()).count(),
-        bar => html::state_bar(&rows.clone().map(TracedRow::state).collect()),
-        open => rows.filter(|row| row.standing().needs_decision()).count(),
+        gate => if proposal.is_some_and(Proposal::is_closed) { "closed" } else { gate },
+        rows => rows.len(),
+        checks => rows.iter().filter(|row| row.check().is_some()).count(),
+        bar => html::state_bar(&rows.iter().map(|row| row.placement.state).collect()),
+        open => rows.iter().filter(|row| row.placement.standing.needs_decision()).count(),
     }
 }
 
-/// One implementation's verdicts on a file's checks.
-pub(super) fn results(site: &Site, at: FileId, report: &Report) -> Value {
-    let (checks, of) = (|| site.trace.rows_of(at).filter_map(TracedRow::as_check), report.implementation);
-    let mut counts: BTreeMap<Mark, usize> = BTreeMap::new();
-    checks().for_each(|check| *counts.entry(Mark::overall(check, of)).or_default() += 1);
+/// One implementation's results of a file's checks, with the passes first.
+pub(super) fn results(site: &Site, file: &TracedFile, report: &Report) -> Value {
+    let at = report.implementation.index;
+    let mut counts: BTreeMap<Label, usize> = BTreeMap::new();
+    for result in site.trace.rows_of(file).iter().filter_map(|row| row.results.get(at)) {
+        *counts.entry(Label::of(result)).or_default() += 1;
+    }
     let mut counts = Vec::from_iter(counts);
-    counts.sort_by_key(|(mark, _)| (mark.tone != Tone::Pass, mark.tone != Tone::InDoubt));
-    let part = |&(mark, number): &(Mark, usize)| {
-        context! { number, class => mark.tone.class(), verdict => mark.verdict.name(), remark => mark.remark }
+    counts.sort_by_key(|(label, _)| (label.mark != Mark::Pass, label.mark != Mark::InDoubt));
+    let part = |&(label, number): &(Label, usize)| {
+        context! { number, class => marks::class(label.mark), verdict => label.verdict.name(), remark => label.remark }
     };
-    let applying = counts.iter().filter(|(mark, _)| mark.tone != Tone::NotApplicable);
+    let applying = counts.iter().filter(|(label, _)| label.mark != Mark::NotApplicable);
     context! {
-        name => &of.name,
+        name => &report.implementation.name,
         href => &report.href,
-        passing => Serde(Verdicts::new(checks(), of).passing()),
-        has_run => counts.iter().any(|(mark, _)| mark.tone < Tone::Missing),
+        passing => Serde(file.results[at].passing()),
+        has_run => counts.iter().any(|(label, _)| label.mark < Mark::Missing),
         parts => counts.iter().map(part).collect::<Value>(),
-        bar => html::bar(applying.map(|(mark, number)| (mark.tone.class(), *number))),
+        bar => html::bar(applying.map(|(label, number)| (marks::class(label.mark), *number))),
     }
 }
 
 fn item(site: &Site, item: &Item) -> Value {
     let spec = &site.trace.spec;
-    let row = |(id, why): &(_, String)| context! { name => site.trace.row(*id).label(), href => site.addresses.row(*id), why };
+    let row = |(id, why): &(ClaimId, String)| context! { name => site.trace[*id].label(), href => site.addresses.row(*id), why };
     let statement = |statement: &Statement| {
         context! {
             text => statement.text(spec),
-            is_partly_quoted => site.trace.is_partly_quoted(*statement),
+            is_partly_quoted => site.trace.is_partly_quoted(statement.id),
             in_spec => site.addresses.sentence(spec, statement.id),
             live => spec.url_of(statement.id),
         }

@@ -2,9 +2,9 @@
 
 use minijinja::{Value, context, value::Serde};
 
-use crate::report::{
-    figures::Share,
-    trend::{Point, Trend},
+use crate::{
+    report::trend::{Point, Trend},
+    trace::Share,
 };
 
 /// The plot's size within its chart.

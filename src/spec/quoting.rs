@@ -65,6 +65,11 @@ impl Spec {
         self.with_phrases(&sentences.iter().flat_map(needs).collect::<SmallVec<[_; 4]>>())
     }
 
+    /// The text of each sentence and of the lead-ins that govern it, with code in backticks.
+    pub(crate) fn marked_texts(&self, sentences: &[SentenceId]) -> Vec<String> {
+        self.with_phrases(sentences).into_iter().map(|id| self.page(id.page).marked(self[id].text_span())).collect()
+    }
+
     /// Sentences joined as an author would join them.
     pub(crate) fn as_quote(&self, sentences: &[SentenceId]) -> String {
         self.as_cut_quote(sentences, |_| None)

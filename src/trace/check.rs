@@ -1,170 +1,231 @@
-//! One check id, with or without a row, and what each implementation's results say about it.
+//! A check id, with or without a row, and what each implementation's results say about it.
 
-use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
 
-use super::{
-    RowId, Standing, Trace, TracedRow,
-    bearing::Bearing,
-    evidence::{Evidence, Implementation, Runs},
-};
+use super::{ClaimId, Implementation, Share, Standing};
 use crate::{
     code::Mention,
     ids::CheckId,
-    results::{Label, Scenario, SpecReference, Verdict},
+    results::{Label, Leg, Outcome, Scenario, Trial, Verdict},
     text::keyword::Level,
 };
 
-#[derive(Clone, Copy)]
-pub(crate) struct Check<'a> {
-    pub(crate) trace: &'a Trace,
-    pub(crate) id: &'a CheckId,
-    /// All the rows that declare it, or the one that it is seen from.
-    pub(super) rows: &'a [RowId],
+pub(crate) struct Check {
+    pub(crate) id: CheckId,
+    /// The rows that declare the id.
+    pub(crate) rows: Vec<ClaimId>,
+    /// The strongest keyword of those rows.
+    pub(crate) level: Option<Level>,
+    /// Where the suite's source has the id.
+    pub(crate) source: Option<Mention>,
+    /// Every scenario and unit test that gave it a result, sorted.
+    pub(crate) scenarios: Vec<Scenario>,
+    /// What the harness says about the check.
+    pub(crate) label: Label,
+    /// The label's description, which is decoded and masked on first use.
+    pub(crate) description: OnceLock<Option<String>>,
+    /// Each implementation's runs, ordered by trial.
+    pub(crate) runs: Vec<Vec<Run>>,
+    /// Each implementation's result.
+    pub(crate) results: Vec<CheckResult>,
 }
 
-/// The `fail` or `warn` of a check that weighs most on an implementation. The worst sorts first.
+/// What one scenario or unit test said about one check, at one revision. Reruns are merged into it.
+pub(crate) struct Run {
+    pub(crate) trial: Trial,
+    pub(crate) outcome: Outcome,
+    /// Whether it did not succeed, and a baseline or the test itself says that it would not.
+    pub(crate) is_expected: bool,
+    /// Why a failure in this run would be no violation.
+    pub(crate) excuse: Option<Excuse>,
+    /// Whether it counts towards the overall verdict. A run at an unclaimed revision does so only when there is no other.
+    pub(crate) decides: bool,
+}
+
+/// Why a failure is no violation, from the weakest excuse to the strongest.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Failure {
-    pub(crate) bearing: Bearing,
+pub(crate) enum Excuse {
+    /// The implementation's baseline lists the failure.
+    Expected,
+    /// The requirement set does not score the scenario, for this reason.
+    NotScored(Arc<str>),
+    /// The scenario or the sentence belongs only to revisions or legs that the implementation does not claim.
+    NotClaimed,
+}
+
+/// The one answer to how an implementation did on a check.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct CheckResult {
     pub(crate) verdict: Verdict,
+    /// For a `fail` or a `warn`, why it does not count against the implementation.
+    pub(crate) excuse: Option<Excuse>,
+    /// For a pass, the worst standing among the check's rows, unless they are all confirmed.
+    pub(crate) doubt: Option<Standing>,
+    /// Whether a baseline lists every run that has the verdict.
+    pub(crate) is_expected: bool,
+    /// Whether the implementation has a baseline, and the failure is neither listed there nor excused.
+    pub(crate) is_unexpected: bool,
+    /// Whether some run warns without an excuse, and none violates. An excused `fail` can have such a run beside it.
+    pub(crate) has_warning: bool,
+    /// Whether a test passed only when it was retried.
+    pub(crate) is_flaky: bool,
+    /// Whether reruns of one scenario ended differently.
+    pub(crate) runs_disagree: bool,
 }
 
-impl Failure {
-    pub(crate) fn is_violation(&self) -> bool {
-        self.bearing == Bearing::Violation && self.verdict == Verdict::Fail
+/// How a result is coloured, worst first: green only where that is true, and red only where that is fair.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Mark {
+    Violation,
+    Warning,
+    Excused,
+    Untestable,
+    InDoubt,
+    Pass,
+    Skip,
+    Missing,
+    NotApplicable,
+}
+
+impl Check {
+    pub(crate) fn result(&self, implementation: &Implementation) -> &CheckResult {
+        &self.results[implementation.index]
+    }
+
+    pub(crate) fn runs_of(&self, implementation: &Implementation) -> &[Run] {
+        &self.runs[implementation.index]
+    }
+
+    /// The first message of the runs that gave the implementation its verdict.
+    pub(crate) fn message(&self, implementation: &Implementation) -> Option<&str> {
+        let verdict = self.result(implementation).verdict;
+        let worst = self.runs_of(implementation).iter().filter(|run| run.decides && run.verdict() == verdict);
+        worst.flat_map(|run| run.outcome.messages()).next()
+    }
+
+    pub(crate) fn description(&self) -> Option<&str> {
+        self.description.get_or_init(|| self.label.description()).as_deref()
+    }
+
+    pub(crate) fn scenario_names(&self) -> Vec<String> {
+        self.scenarios.iter().map(Scenario::to_string).collect()
     }
 }
 
-impl<'a> Check<'a> {
-    pub(crate) fn rows(self) -> impl Iterator<Item = TracedRow<'a>> + Clone {
-        self.rows.iter().map(|&id| self.trace.row(id))
+impl Run {
+    pub(crate) fn verdict(&self) -> Verdict {
+        self.outcome.verdict()
     }
 
-    pub(crate) fn has_row(self) -> bool {
-        !self.rows.is_empty()
+    pub(crate) fn mark(&self) -> Mark {
+        Mark::of(self.verdict(), self.excuse.is_some(), false)
     }
 
-    pub(crate) fn level(self) -> Option<Level> {
-        self.rows().filter_map(TracedRow::level).max()
+    /// Whether the conformance harness made the run, as opposed to a unit test.
+    pub(crate) fn is_from_harness(&self) -> bool {
+        self.trial.scenario.leg != Leg::Test
     }
+}
 
-    /// Why a pass of it is no plain pass.
-    pub(crate) fn doubt(self) -> Option<&'static str> {
-        self.rows().map(TracedRow::standing).min().and_then(Standing::doubt)
-    }
-
-    pub(crate) fn evidence(self, implementation: &'a Implementation) -> Option<&'a Evidence> {
-        implementation.evidence.get(self.id)
-    }
-
-    pub(crate) fn verdict(self, implementation: &'a Implementation) -> Verdict {
-        if self.has_row() && self.rows().all(|row| implementation.claims.has_none_of(&row.row.revisions)) {
-            return Verdict::NotApplicable;
+impl Excuse {
+    pub(crate) fn name(&self) -> &'static str {
+        match self {
+            Self::Expected => "expected",
+            Self::NotScored(_) => "not scored",
+            Self::NotClaimed => "not claimed",
         }
-        self.evidence(implementation).map_or(Verdict::Missing, |evidence| evidence.verdict)
     }
 
-    pub(crate) fn verdicts(self) -> impl Iterator<Item = Verdict> {
-        self.trace.implementations.iter().map(move |implementation| self.verdict(implementation))
+    /// The name, with the requirement set's reason where there is one.
+    pub(crate) fn describe(&self) -> String {
+        if let Self::NotScored(reason) = self { format!("{}: {reason}", self.name()) } else { self.name().to_owned() }
+    }
+}
+
+impl Mark {
+    fn of(verdict: Verdict, is_excused: bool, is_in_doubt: bool) -> Self {
+        match verdict {
+            Verdict::Fail | Verdict::Warn if is_excused => Self::Excused,
+            Verdict::Fail => Self::Violation,
+            Verdict::Warn => Self::Warning,
+            Verdict::Untestable => Self::Untestable,
+            Verdict::Pass if is_in_doubt => Self::InDoubt,
+            Verdict::Pass => Self::Pass,
+            Verdict::Skip => Self::Skip,
+            Verdict::Missing => Self::Missing,
+            Verdict::NotApplicable => Self::NotApplicable,
+        }
+    }
+}
+
+impl CheckResult {
+    pub(crate) fn mark(&self) -> Mark {
+        Mark::of(self.verdict, self.excuse.is_some(), self.doubt.is_some())
     }
 
-    pub(crate) fn is_expected_to_fail(self, implementation: &'a Implementation) -> bool {
-        self.verdict(implementation).is_unsuccessful()
-            && self.evidence(implementation).is_some_and(Evidence::is_expected)
-    }
-
-    pub(crate) fn failure(self, implementation: &'a Implementation) -> Option<Failure> {
-        let runs = &self.evidence(implementation).filter(|_| self.verdict(implementation).is_failure())?.runs;
-        runs.iter().filter_map(|runs| self.failure_in(runs, implementation)).min()
-    }
-
-    pub(crate) fn failure_in(self, runs: &Runs, implementation: &Implementation) -> Option<Failure> {
-        let verdict = Some(runs.outcome.verdict()).filter(|verdict| verdict.is_failure())?;
-        let is_excused =
-            runs.bearing <= Bearing::Expected && self.has_row() && self.rows().all(|row| row.is_beyond(implementation));
-        Some(Failure { bearing: if is_excused { Bearing::NotClaimed } else { runs.bearing.clone() }, verdict })
+    pub(crate) fn is_violation(&self) -> bool {
+        self.mark() == Mark::Violation
     }
 
     /// What a reader should know beside the verdict.
-    pub(crate) fn remarks(self, implementation: &'a Implementation) -> Vec<String> {
-        let (verdict, failure) = (self.verdict(implementation), self.failure(implementation));
-        let evidence = self.evidence(implementation).filter(|_| verdict != Verdict::NotApplicable);
-        let is_unexpected =
-            implementation.has_baseline && failure.as_ref().is_some_and(|each| each.bearing == Bearing::Violation);
-        let others = [
-            (verdict == Verdict::Untestable && self.is_expected_to_fail(implementation), "expected"),
-            (is_unexpected, "unexpected"),
-            (evidence.is_some_and(Evidence::is_flaky), "flaky"),
-            (evidence.is_some_and(Evidence::runs_disagree), "runs disagree"),
+    pub(crate) fn remarks(&self) -> Vec<String> {
+        let flags = [
+            (self.verdict == Verdict::Untestable && self.is_expected, "expected"),
+            (self.is_unexpected, "unexpected"),
+            (self.has_warning && self.verdict == Verdict::Fail, "warns in another run"),
+            (self.is_flaky, "flaky"),
+            (self.runs_disagree, "runs disagree"),
         ];
-        let doubt = self.doubt().filter(|_| verdict == Verdict::Pass);
-        let others = others.into_iter().filter(|(holds, _)| *holds).map(|(_, remark)| remark.to_owned());
-        doubt
-            .map(str::to_owned)
-            .into_iter()
-            .chain(failure.and_then(|each| each.bearing.remark()))
-            .chain(others)
-            .collect()
-    }
-
-    /// Every scenario and test that gave it a result.
-    pub(crate) fn scenarios(self) -> BTreeSet<&'a Scenario> {
-        let evidence = self.trace.implementations.iter().filter_map(|implementation| self.evidence(implementation));
-        evidence.flat_map(|each| &each.runs).map(|runs| &runs.trial.scenario).collect()
-    }
-
-    pub(crate) fn scenario_names(self) -> Vec<String> {
-        self.scenarios().into_iter().map(Scenario::to_string).collect()
-    }
-
-    /// Where the id is written.
-    pub(crate) fn source(self) -> Option<Mention<'a>> {
-        self.trace.written.get(self.id).map(|&spot| self.trace.code.mention(spot))
-    }
-
-    fn labels(self) -> impl Iterator<Item = &'a Label> {
-        self.trace.implementations.iter().flat_map(|each| each.labels_of(self.id))
-    }
-
-    /// What the harness says that it tests.
-    pub(crate) fn description(self) -> Option<String> {
-        self.trace.emitted.get(self.id)?.get_or_init(|| Label::description(self.labels())).clone()
-    }
-
-    pub(crate) fn references(self) -> BTreeSet<SpecReference> {
-        Label::spec_references(self.labels())
+        let mut remarks = Vec::from_iter(self.doubt.and_then(Standing::doubt).map(str::to_owned));
+        remarks.extend(self.excuse.as_ref().map(Excuse::describe));
+        remarks.extend(flags.into_iter().filter(|(holds, _)| *holds).map(|(_, remark)| remark.to_owned()));
+        remarks
     }
 }
 
-impl Trace {
-    /// Every id that a row declares or a run emits, sorted.
-    pub(crate) fn checks(&self) -> impl Iterator<Item = Check<'_>> + Clone {
-        self.checks.iter().map(|(id, rows)| Check { trace: self, id, rows })
+/// The totals of one implementation's results over some checks.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct ResultCounts {
+    verdicts: [usize; Verdict::ALL.len()],
+    /// How many of the passes are in doubt.
+    pub(crate) in_doubt: usize,
+    pub(crate) violations: usize,
+    pub(crate) warnings: usize,
+    pub(crate) expected: usize,
+    pub(crate) not_scored: usize,
+    pub(crate) not_claimed: usize,
+}
+
+impl ResultCounts {
+    pub(crate) fn of(&self, verdict: Verdict) -> usize {
+        self.verdicts[verdict as usize]
     }
 
-    pub(crate) fn check(&self, id: &str) -> Option<Check<'_>> {
-        self.checks.get_key_value(id).map(|(id, rows)| Check { trace: self, id, rows })
+    pub(crate) fn total(&self) -> usize {
+        self.verdicts.iter().sum()
     }
 
-    pub(crate) fn undeclared_checks(&self) -> impl Iterator<Item = Check<'_>> + Clone {
-        self.checks().filter(|check| !check.has_row())
-    }
-
-    /// Worst first, and among equals the strongest keyword first.
-    pub(crate) fn failures_of<'a>(&'a self, implementation: &'a Implementation) -> Vec<(Failure, Check<'a>)> {
-        let failing = implementation.evidence.iter().filter(|(_, evidence)| evidence.verdict.is_failure());
-        let checks = failing.filter_map(|(id, _)| self.check(id));
-        let mut failures: Vec<_> = checks.filter_map(|check| Some((check.failure(implementation)?, check))).collect();
-        failures.sort_by_cached_key(|(failure, check)| (failure.clone(), std::cmp::Reverse(check.level()), check.id));
-        failures
+    /// The checks that pass, out of those that apply to the implementation.
+    pub(crate) fn passing(&self) -> Share {
+        Share { part: self.of(Verdict::Pass), whole: self.total() - self.of(Verdict::NotApplicable) }
     }
 }
 
-impl<'a> TracedRow<'a> {
-    /// Its check, as if no other row had that id.
-    pub(crate) fn as_check(self) -> Option<Check<'a>> {
-        let whole = self.trace.check(self.check()?)?;
-        let at = whole.rows.binary_search(&self.id).ok()?;
-        Some(Check { rows: &whole.rows[at..=at], ..whole })
+impl<'a> FromIterator<&'a CheckResult> for ResultCounts {
+    fn from_iter<I: IntoIterator<Item = &'a CheckResult>>(results: I) -> Self {
+        let mut counts = Self::default();
+        for result in results {
+            counts.verdicts[result.verdict as usize] += 1;
+            counts.in_doubt += usize::from(result.doubt.is_some());
+            counts.violations += usize::from(result.is_violation());
+            counts.warnings += usize::from(result.has_warning);
+            match result.excuse {
+                Some(Excuse::Expected) => counts.expected += 1,
+                Some(Excuse::NotScored(_)) => counts.not_scored += 1,
+                Some(Excuse::NotClaimed) => counts.not_claimed += 1,
+                None => {}
+            }
+        }
+        counts
     }
 }

@@ -1,36 +1,34 @@
-//! The spec's statements, and what the rows make of each.
+//! The state of each statement of the spec, and the claims that give it that state.
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use serde::Serialize;
 
-use super::{Standing, Trace, TracedRow};
+use super::{Claim, ClaimId, Placement, Share, Trace};
 use crate::{
     error::Result,
-    locate::Location,
-    spec::{AreaKind, PageId, SentenceId, Spec, Statement},
-    text::keyword,
+    spec::{AreaKind, PageId, SentenceId, Statement},
 };
 
-/// What a row makes of its statement. Over several rows the first of these applies.
+/// How well a statement is covered, best first. Over several claims on one keyword, the best applies.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum State {
-    /// Some run exercised its check. This is the only green state.
+    /// Some run exercised the check of a confirmed row. This is the only green state.
     Checked,
-    /// The same, but no spec folder covers its link. Only a row is in this state, since it has no statement.
+    /// Some run exercised the row's check, but no spec folder covers its link. Only a row has this state.
     Unverified,
-    /// It needs a decision, since the spec may not say what it says.
+    /// The claim needs a decision, since the spec may no longer say what it quotes.
     Drifted,
-    /// No run exercised its check.
+    /// No run exercised the row's check.
     Untested,
-    /// It is an exclusion, or a citation of an exception.
+    /// The claim is an exclusion, or a citation of an exception.
     Excluded,
-    /// It is a citation in a source file. Nothing shows that the code ran.
+    /// The claim is a citation in a source file. Nothing shows that the code ran.
     Cited,
-    /// No sentence stands behind it. Only a row is in this state.
+    /// The spec has no sentence for the claim. Only a claim has this state.
     Retired,
-    /// There is no row, or it is neither a check nor an exclusion.
+    /// There is no claim, or the row is neither a check nor an exclusion.
     Uncovered,
 }
 
@@ -61,101 +59,78 @@ impl State {
     }
 }
 
-impl Statement {
-    /// Whether the rows that cover it leave none of its rules out. A sentence with several needs each keyword quoted.
-    pub(crate) fn is_answered_by<'a>(self, spec: &Spec, rows: impl Iterator<Item = &'a Location> + Clone) -> bool {
-        let normal = spec.page(self.id.page).words_of(self.id.index);
-        let rules: Vec<usize> =
-            keyword::with_offsets(normal).filter(|(_, keyword)| keyword.level.needs_row()).map(|(at, _)| at).collect();
-        let reaches = |row: &Location, at: usize| {
-            row.quoted.iter().any(|(id, words)| words.contains(&at) && spec.page(id.page).words_of(id.index) == normal)
-        };
-        rows.clone().next().is_some()
-            && (rules.len() < 2 || rules.iter().all(|&at| rows.clone().any(|row| reaches(row, at))))
-    }
+/// The claims on one sentence, and the state that they give it.
+pub(crate) struct Coverage {
+    /// The state is `Uncovered` when the claims leave out one of the sentence's keywords.
+    pub(crate) state: State,
+    /// Whether the sentence is cited only by to-dos.
+    pub(crate) is_only_todo: bool,
+    /// Each claim, with the position among `Claim::placements` of the one that is on this sentence.
+    pub(crate) claims: Vec<(ClaimId, usize)>,
 }
 
-/// Pages whose statements may be counted together. Revisions repeat each other, so they never are.
-pub(crate) struct Corpus {
+/// Pages whose statements may be counted together. Revisions repeat each other, so each is a group of its own.
+pub(crate) struct PageGroup {
     pub(crate) name: String,
+    /// Whether the group is one document, such as an RFC.
     pub(crate) is_document: bool,
     pub(crate) pages: Vec<PageId>,
 }
 
-fn document_name(file: &str) -> String {
-    let number = file.strip_prefix("rfc").filter(|number| number.parse::<u32>().is_ok());
-    number.map_or_else(|| file.to_owned(), |number| format!("RFC {number}"))
-}
-
-/// How many rows, or MUST and SHOULD statements, are in each state.
+/// How many rows or statements are in each state.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Tally([usize; State::Uncovered as usize + 1]);
+pub(crate) struct StateCounts([usize; State::Uncovered as usize + 1]);
 
-impl Tally {
+impl StateCounts {
     pub(crate) fn of(&self, state: State) -> usize {
         self.0[state as usize]
     }
 
-    pub(crate) fn total(&self) -> usize {
-        self.0.iter().sum()
-    }
-
-    pub(crate) fn with_row(&self) -> usize {
-        self.total() - self.of(State::Uncovered)
+    /// Those that have a claim, out of all.
+    pub(crate) fn covered(&self) -> Share {
+        let whole = self.0.iter().sum();
+        Share { part: whole - self.of(State::Uncovered), whole }
     }
 }
 
-impl FromIterator<State> for Tally {
+impl FromIterator<State> for StateCounts {
     fn from_iter<I: IntoIterator<Item = State>>(states: I) -> Self {
-        let mut tally = Self::default();
-        states.into_iter().for_each(|state| tally.0[state as usize] += 1);
-        tally
-    }
-}
-
-impl TracedRow<'_> {
-    /// What the row makes of a statement that it covers.
-    pub fn state(self) -> State {
-        if let Some(kind) = self.citation() {
-            return self.state_as(kind);
-        }
-        match (self.standing(), self.check()) {
-            _ if self.row.is_unkeyed() => State::Uncovered,
-            (Standing::Retired, _) => State::Retired,
-            (standing, _) if standing.needs_decision() => State::Drifted,
-            (_, None) => State::Excluded,
-            _ if !self.is_exercised() => State::Untested,
-            (Standing::Confirmed, _) => State::Checked,
-            _ => State::Unverified,
-        }
+        let mut counts = Self::default();
+        states.into_iter().for_each(|state| counts.0[state as usize] += 1);
+        counts
     }
 }
 
 impl Trace {
-    /// While nothing quotes the spec, all of it is still to cover.
-    pub(crate) fn take_in_whole_spec(&mut self) -> Result<()> {
-        if self.quotes().next().is_none() {
-            self.cited_pages = self.spec.read_all(self.spec.files().filter(|&file| self.spec[file].is_counted))?;
-        }
-        Ok(())
+    pub(crate) fn state_of(&self, sentence: SentenceId) -> State {
+        self.covered.get(&sentence).map_or(State::Uncovered, |coverage| coverage.state)
     }
 
-    /// Those that this project can have.
+    /// Whether claims quote the sentence, but leave out one of its keywords.
+    pub(crate) fn is_partly_quoted(&self, sentence: SentenceId) -> bool {
+        self.covered.get(&sentence).is_some_and(|coverage| coverage.state == State::Uncovered)
+    }
+
+    /// The rows and citations that cover a sentence, each with its placement in that sentence's revision.
+    pub(crate) fn claims_on(&self, sentence: SentenceId) -> impl Iterator<Item = (&Claim, &Placement)> + Clone {
+        let claims = self.covered.get(&sentence).into_iter().flat_map(|coverage| &coverage.claims);
+        claims.filter_map(|&(id, at)| Some((&self[id], self[id].placements().nth(at)?)))
+    }
+
+    pub(crate) fn rows_on(&self, sentence: SentenceId) -> impl Iterator<Item = (&Claim, &Placement)> + Clone {
+        self.claims_on(sentence).filter(|(claim, _)| claim.citation().is_none())
+    }
+
+    pub(crate) fn citations_on(&self, sentence: SentenceId) -> impl Iterator<Item = (&Claim, &Placement)> + Clone {
+        self.claims_on(sentence).filter(|(claim, _)| claim.citation().is_some())
+    }
+
+    /// The states that a statement can have in this project.
     pub(crate) fn states_of_statements(&self) -> impl Iterator<Item = State> {
         State::OF_STATEMENTS.into_iter().filter(|&state| state != State::Cited || self.has_citations())
     }
 
-    pub(crate) fn state_of(&self, sentence: SentenceId) -> State {
-        self.quotes_on(sentence).map(TracedRow::state).min().unwrap_or(State::Uncovered)
-    }
-
-    /// Whether rows stand on a statement, and leave one of its rules out.
-    pub(crate) fn is_partly_quoted(&self, statement: Statement) -> bool {
-        let rows = || self.quotes_on(statement.id).map(|row| row.location);
-        rows().next().is_some() && !statement.is_answered_by(&self.spec, rows())
-    }
-
-    /// Without a prefix, those of the revisions and pages that rows stand in, or else all.
+    /// The statements under a URL prefix. Without one, those of the cited pages, or else of the whole spec.
     pub(crate) fn statements_under(&self, prefix: Option<&str>) -> Result<Vec<Statement>> {
         match prefix {
             None if !self.cited_pages.is_empty() => Ok(self.statements_on(&self.cited_pages).collect()),
@@ -167,10 +142,15 @@ impl Trace {
         pages.iter().flat_map(|&page| Statement::all_on(&self.spec, page))
     }
 
-    /// Some pages, in groups that are counted apart: each revision, newest first, and then the others.
-    pub(crate) fn corpora(&self, pages: impl IntoIterator<Item = PageId>) -> Vec<Corpus> {
+    /// Counts the MUSTs and SHOULDs by state. A MAY needs no row, so it is left out.
+    pub(crate) fn count_states(&self, statements: impl IntoIterator<Item = Statement>) -> StateCounts {
+        statements.into_iter().filter(|each| each.level.needs_row()).map(|each| self.state_of(each.id)).collect()
+    }
+
+    /// Sorts pages into the groups that are counted apart: each revision, newest first, and then the others.
+    pub(crate) fn page_groups(&self, pages: impl IntoIterator<Item = PageId>) -> Vec<PageGroup> {
         let spec = &self.spec;
-        let mut groups: BTreeMap<_, Corpus> = BTreeMap::new();
+        let mut groups: BTreeMap<_, PageGroup> = BTreeMap::new();
         for page in pages {
             let area = spec[page].area;
             let (rank, name) = match &spec[area].kind {
@@ -181,13 +161,15 @@ impl Trace {
                 AreaKind::Aside => ((4, None, None), "other pages".to_owned()),
             };
             let is_document = spec[area].kind == AreaKind::Document;
-            groups.entry(rank).or_insert(Corpus { name, is_document, pages: Vec::new() }).pages.push(page);
+            groups.entry(rank).or_insert(PageGroup { name, is_document, pages: Vec::new() }).pages.push(page);
         }
         groups.into_values().collect()
     }
+}
 
-    /// MAY needs no row, so it is left out.
-    pub(crate) fn tally(&self, statements: impl IntoIterator<Item = Statement>) -> Tally {
-        statements.into_iter().filter(|statement| statement.level.needs_row()).map(|s| self.state_of(s.id)).collect()
+fn document_name(file: &str) -> String {
+    match file.strip_prefix("rfc") {
+        Some(number) if number.parse::<u32>().is_ok() => format!("RFC {number}"),
+        _ => file.to_owned(),
     }
 }

@@ -1,44 +1,30 @@
-//! Whether the spec says what a person saw. Every mark, rank and exit status goes by this.
+//! The words for how a quote relates to the spec. Only `Standing` decides a mark; the others explain it.
 
 use serde::{Deserialize, Serialize};
 
-use crate::locate::{Change, Location, Memory, QuoteState};
+use crate::text::keyword::Keyword;
 
-/// How a row stands to the spec, worst first.
+/// Whether the spec still says what a person saw, worst first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Standing {
-    /// Its reading is not the locked one. Or it has no entry, and a keyword, negation, number or actor differs.
+    /// The spec's text differs from the lock's. Or the lock has no entry, and a keyword, negation, number or actor differs.
     Changed,
-    /// Nothing says it, or only text that is not normative.
+    /// No normative text says what the quote says.
     Gone,
-    /// It has no entry, and is not plainly the spec's own words.
+    /// The lock has no entry, and the quote is not plainly the spec's own words.
     Unconfirmed,
-    /// No spec folder covers its link.
+    /// No spec folder covers the link.
     Unchecked,
-    /// A person has recorded that no sentence stands behind it.
+    /// A person has recorded that the spec has no sentence for the claim.
     Retired,
-    /// Its reading is the locked one. Or it has no entry, and is word for word and whole. Only this is green.
+    /// The spec's text equals the lock's. Or the lock has no entry, and the quote is word for word. Only this is green.
     Confirmed,
 }
 
 impl Standing {
     pub(crate) const ALL: [Self; 6] =
         [Self::Confirmed, Self::Unconfirmed, Self::Changed, Self::Gone, Self::Retired, Self::Unchecked];
-
-    /// Of a row that is not retired.
-    pub(crate) fn at(location: &Location) -> Self {
-        match (location.quote, location.memory) {
-            (QuoteState::Unchecked, _) => Self::Unchecked,
-            (QuoteState::Gone, _) => Self::Gone,
-            (_, Memory::Same) => Self::Confirmed,
-            (_, Memory::Different) => Self::Changed,
-            _ if location.change.is_some() => Self::Changed,
-            (QuoteState::Reworded, _) => Self::Unconfirmed,
-            _ if location.cut.is_some() || !location.rivals.is_empty() => Self::Unconfirmed,
-            _ => Self::Confirmed,
-        }
-    }
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -55,7 +41,7 @@ impl Standing {
         self <= Self::Unconfirmed
     }
 
-    /// Why a pass is no plain pass. None for a confirmed row.
+    /// Why a pass of a row with this standing is in doubt. A confirmed row leaves no doubt.
     pub(crate) fn doubt(self) -> Option<&'static str> {
         Some(match self {
             Self::Changed | Self::Gone => "in doubt: the rule has changed",
@@ -67,11 +53,78 @@ impl Standing {
     }
 }
 
-/// Why a row has a finding, worst first. It sorts and explains the standings, and decides nothing.
+/// Whether the quote's words were found in the spec, whatever the lock says.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum QuoteState {
+    Exact,
+    /// The words are in the spec, but not where the claim links.
+    Moved,
+    Reworded,
+    Gone,
+    #[default]
+    Unchecked,
+}
+
+impl QuoteState {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Exact => "exact",
+            Self::Moved => "moved",
+            Self::Reworded => "reworded",
+            Self::Gone => "gone",
+            Self::Unchecked => "unchecked",
+        }
+    }
+
+    pub(crate) fn is_word_for_word(self) -> bool {
+        matches!(self, Self::Exact | Self::Moved)
+    }
+}
+
+/// What a word-for-word quote hides of its sentence.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Cut {
+    /// The quote leaves words out, and has no `...` there.
+    Unmarked,
+    /// An `[insert]` replaces the party that the sentence binds.
+    Subject,
+}
+
+/// How a rewording changed the rule itself.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Change {
+    Keyword {
+        row: Option<Keyword>,
+        spec: Option<Keyword>,
+    },
+    Negation,
+    Number,
+    Actor,
+    /// The spec still has one of the quote's rules, and lacks another.
+    PartGone,
+}
+
+impl Change {
+    pub(crate) fn describe(self) -> String {
+        let name = |keyword: Option<Keyword>| keyword.map_or("no keyword".to_owned(), Keyword::name);
+        match self {
+            Self::Keyword { row, spec } => format!("the spec has {} where the row has {}", name(spec), name(row)),
+            Self::Negation => "the spec and the row differ in a negation".to_owned(),
+            Self::Number => "the spec and the row differ in a number or an operator".to_owned(),
+            Self::Actor => "the spec and the row demand it of different parties".to_owned(),
+            Self::PartGone => "one of the row's sentences is gone from the spec".to_owned(),
+        }
+    }
+}
+
+/// The reason for a claim's finding, worst first. It sorts and explains, and decides nothing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Drift {
     Keyword,
+    /// A negation, a number or an actor differs, or a part of the rule is gone.
     Rule,
+    /// The sentence, or the text around it, differs from what the lock holds.
     Reading,
     Gone,
     Reworded,
@@ -79,8 +132,8 @@ pub(crate) enum Drift {
     Moved,
 }
 
-/// What a trace and a manifest both know about a row.
-pub(crate) struct Facts {
+/// The facts that give a claim its drift. A stored manifest has them too, so `diff` agrees with `check`.
+pub(crate) struct DriftFacts {
     pub(crate) standing: Standing,
     pub(crate) quote: QuoteState,
     pub(crate) keyword_changed: bool,
@@ -89,13 +142,7 @@ pub(crate) struct Facts {
     pub(crate) link_misses: bool,
 }
 
-impl Facts {
-    pub(super) fn at(location: &Location, standing: Standing, link_misses: bool) -> Self {
-        let keyword_changed = matches!(location.change, Some(Change::Keyword { .. }));
-        let (rule_changed, is_cut) = (location.change.is_some(), location.cut.is_some());
-        Self { standing, quote: location.quote, keyword_changed, rule_changed, is_cut, link_misses }
-    }
-
+impl DriftFacts {
     pub(crate) fn drift(self) -> Option<Drift> {
         Some(match self.standing {
             Standing::Changed if self.keyword_changed => Drift::Keyword,
@@ -108,19 +155,5 @@ impl Facts {
             Standing::Confirmed if self.link_misses => Drift::Moved,
             Standing::Confirmed | Standing::Retired | Standing::Unchecked => return None,
         })
-    }
-}
-
-impl Drift {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Keyword => "keyword",
-            Self::Rule => "rule",
-            Self::Reading => "reading",
-            Self::Gone => "gone",
-            Self::Reworded => "reworded",
-            Self::Cut => "cut",
-            Self::Moved => "moved",
-        }
     }
 }

@@ -12,7 +12,7 @@ fn any_one_fault_closes_a_gate_that_was_met() {
     let exclusion = "  - text: 'It SHOULD do so before any queued work.'\n    excluded: \"A server's queue cannot be seen from outside.\"\n";
     for (file, old, new, reason) in [
         (CHECKS, "SUCCESS", "FAILURE", "violates the MUST"),
-        (CHECKS, "SUCCESS", "WARNING", "1 check violated"),
+        (CHECKS, "SUCCESS", "WARNING", "1 check with a warning"),
         (CHECKS, "SUCCESS", "SKIPPED", "1 check skipped"),
         (CHECKS, "sep-35-ping", "sep-36-pong", "has no result"),
         ("seps/sep-35.yaml", exclusion, "", "SHOULD “It SHOULD do so before any queued work.”"),

@@ -4,6 +4,7 @@
 
 mod action;
 mod addresses;
+mod agreement;
 mod build;
 mod citations;
 mod conventions;

@@ -55,7 +55,7 @@ fn a_run_without_a_revision_counts_for_each_and_names_no_tier() {
         format!("[[implementation.run]]\nrevision = {OLD}\nresults = 'results'"),
     ] {
         project.write("sep-trace.toml", format!("[[implementation]]\nname = 'i'\n{table}"));
-        project.run("score").exits(0).says("allows Tier 1").omits("assumed");
+        project.run(&format!("score --revision {OLD}")).exits(0).says("allows Tier 1").omits("assumed");
     }
 }
 
@@ -138,4 +138,56 @@ fn init_finds_each_revisions_results_and_baseline() {
     project.write(&format!("expected-failures.{NEW}.yml"), "server: [a]").run("init").exits(0);
     project.run(&format!("score --revision {NEW}")).says("a: failed, as expected");
     project.run(&format!("score --revision {OLD}")).says("a: failed\n");
+}
+
+#[test]
+fn a_tier_pools_the_scenarios_of_every_claimed_revision() {
+    let project = Project::empty();
+    project.write(&format!("requirements/{OLD}.yaml"), "server: [a, b, c]");
+    project.write(&format!("requirements/{NEW}.yaml"), "server: [a, b]");
+    for scenario in ["a", "b", "c"] {
+        project.results(&format!("{OLD}/server-{scenario}"), &[("x", "SUCCESS")]);
+    }
+    project.run("score --results results").says(&format!("no tier: a leg was not run for {NEW}")).omits("Tier");
+    project.results(&format!("{NEW}/server-a"), &[("x", "SUCCESS")]);
+    project.run("score --results results").says("allows Tier 2, over 2 revisions").omits("Tier 1");
+    project.write(
+        "sep-trace.toml",
+        format!("[[implementation]]\nname = 'i'\nresults = 'results'\nrevisions = ['{OLD}', 'draft']"),
+    );
+    project.run("score").says("no tier: draft has no requirement set");
+}
+
+#[test]
+fn with_a_baseline_anything_unlisted_or_stale_in_a_scored_scenario_fails() {
+    let project = Project::empty();
+    project.write("sep-trace.toml", "[[implementation]]\nname = 'i'\nresults = 'results'\nbaselines = 'known.yaml'");
+    project.write(
+        "requirements/draft.yaml",
+        "server: [a]\nnot_scored: [{scenario: extra, leg: server, reason: extension}]",
+    );
+    let exits = |baseline: &str, status| {
+        project.write("known.yaml", baseline).run("score --fail-on unexpected").exits(status);
+    };
+    project.results("server-a", &[("x", "SUCCESS"), ("y", "WARNING")]).results("server-extra", &[("z", "WARNING")]);
+    exits("server: []", 1);
+    exits("server: ['a:y']", 0);
+    exits("server: ['a:y', 'a:x']", 1);
+    project.results("server-extra", &[("z", "SUCCESS")]);
+    exits("server: ['a:y', extra, absent]", 0);
+    project.write("sep-trace.toml", "results = 'results'").run("score --fail-on unexpected").exits(0);
+}
+
+#[test]
+fn only_a_known_leg_excuses_a_failure() {
+    let harness_named = format!("login-{}", crate::support::TIME);
+    for (folder, status) in [(".", 1), ("nightly", 1), ("a", 1), ("listed", 0), ("auth/login", 0), (&harness_named, 0)]
+    {
+        let project = Project::empty();
+        project
+            .write("requirements/draft.yaml", "server: [a]\nclient: [listed]")
+            .results("server-a", &[("x", "SUCCESS")]);
+        project.write(&format!("results/{folder}/checks.json"), r#"[{"id": "y", "status": "FAILURE"}]"#);
+        project.run("score --results results --leg server --fail-on unexpected").exits(status);
+    }
 }

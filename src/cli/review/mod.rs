@@ -13,7 +13,7 @@ use super::{
 use crate::{
     edit::review,
     error::Result,
-    project::{Project, history, jobs::Job},
+    project::{Project, jobs::Job},
     report,
 };
 
@@ -31,9 +31,9 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     if args.format.is_none() && std::io::stdin().is_terminal() && std::io::stdout().is_terminal() {
         return session::run(&Project::new(config)).map(|()| true);
     }
-    let trace = &inputs::load(inputs::project(config))?.trace;
-    let items = review::queue(trace);
-    let (questions, causes) = rayon::join(|| review::questions(trace, &items), || history::causes_of(trace.quotes()));
+    let judge = &inputs::load(inputs::project(config))?.judge;
+    let (trace, items) = (&judge.trace, judge.trace.review_queue());
+    let (questions, causes) = rayon::join(|| review::questions(judge, &items), || judge.causes_of(&trace.claims));
     match args.format {
         Some(PlainFormat::Json) => output::print_json(&report::review::json(&trace.spec, &questions, &causes))?,
         _ => output::print(&report::review::document(trace, &questions, &causes).terminal())?,

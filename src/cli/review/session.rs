@@ -5,24 +5,22 @@ use console::{Key, Term};
 use super::terminal::{ask, is_quit};
 use crate::{
     cli::output,
-    edit::{
-        plan::Action,
-        repair::Request,
-        review::{self, Item, Question},
-    },
+    edit::{plan::Action, repair::Request, review},
     error::{Error, Result},
     io::{
         Disk,
         write::{self, Edit},
     },
-    project::{Loaded, Project, history},
+    project::{Loaded, Project},
     report::{
         self,
-        cause::Cause,
         document::{Document, Line, Tone},
     },
     text::count,
-    trace::Standing,
+    trace::{
+        Standing,
+        review::{Cause, Item, Question},
+    },
 };
 
 /// Longer lines are hard to read.
@@ -51,20 +49,19 @@ struct Session<'a> {
 
 pub(super) fn run(project: &Project) -> Result<()> {
     let loaded = project.load(&Disk)?.whole()?;
-    let causes = history::causes_of(loaded.trace.quotes());
-    let remember = |item: Item| (item.name().to_owned(), report::review::cause_of(item, &causes).cloned());
-    let queue = review::queue(&loaded.trace).into_iter().map(remember).collect();
+    let causes = loaded.judge.causes_of(&loaded.trace().claims);
+    let remember = |item: Item| (item.name().to_owned(), item.cause(&causes).cloned());
+    let queue = loaded.trace().review_queue().into_iter().map(remember).collect();
     let news =
         Line::new(Tone::Faint, "Confirm keeps the row's words; accept gives it the spec's. Each is saved at once.");
     let mut session = Session { project, loaded, queue, at: 0, chosen: None, decided: Vec::new(), news };
     let terminal = Term::stdout();
     while session.step(&terminal)? {}
 
-    let (trace, decided) = (&session.loaded.trace, count(session.decided.len(), "decision"));
-    output::say_line(&format!("Saved {decided}; {} left.", count(review::open_rows(trace).len(), trace.noun())));
-    let mendable = trace.quotes().filter(|row| !row.is_in_doubt() && row.remedy().is_some()).count();
-    if mendable > 0 {
-        output::say_line(&format!("`sep-trace fix` mends {}.", count(mendable, "link")));
+    let (trace, decided) = (session.loaded.trace(), count(session.decided.len(), "decision"));
+    output::say_line(&format!("Saved {decided}; {} left.", count(trace.open_claims().len(), trace.noun())));
+    if let Some(advice) = report::summary::links_to_mend(trace) {
+        output::say_line(&advice);
     }
     Ok(())
 }
@@ -84,7 +81,7 @@ fn clipped(text: String, room: usize) -> String {
 
 impl Session<'_> {
     fn is_open(&self, at: usize) -> bool {
-        Item::named(&self.loaded.trace, &self.queue[at].0).is_some()
+        self.loaded.trace().review_item(&self.queue[at].0).is_some()
     }
 
     fn go_to(&mut self, at: usize) {
@@ -115,14 +112,16 @@ impl Session<'_> {
 
     /// Shows a question and obeys one key. Returns false to end the session.
     fn step(&mut self, terminal: &Term) -> Result<bool> {
-        let trace = &self.loaded.trace;
-        let open = |at: usize| Some((at, Item::named(trace, &self.queue[at].0)?));
+        let trace = self.loaded.trace();
+        let open = |at: usize| Some((at, trace.review_item(&self.queue[at].0)?));
         let Some((at, item)) = (self.at..self.queue.len()).find_map(open) else { return self.final_step(terminal) };
         self.at = at;
-        let (question, is_row) = (review::questions(trace, &[item]).remove(0), matches!(item, Item::Row(_)));
+        let (question, is_row) = (review::questions(&self.loaded.judge, &[item]).remove(0), item.claim().is_some());
         let names: Vec<String> = question.candidates.iter().map(|candidate| candidate.name.clone()).collect();
         // Where nothing was found, one key must not confirm a sentence that is only the least unlikely.
-        let chosen = self.chosen.or(matches!(item, Item::Row(row) if row.standing() != Standing::Gone).then_some(0));
+        let chosen = self
+            .chosen
+            .or(matches!(item, Item::Claim(claim) if claim.placement.standing != Standing::Gone).then_some(0));
         let sentence = chosen.and_then(|at| names.get(at));
         let (lines, columns) = terminal.size();
         let key = ask(terminal, &self.screen(&question, chosen, lines.into(), usize::from(columns).min(WIDEST)))?;
@@ -152,12 +151,11 @@ impl Session<'_> {
 
     fn screen(&self, question: &Question, chosen: Option<usize>, lines: usize, columns: usize) -> String {
         let (mut head, mut foot) = (Document::default(), Document::default());
-        let mut progress = Line::new(Tone::Strong, format!("{} of {}  ", self.at + 1, self.queue.len()));
-        progress.append(self.news.clone());
-        head.table(vec![vec![progress]]);
-        let keys = if let Item::Row(_) = question.item { ROW_KEYS } else { ID_KEYS };
+        let progress = Line::new(Tone::Strong, format!("{} of {}  ", self.at + 1, self.queue.len()));
+        head.table(vec![vec![progress.then(self.news.clone())]]);
+        let keys = if let Item::Claim(_) = question.item { ROW_KEYS } else { ID_KEYS };
         foot.table(vec![vec![legend(&[keys, OTHER_KEYS].concat())]]);
-        let (spec, cause) = (&self.loaded.trace.spec, self.queue[self.at].1.as_ref());
+        let (spec, cause) = (&self.loaded.trace().spec, self.queue[self.at].1.as_ref());
         let shown = |part: Document| part.terminal_within(Some(columns));
         let [head, choices, foot] = [head, report::review::choices(spec, question, chosen, columns), foot].map(shown);
         // A line stays free between the parts, and one for the cursor.
@@ -174,8 +172,8 @@ impl Session<'_> {
         let request = Request { decisions: vec![(action, name.clone())], at: sentences, ..Request::default() };
         // Somebody may have changed the row or decided on it while it was shown, and then it is not the one that was seen.
         let state = |loaded: &Loaded| {
-            let row = loaded.trace.row_named(&name).ok()?;
-            Some((row.text().to_owned(), row.standing(), row.seen().map(|seen| seen.reading.clone())))
+            let row = loaded.trace().claim_named(&name).ok()?;
+            Some((row.text.clone(), row.placement.standing, row.confirmed_text.clone()))
         };
         let shown = state(&self.loaded);
         self.reload()?;

@@ -9,10 +9,11 @@ use super::{ImplementationConfig, Input, Texts};
 use crate::{
     finding::{Code, Finding},
     ids::CheckId,
+    judge::implementation::{Profile, TestPattern},
     results::Leg,
     revision::Revision,
     source::Source,
-    trace::evidence::{Claims, Profile, TestPattern},
+    trace::implementation::Support,
 };
 
 #[derive(Deserialize)]
@@ -65,13 +66,13 @@ impl ImplementationTable {
                 .iter()
                 .map(|name| Leg::named(name).ok_or_else(|| invalid(legs.span(), "a leg is `server` or `client`")))
         });
-        let claims = Claims {
+        let support = Support {
             revisions: self.revisions.0.iter().map(|name| name.as_str().into()).collect(),
             legs: legs.collect::<Result<_, _>>()?,
             asked: None,
         };
         let place = source.place(&self.name.span());
-        let profile = Profile { name, source: self.source, claims, place, tests: tests.collect() };
+        let profile = Profile { name, source: self.source, support, place, tests: tests.collect() };
         let mut config = ImplementationConfig { profile, ..ImplementationConfig::default() };
         let mut add = |revision: Option<Revision>, results: &Texts, baselines: &Texts| {
             let input = |written| Input { revision: revision.clone(), path: path(written) };

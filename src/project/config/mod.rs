@@ -20,14 +20,14 @@ use crate::{
     error::{Error, Result},
     finding::{self, Code, Finding, Severity},
     io::{Files, paths},
+    judge::{gate::Policy, implementation::Profile},
     report::command::Flags,
     results::sets,
     revision::Revision,
-    rows::{self, Subject, citations::CitationKind, lock},
+    rows::{self, Subject, citations::CitationKind},
     source::{Place, Source},
     spec::{self, Counting, Mapping, PagePattern},
     text,
-    trace::{evidence::Profile, gate::Policy},
 };
 
 pub(crate) const FILE_NAME: &str = "sep-trace.toml";
@@ -262,7 +262,7 @@ impl Config {
     }
 
     pub(crate) fn lock_path(&self) -> PathBuf {
-        self.seps.join(lock::FILE_NAME)
+        self.seps.join("traceability.lock")
     }
 
     /// The finding at the level that the config gives its code, unless that is off.

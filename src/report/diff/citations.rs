@@ -1,13 +1,15 @@
 //! What became of the citations. Code comes and goes, so only a change of standing is listed, and the rest is counted.
 
 use super::{AnyRow, Comparison, Manifest};
-use crate::{text::count, trace::pairing};
+use crate::{rows::Subject, text::count, trace::pairing};
 
 impl Comparison<'_> {
     pub(super) fn citations(&mut self, old: &Manifest, new: &Manifest) {
         let (before, mut kept) = (old.citations_by_file(), 0);
         for (file, rows) in new.citations_by_file() {
-            let old_rows = before.get(&file).map_or(&[][..], Vec::as_slice);
+            let old_rows = before.get(file).map_or(&[][..], Vec::as_slice);
+            // The report lists a file's citations as it lists a topic's rows.
+            let file = Subject::Topic(file.to_owned());
             let [was, is] = [old_rows, &rows].map(|rows| rows.iter().map(AnyRow::identity).collect::<Vec<_>>());
             for (&row, partner) in rows.iter().zip(pairing::pair(&was, &is)) {
                 kept += usize::from(partner.is_some());

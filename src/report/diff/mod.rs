@@ -10,7 +10,6 @@ mod verdicts;
 use std::{collections::BTreeSet, sync::Arc};
 
 use change::{Change, Context, Kind, change};
-use lock::LockChanges;
 pub(crate) use render::document;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -20,12 +19,11 @@ use super::manifest::{AnyRow, Entry, Manifest, Outcomes, Row, SpecState, Status}
 use crate::{
     conventions::Conventions,
     ids::CheckId,
-    locate::QuoteState,
     results::{Leg, Verdict},
-    rows::{Subject, lock::Lock},
+    rows::Subject,
     spec::Link,
     text::{self, count, words},
-    trace::{Drift, Standing, pairing},
+    trace::{Drift, QuoteState, Standing, impact::DecisionChanges, pairing},
 };
 
 #[derive(Debug, Default, Serialize)]
@@ -38,7 +36,7 @@ pub(crate) struct Diff {
     /// What holds for a whole side, and is said once in place of a change for each row.
     pub(crate) notes: Vec<String>,
     /// Empty unless both sides have a lock to compare.
-    lock: LockChanges,
+    lock: DecisionChanges,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -61,13 +59,7 @@ struct Comparison<'a> {
     old_has_quotes: bool,
 }
 
-pub(crate) fn compare(
-    old: &Manifest,
-    new: &Manifest,
-    locks: Option<(&Lock, &Lock)>,
-    conventions: &Arc<Conventions>,
-) -> Diff {
-    let lock = locks.map(|(old, new)| LockChanges::between(old, new)).unwrap_or_default();
+pub(crate) fn compare(old: &Manifest, new: &Manifest, lock: DecisionChanges, conventions: &Arc<Conventions>) -> Diff {
     let pairs = verdicts::pairs(old, new);
     let same_reference = match (old.implementations().first(), new.implementations().first()) {
         (Some(old), Some(new)) => pairs.contains(&(&old.name, &new.name)),
@@ -297,7 +289,7 @@ impl Comparison<'_> {
         let (before, after) = (drift(old), drift(new));
         // Before there were standings, some quotes were called word for word that no longer are.
         let is_only_stricter =
-            old.standing.is_none() && new.standing() == Standing::Unconfirmed && old.quote.is_verified();
+            old.standing.is_none() && new.standing() == Standing::Unconfirmed && old.quote.is_word_for_word();
         let direction = match (old.standing(), new.standing()) {
             (Standing::Retired, Standing::Retired) => return,
             (_, Standing::Retired) if row.check.is_some() => Direction::Worse,
@@ -350,7 +342,10 @@ fn drift(spec: &SpecState) -> &'static str {
         Some(Drift::Rule) => "rule changed",
         Some(Drift::Reading) => "reading changed",
         Some(Drift::Moved) if spec.standing() == Standing::Unconfirmed => "moved, unconfirmed",
-        Some(drift) => drift.name(),
+        Some(Drift::Gone) => "gone",
+        Some(Drift::Reworded) => "reworded",
+        Some(Drift::Cut) => "cut",
+        Some(Drift::Moved) => "moved",
         None => spec.standing().name(),
     }
 }

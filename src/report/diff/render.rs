@@ -53,7 +53,7 @@ pub(crate) fn document(diff: &Diff, old: &Manifest, new: &Manifest, conventions:
     document.section("Regressions", grouped(&diff.regressions, &title, reference, true));
     document.section("Fixed", grouped(&diff.fixes, &title, reference, false));
     document.section("Other changes", grouped(&diff.other, &title, reference, false));
-    diff.lock.add_to(&mut document);
+    super::lock::add_to(&mut document, &diff.lock);
     document.section("What to do", advice(diff, new).map(|text| Line::default().advice(&text)));
     let table = tables::subjects(&before, &after, new);
     if table.len() > 1 {
@@ -158,7 +158,7 @@ fn words(change: &Change) -> Option<Line> {
             } else {
                 Line::new(Tone::Faint, "↳ the spec now: ").text(quoted(now, SPEC_CHARS))
             };
-            Some(url.iter().fold(line, |line, url| line.text(" ").link(url)))
+            Some(line.link_if(url.as_ref()))
         }
         Context::None | Context::Runs { .. } => None,
     }

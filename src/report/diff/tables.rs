@@ -6,13 +6,12 @@ use super::verdicts;
 use crate::{
     report::{
         document::{Line, Tone},
-        figures::Share,
         manifest::{self, Implementation, Manifest, Status},
         score::ScoreRecord,
     },
     results::{Leg, Verdict},
     rows::Subject,
-    trace::Standing,
+    trace::{Share, Standing},
 };
 
 const MOST_COLUMNS: usize = 6;

@@ -3,11 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use crate::{
-    locate::QuoteState,
-    report::manifest::{self, AnyRow, Manifest},
+    report::manifest::{AnyRow, Manifest, SpecState},
     spec::Link,
     text::words,
-    trace::{RowId, Standing, Trace, TracedRow, pairing},
+    trace::{Claim, ClaimId, QuoteState, Standing, Trace, pairing},
 };
 
 /// What became of a row since the baseline.
@@ -17,33 +16,35 @@ pub(crate) enum Since {
     NoLongerChecked,
 }
 
-pub(crate) fn compare(trace: &Trace, baseline: &Manifest) -> FxHashMap<RowId, Since> {
+pub(crate) fn compare(trace: &Trace, baseline: &Manifest) -> FxHashMap<ClaimId, Since> {
     let (entries, mut cited) = (baseline.by_subject(trace.conventions()), baseline.citations_by_file());
-    let of_rows = trace.files().filter_map(|file| Some((file, entries.get(&trace[file].subject)?.rows())));
-    let of_citations = trace.citing_files().filter_map(|file| Some((file, cited.remove(&trace[file].subject)?)));
+    let of_rows =
+        trace.files.iter().filter_map(|file| Some((trace.rows_of(file), entries.get(&file.written.subject)?.rows())));
+    let file_of = |claim: &Claim| trace.written(claim).source().name.as_str();
+    let by_file = trace.citations().chunk_by(|a, b| file_of(a) == file_of(b));
+    let of_citations = by_file.filter_map(|claims| Some((claims, cited.remove(file_of(&claims[0]))?)));
     let mut known = FxHashMap::default();
-    for (at, old) in of_rows.chain(of_citations) {
-        let new: Vec<_> = trace.rows_of(at).map(|row| (row.check(), row.text())).collect();
+    for (claims, old) in of_rows.chain(of_citations) {
+        let new: Vec<_> = claims.iter().map(|claim| (claim.check(), claim.text.as_str())).collect();
         let partners = pairing::pair(&old.iter().map(AnyRow::identity).collect::<Vec<_>>(), &new);
-        known.extend(
-            trace.rows_of(at).zip(partners).filter_map(|(row, partner)| Some((row.id, since(row, old[partner?])?))),
-        );
+        let pairs = claims.iter().zip(partners);
+        known.extend(pairs.filter_map(|(claim, partner)| Some((claim.id, since(trace, claim, old[partner?])?))));
     }
     known
 }
 
-fn since(row: TracedRow, old: AnyRow) -> Option<Since> {
-    let (then, now) = (old.spec?, manifest::spec_state(row));
-    if row.standing() == Standing::Unchecked && then.quote != QuoteState::Unchecked {
+fn since(trace: &Trace, row: &Claim, old: AnyRow) -> Option<Since> {
+    let (then, now) = (old.spec?, SpecState::new(&trace.spec, &row.placement));
+    if row.placement.standing == Standing::Unchecked && then.quote != QuoteState::Unchecked {
         return Some(Since::NoLongerChecked);
     }
     let was_missing = |revision| old.revisions.contains(revision) && !then.revisions.contains(revision);
     // A manifest without standings cannot say whether a quote was cut.
     let has_same_drift = then.drift() == now.drift() || (then.standing.is_none() && now.cut && then.quote == now.quote);
-    let is_recorded = words::normal(old.text) == words::normal(row.text())
+    let is_recorded = words::normal(old.text) == words::normal(&row.text)
         && has_same_drift
         && then.reads_like(&now)
         && (now.link == then.link || now.link == Link::Ok)
-        && row.missing_revisions().into_iter().all(was_missing);
+        && row.missing_revisions.iter().all(was_missing);
     is_recorded.then_some(Since::Recorded)
 }

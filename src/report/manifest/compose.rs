@@ -1,4 +1,4 @@
-//! `Trace` → `Manifest`.
+//! Copies the facts of a `Trace` into a `Manifest`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,32 +11,30 @@ use super::{
 };
 use crate::{
     conventions::MANIFEST_DOCS,
-    locate::{Change, Memory},
     report::score,
     results::Verdict,
-    rows::{self, Field, Subject},
-    trace::{Check, Drift, FileId, Trace, TracedRow, bearing::Bearing},
+    rows::{self, Subject, Written},
+    spec::Spec,
+    trace::{Change, Check, CheckResult, Claim, Placement, QuoteState, Run, Trace, TracedFile},
 };
 
-/// With `compat`, it is what upstream writes: no additions, and only ids that begin `sep-N-` are joined.
+/// With `compat`, the manifest is the one that `conformance traceability` writes, without sep-trace's additions.
 pub(crate) fn compose(trace: &Trace, source: Option<&str>, compat: bool) -> Manifest {
-    let mut seps = BTreeMap::new();
-    let mut topics = BTreeMap::new();
-    for at in trace.files() {
-        match &trace[at].subject {
-            Subject::Proposal(number, _) => seps.insert(*number, entry(trace, at, compat)),
-            Subject::Topic(name) => topics.insert(name.clone(), entry(trace, at, compat)),
+    let (mut seps, mut topics) = (BTreeMap::new(), BTreeMap::new());
+    for file in &trace.files {
+        match &file.written.subject {
+            Subject::Proposal(number, _) => seps.insert(*number, entry(trace, file, compat)),
+            Subject::Topic(name) => topics.insert(name.clone(), entry(trace, file, compat)),
         };
     }
-    for (number, ids) in trace.untracked_checks() {
-        let entry = seps.entry(number).or_default();
-        (entry.summary.untracked, entry.untracked) = (ids.len(), ids.into_iter().cloned().collect());
+    for (number, ids) in &trace.untracked {
+        let entry = seps.entry(*number).or_default();
+        (entry.summary.untracked, entry.untracked) = (ids.len(), ids.clone());
     }
-    let source = source.map(str::to_owned);
     let upstream = Manifest {
         schema_version: super::SCHEMA_VERSION,
         docs: MANIFEST_DOCS.to_owned(),
-        source,
+        source: source.map(str::to_owned),
         seps,
         ..Manifest::default()
     };
@@ -44,70 +42,74 @@ pub(crate) fn compose(trace: &Trace, source: Option<&str>, compat: bool) -> Mani
 }
 
 fn with_additions(mut manifest: Manifest, trace: &Trace) -> Manifest {
-    for (entry, proposal) in
-        manifest.seps.iter_mut().filter_map(|(sep, entry)| Some((entry, trace.spec.proposals.get(sep)?)))
-    {
-        (entry.title, entry.status, entry.kind) =
-            (proposal.title.clone(), proposal.status.clone(), proposal.kind.clone());
+    for (number, entry) in &mut manifest.seps {
+        if let Some(proposal) = trace.spec.proposals.get(number) {
+            (entry.title, entry.status) = (proposal.title.clone(), proposal.status.clone());
+            entry.kind = proposal.kind.clone();
+        }
     }
     let implementations = trace.implementations.iter().map(|each| Implementation {
         name: each.name.clone(),
         source: each.source.clone(),
-        revisions: each.claims.revisions.clone(),
-        legs: each.claims.legs.clone(),
+        revisions: each.support.revisions.clone(),
+        legs: each.support.legs.clone(),
         no_results: !each.has_results,
-        empty_scenarios: each
-            .crashed()
-            .map(|trial| trial.scenario.to_string())
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .collect(),
+        empty_scenarios: each.crashed.iter().map(|trial| trial.scenario.to_string()).collect::<BTreeSet<_>>(),
         stale_expected_failures: each.stale.clone(),
     });
     let undeclared = trace.undeclared_checks().map(|check| {
-        let references = check.references().into_iter().map(|each| SpecReference { id: each.id, url: each.url });
-        Undeclared { check: check.id.clone(), spec_references: references.collect(), outcomes: outcomes(check) }
+        let references = check.label.references().into_iter().map(|each| SpecReference { id: each.id, url: each.url });
+        let outcomes = outcomes(trace, check, &check.results);
+        Undeclared { check: check.id.clone(), spec_references: references.collect(), outcomes }
     });
     Manifest {
         implementations: Some(implementations.collect()),
         undeclared: undeclared.collect(),
-        scores: score::records(&trace.scores()),
-        citations: trace.citations().collect::<Vec<_>>().into_par_iter().filter_map(citation).collect(),
+        scores: score::records(&trace.implementations),
+        citations: trace.citations().par_iter().filter_map(|claim| citation(trace, claim)).collect(),
         ..manifest
     }
 }
 
-fn outcomes(check: Check) -> Outcomes {
+fn outcomes(trace: &Trace, check: &Check, results: &[CheckResult]) -> Outcomes {
     let mut outcomes = Outcomes { scenarios: Some(check.scenario_names()), ..Outcomes::default() };
-    let mut results = IndexMap::new();
-    for each in &check.trace.implementations {
-        let (name, verdict) = (|| each.name.clone(), check.verdict(each));
-        let violation = check.failure(each).filter(|failure| failure.bearing == Bearing::Violation);
-        let runs = check.evidence(each).filter(|_| verdict != Verdict::NotApplicable).map(|evidence| {
-            evidence.runs.iter().map(|runs| (runs.trial.to_string(), runs.outcome.verdict())).collect()
-        });
-        results.insert(name(), verdict);
-        outcomes.expected_failures.extend(check.is_expected_to_fail(each).then(name));
-        outcomes.violations.extend(violation.map(|failure| (name(), failure.verdict)));
-        outcomes.runs.extend(runs.map(|runs| (name(), runs)));
+    let mut verdicts = IndexMap::new();
+    for (implementation, result) in trace.implementations.iter().zip(results) {
+        let (name, runs) = (&implementation.name, check.runs_of(implementation));
+        verdicts.insert(name.clone(), result.verdict);
+        if result.is_expected {
+            outcomes.expected_failures.push(name.clone());
+        }
+        if result.is_violation() || result.has_warning {
+            outcomes.violations.insert(name.clone(), if result.has_warning { Verdict::Warn } else { Verdict::Fail });
+        }
+        if !runs.is_empty() && result.verdict != Verdict::NotApplicable {
+            outcomes.runs.insert(name.clone(), runs.iter().map(|run| (run.trial.to_string(), run.verdict())).collect());
+        }
     }
-    Outcomes { results: Some(results), ..outcomes }
+    Outcomes { results: Some(verdicts), ..outcomes }
 }
 
-fn owned(field: &Option<Field>) -> Option<String> {
-    rows::value(field).map(str::to_owned)
-}
-
-fn entry(trace: &Trace, at: FileId, compat: bool) -> Entry {
-    let file = &trace[at];
-    let mut entry = Entry { yaml: Some(file.source.name.clone()), spec_url: owned(&file.spec_url), ..Entry::default() };
-    for row in trace.rows_of(at) {
-        match (row.as_check(), row.row.reason().map(str::to_owned)) {
-            (Some(check), _) => entry.requirements.push(requirement(row, check, compat)),
-            (None, Some(reason)) => entry.excluded.push(exclusion(row, reason, compat)),
-            (None, None) => {
-                entry.unkeyed.push(Unkeyed { text: row.text().to_owned(), spec: (!compat).then(|| spec_state(row)) })
-            }
+fn entry(trace: &Trace, file: &TracedFile, compat: bool) -> Entry {
+    let owned = |field| rows::value(field).map(str::to_owned);
+    let (yaml, spec_url) = (Some(file.written.source.name.clone()), owned(&file.written.spec_url));
+    let mut entry = Entry { yaml, spec_url, ..Entry::default() };
+    for (row, written) in trace.rows_of(file).iter().zip(&file.written.rows) {
+        let (text, issue, url) = (row.text.clone(), row.issue.clone(), owned(&written.url));
+        let (level, revisions, spec) = if compat {
+            Default::default()
+        } else {
+            (row.level, written.revisions.clone(), Some(SpecState::new(&trace.spec, &row.placement)))
+        };
+        if let Some(check) = trace.check_of(row) {
+            let outcomes = if compat { Outcomes::default() } else { outcomes(trace, check, &row.results) };
+            let (status, check) = (status(trace, check, compat), check.id.clone());
+            entry.requirements.push(Row { check, status, text, url, issue, level, revisions, spec, outcomes });
+        } else if let Some(reason) = row.reason.clone() {
+            let url = if compat { None } else { url };
+            entry.excluded.push(Exclusion { text, reason, issue, url, level, revisions, spec });
+        } else {
+            entry.unkeyed.push(Unkeyed { text, spec });
         }
     }
     let summary = &mut entry.summary;
@@ -117,79 +119,47 @@ fn entry(trace: &Trace, at: FileId, compat: bool) -> Entry {
     entry
 }
 
-fn requirement(row: TracedRow, check: Check, compat: bool) -> Row {
-    let implementations = &row.trace.implementations;
-    let evidence = implementations.first().and_then(|reference| check.evidence(reference));
-    let is_joined = evidence.is_some_and(|evidence| {
-        !compat || (evidence.is_from_harness() && row.trace.conventions().proposal_of_check(check.id).is_some())
-    });
-    let upstream = Row {
-        check: check.id.clone(),
-        status: if is_joined { Status::Tested } else { Status::Untested },
-        text: row.text().to_owned(),
-        url: owned(&row.row.url),
-        issue: owned(&row.row.issue),
-        ..Row::default()
-    };
-    if compat {
-        return upstream;
-    }
-    Row {
-        level: row.level(),
-        revisions: row.row.revisions.clone(),
-        spec: Some(spec_state(row)),
-        outcomes: outcomes(check),
-        ..upstream
-    }
+/// A row is tested when the reference has any result for it. Upstream sees only the harness's ids that begin `sep-N-`.
+fn status(trace: &Trace, check: &Check, compat: bool) -> Status {
+    let is_seen =
+        |run: &Run| !compat || (run.is_from_harness() && trace.conventions().proposal_of_check(&check.id).is_some());
+    if check.runs.first().is_some_and(|runs| runs.iter().any(is_seen)) { Status::Tested } else { Status::Untested }
 }
 
-fn exclusion(row: TracedRow, reason: String, compat: bool) -> Exclusion {
-    let upstream =
-        Exclusion { text: row.text().to_owned(), reason, issue: owned(&row.row.issue), ..Exclusion::default() };
-    if compat {
-        return upstream;
-    }
-    Exclusion {
-        url: owned(&row.row.url),
-        level: row.level(),
-        revisions: row.row.revisions.clone(),
-        spec: Some(spec_state(row)),
-        ..upstream
-    }
-}
-
-fn citation(row: TracedRow) -> Option<Citation> {
-    let written = row.row.citation()?;
+fn citation(trace: &Trace, claim: &Claim) -> Option<Citation> {
+    let Written::Citation(file, written) = trace.written(claim) else { return None };
     Some(Citation {
-        file: row.file.source.name.clone(),
+        file: file.source.name.clone(),
         kind: written.kind,
-        url: written.link.clone(),
-        text: row.text().to_owned(),
-        reason: written.reason.clone(),
-        issue: owned(&row.row.issue),
-        spec: spec_state(row),
+        url: written.link.value.clone(),
+        text: claim.text.clone(),
+        reason: claim.reason.clone(),
+        issue: claim.issue.clone(),
+        spec: SpecState::new(&trace.spec, &claim.placement),
     })
 }
 
-pub(crate) fn spec_state(row: TracedRow) -> SpecState {
-    let location = row.location;
-    SpecState {
-        standing: Some(row.standing()),
-        cut: location.cut.is_some() && row.is_in_doubt(),
-        reading: (location.memory == Memory::Different || row.drift() == Some(Drift::Cut))
-            .then(|| row.trace.spec.reading_of(&location.touched).digest()),
-        link: location.target.link,
-        quote: location.quote,
-        found: row.found_urls(),
-        current: location.current.clone(),
-        keyword_changed: matches!(location.change, Some(Change::Keyword { .. })),
-        rule_changed: match location.change {
-            Some(Change::Negation) => Some(RuleChange::Negation),
-            Some(Change::Number) => Some(RuleChange::Number),
-            Some(Change::Actor) => Some(RuleChange::Actor),
-            Some(Change::PartGone) => Some(RuleChange::PartGone),
-            Some(Change::Keyword { .. }) | None => None,
-        },
-        revisions: location.revisions.clone(),
+impl SpecState {
+    pub(crate) fn new(spec: &Spec, placement: &Placement) -> Self {
+        let is_moved = placement.quote == QuoteState::Moved;
+        Self {
+            standing: Some(placement.standing),
+            cut: placement.cut.is_some() && !placement.is_confirmed(),
+            reading: placement.reading_digest.clone(),
+            link: placement.target.link,
+            link_misses: Some(placement.link_misses).filter(|&misses| placement.is_confirmed() && misses != is_moved),
+            quote: placement.quote,
+            found: placement.urls(spec),
+            current: placement.current.clone(),
+            keyword_changed: matches!(placement.change, Some(Change::Keyword { .. })),
+            rule_changed: match placement.change {
+                Some(Change::Negation) => Some(RuleChange::Negation),
+                Some(Change::Number) => Some(RuleChange::Number),
+                Some(Change::Actor) => Some(RuleChange::Actor),
+                Some(Change::PartGone) => Some(RuleChange::PartGone),
+                Some(Change::Keyword { .. }) | None => None,
+            },
+            revisions: placement.revisions.clone(),
+        }
     }
 }

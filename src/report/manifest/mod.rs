@@ -2,26 +2,28 @@
 
 mod compose;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
-pub(crate) use compose::{compose, spec_state};
+pub(crate) use compose::compose;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{figures::Share, score::ScoreRecord};
+use super::score::ScoreRecord;
 use crate::{
     conventions::{Conventions, MANIFEST_DOCS},
     finding::{Code, Finding},
     ids::{CheckId, ProposalId},
     io,
-    locate::QuoteState,
     results::{Leg, Verdict},
     revision::Revision,
     rows::{Subject, citations::CitationKind},
     source::Place,
     spec::Link,
     text::{keyword::Level, words},
-    trace::{Drift, Facts, Standing, pairing::Identity},
+    trace::{Drift, DriftFacts, QuoteState, Share, Standing, pairing::Identity},
 };
 
 const SCHEMA_VERSION: u32 = 1;
@@ -173,6 +175,9 @@ pub(crate) struct SpecState {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) standing: Option<Standing>,
     pub(crate) link: Link,
+    /// Whether `fix` has a better link for a confirmed quote. Without this key, it has one exactly when the quote moved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) link_misses: Option<bool>,
     pub(crate) quote: QuoteState,
     pub(crate) found: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -209,10 +214,10 @@ pub(crate) struct Implementation {
     pub(crate) legs: Vec<Leg>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) no_results: bool,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) empty_scenarios: Vec<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) stale_expected_failures: Vec<String>,
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub(crate) empty_scenarios: BTreeSet<String>,
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub(crate) stale_expected_failures: BTreeSet<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -236,13 +241,13 @@ pub(crate) struct SpecReference {
 impl SpecState {
     pub(crate) fn drift(&self) -> Option<Drift> {
         let (quote, keyword_changed, rule_changed) = (self.quote, self.keyword_changed, self.rule_changed.is_some());
-        Facts {
+        DriftFacts {
             standing: self.standing(),
             quote,
             keyword_changed,
             rule_changed,
             is_cut: self.cut,
-            link_misses: quote == QuoteState::Moved,
+            link_misses: self.link_misses.unwrap_or(quote == QuoteState::Moved),
         }
         .drift()
     }
@@ -365,19 +370,18 @@ impl Manifest {
     }
 
     pub(crate) fn has_verified_quotes(&self) -> bool {
-        self.spec_states().any(|spec| spec.quote.is_verified())
+        self.spec_states().any(|spec| spec.quote.is_word_for_word())
     }
 
     pub(crate) fn spec_states(&self) -> impl Iterator<Item = &SpecState> {
         self.rows().into_iter().filter_map(|row| row.spec).chain(self.citations.iter().map(|each| &each.spec))
     }
 
-    /// Those of each file, under the topic that a trace has for it.
-    pub(crate) fn citations_by_file(&self) -> BTreeMap<Subject, Vec<AnyRow<'_>>> {
+    pub(crate) fn citations_by_file(&self) -> BTreeMap<&str, Vec<AnyRow<'_>>> {
         let mut by_file: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for Citation { file, text, spec, .. } in &self.citations {
             let row = AnyRow { check: None, reason: None, text, revisions: &[], spec: Some(spec) };
-            by_file.entry(Subject::Topic(file.clone())).or_default().push(row);
+            by_file.entry(file.as_str()).or_default().push(row);
         }
         by_file
     }

@@ -1,38 +1,36 @@
-//! `schema/show.schema.json` describes this.
+//! The JSON of `show`, which `schema/show.schema.json` describes.
 
 use serde::Serialize;
 
 use super::Shown;
 use crate::{
-    code::Mention,
     ids::CheckId,
     report::{
-        cause::{Cause, Causes, Commit},
-        coverage::Citer,
-        manifest::{SpecState, spec_state},
+        coverage::CitationRecord,
+        manifest::SpecState,
         score::{self, ScoreRecord},
     },
     results::Verdict,
     revision::Revision,
-    rows::{self, citations::CitationKind},
+    rows::citations::CitationKind,
     text::keyword::Level,
     trace::{
-        Check, Trace, TracedRow,
-        evidence::{Implementation, Runs},
+        Check, CheckResult, Claim, Implementation, Placement, Run, Trace,
+        review::{Cause, Causes, Commit},
     },
 };
 
 #[derive(Serialize)]
 struct ShowJson<'a> {
-    rows: Vec<RowJson<'a>>,
+    rows: Vec<ClaimJson<'a>>,
     undeclared: Vec<UndeclaredJson<'a>>,
     scores: Vec<ScoreRecord>,
 }
 
 #[derive(Serialize)]
-struct RowJson<'a> {
+struct ClaimJson<'a> {
     row: &'a str,
-    origin: String,
+    origin: &'a str,
     check: Option<&'a CheckId>,
     excluded: Option<&'a str>,
     issue: Option<&'a str>,
@@ -40,23 +38,22 @@ struct RowJson<'a> {
     url: Option<&'a str>,
     level: Option<Level>,
     spec: SpecState,
-    was: Option<String>,
+    was: Option<&'a str>,
     commit: Option<&'a Commit>,
     cause: Option<String>,
-    source: Option<String>,
+    source: Option<&'a str>,
     results: Vec<ResultJson<'a>>,
-    /// Of a citation.
     #[serde(skip_serializing_if = "Option::is_none")]
     kind: Option<CitationKind>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    citations: Vec<Citer>,
+    citations: Vec<CitationRecord>,
 }
 
 #[derive(Serialize)]
 struct UndeclaredJson<'a> {
     check: &'a CheckId,
-    description: Option<String>,
-    source: Option<String>,
+    description: Option<&'a str>,
+    source: Option<&'a str>,
     results: Vec<ResultJson<'a>>,
 }
 
@@ -77,70 +74,80 @@ struct ScenarioJson<'a> {
     messages: Vec<&'a str>,
 }
 
-/// An implementation is shown by the checks that it does not pass, and a scenario by all of its own.
+/// An implementation is shown by the checks that it does not pass, and a scenario by all of its checks.
 pub(crate) fn json<'a>(trace: &'a Trace, shown: &Shown<'a>, causes: &'a Causes) -> impl Serialize + use<'a> {
-    let (checks, whose, scores): (Vec<Check>, _, _) = match shown {
-        Shown::Check(check) => (vec![*check], &trace.implementations[..], Vec::new()),
-        Shown::Implementation(each) => {
-            let unsuccessful = trace.checks().filter(|check| check.verdict(each).is_unsuccessful());
-            (unsuccessful.collect(), std::slice::from_ref(*each), score::records(&trace.scores_of(each)))
+    let (mut implementations, mut scores) = (&trace.implementations[..], Vec::new());
+    let checks: Vec<&Check> = match shown {
+        Shown::Check(check) => vec![check],
+        Shown::Implementation(own) => {
+            implementations = std::slice::from_ref(*own);
+            scores = score::records(implementations);
+            trace.checks.values().filter(|check| check.result(own).verdict.is_unsuccessful()).collect()
         }
-        Shown::Scenarios(named) => (
-            trace.checks().filter(|check| !check.scenarios().is_disjoint(named)).collect(),
-            &trace.implementations[..],
-            Vec::new(),
-        ),
-        Shown::Row(_) | Shown::File(_) | Shown::Statement(_) => (Vec::new(), &trace.implementations[..], Vec::new()),
+        Shown::Scenarios(named) => {
+            trace.checks.values().filter(|check| check.scenarios.iter().any(|each| named.contains(each))).collect()
+        }
+        Shown::Claim(_) | Shown::File(_) | Shown::Statement(_) => Vec::new(),
     };
-    let rows =
-        if checks.is_empty() { shown.rows(trace) } else { checks.iter().flat_map(|check| check.rows()).collect() };
-    let undeclared = |check: Check<'a>| UndeclaredJson {
-        check: check.id,
+    let mut claims = shown.claims(trace);
+    if claims.is_empty() {
+        claims.extend(checks.iter().flat_map(|check| trace.rows_declaring(check)).map(|row| (row, &row.placement)));
+    }
+    let claim = |(claim, placement): (&'a Claim, &Placement)| {
+        let (check, cause) = (trace.check_of(claim), causes.get(&claim.id));
+        ClaimJson {
+            row: &claim.name,
+            origin: &claim.origin,
+            check: claim.check(),
+            excluded: claim.reason.as_deref(),
+            issue: claim.issue.as_deref(),
+            text: &claim.text,
+            url: claim.url.as_deref(),
+            level: claim.level,
+            spec: SpecState::new(&trace.spec, placement),
+            was: claim.confirmed_text.as_deref(),
+            commit: cause.and_then(Cause::commit),
+            cause: cause.map(Cause::describe),
+            source: check.and_then(source),
+            results: check.map(|check| results(check, &claim.results, implementations)).unwrap_or_default(),
+            kind: claim.citation(),
+            citations: super::citing_code(trace, claim, placement),
+        }
+    };
+    let undeclared = |check: &'a Check| UndeclaredJson {
+        check: &check.id,
         description: check.description(),
-        source: check.source().map(Mention::origin),
-        results: results(check, whose),
+        source: source(check),
+        results: results(check, &check.results, implementations),
     };
     ShowJson {
-        rows: rows.into_iter().map(|each| row(each, causes.get(&each.id), whose)).collect(),
-        undeclared: checks.into_iter().filter(|check| !check.has_row()).map(undeclared).collect(),
+        rows: claims.into_iter().map(claim).collect(),
+        undeclared: checks.into_iter().filter(|check| check.rows.is_empty()).map(undeclared).collect(),
         scores,
     }
 }
 
-fn row<'a>(row: TracedRow<'a>, cause: Option<&'a Cause>, whose: &'a [Implementation]) -> RowJson<'a> {
-    RowJson {
-        row: row.name(),
-        origin: row.origin(),
-        check: row.check(),
-        excluded: row.reason(),
-        issue: rows::value(&row.row.issue),
-        text: row.text(),
-        url: row.url(),
-        level: row.level(),
-        spec: spec_state(row),
-        was: row.seen().filter(|_| row.standing().needs_decision()).map(|seen| seen.reading.text()),
-        commit: cause.and_then(Cause::commit),
-        cause: cause.map(Cause::describe),
-        source: row.as_check().and_then(Check::source).map(Mention::origin),
-        results: row.as_check().map(|check| results(check, whose)).unwrap_or_default(),
-        kind: row.citation(),
-        citations: super::citers(row),
-    }
+fn source(check: &Check) -> Option<&str> {
+    Some(&check.source.as_ref()?.origin)
 }
 
-fn results<'a>(check: Check<'a>, whose: &'a [Implementation]) -> Vec<ResultJson<'a>> {
-    let scenario = |runs: &'a Runs| ScenarioJson {
-        scenario: runs.trial.scenario.to_string(),
-        revision: runs.trial.revision.as_ref(),
-        verdict: runs.outcome.verdict(),
-        messages: runs.outcome.messages().collect(),
+fn results<'a>(
+    check: &'a Check,
+    results: &[CheckResult],
+    implementations: &'a [Implementation],
+) -> Vec<ResultJson<'a>> {
+    let scenario = |run: &'a Run| ScenarioJson {
+        scenario: run.trial.scenario.to_string(),
+        revision: run.trial.revision.as_ref(),
+        verdict: run.verdict(),
+        messages: run.outcome.messages().collect(),
     };
     let result = |each: &'a Implementation| ResultJson {
         implementation: &each.name,
-        verdict: check.verdict(each),
-        violation: check.failure(each).is_some_and(|failure| failure.is_violation()),
-        remarks: check.remarks(each),
-        scenarios: check.evidence(each).into_iter().flat_map(|evidence| &evidence.runs).map(scenario).collect(),
+        verdict: results[each.index].verdict,
+        violation: results[each.index].is_violation(),
+        remarks: results[each.index].remarks(),
+        scenarios: check.runs_of(each).iter().map(scenario).collect(),
     };
-    whose.iter().map(result).collect()
+    implementations.iter().map(result).collect()
 }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::{CitationKind, Written, invalid};
+use super::{Citation, CitationKind, invalid};
 use crate::{
     finding::Finding,
     rows::Field,
@@ -103,7 +103,7 @@ struct Block<'a> {
     quote: Vec<Value<'a>>,
 }
 
-pub(super) fn read(source: &Source, usual: CitationKind, findings: &mut Vec<Finding>) -> Vec<Written> {
+pub(super) fn read(source: &Source, usual: CitationKind, findings: &mut Vec<Finding>) -> Vec<Citation> {
     let (text, mut citations) = (&source.text, Vec::new());
     let mut from = 0;
     while let Some(sign) = memchr::memchr(b'=', &text.as_bytes()[from..]).map(|at| from + at) {
@@ -197,7 +197,7 @@ impl<'a> Block<'a> {
     }
 
     /// None for what is no citation, such as a ruler or `*= 2`.
-    fn into_citation(mut self, source: &Source, usual: CitationKind) -> Result<Option<Written>, Finding> {
+    fn into_citation(mut self, source: &Source, usual: CitationKind) -> Result<Option<Citation>, Finding> {
         self.quote.retain(|line| !line.text.is_empty());
         let last = self.quote.last().or(self.settings.last().map(|(_, value)| value));
         let span = self.start..last.map_or(self.start, |last| last.span.end);
@@ -224,7 +224,8 @@ impl<'a> Block<'a> {
         };
         let reasons = self.settings.iter().filter(|(key, _)| *key == "reason").map(|(_, value)| value.text);
         let lines: Vec<&str> = self.quote.iter().map(|line| line.text).collect();
-        Ok(Some(Written {
+        Ok(Some(Citation {
+            url: String::new(),
             kind: self.setting("type").map_or(Ok(usual), kind)?,
             link,
             quote: self.quote.first().map(|first| Field {

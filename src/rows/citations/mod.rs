@@ -1,15 +1,14 @@
-//! Citations in source files, in duvet's syntax, as rows.
+//! Citations in source files, in duvet's syntax.
 
 pub(crate) mod comments;
 mod tables;
 
-use std::{ops::Range, path::Path, sync::Arc};
+use std::{ops::Range, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Field, RequirementFile, Role, Row, Subject};
+use super::Field;
 use crate::{
-    conventions::Conventions,
     finding::{Code, Finding},
     limits,
     source::Source,
@@ -56,30 +55,46 @@ impl CitationKind {
     }
 }
 
-#[derive(Debug, Clone, PartialEq)]
+/// A comment, or a table of TOML, that links the spec and may quote it.
+#[derive(Debug)]
 pub(crate) struct Citation {
+    pub(crate) span: Range<usize>,
     pub(crate) kind: CitationKind,
+    /// The link as it is written, which may be a file's path.
+    pub(crate) link: Field,
+    /// The address that the link stands for. It is filled in once the spec is known.
+    pub(crate) url: String,
+    /// A citation of a whole section has no quote.
+    pub(crate) quote: Option<Field>,
     pub(crate) reason: Option<String>,
-    /// As it is written, which may be a file's path.
-    pub(crate) link: String,
-    /// Whether it is a table of TOML, and no comment.
+    pub(crate) issue: Option<Field>,
     pub(crate) is_table: bool,
 }
 
-/// One citation as either reader finds it.
-struct Written {
-    span: Range<usize>,
-    kind: CitationKind,
-    link: Field,
-    /// None where it cites a whole section.
-    quote: Option<Field>,
-    reason: Option<String>,
-    issue: Option<Field>,
-    is_table: bool,
+impl Citation {
+    pub(crate) fn text(&self) -> &str {
+        super::value(&self.quote).unwrap_or_default()
+    }
 }
 
-/// The citations of a source file, and a finding for each that cannot be read. `usual` is the kind of one that names none.
-pub(crate) fn parse(source: &Source, usual: CitationKind) -> (Vec<Row>, Vec<Finding>) {
+/// A file of the suite or of an implementation, with the citations that it has.
+pub(crate) struct SourceFile {
+    pub(crate) path: PathBuf,
+    pub(crate) source: Source,
+    /// Where the file is published.
+    pub(crate) url: Option<String>,
+    pub(crate) citations: Vec<Citation>,
+}
+
+impl SourceFile {
+    /// Where the line with this byte is published.
+    pub(crate) fn url_at(&self, offset: usize) -> Option<String> {
+        Some(format!("{}#L{}", self.url.as_ref()?, self.source.line(offset)))
+    }
+}
+
+/// Reads a source file's citations, with a finding for each that cannot be read. `usual` is the kind of one that names none.
+pub(crate) fn parse(source: &Source, usual: CitationKind) -> (Vec<Citation>, Vec<Finding>) {
     let mut findings = Vec::new();
     let mut all = comments::read(source, usual, &mut findings);
     all.extend(tables::read(source, &mut findings));
@@ -93,24 +108,7 @@ pub(crate) fn parse(source: &Source, usual: CitationKind) -> (Vec<Row>, Vec<Find
             format!("its quote is over the limit of {} characters", limits::QUOTE_CHARS),
         ));
     }
-    let row = |(node, Written { span, kind, link, quote, reason, issue, is_table })| Row {
-        node,
-        span,
-        role: Role::Citation(Citation { kind, reason, link: String::clone(&link.value), is_table }),
-        text: quote,
-        url: Some(link),
-        issue,
-        revisions: Vec::new(),
-    };
-    (all.into_iter().enumerate().map(row).collect(), findings)
-}
-
-impl RequirementFile {
-    /// A source file, as far as it cites the spec.
-    pub(crate) fn of_citations(path: &Path, source: Source, rows: Vec<Row>, conventions: &Arc<Conventions>) -> Self {
-        let (subject, conventions) = (Subject::Topic(source.name.clone()), conventions.clone());
-        Self { path: path.to_owned(), source, subject, conventions, spec_url: None, rows, ignored_list: None }
-    }
+    (all, findings)
 }
 
 fn invalid(source: &Source, span: &Range<usize>, problem: impl std::fmt::Display) -> Finding {

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{CitationKind, Written, invalid};
+use super::{Citation, CitationKind, invalid};
 use crate::{finding::Finding, rows::Field, source::Source, text::written};
 
 const HEADS: [&str; 5] = ["exception", "exceptions", "TODO", "todo", "todos"];
@@ -26,7 +26,7 @@ struct Table {
     tracking_issue: Option<Spanned<String>>,
 }
 
-pub(super) fn read(source: &Source, findings: &mut Vec<Finding>) -> Vec<Written> {
+pub(super) fn read(source: &Source, findings: &mut Vec<Finding>) -> Vec<Citation> {
     let is_head = |line: &str| {
         let name = line.trim_start().strip_prefix("[[").and_then(|rest| rest.split_once("]]"));
         name.is_some_and(|(name, _)| HEADS.contains(&name.trim()))
@@ -50,7 +50,8 @@ pub(super) fn read(source: &Source, findings: &mut Vec<Finding>) -> Vec<Written>
         let Table { target, quote, reason, tracking_issue } = table.get_ref();
         let lacks = |key| invalid(source, &table.span(), format!("it has no `{key}`"));
         let quote = quote.as_ref().map(field).filter(|quote| !quote.value.is_empty()).ok_or_else(|| lacks("quote"))?;
-        Ok(Written {
+        Ok(Citation {
+            url: String::new(),
             span: table.span().start..target.iter().map(|own| own.span().end).fold(quote.span.end, usize::max),
             kind,
             link: target.as_ref().or(file.target.as_ref()).map(field).ok_or_else(|| lacks("target"))?,

@@ -3,7 +3,7 @@
 mod report;
 mod table;
 
-use minijinja::{Value, context, value::Serde};
+use minijinja::{Value, context};
 use rayon::prelude::*;
 use report::Entry;
 pub(super) use report::{Kind, Report, reports};
@@ -12,18 +12,16 @@ pub(super) use table::table;
 use super::{
     Site,
     listing::Listing,
-    marks::{Mark, Tone},
+    marks::{self, Label},
     rows,
 };
 use crate::{
     error::Result,
-    ids::CheckId,
     results::Verdict,
     text,
     trace::{
-        Check,
-        evidence::{Implementation, Runs},
-        score::{Attempt, Grade},
+        Check, Implementation, Mark, Run,
+        implementation::{Grade, ScenarioResult},
     },
 };
 
@@ -40,59 +38,56 @@ fn write_one(site: &Site, at: usize, report: &Report) -> Result<()> {
     let of = report.implementation;
     let shared = context! {
         implementation => table::summary(site, report),
-        scores => report.scores.iter().map(|score| table::score(report, score)).collect::<Value>(),
-        revisions => text::join(&of.claims.revisions),
-        is_spotless => report.is_spotless(),
+        scores => of.scores.iter().rev().map(|score| table::score(report, score)).collect::<Value>(),
+        revisions => text::join(&of.support.revisions),
+        is_spotless => of.is_spotless,
         contents => report.listing.contents(),
         badge => site.addresses.implementation_badge(at),
     };
     let view = |entry: &Entry| match entry {
-        Entry::Scenario(attempt) => scenario(site, of, attempt),
-        Entry::Failure(check) => failure(site, of, *check),
+        Entry::Scenario(result) => scenario(site, of, result),
+        Entry::Failure(check) => failure(site, of, check),
         Entry::Check(check) => {
-            context! { name => Serde(check.id), href => site.addresses.check(*check), mark => Mark::overall(*check, of).html() }
+            context! { name => &*check.id, href => site.addresses.check(check), mark => Label::of(check.result(of)).html() }
         }
         Entry::Name(name) => context! { name },
     };
     report.listing.write(site, "implementation.html", &shared, |some, _| some.iter().map(view).collect())
 }
 
-fn failure(site: &Site, of: &Implementation, check: Check) -> Value {
-    let failing = check.evidence(of).into_iter().flat_map(|evidence| &evidence.runs);
+fn failure(site: &Site, of: &Implementation, check: &Check) -> Value {
+    let (result, verdicts) = (check.result(of), check.results.iter().map(|each| each.verdict));
     context! {
-        check => Serde(site.check_view(check)),
-        mark => Mark { remark: None, ..Mark::overall(check, of) }.html(),
-        remarks => check.remarks(of).join(", "),
-        runs => Serde(rows::runs(failing.filter(|runs| runs.outcome.verdict().is_unsuccessful()))),
-        is_lone => check.verdicts().filter(|verdict| verdict.is_unsuccessful()).take(2).count() == 1
-            && check.verdicts().any(|verdict| verdict == Verdict::Pass),
+        check => site.check_view(check),
+        mark => Label::bare(result.mark(), result.verdict).html(),
+        remarks => result.remarks().join(", "),
+        runs => rows::runs(check.runs_of(of).iter().filter(|run| run.verdict().is_unsuccessful())),
+        is_lone => verdicts.clone().filter(|verdict| verdict.is_unsuccessful()).take(2).count() == 1
+            && verdicts.clone().any(|verdict| verdict == Verdict::Pass),
     }
 }
 
-fn scenario(site: &Site, of: &Implementation, attempt: &Attempt) -> Value {
-    let causes = || attempt.causes(of).filter(|_| attempt.grade != Grade::Passed);
-    let cause = |(id, runs): (&CheckId, &Runs)| {
-        let check = site.trace.check(id)?;
-        let (failure, verdict) = (check.failure_in(runs, of), runs.outcome.verdict());
-        Some(context! {
-            check => Serde(site.check_view(check)),
-            mark => Mark { tone: Tone::of(verdict, failure.as_ref(), false), verdict, remark: None }.html(),
-            messages => runs.outcome.messages().map(Value::from).collect::<Value>(),
-        })
+fn scenario(site: &Site, of: &Implementation, result: &ScenarioResult) -> Value {
+    let cause = |(check, run): (&Check, &Run)| {
+        context! {
+            check => site.check_view(check),
+            mark => Label::bare(run.mark(), run.verdict()).html(),
+            messages => run.outcome.messages().map(Value::from).collect::<Value>(),
+        }
     };
-    let tone = match attempt.grade {
-        Grade::Passed => Tone::Pass,
-        Grade::NotRun => Tone::Missing,
-        _ if attempt.is_expected => Tone::Excused,
-        Grade::Failed => Tone::Fail,
-        Grade::Idle | Grade::Broken | Grade::Crashed => Tone::Untestable,
+    let mark = match result.grade {
+        Grade::Passed => Mark::Pass,
+        Grade::NotRun => Mark::Missing,
+        _ if result.is_expected => Mark::Excused,
+        Grade::Failed => Mark::Violation,
+        Grade::NothingPassed | Grade::PartlyCrashed | Grade::Crashed => Mark::Untestable,
     };
     context! {
-        name => &*attempt.scenario.name,
-        class => tone.class(),
-        grade => attempt.grade.describe(),
-        is_expected => attempt.is_expected,
-        causes => causes().take(MOST_CAUSES).filter_map(cause).collect::<Value>(),
-        more => causes().skip(MOST_CAUSES).count(),
+        name => &*result.scenario.name,
+        class => marks::class(mark),
+        grade => result.grade.describe(),
+        is_expected => result.is_expected,
+        causes => site.trace.causes(of, result).take(MOST_CAUSES).map(cause).collect::<Value>(),
+        more => result.causes.len().saturating_sub(MOST_CAUSES),
     }
 }

@@ -10,16 +10,14 @@ use crate::{
         listing::{Counted, Listing, Section},
     },
     trace::{
-        Check, Trace,
-        bearing::Bearing,
-        evidence::Implementation,
-        score::{Attempt, Grade, LegScore, Score},
+        Check, Excuse, Implementation, Trace,
+        implementation::{Grade, LegScore, ScenarioResult, Score},
     },
 };
 
 const ENTRIES_TO_A_PAGE: usize = 500;
 
-/// A section below the scores. Each check is in at most one.
+/// A section below the scores.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::site) enum Kind {
     Violation,
@@ -68,19 +66,16 @@ impl Kind {
 }
 
 pub(super) enum Entry<'a> {
-    Scenario(Attempt<'a>),
+    Scenario(&'a ScenarioResult),
     /// With its messages and its sentences.
-    Failure(Check<'a>),
-    Check(Check<'a>),
+    Failure(&'a Check),
+    Check(&'a Check),
     Name(String),
 }
 
 pub(in crate::site) struct Report<'a> {
     pub(in crate::site) implementation: &'a Implementation,
     pub(in crate::site) href: String,
-    /// Newest first.
-    pub(in crate::site) scores: Vec<Score<'a>>,
-    pub(in crate::site) in_doubt: usize,
     pub(super) listing: Listing<Entry<'a>>,
 }
 
@@ -97,50 +92,52 @@ impl<'a> Report<'a> {
     fn new(trace: &'a Trace, implementation: &'a Implementation, stem: &str) -> Self {
         let mut entries = Kind::ALL.map(|_| Vec::new());
         let mut add = |kind: Kind, entry| entries[kind as usize].push(entry);
-        for (failure, check) in trace.failures_of(implementation) {
-            let kind = match failure.bearing {
-                _ if failure.is_violation() => Kind::Violation,
-                Bearing::Violation => Kind::Warning,
-                Bearing::Expected => Kind::Expected,
-                Bearing::NotScored(_) => Kind::NotScored,
-                Bearing::NotClaimed => Kind::NotClaimed,
-            };
-            add(kind, Entry::Failure(check));
+        for check in implementation.failures.iter().map(|id| &trace.checks[id]) {
+            let result = check.result(implementation);
+            match result.excuse {
+                Some(Excuse::Expected) => add(Kind::Expected, Entry::Failure(check)),
+                Some(Excuse::NotScored(_)) => add(Kind::NotScored, Entry::Failure(check)),
+                Some(Excuse::NotClaimed) => add(Kind::NotClaimed, Entry::Failure(check)),
+                None if result.is_violation() => add(Kind::Violation, Entry::Failure(check)),
+                None => {}
+            }
+            if result.has_warning {
+                add(Kind::Warning, Entry::Failure(check));
+            }
         }
-        let mut in_doubt = 0;
-        for check in trace.checks().filter(|_| implementation.has_results) {
-            match check.verdict(implementation) {
+        for check in trace.checks.values() {
+            match check.result(implementation).verdict {
                 Verdict::Untestable => add(Kind::Untestable, Entry::Failure(check)),
-                Verdict::Pass => {
-                    in_doubt += usize::from(check.doubt().is_some());
-                    add(Kind::Pass, Entry::Check(check));
-                }
+                Verdict::Pass => add(Kind::Pass, Entry::Check(check)),
                 Verdict::Skip => add(Kind::NotRun, Entry::Check(check)),
-                Verdict::Missing if check.has_row() => add(Kind::NotRun, Entry::Check(check)),
+                Verdict::Missing if implementation.has_results && !check.rows.is_empty() => {
+                    add(Kind::NotRun, Entry::Check(check))
+                }
                 _ => {}
             }
         }
-        implementation.crashed().map(Trial::to_string).for_each(|name| add(Kind::Crashed, Entry::Name(name)));
+        implementation.crashed.iter().map(Trial::to_string).for_each(|name| add(Kind::Crashed, Entry::Name(name)));
         implementation.stale.iter().for_each(|name| add(Kind::Stale, Entry::Name(name.clone())));
 
-        let scores: Vec<Score> = trace.scores_of(implementation).into_iter().rev().collect();
-        let of_leg = |score: &Score<'a>, leg: &LegScore<'a>| {
-            let mut required = leg.required.clone();
+        let of_leg = |score: &Score, leg: &'a LegScore| {
+            let mut required = Vec::from_iter(&leg.required);
             required.sort_by_key(|each| each.grade == Grade::Passed);
             let title = format!("{}, {}", score.revision, leg.leg.name());
             let not_scored: Vec<_> = (leg.not_scored.iter())
-                .map(|(each, why)| context! { name => &*each.scenario.name, grade => each.grade.describe(), why => *why })
+                .map(|(each, why)| context! { name => &*each.scenario.name, grade => each.grade.describe(), why })
                 .collect();
-            let head = context! { title, not_scored, is_score => true, passed => leg.passed(), is_run => leg.is_run() };
+            let head =
+                context! { title, not_scored, is_score => true, passed => leg.passed.part, is_run => leg.is_run };
             Section::new(score_anchor(score, leg), head, required.into_iter().map(Entry::Scenario))
         };
-        let of_scores = scores.iter().flat_map(|score| score.legs.iter().map(|leg| of_leg(score, leg)));
+        let of_scores =
+            implementation.scores.iter().rev().flat_map(|score| score.legs.iter().map(|leg| of_leg(score, leg)));
         let others = Kind::ALL.into_iter().zip(entries).map(|(kind, entries)| {
             let [anchor, title, meaning] = kind.words();
             Section::new(anchor, context! { title, meaning }, entries)
         });
         let listing = Listing::new(stem, ENTRIES_TO_A_PAGE, of_scores.chain(others));
-        Self { implementation, href: format!("{stem}.html"), scores, in_doubt, listing }
+        Self { implementation, href: format!("{stem}.html"), listing }
     }
 
     pub(in crate::site) fn counted(&self, kind: Kind) -> Counted {
@@ -149,14 +146,5 @@ impl<'a> Report<'a> {
 
     pub(in crate::site) fn href_of(&self, score: &Score, leg: &LegScore) -> Option<String> {
         self.listing.counted(&score_anchor(score, leg)).href
-    }
-
-    /// Whether all was read and run, and all passes without doubt.
-    pub(in crate::site) fn is_spotless(&self) -> bool {
-        let is_only_passes = Kind::ALL.into_iter().all(|kind| (self.counted(kind).number > 0) == (kind == Kind::Pass));
-        is_only_passes
-            && self.in_doubt == 0
-            && !self.implementation.has_unread_results
-            && self.scores.iter().all(Score::is_proven_full)
     }
 }

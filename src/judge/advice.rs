@@ -1,0 +1,99 @@
+//! Chooses the remedy for a claim that has drifted, and the link that `fix` gives it.
+
+use super::{locate, placement::has_confirmed_words};
+use crate::{
+    spec::{Link, Seen, SentenceId, Spec},
+    text::{self, harmless},
+    trace::{Claim, Drift, Remedy, Standing, claim::Advice},
+};
+
+pub(super) fn for_claim(spec: &Spec, claim: &Claim, seen: Option<&Seen>) -> Option<Advice> {
+    let remedy = remedy(spec, claim, seen)?;
+    let command = command(spec, claim, remedy);
+    Some(Advice { remedy, text: describe(spec, claim, remedy, &command), command })
+}
+
+fn remedy(spec: &Spec, claim: &Claim, seen: Option<&Seen>) -> Option<Remedy> {
+    let placement = &claim.placement;
+    let is_harmless = |current: &String| {
+        harmless::say_the_same(&locate::without_inserts(&claim.text), current, &spec.conventions.proposal)
+    };
+    Some(match placement.drift {
+        None if placement.is_confirmed() && placement.target.link == Link::Redirected => Remedy::Relink,
+        None => return None,
+        Some(Drift::Gone) => Remedy::Retire,
+        Some(Drift::Moved) if placement.is_confirmed() => Remedy::Relink,
+        Some(Drift::Moved) => Remedy::Confirm,
+        Some(Drift::Reworded) if placement.current.as_ref().is_some_and(is_harmless) => Remedy::Reword,
+        Some(_) if placement.fits_loosely() || has_confirmed_words(spec, seen, &placement.sentences) => Remedy::Confirm,
+        Some(_) => Remedy::Accept,
+    })
+}
+
+/// A decision names the sentences that it means, so that it is refused once the spec has moved on.
+pub(crate) fn command(spec: &Spec, claim: &Claim, remedy: Remedy) -> String {
+    let sentences = spec.principal(&claim.placement.sentences);
+    let at: String = sentences.into_iter().map(|id| format!(" --at {}", spec.name_of(id))).collect();
+    match remedy {
+        Remedy::Accept => format!("sep-trace fix --accept {}{at}", claim.name),
+        Remedy::Confirm => format!("sep-trace fix --confirm {}{at}", claim.name),
+        Remedy::Retire => format!("sep-trace fix --retire {}", claim.name),
+        Remedy::Reword => "sep-trace fix --reworded".to_owned(),
+        Remedy::Relink => "sep-trace fix".to_owned(),
+    }
+}
+
+fn describe(spec: &Spec, claim: &Claim, remedy: Remedy, command: &str) -> String {
+    let placement = &claim.placement;
+    let (noun, review) = match (claim.check(), claim.citation()) {
+        (Some(_), _) => ("row", "the check may test the old rule; review it"),
+        (_, Some(_)) => ("citation", "the code may follow the old rule; review it"),
+        _ => ("row", "review the exclusion"),
+    };
+    match (remedy, placement.drift) {
+        (Remedy::Relink, _) => format!("run `{command}`"),
+        (Remedy::Reword, _) => format!("the difference is harmless; run `{command}`"),
+        (Remedy::Retire, _) => {
+            let newest = placement.revisions.iter().rfind(|revision| !revision.is_draft());
+            let link = newest.map_or(String::new(), |revision| format!(", link the {noun} to revision {revision}"));
+            format!("choose its sentence in `sep-trace review`{link}, or run `{command}`")
+        }
+        _ if placement.fits_loosely() => {
+            format!("the sentence fits only loosely; choose one in `sep-trace review`, or keep this with `{command}`")
+        }
+        _ if placement.standing == Standing::Changed => format!("{review}, then run `{command}`"),
+        (_, Some(Drift::Moved)) => {
+            let places = placement.found[..1].iter().chain(&placement.rivals);
+            let places = text::join(&places.map(|&id| spec.url_of(id)).collect::<Vec<_>>());
+            format!("choose among {places} in `sep-trace review`, or take the first with `{command}`")
+        }
+        (_, Some(Drift::Cut)) => format!("mark the cut with `...`, or take the whole sentence with `{command}`"),
+        _ => format!("if the rule is the same, run `{command}`; `--confirm` keeps the {noun}'s words"),
+    }
+}
+
+/// A link may follow its sentence only when there is no doubt which sentence that is. A redirect can always be resolved.
+pub(super) fn new_link(spec: &Spec, claim: &Claim, is_reading_changed: bool) -> Option<String> {
+    let placement = &claim.placement;
+    let is_sentence_certain = placement.rivals.is_empty()
+        && !is_reading_changed
+        && (placement.quote.is_word_for_word() || placement.is_confirmed());
+    let link = match placement.target.link {
+        _ if placement.standing == Standing::Retired => None,
+        _ if is_sentence_certain => link_to(spec, claim, &placement.sentences),
+        Link::Redirected => spec.direct_url(&placement.target),
+        _ => None,
+    };
+    link.filter(|link| Some(link) != claim.url.as_ref())
+}
+
+/// A link from the claim to these sentences. There is none when its own leads there, so that it stays as it was written.
+pub(crate) fn link_to(spec: &Spec, claim: &Claim, sentences: &[SentenceId]) -> Option<String> {
+    let target = &claim.placement.target;
+    let is_reached = sentences.iter().all(|&id| id.page != sentences[0].page || spec.reaches(target, id));
+    match target.link {
+        Link::Ok if is_reached => None,
+        Link::Redirected if is_reached => spec.direct_url(target),
+        _ => spec.url_around(sentences).map(|url| spec.in_form_of(url, claim.url.as_deref())),
+    }
+}

@@ -1,0 +1,94 @@
+//! Gives each claim its state, and each sentence the state that follows from the claims on it.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{
+    rows::citations::CitationKind,
+    spec::{SentenceId, Spec},
+    text::keyword,
+    trace::{Claim, Placement, Standing, State, Trace, coverage::Coverage},
+};
+
+pub(super) fn judge(trace: &mut Trace) {
+    let Trace { spec, claims, .. } = trace;
+    let mut claims_on: FxHashMap<SentenceId, Vec<_>> = FxHashMap::default();
+    for claim in claims {
+        let states: Vec<State> =
+            claim.placements().map(|placement| state_of_claim(claim, placement.standing)).collect();
+        let (id, is_citation) = (claim.id, claim.citation().is_some());
+        let placements = claim.other_revisions.iter_mut().chain([&mut claim.placement]);
+        for (at, (placement, state)) in placements.zip(states).enumerate() {
+            placement.state = state;
+            if state == State::Uncovered {
+                continue;
+            }
+            let bullets = if is_citation { bullets_under(spec, placement) } else { Vec::new() };
+            let covered = placement.covers.iter().copied().chain(bullets);
+            for sentence in covered.flat_map(|each| [each, spec.original_of(each)]).collect::<FxHashSet<_>>() {
+                claims_on.entry(sentence).or_default().push((id, at));
+            }
+        }
+    }
+    for (sentence, claims) in claims_on {
+        let placements = claims.iter().filter_map(|&(id, at)| trace[id].placements().nth(at));
+        let state = state_of_sentence(&trace.spec, sentence, placements);
+        let mut kinds = claims.iter().filter_map(|&(id, _)| trace[id].citation());
+        let is_only_todo = state == State::Cited && kinds.all(|kind| kind == CitationKind::Todo);
+        trace.covered.insert(sentence, Coverage { state, is_only_todo, claims });
+    }
+}
+
+fn state_of_claim(claim: &Claim, standing: Standing) -> State {
+    let is_unkeyed = claim.citation().is_none() && claim.check().is_none() && claim.reason.is_none();
+    match (standing, claim.citation()) {
+        (_, Some(CitationKind::Spec)) => State::Uncovered,
+        _ if is_unkeyed => State::Uncovered,
+        (Standing::Retired, _) => State::Retired,
+        _ if standing.needs_decision() => State::Drifted,
+        (_, Some(CitationKind::Exception)) => State::Excluded,
+        (_, Some(_)) => State::Cited,
+        _ if claim.check().is_none() => State::Excluded,
+        _ if !claim.is_exercised() => State::Untested,
+        (Standing::Confirmed, _) => State::Checked,
+        _ => State::Unverified,
+    }
+}
+
+/// A citation that ends with a lead-in is about the whole list. A row must quote the bullet that it checks.
+fn bullets_under(spec: &Spec, citation: &Placement) -> Vec<SentenceId> {
+    let Some(&lead_in) = citation.covers.iter().max().filter(|id| spec[**id].level.is_none()) else {
+        return Vec::new();
+    };
+    let page = spec.page(lead_in.page);
+    let is_below = |&index: &usize| page.lead_ins_of(index).any(|above| above == lead_in.index);
+    let list = (lead_in.index + 1..page.sentences.len()).take_while(is_below);
+    list.filter(|&index| page.sentences[index].inherits.is_some())
+        .map(|index| SentenceId { index, ..lead_in })
+        .collect()
+}
+
+/// The state that some claims give a sentence. `coverage`, `gate` and `impact` all go by this.
+///
+/// A sentence with several keywords is covered keyword by keyword. Each MUST and SHOULD takes the best state among the
+/// claims that quote it, and the sentence takes the worst of those: uncovered, then drifted, then the others.
+pub(super) fn state_of_sentence<'a>(
+    spec: &Spec,
+    sentence: SentenceId,
+    placements: impl Iterator<Item = &'a Placement> + Clone,
+) -> State {
+    let words = spec.page(sentence.page).words_of(sentence.index);
+    let quotes_keyword = |placement: &Placement, at: usize| {
+        // The words are compared, and not the ids, because the claim may be on a repeat of the sentence.
+        let own = || placement.quoted.iter().filter(|(id, _)| spec.page(id.page).words_of(id.index) == words);
+        // A citation covers the bullets under its lead-in whole, without quoting them.
+        own().next().is_none() || own().any(|(_, bytes)| bytes.contains(&at))
+    };
+    let best = |keyword: Option<usize>| {
+        let quoting = placements.clone().filter(|placement| keyword.is_none_or(|at| quotes_keyword(placement, at)));
+        quoting.map(|placement| placement.state).min().unwrap_or(State::Uncovered)
+    };
+    let has_several = keyword::keywords(words).nth(1).is_some();
+    let rules = keyword::with_offsets(words).filter(|(_, keyword)| has_several && keyword.level.needs_row());
+    let badness = |&state: &State| (state == State::Uncovered, state == State::Drifted, state);
+    rules.map(|(at, _)| best(Some(at))).max_by_key(badness).unwrap_or_else(|| best(None))
+}

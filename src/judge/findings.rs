@@ -1,0 +1,172 @@
+//! The findings that only the joined inputs can show: drift between the claims and the spec, and ids that are repeated.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use super::suite_notes::all as about_suite;
+use super::{Judge, near_misses};
+use crate::{
+    finding::{AboutRow, Code, Finding, Repair, Severity},
+    io::paths,
+    rows::Written,
+    source::Place,
+    spec::AreaKind,
+    text::{self, words},
+    trace::{Check, Claim, Drift, QuoteState, Remedy, Standing, Trace, claim::Advice},
+};
+
+/// The findings about one claim's place in the spec.
+pub(crate) fn about_claim(trace: &Trace, claim: &Claim) -> Vec<Finding> {
+    if claim.repeats_quote {
+        return Vec::new();
+    }
+    let mut findings = Vec::from_iter(about_quote(trace, claim));
+    if !claim.missing_revisions.is_empty() && claim.placement.quote != QuoteState::Gone {
+        let message = format!("the quote does not stand word for word in {}", text::join(&claim.missing_revisions));
+        let finding = Finding::new(Code::NotInRevision, trace.written(claim).place(), message)
+            .help("correct `revisions`, or give that revision's wording a row of its own");
+        findings.push(Finding { about: about(trace, claim, None), ..finding });
+    }
+    findings
+}
+
+/// The findings that compare whole inputs with each other.
+pub(crate) fn about_inputs(judge: &Judge) -> Vec<Finding> {
+    let trace = &judge.trace;
+    let mut findings = unchecked(trace);
+    findings.extend(near_misses::all(trace).into_iter().chain(not_locked(judge)));
+    findings.extend(trace.checks.values().flat_map(|check| repeats(trace, check)));
+    findings
+}
+
+fn about_quote(trace: &Trace, claim: &Claim) -> Option<Finding> {
+    let (spec, placement, written) = (&trace.spec, &claim.placement, trace.written(claim));
+    let advice = claim.advice.as_ref()?;
+    // A row that has no quote yet gets a finding of its own when it is read.
+    if matches!(written, Written::Row(_, row) if row.lacks_quote()) {
+        return None;
+    }
+    let code = placement.drift.map_or(Code::LinkRedirected, code_of);
+    let message = match code {
+        Code::LinkRedirected => "the link works only through a redirect".to_owned(),
+        Code::QuoteGone if !written.cites_whole_section() => format!("nothing in {} says this", searched(trace, claim)),
+        _ => placement.problem.clone()?,
+    };
+    let place = match written.own_link() {
+        Some(link) if code == Code::LinkRedirected => written.source().place(&link.span),
+        _ => written.place(),
+    };
+    let mut finding = Finding::new(code, place, message);
+    if let Some(&first) = placement.found.first()
+        && code != Code::LinkRedirected
+    {
+        let now = if code == Code::QuoteMoved { None } else { placement.spec_text(spec) };
+        let now = now.unwrap_or_else(|| spec.url_of(first));
+        finding = finding.note("now", format!("{now} ({})", spec.origin_of(first)));
+    }
+    if let Some(diff) = claim.comparison.as_ref().and_then(|(before, after)| text::diff::in_brief(before, after)) {
+        finding = finding.note("diff", diff);
+    }
+    if let Some(problem) = &placement.link_problem {
+        finding = finding.note("link", problem);
+    }
+    if !placement.quote.is_word_for_word() && !placement.revisions.is_empty() && !placement.is_confirmed() {
+        finding = finding.note("note", format!("it stands word for word in {}", text::join(&placement.revisions)));
+    }
+    Some(Finding { about: about(trace, claim, Some(advice)), ..finding.help(&advice.text) })
+}
+
+pub(super) fn code_of(drift: Drift) -> Code {
+    match drift {
+        Drift::Keyword => Code::KeywordChanged,
+        Drift::Rule => Code::RuleChanged,
+        Drift::Reading => Code::ReadingChanged,
+        Drift::Gone => Code::QuoteGone,
+        Drift::Reworded => Code::QuoteReworded,
+        Drift::Cut => Code::QuoteCut,
+        Drift::Moved => Code::QuoteMoved,
+    }
+}
+
+fn about(trace: &Trace, claim: &Claim, advice: Option<&Advice>) -> Option<Box<AboutRow>> {
+    let repair = advice.map(|advice| {
+        let (kind, is_safe) = match advice.remedy {
+            Remedy::Accept => ("accept", false),
+            Remedy::Confirm => ("confirm", false),
+            Remedy::Retire => ("retire", false),
+            Remedy::Reword => ("reword", true),
+            Remedy::Relink => ("relink", true),
+        };
+        Repair { kind, command: advice.command.clone(), is_safe }
+    });
+    let current = claim.placement.spec_text(&trace.spec);
+    Some(Box::new(AboutRow { name: claim.name.clone(), current, repair, written_at: None }))
+}
+
+/// The finding for a quote that a baseline had verified. Without it, a typo in a link would end all checks of the quote.
+pub(crate) fn no_longer_checked(trace: &Trace, claim: &Claim) -> Finding {
+    let message = "the baseline checked this quote, and now no spec folder covers its link";
+    let finding = Finding::new(Code::QuoteUnchecked, trace.written(claim).place(), message)
+        .help("correct the link, or add `--spec URL=DIR`");
+    Finding { severity: Severity::Warning, about: about(trace, claim, None), ..finding }
+}
+
+/// The part of the spec in which a claim's quote was looked for.
+fn searched(trace: &Trace, claim: &Claim) -> String {
+    let target = &claim.placement.target;
+    match target.area.map(|area| &trace.spec[area].kind) {
+        Some(AreaKind::Revision(name)) => format!("revision {name}"),
+        Some(AreaKind::Proposal(number)) => trace.proposal(*number).to_string(),
+        Some(AreaKind::Document) => target.route.clone(),
+        _ => "the spec".to_owned(),
+    }
+}
+
+/// One id may serve several rules, but not one rule twice.
+fn repeats(trace: &Trace, check: &Check) -> Vec<Finding> {
+    let mut first = FxHashMap::default();
+    let report = |row: &Claim| {
+        let quoted = row.placement.quoted.clone();
+        let words = quoted.is_empty().then(|| (words::normal(&row.text), row.url.clone()));
+        let original = *first.entry((quoted, words)).or_insert(row.id);
+        if original == row.id {
+            return None;
+        }
+        let message = format!("`{}` is already declared for this sentence at {}", check.id, trace[original].origin);
+        let place = trace.written(row).place_of_check()?;
+        Some(Finding::new(Code::DuplicateCheck, place, message).help("remove one of the two rows"))
+    };
+    if check.rows.len() > 1 { trace.rows_declaring(check).filter_map(report).collect() } else { Vec::new() }
+}
+
+/// One note for all the confirmed claims whose context could still change unseen.
+fn not_locked(judge: &Judge) -> Option<Finding> {
+    let unlocked = judge.trace.claims.iter().filter(|claim| claim.placement.needs_lock_entry()).count();
+    if unlocked == 0 {
+        return None;
+    }
+    let claims = text::count(unlocked, &format!("confirmed {}", judge.trace.noun()));
+    let place = Place::file(paths::display(judge.lock_path()));
+    let help = "`sep-trace build` and `sep-trace fix` add them; until then a change around their quotes goes unseen";
+    Some(Finding::new(Code::NotLocked, place, format!("the lock has no entry for {claims}")).help(help))
+}
+
+/// One note for each address in a file that no spec folder covers. With no spec at all, the summary says so once.
+fn unchecked(trace: &Trace) -> Vec<Finding> {
+    let mut by_page: BTreeMap<_, (usize, Place)> = BTreeMap::new();
+    let is_unchecked = |claim: &&Claim| claim.placement.standing == Standing::Unchecked && !trace.spec.is_empty();
+    for claim in trace.claims.iter().filter(is_unchecked) {
+        let written = trace.written(claim);
+        if let Some((url, link)) = claim.url.as_deref().zip(written.link()) {
+            let key = (&written.source().name, url.split('#').next());
+            by_page.entry(key).or_insert_with(|| (0, written.source().place(&link.span))).0 += 1;
+        }
+    }
+    let report = |(quotes, place)| {
+        let message = format!("no spec folder covers this link, so {} went unchecked", text::count(quotes, "quote"));
+        Finding::new(Code::QuoteUnchecked, place, message)
+            .help("if you have the document as Markdown or as an RFC's text, add `--spec URL=DIR`")
+    };
+    by_page.into_values().map(report).collect()
+}

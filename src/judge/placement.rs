@@ -1,0 +1,112 @@
+//! Turns the locator's answer for one revision into a `Placement`: the standing, the drift, and both in words.
+
+use super::locate::{Location, Memory};
+use crate::{
+    rows::Written,
+    spec::{Link, Reading, Seen, SentenceId, Spec, Target},
+    text,
+    trace::{Change, Cut, Drift, DriftFacts, Placement, QuoteState, Standing, State},
+};
+
+impl Location {
+    /// The standing of a claim that is not retired.
+    pub(super) fn standing(&self) -> Standing {
+        match (self.quote, self.memory) {
+            (QuoteState::Unchecked, _) => Standing::Unchecked,
+            (QuoteState::Gone, _) => Standing::Gone,
+            (_, Memory::Same) => Standing::Confirmed,
+            (_, Memory::Different) => Standing::Changed,
+            _ if self.change.is_some() => Standing::Changed,
+            (QuoteState::Reworded, _) => Standing::Unconfirmed,
+            _ if self.cut.is_some() || !self.rivals.is_empty() => Standing::Unconfirmed,
+            _ => Standing::Confirmed,
+        }
+    }
+
+    pub(super) fn is_reading_changed(&self) -> bool {
+        self.memory == Memory::Different
+    }
+}
+
+/// The placement's state and results are filled in once the results are known.
+pub(super) fn judge(
+    spec: &Spec,
+    written: Written,
+    seen: Option<&Seen>,
+    standing: Standing,
+    location: Location,
+) -> Placement {
+    let (is_reading_changed, is_locked) = (location.is_reading_changed(), location.memory == Memory::Same);
+    let Location { target, quote, touched: sentences, cut, change, .. } = location;
+    // No link can reach the pieces of a quote that are on other pages.
+    let link_misses = sentences.iter().any(|&id| id.page == sentences[0].page && !spec.reaches(&target, id));
+    let keyword_changed = matches!(change, Some(Change::Keyword { .. }));
+    let (rule_changed, is_cut) = (change.is_some(), cut.is_some());
+    let drift = DriftFacts { standing, quote, keyword_changed, rule_changed, is_cut, link_misses }.drift();
+    let area = sentences.first().map(|id| spec[id.page].area).or(target.area);
+    let needs_digest = is_reading_changed || drift == Some(Drift::Cut);
+    let mut placement = Placement {
+        standing,
+        state: State::Untested,
+        drift,
+        problem: None,
+        revision: area.and_then(|area| spec[area].revision()).cloned(),
+        link_problem: link_problem(spec, &target, written.url().unwrap_or_default()),
+        link_misses,
+        reading_digest: needs_digest.then(|| spec.reading_of(&sentences).digest()),
+        target,
+        quote,
+        sentences,
+        cut,
+        change,
+        is_locked,
+        found: location.found,
+        covers: location.covers,
+        quoted: location.quoted,
+        rivals: location.rivals,
+        current: location.current,
+        is_loose: location.is_loose,
+        remarks: location.remarks,
+        revisions: location.revisions,
+        results: Vec::new(),
+    };
+    placement.problem = problem(spec, written, seen, &placement);
+    placement
+}
+
+/// Whether the sentences have the words that were confirmed, whatever has changed around them.
+pub(super) fn has_confirmed_words(spec: &Spec, seen: Option<&Seen>, sentences: &[SentenceId]) -> bool {
+    seen.is_some_and(|seen| Reading::from(seen.sentences.clone()) == Reading::from(spec.marked_texts(sentences)))
+}
+
+fn problem(spec: &Spec, written: Written, seen: Option<&Seen>, placement: &Placement) -> Option<String> {
+    let problem = match placement.drift? {
+        Drift::Keyword | Drift::Rule => &placement.change?.describe(),
+        Drift::Reading if has_confirmed_words(spec, seen, &placement.sentences) => {
+            "what the sentence depends on has changed since it was confirmed"
+        }
+        Drift::Reading => "the sentence is not the one that was confirmed",
+        Drift::Gone if written.cites_whole_section() => "the section is gone from the spec",
+        Drift::Gone => "the sentence is gone from the spec",
+        Drift::Reworded => "the spec says this in other words",
+        Drift::Cut if placement.cut == Some(Cut::Subject) => "an insert stands in the place of the sentence's subject",
+        Drift::Cut => "the quote leaves out a part of its sentence, and does not say so",
+        Drift::Moved if placement.rivals.is_empty() => "the sentence stands, but not where the row links",
+        Drift::Moved => "the sentence is not where the row links, and several places fit",
+    };
+    Some(problem.replace("the row", &format!("the {}", written.noun())))
+}
+
+fn link_problem(spec: &Spec, target: &Target, url: &str) -> Option<String> {
+    match target.link {
+        Link::Ok | Link::External => None,
+        Link::Redirected => Some(format!("it redirects to {}", spec.direct_url(target)?)),
+        Link::NoPage => Some(format!("there is no page at {}", url.split('#').next()?)),
+        Link::NoAnchor => {
+            let anchor = target.anchor.as_deref()?;
+            let near = text::nearest(anchor, spec.page(target.page?).anchors.keys().map(String::as_str));
+            let hint = near.map_or(String::new(), |near| format!("; did you mean #{near}?"));
+            Some(format!("the page has no #{anchor}{hint}"))
+        }
+    }
+}

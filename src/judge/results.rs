@@ -1,0 +1,265 @@
+//! Joins the runs with the rows. `result` is the one place that says how an implementation did on a check.
+
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+    sync::OnceLock,
+};
+
+use rayon::prelude::*;
+
+use super::{
+    implementation::{self, Context, Submission},
+    test_names::Declared,
+};
+use crate::{
+    finding::Finding,
+    ids::{CheckId, ProposalId},
+    results::{Label, Scenario, Trial, Verdict},
+    revision::Revision,
+    trace::{
+        Check, CheckResult, Claim, Excuse, Implementation, Mark, Placement, QuoteState, Run, Standing, Trace,
+        TracedFile, implementation::Score,
+    },
+};
+
+/// Which runs a result is about. The default is the implementation's overall verdict.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Scope<'a> {
+    pub(super) revision: Option<&'a Revision>,
+    pub(super) scenario: Option<&'a Scenario>,
+}
+
+/// A check, as far as some of its rows declare it.
+#[derive(Clone, Copy)]
+pub(super) struct Question<'a> {
+    pub(super) check: &'a Check,
+    pub(super) rows: &'a [&'a Claim],
+    /// The worst standing of those rows, in the revision that is asked about.
+    pub(super) standing: Standing,
+}
+
+impl<'a> Question<'a> {
+    pub(super) fn new(check: &'a Check, rows: &'a [&'a Claim], revision: Option<&Revision>) -> Self {
+        let is_there = |placement: &&Placement| revision.is_some() && placement.revision.as_ref() == revision;
+        let there = rows.iter().flat_map(|row| row.placements()).filter(is_there).map(|each| each.standing).min();
+        let linked = rows.iter().map(|row| row.placement.standing).min();
+        Self { check, rows, standing: there.or(linked).unwrap_or(Standing::Confirmed) }
+    }
+
+    pub(super) fn for_each_implementation(self, trace: &Trace, scope: Scope) -> Vec<CheckResult> {
+        trace.implementations.iter().map(|each| result(trace, self, each, scope)).collect()
+    }
+}
+
+fn result(trace: &Trace, question: Question, implementation: &Implementation, scope: Scope) -> CheckResult {
+    let Question { check, rows, standing } = question;
+    let support = &implementation.support;
+    let is_for_others = !rows.is_empty() && rows.iter().all(|row| support.has_none_of(trace.written(row).revisions()));
+    let runs = runs_in(trace, check, implementation, scope).filter(|_| !is_for_others);
+    let verdict = match runs.clone().map(Run::verdict).min() {
+        Some(verdict) => verdict,
+        None if is_for_others || scope.revision.is_some_and(|revision| !support.has(revision)) => {
+            Verdict::NotApplicable
+        }
+        None => Verdict::Missing,
+    };
+
+    let worst = || runs.clone().filter(|run| run.verdict() == verdict);
+    let excuse_of = |run: &Run| excuse(run, rows, implementation);
+    let excuse = if verdict.is_failure() { worst().map(excuse_of).min().flatten() } else { None };
+    let is_violation = verdict == Verdict::Fail && excuse.is_none();
+    CheckResult {
+        verdict,
+        doubt: Some(standing).filter(|&standing| verdict == Verdict::Pass && standing != Standing::Confirmed),
+        is_expected: verdict.is_unsuccessful() && worst().all(|run| run.is_expected),
+        is_unexpected: implementation.has_baseline && verdict.is_failure() && excuse.is_none(),
+        has_warning: !is_violation
+            && runs.clone().any(|run| run.verdict() == Verdict::Warn && excuse_of(run).is_none()),
+        is_flaky: verdict == Verdict::Pass && runs.clone().any(|run| run.outcome.flaky),
+        runs_disagree: runs.clone().any(|run| run.outcome.runs().count() > 1),
+        excuse,
+    }
+}
+
+pub(super) fn runs_in<'a>(
+    trace: &'a Trace,
+    check: &'a Check,
+    implementation: &'a Implementation,
+    scope: Scope<'a>,
+) -> impl Iterator<Item = &'a Run> + Clone {
+    let mut runs = check.runs_of(implementation);
+    if let Some(scenario) = scope.scenario {
+        runs = &runs[runs.partition_point(|run| run.trial.scenario < *scenario)..];
+        runs = &runs[..runs.partition_point(|run| run.trial.scenario == *scenario)];
+    }
+    runs.iter().filter(move |run| match (scope.revision, &run.trial.revision) {
+        (None, _) => run.decides,
+        (Some(wanted), Some(own)) => wanted == own,
+        (Some(wanted), None) => implementation.support.has(wanted) && may_be_for(trace, &run.trial, wanted),
+    })
+}
+
+/// A run of unknown revision counts for each, unless only the sets of other revisions list its scenario.
+fn may_be_for(trace: &Trace, trial: &Trial, revision: &Revision) -> bool {
+    let own = trace.sets.iter().find(|set| set.revision == *revision);
+    own.is_none_or(|set| set.lists(&trial.scenario)) || !trace.sets.iter().any(|set| set.lists(&trial.scenario))
+}
+
+/// The run's own excuse, or else that the rows' sentences are only in revisions that the implementation does not claim.
+fn excuse(run: &Run, rows: &[&Claim], implementation: &Implementation) -> Option<Excuse> {
+    let is_unclaimed = |row: &&Claim| {
+        let Placement { revisions, revision, quote, .. } = &row.placement;
+        let is_reworded_in_claimed =
+            *quote == QuoteState::Reworded && revision.as_ref().is_some_and(|own| implementation.support.has(own));
+        // A quote that no revision has word for word could belong to any of them.
+        implementation.support.has_none_of(revisions) && !is_reworded_in_claimed
+    };
+    if run.excuse <= Some(Excuse::Expected) && !rows.is_empty() && rows.iter().all(is_unclaimed) {
+        return Some(Excuse::NotClaimed);
+    }
+    run.excuse.clone()
+}
+
+/// Adds the implementations and the checks to a trace that has its claims, and gives each row its results.
+pub(super) fn judge(trace: &mut Trace, submissions: Vec<Submission>) -> Vec<Finding> {
+    let findings = add_checks(trace, &submissions);
+    let mut checks = std::mem::take(&mut trace.checks);
+    for check in checks.values_mut() {
+        let rows: Vec<&Claim> = check.rows.iter().map(|&id| &trace[id]).collect();
+        check.level = rows.iter().filter_map(|row| row.level).max();
+        check.results = Question::new(check, &rows, None).for_each_implementation(trace, Scope::default());
+        for (runs, implementation) in check.runs.iter_mut().zip(&trace.implementations) {
+            runs.iter_mut().for_each(|run| run.excuse = excuse(run, &rows, implementation));
+        }
+    }
+    trace.checks = checks;
+
+    for at in 0..trace.rows().len() {
+        let (overall, by_placement) = results_of_row(trace, &trace.claims[at]);
+        let Claim { results, placement, other_revisions, .. } = &mut trace.claims[at];
+        *results = overall;
+        other_revisions.iter_mut().chain([placement]).zip(by_placement).for_each(|(each, own)| each.results = own);
+    }
+    for at in 0..trace.files.len() {
+        let checks = || trace.rows_of(&trace.files[at]).iter().filter(|row| row.check().is_some());
+        let counts = |each: &Implementation| checks().map(|row| &row.results[each.index]).collect();
+        let totals = (trace.implementations.iter().map(counts).collect(), unknown_results(trace, &trace.files[at]));
+        (trace.files[at].results, trace.files[at].unknown_results) = totals;
+    }
+    let Trace { implementations, checks, .. } = trace;
+    implementations.iter_mut().for_each(|each| add_totals(each, checks.values()));
+    trace.untracked = untracked(trace);
+    findings
+}
+
+fn add_checks(trace: &mut Trace, submissions: &[Submission]) -> Vec<Finding> {
+    let configured = submissions.iter().flat_map(|each| {
+        let of_folders = each.results.iter().filter_map(|(revision, _)| revision.as_ref());
+        each.profile.support.revisions.iter().chain(of_folders)
+    });
+    let of_sets = trace.sets.iter().map(|set| &set.revision);
+    let context = Context {
+        spec: &trace.spec,
+        declared: Declared::new(trace.claims.iter().filter_map(Claim::check)),
+        sets: &trace.sets,
+        revisions: trace.spec.revisions().chain(of_sets).chain(configured).cloned().collect(),
+    };
+    let judged: Vec<_> =
+        submissions.par_iter().enumerate().map(|(at, each)| implementation::judge(at, each, &context)).collect();
+
+    let new_check = |id: &CheckId| Check {
+        id: id.clone(),
+        rows: Vec::new(),
+        level: None,
+        source: None,
+        scenarios: Vec::new(),
+        label: Label::default(),
+        description: OnceLock::new(),
+        runs: submissions.iter().map(|_| Vec::new()).collect(),
+        results: Vec::new(),
+    };
+    for (row, id) in trace.claims.iter().filter_map(|row| Some((row.id, row.check()?))) {
+        trace.checks.entry(id.clone()).or_insert_with_key(new_check).rows.push(row);
+    }
+    let mut findings = Vec::new();
+    for ((implementation, by_check, found), submission) in judged.into_iter().zip(submissions) {
+        for (id, runs) in by_check {
+            let check = trace.checks.entry(id).or_insert_with_key(new_check);
+            let labels = submission.results.iter().filter_map(|(_, results)| results.labels.get(&check.id));
+            labels.for_each(|label| check.label.merge(label));
+            check.runs[implementation.index] = runs;
+        }
+        trace.implementations.push(implementation);
+        findings.extend(found);
+    }
+    let sources = trace.code.find(&trace.checks.keys().map(CheckId::as_str).collect::<Vec<_>>());
+    for (check, source) in trace.checks.values_mut().zip(sources) {
+        let scenarios: BTreeSet<&Scenario> = check.runs.iter().flatten().map(|run| &run.trial.scenario).collect();
+        check.scenarios = scenarios.into_iter().cloned().collect();
+        check.source = source;
+    }
+    findings
+}
+
+/// A row's overall results, and its results in each revision that has its sentence.
+fn results_of_row(trace: &Trace, row: &Claim) -> (Vec<CheckResult>, Vec<Vec<CheckResult>>) {
+    let Some(check) = trace.check_of(row) else { return Default::default() };
+    let rows = &[row];
+    let in_revision = |placement: &Placement| {
+        let question = Question { check, rows, standing: placement.standing };
+        let of = |implementation: &Implementation| {
+            // Few implementations claim the draft. For the others, the draft shows their overall verdict.
+            let has_own_runs = |own: &&Revision| !own.is_draft() || implementation.support.revisions.contains(own);
+            let revision = placement.revision.as_ref().filter(has_own_runs);
+            result(trace, question, implementation, Scope { revision, scenario: None })
+        };
+        trace.implementations.iter().map(of).collect()
+    };
+    let overall = Question::new(check, rows, None).for_each_implementation(trace, Scope::default());
+    (overall, row.placements().map(in_revision).collect())
+}
+
+fn unknown_results(trace: &Trace, file: &TracedFile) -> Option<String> {
+    let reference = trace.implementations.first()?;
+    let checks = trace.rows_of(file).iter().filter_map(|row| trace.check_of(row));
+    let mut runs = checks.flat_map(|check| runs_in(trace, check, reference, Scope::default()));
+    match runs.find(|run| reference.crashed.contains(&run.trial)) {
+        Some(run) => Some(format!("a run of {} left no results", run.trial.scenario)),
+        None => reference.has_unread_results.then(|| "some result files were not read".to_owned()),
+    }
+}
+
+fn add_totals<'a>(implementation: &mut Implementation, checks: impl Iterator<Item = &'a Check> + Clone) {
+    let at = implementation.index;
+    let mut failing: Vec<&Check> = checks.clone().filter(|check| check.results[at].verdict.is_failure()).collect();
+    failing.sort_by_key(|check| (&check.results[at].excuse, check.results[at].verdict, Reverse(check.level)));
+    implementation.failures = failing.into_iter().map(|check| check.id.clone()).collect();
+    implementation.counts = checks.clone().map(|check| &check.results[at]).collect();
+    implementation.has_unexpected |= implementation.counts.violations > 0;
+
+    let is_clean = |check: &Check| match check.results[at].mark() {
+        Mark::Pass | Mark::NotApplicable => true,
+        Mark::Missing => check.rows.is_empty(),
+        _ => false,
+    };
+    implementation.is_spotless = implementation.counts.of(Verdict::Pass) > 0
+        && checks.into_iter().all(is_clean)
+        && implementation.crashed.is_empty()
+        && implementation.stale.is_empty()
+        && !implementation.has_unread_results
+        && implementation.scores.iter().all(Score::is_proven);
+}
+
+fn untracked(trace: &Trace) -> BTreeMap<ProposalId, Vec<CheckId>> {
+    let mut untracked = BTreeMap::<_, Vec<_>>::new();
+    for check in trace.checks.values() {
+        let Some(number) = trace.conventions().proposal_of_check(&check.id) else { continue };
+        let mut files = trace.rows_declaring(check).filter_map(Claim::file);
+        let is_declared = files.any(|file| trace[file].written.subject.proposal() == Some(number));
+        if !is_declared && check.runs.first().is_some_and(|runs| runs.iter().any(Run::is_from_harness)) {
+            untracked.entry(number).or_default().push(check.id.clone());
+        }
+    }
+    untracked
+}

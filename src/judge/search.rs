@@ -1,0 +1,154 @@
+//! The likeliest sentences for some words, or for an id that has no row. A suggestion never counts as coverage.
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+
+use super::Judge;
+use crate::{
+    error::Result,
+    locate::{Locator, Wanted},
+    results::Leg,
+    spec::{AreaId, AreaKind, PageId, SentenceId, Target},
+    text::words,
+    trace::{
+        Check, Trace,
+        review::{Found, Item},
+    },
+};
+
+/// An id that more scenarios emit is about none of them in particular.
+const TELLING_SCENARIOS: usize = 3;
+
+const MOST_CANDIDATES: usize = 5;
+const MOST_FOR_WORDS: usize = 10;
+
+pub(crate) struct Finder<'a> {
+    judge: &'a Judge,
+    trace: &'a Trace,
+    locator: Locator<'a>,
+    /// The sections to look in, in page order.
+    scope: Option<Vec<(PageId, usize)>>,
+}
+
+impl<'a> Finder<'a> {
+    /// `within` is a URL prefix, as `coverage` takes it.
+    pub(crate) fn new(judge: &'a Judge, within: Option<&str>) -> Result<Self> {
+        let scope = within.map(|prefix| judge.trace.spec.sections_under(prefix)).transpose()?;
+        Ok(Self { scope, ..Self::everywhere(judge) })
+    }
+
+    pub(crate) fn everywhere(judge: &'a Judge) -> Self {
+        Self { judge, trace: &judge.trace, locator: judge.locator(), scope: None }
+    }
+
+    /// What `find` offers for some words, or without words for each id that has no row.
+    pub(crate) fn find(&self, words: Option<&str>) -> Found<'a> {
+        let Some(words) = words else {
+            let checks: Vec<&Check> = self.trace.undeclared_checks().collect();
+            let find = |check| (check, self.for_check(check).take(MOST_CANDIDATES).collect());
+            return Found::ForChecks(checks.into_par_iter().map(find).collect());
+        };
+        let found = self.rank(&Wanted::default().saying(words), &self.areas(|| self.current_areas()));
+        Found::ForWords(found.take(MOST_FOR_WORDS).collect())
+    }
+
+    /// The sentences that an item of the review queue may mean, best first. Each candidate has one for each piece.
+    pub(crate) fn candidates(&self, item: Item) -> Vec<Vec<SentenceId>> {
+        let claim = match item {
+            Item::Undeclared(check) => return self.for_check(check).take(MOST_CANDIDATES).map(|id| vec![id]).collect(),
+            Item::Claim(claim) => claim,
+        };
+        let was = self.judge.seen(claim).map(|seen| seen.sentences.join(" ")).unwrap_or_default();
+        let mut wanted = Wanted::default().saying(&claim.text).saying(&was).hinted(claim.check().map_or("", |id| id));
+        wanted.near.push(claim.placement.target.clone());
+        self.locator.candidates(&claim.text, &wanted, &claim.placement, MOST_CANDIDATES)
+    }
+
+    /// For a quote that is being typed under a link: the statements that have its words so far, and then the likeliest.
+    pub(crate) fn for_quote(&self, typed: &str, target: &Target) -> Vec<SentenceId> {
+        let spec = &self.trace.spec;
+        let is_own = |&area: &AreaId| !matches!(spec[area].kind, AreaKind::Proposal(_) | AreaKind::Aside);
+        let mut areas = Vec::from_iter(target.area);
+        if !areas.iter().any(is_own) {
+            areas.extend(self.current_areas());
+            areas.extend(spec.areas().filter(|&area| spec[area].kind == AreaKind::Document));
+        }
+        let normal = words::normal(&typed.replace('`', ""));
+        let pages = spec.read_each(areas.iter().flat_map(|&area| spec[area].files())).0;
+        let words_of = |id: SentenceId| spec.page(id.page).words_of(id.index);
+        let mut found: Vec<SentenceId> = self.trace.statements_on(&pages).map(|statement| statement.id).collect();
+        found.retain(|&id| words_of(id).contains(normal.trim_end()));
+        found.sort_by_cached_key(|&id| {
+            let is_covered = self.trace.covered.contains_key(&id);
+            (!spec.reaches(target, id), !words_of(id).starts_with(normal.trim_end()), is_covered)
+        });
+        let mut wanted = Wanted::default().saying(typed);
+        wanted.near.push(target.clone());
+        let likeliest = self.rank(&wanted, &areas).filter(|&id| spec[id].level.is_some());
+        found.into_iter().chain(likeliest).collect::<indexmap::IndexSet<_>>().into_iter().collect()
+    }
+
+    pub(crate) fn for_check(&self, check: &Check) -> impl Iterator<Item = SentenceId> + use<'a> {
+        let (spec, references, scenarios) = (&self.trace.spec, check.label.references(), &check.scenarios);
+        let targets: Vec<Target> = references.iter().filter_map(|each| spec.resolve(each.url.as_ref()?).ok()).collect();
+        let areas = self.areas(|| self.areas_for(check, &targets));
+        let mut wanted = Wanted::default().saying(check.description().unwrap_or_default()).saying(&check.id);
+        let names = scenarios.iter().filter(|_| scenarios.len() <= TELLING_SCENARIOS).map(|each| &*each.name);
+        wanted = names.chain(targets.iter().filter_map(|target| target.anchor.as_deref())).fold(wanted, Wanted::hinted);
+        // A reference to one revision tells where to look in another.
+        for target in targets {
+            let beside = target
+                .area
+                .into_iter()
+                .flat_map(|area| spec.revisions_beside(area))
+                .filter(|area| areas.contains(area));
+            wanted.near.extend(beside.map(|area| spec.in_area(&target, area)).collect::<Vec<_>>());
+            wanted.near.push(target);
+        }
+        let legs: BTreeSet<Leg> = scenarios.iter().map(|each| each.leg).collect();
+        wanted.is_for_a_rule = true;
+        wanted.actor = legs.first().filter(|_| legs.len() == 1).map(|leg| leg.name());
+        self.rank(&wanted, &areas)
+    }
+
+    fn rank(&self, wanted: &Wanted, areas: &[AreaId]) -> impl Iterator<Item = SentenceId> + use<'a> {
+        let is_within = |id: SentenceId| {
+            self.trace.spec[id.page].is_counted
+                && self.scope.as_ref().is_none_or(|scope| {
+                    let at = scope.binary_search_by_key(&id.page, |(page, _)| *page);
+                    at.is_ok_and(|at| self.trace.spec.page(id.page).sections[scope[at].1].sentences.contains(&id.index))
+                })
+        };
+        self.locator.likeliest(wanted, areas, &is_within)
+    }
+
+    fn areas(&self, otherwise: impl FnOnce() -> Vec<AreaId>) -> Vec<AreaId> {
+        let Some(scope) = &self.scope else { return otherwise() };
+        scope.iter().map(|&(page, _)| self.trace.spec[page].area).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// The newest revision of each spec, and each spec that has none.
+    fn current_areas(&self) -> Vec<AreaId> {
+        let spec = &self.trace.spec;
+        let is_current =
+            |&area: &AreaId| spec[area].kind == AreaKind::Folder || spec.revisions_beside(area).last() == Some(area);
+        spec.areas().filter(is_current).collect()
+    }
+
+    /// The newest revision that requires one of its scenarios, else the places that it refers to, else the current ones.
+    fn areas_for(&self, check: &Check, targets: &[Target]) -> Vec<AreaId> {
+        let (spec, scenarios) = (&self.trace.spec, &check.scenarios);
+        let requiring =
+            self.trace.sets.iter().rev().filter(|set| scenarios.iter().any(|each| set.required.contains(each)));
+        let required =
+            requiring.filter_map(|set| spec.areas().find(|&area| spec[area].revision() == Some(&set.revision))).next();
+        let (revisions, others): (BTreeSet<_>, BTreeSet<_>) =
+            targets.iter().filter_map(|target| target.area).partition(|&area| spec[area].revision().is_some());
+        let areas: Vec<AreaId> = match required {
+            Some(area) => vec![area],
+            None => revisions.last().into_iter().chain(&others).copied().collect(),
+        };
+        if areas.is_empty() { self.current_areas() } else { areas }
+    }
+}

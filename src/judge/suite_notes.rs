@@ -1,0 +1,122 @@
+//! What the rows, the results and the source show about the suite itself.
+
+use std::collections::BTreeMap;
+
+use crate::{
+    finding::{Code, Finding},
+    results::Verdict,
+    source::Place,
+    spec::{Link, PageId, Target, last_name},
+    text::{
+        self,
+        keyword::{self, Level},
+        words,
+    },
+    trace::{Check, Claim, Run, Trace},
+};
+
+pub(crate) fn all(trace: &Trace) -> Vec<Finding> {
+    let of_check = |check| level_mismatch(trace, check).into_iter().chain(without_result(trace, check));
+    trace.checks.values().flat_map(of_check).chain(dead_references(trace)).collect()
+}
+
+/// A finding on the id in the check's first row, with a note on where the suite's source has the id.
+fn finding(trace: &Trace, check: &Check, code: Code, message: String, help: &str) -> Option<Finding> {
+    let finding = Finding::new(code, trace.written(&trace[*check.rows.first()?]).place_of_check()?, message);
+    Some(check.source.iter().fold(finding, |finding, source| finding.note("source", &source.origin)).help(help))
+}
+
+/// A violated MUST is a FAILURE, and a violated SHOULD a WARNING.
+fn level_mismatch(trace: &Trace, check: &Check) -> Option<Finding> {
+    let runs = check.runs.iter().filter(|runs| runs.iter().any(Run::is_from_harness)).flatten();
+    let has = |verdict| runs.clone().any(|run| run.verdict() == verdict);
+    let has_should = |row: &Claim| {
+        let words = words::normal(row.placement.spec_text(&trace.spec).as_ref().unwrap_or(&row.text));
+        keyword::keywords(&words).any(|each| each.level == Level::Should)
+    };
+    let message = match check.level? {
+        Level::Must if has(Verdict::Warn) && !has(Verdict::Fail) && !trace.rows_declaring(check).any(has_should) => {
+            "the rule is a MUST, and its check only warns"
+        }
+        Level::Should if has(Verdict::Fail) => "the rule is a SHOULD, and its check fails",
+        _ => return None,
+    };
+    let help = "report a violated MUST as a FAILURE, and a violated SHOULD as a WARNING";
+    finding(trace, check, Code::LevelMismatch, message.to_owned(), help)
+}
+
+/// An id that runs emit may be put together from parts, so it need not be written anywhere.
+fn without_result(trace: &Trace, check: &Check) -> Option<Finding> {
+    if trace.code.files.is_empty() || !check.scenarios.is_empty() {
+        None
+    } else if check.source.is_none() {
+        let message = format!("no source file has `{}`", check.id);
+        finding(trace, check, Code::UnwrittenCheck, message, "write the check, or exclude the row")
+    } else if trace.implementations.iter().any(|each| each.has_results) {
+        let message = format!("`{}` is written, and no run emits it", check.id);
+        finding(trace, check, Code::UnrunCheck, message, "run its scenario, on an implementation that reaches it")
+    } else {
+        None
+    }
+}
+
+/// One finding for each `specReferences` link that leads nowhere, however many checks have it.
+fn dead_references(trace: &Trace) -> Vec<Finding> {
+    if trace.spec.is_empty() {
+        return Vec::new();
+    }
+    let mut users: BTreeMap<String, Vec<&Check>> = BTreeMap::new();
+    for check in trace.checks.values() {
+        for url in check.label.references().into_iter().filter_map(|each| each.url) {
+            users.entry(url).or_default().push(check);
+        }
+    }
+    let dead_target =
+        |url| trace.spec.resolve(url).ok().filter(|each| matches!(each.link, Link::NoAnchor | Link::NoPage));
+    let dead: Vec<_> =
+        users.iter().filter_map(|(url, checks)| Some((url.as_str(), dead_target(url)?, checks))).collect();
+    let mentions = trace.code.find(&dead.iter().map(|(url, ..)| *url).collect::<Vec<_>>());
+    let mut findings = Vec::new();
+    for ((url, target, checks), mention) in dead.into_iter().zip(mentions) {
+        let emitter = trace.implementations.iter().find(|each| !checks[0].runs_of(each).is_empty());
+        let place = mention.map_or_else(|| Place::file(emitter.map_or("", |each| &each.origin)), |each| each.place);
+        let mut ids: Vec<&str> = checks.iter().map(|check| check.id.as_str()).collect();
+        ids.dedup();
+        let finding = Finding::new(Code::DeadReference, place, format!("{url} leads nowhere"));
+        let help = live_link(trace, &target, checks).map(|live| format!("link {live}"));
+        findings.push(finding.note("in", text::list(&ids, 3)).help_if(help));
+    }
+    findings
+}
+
+/// A heading of that name on the nearest page, else the place of the checks' own rows, else the page.
+fn live_link(trace: &Trace, target: &Target, checks: &[&Check]) -> Option<String> {
+    let spec = &trace.spec;
+    let mut pages = spec.read_each(spec[target.area?].files()).0;
+    pages.sort_by_cached_key(|&page| super::locate::distance(spec, target, page));
+    let letters = |name: &str| name.to_lowercase().replace(|character: char| !character.is_alphabetic(), "");
+    let with_anchor = |&page: &PageId| {
+        let wanted = letters(target.anchor.as_ref()?);
+        let alike = spec.page(page).anchors.iter().filter(|(anchor, _)| letters(anchor) == wanted);
+        Some((page, alike.map(|(_, &section)| section).min()?))
+    };
+    // A heading that several pages have, such as "Capabilities", does not tell which of them is meant.
+    let holders: Vec<(PageId, usize)> = pages.iter().filter_map(with_anchor).collect();
+    let is_own =
+        |page: PageId| spec[page].route.starts_with(&format!("{}/", target.route)) || target.page == Some(page);
+    let by_anchor = holders.first().filter(|(page, _)| holders.len() == 1 || is_own(*page));
+    let by_anchor = by_anchor.map(|&(page, section)| spec.section_url(page, section));
+    let by_row = || {
+        let rows = checks.iter().flat_map(|check| trace.rows_declaring(check)).flat_map(Claim::placements);
+        let here = rows.filter(|row| row.target.area == target.area);
+        let found: Vec<_> = here.flat_map(|row| &row.found).copied().collect();
+        spec.url_around(&found).filter(|_| found.iter().all(|id| id.page == found[0].page))
+    };
+    let by_slip = || {
+        let page = spec.page(target.page?);
+        let near = text::nearest(target.anchor.as_ref()?, page.anchors.keys().map(String::as_str))?;
+        Some(spec.section_url(target.page?, page.anchors[near]))
+    };
+    let namesake = || pages.iter().copied().find(|&page| last_name(&target.route) == spec[page].name_in_route());
+    by_anchor.or_else(by_slip).or_else(by_row).or_else(|| Some(spec[target.page.or_else(namesake)?].url.clone()))
+}

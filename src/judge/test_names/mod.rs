@@ -1,0 +1,145 @@
+//! Joins unit tests to the declared checks that they are evidence for.
+
+mod patterns;
+mod spelling;
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, OnceLock},
+};
+
+use patterns::Patterns;
+use rustc_hash::{FxHashMap, FxHashSet};
+use spelling::Spellings;
+
+use super::implementation::TestPattern;
+use crate::{
+    finding::Finding,
+    ids::CheckId,
+    results::{Leg, Outcome, Scenario, TestCase, Trial, Verdict, is_go_name},
+    revision::Revision,
+};
+
+pub(super) struct Declared<'a> {
+    ids: FxHashSet<&'a str>,
+    /// Built when a test needs it.
+    spellings: OnceLock<Spellings<'a>>,
+}
+
+pub(super) struct Joined<'a> {
+    /// Each check's tests. The least of their verdicts is the check's.
+    pub(super) checks: FxHashMap<&'a str, BTreeMap<Trial, TestRuns>>,
+    /// About the patterns that join nothing.
+    pub(super) findings: Vec<Finding>,
+}
+
+/// With the revision that it ran for.
+type Case<'a> = (Option<Revision>, &'a TestCase);
+
+/// All cases with one name and revision.
+#[derive(Default)]
+pub(super) struct TestRuns {
+    pub(super) outcome: Outcome,
+    /// It failed, and each failure was an xfail or a todo.
+    pub(super) is_expected: bool,
+}
+
+/// What ties a case to a check. Where several do, the first counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Tie {
+    /// A property or a pattern.
+    Stated,
+    /// The name of something around it, which does not say which of its cases tests the rule.
+    Suite,
+    Name,
+}
+
+/// Where a check's suites hold a skipped case, their passes are left out, since that case may be the one that counts.
+pub(super) fn join<'a>(
+    tests: &[Case],
+    patterns: &[TestPattern],
+    implementation: &str,
+    declared: &Declared<'a>,
+) -> Joined<'a> {
+    let mut patterns = Patterns::new(patterns);
+    let mut in_shared_names = SharedNames::default();
+    let mut tied: FxHashMap<&str, Vec<(&Case, Tie)>> = FxHashMap::default();
+    for case @ (_, test) in tests {
+        let properties = test.properties.iter().flat_map(|value| value.split([',', ';'])).map(str::trim);
+        let stated = properties.chain(patterns.checks_of(test)).filter_map(|id| declared.get(id));
+        let mut ties: Vec<(&str, Tie)> = stated.map(|id| (id, Tie::Stated)).collect();
+        ties.extend(in_shared_names.ids(test, declared).map(|id| (id, Tie::Suite)));
+        ties.extend(declared.named_in(&test.name));
+        ties.sort_unstable();
+        ties.dedup_by_key(|(id, _)| *id);
+        ties.into_iter().for_each(|(id, tie)| tied.entry(id).or_default().push((case, tie)));
+    }
+    Joined {
+        checks: tied.into_iter().map(|(id, cases)| (id, by_name(&cases))).collect(),
+        findings: patterns.findings(implementation, tests.len(), declared),
+    }
+}
+
+fn by_name(cases: &[(&Case, Tie)]) -> BTreeMap<Trial, TestRuns> {
+    let is_in_suite =
+        |((_, test), tie): &(&Case, Tie), verdict| *tie == Tie::Suite && test.outcome.verdict() == verdict;
+    let has_gap = cases.iter().any(|case| is_in_suite(case, Verdict::Skip));
+    let mut named: BTreeMap<Trial, TestRuns> = BTreeMap::new();
+    for ((revision, test), _) in cases.iter().filter(|case| !(has_gap && is_in_suite(case, Verdict::Pass))) {
+        let trial = Trial { scenario: Scenario::new(Leg::Test, &test.full_name()), revision: revision.clone() };
+        let runs = named.entry(trial).or_default();
+        if test.outcome.verdict() == Verdict::Fail {
+            runs.is_expected = test.is_expected && (runs.is_expected || runs.outcome.verdict() != Verdict::Fail);
+        }
+        runs.outcome.merge(test.outcome.clone());
+    }
+    named
+}
+
+/// The ids in the names of classes and suites, each of which is searched once for all its cases.
+#[derive(Default)]
+struct SharedNames<'t, 'a> {
+    classes: FxHashMap<&'t str, Vec<&'a str>>,
+    /// By address, so that a case costs the same however long its suite's name is.
+    suites: FxHashMap<*const str, Vec<&'a str>>,
+}
+
+impl<'t, 'a> SharedNames<'t, 'a> {
+    fn ids(&mut self, test: &'t TestCase, declared: &Declared<'a>) -> impl Iterator<Item = &'a str> {
+        let search = |name: &str| declared.named_in(name).into_iter().map(|(id, _)| id).collect::<Vec<_>>();
+        let mut ids = self.classes.entry(&test.class).or_insert_with(|| search(&test.class)).clone();
+        for suite in test.suites.iter() {
+            ids.extend_from_slice(self.suites.entry(Arc::as_ptr(suite)).or_insert_with(|| search(suite)));
+        }
+        ids.into_iter()
+    }
+}
+
+impl<'a> Declared<'a> {
+    pub(super) fn new(ids: impl Iterator<Item = &'a CheckId>) -> Self {
+        Self { ids: ids.map(CheckId::as_str).collect(), spellings: OnceLock::new() }
+    }
+
+    pub(super) fn get(&self, id: &str) -> Option<&'a str> {
+        self.ids.get(id).copied()
+    }
+
+    pub(super) fn contains(&self, id: &str) -> bool {
+        self.ids.contains(id)
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = &'a str> {
+        self.ids.iter().copied()
+    }
+
+    /// Some runners put a case's suites into its name: `suite > case`, `module::case` and `TestParent/case`.
+    fn named_in(&self, name: &str) -> Vec<(&'a str, Tie)> {
+        let found = self.spellings.get_or_init(|| Spellings::new(self.all())).within(name);
+        if found.is_empty() {
+            return Vec::new();
+        }
+        let separators: &[&str] = if is_go_name(name) { &["/", "::"] } else { &[" > ", " › ", "::"] };
+        let suites_end = separators.iter().filter_map(|separator| name.rfind(separator)).max().unwrap_or(0);
+        found.into_iter().map(|(id, span)| (id, if span.end <= suites_end { Tie::Suite } else { Tie::Name })).collect()
+    }
+}

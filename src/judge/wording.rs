@@ -1,0 +1,45 @@
+//! The spec's words for a row, with what its author added to the old ones.
+
+use super::{Judge, locate};
+use crate::{spec::SentenceId, text::words, trace::Claim};
+
+impl Judge {
+    /// The spec's words for a claim. Of a sentence with several rules, it takes only those that the claim was about.
+    pub(crate) fn spec_wording(&self, claim: &Claim, sentences: &[SentenceId]) -> String {
+        let spec = &self.trace.spec;
+        if claim.citation().is_some() {
+            return locate::citation_of(spec, sentences, &claim.text);
+        }
+        let old = words::normal(&claim.text.replace('`', ""));
+        let current =
+            spec.as_cut_quote(&spec.in_full(sentences), |id| locate::clauses_kept(spec.page(id.page), id.index, &old));
+        annotation(claim, &current).map_or_else(|| current.clone(), |annotation| format!("{current} {annotation}"))
+    }
+}
+
+/// What the author added to the quote, as final inserts: each `[…]`, a final `(…)`, and sentences of their own.
+fn annotation(row: &Claim, current: &str) -> Option<String> {
+    let text = row.text.trim();
+    let spoken = words::normal(current);
+    let adds_words = |insert: &String| {
+        words::split(&words::normal(insert)).any(|word| {
+            !words::is_filler(word)
+                && !words::split(&spoken).any(|known| known.trim_end_matches('s') == word.trim_end_matches('s'))
+        })
+    };
+    // One in mid-sentence may only have stood in for words that the sentence now has.
+    let is_final = |insert: &String| text.trim_end_matches('.').ends_with(&format!("[{insert}]"));
+    let inserts = locate::inserts(text).into_iter().filter(|insert| is_final(insert) || adds_words(insert));
+    let aside = || {
+        let (_, aside) = text.trim_end_matches('.').strip_suffix(')')?.rsplit_once(" (")?;
+        // Where the spec's sentence ends on an aside too, the row's is an older wording of it.
+        let is_quoted = current.trim_end_matches(['.', ':']).ends_with(')') || spoken.ends_with(&words::normal(aside));
+        let is_example = ["e.g", "i.e", "see "].iter().any(|start| aside.starts_with(start));
+        (!is_quoted && !is_example).then(|| aside.to_owned())
+    };
+    let remarks = &row.placement.remarks;
+    let own =
+        inserts.chain(aside().filter(adds_words)).filter(|own| !remarks.iter().any(|remark| remark.contains(own)));
+    let all: Vec<String> = remarks.iter().cloned().chain(own).map(|words| format!("[{words}]")).collect();
+    (!all.is_empty()).then(|| all.join(" "))
+}

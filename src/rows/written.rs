@@ -1,0 +1,134 @@
+//! One view of a row and of a citation, for all that they have in common: a quote and a link, written in some file.
+
+use std::ops::Range;
+
+use super::{
+    Field, RequirementFile, Row,
+    citations::{Citation, SourceFile},
+    names, value,
+};
+use crate::{
+    ids::CheckId,
+    revision::Revision,
+    source::{Place, Source},
+};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Written<'a> {
+    Row(&'a RequirementFile, &'a Row),
+    Citation(&'a SourceFile, &'a Citation),
+}
+
+impl<'a> Written<'a> {
+    pub(crate) fn source(self) -> &'a Source {
+        match self {
+            Self::Row(file, _) => &file.source,
+            Self::Citation(file, _) => &file.source,
+        }
+    }
+
+    pub(crate) fn span(self) -> &'a Range<usize> {
+        match self {
+            Self::Row(_, row) => &row.span,
+            Self::Citation(_, citation) => &citation.span,
+        }
+    }
+
+    pub(crate) fn quote(self) -> Option<&'a Field> {
+        match self {
+            Self::Row(_, row) => row.text.as_ref(),
+            Self::Citation(_, citation) => citation.quote.as_ref(),
+        }
+    }
+
+    pub(crate) fn text(self) -> &'a str {
+        self.quote().map_or("", |quote| &quote.value)
+    }
+
+    /// The link as it is written in the claim itself.
+    pub(crate) fn own_link(self) -> Option<&'a Field> {
+        match self {
+            Self::Row(_, row) => row.url.as_ref(),
+            Self::Citation(_, citation) => Some(&citation.link),
+        }
+    }
+
+    /// The claim's own link, or else its file's `spec_url`.
+    pub(crate) fn link(self) -> Option<&'a Field> {
+        if let Self::Row(file, row) = self { row.url.as_ref().or(file.spec_url.as_ref()) } else { self.own_link() }
+    }
+
+    /// The address that the link stands for. A citation may name a file of the spec by its path.
+    pub(crate) fn url(self) -> Option<&'a str> {
+        if let Self::Citation(_, citation) = self { Some(&citation.url) } else { self.link().map(|link| &*link.value) }
+    }
+
+    pub(crate) fn reason(self) -> Option<&'a str> {
+        match self {
+            Self::Row(_, row) => row.reason(),
+            Self::Citation(_, citation) => citation.reason.as_deref(),
+        }
+    }
+
+    pub(crate) fn issue(self) -> Option<&'a str> {
+        match self {
+            Self::Row(_, row) => value(&row.issue),
+            Self::Citation(_, citation) => value(&citation.issue),
+        }
+    }
+
+    pub(crate) fn check(self) -> Option<&'a Field<CheckId>> {
+        if let Self::Row(_, row) = self { row.check_field() } else { None }
+    }
+
+    /// The revisions that the claim is limited to. An empty list stands for all.
+    pub(crate) fn revisions(self) -> &'a [Revision] {
+        if let Self::Row(_, row) = self { &row.revisions } else { &[] }
+    }
+
+    pub(crate) fn is_citation(self) -> bool {
+        matches!(self, Self::Citation(..))
+    }
+
+    pub(crate) fn cites_whole_section(self) -> bool {
+        self.is_citation() && self.text().is_empty()
+    }
+
+    pub(crate) fn noun(self) -> &'static str {
+        if self.is_citation() { "citation" } else { "row" }
+    }
+
+    /// Where the claim starts, as `file:line`.
+    pub(crate) fn origin(self) -> String {
+        self.source().origin(self.span().start)
+    }
+
+    /// Where findings about the quote point.
+    pub(crate) fn place(self) -> Place {
+        self.source().place(self.quote().map_or(self.span(), |quote| &quote.span))
+    }
+
+    pub(crate) fn place_of_check(self) -> Option<Place> {
+        Some(self.source().place(&self.check()?.span))
+    }
+
+    /// The bytes from the claim's start to the end of its last value. The range is never empty.
+    pub(crate) fn extent(self) -> Range<usize> {
+        let span = self.span();
+        let others = if let Self::Row(_, row) = self { [row.issue.as_ref(), row.reason_field()] } else { [None; 2] };
+        let fields = [self.quote(), self.own_link()].into_iter().chain(others).flatten();
+        let ends = fields.map(|field| field.span.end).chain(self.check().map(|id| id.span.end));
+        span.start..ends.fold(span.end.max(span.start + 1), usize::max)
+    }
+
+    /// Whether a name is the claim's `FILE:LINE`, or a name that it had while it was told apart from other claims.
+    pub(crate) fn answers_to(self, name: &str) -> bool {
+        let origin = self.origin();
+        // A finding about a citation gives the line of its quote.
+        let is_line_of_quote = self.quote().is_some_and(|quote| self.source().origin(quote.span.start) == name);
+        origin == name
+            || origin.ends_with(&format!("/{name}"))
+            || (self.is_citation() && is_line_of_quote)
+            || names::longer_names(self).contains(&name.to_owned())
+    }
+}

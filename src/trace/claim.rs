@@ -1,0 +1,211 @@
+//! A claim is a quote of the spec with something said about it. It is either a row of a requirement file or a citation
+//! in a source file.
+
+use std::ops::Range;
+
+use indexmap::IndexSet;
+
+use super::{Change, CheckResult, Cut, Drift, FileId, QuoteState, Standing, State};
+use crate::{
+    ids::CheckId,
+    revision::Revision,
+    rows::citations::CitationKind,
+    spec::{SentenceId, Spec, Target},
+    text::keyword::Level,
+};
+
+/// An index into `Trace::claims`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct ClaimId(pub(crate) usize);
+
+/// A row or a citation, with every judgement about it.
+#[derive(Debug)]
+pub struct Claim {
+    pub(crate) id: ClaimId,
+    pub(crate) kind: ClaimKind,
+    /// What commands call the claim: its check id, or a name that no edit of another claim changes.
+    pub name: String,
+    /// Where the claim is written, as `file:line`.
+    pub origin: String,
+    /// The claim's quote of the spec.
+    pub text: String,
+    pub(crate) url: Option<String>,
+    /// Why the rule is excluded, or why the code makes an exception.
+    pub(crate) reason: Option<String>,
+    pub(crate) issue: Option<String>,
+    /// A row with a list of check ids gives one claim for each id. All but the first only repeat the quote.
+    pub(crate) repeats_quote: bool,
+    /// The strongest keyword in the words that it quotes.
+    pub(crate) level: Option<Level>,
+    /// Where the quote is in the revision that the claim links.
+    pub placement: Placement,
+    /// Where the same sentences are in the other revisions, oldest first.
+    pub(crate) other_revisions: Vec<Placement>,
+    /// The revisions that the row names, and that lack its quote.
+    pub(crate) missing_revisions: Vec<Revision>,
+    /// For a claim that is not confirmed, the spec's text when it last was.
+    pub(crate) confirmed_text: Option<String>,
+    /// The old and the new text that a person must compare to decide on the claim.
+    pub(crate) comparison: Option<(String, String)>,
+    /// The link that `fix` writes without asking, if the claim's own is not the best.
+    pub(crate) new_link: Option<String>,
+    pub(crate) advice: Option<Advice>,
+    /// Each implementation's result of the row's check. It is empty for a claim without a check.
+    pub(crate) results: Vec<CheckResult>,
+}
+
+/// What only a row has, or only a citation. `index` is the claim's position among those of its file.
+#[derive(Debug)]
+pub(crate) enum ClaimKind {
+    Row {
+        file: FileId,
+        index: usize,
+        check: Option<CheckId>,
+    },
+    /// `file` is an index into `Codebase::files`, and `source_url` is where the citation's line is published.
+    Citation {
+        file: usize,
+        index: usize,
+        kind: CitationKind,
+        source_url: Option<String>,
+    },
+}
+
+/// Where a claim's quote is in one revision of the spec, and what follows from that.
+#[derive(Debug, Clone)]
+pub struct Placement {
+    /// Whether the spec still says what a person saw.
+    pub standing: Standing,
+    /// The state that the claim gives to the statements that it covers.
+    pub state: State,
+    pub(crate) drift: Option<Drift>,
+    /// The drift in one sentence.
+    pub(crate) problem: Option<String>,
+    pub(crate) revision: Option<Revision>,
+    /// The page and the section that the link reaches.
+    pub(crate) target: Target,
+    pub(crate) link_problem: Option<String>,
+    /// Whether another link would reach more of the quote's sentences.
+    pub(crate) link_misses: bool,
+    pub(crate) quote: QuoteState,
+    /// The sentence that holds each piece of the quote, first piece first.
+    pub(crate) found: Vec<SentenceId>,
+    /// Every sentence that the quote touches, with the lead-ins among them.
+    pub(crate) sentences: Vec<SentenceId>,
+    /// The sentences that the claim is about.
+    pub(crate) covers: Vec<SentenceId>,
+    /// Which bytes of each sentence's normalised words the quote has, or says in other words.
+    pub(crate) quoted: Vec<(SentenceId, Range<usize>)>,
+    /// Other places that a moved quote may just as well mean.
+    pub(crate) rivals: Vec<SentenceId>,
+    pub(crate) cut: Option<Cut>,
+    pub(crate) change: Option<Change>,
+    /// What the spec says now, if that differs from the quote or from what was confirmed.
+    pub(crate) current: Option<String>,
+    /// Whether the sentences that were found lack a part of what a reworded quote demands.
+    pub(crate) is_loose: bool,
+    /// Sentences of a reworded quote that demand nothing and are not in the spec. They may be the author's own.
+    pub(crate) remarks: Vec<String>,
+    /// The revisions that have the quote word for word, or the sentences that it was confirmed on.
+    pub(crate) revisions: Vec<Revision>,
+    /// Whether the lock holds the spec's text just as it is here.
+    pub(crate) is_locked: bool,
+    /// For a cut quote or a changed context, a digest of the spec's text, which shows when that changes once more.
+    pub(crate) reading_digest: Option<String>,
+    /// Each implementation's result of the row's check at this revision.
+    pub(crate) results: Vec<CheckResult>,
+}
+
+/// What to do about a claim that has drifted.
+#[derive(Debug)]
+pub(crate) struct Advice {
+    pub(crate) remedy: Remedy,
+    /// The command that applies the remedy.
+    pub(crate) command: String,
+    /// The advice as a sentence, with the command in it.
+    pub(crate) text: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Remedy {
+    /// A person gives the claim the spec's words.
+    Accept,
+    /// A person keeps the claim's words, which are the spec's already or say more than the sentence that was found.
+    Confirm,
+    /// A person finds the claim's sentence, or records that it has none.
+    Retire,
+    /// `fix --reworded` takes the spec's words, because the difference is harmless.
+    Reword,
+    /// `fix` mends the link.
+    Relink,
+}
+
+impl Claim {
+    /// The id of the check, for a row that has one.
+    pub fn check(&self) -> Option<&CheckId> {
+        if let ClaimKind::Row { check, .. } = &self.kind { check.as_ref() } else { None }
+    }
+
+    /// The kind of a citation. A row has none.
+    pub fn citation(&self) -> Option<CitationKind> {
+        if let ClaimKind::Citation { kind, .. } = self.kind { Some(kind) } else { None }
+    }
+
+    /// The requirement file of a row.
+    pub(crate) fn file(&self) -> Option<FileId> {
+        if let ClaimKind::Row { file, .. } = self.kind { Some(file) } else { None }
+    }
+
+    /// Where a citation's line is published.
+    pub(crate) fn source_url(&self) -> Option<&str> {
+        if let ClaimKind::Citation { source_url, .. } = &self.kind { source_url.as_deref() } else { None }
+    }
+
+    /// What a reader knows the claim by: its check id, or else where it is written.
+    pub(crate) fn label(&self) -> &str {
+        self.check().map_or(&self.origin, |id| id)
+    }
+
+    /// The claim's place in each revision, the linked one last.
+    pub(crate) fn placements(&self) -> impl Iterator<Item = &Placement> + Clone {
+        self.other_revisions.iter().chain([&self.placement])
+    }
+
+    /// Whether some implementation passed, failed or warned on the row's check.
+    pub(crate) fn is_exercised(&self) -> bool {
+        self.results.iter().any(|result| result.verdict.is_exercised())
+    }
+
+    pub(crate) fn advice_text(&self) -> Option<&str> {
+        self.advice.as_ref().map(|advice| advice.text.as_str())
+    }
+}
+
+impl Placement {
+    pub(crate) fn is_confirmed(&self) -> bool {
+        self.standing == Standing::Confirmed
+    }
+
+    /// Whether taking the spec's words for a reworded quote would lose a part of what the quote demands.
+    pub(crate) fn fits_loosely(&self) -> bool {
+        self.is_loose && self.quote == QuoteState::Reworded
+    }
+
+    /// Whether `build` and `fix` add an entry to the lock for the claim.
+    pub(crate) fn needs_lock_entry(&self) -> bool {
+        self.is_confirmed() && !self.sentences.is_empty() && !self.is_locked
+    }
+
+    /// The address of the innermost section around each piece of the quote, first piece first.
+    pub(crate) fn urls(&self, spec: &Spec) -> Vec<String> {
+        self.found.iter().map(|&id| spec.url_of(id)).collect::<IndexSet<_>>().into_iter().collect()
+    }
+
+    /// The quoted sentences, as the spec has them now.
+    pub(crate) fn spec_text(&self, spec: &Spec) -> Option<String> {
+        if self.current.is_some() || self.sentences.is_empty() {
+            return self.current.clone();
+        }
+        Some(spec.as_quote(&spec.with_phrases(&self.sentences)))
+    }
+}

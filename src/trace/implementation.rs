@@ -1,0 +1,174 @@
+//! An implementation under test: what it claims, its scores by revision, and its totals.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Check, ResultCounts, Run, Share, Trace};
+use crate::{
+    ids::CheckId,
+    results::{Leg, Scenario, Trial},
+    revision::Revision,
+};
+
+pub(crate) struct Implementation {
+    /// Its position in `Trace::implementations`, and in each list of results.
+    pub(crate) index: usize,
+    pub(crate) name: String,
+    /// What its results were made from, such as a commit.
+    pub(crate) source: Option<String>,
+    pub(crate) support: Support,
+    /// What messages call its results folder.
+    pub(crate) origin: String,
+    pub(crate) has_results: bool,
+    /// Whether some of its result files were not read, so that a failure may be unknown.
+    pub(crate) has_unread_results: bool,
+    pub(crate) has_baseline: bool,
+    /// The revisions that its runs were made for.
+    pub(crate) run_revisions: BTreeSet<Revision>,
+    /// How each scenario went, over all revisions.
+    pub(crate) grades: BTreeMap<Scenario, Grade>,
+    /// The trials with a run that left no result.
+    pub(crate) crashed: BTreeSet<Trial>,
+    /// The baseline entries whose scenario or check passes.
+    pub(crate) stale: BTreeSet<String>,
+    /// A score for each claimed revision that has a requirement set, oldest first.
+    pub(crate) scores: Vec<Score>,
+    /// The best tier that the scores allow, or why they allow none.
+    pub(crate) tier: Result<&'static str, String>,
+    /// The totals over all checks.
+    pub(crate) counts: ResultCounts,
+    /// The checks that fail or warn: violations first, and among equals the strongest keyword first.
+    pub(crate) failures: Vec<CheckId>,
+    /// Whether `score --fail-on unexpected` fails on it.
+    pub(crate) has_unexpected: bool,
+    /// Whether everything was read and run, and passes without doubt.
+    pub(crate) is_spotless: bool,
+}
+
+/// The revisions and legs that an implementation claims to support. An empty list claims all.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Support {
+    pub(crate) revisions: Vec<Revision>,
+    pub(crate) legs: Vec<Leg>,
+    /// With `score --revision`, no other revision counts as claimed. That does not say what a run was made for.
+    pub(crate) asked: Option<Revision>,
+}
+
+impl Support {
+    pub(crate) fn has(&self, revision: &Revision) -> bool {
+        (self.revisions.is_empty() || self.revisions.contains(revision))
+            && self.asked.as_ref().is_none_or(|asked| asked == revision)
+    }
+
+    /// Whether some revisions are given, and none of them is claimed.
+    pub(crate) fn has_none_of(&self, revisions: &[Revision]) -> bool {
+        !revisions.is_empty() && !revisions.iter().any(|revision| self.has(revision))
+    }
+
+    pub(crate) fn has_leg(&self, leg: Leg) -> bool {
+        self.legs.is_empty() || leg == Leg::Test || self.legs.contains(&leg)
+    }
+}
+
+/// How much of one revision's requirement set an implementation passes.
+pub(crate) struct Score {
+    pub(crate) revision: Revision,
+    /// The claimed legs of which the set requires something.
+    pub(crate) legs: Vec<LegScore>,
+}
+
+pub(crate) struct LegScore {
+    pub(crate) leg: Leg,
+    /// The required scenarios, by name.
+    pub(crate) required: Vec<ScenarioResult>,
+    /// The scenarios that the set lists but does not score, each with the set's reason.
+    pub(crate) not_scored: Vec<(ScenarioResult, String)>,
+    pub(crate) passed: Share,
+    /// Whether any required scenario ran.
+    pub(crate) is_run: bool,
+    /// Whether the score counts a run whose revision is unknown.
+    pub(crate) is_assumed: bool,
+    /// Whether every scenario passed, in runs that were all read and made for this revision. Only this is green.
+    pub(crate) is_proven: bool,
+}
+
+/// The result of one scenario at one revision, over all its runs.
+pub(crate) struct ScenarioResult {
+    pub(crate) scenario: Scenario,
+    pub(crate) grade: Grade,
+    /// Whether it did not pass, and a baseline lists everything that is in its way.
+    pub(crate) is_expected: bool,
+    /// The checks that tell why it did not pass.
+    pub(crate) causes: Vec<(CheckId, Trial)>,
+}
+
+/// How a scenario went as a whole.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Grade {
+    Passed,
+    /// Some run has a FAILURE.
+    Failed,
+    /// Some run has no SUCCESS.
+    NothingPassed,
+    /// Some run left no result, although another has a `checks.json`.
+    PartlyCrashed,
+    /// No run has a `checks.json`.
+    Crashed,
+    NotRun,
+}
+
+impl Grade {
+    /// Scores list a scenario without any result apart from those that failed.
+    pub(crate) fn is_missing(self) -> bool {
+        matches!(self, Self::Crashed | Self::NotRun)
+    }
+
+    pub(crate) fn describe(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Failed => "failed",
+            Self::NothingPassed => "passed no check",
+            Self::PartlyCrashed => "a run left no results",
+            Self::Crashed => "left no results",
+            Self::NotRun => "not run",
+        }
+    }
+}
+
+impl LegScore {
+    /// The required scenarios that did not pass. There are none if the leg never ran.
+    pub(crate) fn obstacles(&self) -> impl Iterator<Item = &ScenarioResult> {
+        self.required.iter().filter(|each| self.is_run && each.grade != Grade::Passed)
+    }
+}
+
+impl Score {
+    pub(crate) fn is_assumed(&self) -> bool {
+        self.legs.iter().any(|leg| leg.is_assumed)
+    }
+
+    pub(crate) fn is_proven(&self) -> bool {
+        !self.legs.is_empty() && self.legs.iter().all(|leg| leg.is_proven)
+    }
+}
+
+impl Implementation {
+    /// Every scored leg, with its revision.
+    pub(crate) fn legs(&self) -> impl Iterator<Item = (&Revision, &LegScore)> + Clone {
+        self.scores.iter().flat_map(|score| score.legs.iter().map(|leg| (&score.revision, leg)))
+    }
+}
+
+impl Trace {
+    /// The checks that kept a scenario from passing, each with its run.
+    pub(crate) fn causes<'a>(
+        &'a self,
+        implementation: &'a Implementation,
+        scenario: &'a ScenarioResult,
+    ) -> impl Iterator<Item = (&'a Check, &'a Run)> {
+        scenario.causes.iter().filter_map(|(id, trial)| {
+            let check = self.checks.get(id)?;
+            let runs = check.runs_of(implementation);
+            Some((check, &runs[runs.binary_search_by(|run| run.trial.cmp(trial)).ok()?]))
+        })
+    }
+}

@@ -1,0 +1,118 @@
+//! What a person is asked in `review`, and why the spec's history says that a claim has drifted.
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::{Check, Claim, ClaimId, Trace};
+use crate::{
+    revision::Revision,
+    spec::{SentenceId, Spec},
+};
+
+/// Something that needs a person's decision.
+#[derive(Clone, Copy)]
+pub(crate) enum Item<'a> {
+    Claim(&'a Claim),
+    /// An id that runs emit and no row declares.
+    Undeclared(&'a Check),
+}
+
+pub(crate) struct Question<'a> {
+    pub(crate) item: Item<'a>,
+    /// The sentences that the item may mean, best first.
+    pub(crate) candidates: Vec<Candidate>,
+}
+
+pub(crate) struct Candidate {
+    /// What `--at` takes to choose this candidate.
+    pub(crate) name: String,
+    /// A sentence for each piece of the quote.
+    pub(crate) sentences: Vec<SentenceId>,
+    /// The words that accepting the candidate would give the claim.
+    pub(crate) accepted: Option<String>,
+    /// The revisions in which the claim is confirmed now, and would not be on this candidate.
+    pub(crate) gives_up: Vec<Revision>,
+}
+
+/// The sentences that `find` offers, best first.
+pub(crate) enum Found<'a> {
+    ForWords(Vec<SentenceId>),
+    ForChecks(Vec<(&'a Check, Vec<SentenceId>)>),
+}
+
+impl Candidate {
+    /// The name of each sentence, with commas between them.
+    pub(crate) fn name_for(spec: &Spec, sentences: &[SentenceId]) -> String {
+        sentences.iter().map(|&id| spec.name_of(id)).collect::<Vec<_>>().join(",")
+    }
+}
+
+impl<'a> Item<'a> {
+    pub(crate) fn name(self) -> &'a str {
+        match self {
+            Self::Claim(claim) => &claim.name,
+            Self::Undeclared(check) => &check.id,
+        }
+    }
+
+    pub(crate) fn claim(self) -> Option<&'a Claim> {
+        if let Self::Claim(claim) = self { Some(claim) } else { None }
+    }
+
+    pub(crate) fn cause(self, causes: &Causes) -> Option<&Cause> {
+        causes.get(&self.claim()?.id)
+    }
+}
+
+impl Trace {
+    pub(crate) fn review_queue(&self) -> Vec<Item<'_>> {
+        self.open_claims().into_iter().map(Item::Claim).chain(self.undeclared_checks().map(Item::Undeclared)).collect()
+    }
+
+    /// The item of the queue that has a name. There is none once it needs no more decisions.
+    pub(crate) fn review_item(&self, name: &str) -> Option<Item<'_>> {
+        if let Some(check) = self.checks.get(name).filter(|check| check.rows.is_empty()) {
+            return Some(Item::Undeclared(check));
+        }
+        self.claim_named(name).ok().filter(|claim| claim.placement.standing.needs_decision()).map(Item::Claim)
+    }
+}
+
+pub(crate) type Causes = FxHashMap<ClaimId, Cause>;
+
+/// Why the spec no longer has a claim's words, as far as its git history tells.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Cause {
+    /// The spec had the words just before this commit, and never since.
+    ChangedBy(Commit),
+    /// No commit of the branch had the words, so they are a paraphrase.
+    NeverInSpec,
+    /// Why no commit can be named, and what to do about that.
+    Unknown(String),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub(crate) struct Commit {
+    /// The full hash.
+    pub(crate) id: String,
+    /// The commit's day, as YYYY-MM-DD.
+    pub(crate) date: String,
+    pub(crate) subject: String,
+}
+
+impl Cause {
+    pub(crate) fn commit(&self) -> Option<&Commit> {
+        if let Self::ChangedBy(commit) = self { Some(commit) } else { None }
+    }
+
+    /// The cause in lower case and without a full stop, so that it can follow a label.
+    pub(crate) fn describe(&self) -> String {
+        match self {
+            Self::ChangedBy(Commit { id, date, subject }) => format!("changed by {id:.10} on {date}: {subject}"),
+            Self::NeverInSpec => {
+                "these words never stood there on this branch, so they are a paraphrase or from elsewhere".to_owned()
+            }
+            Self::Unknown(reason) => reason.clone(),
+        }
+    }
+}
