@@ -2,7 +2,7 @@
 # Builds the action's own sources, unless the cache has given a binary that runs here.
 set -euo pipefail
 # shellcheck source=action/sources.sh
-source "$GITHUB_ACTION_PATH/action/sources.sh"
+source "$(dirname "$0")/sources.sh"
 cd "$RUNNER_TEMP/sep-trace"
 if [ -f bin/SOURCES ] && bin/sep-trace --version; then exit 0; fi
 if ! command -v cargo > /dev/null; then

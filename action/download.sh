@@ -2,7 +2,7 @@
 # Installs the released binary, if there is one for these very sources and this runner.
 set -euo pipefail
 # shellcheck source=action/sources.sh
-source "$GITHUB_ACTION_PATH/action/sources.sh"
+source "$(dirname "$0")/sources.sh"
 digest=$(sources_digest)
 version=$(version)
 release="$GITHUB_SERVER_URL/$REPOSITORY/releases/download/v$version"

@@ -29,6 +29,7 @@ jobs:
         with:
           name: ${{ matrix.name }}
           path: example/results/${{ matrix.name }}
+          repository: ${{ github.repository }}
 
   refresh:
     needs: results

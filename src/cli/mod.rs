@@ -15,6 +15,7 @@ mod mcp;
 mod new;
 mod output;
 mod progress;
+mod redact;
 mod review;
 mod score;
 mod serve;
@@ -79,6 +80,9 @@ enum Command {
     /// Compare two manifests
     #[command(after_help = "Example:\n  sep-trace diff HEAD --format markdown --fail-on regression")]
     Diff(diff::Args),
+    /// Copy a folder of results for publishing, without secrets, logs or details
+    #[command(after_help = "Example:\n  sep-trace redact results public-results")]
+    Redact(redact::Args),
     /// Serve the site on loopback, and rebuild it when an input changes
     #[command(after_help = "Example:\n  sep-trace serve --spec ../modelcontextprotocol --port 8080")]
     Serve(serve::Args),
@@ -149,6 +153,7 @@ fn dispatch(command: Command) -> Result<Holds> {
         Command::Score(args) => score::run(args),
         Command::Show(args) => show::run(args),
         Command::Diff(args) => diff::run(args),
+        Command::Redact(args) => redact::run(args),
         Command::Serve(args) => serve::run(args),
         Command::Lsp(args) => Ok(lsp::run(args)),
         Command::Mcp(args) => mcp::run(args),

@@ -3,7 +3,7 @@
 use std::{borrow::Cow, fmt, path::Path};
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Deserializer, de::Visitor};
+use serde::{Deserialize, Deserializer, Serialize, de::Visitor};
 use serde_json::{error::Category, value::RawValue};
 use smallvec::SmallVec;
 
@@ -15,6 +15,10 @@ use crate::{
     limits,
     source::Place,
 };
+
+/// A failed check with this name, or with a message that starts like this, could not be tested.
+const UNTESTABLE_NAME: &str = "NotObserved";
+const UNTESTABLE_PREFIX: &str = "Not testable:";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "a check with `id` and `status`")]
@@ -42,7 +46,7 @@ struct Details<'a> {
     details: Option<&'a RawValue>,
 }
 
-#[derive(Deserialize, Clone, Copy, PartialEq)]
+#[derive(Deserialize, Serialize, Clone, Copy, PartialEq)]
 #[serde(rename_all = "UPPERCASE")]
 enum Status {
     Success,
@@ -59,7 +63,7 @@ struct Testability {
     observed: Option<serde_json::Value>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 pub(crate) struct SpecReference {
     pub(crate) id: Option<String>,
     pub(crate) url: Option<String>,
@@ -78,20 +82,9 @@ pub(super) struct Run<'a> {
     pub(super) labels: &'a mut FxHashMap<CheckId, Label>,
 }
 
-/// Returns what the run says as a whole. An empty list says nothing.
+/// Adds one run's checks to `run`, and returns how the run went as a whole. An empty list of checks gives `None`.
 pub(super) fn read(path: &Path, json: &str, run: Run) -> Result<Option<ScenarioRuns>, Finding> {
-    if is_too_deep(json) {
-        let message = format!("the JSON is nested past the limit of {} levels", limits::REPORT_DEPTH);
-        return Err(Finding::new(Code::OverLimit, Place::file(paths::display(path)), message));
-    }
-    let mut checks: Vec<Check> = serde_json::from_str(json).map_err(|error| explain(path, &error))?;
-    let is_unsuccessful = |check: &Check| matches!(check.status, Status::Failure | Status::Warning);
-    if checks.iter().any(is_unsuccessful) && Testability::KEYS.iter().any(|key| json.contains(key)) {
-        let all: Vec<Details> = serde_json::from_str(json).map_err(|error| explain(path, &error))?;
-        for (check, own) in checks.iter_mut().zip(all).filter(|(check, _)| is_unsuccessful(check)) {
-            check.is_marked_untestable = own.say_untestable();
-        }
-    }
+    let mut checks = parse(path, json)?;
     // Any order brings equal ids together, and lengths are the cheapest to compare.
     checks.sort_by(|a, b| (a.id.len(), &a.id).cmp(&(b.id.len(), &b.id)));
     for same_id in checks.chunk_by(|a, b| a.id == b.id) {
@@ -114,6 +107,44 @@ pub(super) fn read(path: &Path, json: &str, run: Run) -> Result<Option<ScenarioR
     }))
 }
 
+fn parse<'a>(path: &Path, json: &'a str) -> Result<Vec<Check<'a>>, Finding> {
+    if is_too_deep(json) {
+        let message = format!("the JSON is nested past the limit of {} levels", limits::REPORT_DEPTH);
+        return Err(Finding::new(Code::OverLimit, Place::file(paths::display(path)), message));
+    }
+    let mut checks: Vec<Check> = serde_json::from_str(json).map_err(|error| explain(path, &error))?;
+    let is_unsuccessful = |check: &Check| matches!(check.status, Status::Failure | Status::Warning);
+    if checks.iter().any(is_unsuccessful) && Testability::KEYS.iter().any(|key| json.contains(key)) {
+        let all: Vec<Details> = serde_json::from_str(json).map_err(|error| explain(path, &error))?;
+        for (check, own) in checks.iter_mut().zip(all).filter(|(check, _)| is_unsuccessful(check)) {
+            check.is_marked_untestable = own.say_untestable();
+        }
+    }
+    Ok(checks)
+}
+
+/// Rewrites a `checks.json` with only what `read` keeps of it, and with secrets masked.
+pub(super) fn redact(path: &Path, json: &str) -> Result<String, Finding> {
+    let checks = parse(path, json)?;
+    let redacted: Vec<RedactedCheck> = checks.iter().map(Check::redacted).collect();
+    Ok(serde_json::to_string_pretty(&redacted).expect("strings always serialise") + "\n")
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct RedactedCheck<'a> {
+    id: &'a str,
+    status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    description: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error_message: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    spec_references: Vec<SpecReference>,
+}
+
 /// Looking up first spares an allocation for all but the first run.
 fn update<T: Default>(map: &mut FxHashMap<CheckId, T>, id: &str, change: impl FnOnce(&mut T)) {
     match map.get_mut(id) {
@@ -123,6 +154,24 @@ fn update<T: Default>(map: &mut FxHashMap<CheckId, T>, id: &str, change: impl Fn
 }
 
 impl Check<'_> {
+    fn redacted(&self) -> RedactedCheck<'_> {
+        let (verdict, mut reason) = self.judge();
+        // The name alone marks a check as untestable in the copy. A reason must not come to do so by being trimmed.
+        if let Some(reason) = reason.as_mut().filter(|reason| reason.starts_with(UNTESTABLE_PREFIX))
+            && verdict.is_failure()
+        {
+            reason.insert(0, ' ');
+        }
+        RedactedCheck {
+            id: &self.id,
+            status: self.status,
+            name: if verdict == Verdict::Untestable { Some(UNTESTABLE_NAME) } else { None },
+            description: self.description.and_then(|json| super::clean_message(&lossy_string(json.get())?)),
+            error_message: reason,
+            spec_references: self.spec_references.map(|json| spec_references(json.get())).unwrap_or_default(),
+        }
+    }
+
     fn add_to(&self, label: &mut Label) {
         if let Some(references) = self.spec_references.filter(|json| !label.references.contains(json.get())) {
             label.references.insert(references.get().into());
@@ -147,8 +196,8 @@ impl Check<'_> {
         let text = |json: Option<&RawValue>| lossy_string(json?.get()).filter(|text| !text.trim().is_empty());
         let message = text(self.error_message);
         let is_untestable = verdict.is_failure()
-            && (message.as_ref().is_some_and(|message| message.starts_with("Not testable:"))
-                || text(self.name).is_some_and(|name| name == "NotObserved")
+            && (message.as_ref().is_some_and(|message| message.starts_with(UNTESTABLE_PREFIX))
+                || text(self.name).is_some_and(|name| name == UNTESTABLE_NAME)
                 || self.is_marked_untestable);
         let reason = message.or_else(|| text(self.description)).and_then(|reason| super::clean_message(&reason));
         (if is_untestable { Verdict::Untestable } else { verdict }, reason)

@@ -16,6 +16,8 @@ use crate::{
 /// A file that is not read whole is recognised by this many of its first bytes.
 const SAMPLE_BYTES: u64 = 256 * 1024;
 
+const STAND_IN_PREFIX: &str = "sep-trace redact left this file out. It was ";
+
 /// What a file holds.
 pub(super) enum Contents<'a> {
     /// The text of the conformance harness's list of checks.
@@ -140,6 +142,11 @@ fn identify<'a>(name: &str, text: Cow<'a, str>, is_named: bool) -> Contents<'a> 
     if name == CHECKS_FILE {
         return Contents::Checks(text);
     }
+    if let Some(description) = text.strip_prefix(STAND_IN_PREFIX)
+        && let Some(format) = UNREAD_FORMATS.iter().find(|format| format.description == description.trim_end())
+    {
+        return Contents::Unread(format);
+    }
     let root = xml_root(&text);
     let is_junit = root.as_deref().is_some_and(|root| JUNIT_ROOTS.contains(&root));
     // An `.xml` file without a root is broken, and the JUnit reader says how.
@@ -203,6 +210,11 @@ fn has_extension(name: &str, extensions: &[&str]) -> bool {
 }
 
 impl UnreadFormat {
+    /// The text that stands for such a report in a redacted copy. It is recognised as the same format.
+    pub(super) fn stand_in(&self) -> String {
+        format!("{STAND_IN_PREFIX}{}\n", self.description)
+    }
+
     pub(super) fn finding(&self, file: String) -> Finding {
         let message = format!("not read: this file is {}, so a failure in it would go unseen", self.description);
         Finding::new(Code::UnreadReport, Place::file(file), message)

@@ -6,6 +6,7 @@ mod checks;
 mod format;
 mod junit;
 mod reader;
+mod redact;
 mod scenario;
 mod secrets;
 pub(crate) mod sets;
@@ -17,11 +18,15 @@ use std::collections::{BTreeMap, BTreeSet};
 pub(crate) use checks::SpecReference;
 pub(crate) use junit::{TestCase, is_go_name};
 pub(crate) use reader::{digest, read};
+pub(crate) use redact::redact;
 use rustc_hash::FxHashMap;
 pub(crate) use scenario::{Leg, Naming, Scenario, Trial, is_run};
 pub(crate) use verdict::{Outcome, ScenarioRuns, Verdict};
 
 use crate::{finding::Finding, ids::CheckId, limits, revision::Revision, text};
+
+/// How much of a long message is searched for secrets. Only its first few thousand characters are kept.
+const MASKED_BYTES: usize = 64 * 1024;
 
 /// Everything that one implementation's runs left behind.
 #[derive(Debug, Default)]
@@ -88,6 +93,11 @@ impl Results {
 
 /// A failure message without the terminal's colours or a secret, cut to a length that a page can hold.
 fn clean_message(message: &str) -> Option<String> {
-    let plain = secrets::without_colours(message).replace("\r\n", "\n");
+    let mut plain = secrets::without_colours(message).replace("\r\n", "\n");
+    // Masking need not go through megabytes that are then cut off. The cut is between words, so it splits no secret.
+    if plain.len() > MASKED_BYTES {
+        let start = &plain[..plain.floor_char_boundary(MASKED_BYTES)];
+        plain.truncate(start.rfind(char::is_whitespace).filter(|end| *end > MASKED_BYTES / 2).unwrap_or(plain.len()));
+    }
     Some(text::shorten(secrets::mask(&plain).trim(), limits::MESSAGE_CHARS)).filter(|message| !message.is_empty())
 }

@@ -1,99 +1,33 @@
 //! No credential in a run's results reaches an output, and the rest of its message does.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use crate::{
-    results::declaring,
+    real_data,
+    results::{declaring, verdicts},
     support::{Project, TIME, tree},
 };
 
 const SECRET: &str = "Zq7x9Kp2Lm4Vw8Rt5Yb3Nc6Hd1Fg0JsA";
 
 /// `«»` is around what must be masked, and `§` stands for `SECRET`, so that no scanner takes this file for a leak.
-const MESSAGES: [&str; 51] = [
+/// The unit tests of `src/results/secrets` have each syntax.
+const MESSAGES: [&str; 8] = [
     "bad header Authorization: Bearer «eyJhbGciOiJub25lIn0.§.§», want none",
-    "got «eyJhbGciOiJub25lIn0.§». Stopped",
-    r"line\n«eyJhbGciOiJub25lIn0.§.§»",
-    r#"{"authorization":"Bearer «hunter»","accept":"*/*"}"#,
-    "[(b'authorization', b'Basic «dXNlcjpw»')]",
-    "map[Authorization:[Bearer «opaque»] Accept:[*/*]]",
-    r#"Header{"Authorization":[]string{"DPoP «opaque»"}}"#,
-    "Proxy-Authorization: «§» was sent",
-    "Authorization: Custom «§» was sent",
-    r#"Authorization: Digest «username="a", response="§"» was sent"#,
-    "expected 'Bearer «test-token-17»' to be undefined",
-    "sent Basic «dXNlcjpwYXNzd29yZA==» twice",
-    "Set-Cookie: «sid=§; Path=/» was set",
-    r#"{"client_id":"app","client_secret":"«two words»","scope":"a"}"#,
-    r#"{"password": "«a\"b\\»", "user": "naïve"}"#,
-    r#"body: "{\"access_token\":\"«a\\\"§»\",\"token_type\":\"Bearer\"}""#,
-    r#"{\\\"refreshToken\\\":\\\"«§»\\\"}"#,
-    "{&quot;api_key&quot;:&quot;«§»&quot;}",
-    "{'client_secret': ['«§»'], 'a': 1}",
-    r#"Config { client_secret: Some("«§»") }"#,
-    "{ token: '«opaque»' }",
-    r#"cut off: {"id_token":"«§»"#,
-    "POST grant_type=refresh_token&refresh_token=«§»&client_id=app",
-    r#"{"grant_type":"authorization_code","code":"«an-auth-code»"} got {"code":"invalid_grant"}"#,
-    "GET /cb?code=«§»&state=xyz",
-    "next=%2Fcb%3Faccess_token%3D«§»",
-    "GITHUB_TOKEN=«opaque» npm test",
-    "Server=db;Password=«p(ä)ss!»;Port=1",
-    "X-Api-Key: «my-key».",
-    "wrong client_secret: «swordfish»",
-    "code_verifier = «§~a»",
-    "Invalid token: «§»",
-    "the access token «§» has expired",
-    "run --client-secret «s3cr3t» --port 1",
-    "test_auth[client_secret=«§»]",
-    "client_secret\u{1b}[0m: \u{1b}[32m'«§»'",
-    "connect postgres://app:«p@ss»@db:5432/x failed",
-    "clone https://«§»@host.example/a.git failed",
-    "key -----BEGIN RSA PRIVATE KEY-----«\nProc-Type: 4\n§\n»-----END RSA PRIVATE KEY----- is bad",
-    r"-----BEGIN PRIVATE KEY-----«\n§\n§»… is bad",
-    r#"{"kty":"EC","x":"public","d":"«§»"}"#,
-    "used «ghp_§» here",
-    "used «github_pat_§» here",
-    "used «glpat-§» here",
-    "used «xoxb-§» here",
-    "used «AKIAZQ7X9KP2LM4VW8RT» here",
-    "used «AIza§» here",
-    "used «sk_live_§» here",
-    "used «sk-ant-§» here",
-    "used «npm_§» here",
-    "password=«b» and token=«c»",
-];
-
-const PROSE: [&str; 24] = [
+    r#"body: "{\"access_token\":\"«otter»\",\"token_type\":\"Bearer\"}""#,
+    "sent [('x-auth-token', '«otter»')] and <secret>«a & b»</secret>",
+    "client_secret\u{1b}[0m: \u{1b}[32m'«otter»'",
+    "connect mysql://app:«p@s/s»@db:3306/x failed",
+    "expected «§» to be absent",
     "Bearer token missing",
-    "access_token is required",
     "client_secret: required",
-    "Authorization: Bearer header was not sent",
-    "Expected Authorization: Bearer <token>",
-    "Missing authorization: client did not retry",
-    r#"WWW-Authenticate: Bearer realm="mcp", error="invalid_token""#,
-    r#"Bearer resource_metadata="https://a.example/.well-known/x""#,
-    "invalid_token: The access token expired",
-    "Expected grant_type=urn:ietf:params:oauth:grant-type:jwt-bearer, got authorization_code",
-    "Client used HTTP Basic authentication (client_secret_basic) for the token endpoint",
-    r#"{"token_type":"Bearer","token_endpoint":"http://localhost:1/token","access_token":null,"client_secret":""}"#,
-    r#"{"progressToken":"progress-test-1","code":-32600,"key":"a/b"}"#,
-    "Unexpected token: '}' at 1:2",
-    "assert token == expected",
-    "cursor eyJwYWdlIjoyfQ was not opaque",
-    "PrivateKeyJwtAuthenticationTest.signs",
-    "task-status-notification-is-sent-2",
-    "ssh://git@host.example/a and http://localhost:3000/@scope/a",
-    "expected -----BEGIN PRIVATE KEY----- but got nothing",
-    "rejects a bad token: wif-assertion-expired",
-    "Authorization: sep-1932-server-reject-401",
-    "DPoP ES256 proofs, Bearer RFC6750",
-    "secret::tests::rotates",
 ];
 
 /// Each message as a run writes it, and as every output must have it.
 pub(crate) fn examples() -> impl Iterator<Item = (String, String)> {
-    MESSAGES.into_iter().chain(PROSE).map(|message| {
+    MESSAGES.into_iter().map(|message| {
         let parts = message.split(['«', '»']).enumerate();
         let masked: String = parts.map(|(at, part)| if at % 2 == 0 { part } else { "[masked]" }).collect();
         let written = message.replace(['«', '»'], "").replace('§', SECRET);
@@ -153,4 +87,68 @@ fn no_output_holds_a_secret_from_a_message_a_name_or_a_reference() {
     }
     project.write("results/checks.json", json!([leak]).to_string());
     project.run("check --results results").exits(1).says("not a list of checks").omits(SECRET);
+}
+
+#[test]
+fn a_test_joins_its_check_though_the_id_is_masked_in_its_name() {
+    let project = declaring(&["rotates-weekly", "sep-1-c0", "in-property"]);
+    project.write(
+        "results/a.xml",
+        "<testsuite><testcase name='client_secret: rotates-weekly'><failure/></testcase>\
+        <testcase name='test[password=otter9fig-sep-1-c0]'/>\
+        <testcase name='a'><property name='token' value='in-property'/></testcase></testsuite>",
+    );
+    assert_eq!(verdicts(&project), ["fail", "pass", "pass"]);
+    project.run("show sep-1-c0 --results results").says("test[password=[masked]]").omits("otter");
+
+    std::fs::rename(project.path("results"), project.path("original")).unwrap();
+    project.run("redact original results").exits(0);
+    assert_eq!(verdicts(&project), ["fail", "pass", "pass"]);
+    assert!(!project.read("results/a.xml").contains("otter"));
+}
+
+/// Every id, name, description, message and reference in the real results.
+fn real_texts() -> BTreeSet<String> {
+    let mut texts = BTreeSet::new();
+    let in_xml =
+        regex::bytes::RegexBuilder::new(r#"(?:name|message)="([^"]*)"|<(?:failure|error|skipped)[^>]*>([^<]*)"#)
+            .unicode(false)
+            .build()
+            .unwrap();
+    let files =
+        ["results", "runs", "controls", "junit"].into_iter().flat_map(|name| tree(&real_data::data().join(name)));
+    for (name, bytes) in files {
+        if name.ends_with("checks.json") {
+            for check in serde_json::from_slice::<Vec<Value>>(&bytes).unwrap() {
+                let references = check["specReferences"].as_array().into_iter().flatten();
+                let own = ["id", "name", "description", "errorMessage"].map(|key| &check[key]);
+                let values = references.flat_map(|each| [&each["id"], &each["url"]]).chain(own);
+                texts.extend(values.filter_map(Value::as_str).map(str::to_owned));
+            }
+        } else {
+            let written = in_xml.captures_iter(&bytes).map(|found| found.extract::<1>().1[0]);
+            texts.extend(written.map(|text| htmlize::unescape(String::from_utf8_lossy(text)).into_owned()));
+        }
+    }
+    texts.into_iter().map(|text| anstream::adapter::strip_str(text.trim()).to_string()).collect()
+}
+
+#[test]
+#[ignore = "needs the MCP data"]
+fn a_real_message_loses_nothing_but_a_random_id() {
+    let (project, texts) = (Project::empty(), real_texts());
+    let check = |text| json!({ "id": "a", "status": "FAILURE", "errorMessage": text });
+    project.write("results/s/checks.json", texts.iter().map(check).collect::<Value>().to_string());
+    project.run("redact results copy").exits(0);
+    let copy: Vec<Value> = serde_json::from_str(&project.read("copy/s/checks.json")).unwrap();
+    assert!(texts.len() > 1500 && copy.len() == texts.len());
+
+    let random_id = regex::bytes::Regex::new(r"(?-u)(\d{13,}_)?(\[masked\]|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})|\b[a-zA-Z]{2}[A-Z]\w{3}\d\w-\w{6}\d\w{5}\b").unwrap();
+    for (text, check) in texts.iter().zip(copy) {
+        let without_ids = |text: &str| String::from_utf8(random_id.replace_all(text.as_bytes(), b"ID").into()).unwrap();
+        let (expected, kept) =
+            (without_ids(text), without_ids(check["errorMessage"].as_str().unwrap_or_default().trim()));
+        let is_cut = text.len() > 2000 && expected.starts_with(kept.trim_end_matches('…'));
+        assert!(kept == expected || is_cut, "{text}\n{kept}");
+    }
 }

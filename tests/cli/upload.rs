@@ -1,11 +1,11 @@
-//! The upload action's step, run as it stands in its file. Its copy must read as the original does, and hold no more.
+//! `redact`, and the upload action's step that runs it. A copy must read as the original does, and hold no more.
 
 use std::{collections::BTreeMap, path::Path};
 
 use serde_json::{Value, json};
 
 use crate::{
-    job::Job,
+    job::{Job, yaml},
     junit::{ENDINGS, RUNNERS, ending},
     real_data,
     results::declaring,
@@ -31,8 +31,9 @@ fn upload(job: &Job, inputs: &[(&str, &str)]) -> BTreeMap<String, String> {
 fn built(project: &Project, results: &str) -> BTreeMap<String, String> {
     project.run(&format!("build --allow-empty --results sdk={results}")).exits(0);
     let files = tree(&project.path("_site")).into_iter().chain(tree(&project.path("seps")));
-    // Commands on the pages name the results.
-    let flags = regex::Regex::new("--results [^<]*").unwrap();
+    // Commands on the pages name the results. Of an id's many descriptions the first in the alphabet is shown, and
+    // masking the event ids in the real results can change which that is.
+    let flags = regex::Regex::new("--results [^<]*|Received SSE [^<\"]*").unwrap();
     files.map(|(name, bytes)| (name, flags.replace_all(&String::from_utf8(bytes).unwrap(), "").into_owned())).collect()
 }
 
@@ -60,20 +61,23 @@ fn only_what_is_read_is_published_and_the_folder_stays_as_it_was() {
         <log at='UNREAD'>UNREAD</log><system-out><![CDATA[</system-out>UNREAD]]></system-out></testcase>\
         <system-err>UNREAD</system-err></testsuite>";
     job.checkout.write("results/s/checks.json", checks.to_string()).write("results/r.xml", report);
-    for other in ["s/stdout.txt", ".env", "coverage.xml", "node_modules/a/checks.json", "sep-trace-results.txt"] {
-        job.checkout.write(&format!("results/{other}"), "<UNREAD/>");
+    for other in
+        ["s/stdout.txt", ".env", "coverage.xml", "nunit.xml", "node_modules/a/checks.json", "sep-trace-results.txt"]
+    {
+        let root = if other == "nunit.xml" { "test-run" } else { "coverage" };
+        job.checkout.write(&format!("results/{other}"), format!("<{root}>UNREAD</{root}>"));
     }
     let before = tree(&job.checkout.path("results"));
     let files = upload(&job, &[("inputs.source", "https://app:UNREAD@a.example\nUNREAD")]);
 
     assert_eq!(tree(&job.checkout.path("results")), before);
-    assert_eq!(files.keys().collect::<Vec<_>>(), ["r.xml", "s/checks.json", "sep-trace-results.txt"]);
+    assert_eq!(files.keys().collect::<Vec<_>>(), ["nunit.xml", "r.xml", "s/checks.json", "sep-trace-results.txt"]);
     assert!(files.values().all(|text| !text.contains("UNREAD")), "{files:?}");
     assert_eq!(
         serde_json::from_str::<Value>(&files["s/checks.json"]).unwrap(),
         json!([
-            { "id": "a", "name": "A", "description": "token=[masked]", "status": "FAILURE", "errorMessage": "why",
-              "specReferences": [{ "id": "S", "url": "https://a.example" }], "details": { "untestable": true } },
+            { "id": "a", "name": "NotObserved", "description": "token=[masked]", "status": "FAILURE", "errorMessage": "why",
+              "specReferences": [{ "id": "S", "url": "https://a.example" }] },
             { "id": "b", "status": "SUCCESS" },
         ])
     );
@@ -118,7 +122,11 @@ fn the_copy_gives_the_same_manifest_and_site() {
             checks.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
         )
         .results(".hidden/server-s", &[("sep-1-a1", "FAILURE")])
-        .write(&format!("results/server-crashed-{TIME}/stderr.txt"), "log");
+        .write(
+            "results/spaced/checks.json",
+            r#"[{"id": "sep-1-a2", "status": "FAILURE", "errorMessage": " Not testable: a"}]"#,
+        )
+        .write(&format!("results/server-crashed-{TIME}/logs/out.txt"), "log");
     std::fs::create_dir(job.checkout.path(&format!("results/empty-{TIME}"))).unwrap();
     assert_reads_the_same(&job, "results");
     job.checkout.run("check --results artifacts").says("server:crashed").says("client:empty");
@@ -154,7 +162,7 @@ fn a_broken_file_stays_an_error_and_shows_nothing_of_itself() {
     ] {
         let job = Job::within(declaring(&["a"]));
         job.checkout.write(&format!("results/s/{name}"), broken);
-        step(&job, &[]).says("::warning::sep-trace will refuse").omits("UNREAD");
+        step(&job, &[]).exits(0).says("the copy has a broken file in its place").omits("UNREAD");
         assert!(upload(&job, &[]).values().all(|text| !text.contains("UNREAD")), "{broken}");
         for results in ["results", "artifacts"] {
             job.checkout.run(&format!("check --results {results}")).exits(1).says("invalid-results").says(name);
@@ -176,7 +184,7 @@ fn a_link_is_followed_only_inside_the_folder() {
         ["a/checks.json", "b/checks.json", "sep-trace-results.txt"]
     );
     link("../other", "results/out");
-    step(&job, &[]).exits(1).says("leads out of the results");
+    step(&job, &[]).exits(1).says("leads out of its folder");
 }
 
 #[test]
@@ -207,15 +215,74 @@ fn an_input_that_cannot_name_an_artifact_is_refused() {
 }
 
 #[test]
+fn the_upload_action_installs_sep_trace_as_the_main_action_does() {
+    let install_steps =
+        |file| yaml(file)["runs"]["steps"].as_array().unwrap()[..4].iter().cloned().collect::<Value>().to_string();
+    assert_eq!(install_steps("upload/action.yml").replace("/../action/", "/action/"), install_steps("action.yml"));
+    let mut job = Job::fresh(Project::empty());
+    for (variable, value) in [("GITHUB_SERVER_URL", ""), ("RUNNER_OS", "Linux"), ("RUNNER_ARCH", "X64")] {
+        job.set(variable, value);
+    }
+    job.step("upload/action.yml", "Download sep-trace", &[("inputs.compile", "true")]).exits(0).says("from source");
+}
+
+#[test]
+fn a_crash_or_an_unread_report_closes_the_gate_of_the_copy_too() {
+    let newer = TIME.replace("2026", "2027");
+    for (name, contents, status, said) in [
+        ("coverage.xml", "<coverage/>", 0, "The gate is met"),
+        (&format!("s-{newer}/logs/out.txt"), "", 1, "left no results"),
+        (&format!("s-{newer}/junit.xml"), "<testsuite><testcase name='b'/></testsuite>", 1, "left no results"),
+        ("unit.trx", "<TestRun/>", 1, "Visual Studio"),
+        ("go.log", r#"{"Action":"fail"}"#, 1, "gotestsum"),
+    ] {
+        let project = Project::with_page("It MUST hold.");
+        project.rows(&[("/a", "It MUST hold.")]).results("s", &[("sep-1-c0", "SUCCESS")]);
+        project.write(&format!("results/{name}"), contents).run("redact results copy").exits(0);
+        let [original, copy] = ["results", "copy"]
+            .map(|folder| project.run(&format!("gate 1 --complete --results sdk={folder}")).exits(status).says(said));
+        assert_eq!(original.stdout, copy.stdout);
+    }
+}
+
+#[test]
+fn the_copy_keeps_a_folders_name_that_gives_the_scenario_or_the_revision() {
+    let project = Project::empty();
+    project.results("draft/auth/dpop", &[("a", "SUCCESS")]);
+    let run = format!("auth/dpop-{TIME}");
+    for (at, (from, kept)) in [("", "draft/"), ("/auth", ""), (&format!("/{run}"), "")].into_iter().enumerate() {
+        project.run(&format!("redact results/draft{from} copy{at}")).exits(0);
+        assert!(project.path(&format!("copy{at}/{kept}{run}/checks.json")).exists(), "{from}");
+    }
+}
+
+#[test]
+fn redact_changes_neither_the_results_nor_a_folder_that_is_in_use() {
+    let project = Project::empty();
+    project.results("s", &[("a", "SUCCESS")]).write("mine/notes.txt", "mine");
+    let before = tree(&project.path(""));
+    for (arguments, said) in [
+        ("results results", "inside the results"),
+        ("results mine/../results/copy", "inside the results"),
+        ("results mine", "not an empty folder"),
+        ("results mine/notes.txt", "not an empty folder"),
+        ("results .", "not an empty folder"),
+        ("absent copy", "no such folder"),
+    ] {
+        project.run(&format!("redact {arguments}")).exits(2).says(said);
+        assert_eq!(tree(&project.path("")), before);
+    }
+    std::fs::create_dir(project.path("empty")).unwrap();
+    project.run("redact results empty").exits(0).says("Wrote 1 file to empty.");
+}
+
+#[test]
 #[ignore = "needs the MCP data"]
-fn the_real_results_read_the_same_from_their_copy_and_none_is_masked() {
+fn the_real_results_read_the_same_from_their_copy() {
     let job = Job::within(Project::empty());
     job.checkout.copy(&real_data::data().join("conformance/src/seps"), "seps");
-    for folder in ["results", "runs", "junit"] {
+    for folder in ["results", "runs", "controls", "junit"] {
         job.checkout.copy(&real_data::data().join(folder), folder);
         assert_reads_the_same(&job, folder);
-        for (name, bytes) in tree(&job.checkout.path("artifacts")) {
-            assert!(!String::from_utf8_lossy(&bytes).contains("[masked]"), "{name}");
-        }
     }
 }

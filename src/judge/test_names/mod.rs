@@ -65,7 +65,7 @@ pub(super) fn join<'a>(
     let mut in_shared_names = SharedNames::default();
     let mut tied: FxHashMap<&str, Vec<(&Case, Tie)>> = FxHashMap::default();
     for case @ (_, test) in tests {
-        let properties = test.properties.iter().flat_map(|value| value.split([',', ';'])).map(str::trim);
+        let properties = test.properties.iter().flat_map(|property| property.values());
         let stated = properties.chain(patterns.checks_of(test)).filter_map(|id| declared.get(id));
         let mut ties: Vec<(&str, Tie)> = stated.map(|id| (id, Tie::Stated)).collect();
         ties.extend(in_shared_names.ids(test, declared).map(|id| (id, Tie::Suite)));

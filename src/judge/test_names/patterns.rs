@@ -34,7 +34,7 @@ impl<'p> Patterns<'p> {
         if self.written.is_empty() {
             return Vec::new();
         }
-        let full_name = test.full_name();
+        let full_name = test.unmasked_name();
         let mut found: Vec<usize> =
             self.literals.find_overlapping_iter(&full_name).map(|found| found.pattern().as_usize()).collect();
         found.sort_unstable();

@@ -3,8 +3,12 @@
 use super::Element;
 use crate::results::Verdict;
 
-/// Messages that give no reason, one on each line. `upload/copy.mjs` reads them too.
-const HEADINGS: &str = include_str!("headings.txt");
+/// Messages that give no reason.
+#[rustfmt::skip]
+const HEADINGS: [&str; 12] = [
+    "assertion failed", "build error", "collection failure", "error", "failed", "failure", "none", "runtime error",
+    "skipped", "test failed", "test failure", "true",
+];
 /// The lines that `go test` prints around a test's own.
 const GO_FRAMES: [&str; 7] =
     ["=== RUN ", "=== PAUSE ", "=== CONT ", "=== NAME ", "--- FAIL: ", "--- SKIP: ", "--- PASS: "];
@@ -100,7 +104,7 @@ fn reason(Element { name, kind, message, text }: &Element) -> String {
     let kind = if name == "skipped" { "" } else { kind.trim_ascii() };
     let candidates = [if text.starts_with(message) { text } else { message }, text, kind];
     let says_why =
-        |reason: &&str| !reason.is_empty() && !HEADINGS.lines().any(|line| line.eq_ignore_ascii_case(reason));
+        |reason: &&str| !reason.is_empty() && !HEADINGS.iter().any(|heading| heading.eq_ignore_ascii_case(reason));
     candidates.into_iter().find(says_why).unwrap_or_default().to_owned()
 }
 

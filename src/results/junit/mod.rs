@@ -1,7 +1,8 @@
-//! JUnit XML, as unit test runners write it. `upload/copy.mjs` publishes what is read here, and nothing else.
+//! Reads JUnit XML, as unit test runners write it.
 
 mod ending;
 mod runners;
+mod write;
 
 use std::{path::Path, sync::Arc};
 
@@ -9,6 +10,7 @@ use ending::Ending;
 use quick_xml::events::{BytesStart, Event};
 pub(crate) use runners::is_go_name;
 use runners::{Runner, Totals};
+pub(super) use write::write;
 
 use super::{Outcome, Verdict, secrets};
 use crate::{
@@ -18,22 +20,45 @@ use crate::{
     source::{Place, Position},
 };
 
-/// Its names are masked, since those of a parameterised test hold its arguments.
+/// One test case of a report.
+///
+/// Its names and properties are as written, so that masking cannot change which check it joins. They can hold a test's
+/// secret arguments, so an output must show `full_name` and nothing else.
 #[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct TestCase {
     pub(crate) class: String,
     pub(crate) name: String,
     /// The suites around it, outermost first.
     pub(crate) suites: Arc<[Arc<str>]>,
-    /// The values of its properties.
-    pub(crate) properties: Vec<String>,
+    pub(crate) properties: Vec<Property>,
     pub(crate) outcome: Outcome,
     /// It failed, and was marked as a test that would: an xfail or a todo.
     pub(crate) is_expected: bool,
 }
 
+/// A `<property>` of a test case.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Property {
+    name: String,
+    value: String,
+}
+
+impl Property {
+    /// The parts of the value between commas or semicolons. Each may be a check id.
+    pub(crate) fn values(&self) -> impl Iterator<Item = &str> {
+        self.value.split([',', ';']).map(str::trim)
+    }
+}
+
 impl TestCase {
+    /// `class::name` with secrets masked, for outputs.
     pub(crate) fn full_name(&self) -> String {
+        let [class, name] = [&self.class, &self.name].map(|part| secrets::mask(part));
+        if class.is_empty() { name.into_owned() } else { format!("{class}::{name}") }
+    }
+
+    /// `class::name` as the report has it, for matching only.
+    pub(crate) fn unmasked_name(&self) -> String {
         if self.class.is_empty() { self.name.clone() } else { format!("{}::{}", self.class, self.name) }
     }
 
@@ -142,13 +167,6 @@ fn attributes<const N: usize>(tag: &BytesStart, names: [&str; N]) -> quick_xml::
     Ok(values)
 }
 
-fn masked(name: String) -> String {
-    match secrets::mask(&secrets::without_colours(&name)) {
-        std::borrow::Cow::Owned(masked) => masked,
-        std::borrow::Cow::Borrowed(_) => name,
-    }
-}
-
 impl Report {
     fn open(&mut self, tag: &BytesStart) -> quick_xml::Result<()> {
         self.has_root = true;
@@ -195,7 +213,7 @@ impl Report {
         let outer = self.suites.last().into_iter().flat_map(|suite| suite.names.iter().cloned());
         self.suites.push(OpenSuite {
             depth: self.depth,
-            names: outer.chain([masked(name).into()]).collect(),
+            names: outer.chain([secrets::without_colours(&name).into()]).collect(),
             totals: Totals { tests: tests.parse().ok(), not_passed },
             first_case: self.cases.len(),
             instant: Vec::new(),
@@ -209,8 +227,12 @@ impl Report {
         let mut ending = Ending::default();
         ending.add_status(if self.runner.only_lists(&class, &status, &time) { "notrun" } else { &status }, &message);
         ending.add_status(&result, if status.is_empty() { &message } else { "" });
-        let case = if name.is_empty() { self.case_of_suite() } else { self.case_named(masked(name)) };
-        let case = TestCase { class: masked(class), ..case };
+        let case = if name.is_empty() {
+            self.case_of_suite()
+        } else {
+            self.case_named(secrets::without_colours(&name).into())
+        };
+        let case = TestCase { class: secrets::without_colours(&class).into(), ..case };
         self.case = Some(OpenCase { depth: self.depth, case, ending, is_instant: time == "0" });
         Ok(())
     }
@@ -236,11 +258,7 @@ impl Report {
         if child.name != "property" {
             return open.ending.add_child(&child);
         }
-        // The upload drops a property that holds a secret, so it counts nowhere.
-        let written = format!("{}={}", child.kind, child.text.trim_ascii());
-        if secrets::mask(&written) == written {
-            open.case.properties.push(child.text);
-        }
+        open.case.properties.push(Property { name: child.kind, value: child.text });
     }
 
     fn close(&mut self) {

@@ -66,10 +66,10 @@ pub(crate) fn is_go_name(name: &str) -> bool {
 pub(super) fn skip_parents_of_skipped(cases: &mut [TestCase]) {
     let is_go = |case: &TestCase, verdict| case.outcome.verdict() == verdict && is_go_name(&case.name);
     let skipped = cases.iter().filter(|case| is_go(case, Verdict::Skip));
-    let mut skipped: Vec<String> = skipped.map(TestCase::full_name).collect();
+    let mut skipped: Vec<String> = skipped.map(TestCase::unmasked_name).collect();
     skipped.sort_unstable();
     for case in cases.iter_mut().filter(|case| !skipped.is_empty() && is_go(case, Verdict::Pass)) {
-        let parent = case.full_name() + "/";
+        let parent = case.unmasked_name() + "/";
         if skipped.get(skipped.partition_point(|name| *name < parent)).is_some_and(|name| name.starts_with(&parent)) {
             case.skip("one of its subtests was skipped");
         }

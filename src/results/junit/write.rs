@@ -1,0 +1,54 @@
+//! Writes test cases as the plainest JUnit report that reads back as the same cases, with secrets masked.
+
+use std::sync::Arc;
+
+use quick_xml::escape::escape;
+
+use super::{Property, TestCase};
+use crate::results::{Verdict, secrets};
+
+/// A longer value of a property is no check id.
+const LONGEST_ID: usize = 200;
+
+pub(in crate::results) fn write(cases: &[TestCase]) -> String {
+    let mut xml = String::from("<testsuites>\n");
+    let mut open: &[Arc<str>] = &[];
+    for case in cases {
+        let shared = open.iter().zip(&*case.suites).take_while(|(a, b)| Arc::ptr_eq(a, b)).count();
+        xml += &"</testsuite>\n".repeat(open.len() - shared);
+        for suite in &case.suites[shared..] {
+            xml += &format!("<testsuite name=\"{}\">\n", name(suite));
+        }
+        open = &case.suites;
+        xml += &format!("<testcase classname=\"{}\" name=\"{}\">", name(&case.class), name(&case.name));
+        for id in case.properties.iter().flat_map(possible_ids) {
+            xml += &format!("<property value=\"{}\"/>", escape(id));
+        }
+        xml += &ending(case);
+        xml += "</testcase>\n";
+    }
+    xml + &"</testsuite>\n".repeat(open.len()) + "</testsuites>\n"
+}
+
+fn name(name: &str) -> String {
+    escape(secrets::mask_keeping_ids(name)).into_owned()
+}
+
+/// The parts of a property's value that could be check ids. The others are never read, and may be secrets or logs.
+fn possible_ids(property: &Property) -> impl Iterator<Item = &str> {
+    property.values().filter(|value| {
+        let written = format!("{}={value}", property.name);
+        value.len() <= LONGEST_ID && !value.contains('\n') && secrets::mask_keeping_ids(&written) == written
+    })
+}
+
+fn ending(case: &TestCase) -> String {
+    let message = escape(case.outcome.messages().next().unwrap_or_default());
+    match case.outcome.verdict() {
+        Verdict::Pass if case.outcome.flaky => "<flakyFailure/>".to_owned(),
+        Verdict::Pass => String::new(),
+        Verdict::Fail if case.is_expected => format!("<skipped type=\"xfail\">{message}</skipped>"),
+        Verdict::Fail => format!("<failure>{message}</failure>"),
+        _ => format!("<skipped>{message}</skipped>"),
+    }
+}
