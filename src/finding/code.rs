@@ -70,7 +70,7 @@ codes! {
     LevelMismatch "level-mismatch" Note "A MUST's check only warns, or a SHOULD's check fails.";
     DeadReference "dead-reference" Note "A check's specReferences link leads nowhere.";
     UnwrittenCheck "unwritten-check" Note "No source file has a declared id, and no run emits it.";
-    UnrunCheck "unrun-check" Note "A declared id is written, and no run emits it.";
+    UnrunCheck "unrun-check" Note "A declared id is in the suite's source, but no run reports it.";
     NotLocked "not-locked" Note "Some confirmed rows have no entry in the lock yet.";
     QuoteUnchecked "quote-unchecked" Note "No spec folder covers a link, so its quotes were not checked.";
 }

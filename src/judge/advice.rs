@@ -30,7 +30,7 @@ fn remedy(spec: &Spec, claim: &Claim, seen: Option<&Seen>) -> Option<Remedy> {
     })
 }
 
-/// A decision names the sentences that it means, so that it is refused once the spec has moved on.
+/// Writes the command for a remedy. It names the sentences with `--at`, so it is refused if the spec changes again.
 pub(crate) fn command(spec: &Spec, claim: &Claim, remedy: Remedy) -> String {
     let sentences = spec.principal(&claim.placement.sentences);
     let at: String = sentences.into_iter().map(|id| format!(" --at {}", spec.name_of(id))).collect();
@@ -46,20 +46,22 @@ pub(crate) fn command(spec: &Spec, claim: &Claim, remedy: Remedy) -> String {
 fn describe(spec: &Spec, claim: &Claim, remedy: Remedy, command: &str) -> String {
     let placement = &claim.placement;
     let (noun, review) = match (claim.check(), claim.citation()) {
-        (Some(_), _) => ("row", "the check may test the old rule; review it"),
-        (_, Some(_)) => ("citation", "the code may follow the old rule; review it"),
+        (Some(_), _) => ("row", "the check may still test the old rule, so review it"),
+        (_, Some(_)) => ("citation", "the code may still follow the old rule, so review it"),
         _ => ("row", "review the exclusion"),
     };
     match (remedy, placement.drift) {
         (Remedy::Relink, _) => format!("run `{command}`"),
-        (Remedy::Reword, _) => format!("the difference is harmless; run `{command}`"),
+        (Remedy::Reword, _) => format!("the difference does not change the rule, so `{command}` can update the quote"),
         (Remedy::Retire, _) => {
             let newest = placement.revisions.iter().rfind(|revision| !revision.is_draft());
             let link = newest.map_or(String::new(), |revision| format!(", link the {noun} to revision {revision}"));
             format!("choose its sentence in `sep-trace review`{link}, or run `{command}`")
         }
         _ if placement.fits_loosely() => {
-            format!("the sentence fits only loosely; choose one in `sep-trace review`, or keep this with `{command}`")
+            format!(
+                "this sentence matches only part of the quote; choose a better one in `sep-trace review`, or keep this one with `{command}`"
+            )
         }
         _ if placement.standing == Standing::Changed => format!("{review}, then run `{command}`"),
         (_, Some(Drift::Moved)) => {
@@ -67,12 +69,18 @@ fn describe(spec: &Spec, claim: &Claim, remedy: Remedy, command: &str) -> String
             let places = text::join(&places.map(|&id| spec.url_of(id)).collect::<Vec<_>>());
             format!("choose among {places} in `sep-trace review`, or take the first with `{command}`")
         }
-        (_, Some(Drift::Cut)) => format!("mark the cut with `...`, or take the whole sentence with `{command}`"),
-        _ => format!("if the rule is the same, run `{command}`; `--confirm` keeps the {noun}'s words"),
+        (_, Some(Drift::Cut)) => {
+            format!("write `...` where words are left out, or quote the whole sentence with `{command}`")
+        }
+        _ => format!(
+            "if the rule is the same, run `{command}` to take the spec's words, or the same with `--confirm` to keep the {noun}'s"
+        ),
     }
 }
 
-/// A link may follow its sentence only when there is no doubt which sentence that is. A redirect can always be resolved.
+/// Chooses the link that `fix` writes without asking, if the claim's own link is out of date.
+///
+/// The link follows a moved sentence only when there is no doubt which sentence that is. A redirect is always followed.
 pub(super) fn new_link(spec: &Spec, claim: &Claim, is_reading_changed: bool) -> Option<String> {
     let placement = &claim.placement;
     let is_sentence_certain = placement.rivals.is_empty()
@@ -87,7 +95,7 @@ pub(super) fn new_link(spec: &Spec, claim: &Claim, is_reading_changed: bool) -> 
     link.filter(|link| Some(link) != claim.url.as_ref())
 }
 
-/// A link from the claim to these sentences. There is none when its own leads there, so that it stays as it was written.
+/// Makes a link to these sentences. It returns `None` when the claim's own link already leads there.
 pub(crate) fn link_to(spec: &Spec, claim: &Claim, sentences: &[SentenceId]) -> Option<String> {
     let target = &claim.placement.target;
     let is_reached = sentences.iter().all(|&id| id.page != sentences[0].page || spec.reaches(target, id));

@@ -21,12 +21,13 @@ pub(crate) fn about_claim(trace: &Trace, claim: &Claim) -> Vec<Finding> {
     if claim.repeats_quote {
         return Vec::new();
     }
-    let mut findings = Vec::from_iter(about_quote(trace, claim));
+    let mut findings = Vec::new();
+    findings.extend(about_quote(trace, claim));
     if !claim.missing_revisions.is_empty() && claim.placement.quote != QuoteState::Gone {
-        let message = format!("the quote does not stand word for word in {}", text::join(&claim.missing_revisions));
+        let message = format!("the exact quote is not in revision {}", text::join(&claim.missing_revisions));
         let finding = Finding::new(Code::NotInRevision, trace.written(claim).place(), message)
             .help("correct `revisions`, or give that revision's wording a row of its own");
-        findings.push(Finding { about: about(trace, claim, None), ..finding });
+        findings.push(Finding { about: row_details(trace, claim, None), ..finding });
     }
     findings
 }
@@ -36,7 +37,7 @@ pub(crate) fn about_inputs(judge: &Judge) -> Vec<Finding> {
     let trace = &judge.trace;
     let mut findings = unchecked(trace);
     findings.extend(near_misses::all(trace).into_iter().chain(not_locked(judge)));
-    findings.extend(trace.checks.values().flat_map(|check| repeats(trace, check)));
+    findings.extend(trace.checks.values().flat_map(|check| duplicate_rows(trace, check)));
     findings
 }
 
@@ -50,7 +51,9 @@ fn about_quote(trace: &Trace, claim: &Claim) -> Option<Finding> {
     let code = placement.drift.map_or(Code::LinkRedirected, code_of);
     let message = match code {
         Code::LinkRedirected => "the link works only through a redirect".to_owned(),
-        Code::QuoteGone if !written.cites_whole_section() => format!("nothing in {} says this", searched(trace, claim)),
+        Code::QuoteGone if !written.cites_whole_section() => {
+            format!("no sentence in {} matches this quote", searched_part(trace, claim))
+        }
         _ => placement.problem.clone()?,
     };
     let place = match written.own_link() {
@@ -72,9 +75,10 @@ fn about_quote(trace: &Trace, claim: &Claim) -> Option<Finding> {
         finding = finding.note("link", problem);
     }
     if !placement.quote.is_word_for_word() && !placement.revisions.is_empty() && !placement.is_confirmed() {
-        finding = finding.note("note", format!("it stands word for word in {}", text::join(&placement.revisions)));
+        finding =
+            finding.note("note", format!("the exact quote is still in revision {}", text::join(&placement.revisions)));
     }
-    Some(Finding { about: about(trace, claim, Some(advice)), ..finding.help(&advice.text) })
+    Some(Finding { about: row_details(trace, claim, Some(advice)), ..finding.help(&advice.text) })
 }
 
 pub(super) fn code_of(drift: Drift) -> Code {
@@ -89,7 +93,7 @@ pub(super) fn code_of(drift: Drift) -> Code {
     }
 }
 
-fn about(trace: &Trace, claim: &Claim, advice: Option<&Advice>) -> Option<Box<AboutRow>> {
+fn row_details(trace: &Trace, claim: &Claim, advice: Option<&Advice>) -> Option<Box<AboutRow>> {
     let repair = advice.map(|advice| {
         let (kind, is_safe) = match advice.remedy {
             Remedy::Accept => ("accept", false),
@@ -109,11 +113,11 @@ pub(crate) fn no_longer_checked(trace: &Trace, claim: &Claim) -> Finding {
     let message = "the baseline checked this quote, and now no spec folder covers its link";
     let finding = Finding::new(Code::QuoteUnchecked, trace.written(claim).place(), message)
         .help("correct the link, or add `--spec URL=DIR`");
-    Finding { severity: Severity::Warning, about: about(trace, claim, None), ..finding }
+    Finding { severity: Severity::Warning, about: row_details(trace, claim, None), ..finding }
 }
 
-/// The part of the spec in which a claim's quote was looked for.
-fn searched(trace: &Trace, claim: &Claim) -> String {
+/// Names the part of the spec that was searched for a claim's quote, such as "revision draft".
+fn searched_part(trace: &Trace, claim: &Claim) -> String {
     let target = &claim.placement.target;
     match target.area.map(|area| &trace.spec[area].kind) {
         Some(AreaKind::Revision(name)) => format!("revision {name}"),
@@ -123,13 +127,14 @@ fn searched(trace: &Trace, claim: &Claim) -> String {
     }
 }
 
-/// One id may serve several rules, but not one rule twice.
-fn repeats(trace: &Trace, check: &Check) -> Vec<Finding> {
-    let mut first = FxHashMap::default();
+/// Reports rows that declare the same check id for the same words. One id may serve several different rules.
+fn duplicate_rows(trace: &Trace, check: &Check) -> Vec<Finding> {
+    let mut first_row = FxHashMap::default();
     let report = |row: &Claim| {
+        // Rows that were not found in the spec are compared by their own words and link.
         let quoted = row.placement.quoted.clone();
-        let words = quoted.is_empty().then(|| (words::normal(&row.text), row.url.clone()));
-        let original = *first.entry((quoted, words)).or_insert(row.id);
+        let own_words = if quoted.is_empty() { Some((words::normal(&row.text), row.url.clone())) } else { None };
+        let original = *first_row.entry((quoted, own_words)).or_insert(row.id);
         if original == row.id {
             return None;
         }
@@ -140,7 +145,7 @@ fn repeats(trace: &Trace, check: &Check) -> Vec<Finding> {
     if check.rows.len() > 1 { trace.rows_declaring(check).filter_map(report).collect() } else { Vec::new() }
 }
 
-/// One note for all the confirmed claims whose context could still change unseen.
+/// Makes one note that counts the confirmed claims which have no entry in the lock yet.
 fn not_locked(judge: &Judge) -> Option<Finding> {
     let unlocked = judge.trace.claims.iter().filter(|claim| claim.placement.needs_lock_entry()).count();
     if unlocked == 0 {
@@ -148,11 +153,11 @@ fn not_locked(judge: &Judge) -> Option<Finding> {
     }
     let claims = text::count(unlocked, &format!("confirmed {}", judge.trace.noun()));
     let place = Place::file(paths::display(judge.lock_path()));
-    let help = "`sep-trace build` and `sep-trace fix` add them; until then a change around their quotes goes unseen";
+    let help = "`sep-trace build` and `sep-trace fix` add the entries; until then, sep-trace cannot notice a change to the text around these quotes";
     Some(Finding::new(Code::NotLocked, place, format!("the lock has no entry for {claims}")).help(help))
 }
 
-/// One note for each address in a file that no spec folder covers. With no spec at all, the summary says so once.
+/// Makes a note for each linked page that no spec folder covers. With no spec at all, the summary says so once.
 fn unchecked(trace: &Trace) -> Vec<Finding> {
     let mut by_page: BTreeMap<_, (usize, Place)> = BTreeMap::new();
     let is_unchecked = |claim: &&Claim| claim.placement.standing == Standing::Unchecked && !trace.spec.is_empty();
@@ -164,7 +169,8 @@ fn unchecked(trace: &Trace) -> Vec<Finding> {
         }
     }
     let report = |(quotes, place)| {
-        let message = format!("no spec folder covers this link, so {} went unchecked", text::count(quotes, "quote"));
+        let message =
+            format!("no spec folder covers this link, so {} could not be checked", text::count(quotes, "quote"));
         Finding::new(Code::QuoteUnchecked, place, message)
             .help("if you have the document as Markdown or as an RFC's text, add `--spec URL=DIR`")
     };

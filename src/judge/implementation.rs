@@ -88,7 +88,7 @@ impl Baseline<'_> {
     }
 }
 
-/// The implementation's totals are filled in once the rows have been joined with these runs.
+/// Judges one implementation, and returns its runs by check. Its totals are filled in once the rows have been joined with these runs.
 pub(super) fn judge(
     index: usize,
     submission: &Submission,
@@ -199,7 +199,8 @@ fn gather<'a>(submission: &'a Submission, context: &Context) -> (Evidence<'a>, V
     (evidence, findings)
 }
 
-/// A run's revision is the config's, else that of a folder around it, else the only one that is claimed.
+/// Pairs each batch of results with its revision: the one in the config, else the name of a folder around it, else the
+/// only revision that the implementation claims.
 fn batches<'a>(
     results: &'a [(Option<Revision>, Arc<Results>)],
     support: &'a Support,
@@ -225,7 +226,7 @@ fn merge_reruns(mut outcomes: Vec<(Trial, Outcome)>) -> Vec<(Trial, Outcome)> {
     outcomes
 }
 
-/// Why a failure in this trial does not bind the implementation, whatever its baseline says.
+/// Says why a failure in this run would not count against the implementation, whatever its baseline says.
 ///
 /// The harness marks a client's run only by leaving out the `server-` prefix. So a folder that it did not name, and that
 /// no set lists, is of an unknown leg, and an unknown leg excuses nothing.
@@ -253,10 +254,10 @@ fn excuse(trial: &Trial, is_named_by_harness: bool, support: &Support, sets: &[R
     }
     // Only other sets require the scenario. But a claimed revision without a set may need any scenario.
     let is_unneeded = score::claimed_without_set(support, sets).is_none() && !claimed.into_iter().any(requires);
-    is_unneeded.then_some(Excuse::NotClaimed)
+    if is_unneeded { Some(Excuse::NotClaimed) } else { None }
 }
 
-/// A mistyped revision would turn verdicts into `n/a` without a word.
+/// Reports revisions that the spec does not have. A mistyped one would silently turn verdicts into `n/a`.
 fn unknown_revisions(profile: &Profile, of_runs: &BTreeSet<Revision>, context: &Context) -> Vec<Finding> {
     if context.spec.revisions().next().is_none() {
         return Vec::new();

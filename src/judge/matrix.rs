@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use super::results::{Question, Scope, runs_in};
+use super::results::{DeclaredCheck, Scope, runs_in};
 use crate::{
     results::{Leg, Scenario},
     revision::Revision,
@@ -14,7 +14,7 @@ use crate::{
     },
 };
 
-/// For each grouping, the overall view and then each revision's, newest first.
+/// Makes every view of the matrix: by file and by scenario, each overall and then for each revision, newest first.
 pub(crate) fn matrices(trace: &Trace) -> Vec<Matrix<'_>> {
     let of_runs = trace.implementations.iter().flat_map(|each| &each.run_revisions);
     let revisions: BTreeSet<&Revision> = trace.sets.iter().map(|set| &set.revision).chain(of_runs).collect();
@@ -36,8 +36,8 @@ fn matrix<'a>(trace: &'a Trace, is_by_scenario: bool, revision: Option<&'a Revis
         let scenario = if let MatrixGroup::Scenario(scenario) = group { Some(scenario) } else { None };
         let has_sentence = rows.iter().flat_map(|row| row.placements()).any(|each| each.revision.as_ref() == revision);
         if revision.is_none() || scenario.is_some() || has_sentence || !scenarios_of(check).is_empty() {
-            let question = Question::new(check, &rows, revision);
-            let cells = question.for_each_implementation(trace, Scope { revision, scenario });
+            let declared = DeclaredCheck::new(check, &rows, revision);
+            let cells = declared.for_each_implementation(trace, Scope { revision, scenario });
             groups.entry(group).or_default().push(MatrixLine { check, row, cells });
         }
     };

@@ -53,7 +53,7 @@ pub(crate) struct Judge {
     pub(crate) trace: Trace,
     lock: Lock,
     indexes: Shelf,
-    /// For each claim, the entries of the lock that speak for it.
+    /// For each claim, its entries in the lock.
     entries: Vec<lock::Entries>,
 }
 
@@ -106,7 +106,7 @@ impl Judge {
         (Self { trace, lock, indexes, entries }, findings)
     }
 
-    /// While nothing quotes the spec, all of it is still to cover, so the site shows every page.
+    /// Counts every page as cited if the project has no claim yet, so that the site shows all that is left to cover.
     pub(crate) fn take_in_whole_spec(&mut self) -> Result<()> {
         let Trace { spec, claims, cited_pages, .. } = &mut self.trace;
         if claims.is_empty() {
@@ -124,7 +124,7 @@ impl Judge {
         self.lock.seen(self.entries[claim.id.0])
     }
 
-    /// Where a claim would be with another link, or with other words. The lock does not speak for other words.
+    /// Works out where a claim would be with another link or another quote. A new quote does not use the lock.
     pub(crate) fn try_edit(&self, claim: &Claim, text: Option<&str>, url: Option<&str>) -> Placement {
         let target = url.and_then(|url| self.trace.spec.resolve(url).ok()).unwrap_or_default();
         let seen = if text.is_some() { None } else { self.seen(claim) };

@@ -1,4 +1,4 @@
-//! Shows drift to somebody who is editing a page of the spec: on the sentence, and not on the row.
+//! Findings for somebody who is editing a page of the spec. They point at the changed sentence, and not at the row.
 
 use super::{Judge, findings};
 use crate::{
@@ -11,7 +11,7 @@ use crate::{
 
 /// A claim that was confirmed on a page when the editor opened that page.
 ///
-/// It shows what an edit breaks where the lock cannot: for a claim without an entry, or one that links another revision.
+/// It lets the editor show that an edit breaks the claim even when the lock has no entry for it on this page.
 pub(crate) struct Snapshot {
     name: String,
     text: String,
@@ -43,7 +43,7 @@ impl Judge {
         drifted.filter_map(|claim| Some((claim, place(claim)?))).collect()
     }
 
-    /// The claim's sentence. If that is gone, the heading under which it was confirmed, or the one that it links.
+    /// Finds where on the page a claim's finding goes: on its sentence or, if that is gone, on its section's heading.
     fn place_on(&self, page: PageId, placement: &Placement, confirmed_at: Option<&Target>) -> Option<Place> {
         if placement.sentences.is_empty() {
             let target = confirmed_at.into_iter().chain([&placement.target]).find(|each| each.page == Some(page))?;
@@ -63,6 +63,7 @@ impl Judge {
         of_drifted.chain(others.filter_map(|snapshot| self.broken_since(page, snapshot))).collect()
     }
 
+    /// Makes a finding if the edits since the page was opened have changed the text that a claim was confirmed on.
     fn broken_since(&self, page: PageId, Snapshot { name, text, seen }: &Snapshot) -> Option<Finding> {
         let spec = &self.trace.spec;
         let claim = self.trace.claims.iter().find(|claim| claim.name == *name && claim.text == *text)?;
@@ -75,13 +76,21 @@ impl Judge {
         if now.is_locked {
             return None;
         }
-        let finding = self.finding(claim, &now, self.place_on(page, &now, None)?, "what it rests on has changed")?;
+        let finding = self.finding(
+            claim,
+            &now,
+            self.place_on(page, &now, None)?,
+            "your edit changes the text that this quote was confirmed on",
+        )?;
         let was = seen.reading.text();
         let finding = match diff::in_brief(&was, &spec.reading_of(&now.sentences).text()) {
             Some(changes) if !now.sentences.is_empty() => finding.note("diff", changes),
             _ => finding.note("was", was),
         };
-        Some(finding.note("note", "this is since the page was opened; `sep-trace impact` shows it for any change"))
+        Some(finding.note(
+            "note",
+            "this compares the page with how it was when you opened it; `sep-trace impact` compares it with any commit",
+        ))
     }
 
     fn finding(&self, claim: &Claim, placement: &Placement, place: Place, problem: &str) -> Option<Finding> {

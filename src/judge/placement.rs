@@ -83,16 +83,18 @@ fn problem(spec: &Spec, written: Written, seen: Option<&Seen>, placement: &Place
     let problem = match placement.drift? {
         Drift::Keyword | Drift::Rule => &placement.change?.describe(),
         Drift::Reading if has_confirmed_words(spec, seen, &placement.sentences) => {
-            "what the sentence depends on has changed since it was confirmed"
+            "the spec's text around the quote has changed since the row was confirmed"
         }
-        Drift::Reading => "the sentence is not the one that was confirmed",
+        Drift::Reading => "the spec has changed this sentence since the row was confirmed",
         Drift::Gone if written.cites_whole_section() => "the section is gone from the spec",
         Drift::Gone => "the sentence is gone from the spec",
-        Drift::Reworded => "the spec says this in other words",
-        Drift::Cut if placement.cut == Some(Cut::Subject) => "an insert stands in the place of the sentence's subject",
-        Drift::Cut => "the quote leaves out a part of its sentence, and does not say so",
-        Drift::Moved if placement.rivals.is_empty() => "the sentence stands, but not where the row links",
-        Drift::Moved => "the sentence is not where the row links, and several places fit",
+        Drift::Reworded => "the spec has a similar sentence, but not these exact words",
+        Drift::Cut if placement.cut == Some(Cut::Subject) => "an [insert] in the quote replaces the sentence's subject",
+        Drift::Cut => "the quote leaves out part of its sentence without a `...`",
+        Drift::Moved if placement.rivals.is_empty() => {
+            "the quoted sentence is in another section than the one that the row links"
+        }
+        Drift::Moved => "the quoted sentence is not where the row links, and several other sections have it",
     };
     Some(problem.replace("the row", &format!("the {}", written.noun())))
 }

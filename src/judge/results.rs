@@ -30,16 +30,16 @@ pub(super) struct Scope<'a> {
     pub(super) scenario: Option<&'a Scenario>,
 }
 
-/// A check, as far as some of its rows declare it.
+/// A check together with some of the rows that declare it. The rows decide whether a pass is in doubt.
 #[derive(Clone, Copy)]
-pub(super) struct Question<'a> {
+pub(super) struct DeclaredCheck<'a> {
     pub(super) check: &'a Check,
     pub(super) rows: &'a [&'a Claim],
     /// The worst standing of those rows, in the revision that is asked about.
     pub(super) standing: Standing,
 }
 
-impl<'a> Question<'a> {
+impl<'a> DeclaredCheck<'a> {
     pub(super) fn new(check: &'a Check, rows: &'a [&'a Claim], revision: Option<&Revision>) -> Self {
         let is_there = |placement: &&Placement| revision.is_some() && placement.revision.as_ref() == revision;
         let there = rows.iter().flat_map(|row| row.placements()).filter(is_there).map(|each| each.standing).min();
@@ -52,16 +52,18 @@ impl<'a> Question<'a> {
     }
 }
 
-fn result(trace: &Trace, question: Question, implementation: &Implementation, scope: Scope) -> CheckResult {
-    let Question { check, rows, standing } = question;
+fn result(trace: &Trace, declared: DeclaredCheck, implementation: &Implementation, scope: Scope) -> CheckResult {
+    let DeclaredCheck { check, rows, standing } = declared;
     let support = &implementation.support;
-    let is_for_others = !rows.is_empty() && rows.iter().all(|row| support.has_none_of(trace.written(row).revisions()));
-    let runs = runs_in(trace, check, implementation, scope).filter(|_| !is_for_others);
+    let is_for_other_revisions =
+        !rows.is_empty() && rows.iter().all(|row| support.has_none_of(trace.written(row).revisions()));
+    if is_for_other_revisions {
+        return CheckResult::without_run(Verdict::NotApplicable);
+    }
+    let runs = runs_in(trace, check, implementation, scope);
     let verdict = match runs.clone().map(Run::verdict).min() {
         Some(verdict) => verdict,
-        None if is_for_others || scope.revision.is_some_and(|revision| !support.has(revision)) => {
-            Verdict::NotApplicable
-        }
+        None if scope.revision.is_some_and(|revision| !support.has(revision)) => Verdict::NotApplicable,
         None => Verdict::Missing,
     };
 
@@ -71,7 +73,7 @@ fn result(trace: &Trace, question: Question, implementation: &Implementation, sc
     let is_violation = verdict == Verdict::Fail && excuse.is_none();
     CheckResult {
         verdict,
-        doubt: Some(standing).filter(|&standing| verdict == Verdict::Pass && standing != Standing::Confirmed),
+        doubt: if verdict == Verdict::Pass && standing != Standing::Confirmed { Some(standing) } else { None },
         is_expected: verdict.is_unsuccessful() && worst().all(|run| run.is_expected),
         is_unexpected: implementation.has_baseline && verdict.is_failure() && excuse.is_none(),
         has_warning: !is_violation
@@ -100,13 +102,14 @@ pub(super) fn runs_in<'a>(
     })
 }
 
-/// A run of unknown revision counts for each, unless only the sets of other revisions list its scenario.
+/// Whether a run of unknown revision counts for a revision. It does, unless only other revisions' sets list its scenario.
 fn may_be_for(trace: &Trace, trial: &Trial, revision: &Revision) -> bool {
     let own = trace.sets.iter().find(|set| set.revision == *revision);
     own.is_none_or(|set| set.lists(&trial.scenario)) || !trace.sets.iter().any(|set| set.lists(&trial.scenario))
 }
 
-/// The run's own excuse, or else that the rows' sentences are only in revisions that the implementation does not claim.
+/// Says why a run's failure is not a violation. Besides the run's own excuse, the rule may be absent from every revision
+/// that the implementation claims.
 fn excuse(run: &Run, rows: &[&Claim], implementation: &Implementation) -> Option<Excuse> {
     let is_unclaimed = |row: &&Claim| {
         let Placement { revisions, revision, quote, .. } = &row.placement;
@@ -128,7 +131,7 @@ pub(super) fn judge(trace: &mut Trace, submissions: Vec<Submission>) -> Vec<Find
     for check in checks.values_mut() {
         let rows: Vec<&Claim> = check.rows.iter().map(|&id| &trace[id]).collect();
         check.level = rows.iter().filter_map(|row| row.level).max();
-        check.results = Question::new(check, &rows, None).for_each_implementation(trace, Scope::default());
+        check.results = DeclaredCheck::new(check, &rows, None).for_each_implementation(trace, Scope::default());
         for (runs, implementation) in check.runs.iter_mut().zip(&trace.implementations) {
             runs.iter_mut().for_each(|run| run.excuse = excuse(run, &rows, implementation));
         }
@@ -207,26 +210,28 @@ fn results_of_row(trace: &Trace, row: &Claim) -> (Vec<CheckResult>, Vec<Vec<Chec
     let Some(check) = trace.check_of(row) else { return Default::default() };
     let rows = &[row];
     let in_revision = |placement: &Placement| {
-        let question = Question { check, rows, standing: placement.standing };
+        let declared = DeclaredCheck { check, rows, standing: placement.standing };
         let of = |implementation: &Implementation| {
             // Few implementations claim the draft. For the others, the draft shows their overall verdict.
             let has_own_runs = |own: &&Revision| !own.is_draft() || implementation.support.revisions.contains(own);
             let revision = placement.revision.as_ref().filter(has_own_runs);
-            result(trace, question, implementation, Scope { revision, scenario: None })
+            result(trace, declared, implementation, Scope { revision, scenario: None })
         };
         trace.implementations.iter().map(of).collect()
     };
-    let overall = Question::new(check, rows, None).for_each_implementation(trace, Scope::default());
+    let overall = DeclaredCheck::new(check, rows, None).for_each_implementation(trace, Scope::default());
     (overall, row.placements().map(in_revision).collect())
 }
 
+/// Says why the reference may have failed a check of this file although no result shows it.
 fn unknown_results(trace: &Trace, file: &TracedFile) -> Option<String> {
     let reference = trace.implementations.first()?;
     let checks = trace.rows_of(file).iter().filter_map(|row| trace.check_of(row));
     let mut runs = checks.flat_map(|check| runs_in(trace, check, reference, Scope::default()));
     match runs.find(|run| reference.crashed.contains(&run.trial)) {
         Some(run) => Some(format!("a run of {} left no results", run.trial.scenario)),
-        None => reference.has_unread_results.then(|| "some result files were not read".to_owned()),
+        None if reference.has_unread_results => Some("some result files were not read".to_owned()),
+        None => None,
     }
 }
 

@@ -98,7 +98,7 @@ pub(super) fn tier(
     } else if let Some(score) = scores.iter().find(is_not_run) {
         return Err(format!("a leg was not run for {}", score.revision));
     } else if legs().any(|leg| leg.is_assumed) {
-        return Err("the runs' revision is assumed".to_owned());
+        return Err("the results do not say which revision they are for".to_owned());
     } else if has_unread {
         return Err("some results were not read".to_owned());
     } else if scores.is_empty() || required.any(|scenario| !support.has_leg(scenario.leg)) {
@@ -106,7 +106,7 @@ pub(super) fn tier(
     }
     let pooled = Leg::SCORED.map(|own| legs().filter(|leg| leg.leg == own).map(|leg| leg.passed).sum::<Share>());
     let allows = |(_, percent): &(&str, usize)| pooled.iter().all(|share| share.reaches(*percent as f64));
-    TIERS.into_iter().find(allows).map(|(name, _)| name).ok_or_else(|| "too little passes".to_owned())
+    TIERS.into_iter().find(allows).map(|(name, _)| name).ok_or_else(|| "too few scenarios pass".to_owned())
 }
 
 /// Whether nothing ran at all, or a required scenario did not pass that no baseline lists.

@@ -1,4 +1,4 @@
-//! What the rows, the results and the source show about the suite itself.
+//! Findings about the test suite itself, such as a check that never runs or a dead link in its results.
 
 use std::collections::BTreeMap;
 
@@ -20,13 +20,13 @@ pub(crate) fn all(trace: &Trace) -> Vec<Finding> {
     trace.checks.values().flat_map(of_check).chain(dead_references(trace)).collect()
 }
 
-/// A finding on the id in the check's first row, with a note on where the suite's source has the id.
+/// Makes a finding on the id in the check's first row, with a note on where the suite's source has the id.
 fn finding(trace: &Trace, check: &Check, code: Code, message: String, help: &str) -> Option<Finding> {
     let finding = Finding::new(code, trace.written(&trace[*check.rows.first()?]).place_of_check()?, message);
     Some(check.source.iter().fold(finding, |finding, source| finding.note("source", &source.origin)).help(help))
 }
 
-/// A violated MUST is a FAILURE, and a violated SHOULD a WARNING.
+/// Reports a check whose status does not fit its keyword. A violated MUST should be a FAILURE, and a SHOULD a WARNING.
 fn level_mismatch(trace: &Trace, check: &Check) -> Option<Finding> {
     let runs = check.runs.iter().filter(|runs| runs.iter().any(Run::is_from_harness)).flatten();
     let has = |verdict| runs.clone().any(|run| run.verdict() == verdict);
@@ -36,16 +36,18 @@ fn level_mismatch(trace: &Trace, check: &Check) -> Option<Finding> {
     };
     let message = match check.level? {
         Level::Must if has(Verdict::Warn) && !has(Verdict::Fail) && !trace.rows_declaring(check).any(has_should) => {
-            "the rule is a MUST, and its check only warns"
+            "the rule is a MUST, but its check only reports a WARNING"
         }
-        Level::Should if has(Verdict::Fail) => "the rule is a SHOULD, and its check fails",
+        Level::Should if has(Verdict::Fail) => "the rule is a SHOULD, but its check reports a FAILURE",
         _ => return None,
     };
     let help = "report a violated MUST as a FAILURE, and a violated SHOULD as a WARNING";
     finding(trace, check, Code::LevelMismatch, message.to_owned(), help)
 }
 
-/// An id that runs emit may be put together from parts, so it need not be written anywhere.
+/// Reports a declared check that has no result, and says whether the suite's source has its id.
+///
+/// A check with a result is never reported, because its id may be built from parts at run time.
 fn without_result(trace: &Trace, check: &Check) -> Option<Finding> {
     if trace.code.files.is_empty() || !check.scenarios.is_empty() {
         None
@@ -53,14 +55,20 @@ fn without_result(trace: &Trace, check: &Check) -> Option<Finding> {
         let message = format!("no source file has `{}`", check.id);
         finding(trace, check, Code::UnwrittenCheck, message, "write the check, or exclude the row")
     } else if trace.implementations.iter().any(|each| each.has_results) {
-        let message = format!("`{}` is written, and no run emits it", check.id);
-        finding(trace, check, Code::UnrunCheck, message, "run its scenario, on an implementation that reaches it")
+        let message = format!("`{}` is in the suite's source, but no run reports it", check.id);
+        finding(
+            trace,
+            check,
+            Code::UnrunCheck,
+            message,
+            "run its scenario against an implementation that gets as far as this check",
+        )
     } else {
         None
     }
 }
 
-/// One finding for each `specReferences` link that leads nowhere, however many checks have it.
+/// Makes one finding for each `specReferences` link that leads nowhere, however many checks have it.
 fn dead_references(trace: &Trace) -> Vec<Finding> {
     if trace.spec.is_empty() {
         return Vec::new();
@@ -89,7 +97,8 @@ fn dead_references(trace: &Trace) -> Vec<Finding> {
     findings
 }
 
-/// A heading of that name on the nearest page, else the place of the checks' own rows, else the page.
+/// Suggests a working link in place of a dead one. It tries a heading of the same name, a heading with a similar name,
+/// the section that the checks' rows quote, and last the page alone.
 fn live_link(trace: &Trace, target: &Target, checks: &[&Check]) -> Option<String> {
     let spec = &trace.spec;
     let mut pages = spec.read_each(spec[target.area?].files()).0;
@@ -101,10 +110,10 @@ fn live_link(trace: &Trace, target: &Target, checks: &[&Check]) -> Option<String
         Some((page, alike.map(|(_, &section)| section).min()?))
     };
     // A heading that several pages have, such as "Capabilities", does not tell which of them is meant.
-    let holders: Vec<(PageId, usize)> = pages.iter().filter_map(with_anchor).collect();
+    let with_heading: Vec<(PageId, usize)> = pages.iter().filter_map(with_anchor).collect();
     let is_own =
         |page: PageId| spec[page].route.starts_with(&format!("{}/", target.route)) || target.page == Some(page);
-    let by_anchor = holders.first().filter(|(page, _)| holders.len() == 1 || is_own(*page));
+    let by_anchor = with_heading.first().filter(|(page, _)| with_heading.len() == 1 || is_own(*page));
     let by_anchor = by_anchor.map(|&(page, section)| spec.section_url(page, section));
     let by_row = || {
         let rows = checks.iter().flat_map(|check| trace.rows_declaring(check)).flat_map(Claim::placements);
@@ -112,11 +121,15 @@ fn live_link(trace: &Trace, target: &Target, checks: &[&Check]) -> Option<String
         let found: Vec<_> = here.flat_map(|row| &row.found).copied().collect();
         spec.url_around(&found).filter(|_| found.iter().all(|id| id.page == found[0].page))
     };
-    let by_slip = || {
+    let by_similar_anchor = || {
         let page = spec.page(target.page?);
         let near = text::nearest(target.anchor.as_ref()?, page.anchors.keys().map(String::as_str))?;
         Some(spec.section_url(target.page?, page.anchors[near]))
     };
-    let namesake = || pages.iter().copied().find(|&page| last_name(&target.route) == spec[page].name_in_route());
-    by_anchor.or_else(by_slip).or_else(by_row).or_else(|| Some(spec[target.page.or_else(namesake)?].url.clone()))
+    let page_of_same_name =
+        || pages.iter().copied().find(|&page| last_name(&target.route) == spec[page].name_in_route());
+    by_anchor
+        .or_else(by_similar_anchor)
+        .or_else(by_row)
+        .or_else(|| Some(spec[target.page.or_else(page_of_same_name)?].url.clone()))
 }

@@ -1,10 +1,10 @@
-//! The spec's words for a row, with what its author added to the old ones.
+//! Writes the new quote for `fix --accept`: the spec's current words, followed by any remarks of the row's author.
 
 use super::{Judge, locate};
 use crate::{spec::SentenceId, text::words, trace::Claim};
 
 impl Judge {
-    /// The spec's words for a claim. Of a sentence with several rules, it takes only those that the claim was about.
+    /// Quotes these sentences for a claim. If a sentence has several rules, only those that the claim quoted are kept.
     pub(crate) fn spec_wording(&self, claim: &Claim, sentences: &[SentenceId]) -> String {
         let spec = &self.trace.spec;
         if claim.citation().is_some() {
@@ -17,23 +17,24 @@ impl Judge {
     }
 }
 
-/// What the author added to the quote, as final inserts: each `[…]`, a final `(…)`, and sentences of their own.
+/// Collects what the author added to the old quote, as `[inserts]`: each `[…]`, a final `(…)`, and their own sentences.
 fn annotation(row: &Claim, current: &str) -> Option<String> {
     let text = row.text.trim();
-    let spoken = words::normal(current);
+    let spec_words = words::normal(current);
     let adds_words = |insert: &String| {
         words::split(&words::normal(insert)).any(|word| {
             !words::is_filler(word)
-                && !words::split(&spoken).any(|known| known.trim_end_matches('s') == word.trim_end_matches('s'))
+                && !words::split(&spec_words).any(|known| known.trim_end_matches('s') == word.trim_end_matches('s'))
         })
     };
-    // One in mid-sentence may only have stood in for words that the sentence now has.
+    // An insert in mid-sentence may only have replaced words that the sentence now has.
     let is_final = |insert: &String| text.trim_end_matches('.').ends_with(&format!("[{insert}]"));
     let inserts = locate::inserts(text).into_iter().filter(|insert| is_final(insert) || adds_words(insert));
     let aside = || {
         let (_, aside) = text.trim_end_matches('.').strip_suffix(')')?.rsplit_once(" (")?;
         // Where the spec's sentence ends on an aside too, the row's is an older wording of it.
-        let is_quoted = current.trim_end_matches(['.', ':']).ends_with(')') || spoken.ends_with(&words::normal(aside));
+        let is_quoted =
+            current.trim_end_matches(['.', ':']).ends_with(')') || spec_words.ends_with(&words::normal(aside));
         let is_example = ["e.g", "i.e", "see "].iter().any(|start| aside.starts_with(start));
         (!is_quoted && !is_example).then(|| aside.to_owned())
     };

@@ -14,11 +14,11 @@ pub(crate) struct Check {
     pub(crate) id: CheckId,
     /// The rows that declare the id.
     pub(crate) rows: Vec<ClaimId>,
-    /// The strongest keyword of those rows.
+    /// The strongest keyword among the rows that declare the id.
     pub(crate) level: Option<Level>,
     /// Where the suite's source has the id.
     pub(crate) source: Option<Mention>,
-    /// Every scenario and unit test that gave it a result, sorted.
+    /// Every scenario and unit test that reported the check, sorted.
     pub(crate) scenarios: Vec<Scenario>,
     /// What the harness says about the check.
     pub(crate) label: Label,
@@ -34,15 +34,16 @@ pub(crate) struct Check {
 pub(crate) struct Run {
     pub(crate) trial: Trial,
     pub(crate) outcome: Outcome,
-    /// Whether it did not succeed, and a baseline or the test itself says that it would not.
+    /// Whether the run did not pass, and a baseline or the test itself says that this is expected.
     pub(crate) is_expected: bool,
-    /// Why a failure in this run would be no violation.
+    /// Why a failure in this run would not be a violation.
     pub(crate) excuse: Option<Excuse>,
-    /// Whether it counts towards the overall verdict. A run at an unclaimed revision does so only when there is no other.
+    /// Whether the run counts towards the overall verdict. A run at a revision that the implementation does not claim
+    /// counts only when the check has no other run.
     pub(crate) decides: bool,
 }
 
-/// Why a failure is no violation, from the weakest excuse to the strongest.
+/// Why a failure is not a violation, from the weakest excuse to the strongest.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Excuse {
     /// The implementation's baseline lists the failure.
@@ -53,7 +54,7 @@ pub(crate) enum Excuse {
     NotClaimed,
 }
 
-/// The one answer to how an implementation did on a check.
+/// How an implementation did on a check. Every count, badge and table cell is made from these.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct CheckResult {
     pub(crate) verdict: Verdict,
@@ -159,6 +160,20 @@ impl Mark {
 }
 
 impl CheckResult {
+    /// The result of a check for which no run counts.
+    pub(crate) fn without_run(verdict: Verdict) -> Self {
+        Self {
+            verdict,
+            excuse: None,
+            doubt: None,
+            is_expected: false,
+            is_unexpected: false,
+            has_warning: false,
+            is_flaky: false,
+            runs_disagree: false,
+        }
+    }
+
     pub(crate) fn mark(&self) -> Mark {
         Mark::of(self.verdict, self.excuse.is_some(), self.doubt.is_some())
     }
@@ -167,7 +182,7 @@ impl CheckResult {
         self.mark() == Mark::Violation
     }
 
-    /// What a reader should know beside the verdict.
+    /// Short phrases to show beside the verdict, such as "expected" or "flaky".
     pub(crate) fn remarks(&self) -> Vec<String> {
         let flags = [
             (self.verdict == Verdict::Untestable && self.is_expected, "expected"),
@@ -176,7 +191,8 @@ impl CheckResult {
             (self.is_flaky, "flaky"),
             (self.runs_disagree, "runs disagree"),
         ];
-        let mut remarks = Vec::from_iter(self.doubt.and_then(Standing::doubt).map(str::to_owned));
+        let mut remarks = Vec::new();
+        remarks.extend(self.doubt.and_then(Standing::doubt).map(str::to_owned));
         remarks.extend(self.excuse.as_ref().map(Excuse::describe));
         remarks.extend(flags.into_iter().filter(|(holds, _)| *holds).map(|(_, remark)| remark.to_owned()));
         remarks

@@ -33,17 +33,17 @@ pub struct Claim {
     /// Why the rule is excluded, or why the code makes an exception.
     pub(crate) reason: Option<String>,
     pub(crate) issue: Option<String>,
-    /// A row with a list of check ids gives one claim for each id. All but the first only repeat the quote.
+    /// Whether this claim is for the second or a later id of a row that lists several. Each id gets a claim of its own.
     pub(crate) repeats_quote: bool,
-    /// The strongest keyword in the words that it quotes.
+    /// The strongest keyword in the quoted words.
     pub(crate) level: Option<Level>,
     /// Where the quote is in the revision that the claim links.
     pub placement: Placement,
     /// Where the same sentences are in the other revisions, oldest first.
     pub(crate) other_revisions: Vec<Placement>,
-    /// The revisions that the row names, and that lack its quote.
+    /// The revisions in the row's `revisions` list that do not have its quote.
     pub(crate) missing_revisions: Vec<Revision>,
-    /// For a claim that is not confirmed, the spec's text when it last was.
+    /// The spec's text when the claim was last confirmed. It is set only while the claim is not confirmed.
     pub(crate) confirmed_text: Option<String>,
     /// The old and the new text that a person must compare to decide on the claim.
     pub(crate) comparison: Option<(String, String)>,
@@ -54,7 +54,9 @@ pub struct Claim {
     pub(crate) results: Vec<CheckResult>,
 }
 
-/// What only a row has, or only a citation. `index` is the claim's position among those of its file.
+/// Whether a claim is a row or a citation, with the fields that only that kind has.
+///
+/// `index` is the claim's position among those of its file.
 #[derive(Debug)]
 pub(crate) enum ClaimKind {
     Row {
@@ -74,12 +76,12 @@ pub(crate) enum ClaimKind {
 /// Where a claim's quote is in one revision of the spec, and what follows from that.
 #[derive(Debug, Clone)]
 pub struct Placement {
-    /// Whether the spec still says what a person saw.
+    /// Whether the spec still says what it said when the claim was written or confirmed.
     pub standing: Standing,
     /// The state that the claim gives to the statements that it covers.
     pub state: State,
     pub(crate) drift: Option<Drift>,
-    /// The drift in one sentence.
+    /// A sentence that explains the drift to a user.
     pub(crate) problem: Option<String>,
     pub(crate) revision: Option<Revision>,
     /// The page and the section that the link reaches.
@@ -92,7 +94,7 @@ pub struct Placement {
     pub(crate) found: Vec<SentenceId>,
     /// Every sentence that the quote touches, with the lead-ins among them.
     pub(crate) sentences: Vec<SentenceId>,
-    /// The sentences that the claim is about.
+    /// The sentences that count as covered by the claim.
     pub(crate) covers: Vec<SentenceId>,
     /// Which bytes of each sentence's normalised words the quote has, or says in other words.
     pub(crate) quoted: Vec<(SentenceId, Range<usize>)>,
@@ -102,7 +104,7 @@ pub struct Placement {
     pub(crate) change: Option<Change>,
     /// What the spec says now, if that differs from the quote or from what was confirmed.
     pub(crate) current: Option<String>,
-    /// Whether the sentences that were found lack a part of what a reworded quote demands.
+    /// Whether the sentences that were found match only part of a reworded quote.
     pub(crate) is_loose: bool,
     /// Sentences of a reworded quote that demand nothing and are not in the spec. They may be the author's own.
     pub(crate) remarks: Vec<String>,
@@ -128,15 +130,15 @@ pub(crate) struct Advice {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Remedy {
-    /// A person gives the claim the spec's words.
+    /// A person replaces the quote with the spec's current words.
     Accept,
-    /// A person keeps the claim's words, which are the spec's already or say more than the sentence that was found.
+    /// A person keeps the claim's words, because they already match the spec or say more than its sentence.
     Confirm,
     /// A person finds the claim's sentence, or records that it has none.
     Retire,
     /// `fix --reworded` takes the spec's words, because the difference is harmless.
     Reword,
-    /// `fix` mends the link.
+    /// `fix` updates the link.
     Relink,
 }
 
@@ -161,7 +163,7 @@ impl Claim {
         if let ClaimKind::Citation { source_url, .. } = &self.kind { source_url.as_deref() } else { None }
     }
 
-    /// What a reader knows the claim by: its check id, or else where it is written.
+    /// The name to show a reader: the claim's check id, or else its `file:line`.
     pub(crate) fn label(&self) -> &str {
         self.check().map_or(&self.origin, |id| id)
     }

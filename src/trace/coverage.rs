@@ -10,7 +10,7 @@ use crate::{
     spec::{AreaKind, PageId, SentenceId, Statement},
 };
 
-/// How well a statement is covered, best first. Over several claims on one keyword, the best applies.
+/// How well a statement is covered, best first. When several claims quote one keyword, the best state applies.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum State {
@@ -86,7 +86,7 @@ impl StateCounts {
         self.0[state as usize]
     }
 
-    /// Those that have a claim, out of all.
+    /// How many are in any state but `Uncovered`, out of all.
     pub(crate) fn covered(&self) -> Share {
         let whole = self.0.iter().sum();
         Share { part: whole - self.of(State::Uncovered), whole }
@@ -130,7 +130,7 @@ impl Trace {
         State::OF_STATEMENTS.into_iter().filter(|&state| state != State::Cited || self.has_citations())
     }
 
-    /// The statements under a URL prefix. Without one, those of the cited pages, or else of the whole spec.
+    /// Lists the statements under a URL prefix. Without a prefix it lists the cited pages, or the whole spec if none is cited.
     pub(crate) fn statements_under(&self, prefix: Option<&str>) -> Result<Vec<Statement>> {
         match prefix {
             None if !self.cited_pages.is_empty() => Ok(self.statements_on(&self.cited_pages).collect()),

@@ -10,13 +10,13 @@ use crate::{
 };
 
 pub(crate) struct Implementation {
-    /// Its position in `Trace::implementations`, and in each list of results.
+    /// The implementation's position in `Trace::implementations`, and in each list of results.
     pub(crate) index: usize,
     pub(crate) name: String,
-    /// What its results were made from, such as a commit.
+    /// What the results were made from, such as a commit.
     pub(crate) source: Option<String>,
     pub(crate) support: Support,
-    /// What messages call its results folder.
+    /// The results folder, as messages name it.
     pub(crate) origin: String,
     pub(crate) has_results: bool,
     /// Whether some of its result files were not read, so that a failure may be unknown.
@@ -38,7 +38,7 @@ pub(crate) struct Implementation {
     pub(crate) counts: ResultCounts,
     /// The checks that fail or warn: violations first, and among equals the strongest keyword first.
     pub(crate) failures: Vec<CheckId>,
-    /// Whether `score --fail-on unexpected` fails on it.
+    /// Whether `score --fail-on unexpected` fails for this implementation.
     pub(crate) has_unexpected: bool,
     /// Whether everything was read and run, and passes without doubt.
     pub(crate) is_spotless: bool,
@@ -49,7 +49,7 @@ pub(crate) struct Implementation {
 pub(crate) struct Support {
     pub(crate) revisions: Vec<Revision>,
     pub(crate) legs: Vec<Leg>,
-    /// With `score --revision`, no other revision counts as claimed. That does not say what a run was made for.
+    /// The revision given to `score --revision`. When it is set, no other revision counts as claimed.
     pub(crate) asked: Option<Revision>,
 }
 
@@ -95,9 +95,9 @@ pub(crate) struct LegScore {
 pub(crate) struct ScenarioResult {
     pub(crate) scenario: Scenario,
     pub(crate) grade: Grade,
-    /// Whether it did not pass, and a baseline lists everything that is in its way.
+    /// Whether the scenario did not pass, and a baseline lists every failure in it.
     pub(crate) is_expected: bool,
-    /// The checks that tell why it did not pass.
+    /// The checks that kept the scenario from passing.
     pub(crate) causes: Vec<(CheckId, Trial)>,
 }
 
@@ -117,7 +117,7 @@ pub(crate) enum Grade {
 }
 
 impl Grade {
-    /// Scores list a scenario without any result apart from those that failed.
+    /// Whether the scenario has no result at all. Scores list such a scenario as "missing", and not as "failed".
     pub(crate) fn is_missing(self) -> bool {
         matches!(self, Self::Crashed | Self::NotRun)
     }

@@ -59,7 +59,7 @@ pub struct Trace {
     pub(crate) sets: Vec<RequirementSet>,
     /// The sentences that some claim covers. Every other statement is uncovered.
     pub(crate) covered: FxHashMap<SentenceId, Coverage>,
-    /// The pages that count, in the revisions and documents that the claims use.
+    /// The pages whose statements are counted for coverage, in the revisions and documents that the claims link.
     pub(crate) cited_pages: Vec<PageId>,
     /// For each proposal, the ids with its number that the reference's scenarios emit and its file does not declare.
     pub(crate) untracked: BTreeMap<ProposalId, Vec<CheckId>>,
@@ -117,7 +117,7 @@ impl Trace {
         check.rows.iter().map(|&id| &self[id])
     }
 
-    /// The claim as its file has it, with the position of each value.
+    /// Gives the row or citation as it was parsed from its file, with the position of each value.
     pub(crate) fn written(&self, claim: &Claim) -> Written<'_> {
         match claim.kind {
             ClaimKind::Row { file, index, .. } => Written::Row(&self[file].written, &self[file].written.rows[index]),
@@ -181,7 +181,7 @@ impl Trace {
         self.has_citations() && self.checks.is_empty() && self.implementations.is_empty()
     }
 
-    /// What messages call one of this project's claims.
+    /// The word that messages use for a claim in this project: "row", "citation" or, with both kinds, "quote".
     pub(crate) fn noun(&self) -> &'static str {
         match (self.has_citations(), self.rows().is_empty()) {
             (false, _) => "row",

@@ -75,7 +75,7 @@ pub(crate) struct GroupCoverage {
     pub(crate) group: PageGroup,
     /// The states of the group's MUSTs and SHOULDs.
     pub(crate) states: StateCounts,
-    /// How many of the cited ones have only to-dos.
+    /// How many of the cited statements are cited only by to-dos.
     pub(crate) only_todo: usize,
 }
 
@@ -86,7 +86,7 @@ pub(crate) enum Readiness {
     NotReady,
     /// The proposal has no requirement file.
     NotStarted,
-    /// The proposal has no requirement file, and is final already. The rule does not reach back.
+    /// The proposal has no requirement file, and is final already, so it is not required to get one.
     Final,
     Exempt,
     /// The proposal was rejected or withdrawn.

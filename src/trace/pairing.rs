@@ -1,4 +1,4 @@
-//! The one way in which the rows of two versions of a file are paired.
+//! Pairs the rows of an old and a new version of a requirement file. `diff` and `check --baseline` both use this.
 
 use std::collections::VecDeque;
 
@@ -9,7 +9,7 @@ use crate::{ids::CheckId, text::words};
 /// A row's check id, if it has one, and its text.
 pub(crate) type Identity<'a> = (Option<&'a CheckId>, &'a str);
 
-/// For each new row, the old row that it continues: by check id and occurrence, then by normalised text.
+/// Gives each new row the index of its old version. Rows are paired by check id first, and the rest by their text.
 pub(crate) fn pair(old: &[Identity], new: &[Identity]) -> Vec<Option<usize>> {
     let mut partners = vec![None; new.len()];
     pair_by(old, new, &mut partners, |(check, _)| check.map(CheckId::to_string));
@@ -29,7 +29,7 @@ fn pair_by(old: &[Identity], new: &[Identity], partners: &mut [Option<usize>], k
     }
 }
 
-/// The old rows that no new row continues.
+/// Lists the indexes of the old rows that have no new version.
 pub(crate) fn unpaired(old_rows: usize, partners: &[Option<usize>]) -> Vec<usize> {
     let mut taken = vec![false; old_rows];
     partners.iter().flatten().for_each(|&at| taken[at] = true);

@@ -8,7 +8,7 @@ use crate::{
     spec::{PageId, SentenceId},
 };
 
-/// The kinds of input that a person types in.
+/// The kinds of file that a person edits: a requirement file, a page of the spec, or source code.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum InputKind {
     Rows,
@@ -25,6 +25,7 @@ pub(crate) struct Cursor<'a> {
     pub(crate) position: Position,
 }
 
+/// What the cursor is on.
 #[derive(Clone, Copy)]
 pub(crate) enum Pointed<'a> {
     Claim(&'a Claim),
@@ -42,7 +43,7 @@ impl Trace {
         self.spec.read(self.spec.file_named(name)?).ok()
     }
 
-    /// A claim takes up the whole of each line that it is written on.
+    /// Finds the claim on the cursor's line.
     fn claim_at(&self, &Cursor { file, offset, .. }: &Cursor) -> Option<Pointed<'_>> {
         let is_on_line = |claim: &&Claim| {
             let written = self.written(claim);
@@ -59,7 +60,7 @@ impl Trace {
         on_line.iter().rfind(has_begun).or(on_line.first()).map(|claim| Pointed::Claim(claim))
     }
 
-    /// A cursor outside any sentence, as on a bullet's mark, means the next sentence on its line.
+    /// Finds the sentence under the cursor. Outside any sentence, as on a bullet's dash, it takes the next one on the line.
     fn sentence_at(&self, &Cursor { file, position, .. }: &Cursor) -> Option<SentenceId> {
         let page = self.page_named(file)?;
         let spans = self.spec.page(page).sentences.iter().map(|sentence| sentence.span).enumerate();

@@ -1,4 +1,4 @@
-//! What a person is asked in `review`, and why the spec's history says that a claim has drifted.
+//! The questions that `review` asks, and the commit of the spec that made each of them necessary.
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -24,13 +24,13 @@ pub(crate) struct Question<'a> {
 }
 
 pub(crate) struct Candidate {
-    /// What `--at` takes to choose this candidate.
+    /// The value to give `--at` to choose this candidate.
     pub(crate) name: String,
     /// A sentence for each piece of the quote.
     pub(crate) sentences: Vec<SentenceId>,
-    /// The words that accepting the candidate would give the claim.
+    /// The quote that the claim would get if this candidate were accepted.
     pub(crate) accepted: Option<String>,
-    /// The revisions in which the claim is confirmed now, and would not be on this candidate.
+    /// The revisions in which the claim is confirmed now, but would no longer be after choosing this candidate.
     pub(crate) gives_up: Vec<Revision>,
 }
 
@@ -41,7 +41,7 @@ pub(crate) enum Found<'a> {
 }
 
 impl Candidate {
-    /// The name of each sentence, with commas between them.
+    /// Joins the sentences' names with commas, as `--at` takes them.
     pub(crate) fn name_for(spec: &Spec, sentences: &[SentenceId]) -> String {
         sentences.iter().map(|&id| spec.name_of(id)).collect::<Vec<_>>().join(",")
     }
@@ -69,7 +69,7 @@ impl Trace {
         self.open_claims().into_iter().map(Item::Claim).chain(self.undeclared_checks().map(Item::Undeclared)).collect()
     }
 
-    /// The item of the queue that has a name. There is none once it needs no more decisions.
+    /// Finds the item of the review queue with this name. It returns `None` once the item is decided.
     pub(crate) fn review_item(&self, name: &str) -> Option<Item<'_>> {
         if let Some(check) = self.checks.get(name).filter(|check| check.rows.is_empty()) {
             return Some(Item::Undeclared(check));
@@ -110,7 +110,7 @@ impl Cause {
         match self {
             Self::ChangedBy(Commit { id, date, subject }) => format!("changed by {id:.10} on {date}: {subject}"),
             Self::NeverInSpec => {
-                "these words never stood there on this branch, so they are a paraphrase or from elsewhere".to_owned()
+                "no commit of the spec has these exact words, so the row may be a paraphrase".to_owned()
             }
             Self::Unknown(reason) => reason.clone(),
         }

@@ -1,10 +1,10 @@
-//! The words for how a quote relates to the spec. Only `Standing` decides a mark; the others explain it.
+//! The types that say how a quote relates to the spec. Only `Standing` decides a mark; the others explain it.
 
 use serde::{Deserialize, Serialize};
 
 use crate::text::keyword::Keyword;
 
-/// Whether the spec still says what a person saw, worst first.
+/// Whether the spec still says what it said when the claim was written or confirmed. The worst case comes first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Standing {
@@ -12,7 +12,7 @@ pub enum Standing {
     Changed,
     /// No normative text says what the quote says.
     Gone,
-    /// The lock has no entry, and the quote is not plainly the spec's own words.
+    /// The lock has no entry, and the quote is reworded, cut without `...`, or fits several places.
     Unconfirmed,
     /// No spec folder covers the link.
     Unchecked,
@@ -44,10 +44,10 @@ impl Standing {
     /// Why a pass of a row with this standing is in doubt. A confirmed row leaves no doubt.
     pub(crate) fn doubt(self) -> Option<&'static str> {
         Some(match self {
-            Self::Changed | Self::Gone => "in doubt: the rule has changed",
-            Self::Unconfirmed => "in doubt: the quote is not confirmed",
-            Self::Unchecked => "in doubt: the quote was not checked",
-            Self::Retired => "in doubt: the row is retired",
+            Self::Changed | Self::Gone => "in doubt, because the rule has changed",
+            Self::Unconfirmed => "in doubt, because the quote is not confirmed",
+            Self::Unchecked => "in doubt, because the quote was not checked",
+            Self::Retired => "in doubt, because the row is retired",
             Self::Confirmed => return None,
         })
     }
@@ -82,7 +82,7 @@ impl QuoteState {
     }
 }
 
-/// What a word-for-word quote hides of its sentence.
+/// A way in which a word-for-word quote hides part of its sentence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Cut {
     /// The quote leaves words out, and has no `...` there.
@@ -101,7 +101,7 @@ pub(crate) enum Change {
     Negation,
     Number,
     Actor,
-    /// The spec still has one of the quote's rules, and lacks another.
+    /// The quote has several rules, and the spec no longer has one of them.
     PartGone,
 }
 
@@ -109,18 +109,19 @@ impl Change {
     pub(crate) fn describe(self) -> String {
         let name = |keyword: Option<Keyword>| keyword.map_or("no keyword".to_owned(), Keyword::name);
         match self {
-            Self::Keyword { row, spec } => format!("the spec has {} where the row has {}", name(spec), name(row)),
-            Self::Negation => "the spec and the row differ in a negation".to_owned(),
+            Self::Keyword { row, spec } => format!("the spec now says {} where the row says {}", name(spec), name(row)),
+            Self::Negation => "the spec and the row differ in a \"not\" or another negation".to_owned(),
             Self::Number => "the spec and the row differ in a number or an operator".to_owned(),
-            Self::Actor => "the spec and the row demand it of different parties".to_owned(),
+            Self::Actor => "the spec and the row disagree on who must follow this rule".to_owned(),
             Self::PartGone => "one of the row's sentences is gone from the spec".to_owned(),
         }
     }
 }
 
-/// The reason for a claim's finding, worst first. It sorts and explains, and decides nothing.
+/// How a claim differs from the spec, worst first. It chooses the finding's code and order, but never a mark.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Drift {
+    /// The spec has another keyword, such as MUST for SHOULD.
     Keyword,
     /// A negation, a number or an actor differs, or a part of the rule is gone.
     Rule,
@@ -132,7 +133,7 @@ pub(crate) enum Drift {
     Moved,
 }
 
-/// The facts that give a claim its drift. A stored manifest has them too, so `diff` agrees with `check`.
+/// The facts from which a claim's `Drift` follows. A stored manifest has them too, so `diff` agrees with `check`.
 pub(crate) struct DriftFacts {
     pub(crate) standing: Standing,
     pub(crate) quote: QuoteState,

@@ -134,7 +134,7 @@ fn notes_tell_what_is_wrong_with_the_suite() {
 }
 
 #[test]
-fn pinning_one_row_frees_no_sentence_for_another() {
+fn pinning_changes_no_standing() {
     let project = Project::with_page("");
     for revision in ["draft", "2026-01-01"] {
         project.write(&format!("spec/specification/{revision}/b.mdx"), "A relay MUST drop stale frames at once.");
@@ -143,5 +143,5 @@ fn pinning_one_row_frees_no_sentence_for_another() {
     let before = project.rows(&rows.map(|text| ("/specification/draft/b", text))).standings();
     project.run("fix --pin 2026-01-01").exits(0);
     assert!(project.read("seps/sep-1.yaml").contains("2026-01-01/b"));
-    assert_eq!((before.clone(), project.standings()), (vec!["confirmed".to_owned(), "gone".to_owned()], before));
+    assert_eq!((before.clone(), project.standings()), (vec!["confirmed".to_owned(), "unconfirmed".to_owned()], before));
 }

@@ -99,7 +99,7 @@ fn rewording_loses_no_words_of_the_authors_and_no_part_of_the_rule() {
         ("/a", "A relay MUST sign [on stdio] every frame."),
         ("/a", "Each request MUST carry the usual fields in its header: version, vendor, locale."),
     ]);
-    project.run("fix --reworded").says("fits only loosely").says("--confirm sep-1-c1");
+    project.run("fix --reworded").says("matches only part of the quote").says("--confirm sep-1-c1");
     project.run("fix --accept sep-1-c1").exits(1).says("`--at`");
     let texts = crate::support::column(&project.built_rows("").into(), "text");
     assert_eq!(texts[0], "The relay MUST sign each frame. [on stdio]");

@@ -295,7 +295,7 @@ fn a_deleted_rule_is_gone_although_its_neighbours_look_like_it() {
     let state =
         &project.locate(&[("/specification/draft/b", "A sender MUST encrypt each control frame with its key.")])[0];
     assert_eq!((&state["quote"], &state["revisions"]), (&json!("gone"), &json!(["2026-01-01"])));
-    project.run("check").says("it stands word for word in 2026-01-01");
+    project.run("check").says("the exact quote is still in revision 2026-01-01");
 }
 
 #[test]

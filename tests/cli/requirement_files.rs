@@ -67,7 +67,7 @@ fn anchors_and_merges_are_followed() {
 fn a_row_must_stand_in_each_revision_that_it_names() {
     let project = Project::example();
     project.replace("seps/session-management.yaml", "[2026-03-01]", "[2026-03-01, draft]");
-    project.run("check").says("the quote does not stand word for word in draft");
+    project.run("check").says("the exact quote is not in revision draft");
     project
         .replace("sep-trace.toml", "[\"draft\"]", "['darft', 2026-03-01]")
         .run("check")

@@ -31,7 +31,7 @@ fn it_names_the_commit_that_ended_a_quote_or_a_reading() {
     let queue = project.run("review --format json").exits(0).json();
     assert_eq!([0, 1, 2].map(|at| queue[at]["commit"]["subject"].as_str()), [Some("transport"), Some("ids"), None]);
     assert_eq!(queue[0]["was"], "On HTTP only. Keys MUST rotate daily.");
-    project.run("show sep-1-c2").says("never stood");
+    project.run("show sep-1-c2").says("no commit of the spec has");
     project.run("build --allow-empty --history").exits(0);
     assert!(project.read("_site/drift.html").contains(": transport"));
 }

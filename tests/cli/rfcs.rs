@@ -244,7 +244,7 @@ fn a_quote_is_looked_for_in_no_other_rfc() {
     let project = project(&unpaginated());
     project.write("specs/www.rfc-editor.org/rfc/rfc99901.txt", "1.  Keys\n\n   Keys MUST rotate weekly.\n");
     assert_eq!(in_rfc(&project, &[("#section-1", "Keys MUST rotate weekly.")], "quote"), ["gone"]);
-    project.run("check").says("nothing in rfc9990 says this");
+    project.run("check").says("no sentence in rfc9990 matches this quote");
     project.run("coverage rfc9990").omits("Keys");
 }
 

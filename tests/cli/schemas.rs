@@ -106,6 +106,15 @@ fn the_manifest_schema_describes_what_is_written_and_no_more() {
         "code/a.rs",
         format!("//= {SITE}\n//= type=todo\n//= reason=Later.\n//= tracking-issue=1\n//# Words.\n"),
     );
+    // A paraphrase that was confirmed, and whose link then came to miss its sentence.
+    let paraphrase = "  - {check: p, text: Each page except the final one MUST carry a nextCursor field., url: LINK}\n";
+    let paging = "https://relay.example.org/specification/draft/channels#paging";
+    let rows = project.read("seps/sep-27.yaml");
+    project
+        .write("seps/sep-27.yaml", rows.clone() + &paraphrase.replace("LINK", paging))
+        .run("fix --confirm p")
+        .exits(0);
+    project.write("seps/sep-27.yaml", rows + &paraphrase.replace("LINK", &paging.replace("paging", "nowhere")));
     let manifests = ["--compat", "--no-site"].map(|flags| {
         project.run(&format!("build --allow-empty --code code {flags}")).exits(0);
         project.manifest()

@@ -20,7 +20,7 @@ use crate::{
 
 const COMPLETE: (&str, &str) = ("complete", "Every MUST and SHOULD has a row");
 
-/// The section of a proposal's page that holds its rules.
+/// Finds the section of a proposal's page that holds its rules.
 pub(crate) fn specification_section(spec: &Spec, page: PageId) -> Option<usize> {
     let titled = spec.page(page).sections.iter().enumerate().filter_map(|(at, section)| {
         let title = words::normal(&section.title);
@@ -33,13 +33,13 @@ pub(crate) fn specification_section(spec: &Spec, page: PageId) -> Option<usize> 
 /// How the rows of a file compare with the proposal's own page.
 #[derive(Default)]
 struct OwnPage {
-    /// How many MUSTs and SHOULDs its Specification section has.
+    /// How many MUSTs and SHOULDs the page's Specification section has.
     rules: usize,
-    /// Those of them that no row says.
+    /// The MUSTs and SHOULDs of that section that no row matches.
     unmatched: Vec<Statement>,
     /// Whether the rows link the page, so that it is what they are measured against.
     is_quoted: bool,
-    /// The MUSTs and SHOULDs of its other sections that no row says.
+    /// The MUSTs and SHOULDs of the page's other sections that no row matches.
     elsewhere: Vec<Statement>,
 }
 
@@ -62,7 +62,7 @@ pub(super) fn item(
     let answers = |claim: &Claim, placement: &Placement| {
         let passes = placement.is_confirmed()
             && claim.results.first().is_some_and(|result| matches!(result.mark(), Mark::Pass | Mark::InDoubt));
-        counts(claim, placement) && (claim.file() == Some(file.id) || claim.check().is_none() || passes)
+        counts_as_row(claim, placement) && (claim.file() == Some(file.id) || claim.check().is_none() || passes)
     };
     let of_topic = of_topic(&judge.trace.spec, file);
     let others =
@@ -95,7 +95,7 @@ fn own_page(judge: &Judge, file: &TracedFile) -> Option<OwnPage> {
     let links_page = |row: &Claim| row.placement.target.area == Some(spec[page].area);
 
     // A row that links the spec may still say what the proposal says.
-    let on_page = rows.par_iter().filter(|row| counts(row, &row.placement)).map(|row| {
+    let on_page = rows.par_iter().filter(|row| counts_as_row(row, &row.placement)).map(|row| {
         if links_page(row) {
             Cow::Borrowed(&row.placement)
         } else {
@@ -121,8 +121,11 @@ fn own_page(judge: &Judge, file: &TracedFile) -> Option<OwnPage> {
     })
 }
 
-/// A check that is not confirmed counts, because it has its own item. Such an exclusion may be about another rule.
-fn counts(claim: &Claim, placement: &Placement) -> bool {
+/// Whether a claim counts as the row for its statement.
+///
+/// A check that needs a decision counts, because another item of the gate reports it. An exclusion that needs a decision
+/// does not count, because it may be about another rule.
+fn counts_as_row(claim: &Claim, placement: &Placement) -> bool {
     match placement.state {
         State::Uncovered | State::Retired => false,
         State::Drifted => claim.check().is_some(),
@@ -138,6 +141,7 @@ fn of_topic(spec: &Spec, file: &TracedFile) -> Vec<Statement> {
     Statement::all_under(spec, url).into_iter().flatten().filter(|statement| statement.level.needs_row()).collect()
 }
 
+/// Makes the item for a file whose completeness cannot be measured, so that the sponsor must confirm it.
 fn left_to_sponsor(subject: &Subject, policy: &Policy, has_since: bool, own: &OwnPage) -> Item {
     if policy.complete.contains(subject) {
         return Item::new(COMPLETE, ItemState::Met, "the sponsor has confirmed it; it was not measured");
@@ -146,10 +150,10 @@ fn left_to_sponsor(subject: &Subject, policy: &Policy, has_since: bool, own: &Ow
     let reason = if has_since {
         "the spec gained no MUST or SHOULD, so there is nothing to measure against".to_owned()
     } else if own.rules > 0 && own.unmatched.is_empty() {
-        format!("the rows cite other pages than the {kind}'s, though each of its statements found a row")
+        format!("each statement of the {kind} matches a row, but the rows link other pages, which may have more rules")
     } else if own.rules > 0 {
         let unmatched = count(own.unmatched.len(), "statement");
-        format!("the rows quote other words than the {kind}'s; {unmatched} of the {kind} found no row")
+        format!("the rows link other pages than the {kind}, and no row matches {unmatched} of the {kind}")
     } else if subject.proposal().is_none() {
         "the file has no `spec_url` with a MUST or SHOULD to measure against".to_owned()
     } else {

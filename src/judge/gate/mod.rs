@@ -27,7 +27,7 @@ pub(crate) struct Policy {
 /// Each item's key in JSON, and its title.
 const STATUS: (&str, &str) = ("status", "The proposal is still open");
 const FILE: (&str, &str) = ("file", "The requirement file is valid");
-const QUOTES: (&str, &str) = ("quotes", "Every check's rule stands in the spec");
+const QUOTES: (&str, &str) = ("quotes", "Every check's quote is confirmed in the spec");
 const CHECKS: (&str, &str) = ("checks", "Every check passes on the reference implementation");
 
 impl Item {
@@ -115,7 +115,7 @@ fn quotes(checks: &[&Claim]) -> Item {
             standing if standing.needs_decision() => row.placement.problem.clone()?,
             Standing::Unchecked => "no spec folder covers its link".to_owned(),
             _ if row.missing_revisions.is_empty() => return None,
-            _ => format!("it does not stand in {}", text::join(&row.missing_revisions)),
+            _ => format!("the exact quote is not in revision {}", text::join(&row.missing_revisions)),
         };
         Some((row.id, why))
     };
@@ -123,7 +123,7 @@ fn quotes(checks: &[&Claim]) -> Item {
     let open = rows.len() - having(Standing::Unchecked);
     let item = if open > 0 {
         Item::new(QUOTES, ItemState::NotMet, format!("{} not confirmed", count(open, "rule")))
-            .next_step("decide on each in `sep-trace review`, which shows the spec as it stands")
+            .next_step("decide on each in `sep-trace review`, which shows what the spec says now")
     } else if !rows.is_empty() {
         Item::new(QUOTES, ItemState::Unknown, format!("{} could not be checked", count(rows.len(), "quote")))
             .next_step("name a checkout of the cited document with `--spec [URL=]DIR`")
@@ -163,7 +163,7 @@ fn passes(trace: &Trace, file: &TracedFile, checks: &[&Claim]) -> Item {
     let rows: Vec<_> = checks.iter().filter_map(|row| why_not_passing(trace, row, reference)).collect();
     let item = match &file.unknown_results {
         _ if failures > 0 => Item::new(CHECKS, ItemState::NotMet, reason)
-            .next_step("mend the implementation or the check, and run the scenario again"),
+            .next_step("fix the implementation or the check, and run the scenario again"),
         _ if !rows.is_empty() => Item::new(CHECKS, ItemState::NotMet, reason)
             .next_step("a check that did not run has not passed: run it on an implementation that it applies to"),
         Some(why) => Item::new(CHECKS, ItemState::Unknown, format!("{reason}, but {why}"))

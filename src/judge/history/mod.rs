@@ -84,7 +84,9 @@ impl Search<'_, '_> {
         let unknown = |unread: Unread| Cause::Unknown(unread.reason);
         reader.read(self.area, &timeline.top, timeline.pages.iter(), self.open);
         let mut gap = self.tally(reader, &timeline.pages, 1);
-        self.answer_standing(Cause::Unknown("changed in the working tree, not committed".to_owned()));
+        self.answer_standing(Cause::Unknown(
+            "the change is in the spec's working tree, and is not committed yet".to_owned(),
+        ));
 
         for commits in timeline.commits.chunks(COMMITS_AT_ONCE) {
             reader.read(self.area, &timeline.top, commits.iter().flat_map(|commit| &commit.before), self.open);
@@ -105,7 +107,7 @@ impl Search<'_, '_> {
         match gap {
             Some(gap) => unknown(gap),
             None if timeline.is_cut => {
-                Cause::Unknown(format!("this shallow clone lacks the older commits; {}", git::UNSHALLOW))
+                Cause::Unknown(format!("this shallow clone does not have the older commits; {}", git::UNSHALLOW))
             }
             None => Cause::NeverInSpec,
         }

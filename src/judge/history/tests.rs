@@ -93,7 +93,10 @@ fn the_cause_is_the_commit_after_which_the_words_last_stood() {
 
 #[test]
 fn a_change_that_is_not_committed_has_no_commit() {
-    assert_eq!(reworded().write("spec/b.md", "None.").blames(UNIQUE), "changed in the working tree, not committed");
+    assert_eq!(
+        reworded().write("spec/b.md", "None.").blames(UNIQUE),
+        "the change is in the spec's working tree, and is not committed yet"
+    );
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Joins unit tests to the declared checks that they are evidence for.
+//! Works out which JUnit test cases are evidence for which checks: by a property, a pattern, or an id in a name.
 
 mod patterns;
 mod spelling;
@@ -20,41 +20,43 @@ use crate::{
     revision::Revision,
 };
 
+/// The check ids that rows declare.
 pub(super) struct Declared<'a> {
     ids: FxHashSet<&'a str>,
-    /// Built when a test needs it.
+    /// The searcher for ids in names. It is built on first use, since most projects have no unit tests.
     spellings: OnceLock<Spellings<'a>>,
 }
 
 pub(super) struct Joined<'a> {
-    /// Each check's tests. The least of their verdicts is the check's.
+    /// The tests of each check. The worst of their verdicts is the check's verdict.
     pub(super) checks: FxHashMap<&'a str, BTreeMap<Trial, TestRuns>>,
-    /// About the patterns that join nothing.
+    /// A finding for each of the config's patterns that matches no test.
     pub(super) findings: Vec<Finding>,
 }
 
-/// With the revision that it ran for.
+/// A test case, with the revision that it ran for.
 type Case<'a> = (Option<Revision>, &'a TestCase);
 
-/// All cases with one name and revision.
+/// The merged outcome of all test cases that have the same name and revision.
 #[derive(Default)]
 pub(super) struct TestRuns {
     pub(super) outcome: Outcome,
-    /// It failed, and each failure was an xfail or a todo.
+    /// Whether the test failed, and its runner marked every failure as expected (xfail or todo).
     pub(super) is_expected: bool,
 }
 
-/// What ties a case to a check. Where several do, the first counts.
+/// How a test case is tied to a check. When it is tied in several ways, the first of these counts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Tie {
-    /// A property or a pattern.
+    /// A property of the case, or a pattern in the config, names the check.
     Stated,
-    /// The name of something around it, which does not say which of its cases tests the rule.
+    /// The id is in the name of the case's class or suite, so any case in that suite may be the one that tests the rule.
     Suite,
+    /// The id is in the case's own name.
     Name,
 }
 
-/// Where a check's suites hold a skipped case, their passes are left out, since that case may be the one that counts.
+/// Finds the test cases of each declared check.
 pub(super) fn join<'a>(
     tests: &[Case],
     patterns: &[TestPattern],
@@ -80,12 +82,16 @@ pub(super) fn join<'a>(
     }
 }
 
+/// Merges one check's cases by their name.
+///
+/// If a suite that is named after the check has a skipped case, that suite's passes are left out, because the skipped
+/// case may be the one that tests the rule.
 fn by_name(cases: &[(&Case, Tie)]) -> BTreeMap<Trial, TestRuns> {
     let is_in_suite =
         |((_, test), tie): &(&Case, Tie), verdict| *tie == Tie::Suite && test.outcome.verdict() == verdict;
-    let has_gap = cases.iter().any(|case| is_in_suite(case, Verdict::Skip));
+    let has_skip = cases.iter().any(|case| is_in_suite(case, Verdict::Skip));
     let mut named: BTreeMap<Trial, TestRuns> = BTreeMap::new();
-    for ((revision, test), _) in cases.iter().filter(|case| !(has_gap && is_in_suite(case, Verdict::Pass))) {
+    for ((revision, test), _) in cases.iter().filter(|case| !(has_skip && is_in_suite(case, Verdict::Pass))) {
         let trial = Trial { scenario: Scenario::new(Leg::Test, &test.full_name()), revision: revision.clone() };
         let runs = named.entry(trial).or_default();
         if test.outcome.verdict() == Verdict::Fail {
@@ -96,11 +102,11 @@ fn by_name(cases: &[(&Case, Tie)]) -> BTreeMap<Trial, TestRuns> {
     named
 }
 
-/// The ids in the names of classes and suites, each of which is searched once for all its cases.
+/// Remembers which ids are in the name of each class and suite, so that a name is searched once for all its cases.
 #[derive(Default)]
 struct SharedNames<'t, 'a> {
     classes: FxHashMap<&'t str, Vec<&'a str>>,
-    /// By address, so that a case costs the same however long its suite's name is.
+    /// The key is the name's address, so that a case costs the same however long its suite's name is.
     suites: FxHashMap<*const str, Vec<&'a str>>,
 }
 
@@ -132,7 +138,7 @@ impl<'a> Declared<'a> {
         self.ids.iter().copied()
     }
 
-    /// Some runners put a case's suites into its name: `suite > case`, `module::case` and `TestParent/case`.
+    /// Finds the ids in a name. Some runners put a case's suites into its name: `suite > case`, `module::case` and `TestParent/case`.
     fn named_in(&self, name: &str) -> Vec<(&'a str, Tie)> {
         let found = self.spellings.get_or_init(|| Spellings::new(self.all())).within(name);
         if found.is_empty() {

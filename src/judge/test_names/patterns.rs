@@ -1,4 +1,4 @@
-//! The config's `tests` patterns.
+//! Matches test names against the config's `tests` patterns, and reports the patterns that match nothing.
 
 use aho_corasick::AhoCorasick;
 use wildmatch::WildMatch;
@@ -13,7 +13,7 @@ use crate::{
 pub(super) struct Patterns<'p> {
     written: &'p [TestPattern],
     compiled: Vec<WildMatch>,
-    /// The longest literal of each, so that a name is tried only on the patterns that it could match.
+    /// The longest literal part of each pattern, so that a name is tried only on the patterns that it could match.
     literals: AhoCorasick,
     is_used: Vec<bool>,
 }
@@ -51,10 +51,11 @@ impl<'p> Patterns<'p> {
                 let finding = report(format!("no row declares the check `{}`", test.check));
                 return Some(finding.suggest(text::nearest(&test.check, declared.all())));
             }
-            (!is_used).then(|| {
-                report(format!("the pattern matches none of {implementation}'s {}", text::count(tests, "test")))
-                    .help("it must match a whole name, or `class::name`; `*` stands for any text")
-            })
+            if is_used {
+                return None;
+            }
+            let message = format!("the pattern matches none of {implementation}'s {}", text::count(tests, "test"));
+            Some(report(message).help("it must match a whole name, or `class::name`; `*` matches any text"))
         };
         self.written.iter().zip(self.is_used).filter_map(finding).collect()
     }
