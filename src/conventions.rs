@@ -21,7 +21,7 @@ pub(crate) const SPEC_CHECKOUTS: [&str; 5] =
 const PROPOSAL: &str = "SEP";
 /// The status that the gate guards.
 const FINAL: &str = "Final";
-/// The statuses of a proposal that will never reach it.
+/// The statuses of a proposal that will never be final.
 pub(crate) const CLOSED: [&str; 3] = ["rejected", "withdrawn", "superseded"];
 /// The types of proposal that need no conformance tests.
 pub(crate) const EXEMPT_TYPES: [&str; 2] = ["process", "informational"];
@@ -55,11 +55,11 @@ pub(crate) fn is_generated_page(url: &str) -> bool {
 /// What a protocol calls its proposals, and where it keeps them.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Conventions {
-    /// Such as `SEP`.
+    /// The protocol's word for a proposal, such as `SEP`.
     pub(crate) proposal: String,
-    /// What stands before its number in a file's name and in a check id, in lower case.
+    /// The text before a proposal's number in a file's name and in a check id, in lower case.
     pub(crate) prefix: String,
-    /// The folder of the proposals in a spec. Empty for its top.
+    /// The folder of the proposals in a spec. It is empty if they are at the spec's top.
     pub(crate) folder: String,
     pub(crate) final_status: String,
 }
@@ -71,7 +71,7 @@ impl Default for Conventions {
 }
 
 impl Conventions {
-    /// Everything else follows from the name.
+    /// The conventions that follow from a protocol's word for a proposal, such as `EIP`.
     pub(crate) fn called(name: &str) -> Self {
         let lower = name.to_lowercase();
         let (prefix, folder) = (format!("{lower}-"), format!("{lower}s"));
@@ -83,7 +83,7 @@ impl Conventions {
         self.proposal.to_lowercase()
     }
 
-    /// Where the requirement files may be. The first is where they go.
+    /// The folders where requirement files are looked for. A new project uses the first.
     pub(crate) fn row_folders(&self) -> [String; 3] {
         let own = format!("{}s", self.key());
         [own.clone(), format!("src/{own}"), Self::default().folder]
@@ -93,7 +93,7 @@ impl Conventions {
         strip_in_any_case(name, &self.prefix)
     }
 
-    /// `2567`, or `SEP-2567` as people also write it.
+    /// Parses a proposal's number, written as `2567` or as `SEP-2567`.
     pub(crate) fn proposal_named(&self, text: &str) -> Option<ProposalId> {
         let text = text.trim();
         let after_name = || Some(strip_in_any_case(text, &self.proposal)?.trim_start_matches(['-', ' ']));
@@ -128,5 +128,5 @@ fn strip_in_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
 }
 
 fn number(digits: &str) -> Option<ProposalId> {
-    digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| digits.parse().ok())?
+    if digits.bytes().all(|byte| byte.is_ascii_digit()) { digits.parse().ok() } else { None }
 }

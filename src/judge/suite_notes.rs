@@ -6,7 +6,7 @@ use crate::{
     finding::{Code, Finding},
     results::Verdict,
     source::Place,
-    spec::{Link, PageId, Target, last_name},
+    spec::{Link, PageId, Target, anchor_letters, last_name},
     text::{
         self,
         keyword::{self, Level},
@@ -103,10 +103,10 @@ fn live_link(trace: &Trace, target: &Target, checks: &[&Check]) -> Option<String
     let spec = &trace.spec;
     let mut pages = spec.read_each(spec[target.area?].files()).0;
     pages.sort_by_cached_key(|&page| super::locate::distance(spec, target, page));
-    let letters = |name: &str| name.to_lowercase().replace(|character: char| !character.is_alphabetic(), "");
     let with_anchor = |&page: &PageId| {
-        let wanted = letters(target.anchor.as_ref()?);
-        let alike = spec.page(page).anchors.iter().filter(|(anchor, _)| letters(anchor) == wanted);
+        let wanted = target.anchor.as_ref()?;
+        let alike =
+            spec.page(page).anchors.iter().filter(|(anchor, _)| anchor_letters(anchor).eq(anchor_letters(wanted)));
         Some((page, alike.map(|(_, &section)| section).min()?))
     };
     // A heading that several pages have, such as "Capabilities", does not tell which of them is meant.

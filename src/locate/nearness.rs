@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::thresholds::HEADING_REACH;
-use crate::spec::{PageId, SentenceId, Spec, Target, last_name, page::Kind};
+use crate::spec::{PageId, SentenceId, Spec, Target, anchor_letters, last_name, page::Kind};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Kin {
@@ -46,10 +46,6 @@ pub(super) fn is_under_anchor(spec: &Spec, target: &Target, id: SentenceId) -> b
         return page.sections[section].sentences.contains(&id.index);
     }
     let Some(cited) = target.anchor.as_deref() else { return false };
-    // `#cancellation-1` and `#meta` still mean `#cancellation` and `#_meta`.
-    fn letters(name: &str) -> impl Iterator<Item = char> {
-        name.chars().filter(|character| character.is_alphabetic())
-    }
     let innermost = page.sentences[id.index].section();
     let sections = std::iter::successors(Some(innermost), |&at| (at != 0).then(|| page.sections[at].parent));
     // A heading that is too deep to have an id can still be what the author meant.
@@ -60,5 +56,5 @@ pub(super) fn is_under_anchor(spec: &Spec, target: &Target, id: SentenceId) -> b
     let names = sections
         .filter_map(|at| page.sections[at].anchor.as_deref())
         .chain(nearest_heading.map(|at| page.words_of(at)));
-    names.into_iter().any(|name| letters(name).eq(letters(cited)))
+    names.into_iter().any(|name| anchor_letters(name).eq(anchor_letters(cited)))
 }

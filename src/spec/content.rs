@@ -1,33 +1,35 @@
-//! A page's text, which becomes its parse on first use.
+//! Holds a file's text, and parses it into a page on first use.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
-use super::{page::Page, parse, syntax::Syntax};
-use crate::{finding::Finding, source::Place};
+use super::{format::Format, normative, page::Page, statements};
+use crate::finding::Finding;
 
 type Parse = Box<dyn FnOnce() -> Result<Page, Finding> + Send>;
 
-/// It does not know its file's name, so that checkouts with the same text can share it.
-pub(crate) struct Content {
-    page: LazyLock<Result<Page, Finding>, Parse>,
-    /// That of its text.
-    pub(super) length: usize,
-}
+/// A page that is parsed lazily. Its error names no file, so that checkouts with the same text can share it.
+pub(crate) struct Content(pub(super) LazyLock<Result<Page, Finding>, Parse>);
 
 impl Content {
-    pub(super) fn new(text: String, syntax: Syntax) -> Self {
-        Self { length: text.len(), page: LazyLock::new(Box::new(move || parse::page(&text, syntax))) }
+    pub(super) fn new(format: Arc<dyn Format>, path: String, text: String) -> Self {
+        Self(LazyLock::new(Box::new(move || parse(format, &path, &text))))
     }
+}
 
-    #[inline]
-    pub(super) fn readable(&self) -> Option<&Page> {
-        self.page.as_ref().ok()
-    }
+/// Parses a page in its format, and then adds what is judged alike in every format, such as its statements.
+pub(super) fn parse(format: Arc<dyn Format>, path: &str, text: &str) -> Result<Page, Finding> {
+    let mut page = format.parse(path, text)?;
+    page.format = Some(format);
+    page.line_count = text.lines().count().max(1) as u32;
+    page.is_history = page.title.as_deref().is_some_and(normative::names_history);
+    statements::mark(&mut page);
+    page.mark_announcers();
+    Ok(page)
+}
 
-    pub(crate) fn page(&self, name: &str) -> Result<&Page, Finding> {
-        self.page.as_ref().map_err(|error| {
-            let place = Place { file: name.to_owned(), ..*error.place.clone() };
-            Finding { place: Box::new(place), ..error.clone() }
-        })
+#[cfg(test)]
+impl Page {
+    pub(crate) fn of(mdx: &str) -> Self {
+        parse(Arc::new(super::format::mintlify::Mintlify), "a.mdx", mdx).unwrap()
     }
 }

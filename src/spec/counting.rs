@@ -1,4 +1,4 @@
-//! Which pages count. Any other can be linked and quoted, and has no statements.
+//! Decides which pages count. A page that does not count can still be linked and quoted, but has no statements.
 
 use globset::{GlobBuilder, GlobMatcher};
 
@@ -8,9 +8,9 @@ use crate::{
     source::Place,
 };
 
-/// In a repository that keeps its spec in one of these folders,
+/// A mapped folder with one of these subfolders is taken for a repository that holds more than the spec.
 const SPEC_FOLDERS: [&str; 2] = ["spec", "specification"];
-/// these beside it hold the Markdown of programs, such as a parser's fixtures.
+/// In such a repository, these folders hold Markdown that is not the spec, such as a parser's fixtures.
 const PROGRAM_FOLDERS: [&str; 8] =
     ["tools", "scripts", "test", "tests", "testdata", "fixtures", "vendor", "third_party"];
 
@@ -19,7 +19,7 @@ const PROGRAM_FOLDERS: [&str; 8] =
 pub(crate) struct Counting {
     pub(crate) include: Vec<PagePattern>,
     pub(crate) exclude: Vec<PagePattern>,
-    /// The config's folder as a page's path starts with it.
+    /// The config file's folder, as a prefix of the pages' paths.
     pub(crate) base: String,
 }
 
@@ -32,17 +32,18 @@ pub(crate) struct PagePattern {
 impl PagePattern {
     pub(crate) fn new(written: &str, place: Place) -> Result<Self, Finding> {
         let glob = written.replace('\\', "/");
-        match GlobBuilder::new(glob.trim_start_matches("./").trim_matches('/')).literal_separator(true).build() {
-            Ok(glob) => Ok(Self { glob: glob.compile_matcher(), place }),
-            Err(cause) => Err(Finding::new(
+        let glob = GlobBuilder::new(glob.trim_start_matches("./").trim_matches('/')).literal_separator(true).build();
+        let glob = glob.map_err(|cause| {
+            Finding::new(
                 Code::InvalidConfig,
-                place,
-                format!("`{written}` is no pattern of pages: {}", cause.kind()),
-            )),
-        }
+                place.clone(),
+                format!("`{written}` is not a valid glob: {}", cause.kind()),
+            )
+        })?;
+        Ok(Self { glob: glob.compile_matcher(), place })
     }
 
-    /// Whether it fits one of a page's names, or a folder above.
+    /// Whether the pattern matches one of a page's names, or a folder above one.
     fn fits(&self, names: &[&str]) -> bool {
         let fits = |name: &&str| {
             name.match_indices('/').map(|(at, _)| &name[..at]).chain([*name]).any(|start| self.glob.is_match(start))
@@ -52,7 +53,9 @@ impl PagePattern {
 }
 
 impl Spec {
-    /// Returns a finding for each pattern that fits no page.
+    /// Applies `include` and `exclude` to every page, and returns a finding for each pattern that matches none.
+    ///
+    /// Call this before anything asks for statements, since the tables of repeats are built only once.
     pub(crate) fn count_by(&mut self, Counting { include, exclude, base }: &Counting) -> Vec<Finding> {
         let top = |file: &PageFile| file.path[file.folder_end..].split_once('/').map(|(top, _)| top.to_owned());
         let is_under = |file: &PageFile, folders: &[&str]| top(file).is_some_and(|top| folders.contains(&&*top));
@@ -75,14 +78,10 @@ impl Spec {
             };
             file.is_reference &= !(file.is_configured && file.is_counted);
         }
-        self.areas.iter_mut().for_each(|area| drop(area.originals.take()));
         let unused = patterns().zip(is_used).filter(|(_, is_used)| !is_used && !self.files.is_empty());
         let report = |(pattern, _): (&PagePattern, bool)| {
-            Finding::new(
-                Code::UnusedPattern,
-                pattern.place.clone(),
-                format!("no page of the spec fits `{}`", pattern.glob.glob()),
-            )
+            let message = format!("no page of the spec fits `{}`", pattern.glob.glob());
+            Finding::new(Code::UnusedPattern, pattern.place.clone(), message)
         };
         unused.map(report).collect()
     }

@@ -1,13 +1,12 @@
-//! How links are written where a page has several addresses: as the rows write them.
+//! Chooses how links are written on a site where `page.md`, `page`, `page/` and `page.html` may all be the address.
 
 use super::{
-    PageFileId, Spec,
+    AreaKind, PageFileId, Spec,
+    format::without_extension,
     link::{page_url, with_anchor},
-    mount::without_extension,
-    syntax::{Flavor, Syntax},
 };
 
-/// The address of `page.md` on a host that is not known. A tie goes to the last.
+/// One way to write the address of `page.md`. When the rows use two forms equally often, the later one wins.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Form {
     Html,
@@ -37,9 +36,9 @@ fn address_of(link: &str) -> &str {
 }
 
 impl Spec {
-    /// Gives the pages on each host that is not known the form that most of these links have.
+    /// On each site whose addresses are not known, gives the pages' URLs the form that most of these links have.
     pub(crate) fn adopt_form_of<'a>(&mut self, links: impl Iterator<Item = &'a str>) {
-        if !self.mounts.iter().any(|mount| mount.has_unknown_addresses()) {
+        if !self.mounts.iter().any(|mount| mount.site.has_unknown_addresses()) {
             return;
         }
         let mut votes = vec![[0_usize; FORMS.len()]; self.mounts.len()];
@@ -53,30 +52,33 @@ impl Spec {
         }
     }
 
-    /// None unless the page is open to any form, and that address is its own: `a.md` may stand beside `a/index.md`.
+    /// A page's URL in a form, unless its URL is fixed or that one is another page's, as with `a.md` and `a/index.md`.
     fn url_in(&self, id: PageFileId, form: Form) -> Option<String> {
         let (file, mount) = (&self[id], &self.mounts[self[id].mount]);
         let address = form.address(&file.source, &file.route);
         let is_own = mount.files.get(address.trim_end_matches('/')) == Some(&id);
-        (is_own && mount.has_unknown_addresses() && file.syntax != Syntax::Rfc).then(|| page_url(&mount.url, &address))
+        let takes_any_form = mount.site.has_unknown_addresses() && self[file.area].kind != AreaKind::Document;
+        (is_own && takes_any_form).then(|| page_url(&mount.site.url, &address))
     }
 
-    /// `link` in the form of `model`, where its page has more than one address.
+    /// Rewrites `link` in the form that `model` has, if its page has several addresses.
     pub(crate) fn in_form_of(&self, link: String, model: Option<&str>) -> String {
         let Some((model, (id, anchor))) = model.and_then(|model| Some((model, self.file_at(&link)?))) else {
             return link;
         };
-        let is_same =
-            self[id].syntax.flavor() == Flavor::Other && self.file_at(model).is_some_and(|(cited, _)| cited == id);
-        let alike = || self.url_in(id, self.form_of(model).filter(|&(mount, _)| mount == self[id].mount)?.1);
-        let address = is_same.then(|| address_of(model).to_owned()).or_else(alike);
-        address.map_or(link, |address| with_anchor(&address, anchor.as_deref()))
+        let file = &self[id];
+        let has_known_address = self.mounts[file.mount].site.format_of(&file.source).has_known_address();
+        if !has_known_address && self.file_at(model).is_some_and(|(cited, _)| cited == id) {
+            return with_anchor(address_of(model), anchor.as_deref());
+        }
+        let form = self.form_of(model).filter(|&(mount, _)| mount == file.mount);
+        form.and_then(|(_, form)| self.url_in(id, form)).map_or(link, |url| with_anchor(&url, anchor.as_deref()))
     }
 
-    /// None for a link that shows none: a folder's own page is at `folder/` in every form.
+    /// A link's mount and form. A link to a folder's index page shows no form, since it is `folder/` in each.
     fn form_of(&self, link: &str) -> Option<(usize, Form)> {
         let address = address_of(link);
-        let (mount, path) = self.mount_at(address).filter(|&(at, _)| self.mounts[at].has_unknown_addresses())?;
+        let (mount, path) = self.mount_at(address).filter(|&(at, _)| self.mounts[at].site.has_unknown_addresses())?;
         let is_index =
             || self.file_at(address).is_some_and(|(id, _)| self[id].route != without_extension(&self[id].source));
         let form = match path.trim_start_matches('/') {

@@ -1,4 +1,4 @@
-//! A page's sentences by their words, their stems, and whom they bind. Each table is worked out once, when it is first needed.
+//! Tables for searching sentences by their words and their stems. Each table is built when it is first needed.
 
 use std::hash::BuildHasher;
 
@@ -15,7 +15,7 @@ use crate::text::{
     words,
 };
 
-/// Those of each sentence, and then of each section's title.
+/// The word stems of each sentence of a page, followed by those of each section's title.
 #[derive(Debug)]
 pub(super) struct Stems {
     all: Vec<Stem>,
@@ -82,7 +82,7 @@ impl Page {
     }
 
     pub(crate) fn stems_of(&self, index: usize) -> &[Stem] {
-        let Stems { all, starts } = self.stems.get_or_init(|| self.work_out_stems());
+        let Stems { all, starts } = self.stems.get_or_init(|| self.build_stems());
         &all[starts[index] as usize..starts[index + 1] as usize]
     }
 
@@ -90,25 +90,23 @@ impl Page {
         self.stems_of(self.sentences.len() + section)
     }
 
-    /// The last party that a MUST or SHOULD names before its keyword.
+    /// The party that a MUST or SHOULD is addressed to, which is the last one named before the keyword.
     pub(crate) fn party_bound_by(&self, index: usize) -> Option<&'static str> {
-        let party = |index: usize| {
-            self.sentences[index].level.filter(|level| level.needs_row())?;
-            let all = self.phrase_of(index).into_iter().flat_map(|at| words::split(self.words_of(at)));
-            all.take_while(|word| Keyword::parse(word).is_none()).filter_map(actor::named_by).last()
-        };
-        self.parties.get_or_init(|| (0..self.sentences.len()).map(party).collect())[index]
+        if !self.sentences[index].level?.needs_row() {
+            return None;
+        }
+        let all = self.phrase_of(index).into_iter().flat_map(|at| words::split(self.words_of(at)));
+        all.take_while(|word| Keyword::parse(word).is_none()).filter_map(actor::named_by).last()
     }
 
-    fn work_out_stems(&self) -> Stems {
-        let mut stems = Stems { all: Vec::with_capacity(self.normal.len() / 8), starts: vec![0] };
+    fn build_stems(&self) -> Stems {
+        let mut stems = Stems { all: Vec::new(), starts: vec![0] };
         let mut add = |normal: &str| {
             stems.all.extend(terms::stems(normal));
             stems.starts.push(stems.all.len() as u32);
         };
         (0..self.sentences.len()).for_each(|index| add(self.words_of(index)));
         self.sections.iter().for_each(|section| add(&words::normal(&section.title)));
-        stems.all.shrink_to_fit();
         stems
     }
 }

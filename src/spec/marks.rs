@@ -1,4 +1,4 @@
-//! The structure of a page, as marks within its text. A spec has many, so they own nothing and stay small.
+//! A page's structure, stored as marks at offsets in its text. A spec has many marks, so they are small and `Copy`.
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Mark {
@@ -7,9 +7,9 @@ pub(crate) enum Mark {
     Id(Extra),
     Break,
     Rule,
-    /// Text that shows and is no part of a sentence: what is struck out, or the letter of a list item.
+    /// Text that is shown but belongs to no sentence, such as struck-out text or the letter of a list item.
     Unread(Extra),
-    /// The box of a task, and whether it is ticked.
+    /// A task list's checkbox, and whether it is ticked.
     Task(bool),
     /// A reference to the footnote with this number.
     Footnote(u32),
@@ -35,11 +35,11 @@ pub(crate) enum Element {
     },
     Item,
     Quote,
-    /// With its kind, unless a title of its own follows.
+    /// A note or a warning. It has no kind when its own title follows.
     Callout(Option<Callout>),
-    /// What is set in under a lead-in and is no list: definitions, or indented paragraphs.
+    /// An indented block under a lead-in that is not a list, such as definitions.
     Inset,
-    /// A term with its paragraphs, which are read together as a bullet's are.
+    /// A term with its paragraphs. They are read together, like the paragraphs of a bullet.
     Definition,
     Footnote(u32),
     /// Whole blocks that are struck out.
@@ -54,7 +54,7 @@ pub(crate) enum Element {
     Emphasis,
     Strike,
     Code,
-    /// Its text starts with a `^`, so that 2⁵³ is not 253.
+    /// A superscript's text starts with `^`, so that 2⁵³ does not read as 253.
     Superscript,
     Subscript,
     Link(Extra),
@@ -67,7 +67,7 @@ impl Element {
         matches!(self, Strong | Emphasis | Strike | Code | Superscript | Subscript | Link(_) | Image(_))
     }
 
-    /// A block that holds text, not other blocks.
+    /// Whether the element is a block that holds text and no other blocks.
     pub(crate) fn is_leaf(self) -> bool {
         use Element::*;
         matches!(self, Paragraph | Term | Heading(_) | CodeBlock | Summary | Label | Caption)
@@ -88,7 +88,7 @@ impl Callout {
     }
 }
 
-/// A text that a mark carries, such as a link's target. The page's `Extras` have it.
+/// A handle to a string that a mark carries, such as a link's target. The string is in the page's `Extras`.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub(crate) struct Extra {
     start: u32,

@@ -1,16 +1,19 @@
-//! Pages → sections, sentences and statements. Files are read at once, and each is parsed on first use.
+//! The specification, as pages with sections, sentences and statements.
+//!
+//! `mount` finds the pages of each mapped folder, and `format` knows how they are published. A page is parsed on first
+//! use. `link` leads from a URL to a section, `statements` finds the rules, and `reading` gathers what a rule depends
+//! on.
 
 mod anchors;
 mod content;
 mod counting;
 mod folder;
+mod format;
 mod forms;
-mod ietf;
 mod left_out;
 mod link;
 mod lookup;
 pub(crate) mod marks;
-mod mkdocs;
 mod mount;
 mod normative;
 mod numbers;
@@ -23,29 +26,29 @@ mod redirects;
 mod repeats;
 mod slug;
 mod statements;
-mod syntax;
 
 use std::{
-    cmp::Reverse,
     collections::BTreeMap,
     ops::{Index, Range},
+    path::PathBuf,
     sync::{Arc, OnceLock},
 };
 
+pub(crate) use anchors::anchor_letters;
 pub(crate) use content::Content;
 pub(crate) use counting::{Counting, PagePattern};
 use folder::Folder;
+pub(crate) use format::route_of;
 pub(crate) use left_out::LeftOut;
 pub(crate) use link::{Link, Target, is_web_url, page_url, with_anchor};
+pub(crate) use mount::Mapping;
 use mount::Mount;
-pub(crate) use mount::{Mapping, route_of};
 pub(crate) use normative::{Setting, binds_as_a_whole, names_history};
 use page::{Page, Sentence};
 pub(crate) use proposal::Proposal;
-use rayon::prelude::*;
+use rayon::{iter::Either, prelude::*};
 pub(crate) use reading::{Reading, Seen};
 pub(crate) use statements::Statement;
-use syntax::Syntax;
 
 use crate::{
     conventions::Conventions,
@@ -55,13 +58,14 @@ use crate::{
     io::Files,
     memo::Memo,
     revision::Revision,
+    source::Place,
 };
 
-/// A file that is served as a page. It may turn out to be unreadable.
+/// Identifies a file that is published as a page. The file may turn out to be unreadable.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct PageFileId(usize);
 
-/// A page that could be read. Only `Spec::read` makes one, so no caller can take a broken page for an empty one.
+/// Identifies a page that was parsed. Only `Spec::read` makes one, so a broken page is never taken for an empty one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct PageId(PageFileId);
 
@@ -77,12 +81,12 @@ pub(crate) struct SentenceId {
 
 type Mapped<'a> = (&'a Mapping, &'a dyn Files);
 
-/// Every mapped folder, as one site.
+/// The pages of all mapped folders.
 #[derive(Default)]
 pub(crate) struct Spec {
     pub(crate) conventions: Arc<Conventions>,
     mounts: Vec<Mount>,
-    /// Those of one area stand together, ordered by route.
+    /// The files of one area are adjacent, and sorted by route.
     files: Vec<PageFile>,
     areas: Vec<Area>,
     pub(crate) proposals: BTreeMap<ProposalId, Proposal>,
@@ -90,9 +94,9 @@ pub(crate) struct Spec {
 
 pub(crate) struct PageFile {
     mount: usize,
-    /// What messages call it.
+    /// The file's name in messages.
     pub(crate) name: String,
-    /// Where it is today, as the working directory reaches it, and where in that the mapped folder ends.
+    /// The file's path from the working directory. The mapped folder's part of it ends at `folder_end`.
     path: String,
     folder_end: usize,
     /// Whether its statements are counted and listed.
@@ -105,20 +109,21 @@ pub(crate) struct PageFile {
     is_reference: bool,
     /// The file's path from the top of its site.
     source: String,
-    syntax: Syntax,
-    /// The page's place in its site: no extension, no `/index`.
+    /// The page's path in its site, without an extension or a final `/index`.
     pub(crate) route: String,
     pub(crate) url: String,
     pub(crate) area: AreaId,
     content: Result<Arc<Content>, Finding>,
 }
 
-/// The pages among which a moved sentence is looked for: a revision, a proposal's page, a document or a folder.
+/// A group of pages within which a sentence can move: a revision, a proposal, a document or a folder.
 pub(crate) struct Area {
     mount: usize,
     /// The route that all its pages start with.
     pub(crate) route: String,
     pub(crate) kind: AreaKind,
+    /// The folder that holds its files.
+    folder: PathBuf,
     files: Range<usize>,
     originals: OnceLock<repeats::Originals>,
     by_words: OnceLock<lookup::SentencesByWords>,
@@ -127,12 +132,12 @@ pub(crate) struct Area {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum AreaKind {
     Revision(Revision),
-    /// All of a mapped folder that has no revisions.
+    /// A whole mapped folder that has no revisions.
     Folder,
     /// Pages beside the revisions, such as guides and extensions.
     Aside,
     Proposal(ProposalId),
-    /// One that stands on its own, such as an RFC.
+    /// A single document, such as an RFC.
     Document,
 }
 
@@ -142,13 +147,12 @@ impl PageId {
     }
 }
 
-/// The last part of a route.
+/// The part of a route or path after its last slash.
 pub(crate) fn last_name(route: &str) -> &str {
-    &route[route.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)..]
+    route.rsplit_once('/').map_or(route, |(_, name)| name)
 }
 
 impl PageFile {
-    /// The last part of its route.
     pub(crate) fn name_in_route(&self) -> &str {
         last_name(&self.route)
     }
@@ -206,7 +210,7 @@ impl Index<SentenceId> for Spec {
 }
 
 impl Spec {
-    /// Each mapping comes with the files that its folder is among. The findings are about files that were passed over.
+    /// Lists and reads the pages of each mapped folder. The findings are about files that were skipped.
     pub(crate) fn open<'a>(
         mappings: impl IntoIterator<Item = Mapped<'a>>,
         conventions: &Arc<Conventions>,
@@ -215,7 +219,7 @@ impl Spec {
         Self::open_older(mappings.into_iter().map(|mapped| (mapped, mapped)), conventions, memo)
     }
 
-    /// The same for another state of each folder, which comes before today's. What lies above it is read from today's.
+    /// Like `open`, for an older version of each folder. Each pair holds the older version, and then today's.
     pub(crate) fn open_older<'a>(
         mappings: impl IntoIterator<Item = (Mapped<'a>, Mapped<'a>)>,
         conventions: &Arc<Conventions>,
@@ -237,7 +241,7 @@ impl Spec {
         self.mounts.is_empty()
     }
 
-    /// The first of the mappings that serves no page.
+    /// The index of the first mapping that has no page.
     pub(crate) fn empty_mapping(&self) -> Option<usize> {
         self.mounts.iter().position(|mount| mount.files.is_empty())
     }
@@ -246,7 +250,7 @@ impl Spec {
         (0..self.files.len()).map(PageFileId)
     }
 
-    /// By what messages call it.
+    /// Finds a file by its name in messages.
     pub(crate) fn file_named(&self, name: &str) -> Option<PageFileId> {
         self.files().find(|&id| self[id].name == name)
     }
@@ -255,50 +259,50 @@ impl Spec {
         (0..self.areas.len()).map(AreaId)
     }
 
-    /// Those of every mapped folder, each folder's oldest first.
+    /// The revisions of every mapped folder, oldest first within each folder.
     pub(crate) fn revisions(&self) -> impl Iterator<Item = &Revision> {
         self.areas.iter().filter_map(Area::revision)
     }
 
     pub(crate) fn read(&self, id: PageFileId) -> Result<PageId, Finding> {
         let file = &self[id];
-        file.content.as_ref().map_err(Finding::clone)?.page(&file.name).map(|_| PageId(id))
+        match &*file.content.as_ref().map_err(Finding::clone)?.0 {
+            Ok(_) => Ok(PageId(id)),
+            Err(error) => {
+                let place = Box::new(Place { file: file.name.clone(), ..*error.place.clone() });
+                Err(Finding { place, ..error.clone() })
+            }
+        }
     }
 
-    /// Parses on all cores. It gives the pages that could be read, and an error for each other.
+    /// Parses files in parallel. Returns the pages that could be read, and an error for each of the others.
     pub(crate) fn read_each(&self, files: impl IntoIterator<Item = PageFileId>) -> (Vec<PageId>, Vec<Finding>) {
         let files: Vec<PageFileId> = files.into_iter().collect();
-        let mut contents: Vec<&Content> = files.iter().filter_map(|&id| self[id].content.as_deref().ok()).collect();
-        // The longest come first, so that no core is left alone with one at the end.
-        contents.sort_by_key(|content| Reverse(content.length));
-        contents.into_iter().par_bridge().for_each(|content| _ = content.readable());
-        let mut errors = Vec::new();
-        (files.into_iter().filter_map(|id| self.read(id).map_err(|error| errors.push(error)).ok()).collect(), errors)
+        files.into_par_iter().with_max_len(1).partition_map(|id| self.read(id).map_or_else(Either::Right, Either::Left))
     }
 
-    /// The same, for a caller to whom some of the pages are of no use.
+    /// Like `read_each`, but fails if any page cannot be read.
     pub(crate) fn read_all(&self, files: impl IntoIterator<Item = PageFileId>) -> Result<Vec<PageId>> {
         let (pages, mut errors) = self.read_each(files);
         finding::sort_worst_first(&mut errors);
         if errors.is_empty() { Ok(pages) } else { Err(crate::error::Error::Input(errors)) }
     }
 
-    #[inline]
     pub(crate) fn page(&self, id: PageId) -> &Page {
-        self[id].content.as_deref().ok().and_then(Content::readable).expect("a PageId is of a page that was read")
+        let page = self[id].content.as_ref().ok().and_then(|content| content.0.as_ref().ok());
+        page.expect("a PageId is only made for a page that could be read")
     }
 
     pub(crate) fn area_of(&self, page: PageId) -> &Area {
         &self[self[page].area]
     }
 
-    /// Every revision of the spec that `area` is one revision of, oldest first.
+    /// Lists `area` and the other revisions of the same spec, oldest first. Lists nothing if `area` is no revision.
     pub(crate) fn revisions_beside(&self, area: AreaId) -> impl Iterator<Item = AreaId> {
         let family = self[area].family();
-        let is_revision = |id: &usize| self.areas[*id].revision().is_some();
-        // Revisions sort before the other areas of their folder, so there is no need to look at them all.
-        let first = family.and_then(|_| (0..area.0).rev().take_while(is_revision).last());
-        let revisions = (first.unwrap_or(area.0)..self.areas.len()).take_while(is_revision).map(AreaId);
+        // Revisions sort before the other areas of their mount.
+        let first = self.areas.partition_point(|other| other.mount < self[area].mount);
+        let revisions = (first..self.areas.len()).map(AreaId).take_while(|&id| self[id].revision().is_some());
         revisions.filter(move |&id| family.is_some() && self[id].family() == family)
     }
 
@@ -307,7 +311,7 @@ impl Spec {
         self.page(page).title.as_deref().or(name).unwrap_or("Index")
     }
 
-    /// `file:line`
+    /// Where a sentence is written, as `file:line`.
     pub(crate) fn origin_of(&self, id: SentenceId) -> String {
         format!("{}:{}", self[id.page].name, self[id].span.start.line)
     }

@@ -1,22 +1,20 @@
-//! A folder served at a URL: which file is which page, and which pages belong together.
+//! Adds a mapped folder to the spec: gives each of its files a URL, and groups the files into areas.
 
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
-    sync::{Arc, OnceLock},
 };
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Area, AreaId, AreaKind, Content, PageFile, PageFileId, Spec,
-    folder::{self, Folder, Settings},
-    ietf, link,
+    Area, AreaId, AreaKind, Content, PageFile, PageFileId, Spec, content,
+    folder::{self, Folder},
+    format::{self, Site, rfc, route_of, without_extension},
+    last_name, link,
     page::Page,
-    parse, proposal,
-    redirects::Redirects,
-    syntax::{Flavor, Syntax},
+    proposal,
 };
 use crate::{
     conventions::{Conventions, DRAFT, REVISIONS_FOLDER, is_generated_page},
@@ -34,26 +32,28 @@ pub(crate) struct Mapping {
     pub(crate) folder: PathBuf,
 }
 
+/// A mapped folder, with the tables that lead from a link to one of its files.
 pub(super) struct Mount {
-    /// With no final slash. For the whole web it is `https:/`, so that here too a slash and a path complete it.
-    pub(super) url: String,
-    pub(super) flavor: Flavor,
-    conventions: Arc<Conventions>,
-    pub(super) redirects: Redirects,
-    /// Every path that reaches a page.
+    pub(super) site: Site,
+    /// The files by each URL path that reaches them.
     pub(super) files: FxHashMap<String, PageFileId>,
     /// The RFCs and drafts by their names, which reach them on each of the IETF's hosts.
     pub(super) documents: FxHashMap<String, PageFileId>,
-    /// The pages by their files' addresses, as links within the spec name them.
+    /// The files by their paths in the site, as links between pages name them.
     pub(super) sources: FxHashMap<String, PageFileId>,
-    pub(super) has_revisions: bool,
-    /// Whether it holds copies of some documents and not a whole site, so that one which it lacks is not gone.
-    pub(super) is_collection: bool,
-    /// The folder that each area's pages are in.
-    folders: FxHashMap<AreaId, PathBuf>,
+    has_revisions: bool,
 }
 
-/// Returns the findings about what it passed over. `today` is the same folder as it is now.
+/// A file that the site publishes.
+#[derive(Clone, Copy)]
+struct Published<'a> {
+    /// The file's path in the mapped folder.
+    path: &'a str,
+    /// The file's path from the top of the site.
+    source: &'a str,
+}
+
+/// Adds a folder's pages to `spec`, and returns findings about skipped files. `today` is the folder's current version.
 pub(super) fn add(
     spec: &mut Spec,
     url: &str,
@@ -64,261 +64,210 @@ pub(super) fn add(
     if !folder.files.is_folder(folder.path) {
         return Err(Error::cannot("read the spec in", folder.path, "no such folder"));
     }
-    let is_web = link::without_scheme(url) == Some("");
-    let is_collection = is_web || ietf::is_host(url);
-    let (mut paths, mut findings) = folder.list(is_web);
-    let Settings { flavor, docs, redirects, excluded } =
-        if is_collection { Settings::default() } else { folder.settings(url, &paths, today)? };
-    paths.retain(|path| Syntax::of(path, flavor).is_some());
-
-    let disguised: FxHashMap<&str, String> = paths
-        .iter()
-        .filter(|_| is_web)
-        .filter_map(|path| Some((path.as_str(), markdown_address(folder, path)?)))
-        .collect();
-    let mut served = served_files(&paths, &docs, &spec.conventions);
-    served.iter_mut().for_each(|(path, address)| *address = disguised.get(path).map_or(address, String::as_str));
-    served.retain(|(_, address)| {
-        excluded.as_ref().is_none_or(|files| !files.matched_path_or_any_parents(address, false).is_ignore())
-    });
+    let (mut paths, mut findings) = if format::is_whole_web(url) {
+        folder.list(|name, kind| folder::is_wanted(name, kind, format::extension(name).is_some()))
+    } else {
+        folder.list(|name, kind| folder::is_wanted(name, kind, format::is_site_file(name)))
+    };
+    let site = Site::detect(url, folder, &paths, today)?;
+    paths.retain(|path| format::extension(path).is_some());
+    let mut fetched_as = FxHashMap::default();
+    if format::is_whole_web(url) {
+        fetched_as.extend(paths.iter().filter_map(|path| Some((path.as_str(), markdown_name(folder, path)?))));
+    }
+    let mut published = published_files(&paths, &site, &spec.conventions);
+    for file in &mut published {
+        file.source = fetched_as.get(file.path).map_or(file.source, String::as_str);
+    }
     let mut mount = Mount {
-        url: if is_web { "https:/" } else { url.trim_end_matches('/') }.to_owned(),
-        flavor,
-        conventions: spec.conventions.clone(),
-        redirects,
+        site,
         files: FxHashMap::default(),
         documents: FxHashMap::default(),
         sources: FxHashMap::default(),
-        has_revisions: served.iter().any(|(_, address)| folder::is_markdown(address) && revision_of(address).is_some()),
-        is_collection,
-        folders: FxHashMap::default(),
+        has_revisions: published.iter().any(|it| format::is_markdown(it.source) && revision_of(it.source).is_some()),
     };
-    let mut areas: BTreeMap<(AreaKind, String), Vec<(&str, &str)>> = BTreeMap::new();
-    for (path, address) in served {
-        areas.entry(mount.area_of(address)).or_default().push((path, address));
-    }
-    for ((kind, _), files) in &mut areas {
-        // By segment, so that a page's children follow it directly. An `index` comes before a `README`.
-        files.sort_by(|(_, a), (_, b)| {
-            route_of(a)
-                .split('/')
-                .cmp(route_of(b).split('/'))
-                .then_with(|| a.contains("README").cmp(&b.contains("README")))
-        });
-        if *kind == AreaKind::Document || matches!(flavor, Flavor::MkDocs(_)) {
-            files.dedup_by(|(_, later), (_, first)| *kind == AreaKind::Document || route_of(later) == route_of(first));
-        }
-    }
+    let areas = mount.group_into_areas(published, &spec.conventions);
 
-    let read = |&(path, address): &(&str, &str)| {
-        let (text, syntax) = (folder.read(path)?, mount.syntax_of(address));
-        let key = Digest::of([path, &format!("{syntax:?}"), &text]);
-        Ok(memo.get_or(key, || Content::new(text, syntax)))
+    let read = |&Published { path, source }: &Published| {
+        let (text, format) = (folder.read(path)?, mount.site.format_of(source));
+        let key = Digest::of([path, source, &format!("{format:?}"), &text]);
+        Ok(memo.get_or(key, || Content::new(format, source.to_owned(), text)))
     };
     let contents: Vec<_> = areas.values().flatten().collect::<Vec<_>>().into_par_iter().map(read).collect();
-    let mut contents = contents.into_iter();
-    let mut proposals = Vec::new();
+    let (mut contents, mut proposals) = (contents.into_iter(), Vec::new());
     for ((kind, route), files) in areas {
-        let (first, area, (path, address)) = (spec.files.len(), AreaId(spec.areas.len()), files[0]);
-        let site = folder.path.join(path.strip_suffix(address).unwrap_or_default());
+        let (first_id, first) = (spec.files.len(), files[0]);
         let is_document = kind == AreaKind::Document;
-        mount.folders.insert(area, site.join(if is_document { split_name(address).0 } else { &route }));
         if let AreaKind::Proposal(number) = kind {
-            proposals.push((number, PageFileId(first), path));
+            proposals.push((number, PageFileId(first_id), first.path));
         }
-        for ((path, address), content) in files.into_iter().zip(&mut contents) {
-            let whole = paths::display(&today.path.join(path));
-            let own_route = if is_document { &route } else { route_of(address) };
-            let url = mount.serve(address, PageFileId(spec.files.len()));
+        for (Published { path, source }, content) in files.into_iter().zip(&mut contents) {
+            let whole_path = paths::display(&today.path.join(path));
+            let route = if is_document { &route } else { route_of(source) };
+            let url = mount.register(source, PageFileId(spec.files.len()));
             spec.files.push(PageFile {
-                is_named_history: super::names_history(split_name(own_route).1),
-                is_reference: is_generated_page(&url),
-                folder_end: whole.len() - path.len(),
-                path: whole,
-                is_counted: true,
-                is_configured: false,
                 mount: spec.mounts.len(),
                 name: folder.name(path),
-                source: address.to_owned(),
-                syntax: mount.syntax_of(address),
-                route: own_route.to_owned(),
+                folder_end: whole_path.len() - path.len(),
+                path: whole_path,
+                is_counted: true,
+                is_configured: false,
+                is_named_history: super::names_history(last_name(route)),
+                is_reference: is_generated_page(&url),
+                source: source.to_owned(),
+                route: route.to_owned(),
                 url,
-                area,
+                area: AreaId(spec.areas.len()),
                 content,
             });
         }
-        let (mount, files) = (spec.mounts.len(), first..spec.files.len());
-        spec.areas.push(Area { mount, route, kind, files, originals: OnceLock::new(), by_words: OnceLock::new() });
+        let top = folder.path.join(first.path.strip_suffix(first.source).unwrap_or_default());
+        spec.areas.push(Area {
+            mount: spec.mounts.len(),
+            folder: top.join(if is_document { folder_of(first.source) } else { &route }),
+            route,
+            kind,
+            files: first_id..spec.files.len(),
+            originals: Default::default(),
+            by_words: Default::default(),
+        });
     }
     findings.extend(add_proposals(spec, folder, proposals, &paths));
     spec.mounts.push(mount);
     Ok(findings)
 }
 
-/// duvet keeps every document as `.txt`, also one that it fetched as Markdown.
-fn markdown_address(folder: Folder, path: &str) -> Option<String> {
-    let stem = path.strip_suffix(".txt").filter(|_| !ietf::is_host(&format!("https://{path}")))?;
-    let text = folder.read(path).ok()?;
-    text.lines().any(|line| line.starts_with("# ") || line.starts_with("## ")).then(|| format!("{stem}.md"))
+/// duvet saves every document as `.txt`. If this one has Markdown headings, returns the name that it was fetched as.
+fn markdown_name(folder: Folder, path: &str) -> Option<String> {
+    let stem = path.strip_suffix(".txt")?;
+    let is_heading = |line: &str| line.starts_with("# ") || line.starts_with("## ");
+    let is_markdown = !rfc::is_host(&format!("https://{path}")) && folder.read(path).ok()?.lines().any(is_heading);
+    is_markdown.then(|| format!("{stem}.md"))
 }
 
-/// Each file that is a page, with its address in the site.
-fn served_files<'a>(paths: &'a [String], docs: &str, conventions: &Conventions) -> Vec<(&'a str, &'a str)> {
-    let mut served: Vec<_> = paths.iter().filter_map(|path| Some((path.as_str(), path.strip_prefix(docs)?))).collect();
-    // The site's SEP pages are generated from `seps/`, so a proposal stands in for a page that is not there yet.
-    let generated: FxHashSet<ProposalId> =
-        served.iter().filter_map(|(_, address)| conventions.proposal_of_page(address)).collect();
-    let pending =
-        paths.iter().filter(|path| conventions.proposal_of_page(path).is_some_and(|n| !generated.contains(&n)));
-    served.extend(pending.map(|path| (path.as_str(), path.as_str())));
-    served
+fn published_files<'a>(paths: &'a [String], site: &Site, conventions: &Conventions) -> Vec<Published<'a>> {
+    let in_site = |path: &'a String| Some(Published { path, source: path.strip_prefix(&site.docs)? });
+    let mut published: Vec<_> = paths.iter().filter_map(in_site).collect();
+    // A site's proposal pages are generated from `seps/`, so the original stands in for a page that is not there yet.
+    let generated: FxHashSet<_> = published.iter().filter_map(|it| conventions.proposal_of_page(it.source)).collect();
+    let is_pending = |path: &&String| conventions.proposal_of_page(path).is_some_and(|it| !generated.contains(&it));
+    published.extend(paths.iter().filter(is_pending).map(|path| Published { path, source: path }));
+    published.retain(|file| !site.unpublished.contains(file.source));
+    published
 }
 
-/// A proposal's head is read from its original, where there is one beside the generated page.
+/// Reads each proposal's title and status, from its original if there is one beside the generated page.
 fn add_proposals(
     spec: &mut Spec,
     folder: Folder,
     pages: Vec<(ProposalId, PageFileId, &str)>,
     paths: &[String],
 ) -> Vec<Finding> {
-    let conventions = spec.conventions.clone();
     let originals: FxHashMap<ProposalId, &str> =
-        paths.iter().filter_map(|path| Some((conventions.proposal_of_page(path)?, path.as_str()))).collect();
-    let read = |(number, file, path)| {
-        Ok((number, proposal::parse(&folder.read(originals.get(&number).unwrap_or(&path))?, file, &conventions)))
-    };
+        paths.iter().filter_map(|path| Some((spec.conventions.proposal_of_page(path)?, path.as_str()))).collect();
     let mut errors = Vec::new();
-    for read in pages.into_par_iter().map(read).collect::<Vec<_>>() {
-        match read {
-            Ok((number, proposal)) => drop(spec.proposals.entry(number).or_insert(proposal)),
+    for (number, file, path) in pages {
+        match folder.read(originals.get(&number).unwrap_or(&path)) {
+            Ok(text) => _ = spec.proposals.entry(number).or_insert(proposal::parse(&text, file, &spec.conventions)),
             Err(finding) => errors.push(finding),
         }
     }
     errors
 }
 
-/// For those who read an area's folder as it once was.
+/// These methods serve to read an area's folder as it was at earlier commits.
 impl Spec {
     pub(crate) fn folder_of(&self, area: AreaId) -> &Path {
-        &self.mounts[self[area].mount].folders[&area]
+        &self[area].folder
     }
 
-    /// Whether a file at a path from that folder would be one of the area's pages.
+    /// Whether a file at this path in the area's folder would be one of the area's pages.
     pub(crate) fn would_hold(&self, area: AreaId, path: &str) -> bool {
         let Area { mount, kind, route, files, .. } = &self[area];
         if *kind == AreaKind::Document {
-            return path == split_name(&self.files[files.start].source).1;
+            return path == last_name(&self.files[files.start].source);
         }
-        let lies_in = self.mounts[*mount].area_of(format!("{route}/{path}").trim_start_matches('/'));
-        folder::is_markdown(path)
-            && !path.split('/').any(paths::is_clutter)
-            && (&lies_in.0, &lies_in.1) == (kind, route)
+        let own = self.mounts[*mount].area_of(format!("{route}/{path}").trim_start_matches('/'), &self.conventions);
+        format::is_markdown(path) && !path.split('/').any(paths::is_clutter) && (&own.0, &own.1) == (kind, route)
     }
 
-    /// Parses a text as the area's pages are parsed. An error names no file.
+    /// Parses a text in the format of an area's pages. The error names no file.
     pub(crate) fn parse_version(&self, area: AreaId, path: &str, source: &str) -> Result<Page, Finding> {
-        let usual = self.files[self[area].files.start].syntax;
-        parse::page(&folder::with_line_feeds(source.into()), Syntax::of(path, usual.flavor()).unwrap_or(usual))
+        let first = &self.files[self[area].files.start];
+        content::parse(self.mounts[first.mount].site.format_of(&first.source), path, &folder::with_line_feeds(source))
     }
 }
 
 impl Mount {
-    /// Whether only the rows can show how its pages are addressed.
-    pub(super) fn has_unknown_addresses(&self) -> bool {
-        self.flavor == Flavor::Other && !self.is_collection
+    /// Groups files by the kind and route of their areas, and sorts them so that a page's children follow it.
+    fn group_into_areas<'a>(
+        &self,
+        files: Vec<Published<'a>>,
+        conventions: &Conventions,
+    ) -> BTreeMap<(AreaKind, String), Vec<Published<'a>>> {
+        let mut areas: BTreeMap<_, Vec<Published>> = BTreeMap::new();
+        for file in files {
+            areas.entry(self.area_of(file.source, conventions)).or_default().push(file);
+        }
+        for ((kind, _), files) in &mut areas {
+            let route = |file: &Published<'a>| route_of(file.source).split('/').collect::<Vec<_>>();
+            files.sort_by_cached_key(|file| (route(file), file.source.contains("README")));
+            // A collection may have copies of one document from several hosts.
+            if *kind == AreaKind::Document {
+                files.truncate(1);
+            }
+        }
+        areas
     }
 
-    fn syntax_of(&self, address: &str) -> Syntax {
-        let is_on_github = self.is_collection && folder::is_github(&format!("{}/{address}", self.url));
-        Syntax::of(address, if is_on_github { Flavor::GitHub } else { self.flavor }).unwrap_or(Syntax::Rfc)
-    }
-
-    /// The name of the RFC or draft that a file is the IETF's text of.
-    fn document_at(&self, address: &str) -> Option<String> {
-        let (folder, name) = split_name(address);
-        let is_theirs = self.is_collection && (folder.is_empty() || ietf::is_host(&format!("{}/{address}", self.url)));
-        (is_theirs && self.syntax_of(address) == Syntax::Rfc).then(|| ietf::name_of_file(name))?
-    }
-
-    /// Makes each spelling of an address reach the file, and returns its URL.
-    fn serve(&mut self, address: &str, file: PageFileId) -> String {
-        self.sources.insert(address.to_owned(), file);
-        let (stem, route) = (without_extension(address), route_of(address));
-        if let Some(name) = self.document_at(address) {
-            // A draft's name without a version is that of its latest, which comes last.
-            self.documents.extend(ietf::unversioned(&name).map(|draft| (draft.to_owned(), file)));
+    /// Makes each of a file's addresses reach it, and returns the URL that links to it are written with.
+    fn register(&mut self, source: &str, file: PageFileId) -> String {
+        self.sources.insert(source.to_owned(), file);
+        if let Some(name) = rfc::document_in(&self.site, source) {
+            // A draft's name without a version means its latest version, which is registered last.
+            self.documents.extend(rfc::unversioned(&name).map(|draft| (draft.to_owned(), file)));
             self.documents.insert(name.clone(), file);
-            self.files.insert(stem.to_owned(), file);
-            return ietf::url_of(&name, &link::page_url(&self.url, stem));
+            self.files.insert(without_extension(source).to_owned(), file);
+            return rfc::url_of(&name, &link::page_url(&self.site.url, without_extension(source)));
         }
-        let (html, index) = (format!("{stem}.html"), format!("{route}/index.html"));
-        let index = index.trim_start_matches('/');
-        let (canonical, aliases) = match self.syntax_of(address) {
-            Syntax::Rfc => (address.to_owned(), vec![stem]),
-            syntax => match syntax.flavor() {
-                Flavor::Mintlify => (route.to_owned(), vec![stem]),
-                Flavor::GitHub => (address.to_owned(), vec![stem, route]),
-                Flavor::MkDocs(site) if site.has_directory_urls => (site.address_of(address), vec![index]),
-                Flavor::MkDocs(site) => (site.address_of(address), vec![route]),
-                Flavor::Other => (address.to_owned(), vec![stem, route, &html, index]),
-            },
-        };
-        self.files.insert(canonical.trim_end_matches('/').to_owned(), file);
-        for alias in aliases {
-            self.files.entry(alias.to_owned()).or_insert(file);
+        let addresses = self.site.format_of(source).addresses(source);
+        for address in &addresses {
+            self.files.entry(address.trim_matches('/').to_owned()).or_insert(file);
         }
-        let is_folder = canonical.is_empty() && matches!(self.flavor, Flavor::MkDocs(_));
-        link::page_url(&self.url, &canonical) + if is_folder { "/" } else { "" }
+        // A file's main address wins over another file's alias.
+        self.files.insert(addresses[0].trim_matches('/').to_owned(), file);
+        link::page_url(&self.site.url, &addresses[0])
     }
 
-    /// The kind and route of the area that an address lies in, whether or not a page is there.
-    pub(super) fn area_of(&self, address: &str) -> (AreaKind, String) {
-        if self.is_collection || Syntax::of(address, self.flavor) == Some(Syntax::Rfc) {
-            (AreaKind::Document, self.document_at(address).unwrap_or_else(|| without_extension(address).to_owned()))
-        } else if let Some(number) = self.conventions.proposal_of_page(address) {
-            (AreaKind::Proposal(number), split_name(address).0.to_owned())
-        } else if let Some((route, name)) = revision_of(address) {
-            (AreaKind::Revision(name.into()), route.to_owned())
+    /// The kind and route of the area that a path in the site belongs to, whether or not a page is there.
+    pub(super) fn area_of(&self, path: &str, conventions: &Conventions) -> (AreaKind, String) {
+        if self.site.is_collection || format::is_plain_text(path) {
+            let name = rfc::document_in(&self.site, path);
+            (AreaKind::Document, name.unwrap_or_else(|| without_extension(path).to_owned()))
+        } else if let Some(number) = conventions.proposal_of_page(path) {
+            (AreaKind::Proposal(number), folder_of(path).to_owned())
+        } else if let Some(route) = revision_of(path) {
+            (AreaKind::Revision(last_name(route).into()), route.to_owned())
         } else if self.has_revisions {
-            (AreaKind::Aside, address.split_once('/').map_or("", |(folder, _)| folder).to_owned())
+            (AreaKind::Aside, path.split_once('/').map_or("", |(folder, _)| folder).to_owned())
         } else {
             (AreaKind::Folder, String::new())
         }
     }
 }
 
-/// A revision is a folder of `specification/`, or a folder at the top that is named `draft` or after a date.
-fn revision_of(address: &str) -> Option<(&str, &str)> {
-    let (folders, _) = address.rsplit_once('/')?;
-    let mut previous = None;
-    let mut end = 0;
-    for name in folders.split('/') {
-        end += name.len();
+/// The folder of the revision that holds a path. It is `draft` or a date at the top, or any version in `specification/`.
+fn revision_of(path: &str) -> Option<&str> {
+    path.match_indices('/').map(|(end, _)| &path[..end]).find(|folder| {
+        let (parent, name) = (folder_of(folder), last_name(folder));
         let is_date = name.len() == 10 && name.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
         let is_version = name.trim_start_matches('v').starts_with(|first: char| first.is_ascii_digit());
-        let named_so = is_date || name == DRAFT;
-        if (previous == Some(REVISIONS_FOLDER) && (named_so || is_version)) || (previous.is_none() && named_so) {
-            return Some((&folders[..end], name));
-        }
-        previous = Some(name);
-        end += 1;
-    }
-    None
+        let is_among_revisions = last_name(parent) == REVISIONS_FOLDER;
+        ((is_date || name == DRAFT) && (parent.is_empty() || is_among_revisions)) || (is_version && is_among_revisions)
+    })
 }
 
-/// The folders of an address, and its last part.
-fn split_name(address: &str) -> (&str, &str) {
-    address.rsplit_once('/').unwrap_or(("", address))
-}
-
-pub(super) fn without_extension(path: &str) -> &str {
-    path.rsplit_once('.').filter(|_| Syntax::of(path, Flavor::Other).is_some()).map_or(path, |(stem, _)| stem)
-}
-
-pub(crate) fn route_of(address: &str) -> &str {
-    let stem = without_extension(address);
-    match split_name(stem) {
-        (folder, "index" | "README") => folder,
-        _ => stem,
-    }
+/// A path without its last part.
+fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }

@@ -1,4 +1,4 @@
-//! Text that binds nobody, although it may have a rule's very words.
+//! Tells normative text from text that may only repeat a rule's words, such as code, headings and changelogs.
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -9,7 +9,7 @@ use super::{
 };
 use crate::text::{keyword::Level, words};
 
-/// What kind of text a rule stands in. The same words in a lesser one may be a copy of a rule that has changed.
+/// The kind of text that a rule is in, strongest first. The same words in weaker text may be a copy of an old rule.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Setting {
@@ -20,14 +20,14 @@ pub(crate) enum Setting {
     NotNormative,
 }
 
-/// A rule may run on through a heading or into code, as long as none of its keywords is there.
+/// Whether a quote is normative. It may run into a heading or code, as long as none of its keywords is there.
 ///
-/// Each part comes as its normal words, and whether its sentence binds.
+/// Each part is the quote's normal words in one sentence, and whether that sentence is normative.
 pub(crate) fn binds_as_a_whole<'a>(mut parts: impl Iterator<Item = (&'a str, bool)> + Clone) -> bool {
     parts.clone().any(|(_, binds)| binds) && parts.all(|(words, binds)| binds || Level::of(words).is_none())
 }
 
-/// Whether the title of a page or a section is that of a changelog, or of history or removed rules.
+/// Whether the title of a page or a section suggests a changelog, history or removed rules.
 pub(crate) fn names_history(title: &str) -> bool {
     let title = words::normal(title);
     let is_numbering = |word: &&str| words::is_quantity(word) || *word == "appendix" || word.len() == 1;
@@ -41,9 +41,9 @@ pub(crate) fn names_history(title: &str) -> bool {
 }
 
 impl Page {
-    /// Whether a sentence is prose that binds. History does only for a row that links that very page or section.
+    /// Whether a sentence is normative. One in a history is so only for a row that links that very page or section.
     ///
-    /// `is_named_history` is about its file's name. `cited` is the section that the row links, if it links this page.
+    /// `is_named_history` is about the file's name. `cited` is the section that the row links, if it links this page.
     pub(crate) fn binds(&self, is_named_history: bool, index: usize, cited: Option<usize>) -> bool {
         let sentence = &self.sentences[index];
         let is_cited =
@@ -60,7 +60,7 @@ impl Page {
         }
     }
 
-    /// Whether a sentence starts between quotation marks, which may have opened in one before it.
+    /// Whether a sentence starts inside quotation marks, which may have opened in an earlier sentence.
     pub(crate) fn is_in_quotation(&self, index: usize) -> bool {
         let own = self.sentences[index].text_span();
         let start = self.unit_of(index).next().map_or(own.start, |first| self.sentences[first].text_span().start);
@@ -72,7 +72,7 @@ impl Page {
 }
 
 impl Spec {
-    /// It goes by no link, so that no edit of a row changes it.
+    /// The kind of text that some sentences are in. It ignores the row's link, so that editing a row cannot change it.
     pub(crate) fn setting_of(&self, sentences: &[SentenceId]) -> Setting {
         let part =
             |&id: &SentenceId| (self.page(id.page).words_of(id.index), self.is_normative(id, &Target::default()));

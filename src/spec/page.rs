@@ -1,16 +1,16 @@
-//! A page as its readers see it. The one parse serves matching, statements and rendering.
+//! A parsed page: its visible text, sections and sentences. Matching, statements and rendering all use this one parse.
 
 use std::{
     ops::Range,
-    sync::{Mutex, OnceLock},
+    sync::{Arc, Mutex, OnceLock},
 };
 
 use rustc_hash::FxHashMap;
 
 use super::{
+    format::Format,
     lookup::Stems,
     marks::{Extras, Mark},
-    syntax::Syntax,
 };
 use crate::{
     source::Span,
@@ -24,16 +24,17 @@ use crate::{
 #[derive(Debug, Default)]
 pub(crate) struct Page {
     pub(crate) title: Option<String>,
-    /// Whether that title is one of a changelog.
+    /// Whether the title suggests a changelog or past rules.
     pub(super) is_history: bool,
-    pub(super) syntax: Syntax,
-    /// How many its file has.
-    pub(super) lines: u32,
+    /// The format that parsed the page. It is None only while the page is being built.
+    pub(super) format: Option<Arc<dyn Format>>,
+    pub(super) has_drawn_figures: bool,
+    pub(super) line_count: u32,
     /// All visible text, with a line break after each block.
     pub(crate) text: String,
     /// The same text in the normal form of `text::words`.
     pub(crate) normal: String,
-    /// The structure, by position in `text`. Every `Open` has its `Close`.
+    /// The page's structure, by offset in `text`. Every `Open` has its `Close`.
     pub(crate) marks: Vec<(u32, Mark)>,
     pub(crate) extras: Extras,
     /// The code spans in `text`.
@@ -44,17 +45,15 @@ pub(crate) struct Page {
     pub(crate) sentences: Vec<Sentence>,
     /// Section 0 is the whole page; the others are the headings that have an id.
     pub(crate) sections: Vec<Section>,
-    /// Each id on the page, and the section that is its scope.
+    /// The section that each id on the page leads to.
     pub(crate) anchors: FxHashMap<String, usize>,
-    /// Other names that its site has for sections. They are no ids on the rendered page.
+    /// Other anchors that the published site has for sections. They are not rendered as ids.
     pub(super) aliases: FxHashMap<String, usize>,
-    /// For each sentence, its place among those with its words and its reading.
+    /// For each sentence, its number among the page's sentences with the same words and reading.
     pub(super) twin_numbers: OnceLock<Vec<u32>>,
-    /// The sentences that open bullets, by their lead-in and their words.
+    /// The first sentences of all bullets, sorted by their lead-in and then by their words.
     pub(super) sorted_bullets: OnceLock<Vec<u32>>,
     pub(super) stems: OnceLock<Stems>,
-    pub(super) parties: OnceLock<Vec<Option<&'static str>>>,
-    pub(super) may_have_numbers: OnceLock<bool>,
     pub(super) reading_digests: Mutex<FxHashMap<ReadingKey, String>>,
 }
 
@@ -67,35 +66,35 @@ pub(crate) struct Section {
     pub(crate) anchor: Option<String>,
     pub(crate) level: u8,
     pub(crate) parent: usize,
-    /// Whether it or a section around it tells of changes or removed rules.
+    /// Whether the title of this section, or of one around it, suggests past rules.
     pub(super) is_history: bool,
-    /// With those of its subsections.
+    /// The section's sentences, including those of its subsections.
     pub(crate) sentences: Range<usize>,
 }
 
-/// A block that holds text: a paragraph, a heading, a cell or a code block. The numbers are those of other leaves.
+/// A block that holds text: a paragraph, heading, cell or code block. Its numbers are indexes into `Page::leaves`.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Leaf {
     pub(super) text: Range<u32>,
-    /// The first leaf of its bullet or table row, or else itself.
+    /// The first leaf of this leaf's unit. A unit is a bullet, a table row, a definition, or else the leaf alone.
     pub(super) unit: u32,
-    /// On that first leaf, where the bullet or row ends.
+    /// On a unit's first leaf, this is where the unit ends.
     pub(super) unit_end: u32,
-    /// For a cell, its column from 1, and the row that heads its table.
+    /// A cell's column, counted from 1. `head` is the header row of its table.
     pub(super) column: u32,
     pub(super) head: Option<u32>,
-    /// Where the list, table or code block ends that follows it directly, or 0.
+    /// The end of the list, table or code block that directly follows this leaf, or 0.
     pub(super) sequel_end: u32,
-    /// Where the outermost list, table or code block ends that starts with it, or 0.
+    /// The end of the outermost list, table or code block that starts with this leaf, or 0.
     pub(super) structure_end: u32,
-    /// In a list or a table, the sentence that announces it from further away than a lead-in.
+    /// The sentence that introduces this leaf's list or table, if other blocks come between the two.
     pub(super) announcer: Option<u32>,
-    /// How many bullets and definitions it stands in.
+    /// How many bullets and definitions the leaf is nested in.
     pub(super) depth: u8,
     pub(super) is_code: bool,
-    /// The title of a tab, a field or a folded block.
+    /// Whether the leaf is the title of a tab, a field or a folded block.
     pub(super) is_label: bool,
-    /// In a callout or a block quote.
+    /// Whether the leaf is in a callout or a block quote.
     pub(super) is_aside: bool,
 }
 
@@ -107,14 +106,14 @@ pub(crate) struct Sentence {
     pub(super) section: u32,
     pub(super) leaf: u32,
     pub(super) lead_in: Option<u32>,
-    /// The last sentence that opens one of this sentence's bullets, or 0.
+    /// For a lead-in, the first sentence of its last bullet. For other sentences, 0.
     pub(super) last_bullet: u32,
-    /// Where it is written in the page's file.
+    /// Where the sentence is written in the page's file.
     pub(crate) span: Span,
     pub(crate) kind: Kind,
-    /// The keyword that its lead-in hands down.
+    /// The keyword that a bullet inherits from its lead-in.
     pub(crate) inherits: Option<Keyword>,
-    /// Set when it is a statement.
+    /// The sentence's level, if it is a statement.
     pub(crate) level: Option<Level>,
 }
 
@@ -127,7 +126,7 @@ pub(crate) enum Kind {
     Code,
     Cell {
         row_start: u32,
-        /// The cell that heads its column.
+        /// The header cell of the same column.
         header: Option<u32>,
         is_header: bool,
     },
@@ -157,12 +156,12 @@ impl Page {
         &self.text[self.sentences[index].text_span()]
     }
 
-    /// Whether its code blocks may be drawings, which wrapping would break.
+    /// Whether the page's code blocks may be drawings, which wrapping would break.
     pub(crate) fn has_drawn_figures(&self) -> bool {
-        self.syntax == Syntax::Rfc
+        self.has_drawn_figures
     }
 
-    /// The code spans in a stretch of `text`, from its start.
+    /// The code spans in a range of `text`, as offsets from the range's start.
     fn code_in(&self, text: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         let first = self.code.partition_point(|span| span.end as usize <= text.start);
         let spans = self.code[first..].iter().map(|span| span.start as usize..span.end as usize);
@@ -171,18 +170,20 @@ impl Page {
         spans.take_while(move |span| span.start < text.end).map(within)
     }
 
-    /// A stretch of `text` with its code spans.
+    /// A range of `text`, with its code spans.
     pub(crate) fn spelling(&self, text: Range<usize>) -> Spelling {
         Spelling { text: self.text[text.clone()].to_owned(), spans: self.code_in(text).collect() }
     }
 
-    /// The same on one line, with backticks round its code.
+    /// A range of `text` on one line, with backticks around its code.
     pub(crate) fn marked(&self, text: Range<usize>) -> String {
         let whole = &self.text[text.clone()];
-        let (mut marked, mut written) = (String::with_capacity(whole.len() + 8), 0);
-        // Among backticks that are text, marks would be misread.
-        let has_backticks = memchr::memchr(b'`', whole.as_bytes()).is_some();
-        for span in self.code_in(text).take_while(|_| !has_backticks) {
+        // If the text has backticks of its own, added ones would be misread.
+        if whole.contains('`') {
+            return written::on_one_line(whole).into_owned();
+        }
+        let (mut marked, mut written) = (String::new(), 0);
+        for span in self.code_in(text) {
             marked.extend([&whole[written..span.start], "`", &whole[span.clone()], "`"]);
             written = span.end;
         }
@@ -205,7 +206,7 @@ impl Page {
         std::iter::successors(self.sentences[index].lead_in(), |&lead_in| self.sentences[lead_in].lead_in())
     }
 
-    /// The sentences that a reader needs beside this one: its lead-ins, and for a cell its row and column.
+    /// The sentences that a reader needs to understand this one: its lead-ins, and a cell's row name and column header.
     pub(crate) fn context_of(&self, index: usize) -> impl Iterator<Item = usize> {
         let (row, header) = match self.sentences[index].kind {
             Kind::Cell { row_start, header, .. } => (Some(row_start as usize).filter(|&start| start != index), header),
@@ -214,7 +215,7 @@ impl Page {
         row.into_iter().chain(header.map(|header| header as usize)).chain(self.lead_ins_of(index))
     }
 
-    /// The sentences of its paragraph, bullet or table row that are near it, itself included.
+    /// The nearby sentences of the same paragraph, bullet or table row, including this one.
     pub(crate) fn unit_of(&self, index: usize) -> impl DoubleEndedIterator<Item = usize> {
         const REACH: usize = 4;
         let unit = move |at: usize| self.leaves[self.sentences[at].leaf as usize].unit;
@@ -225,12 +226,13 @@ impl Page {
         (index - before..index + after + 1).filter(move |&at| unit(at) == unit(index))
     }
 
-    /// Those of them that stand before it, and its lead-in.
+    /// The nearby earlier sentences of the same paragraph, bullet or table row, and the lead-in.
     pub(crate) fn neighbours_of(&self, index: usize) -> impl Iterator<Item = usize> {
         self.unit_of(index).filter(move |&at| at < index).chain(self.sentences[index].lead_in())
     }
 
-    /// The id that leads to a section. Where something earlier has the same id, that of a section around it.
+    /// The anchor that leads to a section. If an earlier element took its id, this is the anchor of an enclosing
+    /// section.
     pub(crate) fn anchor_of(&self, section: usize) -> Option<&str> {
         let Section { anchor, parent, .. } = &self.sections[section];
         let anchor = anchor.as_deref()?;

@@ -1,9 +1,9 @@
-//! A SEP's title, status and type, from the head of its file.
+//! Reads a proposal's title, status and type from the top of its file.
 
 use super::PageFileId;
 use crate::conventions::{CLOSED, Conventions, EXEMPT_TYPES};
 
-/// The fields stand right under the title.
+/// How many lines are searched for the fields, which come right after the title.
 const HEAD_LINES: usize = 60;
 
 #[derive(Debug, Clone)]
@@ -27,7 +27,7 @@ impl Proposal {
 
 pub(super) fn parse(text: &str, file: PageFileId, conventions: &Conventions) -> Proposal {
     let head = || text.lines().take(HEAD_LINES);
-    // `- **Status**: Final`, `Status: Final` and `| **Status** | Final |` alike.
+    // A field may be written as `- **Status**: Final`, `Status: Final` or `| **Status** | Final |`.
     let field = |name: &str| {
         head().find_map(|line| {
             let (key, value) = line.trim_start_matches(['-', '*', '|', ' ']).split_once([':', '|'])?;

@@ -1,4 +1,4 @@
-//! Sentences as a row should quote them: word for word, with their code marks and column heads.
+//! Writes sentences as a row should quote them: word for word, with their backticks and column headers.
 
 use std::ops::Range;
 
@@ -7,13 +7,13 @@ use smallvec::SmallVec;
 use super::{SentenceId, Spec, page::Kind};
 use crate::text::words;
 
-/// How many words of the sentence before it tell a sentence from its twin.
+/// How many words of the previous sentence are quoted, to tell two equal sentences apart.
 const TELLING_WORDS: usize = 4;
-/// In bytes. A line of code that a sentence introduces is quoted with it when it is no longer than this.
+/// A line of code that a sentence introduces is quoted with it, if it has at most this many bytes.
 const LONGEST_FORMAT: usize = 120;
 
 impl Spec {
-    /// A statement for a new row. Where its section has it twice, what stands before it tells which one is meant.
+    /// The quote for a new row. If the section has the sentence twice, the quote starts with the words before it.
     pub(crate) fn quote_of(&self, id: SentenceId) -> String {
         let (page, sentences) = (self.page(id.page), self.in_full(&[id]));
         let quote = self.as_quote(&sentences);
@@ -34,10 +34,10 @@ impl Spec {
         }
     }
 
-    /// The sentences with what a reader of the row needs beside them, in page order.
+    /// Adds what the reader of a quote needs to some sentences, and returns them all in page order.
     ///
-    /// That is their lead-ins, a short format that they introduce, and for a cell the column heads and the other cells
-    /// of its row, as far as those bind nobody.
+    /// That is their lead-ins, a short line of code that they introduce, and for a cell the column headers and the
+    /// earlier cells of its row that are not statements.
     pub(crate) fn in_full(&self, sentences: &[SentenceId]) -> Vec<SentenceId> {
         let needs = |&id: &SentenceId| {
             let page = self.page(id.page);
@@ -59,7 +59,9 @@ impl Spec {
                     && !page.text_of(id.index + 1).contains('\n')
                     && page.sequel_of(id.index).contains(&next.leaf)
             };
-            indexes.extend(page.sentences.get(id.index + 1).filter(|next| is_format(next)).map(|_| id.index + 1));
+            if page.sentences.get(id.index + 1).is_some_and(is_format) {
+                indexes.push(id.index + 1);
+            }
             indexes.into_iter().map(move |index| SentenceId { index, ..id })
         };
         self.with_phrases(&sentences.iter().flat_map(needs).collect::<SmallVec<[_; 4]>>())
@@ -70,12 +72,12 @@ impl Spec {
         self.with_phrases(sentences).into_iter().map(|id| self.page(id.page).marked(self[id].text_span())).collect()
     }
 
-    /// Sentences joined as an author would join them.
+    /// Joins sentences into one quote, with ` / `, ` ... ` or ` | ` where they do not simply follow each other.
     pub(crate) fn as_quote(&self, sentences: &[SentenceId]) -> String {
         self.as_cut_quote(sentences, |_| None)
     }
 
-    /// The same, with only the words that `kept` numbers of a sentence, and `...` for its others.
+    /// Like `as_quote`, but `kept` may give ranges of a sentence's words to keep. The other words become `...`.
     pub(crate) fn as_cut_quote(
         &self,
         sentences: &[SentenceId],
@@ -107,18 +109,18 @@ impl Spec {
         let (page, whole) = (self.page(id.page), self[id].text_span());
         let Some(kept) = kept else { return page.marked(whole) };
         let (text, spans) = (page.text_of(id.index), words::spans(page.text_of(id.index)));
-        // Punctuation that clings to a word goes with it.
-        let boundary = |word: usize| match spans.get(word).filter(|_| word > 0) {
+        // Punctuation that touches a word stays with that word.
+        let boundary = |word: usize| match spans.get(word) {
+            _ if word == 0 => 0,
             Some(span) => text[..span.start].rfind(char::is_whitespace).unwrap_or(span.start),
-            None if word == 0 => 0,
             None => text.len(),
         };
         let piece =
             |words: &Range<usize>| page.marked(whole.start + boundary(words.start)..whole.start + boundary(words.end));
-        let mut pieces: Vec<String> =
+        let pieces: Vec<String> =
             kept.iter().map(|words| piece(words).trim_end_matches([',', ';']).to_owned()).collect();
-        pieces.splice(..0, kept.first().filter(|first| first.start > 0).map(|_| String::new()));
-        pieces.extend(kept.last().filter(|last| last.end < spans.len()).map(|_| String::new()));
-        pieces.join(" ... ").trim().to_owned()
+        let before = if kept.first().is_some_and(|first| first.start > 0) { "... " } else { "" };
+        let after = if kept.last().is_some_and(|last| last.end < spans.len()) { " ..." } else { "" };
+        [before, &pieces.join(" ... "), after].concat().trim().to_owned()
     }
 }

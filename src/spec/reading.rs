@@ -1,7 +1,7 @@
-//! All that a rule depends on, as text.
+//! Gathers a rule's reading: all the text that its meaning depends on. The lock stores readings to notice changes.
 //!
-//! For the bullet "empty frames" under "This applies to UDP. A relay MUST drop:" that is the paragraph and the bullet,
-//! and no other bullet. For the lead-in alone, it is the paragraph and the whole list.
+//! For the bullet "empty frames" under "This applies to UDP. A relay MUST drop:", the reading is that paragraph and
+//! that bullet. For the lead-in alone, it is the paragraph and the whole list.
 
 use std::{collections::BTreeSet, ops::Range, sync::PoisonError};
 
@@ -17,22 +17,22 @@ use crate::{
     text::{code, words},
 };
 
-/// A line for each paragraph, bullet, table row or code block, with backticks round code.
+/// The text that a rule depends on, with one line for each paragraph, bullet, table row or code block.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Reading(Vec<String>);
 
 /// What a person saw when they confirmed a row.
 #[derive(Debug, Clone)]
 pub(crate) struct Seen {
-    /// The section of the sentence.
+    /// The URL of the section that held the sentence.
     pub(crate) url: String,
-    /// Those of its other pieces, where that is another.
+    /// The URLs of other sections that held pieces of the quote.
     pub(crate) sections: Vec<String>,
     pub(crate) setting: Setting,
     /// The row's sentences with the lead-ins that govern them, in page order.
     pub(crate) sentences: Vec<String>,
     pub(crate) reading: Reading,
-    /// Other sections that had the same sentence. If it is found only there, it has not moved.
+    /// Other sections that already had the same sentence. If it is now found only there, it was deleted and not moved.
     pub(crate) twins: Vec<String>,
 }
 
@@ -57,7 +57,8 @@ impl Reading {
         self.0.iter().all(|line| whole.0.iter().any(|other| Self(vec![line.clone()]) == Self(vec![other.clone()])))
     }
 
-    /// Whether something is marked as code is no part of a reading, nor is the space that wrapping puts into Chinese.
+    /// The text that readings are compared by. It has no backticks, and none of the spaces that wrapping adds to
+    /// Chinese.
     fn plain(&self) -> String {
         let mut plain = String::with_capacity(self.0.iter().map(|line| line.len() + 1).sum());
         for line in &self.0 {
@@ -83,15 +84,15 @@ impl PartialEq for Reading {
     }
 }
 
-/// A line of a reading, by the leaf that it starts at.
+/// What one line of a reading is made from. The first number is the leaf that the line starts at.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Line {
+enum ReadingPart {
     Unit(u32),
-    /// A lead-in that no row is about counts without its paragraph.
+    /// A lead-in that is not quoted itself. It is read without the rest of its paragraph.
     LeadIn(u32, usize),
 }
 
-impl Line {
+impl ReadingPart {
     fn leaf(&self) -> u32 {
         let (Self::Unit(leaf) | Self::LeadIn(leaf, _)) = self;
         *leaf
@@ -103,7 +104,7 @@ impl Page {
         let leaf = |index: usize| &self.leaves[self.sentences[index].leaf as usize];
         let (mut lines, mut nested) = (BTreeSet::new(), FxHashMap::default());
         for &index in sentences {
-            lines.extend([leaf(index).unit].into_iter().chain(leaf(index).head).map(Line::Unit));
+            lines.extend([leaf(index).unit].into_iter().chain(leaf(index).head).map(ReadingPart::Unit));
             let sequel = self.sequel_of(index);
             let quotes_an_item = || {
                 let is_item = |&other: &usize| sequel.contains(&self.sentences[other].leaf);
@@ -111,39 +112,39 @@ impl Page {
             };
             if !sequel.is_empty() && !quotes_an_item() {
                 let own = &self.leaves[sequel.start as usize..sequel.end as usize];
-                lines.extend(own.iter().map(|leaf| Line::Unit(leaf.unit)));
+                lines.extend(own.iter().map(|leaf| ReadingPart::Unit(leaf.unit)));
                 let is_nested = |each: &&Leaf| each.depth > leaf(index).depth + 1 && !each.is_code;
                 nested.extend(own.iter().filter(is_nested).map(|each| (each.unit, each.depth - leaf(index).depth - 1)));
             }
         }
         let announcers = |index| std::iter::successors(Some(index), |&at| Some(leaf(at).announcer? as usize)).skip(1);
         for lead_in in sentences.iter().flat_map(|&index| self.lead_ins_of(index).chain(announcers(index))) {
-            if !lines.contains(&Line::Unit(leaf(lead_in).unit)) {
-                lines.insert(Line::LeadIn(self.sentences[lead_in].leaf, lead_in));
+            if !lines.contains(&ReadingPart::Unit(leaf(lead_in).unit)) {
+                lines.insert(ReadingPart::LeadIn(self.sentences[lead_in].leaf, lead_in));
             }
         }
         if !self.footnotes.is_empty() {
             let notes: Vec<u32> = lines.iter().flat_map(|line| self.footnotes_of(line)).collect();
-            lines.extend(notes.into_iter().map(|at| Line::Unit(self.leaves[at as usize].unit)));
+            lines.extend(notes.into_iter().map(|at| ReadingPart::Unit(self.leaves[at as usize].unit)));
         }
-        let mut lines: Vec<Line> = lines.into_iter().collect();
-        lines.sort_by_key(Line::leaf);
-        let text = |line: Line| match line {
-            // A bullet that moves under another says something else.
-            Line::Unit(unit) => match nested.get(&unit) {
+        let mut lines: Vec<ReadingPart> = lines.into_iter().collect();
+        lines.sort_by_key(ReadingPart::leaf);
+        let text = |line: ReadingPart| match line {
+            // The nesting is recorded, because a bullet that moves under another one changes its meaning.
+            ReadingPart::Unit(unit) => match nested.get(&unit) {
                 Some(&levels) => "- ".repeat(levels.into()) + &self.unit_text(unit),
                 None => self.unit_text(unit),
             },
-            Line::LeadIn(_, index) => self.marked(self.sentences[index].text_span()),
+            ReadingPart::LeadIn(_, index) => self.marked(self.sentences[index].text_span()),
         };
         Reading(lines.into_iter().map(text).filter(|line| !line.is_empty()).collect())
     }
 
     /// The leaves of the footnotes that a line refers to.
-    fn footnotes_of(&self, line: &Line) -> impl Iterator<Item = u32> {
+    fn footnotes_of(&self, line: &ReadingPart) -> impl Iterator<Item = u32> {
         let stretches: Vec<&Range<u32>> = match *line {
-            Line::Unit(unit) => self.leaves_of(unit).map(|leaf| &leaf.text).collect(),
-            Line::LeadIn(_, index) => vec![&self.sentences[index].text],
+            ReadingPart::Unit(unit) => self.leaves_of(unit).map(|leaf| &leaf.text).collect(),
+            ReadingPart::LeadIn(_, index) => vec![&self.sentences[index].text],
         };
         let marks = stretches.into_iter().flat_map(|text| {
             let from = self.marks.partition_point(|(at, _)| *at < text.start);
@@ -169,7 +170,8 @@ impl Page {
         self.sentences.get(index + 1).is_none_or(|next| next.leaf != self.sentences[index].leaf)
     }
 
-    /// What an unfinished sentence needs: the lists or the code blocks after it, also in tabs or notes, or a paragraph.
+    /// The leaves that an unfinished sentence introduces: the lists or code blocks after it, or else the next
+    /// paragraph.
     fn announced_by(&self, index: usize) -> Option<Range<u32>> {
         let Sentence { leaf, kind, .. } = self.sentences[index];
         let is_prose = matches!(kind, Kind::Prose | Kind::Bullet) && !self.leaves[leaf as usize].is_label;
@@ -181,7 +183,7 @@ impl Page {
             let next = self.leaves[from as usize..].iter().find(is_content);
             next.filter(|next| next.structure_end != 0)
         };
-        // A list goes on after the code that interrupts it.
+        // A list may continue after a code block that interrupts it.
         let alike = |last: &&Leaf| {
             let mut later =
                 std::iter::successors(structure_at(last.structure_end), |it| structure_at(it.structure_end));
@@ -194,7 +196,7 @@ impl Page {
         Some(leaf + 1..end)
     }
 
-    /// A list in a note, or one that goes on with another marker, has no lead-in and still hangs on a sentence.
+    /// Records which sentence introduces each list that has no direct lead-in, such as a list inside a note.
     pub(super) fn mark_announcers(&mut self) {
         for index in 0..self.sentences.len() {
             let Some(sequel) = self.announced_by(index) else { continue };
@@ -215,7 +217,7 @@ impl Page {
     fn unit_text(&self, unit: u32) -> String {
         let (mut text, mut column) = (String::new(), 1);
         for leaf in self.leaves_of(unit) {
-            // An empty cell has no leaf, and still tells which column the next one is in.
+            // An empty cell has no leaf, but it needs a bar to keep the next cell in its column.
             text.push_str(&" |".repeat(leaf.column.saturating_sub(column) as usize));
             column = column.max(leaf.column);
             text.extend([" ", &self.marked(leaf.text.start as usize..leaf.text.end as usize)]);
@@ -225,7 +227,7 @@ impl Page {
 }
 
 impl Spec {
-    /// The sentences with the lead-ins that govern them, in page order.
+    /// Adds the lead-ins that govern some sentences, and returns them all in page order.
     pub(crate) fn with_phrases(&self, sentences: &[SentenceId]) -> Vec<SentenceId> {
         let phrase = |&id: &SentenceId| {
             self.page(id.page).phrase_of(id.index).into_iter().map(move |index| SentenceId { index, ..id })
@@ -236,7 +238,7 @@ impl Spec {
         all
     }
 
-    /// The sentences that are not only there for another among them: its lead-in, its column head or its row's name.
+    /// Drops the sentences that are only context for another one: its lead-in, column header or row name.
     pub(crate) fn principal(&self, sentences: &[SentenceId]) -> Vec<SentenceId> {
         let context =
             |&id: &SentenceId| self.page(id.page).context_of(id.index).map(move |index| SentenceId { index, ..id });
@@ -252,11 +254,12 @@ impl Spec {
         Reading(self.with_phrases(sentences).chunk_by(|a, b| a.page == b.page).flat_map(on_page).collect())
     }
 
-    /// A name that goes stale with the sentence's reading: `s`, then digests of the page's URL and of that reading.
+    /// A sentence's name for `--at`. It holds digests of the page's URL and the reading, so it expires when they
+    /// change.
     ///
-    /// Where a page has the same sentence in the same reading again, the later ones end in `-2`, `-3` and so on.
+    /// If a page repeats a sentence with the same reading, the later names end in `-2`, `-3` and so on.
     pub(crate) fn name_of(&self, id: SentenceId) -> String {
-        let (page, stem) = (self.page(id.page), self.stem_of(id));
+        let (page, stem) = (self.page(id.page), self.unnumbered_name(id));
         let number_all = || {
             let mut seen: FxHashMap<String, u32> = FxHashMap::default();
             let number = |index| {
@@ -264,7 +267,10 @@ impl Spec {
                 if !has_twin {
                     return 1;
                 }
-                *seen.entry(self.stem_of(SentenceId { index, ..id })).and_modify(|count| *count += 1).or_insert(1)
+                *seen
+                    .entry(self.unnumbered_name(SentenceId { index, ..id }))
+                    .and_modify(|count| *count += 1)
+                    .or_insert(1)
             };
             (0..page.sentences.len()).map(number).collect()
         };
@@ -275,21 +281,21 @@ impl Spec {
         }
     }
 
-    fn stem_of(&self, id: SentenceId) -> String {
+    fn unnumbered_name(&self, id: SentenceId) -> String {
         let (page, sentence) = (self.page(id.page), &self[id]);
-        // The sentences of one paragraph mostly have one reading, which is as long as they are many.
+        // A paragraph's sentences mostly share one reading. Hashing it for each of them would take quadratic time.
         let shared = (sentence.leaf, page.sequel_of(id.index), sentence.lead_in(), page.phrase_of(id.index).len());
         let mut digests = page.reading_digests.lock().unwrap_or_else(PoisonError::into_inner);
         let reading = digests.entry(shared).or_insert_with(|| self.reading_of(&[id]).hash().short(16));
         page_name(&self[id.page].url) + &Digest::of([reading, page.words_of(id.index)]).short(8)
     }
 
-    /// None when the name has gone stale.
+    /// Finds the sentence that `name_of` gave a name. Returns None if the name has expired.
     pub(crate) fn sentence_named(&self, name: &str) -> Option<SentenceId> {
         let files = self.files().filter(|&file| name.starts_with(&page_name(&self[file].url)));
         let all_on = |page| (0..self.page(page).sentences.len()).map(move |index| SentenceId { page, index });
         let mut sentences = files.filter_map(|file| self.read(file).ok()).flat_map(all_on);
-        sentences.find(|&id| name.starts_with(&self.stem_of(id)) && self.name_of(id) == name)
+        sentences.find(|&id| name.starts_with(&self.unnumbered_name(id)) && self.name_of(id) == name)
     }
 }
 

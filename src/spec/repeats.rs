@@ -1,4 +1,4 @@
-//! Sentences that only say again what another says, and so are no statements of their own.
+//! Recognises pages that repeat rules from elsewhere: changelogs, proposals and MCP's generated schema page.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -6,11 +6,11 @@ use smallvec::SmallVec;
 use super::{Area, PageId, SentenceId, Spec};
 use crate::text::words;
 
-/// What the statements of an area's references count as.
+/// For each statement of a generated page, the statement that it is counted as.
 pub(super) type Originals = FxHashMap<SentenceId, SentenceId>;
 
 impl Spec {
-    /// A generated reference, which repeats the prose, and its own comments for each type that inherits them.
+    /// Whether a page is MCP's generated schema page, which repeats both the prose and itself.
     pub(crate) fn is_reference(&self, page: PageId) -> bool {
         self[page].is_reference
     }
@@ -18,7 +18,7 @@ impl Spec {
     /// Whether a page only tells of rules that stand elsewhere, or no longer hold.
     ///
     /// Its whole name or title must say so. "History" and "Changes" do not, since protocols have features of those names.
-    pub(crate) fn is_changelog(&self, page: PageId) -> bool {
+    pub(super) fn is_changelog(&self, page: PageId) -> bool {
         let (file, parsed) = (&self[page], self.page(page));
         let is_changelog = |name: &str| {
             let name = words::normal(name);
@@ -32,14 +32,14 @@ impl Spec {
         !is_included && (is_changelog(file.name_in_route()) || is_titled_so)
     }
 
-    /// A proposal, also where it is served outside the proposals' own folder.
+    /// Whether a page is a proposal, even if it is published outside the proposals' own folder.
     pub(crate) fn is_proposal(&self, page: PageId) -> bool {
         let route = &self[page].route;
         let starts = std::iter::once(0).chain(route.match_indices('/').map(|(at, _)| at + 1));
         starts.into_iter().any(|at| self.conventions.proposal_of_page(&route[at..]).is_some())
     }
 
-    /// What a sentence of a reference counts as: its copy in the prose, or else its first. Any other counts as itself.
+    /// For a statement of a generated page, its copy in the prose or else its first copy. For any other, itself.
     pub(crate) fn original_of(&self, id: SentenceId) -> SentenceId {
         if !self.is_reference(id.page) || self[id].level.is_none() {
             return id;
@@ -48,7 +48,7 @@ impl Spec {
         area.originals.get_or_init(|| self.originals_in(area)).get(&id).copied().unwrap_or(id)
     }
 
-    /// A copy has the same words under the same lead-ins.
+    /// Pairs the copies in an area. A copy has the same words under the same lead-ins.
     fn originals_in(&self, area: &Area) -> Originals {
         let pages = area.files().filter_map(|file| self.read(file).ok());
         let (references, prose): (Vec<PageId>, Vec<PageId>) = pages.partition(|&page| self.is_reference(page));
@@ -62,7 +62,7 @@ impl Spec {
         };
         let counted =
             prose.iter().chain(&references).filter(|&&page| self[page].is_counted && !self.is_changelog(page));
-        // Of equal keys, the last one stays.
+        // The order is reversed because a map keeps the last of equal keys.
         let firsts: FxHashMap<_, _> = counted.flat_map(phrases).rev().collect();
         references.iter().flat_map(phrases).filter_map(|(words, id)| Some((id, *firsts.get(&words)?))).collect()
     }

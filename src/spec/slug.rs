@@ -1,45 +1,36 @@
-//! The ids that Mintlify, GitHub and Python-Markdown give headings and components.
+//! Makes the ids that site generators give to headings and components.
 
 use rustc_hash::FxHashMap;
-use unicode_general_category::{GeneralCategory, get_general_category};
+use unicode_general_category::get_general_category;
 use unicode_normalization::UnicodeNormalization;
 
-use super::syntax::{Flavor, MkDocs, Slugify};
-
-/// Hands out the ids of one page, each once.
+/// Hands out the ids of one page, and numbers the repeats. An empty id means that the heading gets none.
+#[derive(Default)]
 pub(super) struct Slugs {
-    flavor: Flavor,
     /// Each id that is taken, and how far its repeats have counted.
     seen: FxHashMap<String, usize>,
 }
 
 impl Slugs {
-    pub(super) fn new(flavor: Flavor) -> Self {
-        Self { flavor, seen: FxHashMap::default() }
-    }
-
     pub(super) fn reserve(&mut self, id: String) {
         self.seen.entry(id).or_default();
     }
 
-    /// `heading` has been through `append_curled`.
-    pub(super) fn next(&mut self, heading: &str, level: u8) -> Option<String> {
-        let slug = match self.flavor {
-            Flavor::Mintlify if level > 4 => return None,
-            Flavor::Mintlify => {
-                let mut slug = self.numbered(hyphenate(&heading.trim().to_lowercase()), 2);
-                slug.retain(|character| {
-                    !matches!(character, '?' | ',' | ';' | ':' | '!' | '\'' | '"' | '(' | ')' | '[' | ']' | '{' | '}')
-                        && !is_emoji(character)
-                });
-                slug
-            }
-            // The space beside an image or a tag becomes a hyphen there.
-            Flavor::GitHub => self.numbered(github(heading), 1),
-            Flavor::Other => self.numbered(github(heading.trim()), 1),
-            Flavor::MkDocs(site) => self.numbered_as_python(python(heading, site)),
+    /// Mintlify drops punctuation only after it has numbered the repeats.
+    pub(super) fn mintlify(&mut self, heading: &str) -> String {
+        let mut slug = self.numbered(hyphenate(&heading.trim().to_lowercase()), 2);
+        slug.retain(|character| !"?,;:!'\"()[]{}".contains(character) && !is_emoji(character));
+        slug
+    }
+
+    pub(super) fn github(&mut self, heading: &str) -> String {
+        let is_kept = |character: char| {
+            let category = get_general_category(character).abbreviation();
+            character.is_alphabetic() || "- ".contains(character) || ["Nd", "Pc", "Mn", "Mc", "Me"].contains(&category)
         };
-        (!slug.is_empty()).then_some(slug)
+        let mut slug = heading.to_lowercase();
+        slug.retain(is_kept);
+        self.numbered(slug.replace(' ', "-"), 1)
     }
 
     pub(super) fn numbered(&mut self, base: String, first_suffix: usize) -> String {
@@ -53,8 +44,8 @@ impl Slugs {
         slug
     }
 
-    /// A repeat of `a` is `a_1`, and one of `a_7` is `a_8`. No id is empty.
-    fn numbered_as_python(&mut self, base: String) -> String {
+    /// Numbers repeats as Python-Markdown does: `a` is followed by `a_1`, and `a_7` by `a_8`. No id is empty.
+    pub(super) fn numbered_as_python(&mut self, base: String) -> String {
         let counted = base.rsplit_once('_').and_then(|(stem, count)| Some((stem, count.parse::<u32>().ok()?)));
         let (stem, mut count) = counted.map_or((&*base, 0), |(stem, count)| (stem, count as usize));
         let (mut slug, mut passed) = (base.clone(), Vec::new());
@@ -62,7 +53,7 @@ impl Slugs {
             count = count.max(taken) + 1;
             passed.push(std::mem::replace(&mut slug, format!("{stem}_{count}")));
         }
-        // So that no later search passes them one by one.
+        // Later searches can then jump over these ids, which keeps many repeats linear.
         self.seen.extend(passed.into_iter().map(|id| (id, count)));
         self.seen.insert(slug.clone(), 0);
         slug
@@ -75,7 +66,7 @@ fn hyphenate(heading: &str) -> String {
     for part in
         heading.split(|gap: char| gap.is_whitespace() || matches!(gap, '-' | '.' | '!' | '~' | '*' | '\'' | '(' | ')'))
     {
-        // Meant for "it's" and "don't", this also turns "Model T" into "modelt".
+        // Mintlify means this for "it's" and "don't", but it also turns "Model T" into "modelt".
         let joins = follows_word && (part == "s" || part == "t");
         if !part.is_empty() && !slug.is_empty() && !joins {
             slug.push('-');
@@ -90,42 +81,13 @@ fn is_emoji(character: char) -> bool {
     matches!(character, '\u{1f000}'..='\u{1faff}' | '\u{2600}'..='\u{27bf}' | '\u{2b00}'..='\u{2bff}' | '\u{fe0f}' | '\u{200d}')
 }
 
-fn github(heading: &str) -> String {
-    use GeneralCategory::*;
-    let is_kept = |character: char| {
-        character.is_alphabetic()
-            || matches!(character, '-' | ' ')
-            || matches!(
-                get_general_category(character),
-                DecimalNumber | ConnectorPunctuation | NonspacingMark | SpacingMark | EnclosingMark
-            )
-    };
-    let mut slug = heading.to_lowercase();
-    slug.retain(is_kept);
-    slug.replace(' ', "-")
-}
-
-fn python(heading: &str, MkDocs { slugify, separator, .. }: MkDocs) -> String {
-    let is_word =
-        |character: char| character == '_' || get_general_category(character).abbreviation().starts_with(['L', 'N']);
-    if let Slugify::Pymdownx { keeps_case } = slugify {
-        let text: String = heading.trim().nfc().collect();
-        let text = if keeps_case { text } else { text.to_lowercase() };
-        let kept = text.chars().filter(|&character| is_word(character) || matches!(character, '-' | ' '));
-        return kept.map(|character| if character == ' ' { separator } else { character }).collect();
-    }
-    let mut text = if slugify == Slugify::Ascii { ascii(heading) } else { heading.to_owned() };
-    text.retain(|character| is_word(character) || character.is_whitespace() || character == '-');
-    parted_by(&text.trim().to_lowercase(), separator, char::is_whitespace)
-}
-
-/// Letters lose their accents, and what has no ASCII form goes.
+/// Removes accents, and drops the characters that have no ASCII form.
 pub(super) fn ascii(text: &str) -> String {
-    if text.is_ascii() { text.to_owned() } else { text.nfkd().filter(char::is_ascii).collect() }
+    text.nfkd().filter(char::is_ascii).collect()
 }
 
-/// Each run of gaps and separators becomes one separator.
-pub(super) fn parted_by(text: &str, separator: char, is_gap: impl Fn(char) -> bool) -> String {
+/// Replaces each run of gaps and separators with one separator.
+pub(super) fn with_separator(text: &str, separator: char, is_gap: impl Fn(char) -> bool) -> String {
     let mut parted = String::with_capacity(text.len());
     for character in text.chars().map(|character| if is_gap(character) { separator } else { character }) {
         if character != separator || !parted.ends_with(separator) {
@@ -135,13 +97,13 @@ pub(super) fn parted_by(text: &str, separator: char, is_gap: impl Fn(char) -> bo
     parted
 }
 
-/// Letters and digits in lower case, with a hyphen for all that stands between them.
+/// Keeps the letters and digits in lower case, and puts one hyphen for whatever is between them.
 pub(super) fn plain(text: &str) -> String {
-    parted_by(&ascii(text).to_lowercase(), '-', |gap| !gap.is_ascii_alphanumeric()).trim_matches('-').to_owned()
+    with_separator(&ascii(text).to_lowercase(), '-', |gap| !gap.is_ascii_alphanumeric()).trim_matches('-').to_owned()
 }
 
-/// The id that Mintlify makes from an accordion's title, or with `parts_humps` from a field's name.
-pub(super) fn component(text: &str, parts_humps: bool) -> String {
+/// The id that Mintlify makes from an accordion's title or a field's name. `splits_camel_case` is for the latter.
+pub(super) fn component(text: &str, splits_camel_case: bool) -> String {
     let mut spelled = String::with_capacity(text.len());
     let mut characters = text.chars().peekable();
     while let Some(character) = characters.next() {
@@ -149,7 +111,9 @@ pub(super) fn component(text: &str, parts_humps: bool) -> String {
         let starts_word = last.is_lowercase()
             || last.is_ascii_digit()
             || (last.is_uppercase() && characters.peek().is_some_and(|&next| next.is_lowercase() && next != 's'));
-        spelled.extend((parts_humps && character.is_uppercase() && starts_word).then_some(' '));
+        if splits_camel_case && character.is_uppercase() && starts_word {
+            spelled.push(' ');
+        }
         if character == '&' { spelled.push_str(" and ") } else { spelled.push(character) }
     }
     hyphenate(&plain(&spelled))

@@ -1,4 +1,4 @@
-//! Which sentences are normative statements, and how each reads on its own.
+//! Finds the statements of a page, which are the sentences that state a rule, and the lead-ins that each one needs.
 
 use std::borrow::Cow;
 
@@ -16,10 +16,10 @@ use crate::{
     },
 };
 
-/// In bytes. A lead-in is repeated with each of its bullets, so without a bound output could outgrow the page.
+/// A longer lead-in, in bytes, is not repeated with its bullets. Otherwise the output could grow quadratically.
 const LONGEST_LEAD_IN: usize = 1_000;
 
-/// A sentence that binds somebody.
+/// A sentence that states a rule, with a keyword of its own or from its lead-in.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Statement {
     pub(crate) id: SentenceId,
@@ -31,12 +31,12 @@ impl Statement {
         Self::all_in(spec, page, 0)
     }
 
-    /// Those in a section and its subsections, if its page counts.
+    /// The statements in a section and its subsections. A page that does not count has none.
     pub(crate) fn all_in(spec: &Spec, page: PageId, section: usize) -> impl Iterator<Item = Self> {
-        spec[page].is_counted.then(|| Self::written_in(spec, page, section)).into_iter().flatten()
+        Self::written_in(spec, page, section).take_while(move |_| spec[page].is_counted)
     }
 
-    /// The same on any page. A changelog has none, and a repeat in a reference is none.
+    /// Like `all_in`, but also on a page that does not count. Changelogs and generated repeats are still left out.
     pub(crate) fn written_in(spec: &Spec, page: PageId, section: usize) -> impl Iterator<Item = Self> {
         let (parsed, is_reference) = (spec.page(page), spec.is_reference(page));
         let sentences = if spec.is_changelog(page) { 0..0 } else { parsed.sections[section].sentences.clone() };
@@ -60,15 +60,16 @@ impl Statement {
 }
 
 impl Spec {
-    /// The page that a URL or route names, with those under it, or else the pages that start so, or else one section.
+    /// Finds what a URL or route names: a page and those under it, or else the pages with that prefix, or else a
+    /// section.
     pub(crate) fn sections_under(&self, prefix: &str) -> Result<Vec<(PageId, usize)>> {
         let (path, target) = (prefix.trim_matches('/'), self.resolve(&self.absolute_url(prefix))?);
         let is_under = |&id: &PageFileId| match target.page {
             _ if target.anchor.is_some() => false,
             Some(page) if !path.is_empty() => {
-                let rest =
-                    self[id].route.strip_prefix(&self[page].route).filter(|_| self[id].mount == self[page].mount);
-                rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/') || self[page].route.is_empty())
+                let is_below = |rest: &str| rest.is_empty() || rest.starts_with('/') || self[page].route.is_empty();
+                self[id].mount == self[page].mount
+                    && self[id].route.strip_prefix(&self[page].route).is_some_and(is_below)
             }
             _ => self[id].url.starts_with(path) || self[id].route.starts_with(path),
         };
@@ -76,42 +77,42 @@ impl Spec {
         match target.page.zip(target.section) {
             _ if !pages.is_empty() => Ok(pages.into_iter().map(|page| (page, 0)).collect()),
             Some(section) => Ok(vec![section]),
-            None => {
-                Err(Error::CannotRun(format!("the spec has no page or section at {prefix} ({})", target.link.name())))
-            }
+            None => Err(Error::CannotRun(format!(
+                "the spec has no page or section at {prefix} ({}); `sep-trace coverage /` lists the pages",
+                target.link.name()
+            ))),
         }
     }
 }
 
+/// Sets the level of each sentence that is a statement, and the keyword that each bullet inherits.
 pub(super) fn mark(page: &mut Page) {
-    // What each lead-in hands down. It is worked out once, since a lead-in may have many bullets.
-    let mut handed_down: Vec<Option<(Keyword, Level)>> = vec![None; page.sentences.len()];
+    // The keyword and level that each lead-in passes on to its bullets.
+    let mut passed_on: Vec<Option<(Keyword, Level)>> = vec![None; page.sentences.len()];
     for index in 0..page.sentences.len() {
-        let sentence = &page.sentences[index];
-        let words = page.words_of(index);
-        if matches!(sentence.kind, Kind::Code | Kind::Heading) {
-            continue;
-        }
-        let inherited = sentence.lead_in().filter(|_| sentence.kind == Kind::Bullet).and_then(|at| handed_down[at]);
-        let last = keyword::keywords(words).last().filter(|_| !is_boilerplate(words));
-        let own = last.and_then(|last| Some((last, Level::of(words)?)));
-        let governing = own.or(inherited);
-        let leads_in = sentence.last_bullet != 0 && page.introduces(index);
-        handed_down[index] = governing.filter(|_| leads_in);
-        page.sentences[index].inherits = inherited.map(|(keyword, _)| keyword);
-        let stands_alone = |level: Level| {
-            let mut own_levels = page.bullets_of(index).map(|at| Level::of(page.words_of(at)));
-            !leads_in
-                || own_levels.all(|own| own.is_some_and(|own| own < level))
-                || page.bullets_of(index).any(|at| binds_in_passing(page.text_of(at)))
+        let (sentence, words) = (&page.sentences[index], page.words_of(index));
+        let inherited = match sentence.kind {
+            Kind::Code | Kind::Heading => continue,
+            Kind::Bullet => sentence.lead_in().and_then(|lead_in| passed_on[lead_in]),
+            _ => None,
         };
-        // A lead-in is no statement, unless its bullets have keywords of their own and its rule would be lost.
-        page.sentences[index].level = governing.map(|(_, level)| level).filter(|&level| stands_alone(level));
+        let own = if is_boilerplate(words) { None } else { keyword::keywords(words).last().zip(Level::of(words)) };
+        let Some((keyword, level)) = own.or(inherited) else { continue };
+        let is_lead_in = sentence.last_bullet != 0 && page.introduces(index);
+        if is_lead_in {
+            passed_on[index] = Some((keyword, level));
+        }
+        // A lead-in is a statement only if its bullets have keywords of their own, and would not carry its rule.
+        let is_statement = !is_lead_in
+            || page.bullets_of(index).all(|at| Level::of(page.words_of(at)).is_some_and(|own| own < level))
+            || page.bullets_of(index).any(|at| has_keyword_in_aside(page.text_of(at)));
+        page.sentences[index].inherits = inherited.map(|(keyword, _)| keyword);
+        page.sentences[index].level = is_statement.then_some(level);
     }
 }
 
-/// "Hex (it MUST be lower case)" and "Hex, which MUST be lower case" complete their lead-in, and add a rule.
-fn binds_in_passing(bullet: &str) -> bool {
+/// Whether a bullet has a keyword only in an aside, as in "Hex (it MUST be lower case)" or "Hex, which MUST be short".
+fn has_keyword_in_aside(bullet: &str) -> bool {
     let Some((main, rest)) = bullet.split_once(", which ").or_else(|| bullet.split_once('(')) else { return false };
     let binds = |text: &str| Level::of(&words::normal(text)).is_some();
     let (aside, after) = rest.rsplit_once(')').unwrap_or((rest, ""));
@@ -130,7 +131,7 @@ pub(super) fn is_boilerplate(normal: &str) -> bool {
 }
 
 impl Page {
-    /// Whether a sentence is unfinished without what follows it.
+    /// Whether a sentence is incomplete without what follows it, as when it ends in a colon.
     pub(crate) fn introduces(&self, index: usize) -> bool {
         let (text, words) = (self.text_of(index), self.words_of(index));
         let breaks_off =
@@ -143,18 +144,19 @@ impl Page {
             || words.ends_with("as follows ")
     }
 
-    /// The sentence with the lead-ins that it makes no sense without, outermost first.
+    /// A sentence's phrase: the lead-ins that it needs to make sense, outermost first, and then the sentence.
     pub(crate) fn phrase_of(&self, index: usize) -> SmallVec<[usize; 4]> {
         let mut phrase = SmallVec::from_slice(&[index]);
         let mut inner = index;
-        while let Some(lead_in) = self.sentences[inner].lead_in().filter(|&lead_in| self.leans_on(inner, lead_in)) {
+        while let Some(lead_in) = self.sentences[inner].lead_in().filter(|&lead_in| self.needs_lead_in(inner, lead_in))
+        {
             phrase.insert(0, lead_in);
             inner = lead_in;
         }
         phrase
     }
 
-    fn leans_on(&self, index: usize, lead_in: usize) -> bool {
+    fn needs_lead_in(&self, index: usize, lead_in: usize) -> bool {
         let (sentence, words) = (&self.sentences[index], self.words_of(index));
         let lacks_subject = || words::split(words).next().and_then(Keyword::parse).is_some();
         let lacks_keyword = || sentence.inherits.is_some() && Level::of(words).is_none();
@@ -169,11 +171,8 @@ impl Page {
         self.join(self.phrase_of(index))
     }
 
-    /// Sentences on one line.
+    /// Joins sentences into one line.
     pub(crate) fn join(&self, sentences: impl IntoIterator<Item = usize>) -> Cow<'_, str> {
-        match sentences.into_iter().map(|index| self.text_of(index)).collect::<SmallVec<[_; 4]>>()[..] {
-            [only] => written::on_one_line(only),
-            ref several => written::on_one_line(several.join(" ")),
-        }
+        written::on_one_line(sentences.into_iter().map(|index| self.text_of(index)).collect::<Vec<_>>().join(" "))
     }
 }

@@ -10,17 +10,6 @@ fn pairs(text: &str) -> impl Iterator<Item = (u8, u8)> {
     bytes.iter().copied().zip(bytes.get(1..).unwrap_or_default().iter().copied())
 }
 
-/// How many words there are.
-pub(crate) fn count(text: &str) -> usize {
-    let later = pairs(text).map(|(one, next)| u32::from(is_gap(one) & !is_gap(next))).sum::<u32>();
-    later as usize + usize::from(text.bytes().next().is_some_and(|first| !is_gap(first)))
-}
-
-/// How many bytes are neither white space nor ASCII letters.
-pub(crate) fn signs(text: &str) -> usize {
-    text.bytes().map(|byte| u32::from(!(is_gap(byte) | byte.is_ascii_alphabetic()))).sum::<u32>() as usize
-}
-
 fn is_gap(byte: u8) -> bool {
     byte <= b' '
 }

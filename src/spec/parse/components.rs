@@ -1,35 +1,28 @@
-//! What Mintlify's components show of their attributes, and the ids that they get.
+//! Shows the titles and other attributes of Mintlify's components as text, and gives the components their ids.
 
 use std::ops::Range;
 
 use super::{
-    builder::{Builder, Owner},
-    html::Tag,
+    builder::{Builder, OpenedBy},
+    html::HtmlTag,
 };
 use crate::spec::{
     marks::Element,
     slug::{self, Slugs},
-    syntax::Flavor,
 };
 
+#[derive(Default)]
 pub(super) struct Components {
-    /// Each kind counts its repeats on its own.
+    /// Tabs, accordions and fields each number their repeated ids separately.
     tabs: Slugs,
     accordions: Slugs,
     fields: Slugs,
-    /// That of each open frame, and where it is written.
+    /// The caption of each open `<Frame>`, and where it is written.
     captions: Vec<Option<(String, Range<usize>)>>,
 }
 
-impl Default for Components {
-    fn default() -> Self {
-        let slugs = || Slugs::new(Flavor::Mintlify);
-        Self { tabs: slugs(), accordions: slugs(), fields: slugs(), captions: Vec::new() }
-    }
-}
-
 impl Components {
-    pub(super) fn open(&mut self, tag: &Tag, builder: &mut Builder) {
+    pub(super) fn open(&mut self, tag: &HtmlTag, builder: &mut Builder) {
         let title = match &*tag.name {
             "paramfield" | "responsefield" => {
                 ["name", "query", "path", "body", "header"].iter().find_map(|key| tag.get(key))
@@ -41,36 +34,36 @@ impl Components {
             self.captions.push(tag.get("caption").map(|caption| (caption, builder.origin.clone())));
         }
         let Some(title) = title else { return };
-        if builder.flavor() == Flavor::Mintlify
+        if builder.dialect.has_components
             && tag.get("id").is_none()
             && let Some(id) = self.id(&tag.name, &title, builder)
         {
             builder.anchor(id);
         }
-        builder.open(Some(Element::Term), Owner::Markdown);
+        builder.open(Some(Element::Term), OpenedBy::Markdown);
         let element = tag.get("href").map_or(Element::Strong, |target| Element::Link(builder.extra(&target)));
         builder.label(element, &title);
         if tag.name.ends_with("field") || tag.name == "update" {
             facts(tag).for_each(|fact| builder.text(&format!(" · {fact}")));
         }
-        builder.close(Owner::Markdown);
+        builder.close(OpenedBy::Markdown);
     }
 
-    pub(super) fn close(&mut self, tag: &Tag, builder: &mut Builder) {
+    pub(super) fn close(&mut self, tag: &HtmlTag, builder: &mut Builder) {
         if tag.name == "frame"
             && let Some((caption, origin)) = self.captions.pop().flatten()
         {
             builder.origin = origin;
-            builder.open(Some(Element::Caption), Owner::Markdown);
+            builder.open(Some(Element::Caption), OpenedBy::Markdown);
             builder.text(&caption);
-            builder.close(Owner::Markdown);
+            builder.close(OpenedBy::Markdown);
         }
     }
 
     fn id(&mut self, name: &str, title: &str, builder: &mut Builder) -> Option<String> {
         match name {
-            "update" => builder.slugs.next(title, 1),
-            "tab" => self.tabs.next(title, 1),
+            "update" => Some(builder.slugs.mintlify(title)),
+            "tab" => Some(self.tabs.mintlify(title)),
             "accordion" | "view" => Some(self.accordions.numbered(slug::component(title, false), 1)),
             "paramfield" | "responsefield" => {
                 Some(self.fields.numbered(slug::component(&format!("param-{title}"), true), 1))
@@ -80,8 +73,8 @@ impl Components {
     }
 }
 
-/// What stands beside the name of a field or an update.
-fn facts(tag: &Tag) -> impl Iterator<Item = String> {
+/// The attributes that are shown beside the name of a field or an update.
+fn facts(tag: &HtmlTag) -> impl Iterator<Item = String> {
     let value = |key| tag.get(key).filter(|value| !value.is_empty());
     let flags = ["required", "deprecated"].into_iter().filter(|key| tag.get(key).is_some_and(|value| value != "false"));
     let default = value("default").map(|value| format!("default: {value}"));

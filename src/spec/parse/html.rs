@@ -1,6 +1,6 @@
-//! Feeds raw HTML and MDX components to the builder. Only what is mapped here survives, which sanitises the page.
+//! Feeds raw HTML and MDX components to the builder. Only the elements listed here are kept, which sanitises the page.
 
-use std::{borrow::Cow, cell::OnceCell};
+use std::cell::OnceCell;
 
 use quick_xml::{
     events::attributes::Attributes,
@@ -8,7 +8,7 @@ use quick_xml::{
 };
 
 use super::{
-    builder::{Builder, Owner},
+    builder::{Builder, OpenedBy},
     components::Components,
 };
 use crate::{
@@ -20,46 +20,46 @@ pub(super) fn is_inline_component(name: &str) -> bool {
     ["Badge", "Icon", "Tooltip"].contains(&name)
 }
 
-/// Readers never see what these hold.
+/// The elements whose content is not a part of the page's text.
 const HIDDEN: [&str; 9] = ["script", "style", "svg", "button", "iframe", "object", "template", "textarea", "video"];
 
-pub(super) struct Reader<'a> {
+pub(super) struct HtmlReader<'a> {
     markdown: &'a str,
-    /// Where the last end tag of each of `HIDDEN` stands, once that was needed.
+    /// The offset of the last end tag of each element in `HIDDEN`, found when it is first needed.
     last_ends: [OnceCell<Option<usize>>; HIDDEN.len()],
     is_mdx: bool,
-    /// The element whose content readers never see, while it is open.
+    /// The name of the hidden element that is open, if there is one.
     hidden_by: Option<String>,
     components: Components,
 }
 
-pub(super) struct Tag<'a> {
+pub(super) struct HtmlTag<'a> {
     written: &'a str,
-    /// In lower case.
-    pub(super) name: Cow<'a, str>,
+    /// The tag's name in lower case.
+    pub(super) name: String,
     attributes: &'a str,
 }
 
 enum Role {
     Element(Element),
-    /// Parts paragraphs, and leaves no other trace.
+    /// The tag separates paragraphs, and leaves no mark.
     Block,
-    /// Leaves no trace at all.
+    /// The tag is ignored.
     Inline,
     Hidden,
-    /// No element at all but a placeholder such as `<id>`, which stays text.
+    /// The tag is really a placeholder such as `<id>`, and stays text.
     Text,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> HtmlReader<'a> {
     pub(super) fn new(markdown: &'a str, is_mdx: bool) -> Self {
         Self { markdown, last_ends: Default::default(), is_mdx, hidden_by: None, components: Components::default() }
     }
 
-    /// A tag within a paragraph. An unknown component there must not split the sentence, and in Markdown it is a type
-    /// such as `Promise<Result>`.
+    /// Reads a tag within a paragraph. An unknown one is skipped in MDX, and is text like `Promise<Result>` in
+    /// Markdown.
     pub(super) fn read_inline(&mut self, html: &str, builder: &mut Builder) {
-        match Tag::new(html).filter(|tag| is_component(html) && matches!(role(&tag.name, html), Role::Block)) {
+        match HtmlTag::new(html).filter(|tag| is_component(html) && matches!(role(&tag.name, html), Role::Block)) {
             Some(_) if self.is_mdx || self.is_hiding() => {}
             Some(_) => builder.text(html),
             None => {
@@ -69,11 +69,11 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// A block of HTML. A `<del>` that is all of it strikes out the blocks up to its end tag.
+    /// Reads a block of HTML. A block that is only `<del>` strikes out the following blocks, up to its end tag.
     pub(super) fn read_block(&mut self, html: &str, origin: impl Fn(usize) -> usize, builder: &mut Builder) {
         let name = html.trim().strip_prefix('<').and_then(|tag| tag.strip_suffix('>')).unwrap_or_default();
         match role(name, html) {
-            Role::Element(Element::Strike) => builder.open(Some(Element::Deletion), Owner::html(name)),
+            Role::Element(Element::Strike) => builder.open(Some(Element::Deletion), OpenedBy::html(name)),
             _ => self.read(html, origin, builder),
         }
         self.show_again();
@@ -84,12 +84,12 @@ impl<'a> Reader<'a> {
         self.hidden_by.is_some()
     }
 
-    /// An unclosed `<svg>` or `<script>` hides no more than its block. Returns whether one was open.
+    /// Ends a hidden element, so that an unclosed `<svg>` hides only its own block. Returns whether one was open.
     pub(super) fn show_again(&mut self) -> bool {
         self.hidden_by.take().is_some()
     }
 
-    /// `origin` maps the offsets of `html` to those of the Markdown.
+    /// Reads tags and text. `origin` maps offsets in `html` to offsets in the Markdown.
     fn read(&mut self, mut html: &str, origin: impl Fn(usize) -> usize, builder: &mut Builder) {
         let length = html.len();
         while !html.is_empty() && !builder.has_failed() {
@@ -99,7 +99,7 @@ impl<'a> Reader<'a> {
                 html.split_at(markup.unwrap_or_else(|| if html.starts_with('\n') { 1 } else { text_end() }));
             let start = origin(length - html.len());
             builder.origin = start..start + piece.len();
-            match markup.and_then(|_| Tag::new(piece)) {
+            match markup.and_then(|_| HtmlTag::new(piece)) {
                 Some(tag) if self.is_hiding() => drop(self.hidden_by.take_if(|name| *name == tag.name)),
                 Some(tag) if piece.starts_with("</") => self.close(&tag, builder),
                 Some(tag) => self.open(&tag, builder),
@@ -113,7 +113,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Another comment's end does not count.
+    /// Whether the comment at `start` is closed before another one opens.
     fn comment_ends(&self, start: usize) -> bool {
         let comment = self.markdown.get(start + "<!".len()..).and_then(|rest| rest.split_once("-->"));
         comment.is_some_and(|(inner, _)| !inner.contains("<!--"))
@@ -144,7 +144,7 @@ impl<'a> Reader<'a> {
         Some(end.map_or(html.len(), |at| at + 1))
     }
 
-    fn open(&mut self, tag: &Tag, builder: &mut Builder) {
+    fn open(&mut self, tag: &HtmlTag, builder: &mut Builder) {
         let mut role = role(&tag.name, tag.written);
         if matches!(role, Role::Block) || matches!(&role, Role::Element(element) if !element.is_inline()) {
             builder.end_leaf();
@@ -171,11 +171,11 @@ impl<'a> Reader<'a> {
         match role {
             Role::Text => builder.text(tag.written),
             _ if tag.is_empty() => {}
-            // With no end tag it is a placeholder, as in `List<object>`.
+            // Without an end tag, the tag is a placeholder, as in `List<object>`.
             Role::Hidden if !self.ends_later(&tag.name, builder.origin.start) => builder.text(tag.written),
-            Role::Hidden => self.hidden_by = Some(tag.name.to_string()),
-            Role::Element(element) => builder.open(Some(element), Owner::html(&tag.name)),
-            Role::Block => builder.open(None, Owner::html(&tag.name)),
+            Role::Hidden => self.hidden_by = Some(tag.name.clone()),
+            Role::Element(element) => builder.open(Some(element), OpenedBy::html(&tag.name)),
+            Role::Block => builder.open(None, OpenedBy::html(&tag.name)),
             Role::Inline => {}
         }
         if is_component(tag.written) {
@@ -183,25 +183,23 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn close(&mut self, tag: &Tag, builder: &mut Builder) {
+    fn close(&mut self, tag: &HtmlTag, builder: &mut Builder) {
         self.components.close(tag, builder);
         match role(&tag.name, tag.written) {
-            Role::Element(element) if element.is_inline() => builder.close_inline(Owner::html(&tag.name)),
-            Role::Element(_) | Role::Block => builder.close(Owner::html(&tag.name)),
+            Role::Element(element) if element.is_inline() => builder.close_inline(OpenedBy::html(&tag.name)),
+            Role::Element(_) | Role::Block => builder.close(OpenedBy::html(&tag.name)),
             Role::Text => builder.text(tag.written),
             Role::Inline | Role::Hidden => {}
         }
     }
 }
 
-impl<'a> Tag<'a> {
+impl<'a> HtmlTag<'a> {
     fn new(written: &'a str) -> Option<Self> {
         let inner = written.strip_suffix('>')?.trim_start_matches(['<', '/']).trim_end_matches('/');
         let (name, attributes) =
             inner.split_at(inner.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(inner.len()));
-        let has_capital = name.bytes().any(|byte| byte.is_ascii_uppercase());
-        let name = if has_capital { name.to_ascii_lowercase().into() } else { Cow::from(name) };
-        (!name.starts_with('!')).then_some(Self { written, name, attributes })
+        (!name.starts_with('!')).then(|| Self { written, name: name.to_ascii_lowercase(), attributes })
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -209,9 +207,6 @@ impl<'a> Tag<'a> {
     }
 
     pub(super) fn get(&self, key: &str) -> Option<String> {
-        // Most tags of a generated page have nothing of interest, and this tells so without parsing them.
-        let (bytes, first) = (self.attributes.as_bytes(), *key.as_bytes().first()?);
-        memchr::memchr_iter(first, bytes).find(|&at| bytes[at..].starts_with(key.as_bytes()))?;
         let mut attributes = Attributes::html(self.attributes, 0);
         let found =
             attributes.with_checks(false).map_while(Result::ok).find(|attribute| attribute.key.as_ref() == key)?;
@@ -225,7 +220,7 @@ fn is_component(written: &str) -> bool {
     inner.starts_with(char::is_uppercase) && !is_inline_component(name())
 }
 
-/// `name` is in lower case, while `written` is the tag as it stands.
+/// Decides what a tag becomes. `name` is in lower case, and `written` is the whole tag as it is written.
 fn role(name: &str, written: &str) -> Role {
     Role::Element(match name {
         "span" | "badge" | "icon" | "tooltip" | "u" | "small" | "mark" | "abbr" | "font" | "ins" | "q" | "time"

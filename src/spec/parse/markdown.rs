@@ -4,14 +4,11 @@ use pulldown_cmark::{BlockQuoteKind, CodeBlockKind, Event, LinkType, Options, Pa
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    builder::{Builder, Owner},
+    builder::{Builder, OpenedBy},
     html,
-    origin::Seams,
+    origin::OffsetMap,
 };
-use crate::spec::{
-    marks::{Callout, Element, Mark},
-    syntax::{Flavor, Syntax},
-};
+use crate::spec::marks::{Callout, Element, Mark};
 
 const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_STRIKETHROUGH)
@@ -19,12 +16,12 @@ const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
     .union(Options::ENABLE_GFM);
 
-/// A block that CommonMark lacks, written as a quotation.
-pub(super) struct Disguised {
-    /// Where its first `>` stands.
+/// A block that CommonMark lacks, such as an admonition, which a converter wrote as a block quote.
+pub(super) struct ConvertedBlock {
+    /// The offset of the block quote's first `>`.
     pub(super) at: usize,
     pub(super) element: Element,
-    /// What its first paragraph is, if that is its title.
+    /// The element for the first paragraph, if that paragraph is the block's title.
     pub(super) title: Option<Element>,
 }
 
@@ -47,12 +44,11 @@ impl Footnotes {
     }
 }
 
-pub(super) fn read(markdown: &str, syntax: Syntax, disguised: &[Disguised], builder: &mut Builder) {
-    let is_mdx = matches!(syntax, Syntax::Mdx(_));
+pub(super) fn read(markdown: &str, is_mdx: bool, converted: &[ConvertedBlock], builder: &mut Builder) {
     let (mut footnotes, mut title) = (Footnotes::default(), None);
-    let (mut html_block, mut html_seams) = (String::new(), Seams::default());
+    let (mut html_block, mut html_seams) = (String::new(), OffsetMap::default());
     let mut in_table_head = false;
-    let mut html = html::Reader::new(markdown, is_mdx);
+    let mut html = html::HtmlReader::new(markdown, is_mdx);
 
     for (event, span) in Parser::new_ext(markdown, OPTIONS).into_offset_iter() {
         builder.origin = span.clone();
@@ -68,18 +64,20 @@ pub(super) fn read(markdown: &str, syntax: Syntax, disguised: &[Disguised], buil
                 html_block.clear();
             }
             Event::InlineHtml(text) => html.read_inline(&text, builder),
-            Event::End(TagEnd::Paragraph | TagEnd::Item) if html.show_again() => builder.close(Owner::Markdown),
+            Event::End(TagEnd::Paragraph | TagEnd::Item) if html.show_again() => builder.close(OpenedBy::Markdown),
             Event::Start(tag @ Tag::BlockQuote(_)) => {
-                let block = disguised.binary_search_by_key(&span.start, |block| block.at).ok().map(|at| &disguised[at]);
+                let block = converted.binary_search_by_key(&span.start, |block| block.at).ok().map(|at| &converted[at]);
                 title = block.and_then(|block| block.title);
                 let element = block.map(|block| block.element).or(element(tag, false, false, builder));
-                builder.open(element, Owner::Markdown);
+                builder.open(element, OpenedBy::Markdown);
             }
-            Event::Start(Tag::Paragraph) => builder.open(awaited_title, Owner::Markdown),
-            Event::Start(Tag::FootnoteDefinition(label)) => builder.open(footnotes.define(&label), Owner::Markdown),
+            Event::Start(Tag::Paragraph) => builder.open(awaited_title, OpenedBy::Markdown),
+            Event::Start(Tag::FootnoteDefinition(label)) => builder.open(footnotes.define(&label), OpenedBy::Markdown),
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
-                code_mark(&info, builder).into_iter().for_each(|mark| builder.block_mark(mark));
-                builder.open(Some(Element::CodeBlock), Owner::Markdown);
+                if let Some(mark) = code_mark(&info, builder) {
+                    builder.block_mark(mark);
+                }
+                builder.open(Some(Element::CodeBlock), OpenedBy::Markdown);
             }
             Event::Start(tag) => {
                 in_table_head = tag == Tag::TableHead || (in_table_head && tag == Tag::TableCell);
@@ -87,19 +85,15 @@ pub(super) fn read(markdown: &str, syntax: Syntax, disguised: &[Disguised], buil
                 let is_prose = is_mdx
                     && !["```", "~~~"].iter().any(|fence| markdown[span.clone()].trim_start().starts_with(fence));
                 let element = element(tag, in_table_head, is_prose, builder);
-                builder.open(element, Owner::Markdown);
+                builder.open(element, OpenedBy::Markdown);
             }
             Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough | TagEnd::Link | TagEnd::Image) => {
-                builder.close_inline(Owner::Markdown);
+                builder.close_inline(OpenedBy::Markdown);
             }
-            Event::End(_) => builder.close(Owner::Markdown),
+            Event::End(_) => builder.close(OpenedBy::Markdown),
             _ if html.is_hiding() => {}
             Event::Text(text) => builder.text(&text),
-            Event::Code(code) => {
-                builder.open(Some(Element::Code), Owner::Markdown);
-                builder.text(&code);
-                builder.close_inline(Owner::Markdown);
-            }
+            Event::Code(code) => builder.label(Element::Code, &code),
             Event::FootnoteReference(label) => builder.inline_mark(Mark::Footnote(footnotes.number(&label))),
             Event::TaskListMarker(is_done) => builder.inline_mark(Mark::Task(is_done)),
             Event::SoftBreak => builder.space(),
@@ -113,7 +107,7 @@ pub(super) fn read(markdown: &str, syntax: Syntax, disguised: &[Disguised], buil
     }
 }
 
-/// What the words after a code fence add to the block.
+/// The mark for a code fence's info string, which may name a diagram or give a title.
 fn code_mark(info: &str, builder: &mut Builder) -> Option<Mark> {
     const OPTIONS: [&str; 6] = ["lines", "wrap", "expandable", "twoslash", "nocopy", "diff"];
     let mut words = info.split_whitespace();
@@ -123,7 +117,7 @@ fn code_mark(info: &str, builder: &mut Builder) -> Option<Mark> {
     let named = info.split_once("title=\"").and_then(|(_, rest)| Some(rest.split_once('"')?.0.to_owned()));
     let bare = || {
         let words = words.take_while(|word| !word.contains(['=', '{'])).filter(|word| !OPTIONS.contains(word));
-        (builder.flavor() == Flavor::Mintlify).then(|| words.collect::<Vec<_>>().join(" "))
+        builder.dialect.has_components.then(|| words.collect::<Vec<_>>().join(" "))
     };
     named.or_else(bare).filter(|title| !title.is_empty()).map(|title| Mark::CodeTitle(builder.extra(&title)))
 }

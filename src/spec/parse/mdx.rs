@@ -4,21 +4,22 @@
 //! tag gets a block of its own, and its content loses the extra indentation. Front matter, `import` and `export`
 //! lines and `{/* comments */}` are dropped.
 
-use super::origin::Seams;
+use super::origin::OffsetMap;
 use crate::{
     finding::{Code, Finding},
     source::{Place, Position, Source},
     yaml,
 };
 
-/// How far a tag's attributes may run.
+/// The most bytes that a tag may have, with its attributes.
 const LONGEST_TAG: usize = 4096;
 
+#[derive(Default)]
 pub(super) struct Prepared {
     pub(super) title: Option<String>,
     pub(super) markdown: String,
-    /// From `markdown` to the source.
-    pub(super) seams: Seams,
+    /// Maps offsets in `markdown` to offsets in the source.
+    pub(super) offsets: OffsetMap,
 }
 
 pub(super) fn prepare(source: &str, is_mdx: bool) -> Result<Prepared, Finding> {
@@ -29,14 +30,8 @@ pub(super) fn prepare(source: &str, is_mdx: bool) -> Result<Prepared, Finding> {
         source_length: source.len(),
         is_mdx,
         after_blank: true,
-        fence: Fence::default(),
-        fault: None,
-        components: Vec::new(),
-        out: Prepared {
-            title: title(front_matter),
-            markdown: String::with_capacity(body.len() + 256),
-            seams: Seams::default(),
-        },
+        out: Prepared { title: title(front_matter), ..Prepared::default() },
+        ..Scanner::default()
     };
     while !scanner.rest.is_empty() && scanner.fault.is_none() {
         scanner.next_line();
@@ -69,18 +64,19 @@ fn title(front_matter: &str) -> Option<String> {
 }
 
 fn first_line(text: &str) -> &str {
-    &text[..memchr::memchr(b'\n', text.as_bytes()).unwrap_or(text.len())]
+    text.split_once('\n').map_or(text, |(line, _)| line)
 }
 
+#[derive(Default)]
 struct Scanner<'a> {
     rest: &'a str,
-    /// That up to its first line end.
+    /// The start of `rest`, up to its first line end.
     line: &'a str,
     source_length: usize,
     is_mdx: bool,
     after_blank: bool,
     fence: Fence,
-    /// What would lose rules in silence, and its offset.
+    /// The offset and message of a syntax error that would otherwise hide rules.
     fault: Option<(usize, &'static str)>,
     components: Vec<Component<'a>>,
     out: Prepared,
@@ -88,13 +84,13 @@ struct Scanner<'a> {
 
 struct Component<'a> {
     name: &'a str,
-    /// The indentation that its tags are written with.
+    /// The indentation of the component's tags.
     indent: usize,
-    /// How much indentation its content loses, known from the content's first line.
+    /// How much indentation to remove from the component's content. The content's first line decides it.
     surplus: Option<usize>,
 }
 
-struct Tag<'a> {
+struct BlockTag<'a> {
     name: &'a str,
     text: &'a str,
     closes: bool,
@@ -130,7 +126,7 @@ impl<'a> Scanner<'a> {
         self.finish_line();
     }
 
-    /// Up to a blank line that no bracket is open across.
+    /// Skips an `import` or `export`, up to the first blank line outside brackets.
     fn skip_module_code(&mut self) {
         let mut depth = 0;
         while !self.rest.is_empty() && (depth > 0 || !self.line.trim().is_empty()) {
@@ -140,18 +136,18 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// A line outside code: the block tags that it starts with, its text, then the closing tags that it ends with.
+    /// Converts a line that is not code: first its opening block tags, then its text, and then its closing tags.
     fn content(&mut self, mut indent: usize) {
-        // Four columns in, a plain Markdown line may be code that shows a tag.
+        // In plain Markdown, a line that is indented by four columns may be code that shows a tag.
         let may_hold_tags =
             self.is_mdx || indent < 4 || !self.components.is_empty() || !self.out.markdown.ends_with("\n\n");
-        while let Some(tag) = block_tag(self.rest).filter(|_| may_hold_tags) {
+        while may_hold_tags && let Some(tag) = block_tag(self.rest) {
             indent = self.tag(&tag, indent);
             let after = self.rest[tag.text.len()..].trim_start_matches([' ', '\t']);
             self.advance(self.rest.len() - after.len());
         }
         let origin = self.offset();
-        let (text, seams) = self.take_text();
+        let (text, offsets) = self.take_text();
         let mut text = text.as_ref();
         let mut closed = Vec::new();
         for component in self.components.iter().rev() {
@@ -162,25 +158,25 @@ impl<'a> Scanner<'a> {
         }
         if !text.trim().is_empty() {
             let start = self.emit_from(origin, indent, text);
-            seams
+            offsets
                 .into_iter()
                 .filter(|&(at, _)| at < text.len())
-                .for_each(|(at, origin)| self.out.seams.add(start + at, origin));
+                .for_each(|(at, origin)| self.out.offsets.add(start + at, origin));
         }
-        // Markdown goes on after these tags, as after a component's, also inside a quotation.
+        // A blank line after these tags makes CommonMark read what follows as Markdown, also inside a block quote.
         let (quoting, quoted) = text.split_at(text.len() - text.trim_start_matches(['>', ' ']).len());
         if text.trim_end().ends_with("</summary>") || block_tag(quoted).is_some_and(|tag| tag.text == quoted.trim_end())
         {
             self.emit(indent, quoting);
         }
         for name in closed {
-            self.tag(&Tag { name, text: &format!("</{name}>"), closes: true }, indent);
+            self.tag(&BlockTag { name, text: &format!("</{name}>"), closes: true }, indent);
         }
     }
 
-    /// The rest of the line without its comments, and where it goes on after each. A comment may take further lines.
+    /// Returns the rest of the line without comments, and where the text resumes after each. A comment may span lines.
     fn take_text(&mut self) -> (std::borrow::Cow<'a, str>, Vec<(usize, usize)>) {
-        let mut seams = Vec::new();
+        let mut offsets = Vec::new();
         let mut text = std::borrow::Cow::Borrowed("");
         while self.is_mdx
             && let Some(start) = comment_start(self.line)
@@ -193,14 +189,14 @@ impl<'a> Scanner<'a> {
             let end = self.rest.len() - after.len();
             text += &self.line[..start];
             self.advance(end);
-            seams.push((text.len(), self.offset()));
+            offsets.push((text.len(), self.offset()));
         }
         text += self.line;
-        (text, seams)
+        (text, offsets)
     }
 
     /// Writes a tag as a block of its own, and returns the indentation that it got.
-    fn tag<'t>(&mut self, tag: &Tag<'t>, mut indent: usize) -> usize
+    fn tag<'t>(&mut self, tag: &BlockTag<'t>, mut indent: usize) -> usize
     where
         'a: 't,
     {
@@ -242,11 +238,11 @@ impl<'a> Scanner<'a> {
         self.emit_from(self.offset(), indent, text);
     }
 
-    /// Writes a line whose text is at `origin` in the source, and returns where it now starts.
+    /// Writes a line whose text is at `origin` in the source, and returns the text's offset in the result.
     fn emit_from(&mut self, origin: usize, indent: usize, text: &str) -> usize {
         self.out.markdown.extend(std::iter::repeat_n(' ', indent));
         let start = self.out.markdown.len();
-        self.out.seams.add(start, origin);
+        self.out.offsets.add(start, origin);
         self.out.markdown.extend([text, "\n"]);
         start
     }
@@ -261,7 +257,7 @@ impl Fence {
         self.0.is_some()
     }
 
-    /// Takes the next line, and says whether it belongs to a fenced block, the fences included.
+    /// Takes the next line, and returns whether it belongs to a fenced block. The fences themselves do.
     pub(super) fn holds(&mut self, content: &str) -> bool {
         let run = |text: &str, character: char| text.len() - text.trim_start_matches(character).len();
         if let Some((character, length)) = self.0 {
@@ -280,7 +276,7 @@ impl Fence {
     }
 }
 
-/// Where the first `{/*` outside inline code stands.
+/// The offset of the first `{/*` outside inline code.
 fn comment_start(line: &str) -> Option<usize> {
     let mut in_code = false;
     memchr::memchr2_iter(b'{', b'`', line.as_bytes()).find(|&at| {
@@ -289,8 +285,8 @@ fn comment_start(line: &str) -> Option<usize> {
     })
 }
 
-/// The tag at the start of `text`, if it is a component's, or a wrapper's that has its line to itself.
-fn block_tag(text: &str) -> Option<Tag<'_>> {
+/// The tag that `text` starts with, if it is a component, or a `<div>` or `<details>` that is alone on its line.
+fn block_tag(text: &str) -> Option<BlockTag<'_>> {
     let inner = text.strip_prefix('<')?;
     let (closes, inner) = inner.strip_prefix('/').map_or((false, inner), |inner| (true, inner));
     let (name, after) = inner.split_at(inner.find(|c: char| !c.is_ascii_alphanumeric() && c != '.')?);
@@ -301,23 +297,23 @@ fn block_tag(text: &str) -> Option<Tag<'_>> {
     }
     let (tag, rest) = text.split_at(tag_end(text)?);
     let alone = rest.trim_start_matches([' ', '\t']).chars().next().is_none_or(|next| next == '\n');
-    (is_component || alone).then_some(Tag { name, text: tag, closes })
+    (is_component || alone).then_some(BlockTag { name, text: tag, closes })
 }
 
 fn tag_end(text: &str) -> Option<usize> {
-    let mut outside = Outside::default();
+    let mut nesting = TagNesting::default();
     let mut characters = text.char_indices().take_while(|&(at, _)| at < LONGEST_TAG);
-    characters.find(|&(_, character)| outside.step(character) && character == '>').map(|(at, _)| at + 1)
+    characters.find(|&(_, character)| nesting.step(character) && character == '>').map(|(at, _)| at + 1)
 }
 
-/// The tag on one line, as valid HTML. An `{expression}` is emptied, unless it is a number, `true` or `false`.
+/// Rewrites a tag as valid HTML on one line. An `{expression}` is emptied, unless it is a number, `true` or `false`.
 fn without_expressions(tag: &str) -> String {
-    let mut outside = Outside::default();
+    let mut nesting = TagNesting::default();
     let mut html = String::with_capacity(tag.len());
     for (at, character) in tag.char_indices() {
-        let was_in_expression = outside.braces > 0;
-        outside.step(character);
-        match (was_in_expression, outside.braces > 0) {
+        let was_in_expression = nesting.braces > 0;
+        nesting.step(character);
+        match (was_in_expression, nesting.braces > 0) {
             (false, true) if html.ends_with('=') => {
                 let inner = tag[at + 1..].split('}').next().unwrap_or_default().trim();
                 let is_literal = matches!(inner, "true" | "false") || inner.parse::<f64>().is_ok();
@@ -330,15 +326,15 @@ fn without_expressions(tag: &str) -> String {
     html
 }
 
-/// Follows the quotes and braces in a tag.
+/// Tracks the quotes and braces that are open within a tag.
 #[derive(Default)]
-struct Outside {
+struct TagNesting {
     quote: Option<char>,
     braces: usize,
 }
 
-impl Outside {
-    /// Whether the tag is outside all of them after this character.
+impl TagNesting {
+    /// Takes the next character, and returns whether no quote or brace is open after it.
     fn step(&mut self, character: char) -> bool {
         match (self.quote, character) {
             (Some(open), _) if open == character => self.quote = None,

@@ -1,6 +1,6 @@
-//! A file's text → `Page`, which `builder` puts together.
+//! The parsers that the formats share. Each one feeds elements and text to `builder`, which assembles a `Page`.
 //!
-//! `mdx` and `mkdocs` make their dialects CommonMark, which `markdown` and `html` read. `rfc` reads plain text.
+//! `mdx` and `mkdocs` convert their dialects to CommonMark, which `markdown` and `html` read. `rfc` reads plain text.
 
 mod builder;
 mod components;
@@ -9,55 +9,59 @@ mod markdown;
 mod mdx;
 mod mkdocs;
 mod origin;
-mod rfc;
+pub(super) mod rfc;
 
 use builder::Builder;
-use origin::Origins;
+pub(super) use mkdocs::PythonExtensions;
+use origin::SourceMap;
 
-use super::{
-    normative,
-    page::Page,
-    statements,
-    syntax::{Flavor, Syntax},
-};
+use super::{format, page::Page, slug::Slugs};
 use crate::finding::Finding;
 
-/// An error names no file.
-pub(super) fn page(source: &str, syntax: Syntax) -> Result<Page, Finding> {
-    let mut page = if syntax == Syntax::Rfc { rfc::page(source)? } else { markdown_page(source, syntax)? };
-    page.lines = (memchr::memchr_iter(b'\n', source.as_bytes()).count() + usize::from(!source.ends_with('\n'))) as u32;
-    page.is_history = page.title.as_deref().is_some_and(normative::names_history);
-    statements::mark(&mut page);
-    page.mark_announcers();
-    Ok(page)
+/// The ways in which site generators differ when they turn Markdown into a page.
+pub(super) struct Dialect<'a> {
+    /// Makes an id from a heading's text and level. An empty id means that the heading has none.
+    pub(super) heading_id: &'a dyn Fn(&mut Slugs, &str, u8) -> String,
+    /// Whether `{#id}` after a heading sets its id.
+    pub(super) takes_custom_ids: bool,
+    /// Whether a heading that is written in HTML gets a generated id too.
+    pub(super) names_html_headings: bool,
+    /// Whether Mintlify's components get ids, and the words after a code fence are the block's title.
+    pub(super) has_components: bool,
+    /// This is set when the source is Python-Markdown, and not CommonMark.
+    pub(super) python_extensions: Option<PythonExtensions>,
 }
 
-fn markdown_page(source: &str, syntax: Syntax) -> Result<Page, Finding> {
-    let prepared = mdx::prepare(source, matches!(syntax, Syntax::Mdx(_)))?;
-    let converted = match syntax.flavor() {
-        Flavor::MkDocs(site) => Some(mkdocs::convert(&prepared.markdown, site)),
-        _ => None,
-    };
-    let seams: Vec<_> = converted.iter().map(|converted| &converted.seams).chain([&prepared.seams]).collect();
-    let mut builder = Builder::new(syntax, source.len(), Origins::new(source, &seams));
+impl Default for Dialect<'_> {
+    fn default() -> Self {
+        Self {
+            heading_id: &|_, _, _| String::new(),
+            takes_custom_ids: true,
+            names_html_headings: true,
+            has_components: false,
+            python_extensions: None,
+        }
+    }
+}
+
+/// Parses Markdown, or MDX if `path` ends in `.mdx`. The error names no file.
+pub(super) fn markdown(path: &str, source: &str, dialect: Dialect) -> Result<Page, Finding> {
+    let is_mdx = format::extension(path) == Some("mdx");
+    let prepared = mdx::prepare(source, is_mdx)?;
+    let converted = dialect.python_extensions.map(|extensions| mkdocs::convert(&prepared.markdown, extensions));
+    let offsets: Vec<_> = converted.iter().map(|converted| &converted.offsets).chain([&prepared.offsets]).collect();
+    let mut builder = Builder::new(dialect, SourceMap::new(source, &offsets));
     match &converted {
         Some(converted) => {
             converted.ids.iter().for_each(|id| builder.slugs.reserve(id.clone()));
-            markdown::read(&converted.markdown, syntax, &converted.blocks, &mut builder);
+            markdown::read(&converted.markdown, is_mdx, &converted.blocks, &mut builder);
         }
-        None => markdown::read(&prepared.markdown, syntax, &[], &mut builder),
+        None => markdown::read(&prepared.markdown, is_mdx, &[], &mut builder),
     }
     let mut page = builder.finish()?;
     let first_heading = page.sections.get(1).filter(|section| section.level == 1).map(|section| section.title.clone());
     page.title = prepared.title.or(first_heading);
     Ok(page)
-}
-
-#[cfg(test)]
-impl Page {
-    pub(crate) fn of(mdx: &str) -> Self {
-        page(mdx, Syntax::Mdx(Flavor::Mintlify)).unwrap()
-    }
 }
 
 #[cfg(test)]

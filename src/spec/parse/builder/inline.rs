@@ -1,26 +1,23 @@
-//! Text, and the elements within a paragraph.
+//! Adds text and inline elements, such as links and code, to the page that is being built.
 
-use super::{Builder, Leaf, Owner};
-use crate::{
-    spec::{
-        marks::{Element, Mark},
-        slug,
-    },
-    text::written,
+use super::{Builder, OpenLeaf, OpenedBy};
+use crate::spec::{
+    marks::{Element, Mark},
+    slug,
 };
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Inline {
     Plain,
     Code,
-    /// Its text is no part of a heading's id.
+    /// An image's label is not a part of a heading's id.
     Image,
-    /// Text that is struck out binds nobody, so it is kept apart from the sentences.
+    /// Struck-out text is not normative, so it is kept out of the sentences.
     Struck,
 }
 
 impl Builder<'_> {
-    pub(super) fn open_inline(&mut self, element: Element, owner: Owner) {
+    pub(super) fn open_inline(&mut self, element: Element, opened_by: OpenedBy) {
         self.ensure_leaf();
         let role = match element {
             Element::Code => Inline::Code,
@@ -32,27 +29,28 @@ impl Builder<'_> {
         if is_read && role == Inline::Code && !self.is_within(Inline::Code) && !self.is_in_code_block() {
             self.page.code.push(self.page.text.len() as u32..self.page.text.len() as u32);
         }
-        self.inlines.push((owner, role));
-        let is_superscript = element == Element::Superscript;
+        self.inlines.push((opened_by, role));
         self.mark(Mark::Open(element));
-        self.page.text.extend((is_read && is_superscript).then_some('^'));
+        if is_read && element == Element::Superscript {
+            self.page.text.push('^');
+        }
     }
 
-    /// An end tag that closes nothing in its paragraph may be that of a `<del>` round several.
-    pub(in super::super) fn close_inline(&mut self, owner: Owner) {
-        let innermost = self.inlines.iter().rposition(|&(by, _)| by == owner || by == Owner::Markdown);
-        match innermost.filter(|&depth| self.inlines[depth].0 == owner) {
+    /// Closes an inline element. An end tag that matches nothing in its paragraph may end a `<del>` around several.
+    pub(in super::super) fn close_inline(&mut self, opened_by: OpenedBy) {
+        let innermost = self.inlines.iter().rposition(|&(by, _)| by == opened_by || by == OpenedBy::Markdown);
+        match innermost.filter(|&depth| self.inlines[depth].0 == opened_by) {
             Some(depth) => self.close_inlines(depth),
-            None if owner != Owner::Markdown => self.end_deletion(owner),
+            None if opened_by != OpenedBy::Markdown => self.end_deletion(opened_by),
             None => {}
         }
     }
 
-    /// Within a paragraph or a list, the block cannot end yet, but the striking does.
-    fn end_deletion(&mut self, owner: Owner) {
-        if let Some(depth) = self.blocks.iter().rposition(|block| block.owner == owner) {
+    /// Ends a `<del>` that is around blocks. Its text stops being struck out even if an inner block is still open.
+    fn end_deletion(&mut self, opened_by: OpenedBy) {
+        if let Some(depth) = self.blocks.iter().rposition(|block| block.opened_by == opened_by) {
             self.blocks[depth..].iter_mut().for_each(|block| block.is_struck = false);
-            self.close(owner);
+            self.close(opened_by);
         }
     }
 
@@ -68,7 +66,7 @@ impl Builder<'_> {
             return;
         }
         self.ensure_leaf();
-        if matches!(self.leaf, Some(Leaf { element: Element::Heading(_), .. })) && !self.is_within(Inline::Image) {
+        if matches!(self.leaf, Some(OpenLeaf { element: Element::Heading(_), .. })) && !self.is_within(Inline::Image) {
             if self.is_within(Inline::Code) {
                 self.heading.push_str(text);
             } else {
@@ -81,39 +79,33 @@ impl Builder<'_> {
         }
         self.pieces.push((self.page.text.len()..self.page.text.len() + text.len(), self.origin.clone()));
         self.page.text.push_str(text);
-        if self.is_within(Inline::Code) && !self.is_in_code_block() {
-            self.page.code.last_mut().into_iter().for_each(|span| span.end = self.page.text.len() as u32);
+        let is_inline_code = self.is_within(Inline::Code) && !self.is_in_code_block();
+        if is_inline_code && let Some(span) = self.page.code.last_mut() {
+            span.end = self.page.text.len() as u32;
         }
     }
 
-    /// Text with entities, in which white space counts only inside a code block.
+    /// Adds HTML text. Entities are decoded, and white space is collapsed except in a code block.
     pub(in super::super) fn html_text(&mut self, html: &str) {
         if self.is_in_code_block() {
             return self.text(&htmlize::unescape(html));
         }
-        let inner = html.trim_ascii();
-        // Most text is shown just as it is written, and need not be taken word by word.
-        let is_as_shown = memchr::memchr(b'&', inner.as_bytes()).is_none() && written::is_on_one_line(inner);
-        let (mut start, mut rest) = (self.origin.start, html);
-        loop {
-            let is_whole = is_as_shown && !rest.starts_with(|first: char| first.is_ascii_whitespace());
-            let word = || rest.bytes().take_while(|byte| !byte.is_ascii_whitespace()).count();
-            let (stretch, after) = rest.split_at(if is_whole { rest.trim_ascii_end().len() } else { word() });
-            self.origin = start..start + stretch.len();
-            if rest.len() < html.len() {
+        let mut start = self.origin.start;
+        for (index, word) in html.split(|gap: char| gap.is_ascii_whitespace()).enumerate() {
+            self.origin = start..start + word.len();
+            if index > 0 {
                 self.space();
             }
-            self.text(&htmlize::unescape(stretch));
-            let Some(after_gap) = after.get(1..) else { return };
-            (start, rest) = (self.origin.end + 1, after_gap);
+            self.text(&htmlize::unescape(word));
+            start += word.len() + 1;
         }
     }
 
-    /// A whole inline element at once.
+    /// Adds an inline element that holds only this text.
     pub(in super::super) fn label(&mut self, element: Element, text: &str) {
-        self.open(Some(element), Owner::Markdown);
+        self.open(Some(element), OpenedBy::Markdown);
         self.text(text);
-        self.close_inline(Owner::Markdown);
+        self.close_inline(OpenedBy::Markdown);
     }
 
     pub(in super::super) fn inline_mark(&mut self, mark: Mark) {

@@ -1,8 +1,8 @@
-//! A block of text becomes a leaf and its sentences.
+//! Turns each finished block of text into a leaf, and splits it into sentences.
 
 use std::ops::Range;
 
-use super::{Block, Builder, Leaf};
+use super::{Block, Builder, OpenLeaf};
 use crate::{
     spec::{
         marks::{Element, Mark},
@@ -20,7 +20,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn start_leaf(&mut self, element: Element) {
-        self.leaf = Some(Leaf { element, start: self.page.text.len(), mark: self.page.marks.len() });
+        self.leaf = Some(OpenLeaf { element, start: self.page.text.len(), mark: self.page.marks.len() });
         self.mark(Mark::Open(element));
         self.pieces.clear();
         self.heading.clear();
@@ -58,13 +58,13 @@ impl Builder<'_> {
         self.page.text.push('\n');
     }
 
-    fn add_leaf(&mut self, leaf: &Leaf, kind: Kind) {
+    fn add_leaf(&mut self, leaf: &OpenLeaf, kind: Kind) {
         let (leaves, is_code) = (&mut self.page.leaves, kind == Kind::Code);
         let own = leaves.len() as u32;
         let is_unit =
             |block: &&Block| matches!(block.element, Some(Element::Item | Element::Row | Element::Definition));
         let around = self.blocks.iter().rfind(is_unit);
-        let unit = around.filter(|_| !is_code).map_or(own, |block| block.first_leaf);
+        let unit = if is_code { own } else { around.map_or(own, |block| block.first_leaf) };
         let (column, head) = match kind {
             Kind::Cell { is_header: true, .. } => {
                 (self.table.column as u32, Some(*self.table.head.get_or_insert(unit)))
@@ -121,7 +121,7 @@ impl Builder<'_> {
                 page.sentences[lead_in as usize].last_bullet = page.sentences.len() as u32;
             }
         }
-        let written = self.origins.span(origin_of(&self.pieces, &span));
+        let written = self.source_map.span(origin_of(&self.pieces, &span));
         page.sentences.push(Sentence {
             text: span.start as u32..span.end as u32,
             words: first_word as u32..page.normal.len() as u32,

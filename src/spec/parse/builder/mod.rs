@@ -1,4 +1,4 @@
-//! Collects elements and text into a `Page`, always well nested, whatever order the tags come in.
+//! Assembles a `Page` from elements and text. The result is well nested, whatever order the tags come in.
 
 mod inline;
 mod leaves;
@@ -8,7 +8,7 @@ use std::{hash::BuildHasher, ops::Range};
 
 use inline::Inline;
 
-use super::origin::Origins;
+use super::{Dialect, origin::SourceMap};
 use crate::{
     finding::{Code, Finding},
     limits,
@@ -17,28 +17,27 @@ use crate::{
         marks::{Element, Extra, Mark},
         page::{Page, Section},
         slug::Slugs,
-        syntax::{Flavor, Syntax},
     },
 };
 
-/// Who opened an element. A stray HTML end tag cannot close what Markdown opened.
+/// The syntax that opened an element. A stray HTML end tag cannot close what Markdown opened.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Owner {
+pub(super) enum OpenedBy {
     Markdown,
     Html(u64),
 }
 
-impl Owner {
+impl OpenedBy {
     pub(super) fn html(name: &str) -> Self {
         Self::Html(rustc_hash::FxBuildHasher.hash_one(name))
     }
 }
 
 struct Block {
-    owner: Owner,
-    /// None for a wrapper that leaves no mark.
+    opened_by: OpenedBy,
+    /// This is None for a wrapper that leaves no mark, such as a `<div>`.
     element: Option<Element>,
-    /// For a list or a table, and everything in it.
+    /// The lead-in of the list or table that the block is or is in.
     lead_in: Option<u32>,
     first_leaf: u32,
     /// For a list, a table or a code block, the leaf directly before it.
@@ -46,11 +45,11 @@ struct Block {
     is_struck: bool,
 }
 
-/// The block of text that is being written.
-struct Leaf {
+/// The block of text that is being built.
+struct OpenLeaf {
     element: Element,
     start: usize,
-    /// Where its `Open` stands among the marks.
+    /// The index of the leaf's `Open` among the marks.
     mark: usize,
 }
 
@@ -59,29 +58,31 @@ struct Table {
     headers: Vec<Option<u32>>,
     row_start: u32,
     column: usize,
-    /// The first leaf of the row that heads it.
+    /// The first leaf of the header row.
     head: Option<u32>,
 }
 
+#[derive(Default)]
 pub(super) struct Builder<'a> {
-    /// Where what comes next is written in the Markdown.
+    pub(super) dialect: Dialect<'a>,
+    /// Where the next text or element is written in the Markdown.
     pub(super) origin: Range<usize>,
-    pub(super) origins: Origins<'a>,
+    pub(super) source_map: SourceMap<'a>,
     page: Page,
     pub(super) slugs: Slugs,
     blocks: Vec<Block>,
-    leaf: Option<Leaf>,
-    inlines: Vec<(Owner, Inline)>,
-    /// Each piece of the leaf's text, and its origin.
+    leaf: Option<OpenLeaf>,
+    inlines: Vec<(OpenedBy, Inline)>,
+    /// For each piece of the open leaf, its range in the page's text and its range in the Markdown.
     pieces: Vec<(Range<usize>, Range<usize>)>,
     /// The text that the open heading's id is made from.
     heading: String,
     /// The id of the open heading, where the format itself gives one.
     pub(super) heading_id: Option<String>,
     section: usize,
-    /// Ids that no text has followed yet. A heading that comes next is their scope.
+    /// Ids that no text has followed yet. If a heading comes next, they lead to its section.
     fresh_ids: Vec<String>,
-    /// The last sentence, while nothing has come after its paragraph.
+    /// The last sentence, as long as nothing has come after its paragraph.
     previous: Option<u32>,
     opens_bullet: bool,
     table: Table,
@@ -89,39 +90,12 @@ pub(super) struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub(super) fn new(syntax: Syntax, source_length: usize, origins: Origins<'a>) -> Self {
-        let buffer = || String::with_capacity(source_length);
-        Self {
-            origin: 0..0,
-            origins,
-            page: Page {
-                syntax,
-                text: buffer(),
-                normal: buffer(),
-                sections: vec![Section::default()],
-                ..Page::default()
-            },
-            slugs: Slugs::new(syntax.flavor()),
-            blocks: Vec::new(),
-            leaf: None,
-            inlines: Vec::new(),
-            pieces: Vec::new(),
-            heading: String::new(),
-            heading_id: None,
-            section: 0,
-            fresh_ids: Vec::new(),
-            previous: None,
-            opens_bullet: false,
-            table: Table::default(),
-            failure: None,
-        }
+    pub(super) fn new(dialect: Dialect<'a>, source_map: SourceMap<'a>) -> Self {
+        let page = Page { sections: vec![Section::default()], ..Page::default() };
+        Self { dialect, source_map, page, ..Self::default() }
     }
 
-    pub(super) fn flavor(&self) -> Flavor {
-        self.page.syntax.flavor()
-    }
-
-    /// For a mark to carry.
+    /// Stores a string for a mark to carry.
     pub(super) fn extra(&mut self, text: &str) -> Extra {
         self.page.extras.add(text)
     }
@@ -130,44 +104,37 @@ impl<'a> Builder<'a> {
         self.failure.is_some()
     }
 
-    /// Gives up on the page, at what comes next.
+    /// Records an error at the current position. The page is then not usable.
     pub(super) fn fail(&mut self, code: Code, message: &str) {
-        let place = Place::point("", self.origins.span(self.origin.clone()).start);
+        let place = Place::point("", self.source_map.span(self.origin.clone()).start);
         self.failure.get_or_insert(Finding::new(code, place, message));
     }
 
     pub(super) fn finish(mut self) -> Result<Page, Finding> {
         self.close_blocks(0);
         self.end_sections(0);
-        let page = &mut self.page;
-        page.sections[0].sentences.end = page.sentences.len();
-        page.text.shrink_to_fit();
-        page.normal.shrink_to_fit();
-        page.marks.shrink_to_fit();
-        page.sentences.shrink_to_fit();
-        page.leaves.shrink_to_fit();
-        page.code.shrink_to_fit();
-        page.sections.shrink_to_fit();
+        self.page.sections[0].sentences.end = self.page.sentences.len();
         self.failure.map_or(Ok(self.page), Err)
     }
 
-    pub(super) fn open(&mut self, element: Option<Element>, owner: Owner) {
+    pub(super) fn open(&mut self, element: Option<Element>, opened_by: OpenedBy) {
         if self.blocks.len() + self.inlines.len() >= limits::PAGE_DEPTH {
             return self
                 .fail(Code::OverLimit, &format!("the page is nested past the limit of {} levels", limits::PAGE_DEPTH));
         }
         match element {
-            Some(element) if element.is_inline() => self.open_inline(element, owner),
-            element => self.open_block(element, owner),
+            Some(element) if element.is_inline() => self.open_inline(element, opened_by),
+            element => self.open_block(element, opened_by),
         }
     }
 
-    fn open_block(&mut self, mut element: Option<Element>, owner: Owner) {
+    fn open_block(&mut self, mut element: Option<Element>, opened_by: OpenedBy) {
         self.end_leaf();
         // HTML lets these end tags be left out.
-        let optional_end = ["p", "li", "td", "th", "tr", "dt", "dd"].iter().any(|name| owner == Owner::html(name));
-        if optional_end && self.blocks.last().is_some_and(|block| block.owner == owner) {
-            self.close(owner);
+        let optional_end =
+            ["p", "li", "td", "th", "tr", "dt", "dd"].iter().any(|name| opened_by == OpenedBy::html(name));
+        if optional_end && self.blocks.last().is_some_and(|block| block.opened_by == opened_by) {
+            self.close(opened_by);
         }
         let mut lead_in = self.blocks.last().and_then(|block| block.lead_in);
         match &element {
@@ -180,7 +147,7 @@ impl<'a> Builder<'a> {
         }
         let is_sequel =
             matches!(element, Some(Element::List { .. } | Element::Table | Element::CodeBlock | Element::Inset));
-        let follows = self.previous.filter(|_| is_sequel).map(|at| self.page.sentences[at as usize].leaf);
+        let follows = if is_sequel { self.previous.map(|at| self.page.sentences[at as usize].leaf) } else { None };
         if element.is_some() {
             self.previous = None;
         }
@@ -190,12 +157,13 @@ impl<'a> Builder<'a> {
         self.page.marks.extend(element.map(|element| (self.page.text.len() as u32, Mark::Open(element))));
         let is_struck = element == Some(Element::Deletion) || self.blocks.last().is_some_and(|block| block.is_struck);
         let first_leaf = self.page.leaves.len() as u32;
-        self.blocks.push(Block { owner, element, lead_in, first_leaf, follows, is_struck });
+        self.blocks.push(Block { opened_by, element, lead_in, first_leaf, follows, is_struck });
     }
 
-    pub(super) fn close(&mut self, owner: Owner) {
-        let innermost = self.blocks.iter().rposition(|block| block.owner == owner || block.owner == Owner::Markdown);
-        if let Some(depth) = innermost.filter(|&depth| self.blocks[depth].owner == owner) {
+    pub(super) fn close(&mut self, opened_by: OpenedBy) {
+        let innermost =
+            self.blocks.iter().rposition(|block| block.opened_by == opened_by || block.opened_by == OpenedBy::Markdown);
+        if let Some(depth) = innermost.filter(|&depth| self.blocks[depth].opened_by == opened_by) {
             self.close_blocks(depth);
         }
     }
@@ -208,12 +176,13 @@ impl<'a> Builder<'a> {
             if let Some(before) = block.follows {
                 self.page.leaves[before as usize].sequel_end = self.page.leaves.len() as u32;
             }
-            if let Some(Element::List { .. } | Element::Table) = block.element {
-                let end = self.page.leaves.len() as u32;
-                self.page.leaves.get_mut(block.first_leaf as usize).into_iter().for_each(|it| it.structure_end = end);
-            }
-            if let Some(Element::Footnote(number)) = block.element {
-                self.page.footnotes.insert(number, block.first_leaf..self.page.leaves.len() as u32);
+            let end = self.page.leaves.len() as u32;
+            match block.element {
+                Some(Element::List { .. } | Element::Table) if block.first_leaf < end => {
+                    self.page.leaves[block.first_leaf as usize].structure_end = end;
+                }
+                Some(Element::Footnote(number)) => _ = self.page.footnotes.insert(number, block.first_leaf..end),
+                _ => {}
             }
             if let Some(element) = block.element {
                 self.mark(Mark::Close);
@@ -223,12 +192,13 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Before a `<dt>`. HTML has no element round some terms and their descriptions, which are read together.
+    /// Starts a definition at a `<dt>`. HTML has no element around terms and their descriptions, but they are read
+    /// together.
     pub(super) fn start_term(&mut self) {
         self.end_leaf();
-        let (list, entry) = (Owner::html("dl"), Owner::html("dl entry"));
-        let Some(around) = self.blocks.iter().rfind(|block| [list, entry].contains(&block.owner)) else { return };
-        if around.owner == entry {
+        let (list, entry) = (OpenedBy::html("dl"), OpenedBy::html("dl entry"));
+        let Some(around) = self.blocks.iter().rfind(|block| [list, entry].contains(&block.opened_by)) else { return };
+        if around.opened_by == entry {
             if self.page.leaves.last().is_some_and(|last| last.is_label) {
                 return;
             }
@@ -248,19 +218,19 @@ impl<'a> Builder<'a> {
             self.mark(mark);
             self.page.anchors.insert(id.clone(), self.section);
             let text_precedes = self.leaf.as_ref().is_some_and(|leaf| leaf.start < self.page.text.len());
-            if !text_precedes || matches!(self.leaf, Some(Leaf { element: Element::Heading(_), .. })) {
+            if !text_precedes || matches!(self.leaf, Some(OpenLeaf { element: Element::Heading(_), .. })) {
                 self.fresh_ids.push(id);
             }
         }
     }
 
-    /// Another name for the section that is being written.
+    /// Gives the current section another anchor.
     pub(super) fn alias(&mut self, name: String) {
         self.page.aliases.entry(name).or_insert(self.section);
     }
 
     fn is_in_code_block(&self) -> bool {
-        matches!(self.leaf, Some(Leaf { element: Element::CodeBlock, .. }))
+        matches!(self.leaf, Some(OpenLeaf { element: Element::CodeBlock, .. }))
     }
 
     fn mark(&mut self, mark: Mark) {

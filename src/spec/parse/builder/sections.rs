@@ -1,10 +1,10 @@
-//! Headings become sections, each with its id.
+//! Starts a section at each heading, and gives it its id.
 
-use super::{Builder, Leaf, Owner};
-use crate::spec::{marks::Mark, normative, page::Section, syntax::Flavor};
+use super::{Builder, OpenLeaf, OpenedBy};
+use crate::spec::{marks::Mark, normative, page::Section};
 
 impl Builder<'_> {
-    pub(super) fn start_section(&mut self, heading: &Leaf, level: u8) {
+    pub(super) fn start_section(&mut self, heading: &OpenLeaf, level: u8) {
         let Some(anchor) = self.heading_id.take().or_else(|| self.id_of(heading, level)) else { return };
         self.end_sections(level);
         let page = &mut self.page;
@@ -27,20 +27,22 @@ impl Builder<'_> {
         });
     }
 
-    fn id_of(&mut self, heading: &Leaf, level: u8) -> Option<String> {
-        let is_html = self.blocks.last().is_some_and(|block| block.owner != Owner::Markdown);
-        let takes_custom_id = match self.flavor() {
-            // Python-Markdown leaves HTML as it is.
-            Flavor::MkDocs(_) if is_html => return self.fresh_ids.last().cloned(),
-            Flavor::MkDocs(site) => site.has_attribute_lists,
-            flavor => flavor != Flavor::GitHub,
-        };
-        let custom = takes_custom_id.then(|| self.take_custom_id(heading)).flatten();
-        custom.or_else(|| self.slugs.next(if is_html { self.heading.trim() } else { &self.heading }, level))
+    fn id_of(&mut self, heading: &OpenLeaf, level: u8) -> Option<String> {
+        let is_html = self.blocks.last().is_some_and(|block| block.opened_by != OpenedBy::Markdown);
+        if is_html && !self.dialect.names_html_headings {
+            return self.fresh_ids.last().cloned();
+        }
+        if self.dialect.takes_custom_ids
+            && let Some(id) = self.take_custom_id(heading)
+        {
+            return Some(id);
+        }
+        let text = if is_html { self.heading.trim() } else { &self.heading };
+        Some((self.dialect.heading_id)(&mut self.slugs, text, level)).filter(|id| !id.is_empty())
     }
 
-    /// Removes a final `{#id}` from the heading's text.
-    fn take_custom_id(&mut self, heading: &Leaf) -> Option<String> {
+    /// Removes a final `{#id}` from the heading's text, and returns the id.
+    fn take_custom_id(&mut self, heading: &OpenLeaf) -> Option<String> {
         let (title, id) = self.page.text[heading.start..].trim_end().strip_suffix('}')?.rsplit_once("{#")?;
         let (end, id) = (heading.start + title.trim_end().len(), id.trim().to_owned());
         self.page.text.truncate(end);

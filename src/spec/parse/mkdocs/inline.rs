@@ -1,16 +1,16 @@
-//! A line of prose: its attribute lists, its icons, and the headings that CommonMark would not see.
+//! Converts one line of Python-Markdown prose: its attribute lists, its icons, and headings that CommonMark would miss.
 
 use super::{Converter, starts_block};
 
-/// How far an attribute list or an emoji's name may run.
+/// The most bytes that an attribute list or an emoji's name may have.
 const LONGEST: usize = 512;
 const ICON_SETS: [&str; 4] = ["material-", "fontawesome-", "octicons-", "simple-"];
 
 impl<'a> Converter<'a> {
-    /// A title is text, whatever it starts with.
+    /// Writes a line of prose. A title is written as plain text, even if it starts like a heading or a list.
     pub(super) fn write_prose(&mut self, indent: usize, line: &'a str, is_title: bool) {
-        // The blocks of `pymdownx.blocks` are not indented, so only their fences are in the way.
-        if let Some(fence) = line.strip_prefix("///").filter(|_| !is_title) {
+        // The blocks of `pymdownx.blocks` are not indented, so only their fences need to go.
+        if !is_title && let Some(fence) = line.strip_prefix("///") {
             self.write(0, "");
             self.blank_lines = 1;
             return self.write(indent, fence.split_once('|').map_or("", |(_, title)| title.trim()));
@@ -27,16 +27,16 @@ impl<'a> Converter<'a> {
             self.text(line, false);
         }
         self.out.markdown.push('\n');
-        // Markdown goes on inside such an element.
+        // An element with the `markdown` attribute holds Markdown, which CommonMark reads only after a blank line.
         if line.starts_with('<') && line.trim_end().ends_with('>') && line.contains(" markdown") {
             self.blank_lines = 1;
         }
     }
 
-    /// The id that a line gives the paragraph above, if it is an attribute list.
+    /// If a line is only an attribute list, returns the id that it gives the paragraph above, if any.
     fn attributes_alone(&self, line: &'a str) -> Option<Option<&'a str>> {
-        let (length, id) = self.attributes(line).filter(|_| looks_like_attributes(line))?;
-        (length == line.len()).then_some(id)
+        let (length, id) = self.attributes(line)?;
+        (length == line.len() && looks_like_attributes(line)).then_some(id)
     }
 
     fn title(&mut self, line: &'a str) {
@@ -46,7 +46,7 @@ impl<'a> Converter<'a> {
         self.text(line, false);
     }
 
-    /// Python-Markdown needs no space after the `#`, nor before those that close it.
+    /// Writes a heading. Python-Markdown needs no space after the opening `#`, nor before the closing ones.
     fn heading(&mut self, (marks, title): (&'a str, &'a str)) {
         let title = title.trim_end();
         let title = if title.ends_with("\\#") { title } else { title.trim_end_matches('#') };
@@ -68,7 +68,7 @@ impl<'a> Converter<'a> {
         }
     }
 
-    /// Copies all but the icons, and the attribute lists that follow a link, an image, code or emphasis.
+    /// Copies a line without its icons, and without the attribute lists after links, images, code and emphasis.
     pub(super) fn text(&mut self, line: &'a str, is_heading: bool) {
         let (mut copied, mut is_in_code) = (0, false);
         for at in memchr::memchr3_iter(b'`', b'{', b':', line.as_bytes()) {
@@ -94,7 +94,7 @@ impl<'a> Converter<'a> {
         self.copy(&line[copied..]);
     }
 
-    /// An empty element also keeps what follows it from starting a block.
+    /// Writes an empty `<a>` for an id. With `is_needed` it is written anyway, so that the next text starts no block.
     fn anchor(&mut self, id: Option<&str>, is_needed: bool) {
         if id.is_some() || is_needed {
             self.out.markdown.extend(["<a id=\"", id.unwrap_or_default(), "\"></a>"]);
@@ -104,7 +104,8 @@ impl<'a> Converter<'a> {
 
     /// The length of the attribute list that `text` starts with, and the id that it gives.
     fn attributes(&self, text: &'a str) -> Option<(usize, Option<&'a str>)> {
-        let inner = inside_braces(text).filter(|inner| self.site.has_attribute_lists && !inner.trim().is_empty())?;
+        let inner =
+            inside_braces(text).filter(|inner| self.extensions.has_attribute_lists && !inner.trim().is_empty())?;
         let id = |word: &'a str| {
             word.strip_prefix('#').or_else(|| Some(word.strip_prefix("id=")?.trim_matches(['"', '\''])))
         };
@@ -112,10 +113,12 @@ impl<'a> Converter<'a> {
         Some((inner.len() + 2, id.filter(|id| !id.is_empty() && !id.contains(['"', '<', '>', '\\']))))
     }
 
-    /// The length of the `:name:` that `text` starts with. In prose only an icon's goes, since others may be text.
+    /// The length of the `:name:` that `text` starts with. TagNesting headings only icons count, since others may be text.
     fn emoji(&self, before: &str, text: &str, is_heading: bool) -> Option<usize> {
-        let rest =
-            text.strip_prefix(':').filter(|_| self.site.has_emoji && !before.ends_with(char::is_alphanumeric))?;
+        let rest = text.strip_prefix(':')?;
+        if !self.extensions.has_emoji || before.ends_with(char::is_alphanumeric) {
+            return None;
+        }
         let is_in_name = |byte: &u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"_+-".contains(byte);
         let (name, after) = rest.split_at(rest.bytes().take(LONGEST).take_while(is_in_name).count());
         let is_emoji = (is_heading && !name.is_empty()) || ICON_SETS.iter().any(|set| name.starts_with(set));

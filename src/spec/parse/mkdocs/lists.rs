@@ -1,17 +1,17 @@
-//! Python-Markdown nests by four spaces, and CommonMark by the width of the marker. Where they differ, prose could
-//! turn into code, so each line is set to the column of its item's text.
+//! Re-indents lists. Python-Markdown nests by four spaces and CommonMark by the marker's width, so prose could
+//! otherwise turn into code.
 
 use super::TAB;
 use crate::limits;
 
 /// The items that are open in one block, outermost first.
 #[derive(Default)]
-pub(super) struct Lists(Vec<Item>);
+pub(super) struct Lists(Vec<ListItem>);
 
-struct Item {
-    /// That of its marker in the source.
+struct ListItem {
+    /// The indentation of the item's marker in the source.
     indent: usize,
-    /// Where its text starts in the result.
+    /// The column of the item's text in the result.
     column: usize,
 }
 
@@ -20,8 +20,8 @@ impl Lists {
         self.0.is_empty()
     }
 
-    /// The column for what is written at this indentation, and whether it is code. `ends_items` says whether it is
-    /// more than the rest of a paragraph.
+    /// Returns the result's column for a line with this indentation, and whether the line is code. `ends_items` is
+    /// false for a line that only continues a paragraph.
     pub(super) fn place(&mut self, indent: usize, ends_items: bool) -> (usize, bool) {
         let depth = self.0.partition_point(|item| item.indent + 1 < indent);
         let (column, code) = match self.0[..depth].last() {
@@ -34,11 +34,11 @@ impl Lists {
         if indent >= code { (column + TAB + indent - code, true) } else { (column, false) }
     }
 
-    /// One that was just placed. `marker` has no spaces after it.
+    /// Opens an item on the line that was just placed. `marker` has no spaces after it.
     pub(super) fn open(&mut self, indent: usize, marker: &str) {
         let column = self.0.last().map_or(0, |item| item.column) + marker.len() + 1;
         if self.0.len() < limits::PAGE_DEPTH {
-            self.0.push(Item { indent, column });
+            self.0.push(ListItem { indent, column });
         }
     }
 }

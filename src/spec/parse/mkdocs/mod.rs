@@ -1,7 +1,7 @@
 //! Turns the Markdown of a MkDocs site into CommonMark that reads the same.
 //!
-//! Python-Markdown sets the content of an admonition, a tab or a definition in by four spaces, which CommonMark takes
-//! for code. Each becomes a quotation, so that it nests as it should, and `Disguised` says what it really is.
+//! Python-Markdown indents the content of an admonition, a tab or a definition by four spaces, which CommonMark takes
+//! for code. Each becomes a block quote, so that it nests correctly, and a `ConvertedBlock` says what it really is.
 
 mod inline;
 mod lists;
@@ -10,76 +10,72 @@ mod opener;
 use lists::Lists;
 use opener::Opener;
 
-use super::{markdown::Disguised, mdx::Fence, origin::Seams};
-use crate::{
-    limits,
-    spec::{marks::Element, syntax::MkDocs},
-};
+use super::{markdown::ConvertedBlock, mdx::Fence, origin::OffsetMap};
+use crate::{limits, spec::marks::Element};
 
 const TAB: usize = 4;
 /// Each blank line gets a `>` for every open block, so without a bound the result could outgrow the page.
 const MOST_BLANK_LINES: usize = 4;
 
+/// The extensions of Python-Markdown that change a page's text or its ids.
+#[derive(Debug, Clone, Copy, Default)]
+pub(in crate::spec) struct PythonExtensions {
+    pub(in crate::spec) has_attribute_lists: bool,
+    pub(in crate::spec) has_emoji: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Converted {
     pub(super) markdown: String,
-    /// From `markdown` to the text that was converted.
-    pub(super) seams: Seams,
-    pub(super) blocks: Vec<Disguised>,
-    /// Those that attribute lists give. No heading takes one of them.
+    /// Maps offsets in `markdown` to offsets in the text that was converted.
+    pub(super) offsets: OffsetMap,
+    pub(super) blocks: Vec<ConvertedBlock>,
+    /// The ids that attribute lists set. A generated heading id must differ from them.
     pub(super) ids: Vec<String>,
 }
 
-/// A block that is open. The first is the page.
+/// A block that is open. The outermost one is the page.
 #[derive(Default)]
-struct Open {
-    /// The column at which its content is written.
+struct OpenBlock {
+    /// The column of the block's content in the source.
     column: usize,
-    /// How far its `>` is from the start of its parent's content.
+    /// How far the block's `>` is from the start of its parent's content.
     offset: usize,
-    /// The list that holds definitions has no indentation of its own.
+    /// Whether the block is a definition list, which has no indentation of its own.
     holds_definitions: bool,
     lists: Lists,
 }
 
 #[derive(Clone, Copy)]
-struct Line<'a> {
+struct IndentedLine<'a> {
     indent: usize,
     text: &'a str,
 }
 
+#[derive(Default)]
 struct Converter<'a> {
     source: &'a str,
-    site: MkDocs,
-    open: Vec<Open>,
+    extensions: PythonExtensions,
+    open: Vec<OpenBlock>,
     fence: Fence,
     /// The indentation of the open fence, as it is written and in the result.
     fence_columns: (usize, usize),
-    /// Those that wait for the next line to say which block they are in.
+    /// The blank lines that are not written yet, because the next line decides which block they are in.
     blank_lines: usize,
-    /// That of the item which the next line starts.
+    /// The marker of the list item that the next written line starts.
     marker: &'a str,
     out: Converted,
 }
 
-/// `source` is indented with spaces.
-pub(super) fn convert(source: &str, site: MkDocs) -> Converted {
+/// Converts a page. `source` must be indented with spaces.
+pub(super) fn convert(source: &str, extensions: PythonExtensions) -> Converted {
     let line = |written| {
         let text = str::trim_start_matches(written, ' ');
-        Line { indent: written.len() - text.len(), text }
+        IndentedLine { indent: written.len() - text.len(), text }
     };
-    let lines: Vec<Line> = source.lines().map(line).collect();
-    let out = Converted { markdown: String::with_capacity(source.len() + source.len() / 8), ..Converted::default() };
-    let mut converter = Converter {
-        source,
-        site,
-        open: vec![Open::default()],
-        fence: Fence::default(),
-        fence_columns: (0, 0),
-        blank_lines: 1,
-        marker: "",
-        out,
-    };
+    let lines: Vec<IndentedLine> = source.lines().map(line).collect();
+    let mut converter =
+        Converter { source, extensions, open: vec![OpenBlock::default()], blank_lines: 1, ..Converter::default() };
     for (at, &line) in lines.iter().enumerate() {
         if line.text.is_empty() {
             converter.blank_lines += 1;
@@ -91,38 +87,45 @@ pub(super) fn convert(source: &str, site: MkDocs) -> Converted {
 }
 
 impl<'a> Converter<'a> {
-    fn line(&mut self, line: Line<'a>, ahead: &[Line]) {
+    fn line(&mut self, line: IndentedLine<'a>, ahead: &[IndentedLine]) {
         let after_blank = self.blank_lines > 0;
         let is_term = !self.fence.is_open() && is_term(line, ahead);
-        let starts_definition = definition(line.text).filter(|_| !self.fence.is_open());
+        let starts_definition = if self.fence.is_open() { None } else { definition(line.text) };
         if !self.close_blocks(line, is_term, starts_definition.is_some()) {
-            // CommonMark too lets a paragraph go on without the marks of its blocks.
+            // CommonMark also lets a paragraph continue without the `>` of its blocks.
             self.text(line.text, false);
             return self.out.markdown.push('\n');
         }
         (0..std::mem::take(&mut self.blank_lines).min(MOST_BLANK_LINES)).for_each(|_| self.write(0, ""));
         let depth = self.open.len() - 1;
         let block = &mut self.open[depth];
-        if let Some(text) = starts_definition.filter(|_| line.indent < block.column) {
+        if line.indent < block.column
+            && let Some(text) = starts_definition
+        {
             self.write(0, "");
-            return self.content(Line { indent: self.open[depth].column, text }, true);
+            return self.content(IndentedLine { indent: self.open[depth].column, text }, true);
         }
         if is_term
             && depth < limits::PAGE_DEPTH
             && let (offset, false) = block.lists.place(line.indent - block.column, true)
         {
             if !block.holds_definitions {
-                let list = Open { column: line.indent, offset, holds_definitions: true, ..Open::default() };
+                let list = OpenBlock { column: line.indent, offset, holds_definitions: true, ..OpenBlock::default() };
                 self.open(list, Element::Inset, None);
             }
-            self.open(Open { column: line.indent + TAB, ..Open::default() }, Element::Definition, Some(Element::Term));
+            self.open(
+                OpenBlock { column: line.indent + TAB, ..OpenBlock::default() },
+                Element::Definition,
+                Some(Element::Term),
+            );
             return self.write_prose(0, line.text, true);
         }
         self.content(line, after_blank);
     }
 
-    /// Ends those that a line is outside of. Returns false if it goes on with a definition's paragraph all the same.
-    fn close_blocks(&mut self, line: Line, is_term: bool, starts_definition: bool) -> bool {
+    /// Closes the blocks that a line is outside of. Returns false if the line continues a definition's paragraph
+    /// instead.
+    fn close_blocks(&mut self, line: IndentedLine, is_term: bool, starts_definition: bool) -> bool {
         let known = self.open.len();
         while let [.., parent, block] = &self.open[..] {
             let is_inside = line.indent >= block.column;
@@ -146,14 +149,14 @@ impl<'a> Converter<'a> {
         true
     }
 
-    fn goes_on_with_paragraph(&self, line: Line) -> bool {
+    fn goes_on_with_paragraph(&self, line: IndentedLine) -> bool {
         let starts_block = starts_block(line.text) || Opener::of(line.text).is_some();
         self.blank_lines == 0 && !self.fence.is_open() && !starts_block
     }
 
-    fn content(&mut self, line: Line<'a>, after_blank: bool) {
+    fn content(&mut self, line: IndentedLine<'a>, after_blank: bool) {
         let depth = self.open.len() - 1;
-        let Open { column, lists, .. } = &mut self.open[depth];
+        let OpenBlock { column, lists, .. } = &mut self.open[depth];
         let indent = line.indent.saturating_sub(*column);
         if self.fence.is_open() {
             self.fence.holds(line.text);
@@ -163,7 +166,7 @@ impl<'a> Converter<'a> {
         let may_start = |marker: &str| after_blank || !lists.is_empty() || marker.len() == 1 || marker == "1.";
         let item = lists::item(line.text).filter(|(marker, _)| may_start(marker));
         let text = item.map_or(line.text, |(_, text)| text);
-        let opener = Opener::of(text).filter(|_| depth < limits::PAGE_DEPTH);
+        let opener = if depth < limits::PAGE_DEPTH { Opener::of(text) } else { None };
         let (mut offset, is_code) = lists.place(indent, after_blank || starts_block(line.text) || opener.is_some());
         if is_code {
             return self.write(offset, line.text);
@@ -179,7 +182,7 @@ impl<'a> Converter<'a> {
                 if item.is_some() {
                     self.write(offset, "");
                 }
-                self.open_callout(&opener, Open { column, offset, ..Open::default() });
+                self.open_callout(&opener, OpenBlock { column, offset, ..OpenBlock::default() });
             }
             None if self.fence.holds(text) => {
                 self.fence_columns = (indent + line.text.len() - text.len(), offset);
@@ -189,7 +192,7 @@ impl<'a> Converter<'a> {
         }
     }
 
-    fn open_callout(&mut self, opener: &Opener<'a>, block: Open) {
+    fn open_callout(&mut self, opener: &Opener<'a>, block: OpenBlock) {
         self.open(block, Element::Callout(None), (!opener.title.is_empty()).then_some(Element::Label));
         match opener.title {
             "" => self.write(0, ""),
@@ -199,11 +202,11 @@ impl<'a> Converter<'a> {
         self.blank_lines = 1;
     }
 
-    /// Its `>` is written with the next line.
-    fn open(&mut self, block: Open, element: Element, title: Option<Element>) {
+    /// Opens a block. Its `>` is written with the next line.
+    fn open(&mut self, block: OpenBlock, element: Element, title: Option<Element>) {
         self.open.push(block);
         let at = self.out.markdown.len() + self.open[1..].iter().map(|block| block.offset + 2).sum::<usize>() - 2;
-        self.out.blocks.push(Disguised { at, element, title });
+        self.out.blocks.push(ConvertedBlock { at, element, title });
     }
 
     fn start_line(&mut self, indent: usize) {
@@ -227,14 +230,16 @@ impl<'a> Converter<'a> {
         self.start_line(0);
         let start = self.out.markdown.len();
         self.copy(word);
-        self.out.markdown.get_mut(start..=start).into_iter().for_each(str::make_ascii_uppercase);
+        if let Some(initial) = self.out.markdown.get_mut(start..=start) {
+            initial.make_ascii_uppercase();
+        }
         self.out.markdown.push('\n');
     }
 
-    /// `text` is a slice of the source.
+    /// Copies `text`, which must be a slice of the source, and records where it came from.
     fn copy(&mut self, text: &'a str) {
         if !text.is_empty() {
-            self.out.seams.add(self.out.markdown.len(), text.as_ptr().addr() - self.source.as_ptr().addr());
+            self.out.offsets.add(self.out.markdown.len(), text.as_ptr().addr() - self.source.as_ptr().addr());
             self.out.markdown.push_str(text);
         }
     }
@@ -245,8 +250,8 @@ fn definition(line: &str) -> Option<&str> {
     Some(line.strip_prefix(": ")?.trim_start_matches(' ')).filter(|text| !text.is_empty())
 }
 
-/// A blank line may stand between a term and its definition.
-fn is_term(line: Line, ahead: &[Line]) -> bool {
+/// Whether a line is the term of a definition. One blank line may come between the two.
+fn is_term(line: IndentedLine, ahead: &[IndentedLine]) -> bool {
     let next = ahead.iter().take(2).find(|next| !next.text.is_empty());
     next.is_some_and(|next| definition(next.text).is_some() && (line.indent..line.indent + TAB).contains(&next.indent))
         && definition(line.text).is_none()

@@ -1,10 +1,10 @@
-//! The line that opens an admonition (`!!! note "Title"`), details (`??? note`) or a tab (`=== "Title"`).
+//! Parses the line that opens an admonition (`!!! note "Title"`), details (`??? note`) or a tab (`=== "Title"`).
 //!
 //! All three are shown as callouts, so that no rule is folded away.
 
 pub(super) struct Opener<'a> {
     pub(super) title: &'a str,
-    /// Whether it has no title of its own, so that `title` is its kind.
+    /// Whether the block has no title of its own, so that `title` is its kind, such as `note`.
     pub(super) is_kind: bool,
 }
 
@@ -19,7 +19,7 @@ impl<'a> Opener<'a> {
         let is_name = |character: char| character.is_alphanumeric() || matches!(character, ' ' | '-' | '_');
         let is_valid =
             if mark == "===" { title.is_some() && kinds.trim().is_empty() } else { kinds.chars().all(is_name) };
-        let written = title.map(str::trim).or(kinds.split_whitespace().next()).filter(|_| is_valid)?;
-        Some(Self { title: written, is_kind: title.is_none() })
+        let written = title.map(str::trim).or(kinds.split_whitespace().next())?;
+        is_valid.then_some(Self { title: written, is_kind: title.is_none() })
     }
 }

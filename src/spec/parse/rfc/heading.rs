@@ -1,6 +1,6 @@
-//! Which lines are headings. Lists, tables of contents and figures have numbers too.
+//! Recognises the headings of an RFC, and tells them from the numbered lines of lists, tables of contents and figures.
 
-use super::lines::Line;
+use super::lines::RfcLine;
 
 /// Unnumbered sections that only concern the document itself.
 const BOILERPLATE: [&str; 9] = [
@@ -30,14 +30,14 @@ const BACK_MATTER: [&str; 12] = [
     "change",
 ];
 const LONGEST_TITLE: usize = 72;
-/// A number after "Appendix" comes after those of all sections.
+/// Appendices are numbered from here, so that they sort after all sections.
 const FIRST_APPENDIX: u32 = 1000;
 
 pub(super) struct Heading<'a> {
-    /// How many lines it takes, with its underline.
+    /// How many lines the heading takes, with its underline.
     pub(super) length: usize,
     pub(super) number: Option<Number<'a>>,
-    /// Its lines without the number.
+    /// The heading's text without its number.
     pub(super) title: String,
     pub(super) rank: Rank,
 }
@@ -46,20 +46,20 @@ pub(super) struct Heading<'a> {
 pub(super) enum Rank {
     Section,
     Boilerplate,
-    /// A line at the margin within a numbered section, which goes on after it.
+    /// An unnumbered heading within a numbered section. It does not end that section.
     Minor,
 }
 
 pub(super) struct Number<'a> {
     pub(super) written: &'a str,
     pub(super) is_appendix: bool,
-    /// Whether a word or a full stop shows that it is no mere number.
+    /// Whether "Appendix" or a full stop shows that this is a section number, and not just any number.
     is_marked: bool,
     pub(super) parts: Vec<u32>,
 }
 
-/// The number that a line starts with, and the rest: `4.1.`, `A.2`, `Appendix B:`.
-pub(super) fn numbered<'a>(line: &Line<'a>) -> Option<(Number<'a>, &'a str)> {
+/// Splits a line that starts like `4.1.`, `A.2` or `Appendix B:` into its number and the rest.
+pub(super) fn numbered<'a>(line: &RfcLine<'a>) -> Option<(Number<'a>, &'a str)> {
     let named = ["Appendix ", "APPENDIX ", "Annex "].iter().find_map(|word| line.text.strip_prefix(word));
     let text = named.map_or(line.text, str::trim_start);
     let (label, title) = text.split_once([' ', '\t', '\u{a0}']).unwrap_or((text, ""));
@@ -80,28 +80,29 @@ pub(super) fn numbered<'a>(line: &Line<'a>) -> Option<(Number<'a>, &'a str)> {
 }
 
 fn part(digits: &str) -> Option<u32> {
-    (digits.len() <= 3 && digits.bytes().all(|byte| byte.is_ascii_digit())).then(|| digits.parse().ok())?
+    if digits.len() <= 3 && digits.bytes().all(|byte| byte.is_ascii_digit()) { digits.parse().ok() } else { None }
 }
 
-/// Follows the numbers of a document's sections.
+/// Tracks a document's section numbers, to judge whether a numbered line can be the next heading.
 #[derive(Default)]
 pub(super) struct Outline {
     last: Vec<u32>,
-    /// Whether the text so far stands at the margin, where a list's numbers look like those of headings.
+    /// Whether the body text is not indented, so that a list's numbers look like those of headings.
     pub(super) is_flush_left: bool,
 }
 
 impl Outline {
-    /// The heading that a run of lines starts with.
-    pub(super) fn heading<'a>(&mut self, lines: &[Line<'a>], is_in_contents: bool) -> Option<Heading<'a>> {
+    /// The heading that a chunk of lines starts with, if there is one.
+    pub(super) fn heading<'a>(&mut self, lines: &[RfcLine<'a>], is_in_contents: bool) -> Option<Heading<'a>> {
         let first = &lines[0];
-        let is_underline = |line: &Line| line.text.len() >= 3 && line.text.bytes().all(|byte| b"-=~".contains(&byte));
+        let is_underline =
+            |line: &RfcLine| line.text.len() >= 3 && line.text.bytes().all(|byte| b"-=~".contains(&byte));
         let underline = usize::from(lines.get(1).is_some_and(is_underline));
         let Some((number, title)) = numbered(first) else {
             let rank = self.rank_of_unnumbered(first, lines.len() == 1 + underline)?;
             return Some(Heading { length: 1 + underline, number: None, title: first.text.to_owned(), rank });
         };
-        let wraps = |pair: &&[Line]| {
+        let wraps = |pair: &&[RfcLine]| {
             pair[0].runs_into(&pair[1]) && pair[1].indent > first.indent && !pair[0].text.ends_with('.')
         };
         let wrapped = if lines.len() <= 3 { lines.windows(2).take_while(wraps).count() } else { 0 };
@@ -124,13 +125,13 @@ impl Outline {
         Some(Heading { length: own.len(), number: Some(number), title, rank: Rank::Section })
     }
 
-    /// A numbered step or rule is no heading, since as one it would bind nobody.
-    fn fits(&self, number: &Number, title: &str, lines: &[Line], stands_alone: bool) -> bool {
+    /// Whether a numbered line is a heading. A numbered step or rule must not be, since a heading holds no statement.
+    fn fits(&self, number: &Number, title: &str, lines: &[RfcLine], stands_alone: bool) -> bool {
         let is_sentence = lines.last().is_some_and(|last| last.text.ends_with(['.', ',', ';'])) && !title.is_empty();
         let (is_next, is_nested) = (self.is_next(&number.parts), number.parts.len() > 1);
         let is_step =
             self.is_flush_left && is_sentence && !is_nested && !number.is_appendix && title.split(' ').count() > 4;
-        if is_step || (lines.iter().any(Line::binds) && (is_sentence || !stands_alone)) {
+        if is_step || (lines.iter().any(RfcLine::has_keyword) && (is_sentence || !stands_alone)) {
             false
         } else if lines[0].indent > 0 {
             let is_in_capitals = title.contains(char::is_uppercase) && !title.contains(char::is_lowercase);
@@ -155,7 +156,7 @@ impl Outline {
         (differing == before + 1 || starts_appendices) && lower.iter().all(|&part| part <= 1)
     }
 
-    fn rank_of_unnumbered(&self, line: &Line, stands_alone: bool) -> Option<Rank> {
+    fn rank_of_unnumbered(&self, line: &RfcLine, stands_alone: bool) -> Option<Rank> {
         if line.text.len() > LONGEST_TITLE
             || !line.text.starts_with(char::is_uppercase)
             || (line.indent > 0 && !stands_alone)
@@ -164,7 +165,8 @@ impl Outline {
         }
         let title = line.text.to_ascii_lowercase();
         let is_among = |names: &[&str]| names.iter().any(|name| title.starts_with(name));
-        let is_title = !title.ends_with(['.', ',', ';']) && !title.contains("   ") && !is_entry(line) && !line.binds();
+        let is_title =
+            !title.ends_with(['.', ',', ';']) && !title.contains("   ") && !is_entry(line) && !line.has_keyword();
         if !is_title || (line.indent > 0 && title != "table of contents") {
             None
         } else if is_among(&BOILERPLATE)
@@ -182,8 +184,8 @@ impl Outline {
     }
 }
 
-/// A line of a table of contents ends in dots or a gap, and a page number.
-fn is_entry(line: &Line) -> bool {
+/// Whether a line is an entry of a table of contents, which ends in dots or a gap and a page number.
+fn is_entry(line: &RfcLine) -> bool {
     let before = line.text.trim_end_matches(|last: char| last.is_ascii_digit());
     let has_page =
         before.len() < line.text.len() && ["..", ". . ", ".. ", "   "].iter().any(|gap| before.ends_with(gap));

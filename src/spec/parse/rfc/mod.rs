@@ -1,7 +1,7 @@
-//! The plain text of an RFC or an Internet-Draft, whose structure shows only in its layout.
+//! Parses the plain text of an RFC or an Internet-Draft, whose structure shows only in its layout.
 //!
-//! `lines` takes out the page breaks. Each run of lines is then a `heading`, a `table` or an `item`, which `writer`
-//! nests by its indentation.
+//! `lines` removes the page breaks. Each chunk of lines between blank ones is then a `heading`, a `table` or an `item`,
+//! which `writer` nests by its indentation.
 
 mod heading;
 mod item;
@@ -11,86 +11,86 @@ mod table;
 mod writer;
 
 use heading::{Heading, Outline, Rank};
-use lines::{Line, WIDTH};
-use names::Names;
+use lines::{RfcLine, WIDTH};
+use names::NameAnchors;
 use writer::Writer;
 
-use super::{builder::Builder, origin::Origins};
-use crate::{
-    finding::Finding,
-    spec::{page::Page, syntax::Syntax},
-};
+use super::{Dialect, builder::Builder, origin::SourceMap};
+use crate::{finding::Finding, spec::page::Page};
 
-pub(super) fn page(source: &str) -> Result<Page, Finding> {
-    let (lines, sheets) = lines::unpaginated(source);
-    let mut reader = Reader {
-        writer: Writer::new(Builder::new(Syntax::Rfc, source.len(), Origins::new(source, &[]))),
+pub(in crate::spec) fn page(source: &str) -> Result<Page, Finding> {
+    let (lines, printed_pages) = lines::unpaginated(source);
+    let mut reader = RfcReader {
+        writer: Writer::new(Builder::new(Dialect::default(), SourceMap::new(source, &[]))),
         outline: Outline::default(),
-        names: Names::default(),
+        names: NameAnchors::default(),
         is_skipping: false,
     };
-    let runs: Vec<&[Line]> = runs(&lines).collect();
-    let (title, front) = title(&runs);
-    reader.read(&runs[front..]);
+    let chunks: Vec<&[RfcLine]> = chunks(&lines).collect();
+    let (title, front) = title(&chunks);
+    reader.read(&chunks[front..]);
     let mut page = reader.writer.finish()?;
-    for (number, lines) in sheets {
+    for (number, lines) in printed_pages {
         page.aliases.insert(format!("page-{number}"), page.section_of_lines(lines.start..=lines.end));
     }
-    Ok(Page { title, ..page })
+    Ok(Page { title, has_drawn_figures: true, ..page })
 }
 
-fn runs<'l, 'a>(lines: &'l [Line<'a>]) -> impl Iterator<Item = &'l [Line<'a>]> {
-    lines.split(Line::is_blank).filter(|run| !run.is_empty())
+fn chunks<'l, 'a>(lines: &'l [RfcLine<'a>]) -> impl Iterator<Item = &'l [RfcLine<'a>]> {
+    lines.split(RfcLine::is_blank).filter(|chunk| !chunk.is_empty())
 }
 
-/// The document's title, and how many runs it takes with the head that names the document and its authors.
-fn title(runs: &[&[Line]]) -> (Option<String>, usize) {
-    let is_free = |run: &[Line]| !run.iter().any(Line::binds);
-    let Some(head) = runs.first().filter(|head| is_free(head)) else { return (None, 0) };
+/// Returns the document's title, and how many chunks it takes together with the block that names the authors.
+fn title(chunks: &[&[RfcLine]]) -> (Option<String>, usize) {
+    let is_free = |chunk: &[RfcLine]| !chunk.iter().any(RfcLine::has_keyword);
+    let Some(head) = chunks.first().filter(|head| is_free(head)) else { return (None, 0) };
     let number = head.iter().find_map(|line| {
         let rest = ["Request for Comments:", "Request For Comments:", "RFC:", "RFC "]
             .iter()
             .find_map(|key| line.text.strip_prefix(key))?;
         rest.split_whitespace().next()?.parse::<u32>().ok()
     });
-    let is_draft = |line: &Line| line.text.to_ascii_lowercase().replace('-', " ").starts_with("internet draft");
+    let is_draft = |line: &RfcLine| line.text.to_ascii_lowercase().replace('-', " ").starts_with("internet draft");
     if number.is_none() && !head.iter().any(is_draft) {
         return (None, 0);
     }
     // An author without an employer leaves a blank line in the head.
-    let is_flush_right = |run: &&&[Line]| run.iter().all(|line| line.indent > WIDTH / 2 && line.width() >= WIDTH - 2);
-    let length = 1 + runs[1..].iter().take_while(|run| is_flush_right(run) && is_free(run)).count();
-    let is_centred = |run: &[Line]| run[0].indent > 0 || run[0].width() >= WIDTH - 2;
-    let centred = runs.get(length).filter(|run| is_centred(run) && run.len() <= 5 && is_free(run));
+    let is_flush_right =
+        |chunk: &&&[RfcLine]| chunk.iter().all(|line| line.indent > WIDTH / 2 && line.width() >= WIDTH - 2);
+    let length = 1 + chunks[1..].iter().take_while(|chunk| is_flush_right(chunk) && is_free(chunk)).count();
+    let is_centred = |chunk: &[RfcLine]| chunk[0].indent > 0 || chunk[0].width() >= WIDTH - 2;
+    let centred = chunks.get(length).filter(|chunk| is_centred(chunk) && chunk.len() <= 5 && is_free(chunk));
     let is_words = |text: &&str| {
         text.contains(char::is_alphabetic) && !text.starts_with(['<', '-']) && !text.starts_with("draft-")
     };
-    let words = centred.map(|run| run.iter().map(|line| line.text).filter(is_words).collect::<Vec<_>>().join(" "));
+    let words = centred.map(|chunk| chunk.iter().map(|line| line.text).filter(is_words).collect::<Vec<_>>().join(" "));
     let parts: Vec<String> = number.map(|number| format!("RFC {number}")).into_iter().chain(words).collect();
     (Some(parts.join(": ")).filter(|title| !title.is_empty()), length + usize::from(centred.is_some()))
 }
 
-struct Reader<'a> {
+struct RfcReader<'a> {
     writer: Writer<'a>,
     outline: Outline,
-    names: Names,
-    /// Within boilerplate or the table of contents.
+    names: NameAnchors,
+    /// Whether the reader is in boilerplate or in the table of contents.
     is_skipping: bool,
 }
 
-impl<'a> Reader<'a> {
-    fn read(&mut self, runs: &[&[Line<'a>]]) {
-        for (at, &run) in runs.iter().enumerate() {
-            let mut run = run;
-            while let Some(heading) = (!run.is_empty()).then(|| self.outline.heading(run, self.is_skipping)).flatten() {
-                let (own, rest) = run.split_at(heading.length);
+impl<'a> RfcReader<'a> {
+    fn read(&mut self, chunks: &[&[RfcLine<'a>]]) {
+        for (at, &chunk) in chunks.iter().enumerate() {
+            let mut chunk = chunk;
+            while !chunk.is_empty()
+                && let Some(heading) = self.outline.heading(chunk, self.is_skipping)
+            {
+                let (own, rest) = chunk.split_at(heading.length);
                 self.heading(&heading, own);
-                run = rest;
+                chunk = rest;
             }
-            self.is_skipping = self.is_skipping && !run.iter().any(Line::binds);
-            if !self.is_skipping && !run.is_empty() {
-                self.outline.is_flush_left = run[0].indent == 0;
-                self.body(run, runs.get(at + 1).map(|next| &next[0]));
+            self.is_skipping = self.is_skipping && !chunk.iter().any(RfcLine::has_keyword);
+            if !self.is_skipping && !chunk.is_empty() {
+                self.outline.is_flush_left = chunk[0].indent == 0;
+                self.body(chunk, chunks.get(at + 1).map(|next| &next[0]));
             }
             if self.writer.builder.has_failed() {
                 return;
@@ -98,9 +98,9 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn heading(&mut self, heading: &Heading, lines: &[Line<'a>]) {
-        let is_text = |line: &&Line| line.text.contains(char::is_alphanumeric);
-        let lines: Vec<Line> = lines.iter().filter(is_text).copied().collect();
+    fn heading(&mut self, heading: &Heading, lines: &[RfcLine<'a>]) {
+        let is_text = |line: &&RfcLine| line.text.contains(char::is_alphanumeric);
+        let lines: Vec<RfcLine> = lines.iter().filter(is_text).copied().collect();
         if heading.rank == Rank::Minor {
             if !self.is_skipping {
                 self.writer.minor_heading(&lines);
@@ -132,21 +132,21 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// `next` is the line after the blank one that ends these.
-    fn body(&mut self, lines: &[Line<'a>], next: Option<&Line>) {
+    /// Reads a chunk of lines that is not a heading. `next` is the first line of the next chunk.
+    fn body(&mut self, lines: &[RfcLine<'a>], next: Option<&RfcLine>) {
         let is_captioned = next.and_then(item::caption).is_some_and(|(word, ..)| word == "Table");
         if let Some(rows) = table::rows(lines, is_captioned) {
             return self.writer.table(lines[0].indent, &rows);
         }
         if let Some(inner) = note(lines) {
             self.writer.open_note(lines[0].indent);
-            runs(&inner).for_each(|run| self.blocks(run, None));
+            chunks(&inner).for_each(|chunk| self.blocks(chunk, None));
             return self.writer.close_note();
         }
         self.blocks(lines, next);
     }
 
-    fn blocks(&mut self, lines: &[Line<'a>], next: Option<&Line>) {
+    fn blocks(&mut self, lines: &[RfcLine<'a>], next: Option<&RfcLine>) {
         let is_before_inset = next.is_some_and(|next| {
             next.indent > lines[0].indent
                 && next.text.starts_with(char::is_uppercase)
@@ -167,9 +167,9 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The lines of a note or a quotation, without the bar that stands before each.
-fn note<'a>(lines: &[Line<'a>]) -> Option<Vec<Line<'a>>> {
-    let is_barred = |line: &Line| {
+/// If a bar starts each line, as in a note or a quotation, returns the lines without it.
+fn note<'a>(lines: &[RfcLine<'a>]) -> Option<Vec<RfcLine<'a>>> {
+    let is_barred = |line: &RfcLine| {
         line.indent == lines[0].indent
             && (line.text == "|" || (line.text.starts_with("|  ") && !line.text.ends_with('|')))
     };

@@ -3,40 +3,40 @@
 use std::ops::Range;
 
 use super::{
-    item::{Block, Marker, Shape},
-    lines::Line,
-    table::Row,
+    item::{Marker, RfcBlock, Shape},
+    lines::RfcLine,
+    table::TableRow,
 };
 use crate::{
     finding::Finding,
     spec::{
-        ietf,
+        format::rfc,
         marks::{Element, Mark},
         page::Page,
-        parse::builder::{Builder, Owner},
+        parse::builder::{Builder, OpenedBy},
     },
     text::wrapping::breaks_word,
 };
 
 /// An element that holds blocks.
 #[derive(Clone, Copy, PartialEq)]
-enum Holder {
-    /// With the marker that its next item would have.
+enum Container {
+    /// A list, with the marker that its next item would have.
     List(Marker),
     Definitions,
     /// An item or a definition.
     Entry,
-    /// Paragraphs that are set in under a lead-in.
+    /// Paragraphs that are indented under a lead-in.
     Inset,
     Note,
 }
 
 pub(super) struct Writer<'a> {
     pub(super) builder: Builder<'a>,
-    /// Each with the indentation of its first line.
-    open: Vec<(Holder, usize)>,
-    /// The lines of a figure, which may go on after a blank one.
-    figure: Vec<Line<'a>>,
+    /// The open elements, each with the indentation of its first line.
+    open: Vec<(Container, usize)>,
+    /// The lines of the current figure, which may continue after a blank line.
+    figure: Vec<RfcLine<'a>>,
     /// The indentation of the paragraph before, if that ends in a colon.
     lead_in: Option<usize>,
 }
@@ -51,37 +51,39 @@ impl<'a> Writer<'a> {
         self.builder.finish()
     }
 
-    pub(super) fn heading(&mut self, lines: &[Line], id: String, level: u8) {
+    pub(super) fn heading(&mut self, lines: &[RfcLine], id: String, level: u8) {
         self.move_to(0, None);
         self.builder.heading_id = Some(id);
         self.leaf(Element::Heading(level), lines);
     }
 
-    pub(super) fn minor_heading(&mut self, lines: &[Line]) {
+    pub(super) fn minor_heading(&mut self, lines: &[RfcLine]) {
         self.move_to(0, None);
         self.leaf(Element::Term, lines);
     }
 
     pub(super) fn open_note(&mut self, indent: usize) {
         self.move_to(indent, None);
-        self.push(Holder::Note, indent, Element::Quote);
+        self.push(Container::Note, indent, Element::Quote);
     }
 
     pub(super) fn close_note(&mut self) {
         self.end_figure();
-        while self.pop().is_some_and(|holder| holder != Holder::Note) {}
+        while self.pop().is_some_and(|container| container != Container::Note) {}
     }
 
-    pub(super) fn block(&mut self, Block { shape, lines, opening }: &Block<'_, 'a>) {
+    pub(super) fn block(&mut self, RfcBlock { shape, lines, opening }: &RfcBlock<'_, 'a>) {
         let (indent, lead_in) = (lines[0].indent, self.lead_in.take());
-        let text: Vec<Line> =
+        let text: Vec<RfcLine> =
             [opening].into_iter().filter(|line| !line.is_blank()).chain(&lines[1..]).copied().collect();
         match *shape {
             Shape::Figure => {
-                // The blocks of one run have no blank line between them.
+                // The blocks of one chunk have no blank line between them.
                 let follows_directly =
                     self.figure.last().is_some_and(|last| last.at + last.text.len() + 1 + indent >= lines[0].at);
-                self.figure.extend((!self.figure.is_empty() && !follows_directly).then(Line::default));
+                if !self.figure.is_empty() && !follows_directly {
+                    self.figure.push(RfcLine::default());
+                }
                 return self.figure.extend(*lines);
             }
             Shape::Caption => {
@@ -92,7 +94,7 @@ impl<'a> Writer<'a> {
                 let follows_lead_in = self.figure.is_empty() && lead_in.is_some_and(|outer| outer < indent);
                 self.move_to(indent, None);
                 if follows_lead_in {
-                    self.push(Holder::Inset, indent, Element::Inset);
+                    self.push(Container::Inset, indent, Element::Inset);
                 }
             }
             Shape::Item(marker, label) => {
@@ -100,15 +102,17 @@ impl<'a> Writer<'a> {
                     Marker::Number(number) => (Some(number), Marker::Number(number + 1)),
                     _ => (None, marker),
                 };
-                self.open_entry(Holder::List(marker), indent, Element::List { start }, Element::Item);
-                self.open.iter_mut().nth_back(1).into_iter().for_each(|(list, _)| *list = Holder::List(next));
+                self.open_entry(Container::List(marker), indent, Element::List { start }, Element::Item);
+                if let [.., (list, _), _] = &mut self.open[..] {
+                    *list = Container::List(next);
+                }
                 if marker == Marker::Letter {
                     let letter = self.builder.extra(&format!("{} ", label.text));
                     self.builder.inline_mark(Mark::Unread(letter));
                 }
             }
             Shape::Definition(term) => {
-                self.open_entry(Holder::Definitions, indent, Element::Inset, Element::Definition);
+                self.open_entry(Container::Definitions, indent, Element::Inset, Element::Definition);
                 self.leaf(Element::Term, &[term]);
             }
         }
@@ -117,43 +121,40 @@ impl<'a> Writer<'a> {
         self.lead_in = text.last().filter(|last| last.text.ends_with(':')).map(|last| last.indent);
     }
 
-    pub(super) fn table(&mut self, indent: usize, rows: &[Row]) {
+    pub(super) fn table(&mut self, indent: usize, rows: &[TableRow]) {
         self.move_to(indent, None);
-        self.builder.open(Some(Element::Table), Owner::Markdown);
+        self.builder.open(Some(Element::Table), OpenedBy::Markdown);
         for row in rows {
-            self.builder.open(Some(Element::Row), Owner::Markdown);
-            let start = row.cells.iter().filter_map(|cell| cell.first()).map(|line| line.at).min();
-            let bookmark = self.builder.origins.bookmark(start.unwrap_or(0));
+            self.builder.open(Some(Element::Row), OpenedBy::Markdown);
             for cell in &row.cells {
-                self.builder.origins.go_back(bookmark);
-                self.builder.open(Some(Element::Cell { header: row.is_head }), Owner::Markdown);
+                self.builder.open(Some(Element::Cell { header: row.is_head }), OpenedBy::Markdown);
                 self.prose(cell, true);
-                self.builder.close(Owner::Markdown);
+                self.builder.close(OpenedBy::Markdown);
             }
-            self.builder.close(Owner::Markdown);
+            self.builder.close(OpenedBy::Markdown);
         }
-        self.builder.close(Owner::Markdown);
+        self.builder.close(OpenedBy::Markdown);
     }
 
-    fn open_entry(&mut self, list: Holder, indent: usize, list_element: Element, entry: Element) {
+    fn open_entry(&mut self, list: Container, indent: usize, list_element: Element, entry: Element) {
         self.move_to(indent, Some(list));
-        if self.open.last().is_none_or(|&(holder, _)| holder != list) {
+        if self.open.last().is_none_or(|&(container, _)| container != list) {
             self.push(list, indent, list_element);
         }
-        self.push(Holder::Entry, indent, entry);
+        self.push(Container::Entry, indent, entry);
     }
 
-    /// Closes what a block at this indentation is outside of. `list` is the one that it would be an entry of.
-    fn move_to(&mut self, indent: usize, list: Option<Holder>) {
+    /// Closes the elements that a block with this indentation is outside of. `list` is the list that it would join.
+    fn move_to(&mut self, indent: usize, list: Option<Container>) {
         self.end_figure();
         self.lead_in = None;
-        while let Some(&(holder, start)) = self.open.last() {
-            let stays = match holder {
-                Holder::Note => true,
-                Holder::Entry => indent > start + 1,
-                Holder::Inset => indent >= start,
-                // Numbers may be set flush right.
-                Holder::List(_) | Holder::Definitions => list == Some(holder) && indent + 1 >= start,
+        while let Some(&(container, start)) = self.open.last() {
+            let stays = match container {
+                Container::Note => true,
+                Container::Entry => indent > start + 1,
+                Container::Inset => indent >= start,
+                // A list's numbers may be aligned on the right.
+                Container::List(_) | Container::Definitions => list == Some(container) && indent + 1 >= start,
             };
             if stays {
                 break;
@@ -162,47 +163,47 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn push(&mut self, holder: Holder, indent: usize, element: Element) {
-        self.open.push((holder, indent));
-        self.builder.open(Some(element), Owner::Markdown);
+    fn push(&mut self, container: Container, indent: usize, element: Element) {
+        self.open.push((container, indent));
+        self.builder.open(Some(element), OpenedBy::Markdown);
     }
 
-    fn pop(&mut self) -> Option<Holder> {
-        let (holder, _) = self.open.pop()?;
-        self.builder.close(Owner::Markdown);
-        Some(holder)
+    fn pop(&mut self) -> Option<Container> {
+        let (container, _) = self.open.pop()?;
+        self.builder.close(OpenedBy::Markdown);
+        Some(container)
     }
 
     fn end_figure(&mut self) {
         let lines = std::mem::take(&mut self.figure);
         let Some(margin) = lines.iter().filter(|line| !line.is_blank()).map(|line| line.indent).min() else { return };
         self.move_to(margin, None);
-        self.builder.open(Some(Element::CodeBlock), Owner::Markdown);
+        self.builder.open(Some(Element::CodeBlock), OpenedBy::Markdown);
         for line in &lines {
             self.builder.text(&" ".repeat(line.indent.saturating_sub(margin)));
             self.piece(line.at, line.text);
             self.builder.text("\n");
         }
-        self.builder.close(Owner::Markdown);
+        self.builder.close(OpenedBy::Markdown);
     }
 
-    fn leaf(&mut self, element: Element, lines: &[Line]) {
-        self.builder.open(Some(element), Owner::Markdown);
+    fn leaf(&mut self, element: Element, lines: &[RfcLine]) {
+        self.builder.open(Some(element), OpenedBy::Markdown);
         self.prose(lines, false);
-        self.builder.close(Owner::Markdown);
+        self.builder.close(OpenedBy::Markdown);
     }
 
-    /// Lines as one text.
-    fn prose(&mut self, lines: &[Line], has_links: bool) {
+    /// Adds lines as one text, and joins the words that were broken after a hyphen.
+    fn prose(&mut self, lines: &[RfcLine], has_links: bool) {
         for (index, line) in lines.iter().enumerate() {
             let next = lines.get(index + 1).map_or("", |next| next.text);
             let mut written = 0;
-            for (span, target) in links(line.text, next).filter(|_| has_links) {
+            for (span, target) in links(if has_links { line.text } else { "" }, next) {
                 self.piece(line.at + written, &line.text[written..span.start]);
                 let link = Element::Link(self.builder.extra(&target));
-                self.builder.open(Some(link), Owner::Markdown);
+                self.builder.open(Some(link), OpenedBy::Markdown);
                 self.piece(line.at + span.start, &line.text[span.clone()]);
-                self.builder.close_inline(Owner::Markdown);
+                self.builder.close_inline(OpenedBy::Markdown);
                 written = span.end;
             }
             self.piece(line.at + written, &line.text[written..]);
@@ -220,14 +221,14 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// References to other RFCs, and to the sections of this one. `next` is the line after.
+/// Finds a line's references to other RFCs and to sections of this one. `next` is the following line.
 fn links<'t>(line: &'t str, next: &'t str) -> impl Iterator<Item = (Range<usize>, String)> + 't {
     memchr::memchr3_iter(b'S', b'A', b'[', line.as_bytes()).filter_map(move |start| {
         let (before, text) = line.split_at(start);
         if let Some(rest) = text.strip_prefix("[RFC") {
             let digits = rest.bytes().take(6).take_while(u8::is_ascii_digit).count();
-            let url = rest[digits..].starts_with(']').then(|| ietf::url_of_rfc(&rest[..digits]))??;
-            return Some((start..start + "[RFC]".len() + digits, url));
+            let url = rfc::url_of_rfc(&rest[..digits])?;
+            return rest[digits..].starts_with(']').then_some((start..start + "[RFC]".len() + digits, url));
         }
         let (word, rest) = ["Section", "Appendix"].iter().find_map(|word| Some((word, text.strip_prefix(word)?)))?;
         let rest = rest.strip_prefix([' ', '\u{a0}'])?;
