@@ -1,11 +1,11 @@
-// `sep-trace serve` adds this to each page. It is no part of a built site.
+// `sep-trace serve` adds this script to each page. A built site does not include it.
 {
-  const shown = document.currentScript?.dataset.version;
+  const shownVersion = document.currentScript?.dataset.version;
 
-  /** Reloads the page once the server has another build. */
+  /** Reloads the page once the server has a newer build. */
   const poll = async () => {
     try {
-      if ((await (await fetch("/_version")).text()) !== shown) location.reload();
+      if ((await (await fetch("/_version")).text()) !== shownVersion) location.reload();
     } catch {
       // The server may be restarting.
     }

@@ -1,12 +1,12 @@
 // Every page reads fully without this script. It adds filters, search and copying.
 
-/** @typedef {[title: string, state: string, text: string, href: string]} Entry */
+/** @typedef {[title: string, state: string, text: string, href: string]} SearchEntry */
 
-const MOST_HITS = 100;
-const MARKS = {
+const MAX_HITS = 100;
+const VERDICT_LABELS = {
   fail: "fail",
   warn: "warn",
-  excused: "fail without a violation",
+  excused: "fail (not a violation)",
   untestable: "untestable",
   "in-doubt": "pass in doubt",
   pass: "pass",
@@ -16,6 +16,7 @@ const MARKS = {
 };
 
 /**
+ * Creates an element with the given properties and children.
  * @template {keyof HTMLElementTagNameMap} Name
  * @param {Name} name
  * @param {Partial<HTMLElementTagNameMap[Name]>} properties
@@ -23,17 +24,17 @@ const MARKS = {
  * @returns {HTMLElementTagNameMap[Name]}
  */
 function element(name, properties, ...children) {
-  const made = Object.assign(document.createElement(name), properties);
-  made.append(...children);
-  return made;
+  const created = Object.assign(document.createElement(name), properties);
+  created.append(...children);
+  return created;
 }
 
 /**
- * Text without what people type differently: case, accents' forms, Markdown and the shapes of quotes and dashes.
+ * Normalizes text for searching, so that case, Unicode forms, Markdown and the shapes of quotes and dashes are ignored.
  * @param {string} text
  * @returns {string}
  */
-function plain(text) {
+function normalize(text) {
   const folded = text.normalize("NFKC").toLowerCase().replace(/[`*]/g, "").replace(/\s+/g, " ");
   return folded
     .replace(/[‘’ʼ]/g, "'")
@@ -42,19 +43,19 @@ function plain(text) {
 }
 
 /**
- * Its words, and its phrases in quotes.
+ * Splits a query into search terms. A phrase in double quotes is one term.
  * @param {string} query
  * @returns {string[]}
  */
-function termsOf(query) {
-  return [...plain(query).matchAll(/"([^"]+)"|[^\s"]+/g)].map(([word, phrase]) => phrase ?? word);
+function searchTerms(query) {
+  return [...normalize(query).matchAll(/"([^"]+)"|[^\s"]+/g)].map(([word, phrase]) => phrase ?? word);
 }
 
 /**
- * Keeps a view in the URL, so that it can be reloaded and shared, and in the links that continue it.
+ * Saves the filters in the page's URL, so that it can be reloaded and shared, and in the links that keep the filters.
  * @param {URLSearchParams} parameters
  */
-function remember(parameters) {
+function saveInUrl(parameters) {
   const query = parameters.size ? `?${parameters}` : "";
   if (query !== location.search) history.replaceState(null, "", `${location.pathname}${query}${location.hash}`);
   for (const link of document.querySelectorAll("a[data-keeps-query]")) {
@@ -63,6 +64,7 @@ function remember(parameters) {
 }
 
 /**
+ * Hides the matrix's rows and columns that do not match the filters, whenever the form changes.
  * @param {HTMLFormElement} form
  * @param {HTMLTableElement} table
  */
@@ -74,7 +76,7 @@ function filterMatrix(form, table) {
     body,
     rows: [...body.rows].slice(1).map((row) => ({
       row,
-      text: plain(`${body.rows[0].textContent} ${row.cells[0].textContent}`),
+      text: normalize(`${body.rows[0].textContent} ${row.cells[0].textContent}`),
       verdicts: [...row.querySelectorAll(".verdict")].map((verdict) => verdict.textContent),
     })),
   }));
@@ -82,83 +84,88 @@ function filterMatrix(form, table) {
 
   /** @returns {URLSearchParams} */
   const apply = () => {
-    const wanted = new URLSearchParams();
+    const filters = new URLSearchParams();
     for (const control of others) {
-      if (control.type === "checkbox" ? control.checked : control.value) wanted.set(control.name, control.value);
+      if (control.type === "checkbox" ? control.checked : control.value) filters.set(control.name, control.value);
     }
-    // The URL names those that are shown, so that it means the same when the project gains another.
+    // The URL lists the shown implementations, so that it shows the same ones after another is added.
     const chosen = columns.filter((column) => column.checked).map((column) => column.value);
-    for (const name of chosen.length === columns.length ? [] : chosen.length ? chosen : [""]) {
-      wanted.append("implementation", name);
+    if (chosen.length < columns.length) {
+      // An empty name means that none is shown. Without the parameter, all would be.
+      for (const name of chosen.length ? chosen : [""]) filters.append("implementation", name);
     }
-    for (const [at, column] of columns.entries()) {
-      if (table.rows[0].cells[at + 1].hidden === column.checked) {
-        for (const row of table.rows) row.cells[at + 1]?.toggleAttribute("hidden", !column.checked);
+    for (const [index, column] of columns.entries()) {
+      if (table.rows[0].cells[index + 1].hidden === column.checked) {
+        for (const row of table.rows) row.cells[index + 1]?.toggleAttribute("hidden", !column.checked);
       }
     }
-    const terms = termsOf(wanted.get("text") ?? "");
+    const terms = searchTerms(filters.get("text") ?? "");
     let shown = 0;
     for (const { body, rows } of groups) {
       const before = shown;
       for (const { row, text, verdicts } of rows) {
-        const seen = verdicts.filter((_, at) => columns[at]?.checked ?? true);
+        const seen = verdicts.filter((_, index) => columns[index]?.checked ?? true);
         const disagree = seen.includes("pass") && (seen.includes("fail") || seen.includes("warn"));
         const fits =
           terms.every((term) => text.includes(term)) &&
-          (!wanted.has("level") || wanted.get("level") === row.dataset.level) &&
-          (!wanted.has("verdict") || seen.includes(wanted.get("verdict") ?? "")) &&
-          (!wanted.has("disagree") || disagree);
+          (!filters.has("level") || filters.get("level") === row.dataset.level) &&
+          (!filters.has("verdict") || seen.includes(filters.get("verdict") ?? "")) &&
+          (!filters.has("disagree") || disagree);
         row.toggleAttribute("hidden", !fits);
         shown += Number(fits);
       }
       body.toggleAttribute("hidden", shown === before);
     }
-    const scope = wanted.has("implementation") ? ` on ${chosen.length} of ${columns.length} implementations` : "";
-    const status = wanted.size ? `Filtered: ${shown} of ${total} checks${scope}.` : `All ${total} checks.`;
+    const scope = filters.has("implementation") ? ` on ${chosen.length} of ${columns.length} implementations` : "";
+    const status = filters.size ? `Filtered: ${shown} of ${total} checks${scope}.` : `All ${total} checks.`;
     form.querySelector("[role=status]")?.replaceChildren(status);
-    form.querySelector("[type=reset]")?.toggleAttribute("hidden", !wanted.size);
-    return wanted;
+    form.querySelector("[type=reset]")?.toggleAttribute("hidden", !filters.size);
+    return filters;
   };
 
-  const given = new URLSearchParams(location.search);
+  const fromUrl = new URLSearchParams(location.search);
   for (const control of others) {
-    if (control.type === "checkbox") control.checked = given.has(control.name);
-    else control.value = given.get(control.name) ?? "";
+    if (control.type === "checkbox") control.checked = fromUrl.has(control.name);
+    else control.value = fromUrl.get(control.name) ?? "";
   }
   for (const column of columns)
-    column.checked = !given.has("implementation") || given.has("implementation", column.value);
-  form.addEventListener("input", () => remember(apply()));
+    column.checked = !fromUrl.has("implementation") || fromUrl.has("implementation", column.value);
+  form.addEventListener("input", () => saveInUrl(apply()));
   // The controls are reset only after this event.
-  form.addEventListener("reset", () => setTimeout(() => remember(apply())));
+  form.addEventListener("reset", () => setTimeout(() => saveInUrl(apply())));
   form.addEventListener("submit", (event) => event.preventDefault());
-  remember(apply());
+  saveInUrl(apply());
 }
 
 /**
- * Marks each statement of a spec page by one implementation's verdict, in place of its state.
+ * Colours each statement of a spec page by the chosen implementation's verdict, or by its state if none is chosen.
  * @param {HTMLSelectElement} select
  */
-function markBy(select) {
+function colourByImplementation(select) {
   const statements = [...document.querySelectorAll(".prose .statement")].map((span) => ({
     span,
-    byState: span.className,
+    stateClass: span.className,
     marks: span.getAttribute("data-marks")?.split(" "),
   }));
-  const [byState, byVerdict] = document.querySelectorAll(".key, .key + [role=status]");
+  const [stateLegend, verdictLegend] = document.querySelectorAll(".key, .key + [role=status]");
   const apply = () => {
-    const at = select.selectedIndex - 1;
-    for (const { span, byState, marks } of statements) {
-      span.className = at < 0 ? byState : marks ? `statement judged ${marks[at]}` : "statement optional";
+    const index = select.selectedIndex - 1;
+    for (const { span, stateClass, marks } of statements) {
+      if (index < 0) span.className = stateClass;
+      else span.className = marks ? `statement judged ${marks[index]}` : "statement optional";
     }
-    const seen = statements.flatMap(({ marks }) => marks?.[at] ?? []);
-    const counts = Object.entries(MARKS).map(([mark, words]) => {
+    const seen = statements.flatMap(({ marks }) => marks?.[index] ?? []);
+    const counts = Object.entries(VERDICT_LABELS).map(([mark, words]) => {
       const number = seen.filter((other) => other === mark).length;
       return number ? element("span", { className: `verdict ${mark}` }, `${number} ${words}`) : "";
     });
-    byVerdict.replaceChildren(`Statements with a check, on ${select.value}:`, ...(seen.length ? counts : [" none"]));
-    byVerdict.toggleAttribute("hidden", at < 0);
-    byState.toggleAttribute("hidden", at >= 0);
-    remember(new URLSearchParams(at < 0 ? {} : { implementation: select.value }));
+    verdictLegend.replaceChildren(
+      `Verdicts of ${select.value} on the statements that have a check:`,
+      ...(seen.length ? counts : [" none"]),
+    );
+    verdictLegend.toggleAttribute("hidden", index < 0);
+    stateLegend.toggleAttribute("hidden", index >= 0);
+    saveInUrl(new URLSearchParams(index < 0 ? {} : { implementation: select.value }));
   };
   select.value = new URLSearchParams(location.search).get("implementation") ?? "";
   select.selectedIndex = Math.max(select.selectedIndex, 0);
@@ -167,35 +174,36 @@ function markBy(select) {
 }
 
 /**
+ * Loads the search index, and lists the matches as the user types.
  * @param {HTMLInputElement} input
  * @param {HTMLElement} list
  */
 function search(input, list) {
-  /** @type {{entry: Entry, text: string}[]} */
+  /** @type {{entry: SearchEntry, text: string}[]} */
   const index = [];
   const parts = Number(list.dataset.parts);
   let [loaded, failed] = [0, 0];
 
   const show = () => {
-    const terms = termsOf(input.value);
+    const terms = searchTerms(input.value);
     const hits = terms.length ? index.filter(({ text }) => terms.every((term) => text.includes(term))) : [];
-    const items = hits.slice(0, MOST_HITS).map(({ entry: [title, state, text, href] }) => {
+    const items = hits.slice(0, MAX_HITS).map(({ entry: [title, state, text, href] }) => {
       const mark = element("span", { className: `state ${state}` }, state);
       return element("li", {}, element("a", { href }, title), " ", mark, element("p", {}, text));
     });
     list.replaceChildren(...items);
-    const first = hits.length > MOST_HITS ? `; the first ${MOST_HITS} are shown` : "";
-    const found = terms.length ? `${hits.length} of ${index.length} rows, ids and statements match${first}.` : "";
+    const first = hits.length > MAX_HITS ? `; the first ${MAX_HITS} are shown` : "";
+    const found = terms.length ? `${hits.length} of ${index.length} rows, checks and statements match${first}.` : "";
     const ready =
-      loaded + failed < parts ? "Loading the index…" : found || "Type above to search rows, ids and statements.";
+      loaded + failed < parts ? "Loading the index…" : found || "Type above to search rows, checks and statements.";
     const status = failed ? `The index could not be loaded in full; reload the page. ${found}` : ready;
     document.querySelector("[role=status]")?.replaceChildren(status);
   };
 
-  // The parts are scripts that each dispatch their entries. Without `async` they run in order.
+  // Each part of the index is a script that dispatches its entries in an event. Without `async` they run in order.
   addEventListener("entries", (event) => {
-    for (const entry of /** @type {CustomEvent<Entry[]>} */ (event).detail) {
-      index.push({ entry, text: plain(`${entry[0]} ${entry[2]}`) });
+    for (const entry of /** @type {CustomEvent<SearchEntry[]>} */ (event).detail) {
+      index.push({ entry, text: normalize(`${entry[0]} ${entry[2]}`) });
     }
     loaded += 1;
     if (loaded === 1 || loaded + failed === parts) show();
@@ -209,7 +217,7 @@ function search(input, list) {
   }
   input.value = new URLSearchParams(location.search).get("q") ?? "";
   input.addEventListener("input", () => {
-    remember(new URLSearchParams(input.value ? { q: input.value } : {}));
+    saveInUrl(new URLSearchParams(input.value ? { q: input.value } : {}));
     show();
   });
   input.focus();
@@ -217,10 +225,10 @@ function search(input, list) {
 }
 
 /**
- * Gives each text to copy its button, once it is shown.
+ * Adds a Copy button after each copyable text in a `<details>` element.
  * @param {EventTarget | null} details
  */
-function offerCopy(details) {
+function addCopyButtons(details) {
   if (!(details instanceof HTMLDetailsElement)) return;
   for (const text of details.querySelectorAll("pre.copy:not(:has(+ button))")) {
     for (const part of text.querySelectorAll("[data-address]")) {
@@ -232,7 +240,7 @@ function offerCopy(details) {
         await navigator.clipboard.writeText(text.textContent ?? "");
         button.textContent = "Copied";
       } catch {
-        // The clipboard needs https or a file.
+        // Browsers allow clipboard access only on https, localhost and file URLs.
         getSelection()?.selectAllChildren(text);
         button.textContent = "Selected: now copy it";
       }
@@ -248,9 +256,9 @@ function start() {
   const hits = document.querySelector("[data-parts]");
   if (filters instanceof HTMLFormElement && matrix instanceof HTMLTableElement) filterMatrix(filters, matrix);
   const marking = document.querySelector(".marking select");
-  if (marking instanceof HTMLSelectElement) markBy(marking);
-  document.querySelectorAll("details[open]").forEach(offerCopy);
-  document.addEventListener("toggle", (event) => offerCopy(event.target), { capture: true });
+  if (marking instanceof HTMLSelectElement) colourByImplementation(marking);
+  document.querySelectorAll("details[open]").forEach(addCopyButtons);
+  document.addEventListener("toggle", (event) => addCopyButtons(event.target), { capture: true });
   if (!(input instanceof HTMLInputElement)) return;
   if (hits instanceof HTMLElement) search(input, hits);
   document.addEventListener("keydown", (event) => {

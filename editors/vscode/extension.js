@@ -9,10 +9,12 @@ let client;
 async function start() {
   const settings = vscode.workspace.getConfiguration("sep-trace");
   const server = { command: settings.get("path", "sep-trace"), args: ["lsp", ...settings.get("args", [])] };
-  // A citation may stand in any language, and the server knows which files are its inputs.
+  // A citation may be in a file of any language, so the server gets all files and picks its inputs.
   client = new LanguageClient("sep-trace", server, { documentSelector: [{ scheme: "file" }] });
   await client.start().catch(() => {
-    vscode.window.showErrorMessage(`Cannot start ${server.command}. Install it, or name it in \`sep-trace.path\`.`);
+    vscode.window.showErrorMessage(
+      `Cannot start ${server.command}. Install it, or set its path in \`sep-trace.path\`.`,
+    );
   });
 }
 

@@ -1,6 +1,8 @@
-//! Quick fixes. Each is planned only when it is chosen, on the files as they are by then.
+//! Offers and applies quick fixes. The edits of a fix are computed only when the user chooses it, from the files as
+//! they are then.
 //!
-//! An open file changes in its buffer. Any other is saved at once, and so is the lock, which nobody has in sight.
+//! A file that is open in the editor is changed in its buffer. Other files are saved to disk at once, and so is the
+//! lock.
 
 use std::{collections::HashMap, io};
 
@@ -8,7 +10,7 @@ use gen_lsp_types as lsp;
 use lsp_server::{ErrorCode, Request, RequestId, Response};
 use serde_json::{Value, json};
 
-use super::{Server, refuse, show, text::Text, transport};
+use super::{LanguageServer, line_index::LineIndex, send_error, show_message, transport};
 use crate::{
     edit::{offers::Offer, repair},
     io::{
@@ -19,18 +21,20 @@ use crate::{
 
 pub(super) const COMMAND: &str = "sep-trace.fix";
 
-/// What is left to do once the buffers have changed.
-pub(super) struct Waiting {
+/// The part of a quick fix that remains to be done once the editor has changed its buffers.
+pub(super) struct PendingFix {
     request: RequestId,
     to_save: Vec<Edit>,
-    /// The file of a row that was drafted, which its author will want to see.
-    drafted: Option<String>,
+    /// The requirement file that got a new row. The editor is asked to open it.
+    file_to_show: Option<String>,
 }
 
-impl Server {
+impl LanguageServer {
     pub(super) fn code_actions(&self, params: &lsp::CodeActionParams) -> Option<Vec<lsp::CodeAction>> {
         let kind = lsp::CodeActionKind::QuickFix;
-        params.context.only.as_ref().is_none_or(|only| only.contains(&kind)).then_some(())?;
+        if params.context.only.as_ref().is_some_and(|only| !only.contains(&kind)) {
+            return None;
+        }
         let (cursor, _) = self.cursor(&params.text_document.uri, params.range.start)?;
         let action = |Offer { title, request, is_safe }| lsp::CodeAction {
             command: Some(lsp::Command {
@@ -41,48 +45,60 @@ impl Server {
             }),
             title,
             kind: Some(kind.clone()),
-            // Editors apply a preferred one unread.
+            // An editor may apply a preferred fix without showing it, so only a safe fix is preferred.
             is_preferred: Some(is_safe),
             ..lsp::CodeAction::default()
         };
         Some(self.workspace.offers(&cursor).into_iter().map(action).collect())
     }
 
+    /// Runs the command of a quick fix that the user has chosen.
     pub(super) fn execute(&mut self, Request { id, params, .. }: Request) -> io::Result<()> {
-        let request = serde_json::from_value::<repair::Request>(params["arguments"][0].clone());
-        let Some(request) = request.ok().filter(|_| params["command"] == COMMAND) else {
-            return refuse(id, ErrorCode::InvalidParams, "the command is none that a quick fix gave");
+        let request = match serde_json::from_value::<repair::Request>(params["arguments"][0].clone()) {
+            Ok(request) if params["command"] == COMMAND => request,
+            _ => {
+                return send_error(
+                    id,
+                    ErrorCode::InvalidParams,
+                    "sep-trace runs only the commands of its own quick fixes",
+                );
+            }
         };
         self.reload()?;
         let plan = match self.workspace.plan(&request) {
             Ok(plan) => plan,
-            Err(error) => return fail(id, &error.to_string()),
+            Err(error) => return report_failure(id, &error.to_string()),
         };
         let (mut in_buffers, mut to_save) = (Vec::new(), Vec::new());
         for edit in plan.edits {
             let name = paths::display(&edit.path);
-            match self.open_as(&name).filter(|_| self.workspace.reads_buffer_of(&name)) {
-                Some((open, text)) => {
-                    let edits = Text::new(text).edits_to(edit.after.as_deref().unwrap_or_default());
+            match self.open_document(&name) {
+                Some((open, text)) if self.workspace.reads_buffer_of(&name) => {
+                    let edits = LineIndex::new(text).edits_to(edit.after.as_deref().unwrap_or_default());
                     in_buffers.push((open.uri.clone(), open.version, edits));
                 }
-                None => to_save.push(edit),
+                _ => to_save.push(edit),
             }
         }
-        let waiting = Waiting { request: id, to_save, drafted: plan.adopted.map(|adopted| adopted.file) };
+        let pending = PendingFix { request: id, to_save, file_to_show: plan.adopted.map(|adopted| adopted.file) };
         if in_buffers.is_empty() {
-            return self.save(waiting);
-        } else if !self.can("/workspace/applyEdit") {
-            return fail(waiting.request, "this editor takes no edits from a server; run `sep-trace review`");
+            return self.save(pending);
+        } else if !self.client_supports("/workspace/applyEdit") {
+            return report_failure(
+                pending.request,
+                "this editor does not accept edits from a language server; run `sep-trace review` in a terminal instead",
+            );
         }
-        let params = lsp::ApplyWorkspaceEditParams { label: None, edit: self.as_one(in_buffers), metadata: None };
-        let asked = self.ask::<lsp::ApplyWorkspaceEditRequest>(params)?;
-        self.waiting.insert(asked, waiting);
+        let params =
+            lsp::ApplyWorkspaceEditParams { label: None, edit: self.workspace_edit(in_buffers), metadata: None };
+        let request_id = self.send_request::<lsp::ApplyWorkspaceEditRequest>(params)?;
+        self.pending_fixes.insert(request_id, pending);
         Ok(())
     }
 
-    /// With the versions, the editor refuses it if a buffer has changed since.
-    fn as_one(&self, all: Vec<(lsp::Uri, i32, Vec<lsp::TextEdit>)>) -> lsp::WorkspaceEdit {
+    /// Combines the edits of several buffers. If the client supports it, each carries its buffer's version, so that the
+    /// editor rejects the edit if the user has typed since.
+    fn workspace_edit(&self, edits_by_file: Vec<(lsp::Uri, i32, Vec<lsp::TextEdit>)>) -> lsp::WorkspaceEdit {
         let versioned = |(uri, version, edits): (lsp::Uri, i32, Vec<lsp::TextEdit>)| {
             lsp::DocumentChange::TextDocumentEdit(lsp::TextDocumentEdit {
                 text_document: lsp::OptionalVersionedTextDocumentIdentifier {
@@ -92,44 +108,46 @@ impl Server {
                 edits: edits.into_iter().map(lsp::Edit::TextEdit).collect(),
             })
         };
-        if self.can("/workspace/workspaceEdit/documentChanges") {
+        if self.client_supports("/workspace/workspaceEdit/documentChanges") {
             lsp::WorkspaceEdit {
-                document_changes: Some(all.into_iter().map(versioned).collect()),
+                document_changes: Some(edits_by_file.into_iter().map(versioned).collect()),
                 ..Default::default()
             }
         } else {
-            let changes: HashMap<_, _> = all.into_iter().map(|(uri, _, edits)| (uri, edits)).collect();
+            let changes: HashMap<_, _> = edits_by_file.into_iter().map(|(uri, _, edits)| (uri, edits)).collect();
             lsp::WorkspaceEdit { changes: Some(changes), ..Default::default() }
         }
     }
 
-    /// The editor's answer to an edit. Nothing is saved unless it made it.
-    pub(super) fn finish(&mut self, Response { id, response_result }: Response) -> io::Result<()> {
-        match self.waiting.remove(&id) {
-            Some(waiting) if response_result.is_ok_and(|result| result["applied"] == true) => self.save(waiting),
-            Some(waiting) => fail(waiting.request, "the editor did not make the edit"),
+    /// Handles the editor's response to an `applyEdit` request. The rest of the fix is saved only if the editor applied
+    /// the edit.
+    pub(super) fn finish_pending_fix(&mut self, Response { id, response_result }: Response) -> io::Result<()> {
+        match self.pending_fixes.remove(&id) {
+            Some(pending) if response_result.is_ok_and(|result| result["applied"] == true) => self.save(pending),
+            Some(pending) => report_failure(pending.request, "the editor did not make the edit"),
             None => Ok(()),
         }
     }
 
-    fn save(&mut self, Waiting { request, to_save, drafted }: Waiting) -> io::Result<()> {
+    fn save(&mut self, PendingFix { request, to_save, file_to_show }: PendingFix) -> io::Result<()> {
         let saved = write::apply(&to_save);
         self.reload()?;
         if let Err(error) = saved {
-            return fail(request, &error.to_string());
+            return report_failure(request, &error.to_string());
         }
-        if let Some((file, _)) =
-            drafted.and_then(|file| self.document(&file)).filter(|_| self.can("/window/showDocument/support"))
+        if self.client_supports("/window/showDocument/support")
+            && let Some(file) = file_to_show
+            && let Some((uri, _)) = self.uri_and_text(&file)
         {
-            let params = lsp::ShowDocumentParams { uri: file, external: None, take_focus: Some(true), selection: None };
-            self.ask::<lsp::ShowDocumentRequest>(params)?;
+            let params = lsp::ShowDocumentParams { uri, external: None, take_focus: Some(true), selection: None };
+            self.send_request::<lsp::ShowDocumentRequest>(params)?;
         }
         transport::send(Response::new_ok(request, Value::Null))
     }
 }
 
-/// Not every editor shows why a command failed.
-fn fail(request: RequestId, why: &str) -> io::Result<()> {
-    show(lsp::MessageType::Error, &format!("Not saved: {}", why.trim_end()))?;
+/// Tells the user why a quick fix failed. It sends a message, because some editors do not show an error response.
+fn report_failure(request: RequestId, reason: &str) -> io::Result<()> {
+    show_message(lsp::MessageType::Error, &format!("The fix was not saved: {}", reason.trim_end()))?;
     transport::send(Response::new_ok(request, Value::Null))
 }

@@ -1,80 +1,96 @@
-//! Findings, as each file's diagnostics.
+//! Reloads the project, and publishes its findings as the diagnostics of each file.
 
 use std::{collections::BTreeMap, io};
 
 use gen_lsp_types as lsp;
 use rustc_hash::FxHashMap;
 
-use super::{Server, log, notify, show, text::Text};
+use super::{LanguageServer, line_index::LineIndex, log, notify, show_message};
 use crate::{
     finding::{Finding, Severity},
-    report::findings,
+    report,
 };
 
-/// What the editor has been told.
+/// What the server last sent to the editor, so that it sends only what changed.
 #[derive(Default)]
-pub(super) struct Published {
-    /// By the file's name. None of the lists is empty.
+pub(super) struct PublishedDiagnostics {
+    /// The diagnostics of each file that has any, keyed by the name that findings use for the file.
     files: FxHashMap<String, (lsp::Uri, Vec<lsp::Diagnostic>)>,
-    /// The warnings about what is no file, such as a folder.
-    elsewhere: Vec<String>,
+    /// The errors and warnings that are not about an existing file, such as a missing folder. They go to the log.
+    logged: Vec<String>,
+    /// The message about an error that kept the project from loading.
     failure: Option<String>,
 }
 
-impl Server {
+impl LanguageServer {
     /// Traces the project again if an input has changed.
-    pub(super) fn catch_up(&mut self) -> io::Result<()> {
+    pub(super) fn reload_if_changed(&mut self) -> io::Result<()> {
         if self.workspace.needs_reload() { self.reload() } else { Ok(()) }
     }
 
     pub(super) fn reload(&mut self) -> io::Result<()> {
         let typed_in = self.workspace.typed_in();
-        let (found, failure) = match self.workspace.reload() {
-            Ok(found) => (found, None),
-            Err(error) => (Vec::new(), Some(format!("sep-trace checks nothing: {error}"))),
+        let (findings, failure) = match self.workspace.reload() {
+            Ok(findings) => (findings, None),
+            Err(error) => (Vec::new(), Some(format!("sep-trace cannot check this project: {error}"))),
         };
-        if let Some(failure) = failure.as_ref().filter(|_| failure != self.published.failure) {
-            show(lsp::MessageType::Error, failure)?;
+        if failure != self.published.failure
+            && let Some(message) = &failure
+        {
+            show_message(lsp::MessageType::Error, message)?;
         }
         self.published.failure = failure;
 
         let known = self.published.files.keys().chain(&typed_in);
         let mut by_file: BTreeMap<String, Vec<Finding>> = known.map(|file| (file.clone(), Vec::new())).collect();
-        found.into_iter().for_each(|finding| by_file.entry(finding.place.file.clone()).or_default().push(finding));
-        let mut elsewhere = Vec::new();
-        for (file, found) in by_file {
-            if !self.publish(&file, &found, typed_in.contains(&file))? {
-                elsewhere.extend(found.iter().filter(|each| each.severity < Severity::Note).map(findings::with_place));
+        for finding in findings {
+            by_file.entry(finding.place.file.clone()).or_default().push(finding);
+        }
+        let mut logged = Vec::new();
+        for (file, findings) in by_file {
+            if !self.publish(&file, &findings, typed_in.contains(&file))? {
+                logged.extend(
+                    findings.iter().filter(|each| each.severity < Severity::Note).map(report::findings::with_place),
+                );
             }
         }
-        elsewhere.iter().filter(|each| !self.published.elsewhere.contains(each)).try_for_each(|each| log(each))?;
-        self.published.elsewhere = elsewhere;
+        for message in logged.iter().filter(|message| !self.published.logged.contains(message)) {
+            log(message)?;
+        }
+        self.published.logged = logged;
         Ok(())
     }
 
-    /// False when there is no such file. After typing even the same diagnostics are sent, as the editor has moved them.
-    fn publish(&mut self, file: &str, found: &[Finding], is_typed_in: bool) -> io::Result<bool> {
-        let now = self.document(file).map(|(uri, text)| {
-            let text = Text::new(&text);
-            (uri, found.iter().map(|finding| self.diagnostic(finding, &text)).collect::<Vec<_>>())
+    /// Sends a file's diagnostics if they changed, and returns false if the file does not exist.
+    ///
+    /// After an edit they are sent even if they are the same, because the editor has moved the old ones with the text.
+    fn publish(&mut self, file: &str, findings: &[Finding], was_edited: bool) -> io::Result<bool> {
+        let current = self.uri_and_text(file).map(|(uri, text)| {
+            let text = LineIndex::new(&text);
+            (uri, findings.iter().map(|finding| self.diagnostic(finding, &text)).collect::<Vec<_>>())
         });
-        let version = self.open_as(file).map(|(open, _)| open.version);
+        let version = self.open_document(file).map(|(open, _)| open.version);
         let send = |uri, version, diagnostics| {
             notify::<lsp::PublishDiagnosticsNotification>(lsp::PublishDiagnosticsParams { uri, version, diagnostics })
         };
-        let before = self.published.files.remove(file);
-        if let Some((old, _)) = before.as_ref().filter(|(old, _)| now.as_ref().is_none_or(|(uri, _)| uri != old)) {
-            send(old.clone(), None, Vec::new())?;
+        let previous = self.published.files.remove(file);
+        // Clear the old diagnostics if the file is gone, or is now open under another URI.
+        if let Some((old_uri, _)) = &previous
+            && current.as_ref().is_none_or(|(uri, _)| uri != old_uri)
+        {
+            send(old_uri.clone(), None, Vec::new())?;
         }
-        let Some(now) = now else { return Ok(false) };
-        if is_typed_in || before.as_ref() != Some(&now) {
-            send(now.0.clone(), version, now.1.clone())?;
+        let Some(current) = current else { return Ok(false) };
+        if was_edited || previous.as_ref() != Some(&current) {
+            send(current.0.clone(), version, current.1.clone())?;
         }
-        self.published.files.extend((!found.is_empty()).then(|| (file.to_owned(), now)));
+        if !findings.is_empty() {
+            self.published.files.insert(file.to_owned(), current);
+        }
         Ok(true)
     }
 
-    fn diagnostic(&self, finding: &Finding, text: &Text) -> lsp::Diagnostic {
+    fn diagnostic(&self, finding: &Finding, text: &LineIndex) -> lsp::Diagnostic {
         let related = finding.about.iter().filter_map(|about| {
             let location = self.location(about.written_at.as_ref()?)?;
             Some(vec![lsp::DiagnosticRelatedInformation { location, message: about.name.clone() }])
@@ -89,7 +105,7 @@ impl Server {
             code: Some(lsp::Code::String(finding.code.name().to_owned())),
             code_description: None,
             source: Some(env!("CARGO_PKG_NAME").to_owned()),
-            message: lsp::Message::String(findings::full_message(finding)),
+            message: lsp::Message::String(report::findings::full_message(finding)),
             tags: None,
             related_information: related.last(),
             data: None,

@@ -1,10 +1,11 @@
-//! `sep-trace lsp`: a `Workspace` for an editor. This file takes the messages in turn.
+//! The language server, `sep-trace lsp`. It keeps a `Workspace` in step with the editor. This file has the message
+//! loop.
 
 mod actions;
 mod diagnostics;
 mod documents;
+mod line_index;
 mod requests;
-mod text;
 mod transport;
 mod uris;
 
@@ -26,63 +27,71 @@ use crate::{
     project::{Config, Inputs, watch::Watcher, workspace::Workspace},
 };
 
-enum Event {
-    Received(transport::Received),
+enum ServerEvent {
+    Received(transport::IncomingMessage),
     DiskChanged,
     ClientLeft,
 }
 
-struct Server {
+struct LanguageServer {
     workspace: Workspace,
-    /// What the client can do, as it said in `initialize`.
+    /// The capabilities that the client declared in its `initialize` request.
     capabilities: Value,
-    /// The working directory, as the editor spells it.
+    /// The project's folder, by the path that the editor uses for it, which may contain symbolic links.
     root: PathBuf,
-    open: FxHashMap<PathBuf, documents::Open>,
-    published: diagnostics::Published,
-    /// The decisions whose edits the editor has yet to make.
-    waiting: FxHashMap<RequestId, actions::Waiting>,
+    open_documents: FxHashMap<PathBuf, documents::OpenDocument>,
+    published: diagnostics::PublishedDiagnostics,
+    /// The quick fixes that wait for the editor to apply their edits, keyed by the id of the `applyEdit` request.
+    pending_fixes: FxHashMap<RequestId, actions::PendingFix>,
     requests_sent: i32,
 }
 
-/// Answers on stdin and stdout. True when the client ended it as the protocol asks.
+/// Runs the server on stdin and stdout. Returns whether the client sent `shutdown` before it left, as the protocol
+/// requires.
 pub(crate) fn serve(inputs: Inputs) -> bool {
     let (sender, events) = mpsc::channel();
     let from_client = sender.clone();
     thread::spawn(move || {
         let mut input = io::stdin().lock();
-        let messages = std::iter::from_fn(|| transport::read(&mut input)).map(Event::Received);
-        messages.chain([Event::ClientLeft]).try_for_each(|event| from_client.send(event).ok())
+        while let Some(message) = transport::read(&mut input) {
+            from_client.send(ServerEvent::Received(message)).ok()?;
+        }
+        from_client.send(ServerEvent::ClientLeft).ok()
     });
     // A failed write means that the client has gone.
     let session = || -> io::Result<bool> {
-        let Some(initialize) = refuse_until(&events, ErrorCode::ServerNotInitialized, "initialize")? else {
+        let Some(initialize) = reject_requests_until(&events, ErrorCode::ServerNotInitialized, "initialize")? else {
             return Ok(false);
         };
-        let mut server = Server::start(inputs, initialize, sender)?;
-        Ok(server.run(&events)? && refuse_until(&events, ErrorCode::InvalidRequest, "").is_ok())
+        let mut server = LanguageServer::start(inputs, initialize, sender)?;
+        Ok(server.run(&events)? && reject_requests_until(&events, ErrorCode::InvalidRequest, "").is_ok())
     };
     session().unwrap_or(false)
 }
 
-/// Before `initialize` and after `shutdown`. None when the session ends first.
-fn refuse_until(events: &Receiver<Event>, code: ErrorCode, method: &str) -> io::Result<Option<Request>> {
+/// Answers each request with an error until one for `method` arrives, and returns that one. Returns `None` if the
+/// session ends first. The protocol requires this before `initialize` and after `shutdown`.
+fn reject_requests_until(events: &Receiver<ServerEvent>, code: ErrorCode, method: &str) -> io::Result<Option<Request>> {
     for event in events {
         match event {
-            Event::Received(Ok(Message::Request(request))) if request.method == method => return Ok(Some(request)),
-            Event::Received(Ok(Message::Request(request))) => refuse(request.id, code, "the server is not running")?,
-            Event::Received(Ok(Message::Notification(notice))) if notice.method == "exit" => break,
-            Event::Received(Err(refusal)) => transport::send_refusal(&refusal)?,
-            Event::ClientLeft => break,
+            ServerEvent::Received(Ok(Message::Request(request))) if request.method == method => {
+                return Ok(Some(request));
+            }
+            ServerEvent::Received(Ok(Message::Request(request))) => {
+                send_error(request.id, code, "the server has not been initialized, or has been shut down")?
+            }
+            ServerEvent::Received(Ok(Message::Notification(notification))) if notification.method == "exit" => break,
+            ServerEvent::Received(Err(error_response)) => transport::send_error_response(&error_response)?,
+            ServerEvent::ClientLeft => break,
             _ => {}
         }
     }
     Ok(None)
 }
 
-impl Server {
-    fn start(inputs: Inputs, Request { id, mut params, .. }: Request, events: Sender<Event>) -> io::Result<Self> {
-        let root = documents::enter_root(&params, inputs.config_path());
+impl LanguageServer {
+    fn start(inputs: Inputs, Request { id, mut params, .. }: Request, events: Sender<ServerEvent>) -> io::Result<Self> {
+        let root = documents::enter_project_root(&params, inputs.config_path());
         let capabilities = json!({
             "textDocumentSync": { "openClose": true, "change": lsp::TextDocumentSyncKind::Full },
             "hoverProvider": true,
@@ -92,65 +101,72 @@ impl Server {
             "codeActionProvider": { "codeActionKinds": [lsp::CodeActionKind::QuickFix] },
             "executeCommandProvider": { "commands": [actions::COMMAND] }
         });
-        let about = json!({ "name": env!("CARGO_PKG_NAME"), "version": env!("CARGO_PKG_VERSION") });
-        transport::send(Response::new_ok(id, json!({ "capabilities": capabilities, "serverInfo": about })))?;
+        let server_info = json!({ "name": env!("CARGO_PKG_NAME"), "version": env!("CARGO_PKG_VERSION") });
+        transport::send(Response::new_ok(id, json!({ "capabilities": capabilities, "serverInfo": server_info })))?;
 
         let mut server = Self {
             workspace: Workspace::new(inputs.clone()),
             capabilities: params.get_mut("capabilities").map(Value::take).unwrap_or_default(),
             root,
-            open: FxHashMap::default(),
-            published: diagnostics::Published::default(),
-            waiting: FxHashMap::default(),
+            open_documents: FxHashMap::default(),
+            published: diagnostics::PublishedDiagnostics::default(),
+            pending_fixes: FxHashMap::default(),
             requests_sent: 0,
         };
         match Watcher::new() {
             Ok(watcher) => watch(watcher, inputs, events),
-            Err(error) => show(lsp::MessageType::Warning, &error.to_string())?,
+            Err(error) => show_message(lsp::MessageType::Warning, &error.to_string())?,
         }
         server.reload()?;
         Ok(server)
     }
 
-    /// True after `shutdown`.
-    fn run(&mut self, events: &Receiver<Event>) -> io::Result<bool> {
+    /// Handles messages until the session ends. Returns whether it ended with a `shutdown` request.
+    fn run(&mut self, events: &Receiver<ServerEvent>) -> io::Result<bool> {
         loop {
-            match self.next(events)? {
-                Event::ClientLeft => return Ok(false),
-                Event::DiskChanged => self.workspace.forget_disk(),
-                Event::Received(Err(refusal)) => transport::send_refusal(&refusal)?,
-                Event::Received(Ok(Message::Request(request))) if request.method == "shutdown" => {
+            match self.next_event(events)? {
+                ServerEvent::ClientLeft => return Ok(false),
+                ServerEvent::DiskChanged => self.workspace.forget_disk(),
+                ServerEvent::Received(Err(error_response)) => transport::send_error_response(&error_response)?,
+                ServerEvent::Received(Ok(Message::Request(request))) if request.method == "shutdown" => {
                     return transport::send(Response::new_ok(request.id, ())).map(|()| true);
                 }
-                Event::Received(Ok(Message::Request(request))) => self.answer(request)?,
-                Event::Received(Ok(Message::Notification(notice))) if notice.method == "exit" => return Ok(false),
-                Event::Received(Ok(Message::Notification(notice))) => self.note(notice)?,
-                Event::Received(Ok(Message::Response(response))) => self.finish(response)?,
+                ServerEvent::Received(Ok(Message::Request(request))) => self.handle_request(request)?,
+                ServerEvent::Received(Ok(Message::Notification(notification))) if notification.method == "exit" => {
+                    return Ok(false);
+                }
+                ServerEvent::Received(Ok(Message::Notification(notification))) => {
+                    self.handle_notification(notification)?
+                }
+                ServerEvent::Received(Ok(Message::Response(response))) => self.finish_pending_fix(response)?,
             }
         }
     }
 
-    /// Work is done only when no message waits, so that a burst of changes costs as much as one.
-    fn next(&mut self, events: &Receiver<Event>) -> io::Result<Event> {
+    /// Waits for the next event. The project is reloaded only when no event is queued, so that a burst of keystrokes
+    /// costs one reload.
+    fn next_event(&mut self, events: &Receiver<ServerEvent>) -> io::Result<ServerEvent> {
         if let Ok(event) = events.try_recv() {
             return Ok(event);
         }
-        self.catch_up()?;
-        Ok(events.recv().unwrap_or(Event::ClientLeft))
+        self.reload_if_changed()?;
+        Ok(events.recv().unwrap_or(ServerEvent::ClientLeft))
     }
 
-    fn note(&mut self, Notification { method, params }: Notification) -> io::Result<()> {
-        let noted = match method.as_str() {
+    fn handle_notification(&mut self, Notification { method, params }: Notification) -> io::Result<()> {
+        let handled = match method.as_str() {
             "textDocument/didOpen" => serde_json::from_value(params).map(|params| self.opened(params)),
             "textDocument/didChange" => serde_json::from_value(params).map(|params| self.changed(params)),
             "textDocument/didClose" => serde_json::from_value(params).map(|params| self.closed(&params)),
             _ => Ok(()),
         };
-        noted.or_else(|cause| log(&format!("{method} was not understood: {cause}")))
+        handled.or_else(|cause| {
+            log(&format!("sep-trace ignored a {method} notification with invalid parameters: {cause}"))
+        })
     }
 
-    fn answer(&mut self, request: Request) -> io::Result<()> {
-        self.catch_up()?;
+    fn handle_request(&mut self, request: Request) -> io::Result<()> {
+        self.reload_if_changed()?;
         match request.method.as_str() {
             "textDocument/hover" => respond(request, |params| self.hover(&params)),
             "textDocument/definition" => respond(request, |params| self.definition(&params)),
@@ -158,30 +174,37 @@ impl Server {
             "textDocument/completion" => respond(request, |params| self.completion(&params)),
             "textDocument/codeAction" => respond(request, |params| self.code_actions(&params)),
             "workspace/executeCommand" => self.execute(request),
-            method => refuse(request.id, ErrorCode::MethodNotFound, &format!("there is no method {method}")),
+            method => send_error(
+                request.id,
+                ErrorCode::MethodNotFound,
+                &format!("sep-trace does not support the method {method}"),
+            ),
         }
     }
 
-    fn can(&self, capability: &str) -> bool {
+    /// Returns whether the client declared a capability, which is given as a JSON pointer such as
+    /// `/workspace/applyEdit`.
+    fn client_supports(&self, capability: &str) -> bool {
         self.capabilities.pointer(capability) == Some(&Value::Bool(true))
     }
 
-    fn ask<R: lsp::Request>(&mut self, params: R::Params) -> io::Result<RequestId> {
+    fn send_request<R: lsp::Request>(&mut self, params: R::Params) -> io::Result<RequestId> {
         self.requests_sent = self.requests_sent.wrapping_add(1);
         let id = RequestId::from(self.requests_sent);
         transport::send(Request::new(id.clone(), R::METHOD.into(), params)).map(|()| id)
     }
 }
 
-/// Watching starts before reading, so that no change falls between the two.
-fn watch(mut watcher: Watcher, inputs: Inputs, events: Sender<Event>) {
+/// Sends `DiskChanged` whenever one of the project's input files changes. Call this before the first load, so that no
+/// change is missed.
+fn watch(mut watcher: Watcher, inputs: Inputs, events: Sender<ServerEvent>) {
     let follow =
         move |watcher: &mut Watcher| watcher.follow(inputs.config_path(), Config::read(&Disk, &inputs).ok().as_ref());
     follow(&mut watcher);
     thread::spawn(move || {
         while watcher.wait_for_change() {
             follow(&mut watcher);
-            if events.send(Event::DiskChanged).is_err() {
+            if events.send(ServerEvent::DiskChanged).is_err() {
                 break;
             }
         }
@@ -191,11 +214,11 @@ fn watch(mut watcher: Watcher, inputs: Inputs, events: Sender<Event>) {
 fn respond<P: DeserializeOwned, R: Serialize>(request: Request, answer: impl FnOnce(P) -> R) -> io::Result<()> {
     match serde_json::from_value(request.params) {
         Ok(params) => transport::send(Response::new_ok(request.id, answer(params))),
-        Err(cause) => refuse(request.id, ErrorCode::InvalidParams, &cause.to_string()),
+        Err(cause) => send_error(request.id, ErrorCode::InvalidParams, &cause.to_string()),
     }
 }
 
-fn refuse(id: RequestId, code: ErrorCode, message: &str) -> io::Result<()> {
+fn send_error(id: RequestId, code: ErrorCode, message: &str) -> io::Result<()> {
     transport::send(Response::new_err(id, code as i32, message.to_owned()))
 }
 
@@ -203,18 +226,18 @@ fn notify<N: lsp::Notification>(params: N::Params) -> io::Result<()> {
     transport::send(Notification::new(N::METHOD.into(), params))
 }
 
-fn show(kind: lsp::MessageType, message: &str) -> io::Result<()> {
-    notify::<lsp::ShowMessageNotification>(lsp::ShowMessageParams { kind, message: inert(message) })
+fn show_message(kind: lsp::MessageType, message: &str) -> io::Result<()> {
+    notify::<lsp::ShowMessageNotification>(lsp::ShowMessageParams { kind, message: without_links(message) })
 }
 
 fn log(message: &str) -> io::Result<()> {
     notify::<lsp::LogMessageNotification>(lsp::LogMessageParams {
         kind: lsp::MessageType::Warning,
-        message: inert(message),
+        message: without_links(message),
     })
 }
 
-/// VS Code makes a link of `[text](command:…)` in a message.
-fn inert(message: &str) -> String {
+/// Makes a message safe to show. VS Code would turn `[text](command:…)` in it into a link that runs a command.
+fn without_links(message: &str) -> String {
     crate::report::escape::line(message).replace("](", "] (")
 }

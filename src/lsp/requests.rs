@@ -1,8 +1,8 @@
-//! What the editor asks about the place of its cursor.
+//! Answers the editor's requests about the position of the cursor: hover, definition, references and completion.
 
 use gen_lsp_types as lsp;
 
-use super::Server;
+use super::LanguageServer;
 use crate::{
     edit::completion::{self, Suggestion},
     report::hover,
@@ -10,7 +10,8 @@ use crate::{
     trace::pointing::Pointed,
 };
 
-impl Server {
+impl LanguageServer {
+    /// Returns the row, citation, check or sentence at a position.
     fn pointed(&self, at: &lsp::TextDocumentPositionParams) -> Option<Pointed<'_>> {
         self.workspace.trace()?.pointed_at(&self.cursor(&at.text_document.uri, at.position)?.0)
     }
@@ -48,7 +49,8 @@ impl Server {
                 label,
                 detail,
                 kind: Some(lsp::CompletionItemKind::Value),
-                // They are chosen and ranked already, which the editor would undo by its own likeness.
+                // The suggestions are already filtered and ranked. These two fields keep the editor from doing that
+                // again.
                 sort_text: Some(format!("{rank:04}")),
                 filter_text: Some(text.text[bytes.start..cursor.offset].to_owned()),
                 insert_text_mode: Some(lsp::InsertTextMode::AsIs),

@@ -1,4 +1,4 @@
-//! Paths as `file:` URIs.
+//! Converts between file paths and `file:` URIs.
 
 use std::path::{Path, PathBuf};
 
@@ -8,7 +8,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 const ENCODED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b':');
 
-/// None for a document that is no file, such as one that was never saved.
+/// Returns the path of a `file:` URI. Other URIs, such as that of a document that was never saved, give `None`.
 pub(super) fn path_of(uri: &Uri) -> Option<PathBuf> {
     let rest = percent_decode_str(uri.0.strip_prefix("file:")?).decode_utf8().ok()?;
     let path =
@@ -18,7 +18,7 @@ pub(super) fn path_of(uri: &Uri) -> Option<PathBuf> {
     Some(path.get(usize::from(has_drive)..)?.into())
 }
 
-/// The path is absolute.
+/// Returns the `file:` URI of an absolute path.
 pub(super) fn of_path(path: &Path) -> Uri {
     let mut path = path.to_string_lossy().into_owned();
     if cfg!(windows) {

@@ -1,4 +1,4 @@
-//! One call of a tool: the project as it is on the disk now, and a page of the answer.
+//! Runs one call of an MCP tool on the files as they are now, and returns one page of its result.
 
 use std::{cell::RefCell, path::Path};
 
@@ -14,32 +14,34 @@ use crate::{
     report::findings,
 };
 
-/// How many findings a note or an error spells out. `check` pages through them all.
-const MOST_FINDINGS: usize = 5;
+/// The most findings that a note or an error lists. The `check` tool returns all of them.
+const MAX_FINDINGS: usize = 5;
 
-pub(super) struct Call<'a> {
+pub(super) struct ToolCall<'a> {
     inputs: &'a Inputs,
     pub(super) project: &'a mut Project,
-    /// What the command says on stderr.
+    /// The remarks that the command of the same name would print on stderr.
     notes: RefCell<Vec<String>>,
 }
 
-impl<'a> Call<'a> {
+impl<'a> ToolCall<'a> {
     pub(super) fn new(inputs: &'a Inputs, project: &'a mut Project) -> Self {
         Self { inputs, project, notes: RefCell::default() }
     }
 
     pub(super) fn answer(mut self, tool: &Tool, mut arguments: JsonObject) -> Result<Value> {
-        // An edit cannot be asked for again, so its answer has no pages.
-        let cursor = if tool.edits { None } else { arguments.remove("cursor").filter(|cursor| !cursor.is_null()) };
+        // Asking for a second page would repeat the edit, so a tool that edits takes no cursor.
+        let cursor =
+            if tool.edits_files { None } else { arguments.remove("cursor").filter(|cursor| !cursor.is_null()) };
         let whole = (tool.run)(&mut self, Value::Object(arguments))?;
-        let page = if tool.edits { paging::first(&whole) } else { paging::page(&whole, cursor.as_ref())? };
+        let page = if tool.edits_files { paging::first_page(&whole) } else { paging::page(&whole, cursor.as_ref())? };
         let notes = self.notes.take();
         Ok(json!({
             "result": page.json, "notes": notes, "page": page.number, "pages": page.count, "nextCursor": page.next_cursor
         }))
     }
 
+    /// Reads the config again, with the settings that `job` needs.
     pub(super) fn configure(&mut self, job: Job) -> Result<()> {
         self.project.config = Config::read(&Disk, self.inputs)?.for_job(&Disk, job)?;
         Ok(())
@@ -50,38 +52,49 @@ impl<'a> Call<'a> {
         self.project.load(&Disk)?.whole()
     }
 
-    pub(super) fn tell(&self, note: &str) {
+    pub(super) fn add_note(&self, note: &str) {
         self.notes.borrow_mut().push(note.to_owned());
     }
 
-    pub(super) fn tell_warnings(&self, all: &[Finding]) {
-        self.notes.borrow_mut().extend(in_brief(all));
+    pub(super) fn add_warnings(&self, all: &[Finding]) {
+        self.notes.borrow_mut().extend(summarize(all));
     }
 
-    /// A folder, a file, a git revision or `REV:PATH`. Only whoever starts the server may name one outside the project.
-    pub(super) fn inside<'n>(&self, name: &'n str) -> Result<&'n str> {
-        let real = |path: &Path| paths::real(path).ok();
-        let root = real(paths::parent(self.inputs.config_path()));
-        let is_inside = |path| real(path).zip(root.as_ref()).is_some_and(|(path, root)| path.starts_with(root));
-        // A bare revision is no path, wherever the server runs.
+    /// Returns `name` unless it leads out of the project's folder. It may be a path, a git revision or `REV:PATH`.
+    ///
+    /// Only the person who starts the server may point it at files outside the project.
+    pub(super) fn require_inside_project<'n>(&self, name: &'n str) -> Result<&'n str> {
+        let root = paths::real(paths::parent(self.inputs.config_path()));
+        let is_outside = |path: &Path| match (paths::real(path), &root) {
+            (Ok(path), Ok(root)) => !path.starts_with(root),
+            _ => true,
+        };
+        // A git revision such as `HEAD` must not be taken for a path, since the working directory may be anywhere.
         let path = Path::new(name);
         let is_path =
-            path.iter().any(|part| part == "..") || path.iter().take(1).any(|first| Path::new(first).exists());
-        let mut paths = is_path.then_some(path).into_iter().chain(manifests::with_path(name).map(|(_, path)| path));
-        if paths.all(is_inside) { Ok(name) } else { Err(Error::Refused(format!("`{name}` is outside the project"))) }
+            path.iter().any(|part| part == "..") || path.iter().next().is_some_and(|first| Path::new(first).exists());
+        if (is_path && is_outside(path)) || manifests::with_path(name).is_some_and(|(_, path)| is_outside(path)) {
+            return Err(Error::Refused(format!(
+                "`{name}` is outside the project; give a git revision or a path inside the project's folder"
+            )));
+        }
+        Ok(name)
     }
 }
 
-fn in_brief(all: &[Finding]) -> Vec<String> {
+/// Describes the first few errors and warnings, and says how many more there are.
+fn summarize(all: &[Finding]) -> Vec<String> {
     let serious: Vec<_> = all.iter().filter(|finding| finding.severity < Severity::Note).collect();
-    let more = serious.len().saturating_sub(MOST_FINDINGS);
-    let rest = (more > 0).then(|| format!("… and {more} more, which `check` lists"));
-    serious.into_iter().take(MOST_FINDINGS).map(findings::with_place).chain(rest).collect()
+    let mut lines: Vec<String> = serious.iter().copied().take(MAX_FINDINGS).map(findings::with_place).collect();
+    if serious.len() > MAX_FINDINGS {
+        lines.push(format!("… and {} more; call `check` to list them", serious.len() - MAX_FINDINGS));
+    }
+    lines
 }
 
-pub(super) fn describe(error: &Error) -> String {
+pub(super) fn describe_error(error: &Error) -> String {
     match error {
-        Error::Input(found) => format!("The input has errors:\n{}", in_brief(found).join("\n")),
+        Error::Input(found) => format!("The input has errors:\n{}", summarize(found).join("\n")),
         Error::Refused(message) | Error::CannotRun(message) => message.clone(),
     }
 }

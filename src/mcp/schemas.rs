@@ -1,4 +1,5 @@
-//! What a client is told about a tool. Its result's schema is that of the command's JSON, in `schema/`.
+//! Describes each tool to the client. The schema of a tool's result is that of the command's JSON output, from
+//! `schema/`.
 
 use std::sync::Arc;
 
@@ -17,50 +18,50 @@ const FILES: [(&str, &str); 10] =
 pub(super) fn describe(tool: &Tool) -> model::Tool {
     let mut arguments = (tool.arguments)(schemars::SchemaGenerator::default()).to_value();
     let description = object(&mut arguments).remove("description").unwrap_or_default();
-    if !tool.edits {
-        let cursor =
-            json!({ "type": "string", "description": "A result's `nextCursor`, with the same other arguments." });
-        arguments["properties"]["cursor"] = cursor;
+    if !tool.edits_files {
+        let description = "To get the next page, pass the last result's `nextCursor` with the same other arguments.";
+        arguments["properties"]["cursor"] = json!({ "type": "string", "description": description });
     }
     let mut result = json!({
         "type": "object",
         "required": ["result", "notes", "page", "pages", "nextCursor"],
         "properties": {
-            "result": resolved(tool.name, ""),
+            "result": inlined_schema(tool.name, ""),
             "notes": { "type": "array", "items": { "type": "string" } },
             "page": { "type": "integer" },
             "pages": { "type": "integer" },
-            "nextCursor": { "description": "Its lists go on in the next page.", "type": ["string", "null"] }
+            "nextCursor": { "description": "Pass this as `cursor` to get the next page.", "type": ["string", "null"] }
         }
     });
     let description = description.as_str().unwrap_or_default().replace('\n', " ");
     model::Tool::new(tool.name, description, std::mem::take(object(&mut arguments)))
         .with_raw_output_schema(Arc::new(std::mem::take(object(&mut result))))
-        .with_annotations(ToolAnnotations::new().read_only(!tool.edits).open_world(false))
+        .with_annotations(ToolAnnotations::new().read_only(!tool.edits_files).open_world(false))
 }
 
 fn object(schema: &mut Value) -> &mut JsonObject {
     schema.as_object_mut().expect("a schema is an object")
 }
 
-/// A part of a schema, with what it refers to in the place of each reference, since a client has no other files.
-fn resolved(name: &str, pointer: &str) -> Value {
+/// Returns the part of a schema file at a JSON pointer, with each `$ref` replaced by its target, because the client
+/// cannot read the files.
+fn inlined_schema(name: &str, pointer: &str) -> Value {
     let text = FILES.iter().find(|(known, _)| *known == name).map_or("", |(_, text)| text);
     let part = serde_json::from_str::<Value>(text).ok().and_then(|mut file| file.pointer_mut(pointer).map(Value::take));
     let mut part = part.expect("the schemas refer only to each other");
     object(&mut part).retain(|key, _| !matches!(key.as_str(), "$schema" | "$defs" | "title"));
-    resolve_within(&mut part, name);
+    inline_references(&mut part, name);
     part
 }
 
-fn resolve_within(schema: &mut Value, name: &str) {
+fn inline_references(schema: &mut Value, name: &str) {
     match schema {
-        Value::Array(all) => all.iter_mut().for_each(|each| resolve_within(each, name)),
+        Value::Array(all) => all.iter_mut().for_each(|each| inline_references(each, name)),
         Value::Object(keys) => {
-            keys.values_mut().for_each(|each| resolve_within(each, name));
+            keys.values_mut().for_each(|each| inline_references(each, name));
             if let Some(Value::String(reference)) = keys.remove("$ref") {
                 let (file, pointer) = reference.split_once('#').unwrap_or((&reference, ""));
-                let target = resolved(file.strip_suffix(".schema.json").unwrap_or(name), pointer);
+                let target = inlined_schema(file.strip_suffix(".schema.json").unwrap_or(name), pointer);
                 if keys.is_empty() { *schema = target } else { schema["allOf"] = json!([target]) }
             }
         }

@@ -1,10 +1,12 @@
-//! The tools. Each gives the JSON of the command with its name. The comments on their arguments are what a model reads.
+//! Defines the MCP tools. Each returns the JSON output of the command of the same name.
+//!
+//! The doc comments on the argument structs are the descriptions that the model reads.
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, value::RawValue};
 
-use super::call::Call;
+use super::call::ToolCall;
 use crate::{
     edit::{plan::Action, repair, review},
     error::{Error, Result},
@@ -16,94 +18,97 @@ use crate::{
     rows::Subject,
 };
 
-type Json = Box<RawValue>;
+type RawJson = Box<RawValue>;
 
 pub(super) struct Tool {
     pub(super) name: &'static str,
-    pub(super) edits: bool,
+    pub(super) edits_files: bool,
+    /// Generates the JSON schema of the tool's arguments.
     pub(super) arguments: fn(SchemaGenerator) -> Schema,
-    pub(super) run: fn(&mut Call, Value) -> Result<Json>,
+    pub(super) run: fn(&mut ToolCall, Value) -> Result<RawJson>,
 }
 
 pub(super) static ALL: [Tool; 9] = [
-    tool::<Check>("check"),
-    tool::<Find>("find"),
-    tool::<Coverage>("coverage"),
-    tool::<Show>("show"),
-    tool::<Score>("score"),
-    tool::<Gate>("gate"),
-    tool::<Impact>("impact"),
-    tool::<Review>("review"),
-    Tool { edits: true, ..tool::<Fix>("fix") },
+    tool::<CheckArguments>("check"),
+    tool::<FindArguments>("find"),
+    tool::<CoverageArguments>("coverage"),
+    tool::<ShowArguments>("show"),
+    tool::<ScoreArguments>("score"),
+    tool::<GateArguments>("gate"),
+    tool::<ImpactArguments>("impact"),
+    tool::<ReviewArguments>("review"),
+    Tool { edits_files: true, ..tool::<FixArguments>("fix") },
 ];
 
-trait Arguments: DeserializeOwned + JsonSchema {
-    fn run(self, call: &mut Call) -> Result<Json>;
+trait ToolArguments: DeserializeOwned + JsonSchema {
+    fn run(self, call: &mut ToolCall) -> Result<RawJson>;
 }
 
-const fn tool<A: Arguments>(name: &'static str) -> Tool {
-    let run = |call: &mut Call, arguments| {
-        let wrong = |cause| Error::CannotRun(format!("wrong arguments: {cause}"));
+const fn tool<A: ToolArguments>(name: &'static str) -> Tool {
+    let run = |call: &mut ToolCall, arguments| {
+        let wrong = |cause| Error::CannotRun(format!("invalid arguments: {cause}"));
         serde_json::from_value::<A>(arguments).map_err(wrong)?.run(call)
     };
-    Tool { name, edits: false, arguments: SchemaGenerator::into_root_schema_for::<A>, run }
+    Tool { name, edits_files: false, arguments: SchemaGenerator::into_root_schema_for::<A>, run }
 }
 
-fn json(value: &impl Serialize) -> Result<Json> {
+fn json(value: &impl Serialize) -> Result<RawJson> {
     serde_json::value::to_raw_value(value).map_err(|cause| Error::CannotRun(cause.to_string()))
 }
 
-/// Lists what is wrong with the rows, worst first: broken files, and quotes that the spec no longer says. Call it after
-/// each edit of a requirement file or of the spec.
+/// Lists the problems in the requirement files and citations, worst first: files that cannot be read, and quotes that
+/// no longer match the spec. Call it after each edit of a requirement file or of the spec.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Check {
-    /// Only the findings of these codes, such as `quote-gone`.
+struct CheckArguments {
+    /// Return only the findings with these codes, such as `quote-gone`.
     #[serde(default)]
     only: Vec<String>,
-    /// Only the findings in the file whose path ends so.
+    /// Return only the findings in files whose path ends with this text.
     file: Option<String>,
-    /// A manifest, as a file or a git revision. Drift that it already records is only a note.
+    /// An earlier manifest (traceability.json), given as a file or a git revision. Problems that it already records are
+    /// reported only as notes.
     baseline: Option<String>,
 }
 
-impl Arguments for Check {
-    fn run(self, call: &mut Call) -> Result<Json> {
+impl ToolArguments for CheckArguments {
+    fn run(self, call: &mut ToolCall) -> Result<RawJson> {
         let unknown = |name: &str| Error::CannotRun(format!("there is no finding code `{name}`"));
         let only: Vec<Code> =
             self.only.iter().map(|name| Code::from_name(name).ok_or_else(|| unknown(name))).collect::<Result<_>>()?;
-        let baseline = self.baseline.as_deref().map(|name| call.inside(name)).transpose()?;
-        let gather = |call: &mut Call| {
+        let baseline = self.baseline.as_deref().map(|name| call.require_inside_project(name)).transpose()?;
+        let gather = |call: &mut ToolCall| {
             call.configure(Job::Check)?;
-            call.project.load(&Disk)?.check(&Disk, baseline, &|note| call.tell(note))
+            call.project.load(&Disk)?.check(&Disk, baseline, &|note| call.add_note(note))
         };
         let mut found = gather(call).or_else(Error::into_findings)?;
-        call.tell(&format!("The whole project has {}.", findings::tally(&found)));
+        call.add_note(&format!("The whole project has {}.", findings::tally(&found)));
         found.retain(|finding| only.is_empty() || only.contains(&finding.code));
         found.retain(|finding| self.file.as_ref().is_none_or(|end| finding.place.file.ends_with(end)));
         json(&findings::records(&found))
     }
 }
 
-/// Lists the spec's likeliest sentences for some words, or for each check id that no row declares. A sentence's `text`
-/// and `url` are what a row needs. A suggestion is no proof that a check tests the sentence.
+/// Searches the spec for the sentences that best match some words, or each check that has no row. Copy a result's
+/// `text` and `url` to write a row. A match is only a suggestion: it does not prove that a check tests the sentence.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Find {
-    /// What the sentence says, in any words.
+struct FindArguments {
+    /// The words to search for. They need not be an exact quote.
     words: Option<String>,
-    /// In place of `words`: look for each id that runs emit and no row declares.
+    /// Instead of `words`, search for each check that appears in test results but has no row.
     #[serde(default)]
     undeclared: bool,
-    /// Look only under this URL or path, such as `/specification/draft`. The default is the newest revision.
+    /// Search only the pages under this URL or path, such as `/specification/draft`. The default is the newest
+    /// revision.
     #[serde(rename = "in")]
     within: Option<String>,
 }
 
-impl Arguments for Find {
-    fn run(self, call: &mut Call) -> Result<Json> {
+impl ToolArguments for FindArguments {
+    fn run(self, call: &mut ToolCall) -> Result<RawJson> {
         if self.words.is_some() == self.undeclared {
-            return Err(Error::CannotRun("give either `words` or `undeclared`".to_owned()));
+            return Err(Error::CannotRun("pass exactly one of `words` and `undeclared`".to_owned()));
         }
         let judge = &call.load(Job::Find { undeclared: self.undeclared })?.judge;
         json(&report::find::json(
@@ -116,28 +121,30 @@ impl Arguments for Find {
 /// Lists the spec's MUST, SHOULD and MAY statements, each with its state and the rows that cover it.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Coverage {
-    /// A page, a section, or the start of pages' URLs or paths. The default is all that rows stand in, which is long.
+struct CoverageArguments {
+    /// List only this page or section, or the pages whose URL or path starts with this text. The default is every
+    /// revision and document that rows link to, which makes a long list.
     prefix: Option<String>,
 }
 
-impl Arguments for Coverage {
-    fn run(self, call: &mut Call) -> Result<Json> {
+impl ToolArguments for CoverageArguments {
+    fn run(self, call: &mut ToolCall) -> Result<RawJson> {
         let trace = &call.load(Job::Coverage)?.judge.trace;
         json(&report::coverage::records(trace, &trace.statements_under(self.prefix.as_deref())?))
     }
 }
 
-/// Shows the whole chain of something: its rows, their sentences, and each implementation's verdicts and messages.
+/// Shows everything about one check, row, SEP, topic, implementation or scenario: its rows, their sentences in the
+/// spec, and each implementation's verdicts and failure messages.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Show {
-    /// A check id, a row's name, a proposal's number, a topic, an implementation or a scenario.
+struct ShowArguments {
+    /// A check id, a row's name, a SEP number, a topic, an implementation or a scenario.
     name: String,
 }
 
-impl Arguments for Show {
-    fn run(self, call: &mut Call) -> Result<Json> {
+impl ToolArguments for ShowArguments {
+    fn run(self, call: &mut ToolCall) -> Result<RawJson> {
         let judge = &call.load(Job::Show)?.judge;
         let trace = &judge.trace;
         let shown = Shown::named(trace, &self.name)?;
@@ -149,82 +156,87 @@ impl Arguments for Show {
     }
 }
 
-/// Scores results against each revision's required scenarios, and names those that fail or are missing. A leg that was
-/// not run is left out.
+/// Counts how many of the scenarios that each revision requires an implementation passes, and lists those that fail or
+/// are missing. A leg (client or server) that was not run is left out.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Score {
-    /// The implementation. The default is all.
+struct ScoreArguments {
+    /// The implementation to score. The default is all of them.
     name: Option<String>,
-    /// Score this revision alone.
+    /// Score only this revision of the spec.
     revision: Option<String>,
 }
 
-impl Arguments for Score {
-    fn run(self, call: &mut Call) -> Result<Json> {
+impl ToolArguments for ScoreArguments {
+    fn run(self, call: &mut ToolCall) -> Result<RawJson> {
         let loaded = call.load(Job::Score { name: self.name.as_deref(), revision: self.revision.as_deref() })?;
-        call.tell_warnings(&loaded.result_findings());
+        call.add_warnings(&loaded.result_findings());
         json(&report::score::records(loaded.scored_implementations()?))
     }
 }
 
-/// Goes through the checklist that a proposal or a topic must meet, and says what is in the way.
+/// Evaluates the checklist that a SEP (a proposal to change the spec) or a topic must meet to be complete, and says
+/// what blocks each item.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Gate {
-    /// The proposal's number, or a topic.
+struct GateArguments {
+    /// The SEP's number, or the topic's name.
     name: String,
-    /// The implementation that must pass. The default is the first.
+    /// The implementation that must pass the checks. The default is the first one in the config.
     reference: Option<String>,
-    /// The spec before the proposal: a git revision, `A..B`, or a folder in the project.
+    /// The spec as it was before the SEP: a git revision, a range `A..B`, or a folder in the project.
     since: Option<String>,
 }
 
-impl Arguments for Gate {
-    fn run(self, call: &mut Call) -> Result<Json> {
-        let since = self.since.as_deref().map(|name| call.inside(name)).transpose()?;
+impl ToolArguments for GateArguments {
+    fn run(self, call: &mut ToolCall) -> Result<RawJson> {
+        let since = self.since.as_deref().map(|name| call.require_inside_project(name)).transpose()?;
         call.configure(Job::Gate { reference: self.reference.as_deref() })?;
         let subject = Subject::named(&self.name, &call.project.config.conventions);
-        let (loaded, gate) = call.project.gate(&Disk, &subject, since, &|note| call.tell(note))?;
-        call.tell_warnings(&loaded.input_findings);
+        let (loaded, gate) = call.project.gate(&Disk, &subject, since, &|note| call.add_note(note))?;
+        call.add_warnings(&loaded.input_findings);
         json(&report::gate::json(loaded.trace(), &subject, &gate))
     }
 }
 
-/// Lists the rows that a change to the spec affects, and its new MUSTs and SHOULDs that have no row.
+/// Lists the rows that a change to the spec affects, and the new MUSTs and SHOULDs that have no row.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Impact {
-    /// The spec before the change: a git revision such as `HEAD`, `A..B`, or a folder in the project.
+struct ImpactArguments {
+    /// The spec before the change: a git revision such as `HEAD`, a range `A..B`, or a folder in the project.
     since: String,
 }
 
-impl Arguments for Impact {
-    fn run(self, call: &mut Call) -> Result<Json> {
-        let since = call.inside(&self.since)?;
+impl ToolArguments for ImpactArguments {
+    fn run(self, call: &mut ToolCall) -> Result<RawJson> {
+        let since = call.require_inside_project(&self.since)?;
         call.configure(Job::Impact)?;
-        let (old, trace, impact) = &call.project.impact(&Disk, since, &|note| call.tell(note))?;
+        let (old, trace, impact) = &call.project.impact(&Disk, since, &|note| call.add_note(note))?;
         json(&report::impact::json(old, trace, impact))
     }
 }
 
-/// Lists the rows that need a person's decision, worst first, and then the ids without a row. Each has up to five
-/// sentences that it may mean.
+/// Lists the rows that need a person's decision, worst first, and then the checks without a row. Each comes with up to
+/// five sentences of the spec that it may refer to.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Review {
-    /// Only the row or the id with this name.
+struct ReviewArguments {
+    /// Return only the row with this name, or the check with this id.
     name: Option<String>,
 }
 
-impl Arguments for Review {
-    fn run(self, call: &mut Call) -> Result<Json> {
+impl ToolArguments for ReviewArguments {
+    fn run(self, call: &mut ToolCall) -> Result<RawJson> {
         let judge = &call.load(Job::Review)?.judge;
         let trace = &judge.trace;
         let items = match &self.name {
             Some(name) => match trace.review_item(name) {
                 Some(item) => vec![item],
-                None => trace.claim_named(name).map(|_| Vec::new())?,
+                None => {
+                    // A row that needs no decision gives an empty list, but an unknown name is an error.
+                    trace.claim_named(name)?;
+                    Vec::new()
+                }
             },
             None => trace.review_queue(),
         };
@@ -233,35 +245,37 @@ impl Arguments for Review {
     }
 }
 
-/// Changes requirement files and the lock. With no `decision` it mends links and locks confirmed rows, which is safe. A
-/// decision records that the row and its check were reviewed against the spec's sentence, so read both first.
+/// Edits requirement files and the lock (traceability.lock), which records the spec's text around each confirmed quote.
+/// Without `decision` it only updates links and locks confirmed rows, which is always safe. A decision records that the
+/// row and its check were reviewed against the spec's sentence, so read both first.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
-struct Fix {
-    /// `confirm` keeps the row's words, `accept` gives it the spec's, `retire` records that no sentence stands behind it,
-    /// and `adopt` writes a row for a check id.
+struct FixArguments {
+    /// `confirm` keeps the row's quote as it is. `accept` replaces the quote with the spec's current words. `retire`
+    /// records that the spec no longer has the rule. `adopt` writes a new row for a check that has none.
     #[schemars(extend("enum" = ["confirm", "accept", "retire", "adopt", null]))]
     #[schemars(with = "Option<String>")]
     decision: Option<Action>,
-    /// What the decision is about: a row's name or a check id.
+    /// The row's name or the check id that the decision is about.
     name: Option<String>,
-    /// The `id` of the sentence that is meant, from `review` or `find`, or one for each piece of the quote.
+    /// The `id` of the sentence to use, from `review` or `find`. For a quote of several sentences, give one id for
+    /// each.
     #[serde(default)]
     at: Vec<String>,
-    /// For `adopt`: the proposal's number or the topic whose file gets the row.
+    /// For `adopt`: the SEP number or the topic whose requirement file gets the new row.
     into: Option<String>,
-    /// Also give the spec's words to rows that differ from them only harmlessly.
+    /// Also update the quotes whose wording differs from the spec's in a way that does not change the rule.
     #[serde(default)]
     reworded: bool,
-    /// Say what would change, and write nothing.
+    /// Report what would change, without writing any file.
     #[serde(default)]
     dry_run: bool,
 }
 
-impl Arguments for Fix {
-    fn run(self, call: &mut Call) -> Result<Json> {
+impl ToolArguments for FixArguments {
+    fn run(self, call: &mut ToolCall) -> Result<RawJson> {
         if self.decision.is_some() != self.name.is_some() {
-            return Err(Error::CannotRun("`decision` and `name` go together".to_owned()));
+            return Err(Error::CannotRun("pass both `decision` and `name`, or neither".to_owned()));
         }
         let loaded = call.load(Job::Fix { adopts: self.decision == Some(Action::Adopt) })?;
         let plan = loaded.plan(&repair::Request {

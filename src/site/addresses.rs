@@ -1,4 +1,4 @@
-//! The site's file names and anchors. Whatever a name in the input is, they are safe, short and distinct.
+//! Chooses the site's file names and anchors. They are safe, short and distinct, whatever names the input has.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -13,93 +13,78 @@ use crate::{
     trace::{Check, ClaimId, FileId, Trace, TracedFile},
 };
 
-const LONGEST_NAME: usize = 100;
-pub(super) const ROWS_TO_A_PAGE: usize = 200;
+const MAX_NAME_BYTES: usize = 100;
+pub(super) const ROWS_PER_PAGE: usize = 200;
 pub(super) const UNDECLARED: &str = "undeclared";
 
-/// Paths are from the site's root.
+/// The address of everything that a page can link to, relative to the site's root.
+///
+/// A stem is a page's path without `.html`. A list that is split over several pages derives their paths from its stem.
 pub(super) struct Addresses {
-    /// By requirement file.
+    /// The stem of each SEP's or topic's page, indexed by `FileId`.
     subjects: Vec<String>,
-    /// By claim. Citations come last, and have no address.
+    /// The address of each row, indexed by `ClaimId`. Citations have the highest ids, and no address.
     rows: Vec<String>,
+    /// The address of each check that no row declares.
     undeclared: FxHashMap<CheckId, String>,
+    /// The stem of each implementation's page.
     implementations: Vec<String>,
-    pages: FxHashMap<PageFileId, SpecPage>,
+    pages: FxHashMap<PageFileId, SpecPageAddresses>,
 }
 
-struct SpecPage {
+struct SpecPageAddresses {
     path: String,
-    /// Each statement's sentence and anchor, in page order.
+    /// The sentence index and the anchor of each statement, in page order.
     statements: Vec<(usize, String)>,
 }
 
-/// Hands out names that differ even where the file system ignores case.
+/// Makes file names and anchors that are distinct even on a file system that ignores case.
 #[derive(Default)]
-pub(super) struct Names(FxHashMap<String, usize>);
+pub(super) struct UniqueNames(FxHashMap<String, usize>);
 
-impl Names {
-    pub(super) fn take(&mut self, wish: &str) -> String {
-        let lower = wish.to_lowercase();
+impl UniqueNames {
+    /// Turns `text` into a lower-case ASCII name that no earlier call has returned.
+    pub(super) fn add(&mut self, text: &str) -> String {
+        let lower = text.to_lowercase();
         let words: Vec<&str> =
             lower.split(|gap: char| !gap.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
         let mut base = words.join("-");
-        base.truncate(LONGEST_NAME);
-        let is_device = matches!(
+        base.truncate(MAX_NAME_BYTES);
+        let is_windows_device = matches!(
             base.trim_end_matches(|last: char| last.is_ascii_digit()),
             "con" | "prn" | "aux" | "nul" | "com" | "lpt"
         );
-        if base.is_empty() || is_device || base.starts_with("index") {
+        if base.is_empty() || is_windows_device || base.starts_with("index") {
             base.insert_str(0, "x-");
         }
-        let taken = self.0.entry(base.clone()).or_default();
-        *taken += 1;
-        // No base has an underscore, so a numbered name cannot be another's.
-        if *taken == 1 { base } else { format!("{base}_{taken}") }
+        let uses = self.0.entry(base.clone()).or_default();
+        *uses += 1;
+        // A base never contains an underscore, so a numbered name cannot collide with one.
+        if *uses == 1 { base } else { format!("{base}_{uses}") }
     }
 }
 
 impl Addresses {
     pub(super) fn new(trace: &Trace) -> Self {
-        let mut topics = Names::default();
-        let subject = |file: &TracedFile| match &file.written.subject {
+        let mut topic_names = UniqueNames::default();
+        let subject_stem = |file: &TracedFile| match &file.written.subject {
             Subject::Proposal(number, _) => format!("sep/{number}"),
-            Subject::Topic(name) => format!("topic/{}", topics.take(name)),
+            Subject::Topic(name) => format!("topic/{}", topic_names.add(name)),
         };
-        let subjects: Vec<String> = trace.files.iter().map(subject).collect();
-        let rows = |(file, stem): (&TracedFile, &String)| {
-            let (file, mut names) = (&file.written, Names::default());
-            // Checks come first.
-            let mut next = [0, file.rows.iter().filter(|row| row.check().is_some()).count()];
-            let place = |row: &crate::rows::Row| {
-                let next = &mut next[usize::from(row.check().is_none())];
-                let wish = row.check().map_or_else(|| format!("row-{}", fingerprint(row.text())), ToString::to_string);
-                entry(stem, std::mem::replace(next, *next + 1), &names.take(&wish))
-            };
-            file.rows.iter().map(place).collect::<Vec<_>>()
-        };
-        let mut ids = Names::default();
-        let id = |(at, check): (usize, &Check)| (check.id.clone(), entry(UNDECLARED, at, &ids.take(&check.id)));
-        let (mut implementations, mut pages) = (Names::default(), Names::default());
-        let route = |page: PageId| short_route(&trace.spec, page);
-        let path = |&page: &PageId| {
-            format!("spec/{}.html", pages.take(Some(route(page)).filter(|route| !route.is_empty()).unwrap_or("home")))
-        };
-        let paths: Vec<String> = trace.cited_pages.iter().map(path).collect();
-        let page = |(&page, path): (&PageId, String)| {
-            (page.file(), SpecPage { path, statements: statement_anchors(&trace.spec, page) })
-        };
-        Self {
-            rows: trace.files.par_iter().zip(&subjects).flat_map_iter(rows).collect(),
-            subjects,
-            undeclared: trace.undeclared_checks().enumerate().map(id).collect(),
-            implementations: trace
-                .implementations
-                .iter()
-                .map(|each| format!("implementation/{}", implementations.take(&each.name)))
-                .collect(),
-            pages: trace.cited_pages.par_iter().zip(paths).map(page).collect(),
+        let subjects: Vec<String> = trace.files.iter().map(subject_stem).collect();
+        let rows =
+            trace.files.par_iter().zip(&subjects).flat_map_iter(|(file, stem)| row_addresses(file, stem)).collect();
+
+        let mut check_anchors = UniqueNames::default();
+        let mut undeclared = FxHashMap::default();
+        for (position, check) in trace.undeclared_checks().enumerate() {
+            undeclared.insert(check.id.clone(), entry_address(UNDECLARED, position, &check_anchors.add(&check.id)));
         }
+
+        let mut names = UniqueNames::default();
+        let implementations =
+            trace.implementations.iter().map(|each| format!("implementation/{}", names.add(&each.name))).collect();
+        Self { subjects, rows, undeclared, implementations, pages: spec_page_addresses(trace) }
     }
 
     pub(super) fn subject_stem(&self, file: FileId) -> &str {
@@ -122,35 +107,39 @@ impl Addresses {
         &self.rows[id.0]
     }
 
-    /// Its first row, or its place among the ids that have none.
+    /// Returns the address of the check's first row, or of its entry on the page of checks without a row.
     pub(super) fn check(&self, check: &Check) -> &str {
-        check.rows.first().map_or_else(|| &*self.undeclared[&check.id], |&row| self.row(row))
+        match check.rows.first() {
+            Some(&row) => self.row(row),
+            None => &self.undeclared[&check.id],
+        }
     }
 
     pub(super) fn undeclared_anchor(&self, id: &CheckId) -> &str {
         anchor_in(&self.undeclared[id])
     }
 
-    /// Without `.html`, since a long page continues on others.
-    pub(super) fn implementation_stem(&self, at: usize) -> &str {
-        &self.implementations[at]
+    pub(super) fn implementation_stem(&self, index: usize) -> &str {
+        &self.implementations[index]
     }
 
-    pub(super) fn implementation_badge(&self, at: usize) -> String {
-        format!("badges/{}.svg", self.implementations[at].replace('/', "-"))
+    pub(super) fn implementation_badge(&self, index: usize) -> String {
+        format!("badges/{}.svg", self.implementations[index].replace('/', "-"))
     }
 
-    /// None for a page that the site does not have.
+    /// Returns the path of the annotated copy of a spec page, or `None` if the site does not include that page.
     pub(super) fn spec_page(&self, page: PageFileId) -> Option<&str> {
         Some(&self.pages.get(&page)?.path)
     }
 
     pub(super) fn statement_anchor(&self, id: SentenceId) -> Option<&str> {
         let statements = &self.pages.get(&id.page.file())?.statements;
-        Some(&statements[statements.binary_search_by_key(&id.index, |(index, _)| *index).ok()?].1)
+        let position = statements.binary_search_by_key(&id.index, |(index, _)| *index).ok()?;
+        Some(&statements[position].1)
     }
 
-    /// A statement itself, or the section of any other sentence.
+    /// Returns the address of a sentence in the annotated spec. Only statements have anchors, so any other sentence
+    /// gets its section's address.
     pub(super) fn sentence(&self, spec: &Spec, id: SentenceId) -> Option<String> {
         let page = spec.page(id.page);
         let section = || page.anchor_of(page.sentences[id.index].section());
@@ -158,22 +147,54 @@ impl Addresses {
     }
 }
 
-/// The address of the entry with some number in a list of rows.
-fn entry(stem: &str, number: usize, anchor: &str) -> String {
-    [&listing::path(stem, number / ROWS_TO_A_PAGE), "#", anchor].concat()
+/// Returns the address of each row of a requirement file, in the file's order.
+fn row_addresses(file: &TracedFile, stem: &str) -> Vec<String> {
+    let rows = &file.written.rows;
+    // The page lists all rows with a check, and then the exclusions.
+    let mut next_check = 0;
+    let mut next_exclusion = rows.iter().filter(|row| row.check().is_some()).count();
+    let mut anchors = UniqueNames::default();
+    let mut addresses = Vec::new();
+    for row in rows {
+        let (position, name) = match row.check() {
+            Some(check) => (&mut next_check, check.to_string()),
+            None => (&mut next_exclusion, format!("row-{}", fingerprint(row.text()))),
+        };
+        addresses.push(entry_address(stem, *position, &anchors.add(&name)));
+        *position += 1;
+    }
+    addresses
+}
+
+fn spec_page_addresses(trace: &Trace) -> FxHashMap<PageFileId, SpecPageAddresses> {
+    let mut names = UniqueNames::default();
+    let path_of = |&page: &PageId| {
+        let route = short_route(&trace.spec, page);
+        format!("spec/{}.html", names.add(if route.is_empty() { "home" } else { route }))
+    };
+    let paths: Vec<String> = trace.cited_pages.iter().map(path_of).collect();
+    let with_anchors = |(&page, path): (&PageId, String)| {
+        (page.file(), SpecPageAddresses { path, statements: statement_anchors(&trace.spec, page) })
+    };
+    trace.cited_pages.par_iter().zip(paths).map(with_anchors).collect()
+}
+
+/// Returns the address of the entry at `position` in a list that has `ROWS_PER_PAGE` entries on each page.
+fn entry_address(stem: &str, position: usize, anchor: &str) -> String {
+    format!("{}#{anchor}", listing::path(stem, position / ROWS_PER_PAGE))
 }
 
 fn anchor_in(address: &str) -> &str {
     address.rsplit_once('#').unwrap_or_default().1
 }
 
-/// A page's route without the folder that all revisions share.
+/// Returns a spec page's URL path without the folder that holds all revisions.
 pub(super) fn short_route(spec: &Spec, page: PageId) -> &str {
     let route = &spec[page].route;
     route.strip_prefix(REVISIONS_FOLDER).and_then(|rest| rest.strip_prefix('/')).unwrap_or(route)
 }
 
-/// An anchor that comes from the words stays the same when the text around them changes.
+/// Hashes a sentence for use in an anchor, so that the anchor survives edits elsewhere on the page.
 fn fingerprint(text: &str) -> String {
     Digest::of([text]).short(6)
 }
@@ -182,9 +203,8 @@ fn statement_anchors(spec: &Spec, id: PageId) -> Vec<(usize, String)> {
     let page = spec.page(id);
     let mut seen: FxHashMap<String, usize> = FxHashMap::default();
     let anchor = |Statement { id: SentenceId { index, .. }, .. }| {
-        let print = fingerprint(page.words_of(index));
-        let anchor = ["s-", &print].concat();
-        let times = *seen.entry(print).and_modify(|times| *times += 1).or_insert(1);
+        let anchor = format!("s-{}", fingerprint(page.words_of(index)));
+        let times = *seen.entry(anchor.clone()).and_modify(|times| *times += 1).or_insert(1);
         (index, if times == 1 { anchor } else { format!("{anchor}-{times}") })
     };
     Statement::all_on(spec, id).map(anchor).collect()

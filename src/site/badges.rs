@@ -1,4 +1,5 @@
-//! The badges. One is green only when all that it counts passes and is confirmed.
+//! Writes an SVG badge for each SEP, topic and implementation. A badge is green only when every check that it counts
+//! passes and has a confirmed row.
 
 use minijinja::context;
 use rayon::prelude::*;
@@ -9,23 +10,24 @@ use crate::{
     report::{escape, summary::verdict_count},
     results::Verdict,
     text::{self, count},
-    trace::{Implementation, Mark, Share, Trace, TracedFile},
+    trace::{Implementation, Mark, Share, Trace, TracedFile, implementation::Score},
 };
 
-const NAME_CHARS: usize = 40;
+const MAX_NAME_CHARS: usize = 40;
 
 pub(super) fn write(site: &Site) -> Result<()> {
     site.trace.files.par_iter().try_for_each(|file| {
         let label = file.written.subject.to_string();
-        badge(site, &site.addresses.subject_badge(file.id), &label, of_subject(site.trace, file))
+        write_badge(site, &site.addresses.subject_badge(file.id), &label, subject_status(site.trace, file))
     })?;
     site.trace.implementations.par_iter().try_for_each(|each| {
-        badge(site, &site.addresses.implementation_badge(each.index), &each.name, of_implementation(each))
+        write_badge(site, &site.addresses.implementation_badge(each.index), &each.name, implementation_status(each))
     })
 }
 
-/// The results of a file's checks on the reference implementation, which are those that its gate goes by.
-fn of_subject(trace: &Trace, file: &TracedFile) -> (String, Mark) {
+/// Returns the text and the colour of a SEP's or topic's badge. Like the gate, the badge shows the results of the
+/// reference implementation.
+fn subject_status(trace: &Trace, file: &TracedFile) -> (String, Mark) {
     let checks = trace.rows_of(file).iter().filter(|row| row.check().is_some()).count();
     let (reference, counts) = match trace.implementations.first() {
         _ if checks == 0 => return ("no checks".to_owned(), Mark::Missing),
@@ -44,36 +46,49 @@ fn of_subject(trace: &Trace, file: &TracedFile) -> (String, Mark) {
         (String::new(), if counts.of(Verdict::Pass) == checks { Mark::Pass } else { Mark::Missing })
     };
     let Share { part, whole } = counts.passing();
-    (format!("{part} of {whole} pass on {}{remark}", name(&reference.name)), mark)
+    (format!("{part} of {whole} pass on {}{remark}", printable_name(&reference.name)), mark)
 }
 
-/// The score of the newest claimed revision, or without requirement sets the count of passing checks.
-fn of_implementation(implementation: &Implementation) -> (String, Mark) {
-    let (value, is_green) = match implementation.scores.iter().rfind(|score| !score.legs.is_empty()) {
-        _ if !implementation.has_results => ("no results".to_owned(), false),
-        Some(score) if score.legs.iter().all(|leg| !leg.is_run) => (format!("not run for {}", score.revision), false),
-        Some(score) => {
-            let passed: Share = score.legs.iter().filter(|leg| leg.is_run).map(|leg| leg.passed).sum();
-            let mut value = format!("{passed} for {}", score.revision);
-            value
-                .extend(score.legs.iter().filter(|leg| !leg.is_run).map(|leg| format!(", {} not run", leg.leg.name())));
-            (value + if score.is_assumed() { ", assumed" } else { "" }, score.is_proven())
-        }
-        None => (verdict_count(&implementation.counts, Verdict::Pass), implementation.is_spotless),
+/// Returns the text and the colour of an implementation's badge. The badge shows the score for the newest revision that
+/// the implementation claims. Without a requirement set there is no score, and it shows how many checks pass.
+fn implementation_status(implementation: &Implementation) -> (String, Mark) {
+    let newest_score = implementation.scores.iter().rfind(|score| !score.legs.is_empty());
+    let (text, is_green) = if !implementation.has_results {
+        ("no results".to_owned(), false)
+    } else if let Some(score) = newest_score {
+        (describe_score(score), score.is_proven())
+    } else {
+        (verdict_count(&implementation.counts, Verdict::Pass), implementation.is_spotless)
     };
     match implementation.counts.violations {
-        0 => (value, if is_green { Mark::Pass } else { Mark::Missing }),
-        violations => (format!("{value}, {}", count(violations, "violation")), Mark::Violation),
+        0 => (text, if is_green { Mark::Pass } else { Mark::Missing }),
+        violations => (format!("{text}, {}", count(violations, "violation")), Mark::Violation),
     }
 }
 
-/// XML cannot hold the two last characters of a plane's range, even escaped.
-fn name(name: &str) -> String {
-    text::shorten(&escape::line(name).replace(['\u{fffe}', '\u{ffff}'], ""), NAME_CHARS)
+fn describe_score(score: &Score) -> String {
+    let (run, not_run): (Vec<_>, Vec<_>) = score.legs.iter().partition(|leg| leg.is_run);
+    if run.is_empty() {
+        return format!("not run for {}", score.revision);
+    }
+    let passed: Share = run.iter().map(|leg| leg.passed).sum();
+    let mut text = format!("{passed} for {}", score.revision);
+    for leg in not_run {
+        text += &format!(", {} not run", leg.leg.name());
+    }
+    if score.is_assumed() {
+        text += ", assumed";
+    }
+    text
 }
 
-fn badge(site: &Site, path: &str, label: &str, (value, mark): (String, Mark)) -> Result<()> {
-    let (label, value) = (name(label), escape::line(&value).to_string());
+/// Shortens a name to fit a badge, and removes the characters that XML forbids even when they are escaped.
+fn printable_name(name: &str) -> String {
+    text::shorten(&escape::line(name).replace(['\u{fffe}', '\u{ffff}'], ""), MAX_NAME_CHARS)
+}
+
+fn write_badge(site: &Site, path: &str, label: &str, (value, mark): (String, Mark)) -> Result<()> {
+    let (label, value) = (printable_name(label), escape::line(&value).to_string());
     // The text is stretched to this width, so it need not match the reader's font.
     let width = |text: &str| console::measure_text_width(text) * 25 / 4;
     let tone = match mark {
@@ -81,5 +96,5 @@ fn badge(site: &Site, path: &str, label: &str, (value, mark): (String, Mark)) ->
         Mark::Violation => "bad",
         _ => "plain",
     };
-    site.page(path, "badge.svg", context! { left => width(&label), right => width(&value), label, value, tone })
+    site.write_page(path, "badge.svg", context! { left => width(&label), right => width(&value), label, value, tone })
 }

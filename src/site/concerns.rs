@@ -1,134 +1,185 @@
-//! Everything that needs attention, worst first. None at all means that all was read, run, checked and passed.
+//! Builds the overview's "Needs attention" list, worst first.
+//!
+//! The list is empty only when every input was read, every quote was confirmed, and every check ran and passed.
 
 use minijinja::{Value, context, value::Serde};
 
 use super::{
     Site,
-    implementation::{Kind, Report},
-    listing::Counted,
-    lists::List,
+    implementation::{ImplementationPage, ResultCategory},
+    listing::LinkedCount,
+    lists::ListKind,
     review,
 };
 use crate::{
     finding::Severity,
     text::count,
-    trace::{Standing, State, implementation::Score, overview::GroupCoverage},
+    trace::{Implementation, Standing, State, implementation::Score},
 };
 
-const MOST_PARTS: usize = 8;
+/// The most implementations or revisions that one line of the list names.
+const MAX_PARTS: usize = 8;
 
-/// A concern's figure, or its figure for each of several names.
-enum Extent {
-    One(Counted),
-    Each(Vec<(String, Counted)>),
+/// How many things one line of the list is about.
+enum ConcernCount {
+    Total(LinkedCount),
+    /// A separate count for each named implementation, leg or revision.
+    Breakdown(Vec<(String, LinkedCount)>),
 }
 
-pub(super) fn all(site: &Site) -> Vec<Value> {
-    use Extent::{Each, One};
-    let (trace, content) = (site.trace, site.content);
-    let each = |figure: &dyn Fn(&Report) -> Counted| {
-        Each(site.reports.iter().map(|report| (report.implementation.name.clone(), figure(report))).collect())
+pub(super) fn view(site: &Site) -> Vec<Value> {
+    use ConcernCount::Total;
+    use ResultCategory as Category;
+    let trace = site.trace;
+    let results = |category| by_implementation(site, |page| page.linked_count(category));
+    let implementations = |test: fn(&Implementation) -> bool| {
+        by_implementation(site, |page| LinkedCount {
+            number: test(page.implementation).into(),
+            href: Some(page.href.clone()),
+        })
     };
-    let of_kind = |kind: Kind| each(&|report| report.counted(kind));
-    let being = |holds: fn(&Report) -> bool| {
-        each(&|report| Counted { number: holds(report).into(), href: Some(report.href.clone()) })
-    };
-    let in_queue = |anchor: &str| One(site.queue.counted(anchor));
-    let listed = |list: List| One(site.lists.counted(list));
-    let legs = |is_run: bool| {
-        let mut parts = Vec::new();
-        for report in &site.reports {
-            for score in report.implementation.scores.iter().rev() {
-                for leg in score.legs.iter().filter(|leg| leg.is_run == is_run) {
-                    let name = format!("{} ({}, {})", report.implementation.name, score.revision, leg.leg.name());
-                    parts.push((
-                        name,
-                        Counted { number: leg.passed.whole - leg.passed.part, href: report.href_of(score, leg) },
-                    ));
-                }
-            }
-        }
-        Each(parts)
-    };
-    let statements = |state: State| {
-        let part = |(at, each): (usize, &GroupCoverage)| {
-            (each.group.name.clone(), site.lists.counted(List::Statements(at, Some(state))))
-        };
-        Each(content.overview.coverage.iter().enumerate().map(part).collect())
-    };
-    let (noun, uncovered) = (trace.noun(), format!("MUSTs and SHOULDs without a {}", trace.noun()));
-    let plain = |number: usize| One(Counted { number, href: None });
-    let warnings = content.findings.iter().filter(|finding| finding.severity != Severity::Note).count();
-    let undeclared = Counted { number: trace.undeclared_checks().count(), href: Some("undeclared.html".to_owned()) };
+    let in_review = |anchor: &str| Total(site.review_queue.linked_count(anchor));
+    let in_list = |kind: ListKind| Total(site.lists.linked_count(kind));
+    let noun = trace.noun();
+    let uncovered = format!("MUSTs and SHOULDs without a {noun}");
+    let warnings = site.content.findings.iter().filter(|finding| finding.severity != Severity::Note).count();
+    let warnings = Total(LinkedCount { number: warnings, href: None });
+    let undeclared =
+        Total(LinkedCount { number: trace.undeclared_checks().count(), href: Some("undeclared.html".to_owned()) });
 
-    let all = [
-        ("fail", "violation", "", of_kind(Kind::Violation)),
-        ("fail", "required scenario", "not passed", legs(true)),
-        ("warn", "warning", "", of_kind(Kind::Warning)),
-        ("warn", "implementation", "without results", being(|report| !report.implementation.has_results)),
+    // Each line has a CSS class, the noun that is counted, the rest of the phrase, and the count.
+    let lines = [
+        ("fail", "violation", "", results(Category::Violation)),
+        ("fail", "required scenario", "that did not pass", scenarios_not_passed(site, true)),
+        ("warn", "warning", "", results(Category::Warning)),
+        ("warn", "implementation", "without results", implementations(|each| !each.has_results)),
         (
             "warn",
             "implementation",
-            "with results that were not read",
-            being(|report| report.implementation.has_unread_results),
+            "with result files that could not be read",
+            implementations(|each| each.has_unread_results),
         ),
-        ("warn", "scenario", "that left no results", of_kind(Kind::Crashed)),
-        ("warn", "warning", "about the inputs, which `sep-trace check` lists", plain(warnings)),
-        ("in-doubt", noun, "whose rule has changed", in_queue(Standing::Changed.name())),
-        ("in-doubt", noun, "whose sentence is gone", in_queue(Standing::Gone.name())),
-        ("in-doubt", noun, "that nobody has confirmed", in_queue(Standing::Unconfirmed.name())),
-        ("in-doubt", "row", "whose quote was not checked", listed(List::Standing(Standing::Unchecked))),
-        ("in-doubt", "citation", "whose quote was not checked", listed(List::Citations(Standing::Unchecked))),
+        ("warn", "scenario", "that left no results", results(Category::Crashed)),
+        ("warn", "warning", "about the input files; run `sep-trace check` for details", warnings),
+        ("in-doubt", noun, "whose rule has changed in the spec", in_review(Standing::Changed.name())),
+        ("in-doubt", noun, "whose sentence is gone from the spec", in_review(Standing::Gone.name())),
+        ("in-doubt", noun, "that nobody has confirmed against the spec", in_review(Standing::Unconfirmed.name())),
+        (
+            "in-doubt",
+            "row",
+            "whose quote could not be compared with the spec",
+            in_list(ListKind::Rows(Standing::Unchecked)),
+        ),
+        (
+            "in-doubt",
+            "citation",
+            "whose quote could not be compared with the spec",
+            in_list(ListKind::Citations(Standing::Unchecked)),
+        ),
         (
             "in-doubt",
             "implementation",
-            "with an assumed score",
-            being(|report| report.implementation.scores.iter().any(Score::is_assumed)),
+            "with results that do not say which revision was tested",
+            implementations(|each| each.scores.iter().any(Score::is_assumed)),
         ),
-        ("excused", "expected failure", "", of_kind(Kind::Expected)),
-        ("excused", "failure", "in what is not scored", of_kind(Kind::NotScored)),
-        ("excused", "failure", "in what is not claimed", of_kind(Kind::NotClaimed)),
-        ("untestable", "untestable result", "", of_kind(Kind::Untestable)),
-        ("missing", "required scenario", "in a leg that was not run", legs(false)),
-        ("missing", "check", "that no run exercised", listed(List::Exercised(false))),
-        ("missing", "result", "skipped or missing", of_kind(Kind::NotRun)),
-        ("missing", "", &uncovered, statements(State::Uncovered)),
+        ("excused", "expected failure", "", results(Category::Expected)),
+        ("excused", "failure", "in scenarios that are not scored", results(Category::NotScored)),
+        (
+            "excused",
+            "failure",
+            "in a revision or leg that the implementation does not claim",
+            results(Category::NotClaimed),
+        ),
+        ("untestable", "untestable result", "", results(Category::Untestable)),
+        (
+            "missing",
+            "required scenario",
+            "in a leg (client or server) that was not run",
+            scenarios_not_passed(site, false),
+        ),
+        ("missing", "check", "that no test run exercised", in_list(ListKind::Checks { exercised: false })),
+        ("missing", "result", "skipped or missing", results(Category::NotRun)),
+        ("missing", "", &uncovered, statements_by_revision(site, State::Uncovered)),
         (
             "missing",
             "",
-            "MUSTs and SHOULDs that are cited, with nothing to show that the code ran",
-            statements(State::Cited),
+            "MUSTs and SHOULDs that source code cites, but that have no test result",
+            statements_by_revision(site, State::Cited),
         ),
-        ("missing", "id", "without a row", One(undeclared)),
-        ("missing", "link", "to mend", in_queue(review::LINKS)),
-        ("missing", "expected failure", "that now passes", of_kind(Kind::Stale)),
+        ("missing", "check", "without a row", undeclared),
+        ("missing", "link", "to update", in_review(review::LINKS)),
+        (
+            "missing",
+            "expected failure",
+            "to remove from a baseline, because the test now passes",
+            results(Category::StaleBaseline),
+        ),
     ];
-    let lacking = [
-        (trace.implementations.is_empty() && !trace.only_cites(), "This build had no results."),
+    let missing_inputs = [
+        (trace.implementations.is_empty() && !trace.only_cites(), "This build had no test results."),
         (trace.spec.is_empty(), "This build had no spec, so no quote was checked."),
-        (trace.claims.is_empty(), "There is no row yet."),
+        (trace.claims.is_empty(), "The project has no rows yet."),
     ];
-    let lacking = lacking.into_iter().filter(|(lacks, _)| *lacks).map(|(_, rest)| context! { class => "warn", rest });
-    lacking.chain(all.into_iter().filter_map(view)).collect()
+    let mut views = Vec::new();
+    for (is_missing, rest) in missing_inputs {
+        if is_missing {
+            views.push(context! { class => "warn", rest });
+        }
+    }
+    views.extend(lines.into_iter().filter_map(line_view));
+    views
 }
 
-/// Without a noun there is no sum, since revisions repeat each other.
-fn view((class, noun, rest, extent): (&str, &str, &str, Extent)) -> Option<Value> {
-    let (whole, mut parts) = match extent {
-        Extent::One(whole) => (whole, Vec::new()),
-        Extent::Each(parts) => (Counted { number: parts.iter().map(|(_, part)| part.number).sum(), href: None }, parts),
-    };
-    parts.retain(|(_, part)| part.number > 0);
-    (whole.number > 0).then(|| {
-        context! {
-            class,
-            subject => (!noun.is_empty()).then(|| count(whole.number, noun)),
-            rest,
-            href => whole.href,
-            counts_parts => noun != "implementation",
-            parts => Serde(&parts[..parts.len().min(MOST_PARTS)]),
-            more => parts.len().saturating_sub(MOST_PARTS),
-            more_href => if noun.is_empty() { "spec/index.html" } else { "implementation/index.html" },
+fn by_implementation(site: &Site, count_of: impl Fn(&ImplementationPage) -> LinkedCount) -> ConcernCount {
+    let pages = site.implementation_pages.iter();
+    ConcernCount::Breakdown(pages.map(|page| (page.implementation.name.clone(), count_of(page))).collect())
+}
+
+/// Counts the required scenarios that did not pass, either in the legs that were run or in the legs that were not.
+fn scenarios_not_passed(site: &Site, is_run: bool) -> ConcernCount {
+    let mut parts = Vec::new();
+    for page in &site.implementation_pages {
+        for score in page.implementation.scores.iter().rev() {
+            for leg in score.legs.iter().filter(|leg| leg.is_run == is_run) {
+                let name = format!("{} ({}, {})", page.implementation.name, score.revision, leg.leg.name());
+                let number = leg.passed.whole - leg.passed.part;
+                parts.push((name, LinkedCount { number, href: page.href_of(score, leg) }));
+            }
         }
+    }
+    ConcernCount::Breakdown(parts)
+}
+
+fn statements_by_revision(site: &Site, state: State) -> ConcernCount {
+    let mut parts = Vec::new();
+    for (index, coverage) in site.content.overview.coverage.iter().enumerate() {
+        parts.push((coverage.group.name.clone(), site.lists.linked_count(ListKind::Statements(index, Some(state)))));
+    }
+    ConcernCount::Breakdown(parts)
+}
+
+/// Returns the template values for one line, or `None` if its count is zero.
+///
+/// A line without a noun shows no total. Such lines count statements, and revisions repeat each other's statements.
+fn line_view((class, noun, rest, counts): (&str, &str, &str, ConcernCount)) -> Option<Value> {
+    let (total, mut parts) = match counts {
+        ConcernCount::Total(total) => (total, Vec::new()),
+        ConcernCount::Breakdown(parts) => {
+            (LinkedCount { number: parts.iter().map(|(_, part)| part.number).sum(), href: None }, parts)
+        }
+    };
+    if total.number == 0 {
+        return None;
+    }
+    parts.retain(|(_, part)| part.number > 0);
+    Some(context! {
+        class,
+        subject => if noun.is_empty() { None } else { Some(count(total.number, noun)) },
+        rest,
+        href => total.href,
+        counts_parts => noun != "implementation",
+        parts => Serde(&parts[..parts.len().min(MAX_PARTS)]),
+        more => parts.len().saturating_sub(MAX_PARTS),
+        more_href => if noun.is_empty() { "spec/index.html" } else { "implementation/index.html" },
     })
 }

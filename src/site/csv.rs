@@ -1,4 +1,4 @@
-//! Writes `traceability.csv`, with a line for each row and then for each id that has none.
+//! Writes `traceability.csv`. It has a record for each row, and then one for each check without a row.
 
 use super::Site;
 use crate::{
@@ -12,13 +12,14 @@ const COLUMNS: [&str; 10] =
 
 pub(super) fn write(site: &Site) -> Result<()> {
     let (trace, implementations) = (site.trace, &site.trace.implementations);
-    let line = |own: &[&str], results: &[CheckResult]| {
-        let own = (0..COLUMNS.len()).map(|at| own.get(at).copied().unwrap_or_default());
-        let verdicts = (0..implementations.len()).map(|at| results.get(at).map_or("", |result| result.verdict.name()));
-        own.chain(verdicts).map(str::to_owned).collect()
+    let record = |fields: &[&str], results: &[CheckResult]| {
+        let fields = (0..COLUMNS.len()).map(|index| fields.get(index).copied().unwrap_or_default());
+        let verdicts =
+            (0..implementations.len()).map(|index| results.get(index).map_or("", |result| result.verdict.name()));
+        fields.chain(verdicts).map(str::to_owned).collect()
     };
-    let of_row = |row: &Claim| {
-        let own: [&str; COLUMNS.len()] = [
+    let row_record = |row: &Claim| {
+        let fields: [&str; COLUMNS.len()] = [
             &site.subject_of(row),
             row.check().map_or("", |check| check),
             row.level.map_or("", |level| level.name()),
@@ -30,11 +31,11 @@ pub(super) fn write(site: &Site) -> Result<()> {
             row.url.as_deref().unwrap_or_default(),
             row.placement.standing.name(),
         ];
-        line(&own, &row.results)
+        record(&fields, &row.results)
     };
     let header = COLUMNS.into_iter().chain(implementations.iter().map(|each| each.name.as_str())).map(str::to_owned);
-    let undeclared = trace.undeclared_checks().map(|check| line(&["", &check.id], &check.results));
-    let lines = std::iter::once(header.collect()).chain(trace.rows().iter().map(of_row)).chain(undeclared);
+    let undeclared = trace.undeclared_checks().map(|check| record(&["", &check.id], &check.results));
+    let records = std::iter::once(header.collect()).chain(trace.rows().iter().map(row_record)).chain(undeclared);
     // The byte-order mark tells Excel that the file is UTF-8.
-    (site.sink)("traceability.csv", format!("\u{feff}{}", escape::csv(lines)).as_bytes())
+    (site.sink)("traceability.csv", format!("\u{feff}{}", escape::csv(records)).as_bytes())
 }

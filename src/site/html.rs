@@ -1,6 +1,6 @@
-//! The small pieces of HTML that are made in Rust. All text goes through `escape`.
+//! Builds the small pieces of HTML that do not come from a template. All text from the inputs goes through `escape`.
 
-use std::{borrow::Cow, fmt::Write};
+use std::fmt::Write;
 
 use minijinja::Value;
 
@@ -13,52 +13,50 @@ use crate::{
     trace::coverage::{State, StateCounts},
 };
 
-/// Safe between tags and in a double-quoted attribute.
+/// Appends `text` to `html`, escaped for use between tags or in a double-quoted attribute.
 pub(super) fn escape(text: &str, html: &mut String) {
     // Writing to a string cannot fail.
     let _ = pulldown_cmark_escape::escape_html(html, text);
 }
 
-/// `<a href="HREF">TEXT</a>`
+/// Appends a link to `html`.
 pub(super) fn link(href: &str, text: &str, html: &mut String) {
-    link_from("", href, text, html);
-}
-
-/// The same from a page in a folder, to a path from the site's root.
-pub(super) fn link_up(path: &str, text: &str, html: &mut String) {
-    link_from("../", path, text, html);
-}
-
-fn link_from(root: &str, href: &str, text: &str, html: &mut String) {
-    html.extend(["<a href=\"", root]);
+    html.push_str("<a href=\"");
     escape(href, html);
     html.push_str("\">");
     escape(text, html);
     html.push_str("</a>");
 }
 
-/// Text with its code and its keywords set off. Its commands get the flags.
+/// Appends a link for a page that is one folder below the root of the site. `path` is relative to the root.
+pub(super) fn link_from_subfolder(path: &str, text: &str, html: &mut String) {
+    link(&format!("../{path}"), text, html);
+}
+
+/// Renders a quote or a message as HTML, with `<code>` for text in backticks and `<b>` for keywords such as MUST.
+/// Each `sep-trace` command in backticks gets `flags` added.
 pub(super) fn sentence(text: &str, flags: &Flags) -> String {
-    let mut html = String::with_capacity(text.len() + 32);
-    let parts = 1 + memchr::memchr_iter(b'`', text.as_bytes()).count();
-    for (at, part) in text.trim().split('`').enumerate() {
-        if at % 2 == 1 && at + 1 < parts {
-            html.push_str("<code>");
-            escape(&flags.complete(part), &mut html);
-            html.push_str("</code>");
-        } else {
-            html.extend((at % 2 == 1).then_some('`'));
-            with_keywords(&without_bold(part), &mut html);
-        }
+    let mut html = String::new();
+    let mut rest = text.trim();
+    while let Some((prose, after)) = rest.split_once('`')
+        && let Some((code, after)) = after.split_once('`')
+    {
+        write_with_bold_keywords(&without_bold(prose), &mut html);
+        html.push_str("<code>");
+        escape(&flags.complete(code), &mut html);
+        html.push_str("</code>");
+        rest = after;
     }
+    write_with_bold_keywords(&without_bold(rest), &mut html);
     html
 }
 
-pub(super) fn without_bold(text: &str) -> Cow<'_, str> {
-    if text.contains('*') { text.replace("**", "").into() } else { text.into() }
+/// Removes Markdown's `**` markers.
+pub(super) fn without_bold(text: &str) -> String {
+    text.replace("**", "")
 }
 
-fn with_keywords(text: &str, html: &mut String) {
+fn write_with_bold_keywords(text: &str, html: &mut String) {
     if !keyword::is_in(text) {
         return escape(text, html);
     }
@@ -76,7 +74,7 @@ fn with_keywords(text: &str, html: &mut String) {
     escape(&text[written..], html);
 }
 
-/// A stacked bar. Each part is a CSS class, which is also its label, and a count.
+/// Draws a stacked bar as SVG. Each part is a name and a count, and the name is both its CSS class and its label.
 pub(super) fn bar(parts: impl IntoIterator<Item = (&'static str, usize)>) -> Value {
     let parts: Vec<_> = parts.into_iter().filter(|(_, count)| *count > 0).collect();
     let total: usize = parts.iter().map(|(_, count)| count).sum();

@@ -1,4 +1,4 @@
-//! Entries under headings, split over pages so that no page grows with the project.
+//! Splits a list of entries under headings over several pages, so that no page grows with the project.
 
 use minijinja::{Value, context};
 use rayon::prelude::*;
@@ -6,100 +6,117 @@ use rayon::prelude::*;
 use super::Site;
 use crate::error::Result;
 
-/// `stem.html`, then `stem.2.html`. No other name in the site has two dots.
+/// Returns the path of one page of a listing: `stem.html` for part 0, `stem.2.html` for part 1, and so on. No other
+/// name in the site has two dots, so these cannot collide.
 pub(super) fn path(stem: &str, part: usize) -> String {
     if part == 0 { format!("{stem}.html") } else { format!("{stem}.{}.html", part + 1) }
 }
 
-pub(super) struct Section<T> {
+pub(super) struct ListingSection<T> {
     anchor: String,
-    /// What the template shows above its entries.
-    head: Value,
+    /// The values that the template shows above the section's entries.
+    heading: Value,
     pub(super) entries: Vec<T>,
 }
 
-impl<T> Section<T> {
-    pub(super) fn new(anchor: impl Into<String>, head: Value, entries: impl IntoIterator<Item = T>) -> Self {
-        Self { anchor: anchor.into(), head, entries: entries.into_iter().collect() }
+impl<T> ListingSection<T> {
+    pub(super) fn new(anchor: impl Into<String>, heading: Value, entries: impl IntoIterator<Item = T>) -> Self {
+        Self { anchor: anchor.into(), heading, entries: entries.into_iter().collect() }
     }
 }
 
-/// A figure on one page that leads to its entries on another.
+/// A number that a page shows, with a link to the entries that it counts.
 #[derive(Clone, serde::Serialize)]
-pub(super) struct Counted {
+pub(super) struct LinkedCount {
     pub(super) number: usize,
-    /// None when there is nothing to show.
+    /// The link is `None` when no page lists the entries.
     pub(super) href: Option<String>,
 }
 
+/// A list of entries in sections, which may continue over several pages.
 pub(super) struct Listing<T> {
     stem: String,
-    /// How many entries a page has.
-    size: usize,
-    /// Each that has entries, with how many stand before it.
-    sections: Vec<(usize, Section<T>)>,
+    entries_per_page: usize,
+    /// The sections that have entries, each with the number of entries that come before it.
+    sections: Vec<(usize, ListingSection<T>)>,
     total: usize,
 }
 
 impl<T: Sync> Listing<T> {
-    pub(super) fn new(stem: impl Into<String>, size: usize, sections: impl IntoIterator<Item = Section<T>>) -> Self {
+    pub(super) fn new(
+        stem: impl Into<String>,
+        entries_per_page: usize,
+        sections: impl IntoIterator<Item = ListingSection<T>>,
+    ) -> Self {
         let mut total = 0;
-        let place = |section: Section<T>| {
+        let mut placed = Vec::new();
+        for section in sections.into_iter().filter(|section| !section.entries.is_empty()) {
+            let start = total;
             total += section.entries.len();
-            (total - section.entries.len(), section)
-        };
-        let sections = sections.into_iter().filter(|section| !section.entries.is_empty()).map(place).collect();
-        Self { stem: stem.into(), size, sections, total }
+            placed.push((start, section));
+        }
+        Self { stem: stem.into(), entries_per_page, sections: placed, total }
     }
 
-    pub(super) fn plain(stem: impl Into<String>, size: usize, entries: impl IntoIterator<Item = T>) -> Self {
-        Self::new(stem, size, [Section::new("", context! {}, entries)])
+    pub(super) fn without_headings(
+        stem: impl Into<String>,
+        entries_per_page: usize,
+        entries: impl IntoIterator<Item = T>,
+    ) -> Self {
+        Self::new(stem, entries_per_page, [ListingSection::new("", context! {}, entries)])
     }
 
-    fn counted_at(&self, (start, section): &(usize, Section<T>)) -> Counted {
-        let href = format!("{}#{}", path(&self.stem, start / self.size), section.anchor);
-        Counted { number: section.entries.len(), href: Some(href) }
+    fn count_of_section(&self, (start, section): &(usize, ListingSection<T>)) -> LinkedCount {
+        let href = format!("{}#{}", path(&self.stem, start / self.entries_per_page), section.anchor);
+        LinkedCount { number: section.entries.len(), href: Some(href) }
     }
 
-    pub(super) fn counted(&self, anchor: &str) -> Counted {
+    /// Returns the size and the address of the section with this anchor.
+    pub(super) fn linked_count(&self, anchor: &str) -> LinkedCount {
         let section = self.sections.iter().find(|(_, section)| section.anchor == anchor);
-        section.map_or(Counted { number: 0, href: None }, |section| self.counted_at(section))
+        section.map_or(LinkedCount { number: 0, href: None }, |section| self.count_of_section(section))
     }
 
-    /// Each section's head, size and address.
+    /// Returns the template values for a table of contents: each section's heading, size and address.
     pub(super) fn contents(&self) -> Value {
-        let line = |each: &(usize, Section<T>)| {
-            let Counted { number, href } = self.counted_at(each);
-            context! { number, href, ..each.1.head.clone() }
+        let line = |each: &(usize, ListingSection<T>)| {
+            let LinkedCount { number, href } = self.count_of_section(each);
+            context! { number, href, ..each.1.heading.clone() }
         };
         self.sections.iter().map(line).collect()
     }
 
-    /// `view` gives what a page shows of some entries of one section. An empty list still gets its page.
+    /// Writes every page of the listing. An empty listing still gets one page.
+    ///
+    /// Each page receives the `shared` values. `entries_view` is called with the entries of one section that are on a
+    /// page, and with that page's index.
     pub(super) fn write(
         &self,
         site: &Site,
         template: &str,
         shared: &Value,
-        view: impl Fn(&[T], usize) -> Value + Sync,
+        entries_view: impl Fn(&[T], usize) -> Value + Sync,
     ) -> Result<()> {
-        let parts = self.total.div_ceil(self.size).max(1);
+        let parts = self.total.div_ceil(self.entries_per_page).max(1);
         (0..parts).into_par_iter().try_for_each(|part| {
-            let (from, to) = (part * self.size, self.total.min((part + 1) * self.size));
-            let link = |other: usize| (other != part && other < parts).then(|| path(&self.stem, other));
+            let from = part * self.entries_per_page;
+            let to = self.total.min(from + self.entries_per_page);
+            let link = |other: usize| if other != part && other < parts { Some(path(&self.stem, other)) } else { None };
             let pager = context! {
                 part => part + 1, parts, from => from + 1, to, total => self.total,
-                first => link(0), previous => link(part.saturating_sub(1)), next => link(part + 1), last => link(parts - 1),
+                first => link(0), previous => link(part.saturating_sub(1)),
+                next => link(part + 1), last => link(parts - 1),
             };
             let first = self.sections.partition_point(|(start, section)| start + section.entries.len() <= from);
-            let show = |(start, Section { anchor, head, entries }): &(usize, Section<T>)| {
-                let some = &entries[from.saturating_sub(*start)..entries.len().min(to - start)];
-                context! {
-                    anchor, number => entries.len(), shown => some.len(), entries => view(some, part), ..head.clone()
-                }
-            };
-            let sections: Value = self.sections[first..].iter().take_while(|(start, _)| *start < to).map(show).collect();
-            site.page(&path(&self.stem, part), template, context! { pager, sections, ..shared.clone() })
+            let mut sections = Vec::new();
+            for (start, section) in self.sections[first..].iter().take_while(|(start, _)| *start < to) {
+                let ListingSection { anchor, heading, entries } = section;
+                let shown = &entries[from.saturating_sub(*start)..entries.len().min(to - start)];
+                sections.push(context! {
+                    anchor, number => entries.len(), entries => entries_view(shown, part), ..heading.clone()
+                });
+            }
+            site.write_page(&path(&self.stem, part), template, context! { pager, sections, ..shared.clone() })
         })
     }
 }

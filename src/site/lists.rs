@@ -1,13 +1,13 @@
-//! The rows, statements and proposals behind each figure of the overview, a page for each.
+//! Writes the pages under `list/`. Each lists the rows, statements or SEPs that one figure of the overview counts.
 
 use minijinja::{Value, context, value::Serde};
 use rayon::prelude::*;
 
 use super::{
     Content, Site,
-    addresses::Names,
+    addresses::UniqueNames,
     html,
-    listing::{Counted, Listing},
+    listing::{LinkedCount, Listing},
     notes,
 };
 use crate::{
@@ -20,28 +20,39 @@ use crate::{
     },
 };
 
-const ENTRIES_TO_A_PAGE: usize = 600;
-const USUAL_ENTRY_BYTES: usize = 400;
+const ENTRIES_PER_PAGE: usize = 600;
 
+/// Says which entries a list has.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum List {
-    Exercised(bool),
-    Standing(Standing),
+pub(super) enum ListKind {
+    /// The rows whose check some test run exercised, or those whose check none did.
+    Checks {
+        exercised: bool,
+    },
+    Rows(Standing),
     Citations(Standing),
     Proposals(Readiness),
-    /// The MUSTs and SHOULDs of a group in one state, or else those that have a row.
+    /// The MUSTs and SHOULDs of the revision at this index of `Overview::coverage` that are in the given state.
+    /// Without a state, the list has all that are not uncovered.
     Statements(usize, Option<State>),
 }
 
 #[derive(Clone, Copy)]
-enum Entry<'a> {
+enum ListEntry<'a> {
     Claim(&'a Claim),
     Statement(Statement),
     Proposal(ProposalId),
 }
 
-/// Each list that has entries.
-pub(super) struct Lists<'a>(Vec<(List, String, Vec<Entry<'a>>)>);
+/// The lists behind the figures of the overview. Empty lists are left out.
+pub(super) struct FigureLists<'a>(Vec<FigureList<'a>>);
+
+struct FigureList<'a> {
+    kind: ListKind,
+    /// The path of the list's page, without `.html`.
+    stem: String,
+    entries: Vec<ListEntry<'a>>,
+}
 
 const READINESS: [Readiness; 6] = [
     Readiness::Ready,
@@ -52,22 +63,23 @@ const READINESS: [Readiness; 6] = [
     Readiness::Closed,
 ];
 
-impl List {
-    /// What a headline counts.
+impl ListKind {
+    /// Returns the list of what a headline figure counts.
     pub(super) fn of(headline: Headline) -> Self {
         match headline {
-            Headline::ChecksExercised => Self::Exercised(true),
-            Headline::QuotesConfirmed => Self::Standing(Standing::Confirmed),
+            Headline::ChecksExercised => Self::Checks { exercised: true },
+            Headline::QuotesConfirmed => Self::Rows(Standing::Confirmed),
             Headline::ProposalsReady => Self::Proposals(Readiness::Ready),
             Headline::CitationsConfirmed => Self::Citations(Standing::Confirmed),
         }
     }
 
-    /// Those that count parts of one whole.
-    fn family(self) -> Vec<Self> {
+    /// Returns the lists that a page offers as tabs beside this one, such as the rows of each standing. This list is
+    /// among them.
+    fn siblings(self) -> Vec<Self> {
         match self {
-            Self::Exercised(_) => [true, false].map(Self::Exercised).into(),
-            Self::Standing(_) => Standing::ALL.map(Self::Standing).into(),
+            Self::Checks { .. } => [true, false].map(|exercised| Self::Checks { exercised }).into(),
+            Self::Rows(_) => Standing::ALL.map(Self::Rows).into(),
             Self::Citations(_) => Standing::ALL.map(Self::Citations).into(),
             Self::Proposals(_) => READINESS.map(Self::Proposals).into(),
             Self::Statements(group, _) => {
@@ -77,11 +89,12 @@ impl List {
         }
     }
 
+    /// Returns the phrase that tells this list from its siblings. The page's address is made from it.
     fn label(self, trace: &Trace) -> String {
         match self {
-            Self::Exercised(true) => "exercised",
-            Self::Exercised(false) => "not exercised",
-            Self::Standing(standing) | Self::Citations(standing) => standing.name(),
+            Self::Checks { exercised: true } => "exercised",
+            Self::Checks { exercised: false } => "not exercised",
+            Self::Rows(standing) | Self::Citations(standing) => standing.name(),
             Self::Proposals(Readiness::Ready) => "ready",
             Self::Proposals(Readiness::NotReady) => "not ready",
             Self::Proposals(Readiness::NotStarted) => "not started",
@@ -94,10 +107,10 @@ impl List {
         .to_owned()
     }
 
-    fn whole(self, content: &Content) -> String {
+    fn title(self, content: &Content) -> String {
         match self {
-            Self::Exercised(_) => "Checks".to_owned(),
-            Self::Standing(_) => "Quotes".to_owned(),
+            Self::Checks { .. } => "Checks".to_owned(),
+            Self::Rows(_) => "Quotes".to_owned(),
             Self::Citations(_) => "Citations".to_owned(),
             Self::Proposals(_) => format!("{}s", content.trace.conventions().proposal),
             Self::Statements(group, _) => {
@@ -107,111 +120,113 @@ impl List {
     }
 }
 
-impl<'a> Lists<'a> {
+impl<'a> FigureLists<'a> {
     pub(super) fn new(content: &Content<'a>) -> Self {
-        let (trace, overview) = (content.trace, content.overview);
-        let rows =
-            |test: &dyn Fn(&Claim) -> bool| trace.rows().iter().filter(|&row| test(row)).map(Entry::Claim).collect();
-        let states: Vec<Vec<(Statement, State)>> = (overview.coverage.par_iter())
-            .map(|coverage| {
-                let counted = trace.statements_on(&coverage.group.pages).filter(|each| each.level.needs_row());
-                counted.map(|each| (each, trace.state_of(each.id))).collect()
-            })
-            .collect();
-        let entries = |list: List| -> Vec<Entry> {
-            match list {
-                List::Exercised(wanted) => rows(&|row| row.check().is_some() && row.is_exercised() == wanted),
-                List::Standing(wanted) => rows(&|row| row.placement.standing == wanted),
-                List::Citations(wanted) => trace
-                    .citations()
-                    .iter()
-                    .filter(|each| each.placement.standing == wanted)
-                    .map(Entry::Claim)
-                    .collect(),
-                List::Proposals(wanted) => {
-                    let some = overview.readiness.iter().rev().filter(|(_, readiness)| **readiness == wanted);
-                    some.map(|(&number, _)| Entry::Proposal(number)).collect()
-                }
-                List::Statements(group, wanted) => {
-                    let fits = |state: State| wanted.map_or(state != State::Uncovered, |wanted| state == wanted);
-                    states[group]
-                        .iter()
-                        .filter(|(_, state)| fits(*state))
-                        .map(|(each, _)| Entry::Statement(*each))
-                        .collect()
-                }
+        let overview = content.overview;
+        let headline_lists = overview.headlines.iter().map(|&(headline, _)| ListKind::of(headline));
+        let revision_lists = (0..overview.coverage.len()).map(|group| ListKind::Statements(group, None));
+        let kinds: Vec<ListKind> = headline_lists.chain(revision_lists).flat_map(ListKind::siblings).collect();
+        let entries: Vec<_> = kinds.par_iter().map(|&kind| entries_of(content, kind)).collect();
+        let mut names = UniqueNames::default();
+        let mut lists = Vec::new();
+        for (kind, entries) in kinds.into_iter().zip(entries) {
+            let title = kind.title(content);
+            let name = format!("{} {}", title.trim_start_matches("MUSTs and SHOULDs in "), kind.label(content.trace));
+            // An empty list also takes its name, so that no address depends on which lists are empty.
+            let stem = format!("list/{}", names.add(&name));
+            if !entries.is_empty() {
+                lists.push(FigureList { kind, stem, entries });
             }
-        };
-        let firsts = overview.headlines.iter().map(|&(headline, _)| List::of(headline));
-        let firsts = firsts.chain((0..states.len()).map(|group| List::Statements(group, None)));
-        let mut names = Names::default();
-        let named = |list: List| {
-            let whole = list.whole(content);
-            let name =
-                names.take(&format!("{} {}", whole.trim_start_matches("MUSTs and SHOULDs in "), list.label(trace)));
-            (list, format!("list/{name}"), entries(list))
-        };
-        Self(firsts.flat_map(List::family).map(named).filter(|(.., entries)| !entries.is_empty()).collect())
+        }
+        Self(lists)
     }
 
-    pub(super) fn counted(&self, wanted: List) -> Counted {
-        let found = self.0.iter().find(|(list, ..)| *list == wanted);
-        Counted {
-            number: found.map_or(0, |(.., entries)| entries.len()),
-            href: found.map(|(_, stem, _)| format!("{stem}.html")),
+    pub(super) fn linked_count(&self, kind: ListKind) -> LinkedCount {
+        match self.0.iter().find(|list| list.kind == kind) {
+            Some(list) => LinkedCount { number: list.entries.len(), href: Some(format!("{}.html", list.stem)) },
+            None => LinkedCount { number: 0, href: None },
         }
     }
 
-    /// The lists of one's family that have entries, each with its label.
-    pub(super) fn around(&self, trace: &Trace, own: List) -> Vec<Value> {
-        let part = |list: List| {
-            let Counted { number, href } = self.counted(list);
-            href.map(|href| context! { number, href, label => list.label(trace), is_own => list == own })
+    /// Returns the size, label and address of `current` and of each of its siblings, leaving out the empty lists.
+    pub(super) fn siblings_view(&self, trace: &Trace, current: ListKind) -> Vec<Value> {
+        let view = |kind: ListKind| {
+            let LinkedCount { number, href } = self.linked_count(kind);
+            Some(context! { number, href => href?, label => kind.label(trace), is_own => kind == current })
         };
-        own.family().into_iter().filter_map(part).collect()
+        current.siblings().into_iter().filter_map(view).collect()
+    }
+}
+
+fn entries_of<'a>(content: &Content<'a>, kind: ListKind) -> Vec<ListEntry<'a>> {
+    let (trace, overview) = (content.trace, content.overview);
+    let having = |claims: &'a [Claim], standing: Standing| {
+        claims.iter().filter(|each| each.placement.standing == standing).map(ListEntry::Claim).collect()
+    };
+    match kind {
+        ListKind::Checks { exercised } => {
+            let rows = trace.rows().iter().filter(|row| row.check().is_some() && row.is_exercised() == exercised);
+            rows.map(ListEntry::Claim).collect()
+        }
+        ListKind::Rows(standing) => having(trace.rows(), standing),
+        ListKind::Citations(standing) => having(trace.citations(), standing),
+        ListKind::Proposals(wanted) => {
+            let proposals = overview.readiness.iter().rev().filter(|(_, readiness)| **readiness == wanted);
+            proposals.map(|(&number, _)| ListEntry::Proposal(number)).collect()
+        }
+        ListKind::Statements(group, wanted) => {
+            let is_wanted = |statement: &Statement| match wanted {
+                Some(state) => trace.state_of(statement.id) == state,
+                None => trace.state_of(statement.id) != State::Uncovered,
+            };
+            let statements = trace.statements_on(&overview.coverage[group].group.pages);
+            statements.filter(|each| each.level.needs_row()).filter(is_wanted).map(ListEntry::Statement).collect()
+        }
     }
 }
 
 pub(super) fn write(site: &Site) -> Result<()> {
-    site.lists.0.par_iter().try_for_each(|(list, stem, entries)| {
+    site.lists.0.par_iter().try_for_each(|FigureList { kind: list, stem, entries }| {
         let shared = context! {
-            whole => list.whole(site.content),
+            whole => list.title(site.content),
             label => list.label(site.trace),
-            family => site.lists.around(site.trace, *list),
+            family => site.lists.siblings_view(site.trace, *list),
             kind => Serde(match list {
-                List::Exercised(_) => "checks",
-                List::Standing(_) | List::Citations(_) => "quotes",
-                List::Proposals(_) => "proposals",
-                List::Statements(..) => "statements",
+                ListKind::Checks { .. } => "checks",
+                ListKind::Rows(_) | ListKind::Citations(_) => "quotes",
+                ListKind::Proposals(_) => "proposals",
+                ListKind::Statements(..) => "statements",
             }),
         };
-        let listing = Listing::plain(stem, ENTRIES_TO_A_PAGE, entries.iter().copied());
-        listing.write(site, "list.html", &shared, |some, _| {
-            let mut html = String::with_capacity(some.len() * USUAL_ENTRY_BYTES);
-            some.iter().for_each(|&entry| write_entry(site, entry, &mut html));
+        let listing = Listing::without_headings(stem, ENTRIES_PER_PAGE, entries.iter().copied());
+        listing.write(site, "list.html", &shared, |shown, _| {
+            let mut html = String::new();
+            shown.iter().for_each(|&entry| write_entry(site, entry, &mut html));
             Value::from_safe_string(html)
         })
     })
 }
 
-/// A spec has thousands of these, so they are written here and not in a template.
-fn write_entry(site: &Site, entry: Entry, html: &mut String) {
+/// Appends one list item to `html`. A spec has thousands of statements, and a template would be too slow for them.
+fn write_entry(site: &Site, entry: ListEntry, html: &mut String) {
     let (trace, spec) = (site.trace, &site.trace.spec);
     html.push_str("<li>");
     let (state, text) = match entry {
-        Entry::Claim(row) => {
-            html::link_up(&site.href_of(row), &site.title_of(row), html);
+        ListEntry::Claim(row) => {
+            html::link_from_subfolder(&site.href_of(row), &site.title_of(row), html);
             (row.placement.state.name(), row.text.replace('`', "").into())
         }
-        Entry::Statement(statement @ Statement { id, .. }) => {
-            let title = notes::numbered(spec, id, notes::place_of(spec, id));
-            html::link_up(&site.addresses.sentence(spec, id).unwrap_or_default(), &title, html);
+        ListEntry::Statement(statement @ Statement { id, .. }) => {
+            let title = notes::with_statement_number(spec, id, notes::section_title(spec, id));
+            html::link_from_subfolder(&site.addresses.sentence(spec, id).unwrap_or_default(), &title, html);
             (trace.state_of(id).name(), statement.text(spec))
         }
-        Entry::Proposal(number) => {
+        ListEntry::Proposal(number) => {
             let subject = trace.proposal(number);
-            let own = trace.file_of(&subject).map(|file| format!("../{}", site.addresses.subject(file.id)));
-            let href = own.or_else(|| Some(spec[trace.proposal_of(&subject)?.file].url.clone())).unwrap_or_default();
+            let href = match trace.file_of(&subject) {
+                Some(file) => format!("../{}", site.addresses.subject(file.id)),
+                None => trace.proposal_of(&subject).map(|proposal| spec[proposal.file].url.clone()).unwrap_or_default(),
+            };
             html::link(&href, &subject.to_string(), html);
             ("", trace.title_of(&subject).unwrap_or_default().into())
         }

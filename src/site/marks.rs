@@ -1,4 +1,4 @@
-//! Writes a result as a coloured label.
+//! Renders a check's verdict as a coloured label.
 
 use std::fmt::Write;
 
@@ -7,7 +7,7 @@ use crate::{
     trace::{CheckResult, Excuse, Mark},
 };
 
-/// The CSS class that gives a mark its colour.
+/// Returns the CSS class that gives a mark its colour and its shape.
 pub(super) fn class(mark: Mark) -> &'static str {
     match mark {
         Mark::Violation => "fail",
@@ -22,23 +22,23 @@ pub(super) fn class(mark: Mark) -> &'static str {
     }
 }
 
-/// A result as a page shows it. Results with equal labels are counted together.
+/// A verdict as a page shows it. Results with equal labels are counted together.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Label {
+pub(super) struct VerdictLabel {
     pub(super) mark: Mark,
     pub(super) verdict: Verdict,
-    /// Why the colour is not the verdict's usual one.
+    /// A short phrase, such as "expected", that says why the verdict does not have its usual colour.
     pub(super) remark: Option<&'static str>,
 }
 
-impl Label {
+impl VerdictLabel {
     pub(super) fn of(result: &CheckResult) -> Self {
         let remark = if result.doubt.is_some() { Some("in doubt") } else { result.excuse.as_ref().map(Excuse::name) };
         Self { mark: result.mark(), verdict: result.verdict, remark }
     }
 
-    /// A label for a place that shows the remarks beside it in full.
-    pub(super) fn bare(mark: Mark, verdict: Verdict) -> Self {
+    /// Makes a label for a page that shows the full remarks beside it.
+    pub(super) fn without_remark(mark: Mark, verdict: Verdict) -> Self {
         Self { mark, verdict, remark: None }
     }
 

@@ -1,35 +1,40 @@
-//! The matrix of checks by implementations. There is a page for each grouping and each revision.
+//! Writes the matrix, which has a line for each check and a column for each implementation. Each grouping (by SEP or by
+//! scenario) of each revision gets its own page.
 
 use minijinja::{Value, context};
 use rayon::prelude::*;
 
 use super::{
     Site,
-    addresses::Names,
+    addresses::UniqueNames,
     html::{self, escape},
-    listing::{Listing, Section},
-    marks::{self, Label},
+    listing::{Listing, ListingSection},
+    marks::{self, VerdictLabel},
 };
 use crate::{
     error::Result,
     trace::overview::{Matrix, MatrixGroup, MatrixLine},
 };
 
-/// A page has every implementation, so that a filter sees them all. With many of them, it has fewer lines.
-const CELLS_TO_A_PAGE: usize = 6_000;
-const FEWEST_LINES: usize = 20;
-const MOST_LINES: usize = 1_000;
+/// Every page has all implementations, so that the filters see all of them. The more there are, the fewer lines fit on
+/// a page.
+const CELLS_PER_PAGE: usize = 6_000;
+const MIN_LINES: usize = 20;
+const MAX_LINES: usize = 1_000;
 
 pub(super) fn write(site: &Site) -> Result<()> {
-    let mut names = Names::default();
+    let mut names = UniqueNames::default();
     let mut name = |matrix: &Matrix| {
         let grouping = if matrix.is_by_scenario { "scenarios" } else { "" };
-        names.take(&format!("matrix {grouping} {}", matrix.revision.map_or("", |revision| revision)))
+        names.add(&format!("matrix {grouping} {}", matrix.revision.map_or("", |revision| revision)))
     };
     let views: Vec<(&Matrix, String)> = site.content.matrices.iter().map(|matrix| (matrix, name(matrix))).collect();
-    let size = (CELLS_TO_A_PAGE / (site.trace.implementations.len() + 1)).clamp(FEWEST_LINES, MOST_LINES);
-    let columns: Value =
-        site.reports.iter().map(|each| context! { name => &each.implementation.name, href => &each.href }).collect();
+    let lines_per_page = (CELLS_PER_PAGE / (site.trace.implementations.len() + 1)).clamp(MIN_LINES, MAX_LINES);
+    let columns: Value = site
+        .implementation_pages
+        .iter()
+        .map(|each| context! { name => &each.implementation.name, href => &each.href })
+        .collect();
     views.par_iter().try_for_each(|(matrix, stem)| {
         let link = |(other, name): &(&Matrix, String)| {
             let (revision, is_by_scenario) = (other.revision.map(ToString::to_string), other.is_by_scenario);
@@ -42,8 +47,9 @@ pub(super) fn write(site: &Site) -> Result<()> {
             groupings => groupings.map(link).collect::<Value>(),
             revisions => revisions.map(link).collect::<Value>(),
         };
-        let sections = matrix.groups.iter().map(|(group, lines)| Section::new("", heading(site, *group), lines));
-        Listing::new(stem, size, sections).write(site, "matrix.html", &shared, |lines, _| {
+        let sections =
+            matrix.groups.iter().map(|(group, lines)| ListingSection::new("", heading_view(site, *group), lines));
+        Listing::new(stem, lines_per_page, sections).write(site, "matrix.html", &shared, |lines, _| {
             let mut html = String::new();
             lines.iter().for_each(|line| write_line(site, line, &mut html));
             Value::from_safe_string(html)
@@ -51,20 +57,20 @@ pub(super) fn write(site: &Site) -> Result<()> {
     })
 }
 
-fn heading(site: &Site, group: MatrixGroup) -> Value {
+fn heading_view(site: &Site, group: MatrixGroup) -> Value {
     match group {
         MatrixGroup::File(file) => {
             let (subject, href) = (&site.trace[file].written.subject, site.addresses.subject(file));
             context! { name => subject.to_string(), title => site.trace.title_of(subject), href }
         }
-        MatrixGroup::WithoutRow => context! { name => "Without a row", href => "undeclared.html" },
+        MatrixGroup::WithoutRow => context! { name => "Checks without a row", href => "undeclared.html" },
         MatrixGroup::Scenario(scenario) => context! { name => scenario.to_string() },
-        MatrixGroup::UnitTestsOnly => context! { name => "In unit tests alone" },
-        MatrixGroup::NoScenario => context! { name => "In no scenario" },
+        MatrixGroup::UnitTestsOnly => context! { name => "Only in unit tests" },
+        MatrixGroup::NoScenario => context! { name => "Not seen in any scenario" },
     }
 }
 
-/// A matrix has thousands of cells, so they are written here and not in a template.
+/// Appends one table row to `html`. A matrix has thousands of cells, and a template would be too slow for them.
 fn write_line(site: &Site, &MatrixLine { check, row, ref cells }: &MatrixLine, html: &mut String) {
     let level = row.map_or(check.level, |row| row.level).map_or("", |level| level.name());
     html.extend(["<tr data-level=\"", level, "\"><th scope=\"row\">"]);
@@ -80,7 +86,7 @@ fn write_line(site: &Site, &MatrixLine { check, row, ref cells }: &MatrixLine, h
     html.push_str("</p></th>");
     for result in cells {
         html.extend(["<td class=\"", marks::class(result.mark()), "\">"]);
-        Label::of(result).write(html);
+        VerdictLabel::of(result).write(html);
         html.push_str("</td>");
     }
     html.push_str("</tr>");

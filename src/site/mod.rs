@@ -1,4 +1,5 @@
-//! The static site. Each module here turns the trace into what one kind of page shows; `templates/` lays it out.
+//! Builds the static coverage site. Each submodule selects what one kind of page shows, and a file in `templates/` lays
+//! it out. A function whose name ends in `view` returns the values that a template receives.
 
 mod addresses;
 mod badges;
@@ -40,10 +41,10 @@ use crate::{
     },
 };
 
-/// What the site calls the user's stylesheet.
+/// The name under which the site publishes the user's stylesheet.
 pub(crate) const OWN_STYLESHEET: &str = "custom.css";
 
-/// What it calls the manifest, which its pages link and its caller adds.
+/// The manifest's name in the site. The pages link to it, and the caller of `render` writes it.
 pub(crate) const MANIFEST: &str = "traceability.json";
 
 const ASSETS: [(&str, &str); 3] = [
@@ -52,42 +53,54 @@ const ASSETS: [(&str, &str); 3] = [
     ("icon.svg", include_str!("../../site/icon.svg")),
 ];
 
+/// Everything that the site is built from.
 pub(crate) struct Content<'a> {
     pub(crate) trace: &'a Trace,
     pub(crate) overview: &'a Overview,
     pub(crate) matrices: &'a [Matrix<'a>],
-    /// Ranks the sentences that an item of the review queue may mean. That is slow, so the site asks for few items.
+    /// Finds the sentences that an item of the review queue may refer to. The search is slow, so the site runs it for
+    /// few items.
     pub(crate) candidates: &'a (dyn Fn(Item) -> Vec<Vec<SentenceId>> + Sync),
     pub(crate) trend: Option<&'a Trend>,
-    /// Those about the inputs.
+    /// The findings about the input files.
     pub(crate) findings: &'a [Finding],
+    /// The build's input flags, which are added to each command that a page shows.
     pub(crate) flags: &'a Flags,
+    /// The commits of the spec that changed quoted sentences.
     pub(crate) causes: &'a Causes,
     pub(crate) look: &'a Look,
 }
 
-/// Takes each file of the site, by its path, from any thread.
+/// A function that receives each file of the site, with its path. It may be called from any thread.
 pub(crate) type Sink<'a> = dyn Fn(&str, &[u8]) -> Result<()> + Sync + 'a;
 
+/// The data that all pages share while the site is written.
 struct Site<'a> {
     trace: &'a Trace,
     content: &'a Content<'a>,
     addresses: Addresses,
-    /// One for each implementation.
-    reports: Vec<implementation::Report<'a>>,
-    lists: lists::Lists<'a>,
-    queue: review::Queue<'a>,
-
+    implementation_pages: Vec<implementation::ImplementationPage<'a>>,
+    lists: lists::FigureLists<'a>,
+    review_queue: review::ReviewQueue<'a>,
     templates: Environment<'static>,
     sink: &'a Sink<'a>,
 }
 
+/// Renders every file of the site and passes it to `sink`.
 pub(crate) fn render(content: &Content, sink: &Sink) -> Result<()> {
     let trace = content.trace;
-    let (addresses, templates) = (Addresses::new(trace), templates::environment(content)?);
-    let (reports, lists) = rayon::join(|| implementation::reports(trace, &addresses), || lists::Lists::new(content));
-    let site = &Site { trace, content, addresses, reports, lists, queue: review::queue(trace), templates, sink };
-    let parts: [fn(&Site) -> Result<()>; 13] = [
+    let addresses = Addresses::new(trace);
+    let site = &Site {
+        trace,
+        content,
+        implementation_pages: implementation::pages(trace, &addresses),
+        addresses,
+        lists: lists::FigureLists::new(content),
+        review_queue: review::queue(trace),
+        templates: templates::environment(content)?,
+        sink,
+    };
+    let writers: [fn(&Site) -> Result<()>; 13] = [
         review::write,
         undeclared::write,
         spec::write_pages,
@@ -102,21 +115,25 @@ pub(crate) fn render(content: &Content, sink: &Sink) -> Result<()> {
         csv::write,
         write_assets,
     ];
-    parts.par_iter().with_max_len(1).try_for_each(|write| write(site))
+    writers.par_iter().with_max_len(1).try_for_each(|write| write(site))
 }
 
 fn write_assets(site: &Site) -> Result<()> {
-    let own = &site.content.look.assets;
-    let mut built_in = ASSETS.into_iter().filter(|(name, _)| !own.contains_key(*name));
-    built_in.try_for_each(|(name, text)| (site.sink)(name, text.as_bytes()))?;
-    own.iter().try_for_each(|(name, bytes)| (site.sink)(name, bytes))
+    let user_assets = &site.content.look.assets;
+    for (name, text) in ASSETS {
+        if !user_assets.contains_key(name) {
+            (site.sink)(name, text.as_bytes())?;
+        }
+    }
+    user_assets.iter().try_for_each(|(name, bytes)| (site.sink)(name, bytes))
 }
 
 impl Site<'_> {
-    /// Renders a template to `path`. Its links start with `root`, so that the site works wherever it is put.
-    fn page(&self, path: &str, template: &str, values: Value) -> Result<()> {
+    /// Renders a template to `path`. The template starts each link with `root`, the relative path to the top of the
+    /// site, so that the site works under any URL.
+    fn write_page(&self, path: &str, template: &str, values: Value) -> Result<()> {
         let values = context! { root => "../".repeat(path.matches('/').count()), ..values };
         let text = self.templates.get_template(template).and_then(|template| template.render(values));
-        (self.sink)(path, text.map_err(|error| templates::explain(&error, self.content.look))?.as_bytes())
+        (self.sink)(path, text.map_err(|error| templates::template_error(&error, self.content.look))?.as_bytes())
     }
 }

@@ -1,6 +1,6 @@
-//! The mark on each statement of the annotated spec, and the note beside it.
+//! Writes the highlight on each statement of the annotated spec, and the note in the margin beside it.
 //!
-//! A spec has thousands of these, so they are written here and not in a template.
+//! A spec has thousands of statements, and a template would be too slow for them.
 
 use std::{collections::BTreeMap, fmt::Write};
 
@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{
     Site,
     html::{self, escape},
-    marks::{self, Label},
+    marks::{self, VerdictLabel},
 };
 use crate::{
     edit::{citation, draft},
@@ -19,13 +19,13 @@ use crate::{
     trace::{Check, Claim, Mark, Placement, State, Trace},
 };
 
-const MOST_ROWS: usize = 8;
-const FIRST_CITATIONS: usize = 4;
-const MOST_NAMES: usize = 5;
-const MOST_CITING: usize = 12;
-const REASON_CHARS: usize = 110;
+const MAX_ROWS: usize = 8;
+const UNFOLDED_CITATIONS: usize = 4;
+const MAX_NAMES: usize = 5;
+const MAX_REFERRING_CHECKS: usize = 12;
+const MAX_REASON_CHARS: usize = 110;
 
-/// The CSS class of a statement. A MAY without a row lacks nothing, so it is not coloured as uncovered.
+/// Returns the CSS class of a statement. A MAY does not need a row, so it is not coloured as uncovered.
 fn state_class(trace: &Trace, statement: Statement) -> &'static str {
     match trace.state_of(statement.id) {
         State::Uncovered if !statement.level.needs_row() => "optional",
@@ -33,58 +33,60 @@ fn state_class(trace: &Trace, statement: Statement) -> &'static str {
     }
 }
 
-/// "Page › Section"
-pub(super) fn place_of(spec: &Spec, id: SentenceId) -> String {
+/// Returns the title of the section that holds a sentence, in the form "Page › Section".
+pub(super) fn section_title(spec: &Spec, id: SentenceId) -> String {
     let (page, section) = (spec.title(id.page), &spec.page(id.page).sections[spec[id].section()].title);
     if section.is_empty() || section == page { page.to_owned() } else { [page, " › ", section].concat() }
 }
 
-/// A title, after the spec's own number for the statement if it has one.
-pub(super) fn numbered(spec: &Spec, id: SentenceId, title: String) -> String {
-    match spec.number_of(id).filter(|number| !title.contains(number)) {
-        Some(number) => format!("{number} · {title}"),
-        None => title,
+/// Puts the number that the spec gives a statement before `title`, unless there is none or the title contains it.
+pub(super) fn with_statement_number(spec: &Spec, id: SentenceId, title: String) -> String {
+    match spec.number_of(id) {
+        Some(number) if !title.contains(number) => format!("{number} · {title}"),
+        _ => title,
     }
 }
 
-/// What the notes of all pages need.
-pub(super) struct Shared<'a> {
-    ids: FxHashSet<&'a str>,
-    /// The ids without a row, by the sections that their references link.
-    citing: FxHashMap<(PageId, usize), Vec<&'a Check>>,
+/// Lookup tables that are built once, for the notes of all pages.
+pub(super) struct NotesIndex<'a> {
+    /// The check ids in use, which a drafted row must avoid.
+    check_ids: FxHashSet<&'a str>,
+    /// The checks without a row, keyed by the page and the section that their spec references link to.
+    referring_checks: FxHashMap<(PageId, usize), Vec<&'a Check>>,
 }
 
-impl<'a> Shared<'a> {
+impl<'a> NotesIndex<'a> {
     pub(super) fn new(trace: &'a Trace) -> Self {
-        let mut citing: FxHashMap<_, Vec<&Check>> = FxHashMap::default();
+        let mut referring_checks: FxHashMap<_, Vec<&Check>> = FxHashMap::default();
         for check in trace.undeclared_checks() {
             let targets = check.label.references().into_iter().filter_map(|each| trace.spec.resolve(&each.url?).ok());
             let sections: FxHashSet<_> = targets.filter_map(|target| target.page.zip(target.section)).collect();
-            sections.into_iter().for_each(|section| citing.entry(section).or_default().push(check));
+            sections.into_iter().for_each(|section| referring_checks.entry(section).or_default().push(check));
         }
-        Self { ids: trace.checks.keys().map(|id| id.as_str()).collect(), citing }
+        Self { check_ids: trace.checks.keys().map(|id| id.as_str()).collect(), referring_checks }
     }
 }
 
-pub(super) struct Notes<'a> {
+/// Writes the highlights and the notes of one spec page.
+pub(super) struct PageNotes<'a> {
     site: &'a Site<'a>,
-    shared: &'a Shared<'a>,
+    index: &'a NotesIndex<'a>,
     page: PageId,
-    /// A row or a citation for each MUST and SHOULD that has none.
-    offers: FxHashMap<SentenceId, String>,
+    /// A row or citation that the reader can copy, for each uncovered MUST and SHOULD.
+    drafts: FxHashMap<SentenceId, String>,
 }
 
-impl<'a> Notes<'a> {
-    pub(super) fn new(site: &'a Site<'a>, shared: &'a Shared<'a>, page: PageId, statements: &[Statement]) -> Self {
-        let lacks_row = |each: &&Statement| state_class(site.trace, **each) == State::Uncovered.name();
-        let open: Vec<SentenceId> = statements.iter().filter(lacks_row).map(|each| each.id).collect();
+impl<'a> PageNotes<'a> {
+    pub(super) fn new(site: &'a Site<'a>, index: &'a NotesIndex<'a>, page: PageId, statements: &[Statement]) -> Self {
+        let is_uncovered = |each: &&Statement| state_class(site.trace, **each) == State::Uncovered.name();
+        let uncovered: Vec<SentenceId> = statements.iter().filter(is_uncovered).map(|each| each.id).collect();
         let drafts = if site.trace.only_cites() {
-            open.iter().map(|&id| citation::draft(&site.trace.spec, id)).collect()
+            uncovered.iter().map(|&id| citation::draft(&site.trace.spec, id)).collect()
         } else {
-            draft::loose_rows(&site.trace.spec, &open, &shared.ids)
+            draft::loose_rows(&site.trace.spec, &uncovered, &index.check_ids)
         };
-        let offers = open.into_iter().zip(drafts).collect();
-        Self { site, shared, page, offers }
+        let drafts = uncovered.into_iter().zip(drafts).collect();
+        Self { site, index, page, drafts }
     }
 
     pub(super) fn has_note(&self, statement: Statement) -> bool {
@@ -95,20 +97,25 @@ impl<'a> Notes<'a> {
         self.site.addresses.statement_anchor(statement.id).unwrap_or_default()
     }
 
-    pub(super) fn open_mark(&self, statement: Statement, html: &mut String) {
+    /// Appends the start tag of the `<span>` that highlights a statement.
+    pub(super) fn open_highlight(&self, statement: Statement, html: &mut String) {
         let (trace, rows) = (self.site.trace, self.site.trace.rows_on(statement.id));
         html.extend(["<span class=\"statement ", state_class(trace, statement), "\" id=\"", self.anchor(statement)]);
-        // The script marks the page by one of these, in the order of the implementations.
-        let worst = |at: usize| rows.clone().filter_map(|(_, here)| Some(here.results.get(at)?.mark())).min();
-        for (at, mark) in (0..trace.implementations.len()).map_while(worst).enumerate() {
-            html.extend([if at == 0 { "\" data-marks=\"" } else { " " }, marks::class(mark)]);
+        // `data-marks` lists the worst result of each implementation. With it, `site.js` can colour the page by one of
+        // them.
+        let worst = |position: usize| {
+            rows.clone().filter_map(|(_, placement)| Some(placement.results.get(position)?.mark())).min()
+        };
+        for (position, mark) in (0..trace.implementations.len()).map_while(worst).enumerate() {
+            html.extend([if position == 0 { "\" data-marks=\"" } else { " " }, marks::class(mark)]);
         }
         html.push_str("\">");
     }
 
+    /// Appends the margin notes for the statements of one paragraph.
     pub(super) fn write(&self, noted: &[Statement], html: &mut String) {
         html.push_str("<div class=\"notes\">");
-        for (at, &statement) in noted.iter().enumerate() {
+        for (position, &statement) in noted.iter().enumerate() {
             let state = self.site.trace.state_of(statement.id).name();
             html.extend([
                 "<div class=\"note ",
@@ -118,42 +125,45 @@ impl<'a> Notes<'a> {
                 "\">",
             ]);
             if noted.len() > 1 {
-                let _ = write!(html, "<span class=\"tie\">{}</span>", at + 1);
+                let _ = write!(html, "<span class=\"tie\">{}</span>", position + 1);
             }
             if let Some(number) = self.site.trace.spec.number_of(statement.id) {
                 escape(number, html);
                 html.push_str(" · ");
             }
             html.extend([statement.level.name(), "</a> "]);
-            if let Some(offer) = self.offers.get(&statement.id) {
+            if let Some(draft) = self.drafts.get(&statement.id) {
                 let is_partly_quoted = self.site.trace.is_partly_quoted(statement.id);
-                let lack = if is_partly_quoted { "a keyword has no " } else { "no " };
-                html.extend(["<details><summary>", lack, self.site.trace.noun(), "</summary><pre class=\"copy\">"]);
-                escape(offer, html);
+                let prefix = if is_partly_quoted { "part of it has no " } else { "no " };
+                html.extend(["<details><summary>", prefix, self.site.trace.noun(), "</summary><pre class=\"copy\">"]);
+                escape(draft, html);
                 html.push_str("</pre></details>");
             } else {
                 html.extend(["<span class=\"state ", state, "\">", state, "</span>"]);
             }
             let rows = self.site.trace.rows_on(statement.id);
-            rows.clone().take(MOST_ROWS).for_each(|(row, here)| self.write_row(row, here, html));
-            write_more(rows.count().saturating_sub(MOST_ROWS), html);
+            rows.clone().take(MAX_ROWS).for_each(|(row, placement)| self.write_row(row, placement, html));
+            write_more(rows.count().saturating_sub(MAX_ROWS), html);
             self.write_citations(statement, html);
             html.push_str("</div>");
         }
         html.push_str("</div>");
     }
 
-    fn write_row(&self, row: &Claim, here: &Placement, html: &mut String) {
+    /// Appends a link to a row, and the implementations grouped by their verdict on its check.
+    fn write_row(&self, row: &Claim, placement: &Placement, html: &mut String) {
         let name = row.check().map_or_else(|| self.site.subject_of(row), ToString::to_string);
         html.push_str("<p>");
-        html::link_up(self.site.addresses.row(row.id), &name, html);
-        write_remark(row, here, html);
+        html::link_from_subfolder(self.site.addresses.row(row.id), &name, html);
+        write_remark(row, placement, html);
         html.push_str("</p>");
 
         let implementations = &self.site.trace.implementations;
-        let mut by_label: BTreeMap<Label, Vec<&str>> = BTreeMap::new();
-        for (each, result) in implementations.iter().zip(&here.results).filter(|(_, own)| own.mark() < Mark::Missing) {
-            by_label.entry(Label::of(result)).or_default().push(&each.name);
+        let mut by_label: BTreeMap<VerdictLabel, Vec<&str>> = BTreeMap::new();
+        for (implementation, result) in implementations.iter().zip(&placement.results) {
+            if result.mark() < Mark::Missing {
+                by_label.entry(VerdictLabel::of(result)).or_default().push(&implementation.name);
+            }
         }
         for (label, names) in by_label {
             html.push_str("<p class=\"who\">");
@@ -161,19 +171,19 @@ impl<'a> Notes<'a> {
             if names.len() > 2 && names.len() == implementations.len() {
                 let _ = write!(html, " all {} implementations", names.len());
             } else {
-                escape(&format!(" {}", text::list(&names, MOST_NAMES)), html);
+                escape(&format!(" {}", text::list(&names, MAX_NAMES)), html);
             }
             html.push_str("</p>");
         }
     }
 
-    /// The first few are in sight, and the rest folded.
+    /// Appends the citations of a statement. All but the first few are folded away.
     fn write_citations(&self, statement: Statement, html: &mut String) {
         let mut citations: Vec<_> = self.site.trace.citations_on(statement.id).collect();
-        citations.sort_by_key(|(each, here)| (here.is_confirmed(), each.citation()));
-        for (at, &(each, here)) in citations.iter().enumerate() {
-            if at == FIRST_CITATIONS {
-                let _ = write!(html, "<details><summary>and {} more</summary>", citations.len() - at);
+        citations.sort_by_key(|(each, placement)| (placement.is_confirmed(), each.citation()));
+        for (position, &(each, placement)) in citations.iter().enumerate() {
+            if position == UNFOLDED_CITATIONS {
+                let _ = write!(html, "<details><summary>and {} more</summary>", citations.len() - position);
             }
             html.extend(["<p>", each.citation().map_or("", CitationKind::name), " "]);
             match each.source_url() {
@@ -184,36 +194,39 @@ impl<'a> Notes<'a> {
                     html.push_str("</code>");
                 }
             }
-            write_remark(each, here, html);
+            write_remark(each, placement, html);
             html.push_str("</p>");
         }
-        html.extend((citations.len() > FIRST_CITATIONS).then_some("</details>"));
+        if citations.len() > UNFOLDED_CITATIONS {
+            html.push_str("</details>");
+        }
     }
 
-    /// Such a reference is a hint, and no coverage.
-    pub(super) fn write_citing(&self, section: usize, html: &mut String) {
-        let Some(checks) = self.shared.citing.get(&(self.page, section)) else { return };
-        let (verb, place) =
-            (if checks.len() == 1 { "cites" } else { "cite" }, if section == 0 { "page" } else { "section" });
+    /// Appends the checks without a row whose results link to this section. They are only a hint, and do not count as
+    /// coverage.
+    pub(super) fn write_referring_checks(&self, section: usize, html: &mut String) {
+        let Some(checks) = self.index.referring_checks.get(&(self.page, section)) else { return };
+        let verb = if checks.len() == 1 { "links to" } else { "link to" };
+        let place = if section == 0 { "page" } else { "section" };
         let checks_count = text::count(checks.len(), "check");
         let _ = write!(
             html,
             "<details class=\"citing\"><summary>{checks_count} without a row {verb} this {place}</summary>"
         );
-        for &check in checks.iter().take(MOST_CITING) {
+        for &check in checks.iter().take(MAX_REFERRING_CHECKS) {
             html.push_str("<p>");
-            html::link_up(self.site.addresses.check(check), &check.id, html);
+            html::link_from_subfolder(self.site.addresses.check(check), &check.id, html);
             html.push_str("</p>");
         }
-        write_more(checks.len().saturating_sub(MOST_CITING), html);
+        write_more(checks.len().saturating_sub(MAX_REFERRING_CHECKS), html);
         html.push_str("</details>");
     }
 }
 
-/// What is wrong with a row, or else why it has no check.
-fn write_remark(claim: &Claim, here: &Placement, html: &mut String) {
-    let reason = || claim.reason.as_ref().map(|reason| text::shorten(reason, REASON_CHARS));
-    let problem = if here.is_confirmed() { None } else { here.problem.clone() };
+/// Appends why a row or citation is not confirmed, or else the reason for its exclusion.
+fn write_remark(claim: &Claim, placement: &Placement, html: &mut String) {
+    let reason = || claim.reason.as_ref().map(|reason| text::shorten(reason, MAX_REASON_CHARS));
+    let problem = if placement.is_confirmed() { None } else { placement.problem.clone() };
     if let Some(remark) = problem.or_else(reason) {
         html.push_str(": ");
         escape(&remark, html);
@@ -226,10 +239,12 @@ fn write_more(more: usize, html: &mut String) {
     }
 }
 
-/// Where a paragraph has several notes, a number ties each to its sentence.
-pub(super) fn close_mark(noted: &[Statement], statement: Statement, html: &mut String) {
+/// Ends a statement's highlight. If its paragraph has several notes, a number connects the statement with its note.
+pub(super) fn close_highlight(noted: &[Statement], statement: Statement, html: &mut String) {
     html.push_str("</span>");
-    if let Some(at) = noted.binary_search_by_key(&statement.id, |other| other.id).ok().filter(|_| noted.len() > 1) {
-        let _ = write!(html, "<sup class=\"tie\">{}</sup>", at + 1);
+    if noted.len() > 1
+        && let Ok(position) = noted.binary_search_by_key(&statement.id, |other| other.id)
+    {
+        let _ = write!(html, "<sup class=\"tie\">{}</sup>", position + 1);
     }
 }

@@ -1,59 +1,61 @@
-//! The first page: who conforms, and how much of the spec do we test?
+//! Writes the site's front page, which shows who conforms and how much of the spec is tested, and the list of all SEPs
+//! and topics.
 
 use minijinja::{Value, context, value::Serde};
 
-use super::{Site, concerns, html, implementation, listing::Listing, lists::List, map, subject, trend};
+use super::{Site, concerns, html, implementation, listing::Listing, lists::ListKind, map, subject, trend};
 use crate::{
     error::Result,
     trace::{Share, TracedFile, overview::Headline},
 };
 
-const MOST_IMPLEMENTATIONS: usize = 15;
-const MOST_GROUPS: usize = 6;
-const MOST_SUBJECTS: usize = 30;
-const SUBJECTS_TO_A_PAGE: usize = 100;
-/// Implementations in the table of subjects.
-const MOST_COLUMNS: usize = 6;
+const MAX_IMPLEMENTATIONS: usize = 15;
+const MAX_REVISIONS: usize = 6;
+const MAX_SUBJECTS: usize = 30;
+const SUBJECTS_PER_PAGE: usize = 100;
+/// The most implementations that get a column in the table of SEPs and topics.
+const MAX_COLUMNS: usize = 6;
 
 pub(super) fn write(site: &Site) -> Result<()> {
     let (trace, overview) = (site.trace, site.content.overview);
     let headline = |&(headline, share): &(Headline, Share)| {
-        let list = List::of(headline);
+        let list = ListKind::of(headline);
         context! {
             label => headline.label(trace),
             share => Serde(share),
-            href => site.lists.counted(list).href,
+            href => site.lists.linked_count(list).href,
             meter => html::bar([("done", share.part), ("to go", share.whole - share.part)]),
-            rest => site.lists.around(trace, list),
+            rest => site.lists.siblings_view(trace, list),
         }
     };
-    let files = Vec::from_iter(&trace.files);
+    let files: Vec<&TracedFile> = trace.files.iter().collect();
+    let revisions = (0..overview.coverage.len().min(MAX_REVISIONS)).map(|index| map::map_view(site, index));
     let values = context! {
-        scores => implementation::table(site, site.reports.iter().take(MOST_IMPLEMENTATIONS)),
-        more_implementations => site.reports.len().saturating_sub(MOST_IMPLEMENTATIONS),
-        corpora => (0..overview.coverage.len().min(MOST_GROUPS)).map(|at| map::with_map(site, at)).collect::<Value>(),
-        more_corpora => overview.coverage.len().saturating_sub(MOST_GROUPS),
+        scores => implementation::table_view(site, site.implementation_pages.iter().take(MAX_IMPLEMENTATIONS)),
+        more_implementations => site.implementation_pages.len().saturating_sub(MAX_IMPLEMENTATIONS),
+        revisions => revisions.collect::<Value>(),
+        more_revisions => overview.coverage.len().saturating_sub(MAX_REVISIONS),
         figures => overview.headlines.iter().map(headline).collect::<Value>(),
-        concerns => concerns::all(site),
-        subjects => subjects(site, &files[..files.len().min(MOST_SUBJECTS)]),
-        more_subjects => files.len().saturating_sub(MOST_SUBJECTS),
+        concerns => concerns::view(site),
+        subjects => subjects_view(site, &files[..files.len().min(MAX_SUBJECTS)]),
+        more_subjects => files.len().saturating_sub(MAX_SUBJECTS),
         trend => site.content.trend.map(trend::view),
     };
-    site.page("index.html", "overview.html", values)?;
-    let all = Listing::plain("subjects", SUBJECTS_TO_A_PAGE, files);
-    all.write(site, "subjects.html", &context! {}, |files, _| subjects(site, files))
+    site.write_page("index.html", "overview.html", values)?;
+    let all = Listing::without_headings("subjects", SUBJECTS_PER_PAGE, files);
+    all.write(site, "subjects.html", &context! {}, |files, _| subjects_view(site, files))
 }
 
-fn subjects(site: &Site, files: &[&TracedFile]) -> Value {
-    let reports = &site.reports[..site.reports.len().min(MOST_COLUMNS)];
+fn subjects_view(site: &Site, files: &[&TracedFile]) -> Value {
+    let pages = &site.implementation_pages[..site.implementation_pages.len().min(MAX_COLUMNS)];
     let line = |&file: &&TracedFile| {
-        let cells = reports.iter().map(|report| subject::results(site, file, report));
-        context! { cells => cells.collect::<Value>(), ..subject::heading(site, file) }
+        let cells = pages.iter().map(|page| subject::results_view(site, file, page));
+        context! { cells => cells.collect::<Value>(), ..subject::summary_view(site, file) }
     };
-    let columns = reports.iter().map(|each| context! { name => &each.implementation.name, href => &each.href });
+    let columns = pages.iter().map(|each| context! { name => &each.implementation.name, href => &each.href });
     context! {
         columns => columns.collect::<Value>(),
-        more_columns => site.reports.len() - reports.len(),
+        more_columns => site.implementation_pages.len() - pages.len(),
         lines => files.iter().map(line).collect::<Value>(),
     }
 }

@@ -1,11 +1,11 @@
-//! A parsed page as HTML, with each statement marked.
+//! Renders a parsed spec page as HTML, with each statement highlighted.
 
 use std::{fmt::Write, ops::Range};
 
 use super::{
     Site,
     html::escape,
-    notes::{self, Notes},
+    notes::{self, PageNotes},
 };
 use crate::spec::{
     self, PageId, Statement,
@@ -13,47 +13,48 @@ use crate::spec::{
     page::{Kind, Page},
 };
 
-pub(super) fn render<'a>(site: &'a Site<'a>, shared: &'a notes::Shared<'a>, id: PageId) -> String {
+pub(super) fn render<'a>(site: &'a Site<'a>, notes_index: &'a notes::NotesIndex<'a>, id: PageId) -> String {
     let page = site.trace.spec.page(id);
     let statements: Vec<Statement> = Statement::all_on(&site.trace.spec, id).collect();
-    let mut writer = Writer {
+    let mut writer = ProseWriter {
         site,
         id,
         page,
         html: String::with_capacity(3 * page.text.len()),
-        notes: Notes::new(site, shared, id, &statements),
+        notes: PageNotes::new(site, notes_index, id, &statements),
         heading: None,
         statements: &statements,
         blocks: Vec::new(),
         inlines: Vec::new(),
         written_inlines: Vec::new(),
-        marking: false,
+        is_highlighting: false,
         noted: Vec::new(),
         heading_levels: Vec::new(),
-        folds_code: false,
+        is_diagram_next: false,
     };
-    let mut marks = page.marks.iter().map(|(at, mark)| (*at as usize, mark));
+    let mut marks = page.marks.iter().map(|(offset, mark)| (*offset as usize, mark));
     let mut written = 0;
-    writer.notes.write_citing(0, &mut writer.html);
+    writer.notes.write_referring_checks(0, &mut writer.html);
     if starts_with_title(page) {
-        writer.notes.write_citing(1, &mut writer.html);
+        writer.notes.write_referring_checks(1, &mut writer.html);
         // The template shows the title, so only the anchors of its heading are kept.
         written = page.sentences[0].text_span().end + 1;
-        let title = page.marks.iter().take_while(|(at, _)| (*at as usize) < written).count();
-        marks
-            .by_ref()
-            .take(title)
-            .filter(|(_, mark)| matches!(mark, Mark::Id(_)))
-            .for_each(|(at, mark)| writer.mark(at, mark));
+        let title_marks = page.marks.iter().take_while(|(offset, _)| (*offset as usize) < written).count();
+        for (offset, mark) in marks.by_ref().take(title_marks) {
+            if matches!(mark, Mark::Id(_)) {
+                writer.write_mark(offset, mark);
+            }
+        }
     }
-    for (at, mark) in marks {
-        writer.text(written..at);
-        written = written.max(at);
-        writer.mark(at, mark);
+    for (offset, mark) in marks {
+        writer.write_text(written..offset);
+        written = written.max(offset);
+        writer.write_mark(offset, mark);
     }
     writer.html
 }
 
+/// Returns whether the page's first block is a top-level heading that repeats the page's title.
 pub(super) fn starts_with_title(page: &Page) -> bool {
     let first_block = page.marks.iter().find(|(_, mark)| !matches!(mark, Mark::Id(_)));
     matches!(first_block, Some((_, Mark::Open(Element::Heading(1)))))
@@ -64,71 +65,85 @@ pub(super) fn starts_with_title(page: &Page) -> bool {
         && page.title.as_deref() == Some(page.text_of(0))
 }
 
-struct Writer<'a> {
+struct ProseWriter<'a> {
     site: &'a Site<'a>,
     id: PageId,
     page: &'a Page,
-    notes: Notes<'a>,
-    /// The section that the open heading starts.
+    notes: PageNotes<'a>,
+    /// While a heading is being written, this is the index of the section that it starts.
     heading: Option<usize>,
     html: String,
-    /// Those that are still to come.
+    /// The statements whose highlight has not been closed yet, in page order.
     statements: &'a [Statement],
     /// The open blocks, each with its end tag.
     blocks: Vec<(&'a Element, &'static str)>,
-    /// A statement can start or end inside these. So their tags are written only when text comes, and again after
-    /// each such boundary, which keeps the HTML well nested.
+    /// The open inline elements, such as links and emphasis. A highlight can start or end inside one. To keep the HTML
+    /// well nested, their tags are closed at each such boundary, and opened only when text follows.
     inlines: Vec<&'a Element>,
+    /// The end tags of the inline elements whose start tags have been written.
     written_inlines: Vec<&'static str>,
-    /// Whether the next statement's tag is open.
-    marking: bool,
+    /// Whether the highlight of the first of `statements` is open.
+    is_highlighting: bool,
     /// The statements of the open paragraph that get a note beside it.
     noted: Vec<Statement>,
+    /// The source levels of the headings that enclose the current position.
     heading_levels: Vec<u8>,
     /// Whether the next code block is a diagram's source.
-    folds_code: bool,
+    is_diagram_next: bool,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> ProseWriter<'a> {
     fn span_of(&self, statement: Statement) -> Range<usize> {
         self.page.sentences[statement.id.index].text_span()
     }
 
-    fn text(&mut self, mut span: Range<usize>) {
+    /// Writes a range of the page's text, opening and closing the highlights of the statements in it.
+    fn write_text(&mut self, mut span: Range<usize>) {
         // Between blocks there is only the line break that ends each.
         if !self.blocks.last().is_some_and(|(element, _)| element.is_leaf()) {
             return;
         }
         while !span.is_empty() {
             let next = self.statements.first().copied();
-            let marked = next.map_or(usize::MAX..usize::MAX, |statement| self.span_of(statement));
-            if let Some(statement) = next.filter(|_| !self.marking && marked.start <= span.start) {
+            let highlighted = next.map_or(usize::MAX..usize::MAX, |statement| self.span_of(statement));
+            if let Some(statement) = next
+                && !self.is_highlighting
+                && highlighted.start <= span.start
+            {
                 self.close_inlines(0);
-                self.notes.open_mark(statement, &mut self.html);
-                self.marking = true;
+                self.notes.open_highlight(statement, &mut self.html);
+                self.is_highlighting = true;
             }
-            let end = span.end.min(if self.marking { marked.end } else { marked.start });
+            let end = span.end.min(if self.is_highlighting { highlighted.end } else { highlighted.start });
             self.open_inlines();
-            let text = &self.page.text[span.start..end];
-            escape(text.strip_prefix('^').filter(|_| self.html.ends_with("<sup>")).unwrap_or(text), &mut self.html);
+            let mut text = &self.page.text[span.start..end];
+            if self.html.ends_with("<sup>") {
+                // The parser writes a superscript as `2^53`, and the tag now shows that.
+                text = text.strip_prefix('^').unwrap_or(text);
+            }
+            escape(text, &mut self.html);
             span.start = end;
-            if let Some(statement) = next.filter(|_| self.marking && end == marked.end) {
+            if let Some(statement) = next
+                && self.is_highlighting
+                && end == highlighted.end
+            {
                 self.close_inlines(0);
-                notes::close_mark(&self.noted, statement, &mut self.html);
-                self.marking = false;
+                notes::close_highlight(&self.noted, statement, &mut self.html);
+                self.is_highlighting = false;
                 self.statements = &self.statements[1..];
             }
         }
     }
 
-    fn mark(&mut self, at: usize, mark: &'a Mark) {
+    fn write_mark(&mut self, offset: usize, mark: &'a Mark) {
         match mark {
             Mark::Open(element) if element.is_inline() => self.inlines.push(element),
-            Mark::Open(element) => self.open_block(at, element),
+            Mark::Open(element) => self.open_block(offset, element),
             Mark::Close if self.inlines.pop().is_some() => self.close_inlines(self.inlines.len()),
             Mark::Close => self.close_block(),
             Mark::Id(id) => {
-                // A list or a table holds only its own kind of children, so there the anchor is a hidden one of those.
+                // HTML allows no `<span>` directly inside a list or a table, so there the anchor is a hidden item, row
+                // or cell.
                 let (name, hidden) = match self.blocks.last() {
                     Some((Element::List { .. }, _)) => ("li", " hidden"),
                     Some((Element::Table, _)) => ("tr", " hidden"),
@@ -147,41 +162,44 @@ impl<'a> Writer<'a> {
             }
             Mark::Task(true) => self.html.push_str("<input type=\"checkbox\" aria-label=\"Done\" disabled checked> "),
             Mark::Task(false) => self.html.push_str("<input type=\"checkbox\" aria-label=\"To do\" disabled> "),
-            Mark::Footnote(number) if self.is_in_control() => drop(write!(self.html, "<sup>[{number}]</sup>")),
+            Mark::Footnote(number) if self.is_inside_clickable() => drop(write!(self.html, "<sup>[{number}]</sup>")),
             Mark::Footnote(number) => drop(write!(self.html, "<sup><a href=\"#_note:{number}\">[{number}]</a></sup>")),
             Mark::CodeTitle(title) => {
                 self.html.push_str("<p class=\"term\">");
                 escape(self.page.extras.get(*title), &mut self.html);
                 self.html.push_str("</p>");
             }
-            Mark::Diagram => self.open_diagram(at),
+            Mark::Diagram => self.open_diagram(offset),
         }
     }
 
-    fn open_diagram(&mut self, at: usize) {
-        let before = self.page.sentences.partition_point(|sentence| sentence.text_span().start < at);
+    fn open_diagram(&mut self, offset: usize) {
+        let before = self.page.sentences.partition_point(|sentence| sentence.text_span().start < offset);
         let section = self.page.sentences[..before].last().map_or(0, |sentence| sentence.section());
         self.html.push_str("<div class=\"callout\"><p class=\"label\">Diagram</p><p><a href=\"");
         escape(&self.site.trace.spec.section_url(self.id, section), &mut self.html);
-        self.html.push_str("\">See it on the live page</a></p><details><summary>Mermaid source</summary>");
-        self.folds_code = true;
+        self.html.push_str("\">See it in the published spec</a></p><details><summary>Mermaid source</summary>");
+        self.is_diagram_next = true;
     }
 
-    fn open_block(&mut self, at: usize, element: &'a Element) {
+    fn open_block(&mut self, offset: usize, element: &'a Element) {
         if element.is_leaf() {
-            let end = memchr::memchr(b'\n', &self.page.text.as_bytes()[at..])
-                .map_or(self.page.text.len(), |length| at + length);
-            let ahead = self.statements.iter().copied().take_while(|&statement| self.span_of(statement).start < end);
+            let end = memchr::memchr(b'\n', &self.page.text.as_bytes()[offset..])
+                .map_or(self.page.text.len(), |length| offset + length);
+            let in_block = self.statements.iter().copied().take_while(|&statement| self.span_of(statement).start < end);
             self.noted =
-                ahead.filter(|&statement| *element != Element::Summary && self.notes.has_note(statement)).collect();
-            self.html.extend((!self.noted.is_empty()).then_some("<div class=\"noted\">"));
+                in_block.filter(|&statement| *element != Element::Summary && self.notes.has_note(statement)).collect();
+            if !self.noted.is_empty() {
+                self.html.push_str("<div class=\"noted\">");
+            }
         }
         let (start, end) = match element {
             Element::Heading(level) => {
-                let own = self.page.sentences.partition_point(|sentence| sentence.text_span().start < at);
-                let section = self.page.sentences.get(own).map(|sentence| sentence.section());
-                self.heading =
-                    section.filter(|&section| section > 0 && self.page.sections[section].sentences.start == own);
+                let sentence_index =
+                    self.page.sentences.partition_point(|sentence| sentence.text_span().start < offset);
+                let section = self.page.sentences.get(sentence_index).map(|sentence| sentence.section());
+                self.heading = section
+                    .filter(|&section| section > 0 && self.page.sections[section].sentences.start == sentence_index);
                 self.heading_tags(*level)
             }
             Element::Callout(None) => ("<div class=\"callout\">", "</div>"),
@@ -204,7 +222,7 @@ impl<'a> Writer<'a> {
             Element::Inset => ("<div class=\"inset\">", "</div>"),
             Element::Definition => ("<div class=\"definition\">", "</div>"),
             Element::Deletion => ("<del>", "</del>"),
-            Element::CodeBlock if std::mem::take(&mut self.folds_code) => {
+            Element::CodeBlock if std::mem::take(&mut self.is_diagram_next) => {
                 ("<pre><code>", "</code></pre></details></div>")
             }
             Element::CodeBlock if self.page.has_drawn_figures() => {
@@ -225,7 +243,8 @@ impl<'a> Writer<'a> {
         self.blocks.push((element, end));
     }
 
-    /// Levels are renumbered to go down by one from the page's title, whatever the source skips.
+    /// Returns the start and end tags of a heading. Levels are renumbered so that they start below the page's title and
+    /// skip none.
     fn heading_tags(&mut self, level: u8) -> (&'static str, &'static str) {
         const TAGS: [(&str, &str); 5] =
             [("<h2>", "</h2>"), ("<h3>", "</h3>"), ("<h4>", "</h4>"), ("<h5>", "</h5>"), ("<h6>", "</h6>")];
@@ -236,12 +255,12 @@ impl<'a> Writer<'a> {
 
     fn close_block(&mut self) {
         match self.blocks.pop().map(|(_, end)| end) {
-            // An empty corner cell heads nothing.
+            // An empty header cell is written as a data cell, because screen readers expect a header to have text.
             Some("</th>") if self.html.ends_with("<th>") => self.html.replace_range(self.html.len() - 4.., "<td></td>"),
             end => self.html.extend(end),
         }
         if let Some(section) = self.heading.take() {
-            self.notes.write_citing(section, &mut self.html);
+            self.notes.write_referring_checks(section, &mut self.html);
         }
         if !self.noted.is_empty() {
             self.notes.write(&std::mem::take(&mut self.noted), &mut self.html);
@@ -252,14 +271,12 @@ impl<'a> Writer<'a> {
     fn open_inlines(&mut self) {
         while let Some(&element) = self.inlines.get(self.written_inlines.len()) {
             let (start, end) = match element {
+                Element::Link(_) | Element::Image(_) if self.is_inside_clickable() => ("", ""),
                 Element::Link(target) | Element::Image(target) => {
-                    match self.link(self.page.extras.get(*target)).filter(|_| !self.is_in_control()) {
+                    match self.link_address(self.page.extras.get(*target)) {
                         Some(href) => {
-                            self.html.push_str(if matches!(element, Element::Image(_)) {
-                                "<a class=\"image\" href=\""
-                            } else {
-                                "<a href=\""
-                            });
+                            let class = if matches!(element, Element::Image(_)) { " class=\"image\"" } else { "" };
+                            self.html.extend(["<a", class, " href=\""]);
                             escape(&href, &mut self.html);
                             ("\">", "</a>")
                         }
@@ -278,30 +295,33 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// A link cannot stand inside another, nor inside a summary.
-    fn is_in_control(&self) -> bool {
+    /// Returns whether the current position is inside a link or a `<summary>`, where another link is not allowed.
+    fn is_inside_clickable(&self) -> bool {
         self.written_inlines.contains(&"</a>") || matches!(self.blocks.last(), Some((Element::Summary, _)))
     }
 
+    /// Writes the end tags of all inline elements except the outermost `keep`.
     fn close_inlines(&mut self, keep: usize) {
         self.html.extend(self.written_inlines.drain(keep.min(self.written_inlines.len())..).rev());
     }
 
-    /// Within the site where it has the page and the anchor, else to the live spec.
-    fn link(&self, target: &str) -> Option<String> {
+    /// Returns where a link in the spec's text should lead: into this site if possible, and else to the published spec.
+    fn link_address(&self, target: &str) -> Option<String> {
+        let url = self.site.trace.spec.follow_link(self.id, target.trim())?;
+        Some(self.address_in_site(&url).unwrap_or(url))
+    }
+
+    /// Returns the relative address of a spec URL, or `None` if the site does not have its page or its anchor.
+    fn address_in_site(&self, url: &str) -> Option<String> {
         let spec = &self.site.trace.spec;
-        let url = spec.follow_link(self.id, target.trim())?;
-        let within = spec.file_at(&url).and_then(|(page, anchor)| {
-            let path = self.site.addresses.spec_page(page)?.strip_prefix("spec/")?;
-            let page = spec.read(page).ok()?;
-            let anchor = match anchor.as_deref() {
-                Some(id) if !spec.page(page).anchors.contains_key(id) => {
-                    spec.page(page).anchor_of(spec.page(page).scope_of(id)?)
-                }
-                id => id,
-            };
-            Some(spec::with_anchor(if page == self.id && anchor.is_some() { "" } else { path }, anchor))
-        });
-        Some(within.unwrap_or(url))
+        let (file, anchor) = spec.file_at(url)?;
+        let path = self.site.addresses.spec_page(file)?.strip_prefix("spec/")?;
+        let page_id = spec.read(file).ok()?;
+        let page = spec.page(page_id);
+        let anchor = match anchor.as_deref() {
+            Some(alias) if !page.anchors.contains_key(alias) => page.anchor_of(page.scope_of(alias)?),
+            anchor => anchor,
+        };
+        Some(spec::with_anchor(if page_id == self.id && anchor.is_some() { "" } else { path }, anchor))
     }
 }

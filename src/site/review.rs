@@ -1,12 +1,13 @@
-//! What needs a decision? The queue of `review`, with commands that work as shown.
+//! Writes the review page, `drift.html`. It lists the rows and citations that need a decision, each with commands that
+//! can be run as shown.
 
 use minijinja::{Value, context, value::Serde};
 use rayon::prelude::*;
 
 use super::{
     Site,
-    listing::{Listing, Section},
-    lists::List,
+    listing::{Listing, ListingSection},
+    lists::ListKind,
     notes,
 };
 use crate::{
@@ -19,63 +20,67 @@ use crate::{
     },
 };
 
-const ROWS_TO_A_PAGE: usize = 200;
-const MOST_CANDIDATES: usize = 3;
+const ROWS_PER_PAGE: usize = 200;
+const MAX_CANDIDATES: usize = 3;
+/// The anchor of the section that lists the links to update.
 pub(super) const LINKS: &str = "links";
 
-pub(super) type Queue<'a> = Listing<&'a Claim>;
+pub(super) type ReviewQueue<'a> = Listing<&'a Claim>;
 
-pub(super) fn queue(trace: &Trace) -> Queue<'_> {
+pub(super) fn queue(trace: &Trace) -> ReviewQueue<'_> {
     let open = trace.open_claims();
-    let having = |standing: Standing| {
+    let section_for = |standing: Standing| {
         let rows = open.iter().copied().filter(|row| row.placement.standing == standing);
-        Section::new(standing.name(), context! { kind => standing.name() }, rows)
+        ListingSection::new(standing.name(), context! { kind => standing.name() }, rows)
     };
-    let links = Section::new(LINKS, context! { kind => LINKS }, trace.links_to_mend());
-    let sections = [Standing::Changed, Standing::Gone, Standing::Unconfirmed].map(having);
-    Listing::new("drift", ROWS_TO_A_PAGE, sections.into_iter().chain([links]))
+    let links = ListingSection::new(LINKS, context! { kind => LINKS }, trace.links_to_mend());
+    let sections = [Standing::Changed, Standing::Gone, Standing::Unconfirmed].map(section_for);
+    Listing::new("drift", ROWS_PER_PAGE, sections.into_iter().chain([links]))
 }
 
 pub(super) fn write(site: &Site) -> Result<()> {
     let shared = context! {
-        contents => site.queue.contents(),
+        contents => site.review_queue.contents(),
         open => site.trace.open_claims().len(),
-        unchecked => Serde(site.lists.counted(List::Standing(Standing::Unchecked))),
+        unchecked => Serde(site.lists.linked_count(ListKind::Rows(Standing::Unchecked))),
         undeclared => site.trace.undeclared_checks().count(),
     };
-    site.queue.write(site, "drift.html", &shared, |rows, part| {
+    site.review_queue.write(site, "drift.html", &shared, |rows, part| {
         let items: Vec<Item> = rows.iter().copied().map(Item::Claim).collect();
         let view = |(&row, candidates): (&&Claim, Value)| {
-            context! { row => site.claim_view(row), name => &row.name, is_open => row.placement.standing.needs_decision(), candidates }
+            let needs_decision = row.placement.standing.needs_decision();
+            context! { row => site.claim_view(row), name => &row.name, needs_decision, candidates }
         };
-        rows.iter().zip(candidates(site, &items, part)).map(view).collect()
+        rows.iter().zip(candidate_views(site, &items, part)).map(view).collect()
     })
 }
 
-/// For each item, the sentences that it may mean. They are slow to find, so only a queue's first page has them.
-pub(super) fn candidates(site: &Site, items: &[Item], part: usize) -> Vec<Value> {
-    // The words of a row that stand in one place leave no doubt about its sentence.
-    let has_choice = |item: &Item| {
-        item.claim().is_none_or(|Claim { placement, .. }| {
-            !placement.is_confirmed() && !(placement.quote.is_word_for_word() && placement.rivals.is_empty())
-        })
-    };
-    let spec = &site.trace.spec;
-    let view = |item: Item, sentences: &[SentenceId]| {
-        let decide = |action| {
-            format!("sep-trace fix{}{}", flag(action, item.name()), flag("at", &Candidate::name_for(spec, sentences)))
-        };
-        context! {
-            text => spec.as_quote(&spec.in_full(sentences)),
-            place => notes::place_of(spec, sentences[0]),
-            in_spec => site.addresses.sentence(spec, sentences[0]),
-            live => spec.url_of(sentences[0]),
-            command => decide(if item.claim().is_some() { "accept" } else { "adopt" }),
-        }
-    };
+/// Returns, for each item, the sentences that it may refer to. The search is slow, so the lists are empty on every page
+/// of a listing but the first, whose `part` is 0.
+pub(super) fn candidate_views(site: &Site, items: &[Item], part: usize) -> Vec<Value> {
     let views = |&item: &Item| {
-        let offered = (part == 0 && has_choice(&item)).then(|| (site.content.candidates)(item));
-        offered.iter().flatten().take(MOST_CANDIDATES).map(|sentences| view(item, sentences)).collect()
+        let candidates = if part == 0 && needs_candidates(item) { (site.content.candidates)(item) } else { Vec::new() };
+        candidates.iter().take(MAX_CANDIDATES).map(|sentences| candidate_view(site, item, sentences)).collect()
     };
     items.par_iter().map(views).collect()
+}
+
+/// Returns whether there is any doubt about which sentence the item refers to.
+fn needs_candidates(item: Item) -> bool {
+    let Some(Claim { placement, .. }) = item.claim() else { return true };
+    let has_one_exact_match = placement.quote.is_word_for_word() && placement.rivals.is_empty();
+    !placement.is_confirmed() && !has_one_exact_match
+}
+
+fn candidate_view(site: &Site, item: Item, sentences: &[SentenceId]) -> Value {
+    let spec = &site.trace.spec;
+    let action = if item.claim().is_some() { "accept" } else { "adopt" };
+    let at = flag("at", &Candidate::name_for(spec, sentences));
+    context! {
+        text => spec.as_quote(&spec.in_full(sentences)),
+        place => notes::section_title(spec, sentences[0]),
+        in_spec => site.addresses.sentence(spec, sentences[0]),
+        live => spec.url_of(sentences[0]),
+        command => format!("sep-trace fix{}{at}", flag(action, item.name())),
+    }
 }

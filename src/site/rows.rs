@@ -1,11 +1,11 @@
-//! The values that templates get for a claim, a check and an implementation's runs of it.
+//! Builds the template values for a row or citation, for a check, and for an implementation's runs of a check.
 
 use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 use minijinja::{Value, context, value::Serde};
 
-use super::{Site, marks::Label};
+use super::{Site, marks::VerdictLabel};
 use crate::{
     report::show::run_counts,
     spec::SentenceId,
@@ -13,54 +13,54 @@ use crate::{
     trace::{Check, CheckResult, Claim, Implementation, Run, review::Cause},
 };
 
-/// A page names no more implementations than this beside a row. The matrix has them all.
-pub(super) const MOST_IMPLEMENTATIONS: usize = 12;
-const MOST_SCENARIOS: usize = 40;
-/// How many scenarios are named beside a check. Its results name the others.
-const FIRST_SCENARIOS: usize = 3;
-const MOST_OUTCOMES: usize = 30;
-const MOST_RULES: usize = 5;
+/// The most implementations whose results are shown beside a row. The matrix shows all of them.
+pub(super) const MAX_IMPLEMENTATIONS: usize = 12;
+const MAX_SCENARIOS_PER_OUTCOME: usize = 40;
+/// The most scenarios that are named beside a check. The check's results name the others.
+const MAX_SCENARIOS_PER_CHECK: usize = 3;
+const MAX_OUTCOMES: usize = 30;
+const MAX_RULES: usize = 5;
 
-pub(super) fn scenarios(check: &Check) -> String {
-    text::list(&check.scenario_names(), FIRST_SCENARIOS)
+pub(super) fn scenario_list(check: &Check) -> String {
+    text::list(&check.scenario_names(), MAX_SCENARIOS_PER_CHECK)
 }
 
-fn source(check: &Check) -> Option<Value> {
+fn source_view(check: &Check) -> Option<Value> {
     check.source.as_ref().map(|source| context! { origin => &source.origin, url => source.url.as_deref() })
 }
 
-/// Runs that ended alike are listed together, worst first.
-pub(super) fn runs<'a>(all: impl Iterator<Item = &'a Run>) -> Value {
-    let mut alike: IndexMap<_, Vec<String>> = IndexMap::new();
-    for run in all {
+/// Groups runs that have the same verdict, counts and messages. The worst group comes first.
+pub(super) fn runs_view<'a>(runs: impl Iterator<Item = &'a Run>) -> Value {
+    let mut scenarios_by_outcome: IndexMap<_, Vec<String>> = IndexMap::new();
+    for run in runs {
         let outcome = (run.verdict(), run_counts(run), run.outcome.messages().collect::<Vec<_>>());
-        alike.entry(outcome).or_default().push(run.trial.to_string());
+        scenarios_by_outcome.entry(outcome).or_default().push(run.trial.to_string());
     }
-    alike.sort_by(|a, _, b, _| a.0.cmp(&b.0));
-    let more = alike.len().saturating_sub(MOST_OUTCOMES);
-    let outcomes = alike.into_iter().take(MOST_OUTCOMES).map(|((_, outcome, messages), names)| {
-        context! { outcome, scenarios => text::list(&names, MOST_SCENARIOS), messages => Serde(messages) }
+    scenarios_by_outcome.sort_by(|a, _, b, _| a.0.cmp(&b.0));
+    let more = scenarios_by_outcome.len().saturating_sub(MAX_OUTCOMES);
+    let outcomes = scenarios_by_outcome.into_iter().take(MAX_OUTCOMES).map(|((_, outcome, messages), names)| {
+        context! { outcome, scenarios => text::list(&names, MAX_SCENARIOS_PER_OUTCOME), messages => Serde(messages) }
     });
     context! { outcomes => outcomes.collect::<Value>(), more }
 }
 
-/// One implementation's result of a check, with its runs.
-pub(super) fn result(check: &Check, implementation: &Implementation, result: &CheckResult) -> Value {
+/// Returns the template values for one implementation's result of a check, with its runs.
+pub(super) fn result_view(check: &Check, implementation: &Implementation, result: &CheckResult) -> Value {
     context! {
         name => &implementation.name,
-        mark => Label::bare(result.mark(), result.verdict).html(),
+        mark => VerdictLabel::without_remark(result.mark(), result.verdict).html(),
         remarks => result.remarks().join(", "),
-        runs => runs(check.runs_of(implementation).iter()),
+        runs => runs_view(check.runs_of(implementation).iter()),
     }
 }
 
 impl Site<'_> {
-    /// The proposal or topic of a row. A citation has none.
+    /// Returns the name of a row's SEP or topic. For a citation, the name is empty.
     pub(super) fn subject_of(&self, claim: &Claim) -> String {
         claim.file().map(|file| self.trace[file].written.subject.to_string()).unwrap_or_default()
     }
 
-    /// What a list calls a claim.
+    /// Returns the title of a row or citation in a list or a search result.
     pub(super) fn title_of(&self, claim: &Claim) -> String {
         match claim.citation() {
             Some(kind) => format!("{} · {}", claim.origin, kind.name()),
@@ -68,20 +68,25 @@ impl Site<'_> {
         }
     }
 
-    /// A citation has no page of its own. It is shown in the queue while it needs a decision, and else by its sentence.
+    /// Returns the address of a row or citation. A citation has no entry of its own, so its link leads to the review
+    /// page while it needs a decision, and otherwise to its sentence in the annotated spec.
     pub(super) fn href_of(&self, claim: &Claim) -> String {
         if claim.citation().is_none() {
             return self.addresses.row(claim.id).to_owned();
         }
         let linked_page = || self.addresses.spec_page(claim.placement.target.page?.file()).map(str::to_owned);
-        let in_queue = self.queue.counted(claim.placement.standing.name()).href;
-        in_queue.or_else(|| self.in_spec(claim)).or_else(linked_page).unwrap_or_else(|| "spec/index.html".to_owned())
+        let in_queue = self.review_queue.linked_count(claim.placement.standing.name()).href;
+        in_queue
+            .or_else(|| self.address_in_spec(claim))
+            .or_else(linked_page)
+            .unwrap_or_else(|| "spec/index.html".to_owned())
     }
 
-    /// The claim's statement in the annotated spec, or else the section of its first sentence.
-    fn in_spec(&self, claim: &Claim) -> Option<String> {
-        let is_marked = |&&id: &&SentenceId| self.addresses.statement_anchor(id).is_some();
-        let sentence = claim.placement.covers.iter().find(is_marked).or(claim.placement.found.first())?;
+    /// Returns the address of the quoted statement in the annotated spec. If the quote covers no statement, the address
+    /// is that of the section with its first sentence.
+    fn address_in_spec(&self, claim: &Claim) -> Option<String> {
+        let has_anchor = |&&id: &&SentenceId| self.addresses.statement_anchor(id).is_some();
+        let sentence = claim.placement.covers.iter().find(has_anchor).or(claim.placement.found.first())?;
         self.addresses.sentence(&self.trace.spec, *sentence)
     }
 
@@ -90,7 +95,7 @@ impl Site<'_> {
         let drift = claim.advice_text().map(|advice| {
             let words = claim.comparison.as_ref().map(|(before, after)| text::diff::hunks(before, after));
             context! {
-                trouble => placement.problem.as_deref(),
+                problem => placement.problem.as_deref(),
                 was_locked => claim.confirmed_text.is_some(),
                 cause => self.content.causes.get(&claim.id).map(Cause::describe),
                 words => Serde(words.unwrap_or_default()),
@@ -115,31 +120,31 @@ impl Site<'_> {
             state => placement.state.name(),
             quote => placement.quote.name(),
             standing => placement.standing.name(),
-            in_spec => self.in_spec(claim),
+            in_spec => self.address_in_spec(claim),
             live => found.first().or(claim.url.as_ref()).map(String::as_str),
             source => match claim.citation() {
                 Some(_) => Some(context! { origin => &claim.origin, url => claim.source_url() }),
-                None => self.trace.check_of(claim).and_then(source),
+                None => self.trace.check_of(claim).and_then(source_view),
             },
-            revisions => text::join(&Vec::from_iter(revisions)),
+            revisions => text::join(&revisions.into_iter().collect::<Vec<_>>()),
             drift,
         }
     }
 
-    /// A check with the sentences that it tests, or else with its own description.
+    /// Returns the template values for a check: the sentences that it tests, or its own description if it has no row.
     pub(super) fn check_view(&self, check: &Check) -> Value {
         let rule = |row: &Claim| {
-            let trouble = if row.placement.is_confirmed() { None } else { row.placement.problem.as_deref() };
-            context! { text => &row.text, in_spec => self.in_spec(row), trouble }
+            let problem = if row.placement.is_confirmed() { None } else { row.placement.problem.as_deref() };
+            context! { text => &row.text, in_spec => self.address_in_spec(row), problem }
         };
         context! {
             id => &*check.id,
             href => self.addresses.check(check),
             level => Serde(check.level),
             description => if check.rows.is_empty() { check.description() } else { None },
-            source => source(check),
-            rules => self.trace.rows_declaring(check).take(MOST_RULES).map(rule).collect::<Value>(),
-            more_rules => check.rows.len().saturating_sub(MOST_RULES),
+            source => source_view(check),
+            rules => self.trace.rows_declaring(check).take(MAX_RULES).map(rule).collect::<Value>(),
+            more_rules => check.rows.len().saturating_sub(MAX_RULES),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The page of one proposal or topic: its gate, its results and its rows.
+//! Writes a page for each SEP or topic, with its gate's checklist, its results and its rows.
 
 use std::collections::BTreeMap;
 
@@ -7,12 +7,12 @@ use rayon::prelude::*;
 
 use super::{
     Site,
-    addresses::ROWS_TO_A_PAGE,
+    addresses::ROWS_PER_PAGE,
     html,
-    implementation::Report,
-    listing::{Listing, Section},
-    marks::{self, Label},
-    rows::{self, MOST_IMPLEMENTATIONS},
+    implementation::ImplementationPage,
+    listing::{Listing, ListingSection},
+    marks::{self, VerdictLabel},
+    rows::{self, MAX_IMPLEMENTATIONS},
 };
 use crate::{
     error::Result,
@@ -22,48 +22,51 @@ use crate::{
     trace::{Claim, ClaimId, Mark, TracedFile, gate::Item},
 };
 
-/// The longest list in the checklist. The `gate` command prints every entry.
-const MOST_LISTED: usize = 100;
+/// The most entries that one list in the checklist shows. `sep-trace gate` prints all of them.
+const MAX_LISTED: usize = 100;
 
 pub(super) fn write(site: &Site) -> Result<()> {
     let trace = site.trace;
-    let reports = &site.reports[..site.reports.len().min(MOST_IMPLEMENTATIONS)];
-    let view = |&row: &&Claim| {
-        let check = trace.check_of(row);
-        let own = reports.iter().zip(&row.results);
-        let results = own.filter_map(|(report, result)| Some(rows::result(check?, report.implementation, result)));
-        context! { row => site.claim_view(row), scenarios => check.map(rows::scenarios), results => results.collect::<Value>() }
+    let pages = &site.implementation_pages[..site.implementation_pages.len().min(MAX_IMPLEMENTATIONS)];
+    let row_view = |&row: &&Claim| {
+        let Some(check) = trace.check_of(row) else { return context! { row => site.claim_view(row) } };
+        let results =
+            pages.iter().zip(&row.results).map(|(page, result)| rows::result_view(check, page.implementation, result));
+        context! {
+            row => site.claim_view(row),
+            scenarios => rows::scenario_list(check),
+            results => results.collect::<Value>(),
+        }
     };
     trace.files.par_iter().zip(&site.content.overview.gates).try_for_each(|(file, gate)| {
-        let (checks, others): (Vec<_>, Vec<_>) = trace.rows_of(file).iter().partition(|row| row.check().is_some());
+        let (checks, exclusions): (Vec<_>, Vec<_>) = trace.rows_of(file).iter().partition(|row| row.check().is_some());
         let sections = [
-            Section::new("_checks", context! { title => "Checks" }, checks),
-            Section::new("_excluded", context! { title => "Exclusions" }, others),
+            ListingSection::new("_checks", context! { title => "Checks" }, checks),
+            ListingSection::new("_excluded", context! { title => "Exclusions" }, exclusions),
         ];
-        let listing = Listing::new(site.addresses.subject_stem(file.id), ROWS_TO_A_PAGE, sections);
+        let listing = Listing::new(site.addresses.subject_stem(file.id), ROWS_PER_PAGE, sections);
         let number = file.written.subject.proposal();
         let untracked = number.and_then(|number| trace.untracked.get(&number)).map_or(&[][..], Vec::as_slice);
         let link = |id: &CheckId| context! { id => &**id, href => site.addresses.check(&trace.checks[id]) };
         let shared = context! {
-            subject => heading(site, file),
-            number => Serde(number),
+            subject => summary_view(site, file),
             file => &file.written.source.name,
             contents => listing.contents(),
             exemption => gate.exemption.as_deref(),
-            checklist => gate.items.iter().map(|each| item(site, each)).collect::<Value>(),
+            checklist => gate.items.iter().map(|each| checklist_item_view(site, each)).collect::<Value>(),
             gate_command => format!("sep-trace gate {}", file.written.subject.argument()),
-            implementations => reports.iter().map(|report| results(site, file, report)).collect::<Value>(),
-            more_implementations => site.reports.len() - reports.len(),
-            untracked => untracked.iter().take(MOST_LISTED).map(link).collect::<Value>(),
-            more_untracked => untracked.len().saturating_sub(MOST_LISTED),
+            implementations => pages.iter().map(|page| results_view(site, file, page)).collect::<Value>(),
+            more_implementations => site.implementation_pages.len() - pages.len(),
+            untracked => untracked.iter().take(MAX_LISTED).map(link).collect::<Value>(),
+            more_untracked => untracked.len().saturating_sub(MAX_LISTED),
             badge => site.addresses.subject_badge(file.id),
         };
-        listing.write(site, "subject.html", &shared, |rows, _| rows.iter().map(view).collect())
+        listing.write(site, "subject.html", &shared, |rows, _| rows.iter().map(row_view).collect())
     })
 }
 
-/// What the overview's table and the top of the page both say about a file.
-pub(super) fn heading(site: &Site, file: &TracedFile) -> Value {
+/// Returns the values about a SEP or topic that both the overview's table and its own page show.
+pub(super) fn summary_view(site: &Site, file: &TracedFile) -> Value {
     let (trace, subject) = (site.trace, &file.written.subject);
     let (proposal, rows) = (trace.proposal_of(subject), trace.rows_of(file));
     let gate = outcome(&site.content.overview.gates[file.id.0]);
@@ -83,32 +86,34 @@ pub(super) fn heading(site: &Site, file: &TracedFile) -> Value {
     }
 }
 
-/// One implementation's results of a file's checks, with the passes first.
-pub(super) fn results(site: &Site, file: &TracedFile, report: &Report) -> Value {
-    let at = report.implementation.index;
-    let mut counts: BTreeMap<Label, usize> = BTreeMap::new();
-    for result in site.trace.rows_of(file).iter().filter_map(|row| row.results.get(at)) {
-        *counts.entry(Label::of(result)).or_default() += 1;
+/// Counts one implementation's verdicts on the checks of a requirement file. The passes come first.
+pub(super) fn results_view(site: &Site, file: &TracedFile, page: &ImplementationPage) -> Value {
+    let index = page.implementation.index;
+    let mut counts: BTreeMap<VerdictLabel, usize> = BTreeMap::new();
+    for result in site.trace.rows_of(file).iter().filter_map(|row| row.results.get(index)) {
+        *counts.entry(VerdictLabel::of(result)).or_default() += 1;
     }
-    let mut counts = Vec::from_iter(counts);
+    let mut counts: Vec<_> = counts.into_iter().collect();
     counts.sort_by_key(|(label, _)| (label.mark != Mark::Pass, label.mark != Mark::InDoubt));
-    let part = |&(label, number): &(Label, usize)| {
+    let part = |&(label, number): &(VerdictLabel, usize)| {
         context! { number, class => marks::class(label.mark), verdict => label.verdict.name(), remark => label.remark }
     };
-    let applying = counts.iter().filter(|(label, _)| label.mark != Mark::NotApplicable);
+    let applicable = counts.iter().filter(|(label, _)| label.mark != Mark::NotApplicable);
     context! {
-        name => &report.implementation.name,
-        href => &report.href,
-        passing => Serde(file.results[at].passing()),
+        name => &page.implementation.name,
+        href => &page.href,
+        passing => Serde(file.results[index].passing()),
         has_run => counts.iter().any(|(label, _)| label.mark < Mark::Missing),
         parts => counts.iter().map(part).collect::<Value>(),
-        bar => html::bar(applying.map(|(label, number)| (marks::class(label.mark), *number))),
+        bar => html::bar(applicable.map(|(label, number)| (marks::class(label.mark), *number))),
     }
 }
 
-fn item(site: &Site, item: &Item) -> Value {
+fn checklist_item_view(site: &Site, item: &Item) -> Value {
     let spec = &site.trace.spec;
-    let row = |(id, why): &(ClaimId, String)| context! { name => site.trace[*id].label(), href => site.addresses.row(*id), why };
+    let row = |(id, why): &(ClaimId, String)| {
+        context! { name => site.trace[*id].label(), href => site.addresses.row(*id), why }
+    };
     let statement = |statement: &Statement| {
         context! {
             text => statement.text(spec),
@@ -122,9 +127,9 @@ fn item(site: &Site, item: &Item) -> Value {
         state => Serde(item.state),
         reason => &item.reason,
         next_step => item.next_step.as_deref(),
-        rows => item.rows.iter().take(MOST_LISTED).map(row).collect::<Value>(),
+        rows => item.rows.iter().take(MAX_LISTED).map(row).collect::<Value>(),
         all_rows => item.rows.len(),
-        statements => item.statements.iter().take(MOST_LISTED).map(statement).collect::<Value>(),
+        statements => item.statements.iter().take(MAX_LISTED).map(statement).collect::<Value>(),
         all_statements => item.statements.len(),
     }
 }

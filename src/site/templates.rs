@@ -1,4 +1,4 @@
-//! The built-in templates, and a user's in their place.
+//! Sets up MiniJinja with the built-in templates, the user's replacements for them, and the filters that they use.
 
 use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
@@ -40,30 +40,31 @@ const BUILT_IN: [(&str, &str); 17] = built_in![
     "badge.svg"
 ];
 
-/// What the user has set about how the site looks.
+/// The user's settings for the site's appearance.
 #[derive(Default)]
 pub(crate) struct Look {
     pub(crate) title: Option<String>,
     pub(crate) notice: Option<String>,
-    /// Files to publish as they are, by their paths in the site.
+    /// The files to publish unchanged, keyed by their paths in the site.
     pub(crate) assets: BTreeMap<String, Vec<u8>>,
-    /// Whether the stylesheet asks other sites for something.
+    /// Whether the user's stylesheet loads anything from another site.
     pub(crate) is_partly_remote: bool,
-    /// By name.
+    /// The text of each of the user's templates, keyed by its name.
     pub(crate) templates: Arc<FxHashMap<String, String>>,
     pub(crate) templates_folder: PathBuf,
 }
 
+/// Returns whether a built-in template has this name.
 pub(crate) fn is_template(name: &str) -> bool {
     BUILT_IN.iter().any(|(known, _)| *known == name)
 }
 
 pub(super) fn environment(content: &Content) -> Result<Environment<'static>> {
     let look = content.look;
-    let own = Arc::clone(&look.templates);
+    let user_templates = Arc::clone(&look.templates);
     let mut environment = Environment::new();
     let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build();
-    environment.set_syntax(syntax.map_err(|error| explain(&error, look))?);
+    environment.set_syntax(syntax.map_err(|error| template_error(&error, look))?);
     environment.set_loader(move |name| {
         // `default/layout.html` is always the built-in one, so that a user's template can extend it.
         let built_in = || {
@@ -72,20 +73,22 @@ pub(super) fn environment(content: &Content) -> Result<Environment<'static>> {
                 .find(|(known, _)| *known == name.trim_start_matches("default/"))
                 .map(|(_, text)| (*text).to_owned())
         };
-        Ok(own.get(name).cloned().or_else(built_in))
+        Ok(user_templates.get(name).cloned().or_else(built_in))
     });
     environment.set_auto_escape_callback(|_| AutoEscape::Html);
-    // The default also escapes each slash, which bloats every link.
-    environment.set_formatter(|out, state, value| match value.as_str().filter(|_| !value.is_safe()) {
-        Some(text) => Ok(pulldown_cmark_escape::escape_html(pulldown_cmark_escape::FmtWriter(out), text)?),
-        None if value.is_none() => Ok(()),
-        None => minijinja::escape_formatter(out, state, value),
+    // MiniJinja's own formatter also escapes each slash, which would make every link longer.
+    environment.set_formatter(|out, state, value| match value.as_str() {
+        Some(text) if !value.is_safe() => {
+            Ok(pulldown_cmark_escape::escape_html(pulldown_cmark_escape::FmtWriter(out), text)?)
+        }
+        _ if value.is_none() => Ok(()),
+        _ => minijinja::escape_formatter(out, state, value),
     });
     environment.add_filter("sentence", |text: &str| Value::from_safe_string(html::sentence(text, &Flags::default())));
-    let (flags, same) = (content.flags.clone(), content.flags.clone());
+    let (flags, command_flags) = (content.flags.clone(), content.flags.clone());
     environment.add_filter("advice", move |text: &str| Value::from_safe_string(html::sentence(text, &flags)));
-    environment.add_filter("command", move |text: &str| same.complete(text));
-    environment.add_filter("bare", |text: &str| html::without_bold(&text.replace('`', "")).into_owned());
+    environment.add_filter("command", move |text: &str| command_flags.complete(text));
+    environment.add_filter("bare", |text: &str| html::without_bold(&text.replace('`', "")));
     environment.add_filter("urlencode", |text: &str| utf8_percent_encode(text, NON_ALPHANUMERIC).to_string());
     environment.add_filter("counted", |number: usize, noun: &str| text::count(number, noun));
     environment.add_test("web_url", |text: &str| crate::spec::is_web_url(text));
@@ -107,24 +110,28 @@ pub(super) fn environment(content: &Content) -> Result<Environment<'static>> {
     Ok(environment)
 }
 
-pub(super) fn explain(error: &minijinja::Error, look: &Look) -> Error {
-    // The innermost error is the one in the template that is at fault.
+/// Turns a MiniJinja error into a finding that points at the line of the user's template.
+pub(super) fn template_error(error: &minijinja::Error, look: &Look) -> Error {
+    // When one template includes another, the innermost error names the one at fault.
     let causes = std::iter::successors(Some(error), |&error| std::error::Error::source(error)?.downcast_ref());
     let error = causes.last().unwrap_or(error);
     let path = look.templates_folder.join(error.name().unwrap_or_default());
-    let message =
-        format!("the template failed: {}", error.detail().map_or_else(|| error.kind().to_string(), str::to_owned));
+    let message = format!(
+        "this template cannot be rendered: {}",
+        error.detail().map_or_else(|| error.kind().to_string(), str::to_owned)
+    );
     Finding::new(Code::InvalidConfig, Place::at(paths::display(&path), error.line().unwrap_or(1), 1), message).into()
 }
 
-/// A page that needs no build, for when there is none.
+/// Renders a self-contained page with a message. `sep-trace serve` shows it when the build fails or a page does not
+/// exist.
 pub(crate) fn message_page(title: &str, text: &str) -> String {
     let mut escaped = String::new();
     html::escape(text, &mut escaped);
     include_str!("../../templates/message.html").replace("{{ title }}", title).replacen("{{ text }}", &escaped, 1)
 }
 
-/// Text to put at the top of a page's `main`.
+/// Renders a box with a warning, which `sep-trace serve` inserts at the top of each page.
 pub(crate) fn notice(title: &str, text: &str) -> String {
     let mut html = format!("<details class=\"notice warn\" open><summary>{title}</summary><pre>");
     html::escape(text, &mut html);

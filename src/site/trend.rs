@@ -1,4 +1,4 @@
-//! The trend: a small chart for each figure, and all values as a table.
+//! Builds the overview's trend: a small chart for each figure over the manifest's history, and a table of all values.
 
 use minijinja::{Value, context, value::Serde};
 
@@ -7,50 +7,79 @@ use crate::{
     trace::Share,
 };
 
-/// The plot's size within its chart.
+/// The size of the plotting area of a chart, in SVG units.
 const WIDTH: usize = 280;
 const HEIGHT: usize = 90;
 
-type Figure = fn(&Point) -> Option<Share>;
-/// Each with whether it depends on who the reference is.
-const SERIES: [(&str, Figure, bool); 3] = [
-    ("Checks tested on the reference", |point| Some(point.tested), true),
-    ("Checks that the reference passes", |point| point.passing, true),
-    ("Quotes confirmed", |point| point.confirmed, false),
+/// One figure that is charted over time.
+struct TrendSeries {
+    label: &'static str,
+    value_at: fn(&Point) -> Option<Share>,
+    /// Whether the line must break where another implementation became the reference.
+    depends_on_reference: bool,
+}
+
+const SERIES: [TrendSeries; 3] = [
+    TrendSeries {
+        label: "Checks run on the reference implementation",
+        value_at: |point| Some(point.tested),
+        depends_on_reference: true,
+    },
+    TrendSeries {
+        label: "Checks that the reference implementation passes",
+        value_at: |point| point.passing,
+        depends_on_reference: true,
+    },
+    TrendSeries { label: "Quotes confirmed", value_at: |point| point.confirmed, depends_on_reference: false },
 ];
+
+/// One value of a series, with its position in the chart.
+struct ChartDot<'a> {
+    point: &'a Point,
+    share: Share,
+    x: usize,
+    y: usize,
+}
 
 pub(super) fn view(trend: &Trend) -> Value {
     let points = match trend {
         Ok(points) => points,
-        Err(why) => return context! { lacking => *why },
+        Err(why) => return context! { why_missing => *why },
     };
     let line = |point: &Point| {
-        let values = SERIES.map(|(_, figure, _)| figure(point).unwrap_or_default());
+        let values = SERIES.map(|series| (series.value_at)(point).unwrap_or_default());
         context! { date => point.date.as_deref(), reference => point.reference.as_deref(), values => Serde(values) }
     };
     context! {
-        charts => SERIES.into_iter().filter_map(|series| chart(points, series)).collect::<Value>(),
-        labels => SERIES.map(|(label, ..)| label).to_vec(),
+        charts => SERIES.iter().filter_map(|series| chart_view(points, series)).collect::<Value>(),
+        labels => SERIES.map(|series| series.label).to_vec(),
         lines => points.iter().rev().map(line).collect::<Value>(),
         since => points[0].date.as_deref(),
         changes_reference => points.iter().any(|point| point.reference != points[0].reference),
     }
 }
 
-fn chart(points: &[Point], (label, figure, is_of_reference): (&str, Figure, bool)) -> Option<Value> {
-    let place = |(at, point): (usize, &Point)| {
-        let share = figure(point).filter(|share| share.whole > 0)?;
-        Some((at, share, at * WIDTH / (points.len() - 1).max(1), HEIGHT - HEIGHT * share.part / share.whole))
-    };
-    let known: Vec<_> = points.iter().enumerate().filter_map(place).collect();
-    let stretches = known.chunk_by(|a, b| !is_of_reference || points[a.0].reference == points[b.0].reference);
-    let line = |stretch: &[(usize, Share, usize, usize)]| {
-        stretch.iter().map(|(.., x, y)| format!("{x},{y}")).collect::<Vec<_>>().join(" ")
+/// Returns the template values for one chart, or `None` if the series has no value at any point.
+fn chart_view(points: &[Point], series: &TrendSeries) -> Option<Value> {
+    let mut dots = Vec::new();
+    for (index, point) in points.iter().enumerate() {
+        if let Some(share) = (series.value_at)(point)
+            && share.whole > 0
+        {
+            let x = index * WIDTH / (points.len() - 1).max(1);
+            dots.push(ChartDot { point, share, x, y: HEIGHT - HEIGHT * share.part / share.whole });
+        }
+    }
+    let segments = dots.chunk_by(|a, b| !series.depends_on_reference || a.point.reference == b.point.reference);
+    let polyline =
+        |dots: &[ChartDot]| dots.iter().map(|dot| format!("{},{}", dot.x, dot.y)).collect::<Vec<_>>().join(" ");
+    let dot_view = |dot: &ChartDot| {
+        context! { x => dot.x, y => dot.y, share => Serde(dot.share), date => dot.point.date.as_deref() }
     };
     Some(context! {
-        label,
-        now => Serde(known.last()?.1),
-        lines => stretches.map(line).collect::<Vec<_>>(),
-        dots => known.iter().map(|&(at, share, x, y)| context! { x, y, share => Serde(share), date => points[at].date.as_deref() }).collect::<Value>(),
+        label => series.label,
+        now => Serde(dots.last()?.share),
+        lines => segments.map(polyline).collect::<Vec<_>>(),
+        dots => dots.iter().map(dot_view).collect::<Value>(),
     })
 }

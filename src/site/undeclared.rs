@@ -1,13 +1,14 @@
-//! The ids that runs emit and no row declares, each with the sentences that it may test.
+//! Writes `undeclared.html`. It lists the checks that appear in test results but in no row, each with the sentences
+//! that it may test.
 
 use minijinja::{Value, context};
 
 use super::{
     Site,
-    addresses::{ROWS_TO_A_PAGE, UNDECLARED},
+    addresses::{ROWS_PER_PAGE, UNDECLARED},
     listing::Listing,
     review,
-    rows::{self, MOST_IMPLEMENTATIONS},
+    rows::{self, MAX_IMPLEMENTATIONS},
 };
 use crate::{
     error::Result,
@@ -16,21 +17,23 @@ use crate::{
 
 pub(super) fn write(site: &Site) -> Result<()> {
     let view = |(&check, candidates): (&&Check, Value)| {
-        let emitting = || site.trace.implementations.iter().filter(|each| !check.runs_of(each).is_empty());
+        let with_results = || site.trace.implementations.iter().filter(|each| !check.runs_of(each).is_empty());
+        let results =
+            with_results().take(MAX_IMPLEMENTATIONS).map(|each| rows::result_view(check, each, check.result(each)));
         let references = check.label.references().into_iter().map(|each| context! { id => each.id, url => each.url });
         context! {
             check => site.check_view(check),
             anchor => site.addresses.undeclared_anchor(&check.id),
-            scenarios => rows::scenarios(check),
+            scenarios => rows::scenario_list(check),
             references => references.collect::<Value>(),
-            results => emitting().take(MOST_IMPLEMENTATIONS).map(|each| rows::result(check, each, check.result(each))).collect::<Value>(),
-            more_results => emitting().skip(MOST_IMPLEMENTATIONS).count(),
+            results => results.collect::<Value>(),
+            more_results => with_results().skip(MAX_IMPLEMENTATIONS).count(),
             candidates,
         }
     };
-    let listing = Listing::plain(UNDECLARED, ROWS_TO_A_PAGE, site.trace.undeclared_checks());
+    let listing = Listing::without_headings(UNDECLARED, ROWS_PER_PAGE, site.trace.undeclared_checks());
     listing.write(site, "undeclared.html", &context! {}, |checks, part| {
         let items: Vec<Item> = checks.iter().copied().map(Item::Undeclared).collect();
-        checks.iter().zip(review::candidates(site, &items, part)).map(view).collect()
+        checks.iter().zip(review::candidate_views(site, &items, part)).map(view).collect()
     })
 }

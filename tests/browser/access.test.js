@@ -1,4 +1,4 @@
-// axe on the bundled example's site, and on the MCP site too when SEP_TRACE_MCP_DATA names the data's folder.
+// Checks accessibility with axe, on the bundled example's site and, if SEP_TRACE_MCP_DATA is set, on MCP's.
 
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";

@@ -1,4 +1,4 @@
-// The system's Chromium and Firefox, or the programs that CHROMIUM and FIREFOX name.
+// Launches the system's Chromium and Firefox, or the programs that the variables CHROMIUM and FIREFOX name.
 
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";

@@ -1,4 +1,4 @@
-// The matrix: its filters, its pages, and a phone.
+// Tests the matrix's filters, its paging, and its layout on a phone.
 
 import assert from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";
@@ -15,7 +15,7 @@ testInEach("the filters survive a reload", base, {}, async (page) => {
   assert.ok((await shown(page)).includes("sep-42-list-same-on-each-connection"));
   assert.match(await page.getByRole("status").innerText(), /^Filtered: \d of 17 checks/);
 
-  await page.getByLabel("Level").selectOption("SHOULD");
+  await page.getByLabel("Keyword").selectOption("SHOULD");
   await page.getByLabel("Text").fill("delete");
   assert.deepEqual(await shown(page), ["sep-42-rejects-delete"]);
   await page.getByRole("checkbox", { name: "tiny-server" }).uncheck();
@@ -28,7 +28,7 @@ testInEach("the filters survive a reload", base, {}, async (page) => {
   await page.getByText("All 17 checks.").waitFor();
 });
 
-/** 40 implementations and 200 ids. The last implementation fails every tenth id. */
+/** Serves a site with 40 implementations and 200 ids. The last implementation fails every tenth id. */
 function large() {
   const folder = scratch();
   const names = Array.from({ length: 40 }, (_, at) => `sdk-${at}`);
@@ -54,24 +54,29 @@ testInEach("on a large matrix, the filters see every column and stay over pages"
 });
 
 const phone = { viewport: { width: 375, height: 600 } };
-testInEach("on a phone the page scrolls, the heads stay, focus shows, and Back returns", base, phone, async (page) => {
-  await page.goto(`${base}matrix.html?level=MUST`);
-  const links = page.locator("tr[data-level]:visible th a");
-  await links.last().focus();
-  assert.equal(await page.locator("thead").evaluate((head) => Math.round(head.getBoundingClientRect().top)), 0);
-  for (let step = 0; step < 5; step += 1) {
-    await page.keyboard.press("Shift+Tab");
-    const isHidden = await page.evaluate(() => {
-      const [head, focused] = [document.querySelector("thead"), document.activeElement];
-      return focused.getBoundingClientRect().top < head.getBoundingClientRect().bottom;
-    });
-    assert.equal(isHidden, false);
-  }
-  const place = await page.evaluate(() => scrollY);
-  assert.ok(place > 300);
-  await page.keyboard.press("Enter");
-  await page.locator("article:target").waitFor();
-  await page.evaluate(() => setTimeout(() => history.back()));
-  await page.getByText(/^Filtered/).waitFor();
-  await page.waitForFunction((before) => Math.abs(scrollY - before) < 2, place);
-});
+testInEach(
+  "on a phone the page scrolls, the header row sticks, focus shows, and Back returns",
+  base,
+  phone,
+  async (page) => {
+    await page.goto(`${base}matrix.html?level=MUST`);
+    const links = page.locator("tr[data-level]:visible th a");
+    await links.last().focus();
+    assert.equal(await page.locator("thead").evaluate((head) => Math.round(head.getBoundingClientRect().top)), 0);
+    for (let step = 0; step < 5; step += 1) {
+      await page.keyboard.press("Shift+Tab");
+      const isHidden = await page.evaluate(() => {
+        const [head, focused] = [document.querySelector("thead"), document.activeElement];
+        return focused.getBoundingClientRect().top < head.getBoundingClientRect().bottom;
+      });
+      assert.equal(isHidden, false);
+    }
+    const place = await page.evaluate(() => scrollY);
+    assert.ok(place > 300);
+    await page.keyboard.press("Enter");
+    await page.locator("article:target").waitFor();
+    await page.evaluate(() => setTimeout(() => history.back()));
+    await page.getByText(/^Filtered/).waitFor();
+    await page.waitForFunction((before) => Math.abs(scrollY - before) < 2, place);
+  },
+);

@@ -32,7 +32,7 @@ for (const [where, base] of Object.entries({ "under a subpath": served, "from fi
     await page.keyboard.press("/");
     await page.keyboard.type("code 4404");
     await page.keyboard.press("Enter");
-    await page.getByText(/^1 of \d+ rows, ids and statements match/).waitFor();
+    await page.getByText(/^1 of \d+ rows, checks and statements match/).waitFor();
     for (const [query, found] of [
       ["`Relay-Session`", true],
       ["“an earlier request”", true],
@@ -66,11 +66,11 @@ testInEach("a figure leads to its entries", served, {}, async (page) => {
 
 testInEach("a spec page is marked by one implementation, in each revision", served, {}, async (page) => {
   await page.goto(`${served}spec/draft-channels.html`);
-  await page.getByLabel("Mark by").selectOption("tiny-server");
+  await page.getByLabel("Colour by").selectOption("tiny-server");
   assert.match(await page.locator(".statement.fail").innerText(), /^The result of channels\/list MUST NOT depend/);
   await page.getByRole("navigation", { name: "Revision" }).getByRole("link", { name: "2026-03-01" }).click();
   await page.getByText("Revision 2026-03-01").waitFor();
-  await page.getByText("on tiny-server").waitFor();
+  await page.getByText("Verdicts of tiny-server").waitFor();
 });
 
 test("a copied row is one that check accepts, and a badge's Markdown has the site's address", () =>

@@ -1,4 +1,4 @@
-// A built site, a browser, and pages whose console must stay clean.
+// Helpers that build a site, serve it, and open it in a browser.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -15,7 +15,7 @@ export const BINARY = process.env.SEP_TRACE ?? join(ROOT, "target/debug/sep-trac
 const browsers = {};
 after(() => Promise.all(Object.values(browsers).map(async (browser) => (await browser).close())));
 
-/** One test in each browser. */
+/** Registers the same test once for each browser. */
 export function testInEach(name, base, options, walk) {
   for (const engine of Object.keys(launchers)) {
     test(`${engine}: ${name}`, () => visit(base, { ...options, engine }, walk));
@@ -36,7 +36,7 @@ export function copyOfExample() {
   return folder;
 }
 
-/** The bundled example with a history, built. */
+/** Builds the site of the bundled example, in a git repository so that it has a history. */
 export function builtExample() {
   const project = copyOfExample();
   run(project, "git", "init", "-q");

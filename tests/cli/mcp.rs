@@ -139,7 +139,7 @@ fn it_edits_only_when_allowed_and_then_as_fix_does() {
 
     let mut agent = Agent::start(&project, &["--allow-edits"]);
     agent.refuses("fix", json!({ "decision": "repair", "name": name }), "unknown variant");
-    agent.refuses("fix", json!({ "name": name }), "go together");
+    agent.refuses("fix", json!({ "name": name }), "pass both");
     assert_eq!(tree(&project.path("")), before);
     agent.call("fix", decision).unwrap();
     by_command.run(&format!("fix --accept {name} --at {at}")).exits(0);
@@ -184,7 +184,7 @@ fn it_follows_the_disk_outlives_what_is_broken_and_ends_with_its_client() {
     assert!(agent.call("check", json!({})).unwrap()["notes"][0].as_str().unwrap().starts_with("No quote was checked"));
 
     [&b"{\"a\":"[..], b"\xff\xfe", b"[]", b"{}"].iter().for_each(|line| agent.send(line));
-    agent.refuses("show", json!({ "name": 42 }), "wrong arguments");
+    agent.refuses("show", json!({ "name": 42 }), "invalid arguments");
     assert_eq!(agent.request("tools/call", json!({ "name": "build" }))["error"]["code"], -32602);
     drop(agent.server.stdin.take());
     assert_eq!(agent.server.wait().unwrap().code(), Some(0));

@@ -122,7 +122,7 @@ fn spotless() -> Project {
 fn nothing_needs_attention_only_when_all_was_read_run_checked_and_passed() {
     type Spoiler = fn(&Project) -> &Project;
     let spoilers: [(&str, Spoiler); 7] = [
-        ("Nothing: all was read", |project| project),
+        ("Nothing: all inputs were read", |project| project),
         ("1 expected failure", |project| {
             project.results("s", &[("sep-1-c0", "FAILURE")]).write("known.yml", "client: [s]");
             project.append("sep-trace.toml", "baselines = 'known.yml'")
@@ -130,7 +130,7 @@ fn nothing_needs_attention_only_when_all_was_read_run_checked_and_passed() {
         ("This build had no spec", |project| project.replace("sep-trace.toml", "spec =", "# spec =")),
         ("1 result skipped", |project| project.results("s", &[("sep-1-c0", "SKIPPED")])),
         ("1 scenario that left no results", |project| project.write(&format!("results/t-{TIME}/log"), "")),
-        ("1 warning about the inputs", |project| project.append("seps/sep-1.yaml", "    exluded: x\n")),
+        ("1 warning about the input files", |project| project.append("seps/sep-1.yaml", "    exluded: x\n")),
         ("MUSTs and SHOULDs without a row", |project| project.append("spec/a.mdx", "\n\nIds MUST differ.")),
     ];
     for (at, (concern, spoil)) in spoilers.into_iter().enumerate() {

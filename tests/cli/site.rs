@@ -187,6 +187,6 @@ fn a_section_shows_the_checks_that_cite_it_and_offers_distinct_ids() {
     project.rows(&[("/a", "Keys MUST rotate.")]).write("results/s/checks.json", check.to_string());
     project.run("build --results results").exits(0);
     let page = project.read("_site/spec/a.html");
-    assert!(page.contains("B</h2><details class=\"citing\"><summary>1 check without a row cites this section"));
+    assert!(page.contains("B</h2><details class=\"citing\"><summary>1 check without a row links to this section"));
     assert_eq!(between(&page, "- check: ", "\n").collect::<Vec<_>>(), ["a-ids-differ", "a-ids-differ-2"]);
 }

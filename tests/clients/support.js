@@ -1,4 +1,4 @@
-// A scratch copy of the bundled example, and the binary run in it.
+// Helpers that copy the bundled example to a temporary folder and run the binary in it.
 
 import { spawnSync } from "node:child_process";
 import { cpSync, mkdtempSync, rmSync } from "node:fs";

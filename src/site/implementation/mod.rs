@@ -1,18 +1,19 @@
-//! The page of one implementation (what is in our way?), and the list of them.
+//! Writes a page for each implementation, which shows its scores and what it fails, and the list of all
+//! implementations.
 
-mod report;
+mod page;
 mod table;
 
 use minijinja::{Value, context};
+use page::ImplementationEntry;
+pub(super) use page::{ImplementationPage, ResultCategory, pages};
 use rayon::prelude::*;
-use report::Entry;
-pub(super) use report::{Kind, Report, reports};
-pub(super) use table::table;
+pub(super) use table::table_view;
 
 use super::{
     Site,
     listing::Listing,
-    marks::{self, Label},
+    marks::{self, VerdictLabel},
     rows,
 };
 use crate::{
@@ -25,53 +26,55 @@ use crate::{
     },
 };
 
-const IMPLEMENTATIONS_TO_A_PAGE: usize = 100;
-const MOST_CAUSES: usize = 40;
+const IMPLEMENTATIONS_PER_PAGE: usize = 100;
+const MAX_CHECKS_PER_SCENARIO: usize = 40;
 
 pub(super) fn write(site: &Site) -> Result<()> {
-    site.reports.par_iter().enumerate().try_for_each(|(at, report)| write_one(site, at, report))?;
-    let index = Listing::plain("implementation/index", IMPLEMENTATIONS_TO_A_PAGE, &site.reports);
-    index.write(site, "implementations.html", &context! {}, |some, _| table(site, some.iter().copied()))
+    site.implementation_pages.par_iter().try_for_each(|page| write_page(site, page))?;
+    let index = Listing::without_headings("implementation/index", IMPLEMENTATIONS_PER_PAGE, &site.implementation_pages);
+    index.write(site, "implementations.html", &context! {}, |shown, _| table_view(site, shown.iter().copied()))
 }
 
-fn write_one(site: &Site, at: usize, report: &Report) -> Result<()> {
-    let of = report.implementation;
+fn write_page(site: &Site, page: &ImplementationPage) -> Result<()> {
+    let implementation = page.implementation;
     let shared = context! {
-        implementation => table::summary(site, report),
-        scores => of.scores.iter().rev().map(|score| table::score(report, score)).collect::<Value>(),
-        revisions => text::join(&of.support.revisions),
-        is_spotless => of.is_spotless,
-        contents => report.listing.contents(),
-        badge => site.addresses.implementation_badge(at),
+        implementation => table::summary_view(site, page),
+        scores => implementation.scores.iter().rev().map(|score| table::score_view(page, score)).collect::<Value>(),
+        revisions => text::join(&implementation.support.revisions),
+        is_spotless => implementation.is_spotless,
+        contents => page.listing.contents(),
+        badge => site.addresses.implementation_badge(implementation.index),
     };
-    let view = |entry: &Entry| match entry {
-        Entry::Scenario(result) => scenario(site, of, result),
-        Entry::Failure(check) => failure(site, of, check),
-        Entry::Check(check) => {
-            context! { name => &*check.id, href => site.addresses.check(check), mark => Label::of(check.result(of)).html() }
+    let view = |entry: &ImplementationEntry| match entry {
+        ImplementationEntry::Scenario(result) => scenario_view(site, implementation, result),
+        ImplementationEntry::Failure(check) => failure_view(site, implementation, check),
+        ImplementationEntry::Check(check) => {
+            let mark = VerdictLabel::of(check.result(implementation)).html();
+            context! { name => &*check.id, href => site.addresses.check(check), mark }
         }
-        Entry::Name(name) => context! { name },
+        ImplementationEntry::Name(name) => context! { name },
     };
-    report.listing.write(site, "implementation.html", &shared, |some, _| some.iter().map(view).collect())
+    page.listing.write(site, "implementation.html", &shared, |shown, _| shown.iter().map(view).collect())
 }
 
-fn failure(site: &Site, of: &Implementation, check: &Check) -> Value {
-    let (result, verdicts) = (check.result(of), check.results.iter().map(|each| each.verdict));
+fn failure_view(site: &Site, implementation: &Implementation, check: &Check) -> Value {
+    let result = check.result(implementation);
+    let unsuccessful = check.results.iter().filter(|each| each.verdict.is_unsuccessful()).count();
+    let another_passes = check.results.iter().any(|each| each.verdict == Verdict::Pass);
     context! {
         check => site.check_view(check),
-        mark => Label::bare(result.mark(), result.verdict).html(),
+        mark => VerdictLabel::without_remark(result.mark(), result.verdict).html(),
         remarks => result.remarks().join(", "),
-        runs => rows::runs(check.runs_of(of).iter().filter(|run| run.verdict().is_unsuccessful())),
-        is_lone => verdicts.clone().filter(|verdict| verdict.is_unsuccessful()).take(2).count() == 1
-            && verdicts.clone().any(|verdict| verdict == Verdict::Pass),
+        runs => rows::runs_view(check.runs_of(implementation).iter().filter(|run| run.verdict().is_unsuccessful())),
+        is_lone => unsuccessful == 1 && another_passes,
     }
 }
 
-fn scenario(site: &Site, of: &Implementation, result: &ScenarioResult) -> Value {
+fn scenario_view(site: &Site, implementation: &Implementation, result: &ScenarioResult) -> Value {
     let cause = |(check, run): (&Check, &Run)| {
         context! {
             check => site.check_view(check),
-            mark => Label::bare(run.mark(), run.verdict()).html(),
+            mark => VerdictLabel::without_remark(run.mark(), run.verdict()).html(),
             messages => run.outcome.messages().map(Value::from).collect::<Value>(),
         }
     };
@@ -87,7 +90,7 @@ fn scenario(site: &Site, of: &Implementation, result: &ScenarioResult) -> Value 
         class => marks::class(mark),
         grade => result.grade.describe(),
         is_expected => result.is_expected,
-        causes => site.trace.causes(of, result).take(MOST_CAUSES).map(cause).collect::<Value>(),
-        more => result.causes.len().saturating_sub(MOST_CAUSES),
+        causes => site.trace.causes(implementation, result).take(MAX_CHECKS_PER_SCENARIO).map(cause).collect::<Value>(),
+        more => result.causes.len().saturating_sub(MAX_CHECKS_PER_SCENARIO),
     }
 }

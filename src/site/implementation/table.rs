@@ -1,73 +1,72 @@
-//! Implementations by revisions: who conforms?
+//! Builds the table of scores, with a line for each implementation and a column for each revision.
 
 use minijinja::{Value, context, value::Serde};
 
-use super::{Kind, Report};
+use super::{ImplementationPage, ResultCategory};
 use crate::{
     revision::Revision,
     site::{Site, html},
     trace::implementation::{LegScore, Score},
 };
 
-/// Each implementation's own page has the older ones.
-const MOST_REVISIONS: usize = 4;
+/// The table shows this many of the newest revisions. Each implementation's page shows all of them.
+const MAX_REVISIONS: usize = 4;
 
-pub(in crate::site) fn table<'a>(site: &Site, reports: impl Iterator<Item = &'a Report<'a>> + Clone) -> Value {
-    let is_scored = |revision: &&Revision| {
-        reports.clone().any(|report| report.implementation.scores.iter().any(|score| score.revision == **revision))
-    };
+pub(in crate::site) fn table_view<'a>(
+    site: &Site,
+    pages: impl Iterator<Item = &'a ImplementationPage<'a>> + Clone,
+) -> Value {
+    let is_scored = |revision: &&Revision| pages.clone().any(|page| score_for(page, revision).is_some());
     let scored: Vec<&Revision> = site.trace.sets.iter().rev().map(|set| &set.revision).filter(is_scored).collect();
-    let revisions = &scored[..scored.len().min(MOST_REVISIONS)];
-    let line = |report: &Report| {
-        let cell = |revision: &&Revision| {
-            report
-                .implementation
-                .scores
-                .iter()
-                .find(|score| score.revision == **revision)
-                .map(|each| score(report, each))
-        };
-        context! { scores => revisions.iter().map(cell).collect::<Value>(), ..summary(site, report) }
+    let revisions = &scored[..scored.len().min(MAX_REVISIONS)];
+    let line = |page: &ImplementationPage| {
+        let cell = |revision: &&Revision| score_for(page, revision).map(|score| score_view(page, score));
+        context! { scores => revisions.iter().map(cell).collect::<Value>(), ..summary_view(site, page) }
     };
     context! {
         revisions => Serde(revisions),
         more_revisions => scored.len() - revisions.len(),
-        lines => reports.clone().map(line).collect::<Value>(),
+        lines => pages.clone().map(line).collect::<Value>(),
     }
 }
 
-pub(super) fn summary(site: &Site, report: &Report) -> Value {
-    let implementation = report.implementation;
-    let counted = |kind| Serde(report.counted(kind));
+fn score_for<'a>(page: &ImplementationPage<'a>, revision: &Revision) -> Option<&'a Score> {
+    page.implementation.scores.iter().find(|score| score.revision == *revision)
+}
+
+pub(super) fn summary_view(site: &Site, page: &ImplementationPage) -> Value {
+    let implementation = page.implementation;
+    let count_of = |category| Serde(page.linked_count(category));
     context! {
         name => &implementation.name,
-        href => &report.href,
+        href => &page.href,
         source => implementation.source.as_deref(),
         is_reference => site.trace.implementations.len() > 1 && implementation.index == 0,
         has_results => implementation.has_results,
         has_unread_results => implementation.has_unread_results,
-        passed => counted(Kind::Pass),
+        passed => count_of(ResultCategory::Pass),
         in_doubt => implementation.counts.in_doubt,
         tier => implementation.tier.as_ref().ok().copied(),
         no_tier => implementation.tier.as_ref().err().map(String::as_str),
-        violations => counted(Kind::Violation),
-        warnings => counted(Kind::Warning),
-        expected => counted(Kind::Expected),
+        violations => count_of(ResultCategory::Violation),
+        warnings => count_of(ResultCategory::Warning),
+        expected => count_of(ResultCategory::Expected),
     }
 }
 
-pub(super) fn score(report: &Report, score: &Score) -> Value {
+pub(super) fn score_view(page: &ImplementationPage, score: &Score) -> Value {
     let leg = |leg: &LegScore| {
         let share = leg.passed;
-        let tone = if leg.is_proven { "pass" } else { "done" };
+        let passed_class = if leg.is_proven { "pass" } else { "done" };
         let failed = leg.obstacles().filter(|each| !each.grade.is_missing()).count();
+        let missing = share.whole - share.part - failed;
         context! {
             name => leg.leg.name(),
-            href => report.href_of(score, leg),
+            href => page.href_of(score, leg),
             is_run => leg.is_run,
             is_proven => leg.is_proven,
             share => Serde(share),
-            bar => html::bar([(tone, share.part), ("fail", failed), ("missing", share.whole - share.part - failed)]),
+            bar => html::bar([(passed_class, share.part), ("fail", failed), ("missing", missing)]),
         }
     };
     context! {
