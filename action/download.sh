@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the released binary, if there is one for these very sources and this runner.
+# Installs the released binary, if one was built from exactly these sources for this runner's platform.
 set -euo pipefail
 # shellcheck source=action/sources.sh
 source "$(dirname "$0")/sources.sh"
@@ -15,7 +15,7 @@ mkdir -p "$RUNNER_TEMP/sep-trace/bin"
 cd "$RUNNER_TEMP/sep-trace"
 
 installed() { echo "installed=true" >> "$GITHUB_OUTPUT" && exit 0; }
-compile_since() { echo "Building from source, since $1." && exit 0; }
+build_from_source_because() { echo "Building from source, since $1." && exit 0; }
 fail() { echo "::error::$1" && exit 1; }
 
 # Prints the HTTP status, which is 000 when there is no whole answer.
@@ -38,27 +38,27 @@ archive="sep-trace-$target.tar.gz"
 
 if [ "$(cat bin/SOURCES 2> /dev/null)" = "$digest" ]; then installed; fi
 rm -f bin/*
-[ "$COMPILE" != true ] || compile_since "the input \`compile\` is true"
-[ -n "$REPOSITORY" ] || compile_since "this copy of the action names no \`repository\`"
+[ "$COMPILE" != true ] || build_from_source_because "the input \`compile\` is true"
+[ -n "$REPOSITORY" ] || build_from_source_because "this copy of the action names no \`repository\`"
 [[ $REPOSITORY =~ ^[A-Za-z0-9_.-]+/[A-Za-z0-9_.-]+$ ]] || fail "\`repository\` must be OWNER/REPO"
-[ -n "$target" ] || compile_since "no binary is released for $RUNNER_OS on $RUNNER_ARCH"
+[ -n "$target" ] || build_from_source_because "no binary is released for $RUNNER_OS on $RUNNER_ARCH"
 
 status=$(fetch SOURCES)
-[ "$status" != 404 ] || compile_since "$REPOSITORY has no public release v$version"
+[ "$status" != 404 ] || build_from_source_because "$REPOSITORY has no public release v$version"
 if [ "$status" != 200 ]; then
   echo "::warning::cannot tell whether there is a release: $release/SOURCES gave the status $status"
-  compile_since "the release is out of reach"
+  build_from_source_because "the release is out of reach"
 fi
-[ "$(cat SOURCES)" = "$digest" ] || compile_since "the release v$version was made from other sources"
+[ "$(cat SOURCES)" = "$digest" ] || build_from_source_because "the release v$version was made from other sources"
 
-# The release is the right one, so from here on a fault is the release's, and somebody should see it.
+# This is the right release. From here on a problem means that the release is broken, so the step fails.
 [ "$(fetch SHA256SUMS)" = 200 ] || fail "cannot download $release/SHA256SUMS"
 expected=$(awk -v name="$archive" '$2 == name { print $1 }' SHA256SUMS)
-[ -n "$expected" ] || compile_since "the release v$version has no $archive"
+[ -n "$expected" ] || build_from_source_because "the release v$version has no $archive"
 [ "$(fetch "$archive")" = 200 ] || fail "cannot download $release/$archive"
 [ "$(sha256 < "$archive")" = "$expected" ] || fail "$release/$archive does not have the checksum that SHA256SUMS gives"
 
 tar -xzf "$archive" -C bin
-bin/sep-trace --version || compile_since "the released binary does not run on this system"
+bin/sep-trace --version || build_from_source_because "the released binary does not run on this system"
 echo "$digest" > bin/SOURCES
 installed

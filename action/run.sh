@@ -39,7 +39,7 @@ summarise() {
   cat "$report" >> "$GITHUB_STEP_SUMMARY"
 }
 
-# For `diff` and `impact`, which take the same conditions.
+# Runs `diff` or `impact`, and sets the outputs `changed` and `regressed`.
 judge_change() {
   judge changed "$1" --fail-on=change
   judge regressed "$1" --fail-on=regression

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What this copy of sep-trace is built from. A release publishes the digest, and the action compares its own.
+# Computes a digest of sep-trace's sources. A release publishes its digest, and the action compares that with its own.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
@@ -11,13 +11,13 @@ version() {
   tr -d '\r' < "$root/Cargo.toml" | sed -n 's/^version = "\(.*\)"$/\1/p'
 }
 
-# The crate's files and folders, without its prose.
+# Lists the files and folders that the binary is built from.
 sources() {
   printf '%s\n' Cargo.toml Cargo.lock
   grep '^include = ' "$root/Cargo.toml" | grep -o '"/[^"]*' | cut -c 3- | grep -v '\.md$'
 }
 
-# Of each line with its file and number, so that line ends make no difference.
+# Hashes each line with its file name and line number, so that CRLF line ends make no difference.
 sources_digest() (
   export LC_ALL=C
   cd "$root" || exit

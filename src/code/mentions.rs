@@ -1,4 +1,4 @@
-//! Where ids and links are written in the source.
+//! Finds the line of the source files on which each check id or link is written.
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use rayon::prelude::*;
@@ -6,23 +6,26 @@ use rayon::prelude::*;
 use super::{Codebase, SourceFile};
 use crate::source::Place;
 
-/// Where a source file has some name.
+/// The place in a source file where an id or a link is written.
 #[derive(Clone)]
 pub(crate) struct Mention {
     pub(crate) place: Place,
     /// The place as `file:line`.
     pub(crate) origin: String,
-    /// Where that line is published.
+    /// The URL of that line in the published source.
     pub(crate) url: Option<String>,
 }
 
 impl Codebase {
-    /// For each name, its likeliest place: in quotes before elsewhere, and outside the suite's own tests before inside.
+    /// Finds the best mention of each name. One in quotes is preferred, and then one outside the suite's own unit tests.
     pub(crate) fn find(&self, names: &[&str]) -> Vec<Option<Mention>> {
         let mut best = vec![None; names.len()];
-        let searcher = (!self.files.is_empty() && !names.is_empty())
-            .then(|| AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(names));
-        let Some(Ok(searcher)) = searcher else { return best };
+        if self.files.is_empty() || names.is_empty() {
+            return best;
+        }
+        let Ok(searcher) = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(names) else {
+            return best;
+        };
         let in_file = |(at, file): (usize, &SourceFile)| {
             let (text, name) = (&file.source.text, &file.source.name);
             let is_test = [".test.", "_test.", ".spec.", "/test_"].iter().any(|sign| name.contains(sign));
@@ -33,11 +36,10 @@ impl Codebase {
                 // A plain word such as `ping` is an id only in quotes.
                 let is_whole =
                     !before.ends_with(is_in_name) && !after.starts_with(is_in_name) && id.contains(['-', '_']);
-                (is_quoted || is_whole).then_some((
-                    found.pattern().as_usize(),
-                    (!is_quoted, is_test),
-                    (at, found.start(), found.end()),
-                ))
+                if !is_quoted && !is_whole {
+                    return None;
+                }
+                Some((found.pattern().as_usize(), (!is_quoted, is_test), (at, found.start(), found.end())))
             };
             searcher.find_iter(text).filter_map(rank).collect::<Vec<_>>()
         };

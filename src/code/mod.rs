@@ -1,4 +1,5 @@
-//! The suite's and the implementations' source files: where each id is written, and what they cite.
+//! Reads the source files of the suite and the implementations, to find their citations and where each check id
+//! is written.
 
 mod mentions;
 
@@ -22,14 +23,14 @@ use crate::{
     spec::Spec,
 };
 
-/// Which files, and where they are published.
+/// The settings that say which source files to read, and the URL at which they are published.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct CodeConfig {
     /// The folder that the globs start from.
     pub(crate) base: PathBuf,
     pub(crate) globs: Vec<String>,
     pub(crate) url: Option<String>,
-    /// More files, in which a citation that names no kind has this one.
+    /// Further globs, each with the kind that a citation in its files has by default.
     pub(crate) kinds: Vec<(CitationKind, String)>,
 }
 
@@ -47,12 +48,12 @@ impl CodeConfig {
 
 #[derive(Default)]
 pub(crate) struct Codebase {
-    /// Ordered by path.
+    /// The source files, ordered by path.
     pub(crate) files: Vec<SourceFile>,
 }
 
 impl Codebase {
-    /// Files that git ignores are not read, nor those that `is_own` claims for sep-trace.
+    /// Reads the files that the patterns match, except those that git ignores and sep-trace's own (`is_own`).
     pub(crate) fn read(
         files: &dyn Files,
         config: &CodeConfig,
@@ -63,8 +64,10 @@ impl Codebase {
         for (kind, glob, found) in
             config.patterns().collect::<Vec<_>>().into_par_iter().map(find).collect::<Result<Vec<_>>>()?
         {
-            let message = "not read: no file matches this pattern of source files";
-            findings.extend(found.is_empty().then(|| Finding::new(Code::UnusedPattern, Place::file(glob), message)));
+            if found.is_empty() {
+                let message = "not read: no file matches this pattern of source files";
+                findings.push(Finding::new(Code::UnusedPattern, Place::file(glob), message));
+            }
             paths.extend(found.into_iter().filter(|path| !is_own(path)).map(|path| (path, kind)));
         }
         let read = |(path, &kind): (&PathBuf, &CitationKind)| {
@@ -74,13 +77,18 @@ impl Codebase {
             let (citations, problems) = citations::parse(&source, kind);
             // A NUL shows a file to be binary, unless it has citations.
             let is_text = !citations.is_empty() || memchr::memchr(0, source.text.as_bytes()).is_none();
-            Ok(is_text.then(|| (SourceFile { path: path.clone(), source, url, citations }, problems)))
+            let file = SourceFile { path: path.clone(), source, url, citations };
+            Ok(if is_text { Some((file, problems)) } else { None })
         };
         let mut codebase = Self::default();
         for read in paths.par_iter().map(read).collect::<Vec<Result<_, Finding>>>() {
-            if let Some((file, problems)) = read.map_err(|error| findings.push(error)).ok().flatten() {
-                codebase.files.push(file);
-                findings.extend(problems);
+            match read {
+                Ok(Some((file, problems))) => {
+                    codebase.files.push(file);
+                    findings.extend(problems);
+                }
+                Ok(None) => {}
+                Err(finding) => findings.push(finding),
             }
         }
         Ok((codebase, findings))
@@ -110,12 +118,14 @@ fn read_text(files: &dyn Files, path: &Path) -> Result<Source, Finding> {
     Ok(Source::new(files.name(path), io::decode_lossy(&files.read(path, limits::PAGE_BYTES)?).into_owned()))
 }
 
-/// Where a pattern starts, and its rest. One without a wildcard names a file, or all under a folder.
+/// Splits a glob into the folder before its first wildcard, and the rest.
+/// Without a wildcard it names a file or a whole folder.
 fn split_pattern(base: &Path, glob: &str) -> (PathBuf, String) {
     let glob = glob.replace('\\', "/");
     let wild =
         glob.find(['*', '?', '[', '{']).map_or(glob.len(), |at| glob[..at].rfind('/').map_or(0, |slash| slash + 1));
-    let (root, rest) = (base.join(&glob[..wild]), Some(&glob[wild..]).filter(|rest| !rest.is_empty()).unwrap_or("**"));
+    let root = base.join(&glob[..wild]);
+    let rest = if wild == glob.len() { "**" } else { &glob[wild..] };
     (if root.as_os_str().is_empty() { ".".into() } else { root }, rest.to_owned())
 }
 

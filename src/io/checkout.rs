@@ -1,4 +1,4 @@
-//! The git checkout that the working directory is in. GitHub names every file from its top.
+//! Names files relative to the top of the current git checkout, as GitHub's annotations and SARIF need.
 
 use std::{
     cell::{OnceCell, RefCell},
@@ -10,14 +10,14 @@ use rustc_hash::FxHashMap;
 use super::{Disk, Files, git, paths};
 use crate::limits;
 
-/// It asks git only once a name is needed.
+/// The git checkout that the working directory is in. git is not run until a name is needed.
 pub(crate) struct Checkout {
     top: OnceCell<Option<PathBuf>>,
     names: RefCell<FxHashMap<String, String>>,
 }
 
 impl Checkout {
-    /// Outside any checkout, the working directory is the top.
+    /// The current checkout. Outside any checkout, the working directory counts as its top.
     pub(crate) fn here() -> Self {
         Self { top: OnceCell::new(), names: RefCell::default() }
     }
@@ -30,7 +30,7 @@ impl Checkout {
         self.names.borrow_mut().entry(file.to_owned()).or_insert_with(|| name().unwrap_or(file.to_owned())).clone()
     }
 
-    /// Empty where the file cannot be read, which is then a finding of its own.
+    /// A file's bytes. They are empty if the file cannot be read, which another finding reports.
     pub(crate) fn contents(&self, file: &str) -> Vec<u8> {
         (&Disk as &dyn Files).read(Path::new(file), limits::PAGE_BYTES).unwrap_or_default()
     }

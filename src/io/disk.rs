@@ -1,4 +1,4 @@
-//! The files as they are.
+//! Reads files from the disk. A walk follows links, but never out of its boundary or in a circle.
 
 use std::{
     fs::File,
@@ -81,8 +81,11 @@ impl Walk<'_> {
         self.linked_at.take_if(|depth| entry.depth() <= *depth);
         let (path, is_folder) = (entry.path(), entry.file_type().is_dir());
         // Reading a pipe or a device could block for ever.
-        let kind = if is_folder { FileKind::Folder } else { entry.file_type().is_file().then_some(FileKind::File)? };
-        (self.search.wanted)(&entry.file_name().to_string_lossy(), kind).then_some(())?;
+        let is_special = !is_folder && !entry.file_type().is_file();
+        let kind = if is_folder { FileKind::Folder } else { FileKind::File };
+        if is_special || !(self.search.wanted)(&entry.file_name().to_string_lossy(), kind) {
+            return None;
+        }
         if entry.path_is_symlink() {
             let target = path.canonicalize().ok()?;
             if !self.search.boundary.canonicalize().is_ok_and(|boundary| target.starts_with(boundary)) {
@@ -90,7 +93,9 @@ impl Walk<'_> {
             } else if is_folder {
                 // A link upwards, or one within a linked folder, could multiply without end.
                 let leads_up = paths::parent(path).canonicalize().is_ok_and(|here| here.starts_with(&target));
-                (self.linked_at.is_none() && !leads_up).then_some(())?;
+                if self.linked_at.is_some() || leads_up {
+                    return None;
+                }
                 self.linked_at = Some(entry.depth());
             }
         }
@@ -99,12 +104,12 @@ impl Walk<'_> {
 }
 
 impl Search<'_> {
-    /// None for a loop, since what that leads to is read anyway.
+    /// Turns an error of the walk into a finding. A loop of links is ignored, since the files in it are read anyway.
     fn failure(self, error: &walkdir::Error) -> Option<Listed> {
         let (path, cause) = (error.path().unwrap_or(self.root), error.io_error()?);
         if path.is_symlink() && !path.exists() {
             let is_wanted = (self.wanted)(&path.file_name()?.to_string_lossy(), FileKind::File);
-            return is_wanted.then(|| skipped_link(path, "nowhere"));
+            return if is_wanted { Some(skipped_link(path, "nowhere")) } else { None };
         }
         Some(Listed { path: path.to_owned(), kind: Err(super::unreadable(paths::display(path), cause)) })
     }

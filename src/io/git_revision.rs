@@ -1,4 +1,4 @@
-//! A folder as it was at a commit. It reads as a checkout of that commit would, with its links and submodules.
+//! Reads a folder as it was at a commit, with links and submodules, as if that commit were checked out.
 
 use std::{
     collections::BTreeMap,
@@ -17,14 +17,14 @@ use crate::{
     finding::Finding,
 };
 
-/// The files under one folder of a git checkout, at a revision. It has no others.
+/// The files under one folder of a git checkout, at a revision. Paths outside that folder do not exist in it.
 pub struct GitRevision {
     folder: PathBuf,
-    /// The folder's one name, by which a link may lead back into it.
+    /// The folder's canonical path, through which a link may lead back into it.
     real: PathBuf,
-    /// As the user wrote it.
+    /// The revision as the user wrote it, for messages.
     revision: String,
-    /// By their paths from the folder.
+    /// The files and links, by their paths from the folder.
     nodes: BTreeMap<PathBuf, Node>,
 }
 
@@ -34,12 +34,12 @@ enum Node {
         objects: Arc<Objects>,
     },
     Link(PathBuf),
-    /// A link or a submodule that git cannot give, and why. That matters only to a walk that wants it.
-    Lacking(String),
+    /// A link or a submodule that git cannot give, and why. It is an error only for a walk that needs it.
+    Unavailable(String),
 }
 
 impl GitRevision {
-    /// Fails when git does not know the revision.
+    /// Opens a folder at a revision. Fails when git does not know the revision.
     pub fn open(folder: &Path, revision: &str) -> Result<Self> {
         let commit = git::commit(folder, revision).map_err(|cause| {
             Error::CannotRun(format!("`{revision}` is no git revision of {}: {cause}", folder.display()))
@@ -47,7 +47,7 @@ impl GitRevision {
         Self::named(folder, &commit, revision)
     }
 
-    /// The same, for a commit that is known by its hash, and that messages call `revision`.
+    /// Opens a folder at a commit whose hash is already known. Messages call the commit `revision`.
     pub(crate) fn named(folder: &Path, commit: &str, revision: &str) -> Result<Self> {
         let cannot = |cause: String| Error::cannot(&format!("read {revision} of"), folder, cause);
         let real = folder.canonicalize().map_err(|cause| cannot(cause.to_string()))?;
@@ -55,12 +55,13 @@ impl GitRevision {
         Ok(Self { folder: folder.to_owned(), real, revision: revision.to_owned(), nodes })
     }
 
-    /// What is at or under a path that has no link in it, each by its path from there.
+    /// The nodes at or under `root`, each with its path from there. `root` must have its links resolved.
     fn under<'a>(&'a self, root: &'a Path) -> impl Iterator<Item = (&'a Path, &'a Node)> {
         self.nodes.range(root.to_owned()..).map_while(move |(path, node)| Some((path.strip_prefix(root).ok()?, node)))
     }
 
-    /// Where a path leads, from the folder. None when its links go in a circle, or out of the folder.
+    /// Resolves a path's links, and makes it relative to the folder.
+    /// None when its links go in a circle, or out of the folder.
     fn resolve(&self, path: &Path) -> Option<PathBuf> {
         let (mut reached, mut links) = (self.real.clone(), git::MOST_LINKS);
         self.follow(&mut reached, path.strip_prefix(&self.folder).ok()?, &mut links)?;
@@ -101,7 +102,7 @@ impl GitRevision {
             let Some(target) = target else { continue };
             match self.nodes.get(&target) {
                 Some(Node::File { .. }) => files.push(inner),
-                Some(Node::Lacking(cause)) if is_wanted(FileKind::File) || is_wanted(FileKind::Folder) => {
+                Some(Node::Unavailable(cause)) if is_wanted(FileKind::File) || is_wanted(FileKind::Folder) => {
                     found.insert(path.clone(), Err(super::unreadable(self.name(&path), cause)));
                 }
                 None if !is_linked && is_wanted(FileKind::Folder) && !root.join(inner).starts_with(&target) => {
@@ -115,7 +116,7 @@ impl GitRevision {
     }
 }
 
-/// All that a commit holds under a folder of its checkout.
+/// Lists the files and links that a commit has under a folder, including those of submodules.
 fn nodes(folder: &Path, commit: &str) -> Result<Vec<(PathBuf, Node)>, String> {
     let objects = Arc::new(Objects::open(folder).map_err(|cause| format!("cannot run git: {cause}"))?);
     let mut found = Vec::new();
@@ -124,14 +125,14 @@ fn nodes(folder: &Path, commit: &str) -> Result<Vec<(PathBuf, Node)>, String> {
         let node = match entry.kind {
             EntryKind::File => Node::File { id: entry.id, objects: Arc::clone(&objects) },
             EntryKind::Link => {
-                objects.target(&entry.id).map_or_else(|cause| Node::Lacking(cause.to_string()), Node::Link)
+                objects.target(&entry.id).map_or_else(|cause| Node::Unavailable(cause.to_string()), Node::Link)
             }
             EntryKind::Submodule => match submodule(folder, &entry) {
                 Ok(nodes) => {
                     found.extend(nodes.into_iter().map(|(inner, node)| (path.join(inner), node)));
                     continue;
                 }
-                Err(cause) => Node::Lacking(cause),
+                Err(cause) => Node::Unavailable(cause),
             },
         };
         found.push((path, node));
@@ -162,7 +163,7 @@ impl Files for GitRevision {
     fn read_into(&self, path: &Path, limit: u64, buffer: &mut Vec<u8>) -> io::Result<()> {
         *buffer = match self.resolve(path).and_then(|inner| self.nodes.get(&inner)) {
             Some(Node::File { id, objects }) => objects.read(id, limit)?,
-            Some(Node::Lacking(cause)) => return Err(io::Error::other(cause.clone())),
+            Some(Node::Unavailable(cause)) => return Err(io::Error::other(cause.clone())),
             _ => return Err(io::ErrorKind::NotFound.into()),
         };
         Ok(())

@@ -1,4 +1,4 @@
-//! The one way to a file: the disk, a git revision, or buffers in memory over either. Also the one way to write one.
+//! All file access. `Files` reads from the disk, a git revision or an editor's buffers, and `write` and `staging` write.
 
 mod checkout;
 mod disk;
@@ -28,12 +28,13 @@ use crate::{
     source::{Place, Position, Source},
 };
 
-/// Where a project's inputs come from. Paths are as the working directory reaches them.
+/// Where a project's inputs come from. Relative paths start at the working directory.
 pub trait Files: Send + Sync {
-    /// What is at a path, if anything is.
+    /// Whether a path is a file or a folder. `None` if nothing is there.
     fn kind(&self, path: &Path) -> Option<FileKind>;
 
-    /// Replaces the contents of `buffer`. A file of over `limit` bytes fails with [`io::ErrorKind::FileTooLarge`].
+    /// Reads a file into `buffer`, replacing its contents.
+    /// A file of over `limit` bytes fails with [`io::ErrorKind::FileTooLarge`].
     fn read_into(&self, path: &Path, limit: u64, buffer: &mut Vec<u8>) -> io::Result<()>;
 
     /// Replaces the contents of `buffer` with at most the first `length` bytes of a file.
@@ -43,7 +44,7 @@ pub trait Files: Send + Sync {
         Ok(())
     }
 
-    /// Everything under a folder. What a folder holds follows it directly.
+    /// Lists everything under a folder, depth first: a folder's contents come directly after the folder.
     fn walk<'a>(&'a self, search: Search<'a>) -> Box<dyn Iterator<Item = Listed> + Send + 'a>;
 
     /// The files under a folder, without hidden ones and those that git ignores.
@@ -52,18 +53,18 @@ pub trait Files: Send + Sync {
         files.filter(|listed| matches!(listed.kind, Ok(FileKind::File))).map(|listed| listed.path).collect()
     }
 
-    /// What messages call a file.
+    /// The name of a file in messages.
     fn name(&self, path: &Path) -> String {
         paths::display(path)
     }
 }
 
-/// What a path leads to.
+/// Whether a path is a file or a folder, after following links.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum FileKind {
-    /// Something to read.
+    /// A regular file.
     File,
-    /// Something to walk.
+    /// A folder.
     Folder,
 }
 
@@ -72,17 +73,17 @@ pub enum FileKind {
 pub struct Search<'a> {
     /// The folder to look in.
     pub root: &'a Path,
-    /// No link may lead out of this, so that an untrusted folder cannot point elsewhere.
+    /// No link may lead out of this folder, so that an untrusted folder cannot point elsewhere.
     pub boundary: &'a Path,
     /// Whether to list a file, or to enter a folder, of this name.
     pub wanted: fn(&str, FileKind) -> bool,
 }
 
-/// One thing that a walk met.
+/// A file or folder that [`Files::walk`] found.
 pub struct Listed {
-    /// It starts with the search's root.
+    /// The path, which starts with the search's root.
     pub path: PathBuf,
-    /// Or why it cannot be visited.
+    /// What the path is, or a finding that says why it cannot be visited.
     pub kind: Result<FileKind, Finding>,
 }
 
@@ -91,7 +92,7 @@ impl<'a> Search<'a> {
         Self { root, boundary: root, wanted }
     }
 
-    /// The walk over files that are known by their paths from the root alone.
+    /// Applies the search to a list of files, given by their paths from the root, and adds the folders that hold them.
     fn among<'p>(self, files: impl Iterator<Item = &'p Path>) -> BTreeMap<PathBuf, Result<FileKind, Finding>> {
         let mut found = BTreeMap::new();
         for file in files {
@@ -119,20 +120,20 @@ impl dyn Files + '_ {
         self.kind(path) == Some(FileKind::Folder)
     }
 
-    /// A walk without its folders.
+    /// Like `walk`, but lists only files.
     pub(crate) fn files_under<'a>(&'a self, search: Search<'a>) -> impl Iterator<Item = Result<PathBuf, Finding>> {
         let files = self.walk(search).filter(|listed| !matches!(listed.kind, Ok(FileKind::Folder)));
         files.map(|Listed { path, kind }| kind.map(|_| path))
     }
 
-    /// Those directly in a folder, sorted. A folder that does not exist has none.
+    /// The folders directly inside `root`, sorted. A folder that does not exist has none.
     pub(crate) fn folders_in(&self, root: &Path) -> Vec<PathBuf> {
         let folders = self.walk(Search::within(root, |_, kind| kind == FileKind::Folder));
         let direct = folders.filter(|listed| listed.kind.is_ok() && listed.path.parent() == Some(root));
         direct.map(|listed| listed.path).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
-    /// Like `read`, for a caller with many files and one buffer.
+    /// Like `read`, but reuses the caller's buffer.
     pub(crate) fn reread(&self, path: &Path, limit: u64, buffer: &mut Vec<u8>) -> Result<(), Finding> {
         self.read_into(path, limit, buffer).map_err(|cause| {
             if cause.kind() != io::ErrorKind::FileTooLarge {
@@ -148,7 +149,7 @@ impl dyn Files + '_ {
         self.reread(path, limit, &mut bytes).map(|()| bytes)
     }
 
-    /// Reads a file that people write by hand.
+    /// Reads a text file that people write by hand, such as a requirement file.
     pub(crate) fn read_source(&self, path: &Path) -> Result<Source, Finding> {
         let name = self.name(path);
         let text = decode(&name, &self.read(path, limits::SETTINGS_BYTES)?)?.into_owned();
@@ -160,12 +161,13 @@ pub(crate) fn unreadable(name: String, cause: impl std::fmt::Display) -> Finding
     Finding::new(Code::UnreadableFile, Place::file(name), format!("cannot read the file: {cause}"))
 }
 
-/// UTF-8, or what a byte-order mark names. Stray bytes become U+FFFD, which suits what test runners write.
+/// Decodes UTF-8, or the encoding that a byte-order mark names.
+/// Invalid bytes, which test runners do write, become U+FFFD.
 pub(crate) fn decode_lossy(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
-/// Like `decode_lossy`, for text in which a guessed character could change a result.
+/// Like `decode_lossy`, but invalid bytes are an error. Use it where a wrong character could change a result.
 pub(crate) fn decode<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Finding> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     let stray = if malformed { text.find('\u{fffd}') } else { memchr::memchr(0, text.as_bytes()) };

@@ -1,4 +1,4 @@
-//! Buffers in memory, alone or over other files.
+//! Serves files from memory, alone or on top of other files.
 
 use std::{
     collections::BTreeMap,
@@ -16,7 +16,7 @@ pub struct Overlay {
 }
 
 impl Overlay {
-    /// An empty overlay, through which other files show.
+    /// An empty overlay. Any file that it does not hold is read from `beneath`.
     pub fn over(beneath: impl Files + 'static) -> Self {
         Self { buffers: BTreeMap::new(), beneath: Some(Box::new(beneath)) }
     }
@@ -26,7 +26,7 @@ impl Overlay {
         self.buffers.insert(key(path.as_ref()), contents.into());
     }
 
-    /// Lets the file beneath show again.
+    /// Removes a buffer, so that the file beneath it is read again.
     pub fn remove(&mut self, path: impl AsRef<Path>) {
         self.buffers.remove(&key(path.as_ref()));
     }
@@ -38,7 +38,7 @@ impl Overlay {
     }
 }
 
-/// One spelling for `seps/a.yaml`, `./seps/a.yaml` and the absolute path that an editor sends.
+/// Gives `seps/a.yaml`, `./seps/a.yaml` and the absolute path that an editor sends one spelling.
 fn key(path: &Path) -> PathBuf {
     let mut key = std::env::current_dir().unwrap_or_default();
     for part in path.components() {

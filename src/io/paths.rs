@@ -1,4 +1,4 @@
-//! Paths, and their names in outputs.
+//! Resolves paths, and formats them for outputs and messages.
 
 use std::{
     borrow::Cow,
@@ -9,13 +9,13 @@ use std::{
 
 use crate::error::Error;
 
-/// A path as the working directory reaches it, with `/`, so that outputs hold nothing of the machine.
+/// Formats a path relative to the working directory and with `/`, so that outputs are the same on every machine.
 pub(crate) fn display(path: &Path) -> String {
     let here = if path.is_absolute() { std::env::current_dir().unwrap_or_default() } else { PathBuf::new() };
     display_from(&here, path)
 }
 
-/// The same, from another folder.
+/// Formats a path relative to the folder `here`, with `/`.
 pub(super) fn display_from(here: &Path, path: &Path) -> String {
     let shared = here.components().zip(path.components()).take_while(|(a, b)| a == b).count();
     let up = here.components().skip(shared).map(|_| Cow::from(".."));
@@ -24,7 +24,7 @@ pub(super) fn display_from(here: &Path, path: &Path) -> String {
     if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
 }
 
-/// A path as it was given, for a message. Parts that were joined on Windows have `/` too.
+/// Formats a path as the user gave it, with `/` on Windows too.
 pub(crate) fn as_given(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
@@ -34,7 +34,7 @@ impl Error {
         Self::CannotRun(format!("cannot {action} {}: {cause}", as_given(path)))
     }
 
-    /// For `map_err` on a write.
+    /// Returns a function for `map_err` that reports a failed write of `path`.
     pub(crate) fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
         move |cause| Self::cannot("write", path, cause)
     }
@@ -44,7 +44,7 @@ pub(crate) fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// The one name of a path that may not exist yet.
+/// Makes a path absolute and resolves its links. Unlike `canonicalize`, it accepts a path that does not exist yet.
 pub(crate) fn real(path: &Path) -> io::Result<PathBuf> {
     let mut real = PathBuf::new();
     for part in std::path::absolute(path)?.components() {
@@ -58,7 +58,7 @@ pub(crate) fn real(path: &Path) -> io::Result<PathBuf> {
     Ok(real)
 }
 
-/// Hidden entries and installed packages are never input.
+/// Whether a name is that of a hidden file or of installed packages, which are never input.
 pub(crate) fn is_clutter(name: &str) -> bool {
     name.starts_with('.') || name == "node_modules" || name == "__MACOSX"
 }

@@ -1,4 +1,4 @@
-//! Downloaded workflow artifacts, one for each implementation or for each of its revisions.
+//! Finds the downloaded workflow artifacts that hold results: one for each implementation, or for each of its revisions.
 //!
 //! GitHub unpacks a lone artifact flat and several into folders, so each carries a label that says whose it is.
 
@@ -11,7 +11,7 @@ use crate::{
     text,
 };
 
-/// The implementation's name on one line, and its source on the next.
+/// The label file has the implementation's name on its first line, and what was tested on its second.
 const LABEL_FILE: &str = "sep-trace-results.txt";
 const NAME_PREFIX: &str = "sep-trace-results-";
 const LINE_CHARS: usize = 200;
@@ -23,30 +23,33 @@ pub(crate) struct Artifact {
     pub(crate) folder: PathBuf,
 }
 
-/// A folder that does not exist holds no artifact, as when none was downloaded.
+/// Lists the artifacts in a download folder. The folder does not exist when nothing was downloaded, which is no error.
 pub(crate) fn find(files: &dyn Files, root: &Path) -> Result<Vec<Artifact>, Finding> {
     if files.exists(&root.join(LABEL_FILE)) {
-        return Ok(vec![labelled(files, root)?]);
+        return Ok(vec![read_label(files, root)?]);
     }
     let read = |folder: PathBuf| {
-        let artifact = labelled(files, &folder)?;
+        let artifact = read_label(files, &folder)?;
         // The job that made an artifact ran untrusted code, so its label cannot speak for another implementation.
         if is_named_for(&folder, &artifact.name) {
             Ok(artifact)
         } else {
-            Err(invalid(&folder, &format!("its label names `{}`, which its folder does not", artifact.name)))
+            Err(invalid(
+                &folder,
+                &format!("its label names `{}`, but its folder is named for another implementation", artifact.name),
+            ))
         }
     };
     files.folders_in(root).into_iter().map(read).collect()
 }
 
-/// `sep-trace-results-NAME`, or `sep-trace-results-NAME--REVISION`.
+/// Whether a folder is called `sep-trace-results-NAME` or `sep-trace-results-NAME--REVISION`.
 fn is_named_for(folder: &Path, name: &str) -> bool {
     let rest = folder.file_name().and_then(|folder| folder.to_str()?.strip_prefix(NAME_PREFIX)?.strip_prefix(name));
     rest.is_some_and(|rest| rest.is_empty() || rest.strip_prefix("--").is_some_and(|revision| !revision.is_empty()))
 }
 
-fn labelled(files: &dyn Files, folder: &Path) -> Result<Artifact, Finding> {
+fn read_label(files: &dyn Files, folder: &Path) -> Result<Artifact, Finding> {
     // A walk, unlike a read, follows no link out of the folder.
     let mut labels =
         files.files_under(Search::within(folder, |name, kind| (name, kind) == (LABEL_FILE, FileKind::File)));

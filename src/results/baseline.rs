@@ -1,4 +1,4 @@
-//! The harness's expected-failures files.
+//! Reads the harness's expected-failures files, which are also called baselines.
 
 use std::path::Path;
 
@@ -15,7 +15,7 @@ use crate::{
 /// A scenario, or one check in it, that is expected to fail.
 #[derive(Debug, Clone)]
 pub(crate) struct Expectation {
-    /// Without a revision it holds at each.
+    /// The scenario and revision. An entry without a revision applies to every revision.
     pub(crate) trial: Trial,
     pub(crate) check: Option<CheckId>,
     pub(crate) place: Place,
@@ -33,7 +33,7 @@ impl Expectation {
     }
 }
 
-/// Like the harness, it passes over other keys. A list under one may be a slip, and is added to `warnings`.
+/// Reads one file. Unknown keys are ignored, as the harness does, but a list under one may be a typo and gets a warning.
 pub(crate) fn read(
     files: &dyn Files,
     path: &Path,
@@ -55,8 +55,10 @@ pub(crate) fn read(
     let mut expectations = Vec::new();
     for (key, list) in root.entries() {
         let Some(leg) = key.text().and_then(Leg::named) else {
-            let finding = Finding::new(Code::UnknownKey, source.place(&key.span), "this list is not read");
-            warnings.extend((!list.items().is_empty()).then(|| finding.help("the keys are `server` and `client`")));
+            if !list.items().is_empty() {
+                let finding = Finding::new(Code::UnknownKey, source.place(&key.span), "this list is not read");
+                warnings.push(finding.help("the keys are `server` and `client`"));
+            }
             continue;
         };
         if !matches!(list.value, Value::List(_) | Value::Null) {

@@ -1,4 +1,4 @@
-//! The conformance harness's `checks.json`.
+//! Reads the `checks.json` that the conformance harness writes for each run of a scenario.
 
 use std::{borrow::Cow, fmt, path::Path};
 
@@ -39,7 +39,8 @@ struct Check<'a> {
     is_marked_untestable: bool,
 }
 
-/// serde_json reads a raw value twice, and `details` is most of a file. So it is read apart, and only when it may matter.
+/// A check's `details`.
+/// They are most of a file and slow to capture, so a second pass reads them only when they may matter.
 #[derive(Deserialize)]
 struct Details<'a> {
     #[serde(borrow)]
@@ -56,7 +57,7 @@ enum Status {
     Info,
 }
 
-/// All that is ever taken from `details`, which can hold secrets.
+/// The two keys that say whether a check could be tested. Nothing else is taken from `details`, which can hold secrets.
 #[derive(Deserialize, Default)]
 struct Testability {
     untestable: Option<serde_json::Value>,
@@ -75,16 +76,19 @@ pub(super) fn spec_references(json: &str) -> Vec<SpecReference> {
     written.into_iter().map(|SpecReference { id, url }| SpecReference { id: masked(id), url: masked(url) }).collect()
 }
 
-/// One run, and where what it says goes.
-pub(super) struct Run<'a> {
+/// The time of one run, and the maps that its checks are added to.
+pub(super) struct Destination<'a> {
     pub(super) time: Time,
     pub(super) outcomes: &'a mut FxHashMap<CheckId, Outcome>,
     pub(super) labels: &'a mut FxHashMap<CheckId, Label>,
 }
 
 /// Adds one run's checks to `run`, and returns how the run went as a whole. An empty list of checks gives `None`.
-pub(super) fn read(path: &Path, json: &str, run: Run) -> Result<Option<ScenarioRuns>, Finding> {
+pub(super) fn read(path: &Path, json: &str, run: Destination) -> Result<Option<ScenarioRuns>, Finding> {
     let mut checks = parse(path, json)?;
+    if checks.is_empty() {
+        return Ok(None);
+    }
     // Any order brings equal ids together, and lengths are the cheapest to compare.
     checks.sort_by(|a, b| (a.id.len(), &a.id).cmp(&(b.id.len(), &b.id)));
     for same_id in checks.chunk_by(|a, b| a.id == b.id) {
@@ -98,7 +102,7 @@ pub(super) fn read(path: &Path, json: &str, run: Run) -> Result<Option<ScenarioR
         update(run.outcomes, id, |known| known.merge(outcome));
     }
     let has = |status| checks.iter().any(|check| check.status == status);
-    Ok((!checks.is_empty()).then(|| ScenarioRuns {
+    Ok(Some(ScenarioRuns {
         has_reported: true,
         has_failure: has(Status::Failure),
         lacks_success: !has(Status::Success),
@@ -112,12 +116,12 @@ fn parse<'a>(path: &Path, json: &'a str) -> Result<Vec<Check<'a>>, Finding> {
         let message = format!("the JSON is nested past the limit of {} levels", limits::REPORT_DEPTH);
         return Err(Finding::new(Code::OverLimit, Place::file(paths::display(path)), message));
     }
-    let mut checks: Vec<Check> = serde_json::from_str(json).map_err(|error| explain(path, &error))?;
+    let mut checks: Vec<Check> = serde_json::from_str(json).map_err(|error| invalid_json(path, &error))?;
     let is_unsuccessful = |check: &Check| matches!(check.status, Status::Failure | Status::Warning);
     if checks.iter().any(is_unsuccessful) && Testability::KEYS.iter().any(|key| json.contains(key)) {
-        let all: Vec<Details> = serde_json::from_str(json).map_err(|error| explain(path, &error))?;
+        let all: Vec<Details> = serde_json::from_str(json).map_err(|error| invalid_json(path, &error))?;
         for (check, own) in checks.iter_mut().zip(all).filter(|(check, _)| is_unsuccessful(check)) {
-            check.is_marked_untestable = own.say_untestable();
+            check.is_marked_untestable = own.mark_as_untestable();
         }
     }
     Ok(checks)
@@ -145,7 +149,7 @@ struct RedactedCheck<'a> {
     spec_references: Vec<SpecReference>,
 }
 
-/// Looking up first spares an allocation for all but the first run.
+/// Changes the entry for an id, creating it if needed. Unlike `entry`, this copies the id only the first time.
 fn update<T: Default>(map: &mut FxHashMap<CheckId, T>, id: &str, change: impl FnOnce(&mut T)) {
     match map.get_mut(id) {
         Some(known) => change(known),
@@ -185,6 +189,7 @@ impl Check<'_> {
         }
     }
 
+    /// The check's verdict, and its masked reason when it did not pass.
     fn judge(&self) -> (Verdict, Option<String>) {
         let verdict = match self.status {
             Status::Success => return (Verdict::Pass, None),
@@ -209,14 +214,15 @@ impl Testability {
 }
 
 impl Details<'_> {
-    fn say_untestable(&self) -> bool {
+    fn mark_as_untestable(&self) -> bool {
         let details = self.details.map(RawValue::get).filter(|details| details.starts_with('{'));
         let marks: Testability = details.and_then(|details| serde_json::from_str(details).ok()).unwrap_or_default();
         marks.untestable == Some(true.into()) || marks.observed == Some(false.into())
     }
 }
 
-/// JavaScript can cut a string within a surrogate pair, which serde_json accepts only when it is read as bytes.
+/// Parses a JSON string, and drops any half of a surrogate pair.
+/// JavaScript leaves one when it cuts a message in an emoji.
 pub(super) fn lossy_string(json: &str) -> Option<String> {
     struct Lossy;
     impl Visitor<'_> for Lossy {
@@ -233,7 +239,7 @@ pub(super) fn lossy_string(json: &str) -> Option<String> {
     serde_json::Deserializer::from_str(json).deserialize_bytes(Lossy).ok()
 }
 
-/// serde_json limits the depth only of what it keeps, and `details` is skipped.
+/// Whether the JSON is nested past the limit. serde_json does not check the parts that it skips, such as `details`.
 fn is_too_deep(json: &str) -> bool {
     let opens = memchr::memchr_iter(b'[', json.as_bytes()).count() + memchr::memchr_iter(b'{', json.as_bytes()).count();
     let (mut depth, mut in_string, mut escaped) = (0_usize, false, false);
@@ -251,7 +257,7 @@ fn is_too_deep(json: &str) -> bool {
         })
 }
 
-fn explain(path: &Path, error: &serde_json::Error) -> Finding {
+fn invalid_json(path: &Path, error: &serde_json::Error) -> Finding {
     let cause = crate::text::shorten(&super::secrets::mask(&error.to_string()), 200);
     let message = match error.classify() {
         Category::Eof => "the file ends in the middle of its JSON; the run may have been cut off".to_owned(),

@@ -1,4 +1,7 @@
-//! `checks.json`, JUnit reports and baselines → outcomes. Only what some output shows is kept.
+//! Reads test results: the harness's `checks.json` files, JUnit reports, expected-failures files and requirement sets.
+//!
+//! `walk` lists the files, `format` tells what each is, and `reader` adds them up. Only what some output shows is kept,
+//! and `secrets` masks it.
 
 pub(crate) mod artifacts;
 pub(crate) mod baseline;
@@ -28,10 +31,10 @@ use crate::{finding::Finding, ids::CheckId, limits, revision::Revision, text};
 /// How much of a long message is searched for secrets. Only its first few thousand characters are kept.
 const MASKED_BYTES: usize = 64 * 1024;
 
-/// Everything that one implementation's runs left behind.
+/// The results of all of one implementation's runs.
 #[derive(Debug, Default)]
 pub(crate) struct Results {
-    /// By the names of the folders around them that may be revisions, innermost first.
+    /// The runs, grouped by the names of their parent folders that may be revisions, innermost first.
     pub(crate) batches: BTreeMap<Vec<Revision>, Batch>,
     pub(crate) labels: FxHashMap<CheckId, Label>,
     pub(crate) findings: Vec<Finding>,
@@ -44,10 +47,10 @@ pub(crate) struct Batch {
     pub(crate) tests: Vec<TestCase>,
 }
 
-/// What runs say about a check itself, as they write it. Most is never needed, so it is parsed on demand.
+/// A check's description and its references to the spec. Most are never shown, so they stay JSON text until needed.
 #[derive(Debug, Default)]
 pub(crate) struct Label {
-    /// With whether it is a failure's. That tends to give a reason, so any other comes first.
+    /// The flag is set when the description is from a failed check. Those tend to give a reason, so others are preferred.
     description: Option<(bool, Box<str>)>,
     references: BTreeSet<Box<str>>,
 }
@@ -72,7 +75,7 @@ impl Results {
         self.labels.is_empty() && self.batches.values().all(|batch| batch.tests.is_empty())
     }
 
-    /// The order of the parts makes no difference, so neither does the number of threads.
+    /// Adds up two threads' results. The order makes no difference, so the number of threads makes none either.
     fn merge(mut self, other: Self) -> Self {
         for (id, theirs) in other.labels {
             self.labels.entry(id).or_default().merge(&theirs);
@@ -91,7 +94,7 @@ impl Results {
     }
 }
 
-/// A failure message without the terminal's colours or a secret, cut to a length that a page can hold.
+/// Removes a message's colour codes and secrets, and cuts it to a length that a page can hold. A blank one gives `None`.
 fn clean_message(message: &str) -> Option<String> {
     let mut plain = secrets::without_colours(message).replace("\r\n", "\n");
     // Masking need not go through megabytes that are then cut off. The cut is between words, so it splits no secret.
@@ -99,5 +102,6 @@ fn clean_message(message: &str) -> Option<String> {
         let start = &plain[..plain.floor_char_boundary(MASKED_BYTES)];
         plain.truncate(start.rfind(char::is_whitespace).filter(|end| *end > MASKED_BYTES / 2).unwrap_or(plain.len()));
     }
-    Some(text::shorten(secrets::mask(&plain).trim(), limits::MESSAGE_CHARS)).filter(|message| !message.is_empty())
+    let message = text::shorten(secrets::mask(&plain).trim(), limits::MESSAGE_CHARS);
+    if message.is_empty() { None } else { Some(message) }
 }

@@ -102,7 +102,11 @@ impl<'a> Worker<'a> {
             Contents::Checks(json) => {
                 let (scenario, time) = naming.scenario(folder);
                 let (runs, outcomes) = batch.or_default().scenarios.entry(scenario).or_default();
-                let run = checks::read(path, &json, checks::Run { time, outcomes, labels: &mut self.results.labels })?;
+                let run = checks::read(
+                    path,
+                    &json,
+                    checks::Destination { time, outcomes, labels: &mut self.results.labels },
+                )?;
                 let crash = || ScenarioRuns { has_reported: true, ..ScenarioRuns::crash(files.name(folder), time) };
                 runs.merge(run.unwrap_or_else(crash));
             }

@@ -1,4 +1,6 @@
-//! The harness names a run only by its folder: `[server-|authorization-server-]<scenario>-<time>`.
+//! Works out a run's scenario, time and revision from the names of its folders.
+//!
+//! The harness records them nowhere else. It calls a run's folder `[server-|authorization-server-]<scenario>-<time>`.
 
 use std::{fmt, path::Path, sync::Arc};
 
@@ -22,7 +24,7 @@ pub(crate) enum Leg {
 }
 
 impl Leg {
-    /// Those that a requirement set lists, in the order of reports.
+    /// The legs that a requirement set lists, in the order that reports show them.
     pub(crate) const SCORED: [Self; 2] = [Self::Server, Self::Client];
     const OF_HARNESS: [Self; 3] = [Self::AuthorizationServer, Self::Server, Self::Client];
 
@@ -59,7 +61,7 @@ impl fmt::Display for Scenario {
     }
 }
 
-/// A scenario at one revision. It is written `leg:name@revision`. Without a revision it counts for each.
+/// A scenario at one revision. It is written `leg:name@revision`. Without a revision it counts for every one.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Trial {
     pub(crate) scenario: Scenario,
@@ -82,12 +84,12 @@ impl fmt::Display for Trial {
 /// When a run was made, as the digits of its folder's time. It is 0 where the folder has none.
 pub(super) type Time = u64;
 
-/// What folders' names can mean.
+/// The project's own names that give a folder a meaning.
 #[derive(Default)]
 pub(crate) struct Naming {
-    /// Beside those of the conventions.
+    /// Folders that are part of a scenario's name, as `auth` is of `auth/dpop`. The default groups need not be listed.
     pub(crate) groups: Vec<String>,
-    /// Beside the names that are shaped like one.
+    /// Folders that name a revision. Dates, versions and `draft` need not be listed.
     pub(crate) revisions: Vec<Revision>,
 }
 
@@ -117,6 +119,7 @@ fn name_of(folder: &Path) -> Option<&str> {
     folder.file_name()?.to_str()
 }
 
+/// Whether a folder's name ends in a time, as the harness names a run.
 pub(crate) fn is_run(folder: &Path) -> bool {
     name_of(folder).and_then(split_time).is_some()
 }
@@ -124,8 +127,9 @@ pub(crate) fn is_run(folder: &Path) -> bool {
 fn split_time(name: &str) -> Option<(&str, Time)> {
     let (scenario, time) = name.split_at_checked(name.len().checked_sub(RUN_TIME.len())?)?;
     let add = |number: Time, (byte, shape): (u8, u8)| match shape {
-        b'0' => byte.is_ascii_digit().then(|| 10 * number + Time::from(byte - b'0')),
-        _ => (byte == shape).then_some(number),
+        b'0' if byte.is_ascii_digit() => Some(10 * number + Time::from(byte - b'0')),
+        _ if byte == shape => Some(number),
+        _ => None,
     };
     Some((scenario, time.bytes().zip(RUN_TIME.bytes()).try_fold(0, add)?))
 }

@@ -1,4 +1,4 @@
-//! Requirement sets: upstream's frozen list of scenarios for each revision.
+//! Reads requirement sets: the harness's fixed list of the scenarios that each revision requires.
 
 use std::path::{Path, PathBuf};
 
@@ -17,7 +17,7 @@ use crate::{
 pub(crate) struct RequirementSet {
     pub(crate) revision: Revision,
     pub(crate) required: IndexSet<Scenario, FxBuildHasher>,
-    /// Each with its reason.
+    /// The scenarios that run but do not count for the score, each with the reason.
     pub(crate) not_scored: IndexMap<Scenario, String, FxBuildHasher>,
 }
 
@@ -38,7 +38,7 @@ pub(crate) fn list(files: &dyn Files, folder: &Path) -> Vec<Result<(Revision, Pa
     files.files_under(Search::within(folder, wanted)).map(|path| path.map(named)).collect()
 }
 
-/// Oldest first, beside the findings about those that cannot be read.
+/// Returns the sets in a folder, oldest revision first, and a finding for each file that cannot be read.
 pub(crate) fn read_folder(files: &dyn Files, folder: &Path) -> (Vec<RequirementSet>, Vec<Finding>) {
     let (mut sets, mut findings) = (Vec::<RequirementSet>::new(), Vec::new());
     for listed in list(files, folder) {
@@ -63,7 +63,7 @@ fn read(
         Finding::new(Code::InvalidSet, source.place(&node.span), format!("not a requirement set: {message}"))
     };
     if others.iter().any(|other| other.revision == revision) {
-        return Err(invalid(&root, &format!("another file is the set of {revision}")));
+        return Err(invalid(&root, &format!("another file already holds the set for {revision}")));
     }
     let mut set = RequirementSet { revision, required: IndexSet::default(), not_scored: IndexMap::default() };
     for (key, list) in root.entries() {
@@ -81,11 +81,12 @@ fn read(
                     field("leg").and_then(Leg::named).zip(field("scenario")).map(|(leg, name)| Scenario::new(leg, name))
                 }
             };
-            let needs =
-                if leg.is_some() { "write a scenario's name" } else { "it needs `scenario`, `leg` and `reason`" };
-            let scenario =
-                scenario.filter(|_| leg.is_some() || field("reason").is_some()).ok_or_else(|| invalid(item, needs))?;
-            if set.required.contains(&scenario) || set.not_scored.contains_key(&scenario) {
+            let scenario = match scenario {
+                Some(scenario) if leg.is_some() || field("reason").is_some() => scenario,
+                _ if leg.is_some() => return Err(invalid(item, "write a scenario's name")),
+                _ => return Err(invalid(item, "it needs `scenario`, `leg` and `reason`")),
+            };
+            if set.lists(&scenario) {
                 return Err(invalid(item, &format!("it lists {scenario} twice")));
             }
             match field("reason") {

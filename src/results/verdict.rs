@@ -1,4 +1,4 @@
-//! What results say about one check, and about one scenario.
+//! Adds up the runs of one check into its verdict, and the runs of one scenario into a pass or a failure.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::scenario::Time;
 
-/// Over several results the first of these applies, so combining verdicts is `min`.
+/// How a check ended. The variants go from worst to best, so the verdict of several results is their `min`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Verdict {
@@ -37,7 +37,7 @@ impl Verdict {
         }
     }
 
-    /// A `fail` or a `warn`. Whether that is a violation also depends on who is bound.
+    /// Whether this is `fail` or `warn`. A failure is a violation only if the rule also binds the implementation.
     pub(crate) fn is_failure(self) -> bool {
         matches!(self, Self::Fail | Self::Warn)
     }
@@ -46,13 +46,13 @@ impl Verdict {
         self.is_failure() || self == Self::Pass
     }
 
-    /// A FAILURE or WARNING, testable or not: what a baseline calls failing.
+    /// Whether this came from a FAILURE or WARNING, testable or not. A baseline counts all of those as failing.
     pub(crate) fn is_unsuccessful(self) -> bool {
         self < Self::Pass
     }
 }
 
-/// A check may fail in many ways in one scenario. More would tell a reader nothing new.
+/// How many different messages are kept for one check in one scenario.
 const MOST_MESSAGES: usize = 12;
 
 /// The runs of one scenario or test, for one check.
@@ -60,10 +60,11 @@ const MOST_MESSAGES: usize = 12;
 pub(crate) struct Outcome {
     /// How many runs ended in each verdict up to `Skip`.
     runs: [u32; 5],
-    /// Worst first, and then by the alphabet. One past the most shows that there are more.
+    /// The messages, worst first and then in alphabetical order. One extra is kept, to show that there are more.
     messages: BTreeSet<(Verdict, String)>,
+    /// The time of the newest run.
     pub(super) newest: Time,
-    /// It passed only when it was retried.
+    /// Whether a test passed only when it was retried.
     pub(crate) flaky: bool,
 }
 
@@ -89,7 +90,7 @@ impl Outcome {
         self.flaky |= other.flaky;
     }
 
-    /// An older pass does not count once a newer run of its scenario broke off before the check.
+    /// Drops the passes if a newer run of the scenario crashed or failed before it reached this check.
     pub(crate) fn outdated_by(mut self, scenario: &ScenarioRuns) -> Self {
         if self.newest < scenario.last_broken && std::mem::take(&mut self.runs[Verdict::Pass as usize]) > 0 {
             self.note(Verdict::Missing, Some("it passed once, but a newer run did not get as far".to_owned()));
@@ -112,7 +113,7 @@ impl Outcome {
         self.runs().map(|(verdict, _)| verdict).min().unwrap_or(Verdict::Missing)
     }
 
-    /// Those of its verdict, and of each other failure. The last says so when there are more.
+    /// The messages of the worst verdict and of every other failure. If some were dropped, the last one says so.
     pub(crate) fn messages(&self) -> impl Iterator<Item = &str> {
         let own = self.verdict();
         let told = self.messages.iter().filter(move |(verdict, _)| *verdict == own || verdict.is_unsuccessful());
@@ -126,12 +127,13 @@ impl Outcome {
 pub(crate) struct ScenarioRuns {
     /// Whether some run left a `checks.json`.
     pub(crate) has_reported: bool,
-    /// Whether one of those has a FAILURE, testable or not, and whether one has no SUCCESS.
+    /// Whether some run has a FAILURE, testable or not.
     pub(crate) has_failure: bool,
+    /// Whether some run has no SUCCESS.
     pub(crate) lacks_success: bool,
     /// The folder of a run that left no result.
     pub(crate) crashed: Option<String>,
-    /// The newest run that crashed or failed.
+    /// The time of the newest run that crashed or failed.
     pub(super) last_broken: Time,
 }
 
@@ -149,8 +151,35 @@ impl ScenarioRuns {
         self.last_broken = self.last_broken.max(other.last_broken);
     }
 
-    /// By the rule of upstream's tiers, for each run.
+    /// Whether every run passes by the harness's rule for tiers: no FAILURE, and at least one SUCCESS.
     pub(crate) fn passes(&self) -> bool {
         self.has_reported && !self.has_failure && !self.lacks_success && self.crashed.is_none()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn outcome(verdict: Verdict, message: &str, newest: Time) -> Outcome {
+        Outcome { newest, ..Outcome::of_run(verdict, Some(message.to_owned())) }
+    }
+
+    #[test]
+    fn the_worst_run_decides_and_a_skips_message_is_left_out() {
+        let mut all = outcome(Verdict::Skip, "skipped", 1);
+        all.merge(outcome(Verdict::Untestable, "no tool", 2));
+        all.merge(outcome(Verdict::Warn, "slow", 3));
+        assert_eq!(all.verdict(), Verdict::Warn);
+        assert_eq!(all.messages().collect::<Vec<_>>(), ["slow", "no tool"]);
+    }
+
+    #[test]
+    fn a_newer_crash_outdates_a_pass_but_not_a_failure() {
+        let crash = ScenarioRuns::crash("folder".to_owned(), 2);
+        let after_crash = |verdict, time| outcome(verdict, "", time).outdated_by(&crash).verdict();
+        assert_eq!(after_crash(Verdict::Pass, 1), Verdict::Missing);
+        assert_eq!(after_crash(Verdict::Pass, 3), Verdict::Pass);
+        assert_eq!(after_crash(Verdict::Fail, 1), Verdict::Fail);
     }
 }

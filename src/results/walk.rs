@@ -1,4 +1,5 @@
-//! Lists what lies in an implementation's results: the files that may be results, and the runs that left no `checks.json`.
+//! Lists what lies in an implementation's results: the files that may be results, and the runs that left no
+//! `checks.json`.
 
 use std::path::{Path, PathBuf};
 

@@ -1,10 +1,10 @@
-//! What each commit of a branch changed.
+//! Reads from `git log` which files each commit of a branch changed.
 
 use std::path::Path;
 
 use super::{Entry, run_on_trees};
 
-/// Most of these only undo what a user's git config may ask for.
+/// The options of `git log`. Most only undo what a user's git config may ask for.
 const OPTIONS: [&str; 14] = [
     "--first-parent",
     "--diff-merges=first-parent",
@@ -22,11 +22,11 @@ const OPTIONS: [&str; 14] = [
     "--format=%H%x00%P%x00%cs%x00%s",
 ];
 
-/// A commit, against its first parent. A file that it changed is among both `before` and `after`.
+/// A commit, compared with its first parent. A file that it changed is among both `before` and `after`.
 pub(crate) struct Logged {
     pub(crate) id: String,
     pub(crate) parent: Option<String>,
-    /// YYYY-MM-DD
+    /// The commit's date, as YYYY-MM-DD.
     pub(crate) date: String,
     pub(crate) subject: String,
     pub(crate) before: Vec<Entry>,
@@ -38,7 +38,7 @@ pub(crate) fn log(folder: &Path, commits: &str, path: &str) -> Result<Vec<Logged
     log_with(folder, &[commits], path)
 }
 
-/// Those that changed one file, also under its earlier names.
+/// The first-parent commits that changed one file, following it through renames.
 pub(crate) fn log_following(folder: &Path, file: &str) -> Result<Vec<Logged>, String> {
     log_with(folder, &["--follow", "--find-renames", "--no-relative", "HEAD"], file)
 }

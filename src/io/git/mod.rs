@@ -21,7 +21,7 @@ pub(crate) const UNSHALLOW: &str = "run `git fetch --unshallow`, or check out wi
 /// What to do about a clone that was made with `--filter`.
 const REFETCH: &str = "run `git fetch --refetch --no-filter`, or clone without `--filter`";
 
-/// A hook inherits these. They describe the hook's repository as seen from its top, whichever folder is asked about.
+/// Variables that git sets for a hook. They would point every command at the hook's repository, so they are removed.
 const INHERITED: [&str; 13] = [
     "GIT_ALTERNATE_OBJECT_DIRECTORIES",
     "GIT_COMMON_DIR",
@@ -48,7 +48,7 @@ fn command(folder: &Path) -> Command {
     git
 }
 
-/// What git prints, or the first line of its complaint.
+/// Runs git in a folder, and returns its output or the first line of its error.
 pub(crate) fn run(folder: &Path, arguments: &[&str]) -> Result<String, String> {
     let output = command(folder).args(arguments).output().map_err(|cause| format!("cannot run git: {cause}"))?;
     if output.status.success() {
@@ -58,12 +58,12 @@ pub(crate) fn run(folder: &Path, arguments: &[&str]) -> Result<String, String> {
     }
 }
 
-/// The same, for an answer of one line.
+/// Runs git, and returns its one line of output without the line end.
 fn line(folder: &Path, arguments: &[&str]) -> Result<String, String> {
     run(folder, arguments).map(|answer| answer.trim_end_matches('\n').to_owned())
 }
 
-/// The same as `run`, for a command that reads trees, which a partial clone may lack.
+/// Runs a git command that reads old trees. If it fails in a partial clone, the error says how to fetch them.
 fn run_on_trees(folder: &Path, arguments: &[&str]) -> Result<String, String> {
     let is_partial = || run(folder, &["config", "--get-regexp", r"^remote\..*\.promisor$"]).is_ok();
     let explain =
@@ -81,7 +81,7 @@ pub(crate) fn is_shallow(folder: &Path) -> bool {
     line(folder, &["rev-parse", "--is-shallow-repository"]).is_ok_and(|answer| answer == "true")
 }
 
-/// The last commit that two have in common. None when their histories are unrelated.
+/// The merge base of two commits. None when their histories are unrelated.
 pub(crate) fn fork_point(folder: &Path, one: &str, other: &str) -> Result<Option<String>, String> {
     let output = command(folder).args(["merge-base", one, other]).output().map_err(|cause| cause.to_string())?;
     match output.status.code() {

@@ -1,4 +1,4 @@
-//! The contents of files, by their ids.
+//! Reads the contents of files from git by their object ids.
 
 use std::{
     io::{self, BufRead, BufReader, Read, Write},
@@ -12,9 +12,9 @@ use super::{REFETCH, command};
 const LINK_BYTES: u64 = 4096;
 
 /// One `git cat-file` process that serves many reads, from any thread.
-pub(crate) struct Objects(Mutex<Batch>);
+pub(crate) struct Objects(Mutex<CatFile>);
 
-struct Batch {
+struct CatFile {
     process: Child,
     answers: BufReader<ChildStdout>,
 }
@@ -25,14 +25,14 @@ impl Objects {
         git.args(["cat-file", "--batch"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut process = git.spawn()?;
         let answers = BufReader::new(process.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?);
-        Ok(Self(Mutex::new(Batch { process, answers })))
+        Ok(Self(Mutex::new(CatFile { process, answers })))
     }
 
-    /// A tree has named the id, so git's not having it is an error: [`io::ErrorKind::NotFound`].
+    /// Reads an object. One that the clone lacks fails with [`io::ErrorKind::NotFound`].
     pub(crate) fn read(&self, id: &str, limit: u64) -> io::Result<Vec<u8>> {
         let mut batch = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let lacking = || io::Error::new(io::ErrorKind::NotFound, format!("this clone lacks its contents; {REFETCH}"));
-        let size = batch.ask(id).ok_or_else(lacking)?;
+        let size = batch.request(id).ok_or_else(lacking)?;
         let mut body = batch.answers.by_ref().take(size + 1);
         if size > limit {
             io::copy(&mut body, &mut io::sink())?;
@@ -45,15 +45,15 @@ impl Objects {
         Ok(bytes)
     }
 
-    /// Where a link leads.
+    /// The path that a symbolic link points to.
     pub(crate) fn target(&self, id: &str) -> io::Result<PathBuf> {
         Ok(String::from_utf8_lossy(&self.read(id, LINK_BYTES)?).as_ref().into())
     }
 }
 
-impl Batch {
-    /// The size of what follows. For an object that it may not fetch, git says so or, in some versions, just ends.
-    fn ask(&mut self, id: &str) -> Option<u64> {
+impl CatFile {
+    /// Requests an object, and returns its size. For a missing object git says so or, in some versions, just exits.
+    fn request(&mut self, id: &str) -> Option<u64> {
         self.process.stdin.as_mut()?.write_all(format!("{id}\n").as_bytes()).ok()?;
         let mut header = String::new();
         self.answers.read_line(&mut header).ok()?;
@@ -61,7 +61,7 @@ impl Batch {
     }
 }
 
-impl Drop for Batch {
+impl Drop for CatFile {
     fn drop(&mut self) {
         // `wait` closes git's input first, which ends it.
         let _ = self.process.wait();

@@ -1,13 +1,13 @@
-//! What a commit holds.
+//! Lists the files of a commit with `git ls-tree`.
 
 use std::path::Path;
 
 use super::run_on_trees;
 
-/// Anything in a tree but a folder.
+/// A file, a symbolic link or a submodule in a commit.
 #[derive(Debug, Clone)]
 pub(crate) struct Entry {
-    /// From the folder that git was asked in.
+    /// The path, relative to the folder that git ran in.
     pub(crate) path: String,
     pub(crate) kind: EntryKind,
     pub(crate) id: String,
@@ -16,9 +16,9 @@ pub(crate) struct Entry {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum EntryKind {
     File,
-    /// Its contents are the path that it leads to.
+    /// A symbolic link, whose contents are the path that it points to.
     Link,
-    /// Its id is a commit of another repository.
+    /// A submodule, whose id is a commit of another repository.
     Submodule,
 }
 
@@ -34,12 +34,12 @@ impl Entry {
     }
 }
 
-/// Everything at or under a path. An empty path is the folder itself.
+/// Lists every entry at or under a path. An empty path is the folder itself.
 pub(crate) fn tree(folder: &Path, commit: &str, path: &str) -> Result<Vec<Entry>, String> {
     list(folder, &["ls-tree", "-z", "-r", commit, "--", &format!("./{path}")])
 }
 
-/// What is at a path, unless that is a folder or nothing.
+/// The entry at a path. `None` if the path is a folder or does not exist.
 pub(crate) fn entry(folder: &Path, commit: &str, path: &str) -> Result<Option<Entry>, String> {
     Ok(list(folder, &["ls-tree", "-z", commit, "--", path])?.pop())
 }

@@ -1,4 +1,5 @@
-//! How one test case ended, from its attributes and its children. Only what plainly ran and passed is a pass.
+//! Decides how a test case ended from its attributes and child elements.
+//! Only a test that clearly ran and passed is a pass.
 
 use super::Element;
 use crate::results::Verdict;
@@ -17,11 +18,11 @@ const GO_FRAMES: [&str; 7] =
 pub(super) struct Ending {
     /// The reason of each failure, which may be empty.
     failures: Vec<String>,
-    /// The same for each sign that it did not run.
+    /// The reason of each sign that the test did not run.
     skips: Vec<String>,
-    /// Something that is not known to go with a pass.
+    /// A message about a status or element that sep-trace does not know. Such a case is not counted as a pass.
     unknown: Option<String>,
-    /// The runner counts it as run, whatever it skipped on the way.
+    /// Whether the runner says that the test ran to its end, even if it skipped something on the way.
     is_completed: bool,
     expects_failure: bool,
     has_error: bool,
@@ -29,9 +30,9 @@ pub(super) struct Ending {
 }
 
 impl Ending {
-    /// Takes the value of a `status` or a `result`.
+    /// Records the value of a case's `status` or `result` attribute.
     pub(super) fn add_status(&mut self, status: &str, message: &str) {
-        match plain(status).as_str() {
+        match normalise(status).as_str() {
             "" | "run" | "pass" | "passed" | "ok" | "success" | "successful" | "succeeded" => {}
             "completed" => self.is_completed = true,
             "fail" | "failed" | "failure" | "error" | "errored" | "hookerror" | "cleanuperror" | "broken"
@@ -56,12 +57,12 @@ impl Ending {
                 self.has_error = true;
                 self.failures.push(reason(child));
             }
-            "skipped" if is_expected_failure(&plain(&child.kind)) => {
+            "skipped" if is_expected_failure(&normalise(&child.kind)) => {
                 self.expects_failure = true;
                 self.failures.push(reason(child));
             }
             "skipped" => {
-                self.expects_failure |= plain(&child.kind) == "todo";
+                self.expects_failure |= normalise(&child.kind) == "todo";
                 self.skips.push(reason(child));
             }
             "rerunFailure" | "rerunError" => self.failures.push(String::new()),
@@ -80,7 +81,7 @@ impl Ending {
         }
     }
 
-    /// An error, as in a teardown, is not the failure that was expected.
+    /// Whether the test failed as it was marked to. An `<error>`, as in a teardown, is never the expected failure.
     pub(super) fn is_expected(&self) -> bool {
         self.verdict() == Verdict::Fail && self.expects_failure && !self.has_error
     }
@@ -94,11 +95,11 @@ impl Ending {
         let reasons = if self.failures.is_empty() { &self.skips } else { &self.failures };
         let lines = reasons.iter().flat_map(|reason| reason.trim_ascii().lines()).filter(|line| !is_frame(line));
         let message = lines.collect::<Vec<_>>().join("\n");
-        self.unknown.clone().filter(|_| message.is_empty() && self.failures.is_empty()).unwrap_or(message)
+        if message.is_empty() && self.failures.is_empty() { self.unknown.clone().unwrap_or_default() } else { message }
     }
 }
 
-/// The `message`, unless it is a mere heading, as in Go, or the start of the text, as in nextest.
+/// Why a case failed or was skipped. That is its `message`, unless the element's text says more, as in Go and nextest.
 fn reason(Element { name, kind, message, text }: &Element) -> String {
     let (message, text) = (message.trim_ascii(), text.trim_ascii());
     let kind = if name == "skipped" { "" } else { kind.trim_ascii() };
@@ -112,7 +113,7 @@ fn is_expected_failure(word: &str) -> bool {
     matches!(word, "xfail" | "xfailed" | "pytestxfail" | "expectedfailure")
 }
 
-/// `NOT_RUN`, `not run` and `notRun` are one word.
-fn plain(word: &str) -> String {
+/// Gives `NOT_RUN`, `not run` and `notRun` one spelling.
+fn normalise(word: &str) -> String {
     word.replace([' ', '_', '-', '.'], "").to_ascii_lowercase()
 }

@@ -32,7 +32,7 @@ pub(crate) struct TestCase {
     pub(crate) suites: Arc<[Arc<str>]>,
     pub(crate) properties: Vec<Property>,
     pub(crate) outcome: Outcome,
-    /// It failed, and was marked as a test that would: an xfail or a todo.
+    /// Whether the test failed and was marked to fail, as an xfail or a todo is.
     pub(crate) is_expected: bool,
 }
 
@@ -71,43 +71,43 @@ pub(super) fn read(path: &Path, xml: &str) -> Result<Vec<TestCase>, Finding> {
     let mut events = quick_xml::Reader::from_str(xml);
     events.config_mut().expand_empty_elements = true;
     events.config_mut().allow_dangling_amp = true;
-    let mut report = Report::default();
+    let mut parser = Parser::default();
     let (code, message) = loop {
         let invalid =
             |cause: &dyn std::fmt::Display| (Code::InvalidResults, format!("not a valid JUnit report: {cause}"));
         match events.read_event() {
             Ok(Event::Start(tag))
-                if report.depth == 0 && !matches!(tag.local_name().as_ref(), "testsuites" | "testsuite") =>
+                if parser.depth == 0 && !matches!(tag.local_name().as_ref(), "testsuites" | "testsuite") =>
             {
                 break invalid(&"its root is neither <testsuites> nor <testsuite>");
             }
-            Ok(Event::Start(_)) if report.depth >= limits::REPORT_DEPTH => {
+            Ok(Event::Start(_)) if parser.depth >= limits::REPORT_DEPTH => {
                 break (
                     Code::OverLimit,
                     format!("the XML is nested past the limit of {} levels", limits::REPORT_DEPTH),
                 );
             }
-            Ok(Event::Start(tag)) => match report.open(&tag) {
+            Ok(Event::Start(tag)) => match parser.open(&tag) {
                 Ok(()) => {}
                 Err(cause) => break invalid(&cause),
             },
-            Ok(Event::End(_)) => report.close(),
-            Ok(Event::Text(text)) => report.text(&text),
-            Ok(Event::CData(text)) => report.text(&text),
+            Ok(Event::End(_)) => parser.close(),
+            Ok(Event::Text(text)) => parser.text(&text),
+            Ok(Event::CData(text)) => parser.text(&text),
             Ok(Event::GeneralRef(name)) => {
                 let written = format!("&{};", &*name);
-                report.text(&htmlize::unescape_attribute(&written));
+                parser.text(&htmlize::unescape_attribute(&written));
             }
             Ok(Event::DocType(declaration)) if declaration.contains("<!ENTITY") => {
                 break invalid(&"it declares entities, which sep-trace never expands");
             }
-            Ok(Event::Eof) if report.depth > 0 => {
+            Ok(Event::Eof) if parser.depth > 0 => {
                 break invalid(&"it ends in the middle; the run may have been cut off");
             }
-            Ok(Event::Eof) if !report.has_root => break invalid(&"it is empty"),
+            Ok(Event::Eof) if !parser.has_root => break invalid(&"it is empty"),
             Ok(Event::Eof) => {
-                runners::skip_parents_of_skipped(&mut report.cases);
-                return Ok(report.cases);
+                runners::skip_parents_of_skipped(&mut parser.cases);
+                return Ok(parser.cases);
             }
             Ok(_) => {}
             Err(cause) => break invalid(&cause),
@@ -117,14 +117,15 @@ pub(super) fn read(path: &Path, xml: &str) -> Result<Vec<TestCase>, Finding> {
     Err(Finding::new(code, Place::point(paths::display(path), Position::START.after(read)), message))
 }
 
+/// The state of the parser, and the cases that it has read so far.
 #[derive(Default)]
-struct Report {
+struct Parser {
     has_root: bool,
     runner: Runner,
     depth: usize,
     suites: Vec<OpenSuite>,
     case: Option<OpenCase>,
-    /// An element whose children are not read, and its depth. It is none when its text is not read either.
+    /// The depth of the open element whose children are ignored, and the element itself if its text is wanted.
     leaf: Option<(usize, Option<Element>)>,
     cases: Vec<TestCase>,
 }
@@ -134,7 +135,7 @@ struct OpenSuite {
     names: Arc<[Arc<str>]>,
     totals: Totals,
     first_case: usize,
-    /// Its passes that took no time.
+    /// The indexes of the suite's passes that took no time.
     instant: Vec<usize>,
 }
 
@@ -167,7 +168,7 @@ fn attributes<const N: usize>(tag: &BytesStart, names: [&str; N]) -> quick_xml::
     Ok(values)
 }
 
-impl Report {
+impl Parser {
     fn open(&mut self, tag: &BytesStart) -> quick_xml::Result<()> {
         self.has_root = true;
         self.depth += 1;
@@ -270,7 +271,10 @@ impl Report {
             case.outcome = Outcome::of_run(ending.verdict(), super::clean_message(&ending.message()));
             case.outcome.flaky = ending.is_flaky();
             case.is_expected = ending.is_expected();
-            if let Some(suite) = self.suites.last_mut().filter(|_| is_instant && ending.verdict() == Verdict::Pass) {
+            if is_instant
+                && ending.verdict() == Verdict::Pass
+                && let Some(suite) = self.suites.last_mut()
+            {
                 suite.instant.push(self.cases.len());
             }
             self.cases.push(case);
@@ -292,6 +296,6 @@ impl Report {
             omitted.skip("the suite counts tests that it does not list");
             self.cases.push(omitted);
         }
-        self.runner.release_strays(&mut self.cases[first_case..]);
+        self.runner.detach_other_describes(&mut self.cases[first_case..]);
     }
 }

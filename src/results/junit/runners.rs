@@ -1,9 +1,9 @@
-//! What some runners write in a way that misleads, such as a pass for a case that did not run.
+//! Corrects for test runners whose reports mislead, as when they write a pass for a test that did not run.
 
 use super::TestCase;
 use crate::results::Verdict;
 
-/// Known by the name that it gives a report's root.
+/// A test runner, recognised by the `name` that it gives a report's root element.
 #[derive(Default, Clone, Copy, PartialEq)]
 pub(super) enum Runner {
     Jest,
@@ -30,19 +30,21 @@ impl Runner {
         }
     }
 
-    /// `--gtest_list_tests` writes a report too.
+    /// Whether a case comes from `--gtest_list_tests`, which writes a report without running anything.
     pub(super) fn only_lists(self, class: &str, status: &str, time: &str) -> bool {
         self == Self::Googletest && [class, status, time] == [""; 3]
     }
 
-    /// jest-junit writes a todo as a pass that took no time, and leaves it out of the totals.
+    /// Whether a suite has a todo among its passes.
+    /// jest-junit writes one as an instant pass, and leaves it out of the totals.
     pub(super) fn hides_todo(self, totals: Totals, cases: &[TestCase]) -> bool {
         let passes = || cases.iter().filter(|case| case.outcome.verdict() == Verdict::Pass).count();
         self == Self::Jest && totals.tests.is_some_and(|tests| passes() > tests.saturating_sub(totals.not_passed))
     }
 
-    /// jest-junit names a file's suite after its first `describe`, which the other ones are no part of.
-    pub(super) fn release_strays(self, cases: &mut [TestCase]) {
+    /// Takes cases out of a suite that they do not belong to.
+    /// jest-junit names a whole file's suite after its first `describe`.
+    pub(super) fn detach_other_describes(self, cases: &mut [TestCase]) {
         let is_named_for = |case: &TestCase| case.suites.last().is_some_and(|suite| case.class.starts_with(&**suite));
         if self == Self::Jest && cases.first().is_some_and(is_named_for) {
             // A case that starts with a space is in no `describe`, and may be the failure of the whole file.
@@ -51,18 +53,18 @@ impl Runner {
         }
     }
 
-    /// mocha-junit-reporter counts a pending test, and does not list it.
+    /// Whether a suite counts more tests than it lists, as mocha-junit-reporter's does with pending tests.
     pub(super) fn omits_cases(self, totals: Totals, cases: &[TestCase]) -> bool {
         self == Self::Mocha && totals.tests.is_some_and(|tests| tests > cases.len())
     }
 }
 
-/// Go's `TestParent/sub_test`.
+/// Whether a name looks like a Go test's, such as `TestParent/sub_test`.
 pub(crate) fn is_go_name(name: &str) -> bool {
     (name.starts_with("Test") || name.starts_with("Fuzz")) && !name.contains(' ')
 }
 
-/// Go passes a test whose subtests were skipped.
+/// Marks a Go test as skipped when one of its subtests was. Go itself reports such a test as passed.
 pub(super) fn skip_parents_of_skipped(cases: &mut [TestCase]) {
     let is_go = |case: &TestCase, verdict| case.outcome.verdict() == verdict && is_go_name(&case.name);
     let skipped = cases.iter().filter(|case| is_go(case, Verdict::Skip));

@@ -52,3 +52,21 @@ fn ending(case: &TestCase) -> String {
         _ => format!("<skipped>{message}</skipped>"),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::{super::read, write};
+
+    #[test]
+    fn a_written_report_reads_back_as_the_same_cases() {
+        let xml = "<testsuite name='a &amp; b'><testcase name='passes' classname='c'/>\
+            <testsuite name='inner'><testcase name='fails'><failure message='1 &lt; 2'/><error>later</error></testcase>\
+            <testcase name='expected'><skipped type='pytest.xfail' message='known'/></testcase></testsuite>\
+            <testcase name='flaky'><flakyError/></testcase><testcase name='odd' status='paused'/><error/></testsuite>";
+        let cases = read(Path::new("a.xml"), xml).expect("the report is valid");
+        assert_eq!(cases.len(), 6);
+        assert_eq!(read(Path::new("a.xml"), &write(&cases)).expect("the copy is valid"), cases);
+    }
+}

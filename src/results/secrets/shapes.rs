@@ -11,6 +11,8 @@ const TOKEN_PREFIXES: [&str; 25] = [
     "ASIA", "AIza", "GOCSPX-", "sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_", "sk-", "npm_", "hf_", "pypi-Ag",
 ];
 const SHORTEST_TOKEN: usize = 20;
+/// What comes before a commit's hash in a link to a repository.
+const COMMIT_PATHS: [&str; 3] = ["/blob/", "/tree/", "/commit/"];
 
 pub(super) fn find(text: &str) -> Vec<Range<usize>> {
     let mut spans = Vec::new();
@@ -18,7 +20,7 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
     url_credentials(text, &mut spans);
     web_tokens(text, &mut spans);
     for run in runs(text, 0..text.len(), |byte| byte.is_ascii_alphanumeric() || b"_-+/".contains(&byte)) {
-        if run.len() >= 16 {
+        if run.len() >= words::RANDOM_CHARS {
             random_words(text, without_escape(text, run), &mut spans);
         }
     }
@@ -99,11 +101,10 @@ fn random_words(text: &str, run: Range<usize>, spans: &mut Vec<Range<usize>>) {
     let (Some(first), Some(last)) = (odd.first(), odd.last()) else { return };
     let is_secret = |span: &Range<usize>| {
         // A link to a commit or a file of a repository must keep working.
-        let is_commit =
-            span.len() == 40 && ["/blob/", "/tree/", "/commit/"].iter().any(|path| text[..span.start].ends_with(path));
+        let is_commit = span.len() == 40 && COMMIT_PATHS.iter().any(|path| text[..span.start].ends_with(path));
         !is_commit && words::is_long_and_random(&text[span.clone()])
     };
-    let is_link = word.contains("/blob/") || word.contains("/tree/") || word.contains("/commit/");
+    let is_link = COMMIT_PATHS.iter().any(|path| word.contains(path));
     // Names with many abbreviations have short pieces, and random text seldom has only those.
     let has_long_piece = odd.iter().any(|piece| piece.len() >= 7 && words::is_jumbled(&text[piece.clone()]));
     let core = first.start..last.end;

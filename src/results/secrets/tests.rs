@@ -107,7 +107,7 @@ const PROSE: &[&str] = &[
     r#"WWW-Authenticate: Bearer realm="mcp", error="invalid_token""#,
     r#"Bearer resource_metadata="https://a.example/.well-known/x""#,
     "invalid_token: The access token expired",
-    "failed to fetch token: connection refused",
+    "failed to fetch token: connection refused (os error 111)",
     "Expected grant_type=urn:ietf:params:oauth:grant-type:jwt-bearer, got authorization_code",
     "Client used HTTP Basic authentication (client_secret_basic) for the token endpoint",
     r#"{"token_type":"Bearer","token_endpoint":"http://localhost:1/token","access_token":null,"client_secret":""}"#,
@@ -168,9 +168,19 @@ fn a_name_for_a_copy_keeps_what_could_be_an_id() {
 /// A search that started again at each key would not finish.
 #[test]
 fn a_long_monotonous_text_is_searched_once() {
-    for unit in
-        ["key:", "token: a ", "secret=(", "<token>a", "a://b:", "'token',", "key='", "token ", "name=pwd value ", "\\"]
-    {
+    for unit in [
+        "key:",
+        "token: a ",
+        "secret=(",
+        "<token>a",
+        "a://b:",
+        "'token',",
+        "key='",
+        "'token'> ",
+        "token ",
+        "name=pwd value ",
+        "\\",
+    ] {
         let text = unit.repeat(30_000) + " " + RANDOM;
         assert!(!mask(&text).contains(RANDOM), "{unit}");
     }

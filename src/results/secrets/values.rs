@@ -245,7 +245,7 @@ impl Scanner<'_> {
         let tag_length = self.text[name.end..].bytes().take(LONGEST_WORD).position(|byte| byte == b'>')?;
         let start = name.end + tag_length + 1;
         let content = &self.text[start..];
-        let next_tag = content.find('<').unwrap_or(content.len());
+        let next_tag = content.find(['<', '>']).unwrap_or(content.len());
         let end = if self.text[..start].ends_with("/>") {
             start
         } else if content[next_tag..].starts_with("</") {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// A shorter word is not masked for its looks alone.
-const RANDOM_CHARS: usize = 16;
+pub(super) const RANDOM_CHARS: usize = 16;
 /// A longer word is never prose. The limit also keeps the search linear.
 pub(super) const LONGEST_WORD: usize = 200;
 
@@ -78,7 +78,7 @@ pub(super) fn is_plain(word: &str) -> bool {
             piece.len() - letters.len() <= 5 && (letters.is_empty() || is_among(letters, NUMBERED_NAMES))
         }
     };
-    is_placeholder(word) || word.split(['-', '_', '.', '/', '\'']).all(is_plain_piece)
+    is_placeholder(word) || word.split(['-', '_', '.', '/', '\'', ' ']).all(is_plain_piece)
 }
 
 fn without_punctuation(word: &str) -> &str {
