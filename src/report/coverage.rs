@@ -1,4 +1,5 @@
-//! The spec's statements, and the rows that cover each.
+//! Formats the output of `sep-trace coverage`: the spec's statements, with the rows and citations that cover each.
+//! Other commands that list statements use these formats too.
 
 use rayon::prelude::*;
 use serde::Serialize;
@@ -14,34 +15,39 @@ use crate::{
     trace::{Claim, Placement, Standing, State, Trace, coverage::PageGroup},
 };
 
+/// The extra indentation that lines up a statement's details with its text.
+const DETAIL_INDENT: usize = 13;
+
+/// A statement in JSON output. `schema/coverage.schema.json` describes the format.
 #[derive(Serialize)]
-pub(crate) struct Record {
-    /// What `fix --at` takes.
+pub(crate) struct StatementJson {
+    /// The statement's id, which `fix --at` accepts.
     id: String,
     url: String,
-    /// The spec's own.
+    /// The number that the spec itself gives the requirement, if it has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     number: Option<String>,
-    /// None for a sentence without a keyword, which only `find` lists.
+    /// The strength of the statement's keyword. `find` also lists sentences without a keyword, which have none.
     level: Option<Level>,
     text: String,
     state: State,
-    /// Check ids; an exclusion is named by its file and line.
+    /// The rows that cover the statement, each named by its check id or else by its file and line.
     rows: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    citations: Vec<CitationRecord>,
+    citations: Vec<CitationJson>,
 }
 
-/// A citation, as the statement that it covers lists it.
+/// A citation in the list of those that cover a statement.
 #[derive(Serialize)]
-pub(crate) struct CitationRecord {
+pub(crate) struct CitationJson {
     kind: CitationKind,
     origin: String,
     url: Option<String>,
     standing: Standing,
 }
 
-impl CitationRecord {
+impl CitationJson {
+    /// Lists the citations that quote any of the sentences, each once.
     pub(super) fn all_on(trace: &Trace, sentences: &[SentenceId]) -> Vec<Self> {
         let mut citations: Vec<_> = sentences.iter().flat_map(|&id| trace.citations_on(id)).collect();
         citations.sort_by_key(|(claim, _)| claim.id);
@@ -53,7 +59,7 @@ impl CitationRecord {
         citations.into_iter().filter_map(record).collect()
     }
 
-    /// "src/frame.rs:12 (test, changed)"
+    /// Formats the citation as in "src/frame.rs:12 (test, changed)". The standing is left out if it is confirmed.
     pub(super) fn line(&self) -> Line {
         let doubt =
             if self.standing == Standing::Confirmed { String::new() } else { format!(", {}", self.standing.name()) };
@@ -65,7 +71,7 @@ impl CitationRecord {
     }
 }
 
-impl Record {
+impl StatementJson {
     pub(crate) fn new(trace: &Trace, id: SentenceId) -> Self {
         let spec = &trace.spec;
         Self {
@@ -76,7 +82,7 @@ impl Record {
             text: spec.page(id.page).statement_text(id.index).into_owned(),
             state: trace.state_of(id),
             rows: trace.rows_on(id).map(|(row, _)| row.label().to_owned()).collect(),
-            citations: CitationRecord::all_on(trace, &[id]),
+            citations: CitationJson::all_on(trace, &[id]),
         }
     }
 
@@ -85,21 +91,25 @@ impl Record {
     }
 }
 
-pub(crate) fn records(trace: &Trace, statements: &[Statement]) -> Vec<Record> {
-    statements.par_iter().map(|statement| Record::new(trace, statement.id)).collect()
+pub(crate) fn records(trace: &Trace, statements: &[Statement]) -> Vec<StatementJson> {
+    statements.par_iter().map(|statement| StatementJson::new(trace, statement.id)).collect()
 }
 
 pub(crate) fn csv(trace: &Trace, statements: &[Statement]) -> String {
-    let columns =
-        ["url", "level", "text", "state", "rows", "id"].into_iter().chain(trace.has_citations().then_some("citations"));
-    let header = columns.map(str::to_owned).collect();
-    let cells = |r: Record| {
-        let level = r.level_name().to_owned();
-        let citations =
-            trace.has_citations().then(|| r.citations.iter().map(|each| &*each.origin).collect::<Vec<_>>().join(" "));
-        [r.url, level, r.text, r.state.name().to_owned(), r.rows.join(" "), r.id].into_iter().chain(citations).collect()
-    };
-    escape::csv(std::iter::once(header).chain(records(trace, statements).into_iter().map(cells)))
+    let mut header = Vec::from(["url", "level", "text", "state", "rows", "id"].map(str::to_owned));
+    if trace.has_citations() {
+        header.push("citations".to_owned());
+    }
+    let mut table = vec![header];
+    for record in records(trace, statements) {
+        let (level, state) = (record.level_name().to_owned(), record.state.name().to_owned());
+        let mut cells = vec![record.url, level, record.text, state, record.rows.join(" "), record.id];
+        if trace.has_citations() {
+            cells.push(record.citations.iter().map(|citation| &*citation.origin).collect::<Vec<_>>().join(" "));
+        }
+        table.push(cells);
+    }
+    escape::csv(table)
 }
 
 pub(crate) fn document(trace: &Trace, statements: &[Statement]) -> Document {
@@ -108,7 +118,7 @@ pub(crate) fn document(trace: &Trace, statements: &[Statement]) -> Document {
         let share = trace.count_states(on_page.iter().copied()).covered();
         let heading =
             Line::from(&trace.spec[on_page[0].id.page].url).toned(Tone::Faint, format!("  {share} with a {noun}"));
-        document.section(heading, on_page.iter().map(|&statement| entry(Record::new(trace, statement.id))));
+        document.section(heading, on_page.iter().map(|&statement| entry(StatementJson::new(trace, statement.id))));
     }
     let mut pages: Vec<_> = statements.iter().map(|statement| statement.id.page).collect();
     pages.dedup();
@@ -122,9 +132,11 @@ pub(crate) fn document(trace: &Trace, statements: &[Statement]) -> Document {
             states.collect::<Vec<_>>().join(", ")
         ))
     };
-    trace.page_groups(pages).iter().for_each(|group| document.paragraph(total(group)));
+    for group in &trace.page_groups(pages) {
+        document.paragraph(total(group));
+    }
     if statements.is_empty() {
-        document.paragraph("There is no statement here.");
+        document.paragraph("These pages have no statements (sentences with MUST, SHOULD or MAY).");
     }
     document
 }
@@ -141,38 +153,45 @@ pub(crate) fn left_out(spec: &Spec, left_out: &LeftOut) -> Document {
     document
 }
 
-/// The sentences that `find` offers, best first.
-pub(crate) fn found(trace: &Trace, sentences: &[SentenceId]) -> impl Iterator<Item = Bullet> {
+/// Formats each sentence that `find` returned, with its id and link.
+pub(crate) fn search_results(trace: &Trace, sentences: &[SentenceId]) -> impl Iterator<Item = Bullet> {
     sentences.iter().map(|&id| {
-        let record = Record::new(trace, id);
-        let place = Line::from(" ".repeat(13)).code(&record.id).text(" ").link(&record.url);
+        let record = StatementJson::new(trace, id);
+        let place = Line::from(" ".repeat(DETAIL_INDENT)).code(&record.id).text(" ").link(&record.url);
         let mut entry = entry(record);
         entry.details.insert(0, place);
         entry
     })
 }
 
-pub(super) fn entry(record: Record) -> Bullet {
+/// Formats a statement with its state and keyword, and lists the rows and citations that cover it.
+pub(super) fn entry(record: StatementJson) -> Bullet {
     let tone = match record.state {
         State::Checked => Tone::Good,
         State::Drifted => Tone::Bad,
         State::Uncovered if record.level.is_some_and(Level::needs_row) => Tone::Doubtful,
         _ => Tone::Faint,
     };
-    let number = record.number.as_ref().filter(|&number| !record.text.contains(number));
-    let line = Line::new(tone, format!("{:<9}", record.state.name())).text(format!(" {:<6} ", record.level_name()));
-    let line =
-        number.into_iter().fold(line, |line, number| line.toned(Tone::Strong, number).text(": ")).text(&record.text);
-    let rows = (!record.rows.is_empty()).then(|| Line::from(" ".repeat(13)).code(record.rows.join(", ")));
-    let indented = |citation: &CitationRecord| Line::from(" ".repeat(13)).then(citation.line());
-    Bullet { line, details: rows.into_iter().chain(record.citations.iter().map(indented)).collect() }
+    let mut line = Line::new(tone, format!("{:<9}", record.state.name())).text(format!(" {:<6} ", record.level_name()));
+    if let Some(number) = &record.number
+        && !record.text.contains(number)
+    {
+        line = line.toned(Tone::Strong, number).text(": ");
+    }
+    let indent = || Line::from(" ".repeat(DETAIL_INDENT));
+    let mut details = Vec::new();
+    if !record.rows.is_empty() {
+        details.push(indent().code(record.rows.join(", ")));
+    }
+    details.extend(record.citations.iter().map(|citation| indent().append(citation.line())));
+    Bullet { line: line.text(&record.text), details }
 }
 
-/// A statement that lacks a row, as the gate and `impact` list it.
+/// Formats a statement that does not have a row, for `gate` and `impact`.
 pub(super) fn without_row(trace: &Trace, statement: Statement) -> Line {
     let spec = &trace.spec;
     Line::new(Tone::Strong, statement.level.name())
         .text(format!(" “{}” ", statement.text(spec)))
-        .text(if trace.is_partly_quoted(statement.id) { "(a row quotes only a part) " } else { "" })
+        .text(if trace.is_partly_quoted(statement.id) { "(a row quotes only part of it) " } else { "" })
         .link(spec.url_of(statement.id))
 }

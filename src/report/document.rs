@@ -1,4 +1,5 @@
-//! A report that is written once, and shown in a terminal or as Markdown. All its text is escaped for either.
+//! A small document model of headings, paragraphs, lists and tables. A command builds its report once as a `Document`,
+//! which renders it for a terminal or as Markdown and escapes all text on the way.
 
 use anstyle::{AnsiColor, Style};
 
@@ -8,9 +9,10 @@ use crate::{
     trace::{Mark, Standing},
 };
 
-/// GitHub takes 65,536 characters in a PR body or comment. The rest is left for what a workflow adds.
-const MARKDOWN_CHARS: usize = 60_000;
+/// The longest Markdown report. GitHub allows 65,536 characters in a PR body or comment, and a workflow may add some.
+const MAX_MARKDOWN_BYTES: usize = 60_000;
 
+/// The style of a piece of text. Each output format chooses a colour or markup for it.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Tone {
     Plain,
@@ -20,10 +22,11 @@ pub(crate) enum Tone {
     Bad,
     Doubtful,
     Code,
-    /// Code within a sentence, which needs its backticks where there is no colour.
+    /// Code inside a sentence. It keeps its backticks in a terminal, which may have no colour.
     Command,
-    /// The two sides of a word diff.
+    /// Words that a word diff shows as deleted.
     Removed,
+    /// Words that a word diff shows as inserted.
     Added,
 }
 
@@ -49,13 +52,14 @@ impl From<Mark> for Tone {
 }
 
 #[derive(Debug, Clone)]
-enum Span {
+enum Fragment {
     Text(Tone, String),
     Link(String),
 }
 
+/// One line of a report, made of styled text and links.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Line(Vec<Span>);
+pub(crate) struct Line(Vec<Fragment>);
 
 impl Line {
     pub(crate) fn new(tone: Tone, text: impl ToString) -> Self {
@@ -63,7 +67,7 @@ impl Line {
     }
 
     pub(crate) fn toned(mut self, tone: Tone, text: impl ToString) -> Self {
-        self.0.push(Span::Text(tone, text.to_string()));
+        self.0.push(Fragment::Text(tone, text.to_string()));
         self
     }
 
@@ -76,90 +80,96 @@ impl Line {
     }
 
     pub(crate) fn link(mut self, url: impl ToString) -> Self {
-        self.0.push(Span::Link(url.to_string()));
+        self.0.push(Fragment::Link(url.to_string()));
         self
     }
 
-    /// Adds a space and a link, if there is one.
+    /// Appends a space and the link, or nothing if `url` is `None`.
     pub(crate) fn link_if(self, url: Option<impl ToString>) -> Self {
-        url.into_iter().fold(self, |line, url| line.text(" ").link(url))
+        let Some(url) = url else { return self };
+        self.text(" ").link(url)
     }
 
-    /// Adds a colon and some text, if there is any.
+    /// Appends a colon and the text, or nothing if `text` is `None`.
     pub(crate) fn detail(self, text: Option<&str>) -> Self {
-        text.into_iter().fold(self, |line, text| line.text(format!(": {text}")))
+        let Some(text) = text else { return self };
+        self.text(format!(": {text}"))
     }
 
-    pub(crate) fn then(mut self, other: Self) -> Self {
+    pub(crate) fn append(mut self, other: Self) -> Self {
         self.0.extend(other.0);
         self
     }
 
-    /// Advice of sep-trace's own, in which backticks mark commands.
+    /// Appends text in which backticks mark commands or code.
     pub(crate) fn advice(self, text: &str) -> Self {
         let spans = text.split('`').zip([Tone::Plain, Tone::Command].into_iter().cycle());
         spans.fold(self, |line, (text, tone)| line.toned(tone, text))
     }
 
     fn width(&self) -> usize {
-        self.0.iter().map(|(Span::Text(_, text) | Span::Link(text))| text.chars().count()).sum()
+        self.0.iter().map(|(Fragment::Text(_, text) | Fragment::Link(text))| text.chars().count()).sum()
     }
 
     fn terminal(&self) -> String {
-        let show = |span: &Span| {
-            let (style, text) = match span {
-                Span::Link(url) => (Style::new().dimmed(), url),
-                Span::Text(Tone::Plain, text) => (Style::new(), text),
-                Span::Text(Tone::Strong, text) => (Style::new().bold(), text),
-                Span::Text(Tone::Faint, text) => (Style::new().dimmed(), text),
-                Span::Text(Tone::Good, text) => (AnsiColor::Green.on_default(), text),
-                Span::Text(Tone::Bad, text) => (AnsiColor::Red.on_default().bold(), text),
-                Span::Text(Tone::Doubtful, text) => (AnsiColor::Yellow.on_default(), text),
-                Span::Text(Tone::Removed, text) => (AnsiColor::Red.on_default().underline(), text),
-                Span::Text(Tone::Added, text) => (AnsiColor::Green.on_default().underline(), text),
-                Span::Text(Tone::Code, text) => (AnsiColor::Cyan.on_default(), text),
-                Span::Text(Tone::Command, text) => (AnsiColor::Cyan.on_default(), &format!("`{text}`")),
+        let show = |fragment: &Fragment| {
+            let (style, text) = match fragment {
+                Fragment::Link(url) => (Style::new().dimmed(), url),
+                Fragment::Text(Tone::Plain, text) => (Style::new(), text),
+                Fragment::Text(Tone::Strong, text) => (Style::new().bold(), text),
+                Fragment::Text(Tone::Faint, text) => (Style::new().dimmed(), text),
+                Fragment::Text(Tone::Good, text) => (AnsiColor::Green.on_default(), text),
+                Fragment::Text(Tone::Bad, text) => (AnsiColor::Red.on_default().bold(), text),
+                Fragment::Text(Tone::Doubtful, text) => (AnsiColor::Yellow.on_default(), text),
+                Fragment::Text(Tone::Removed, text) => (AnsiColor::Red.on_default().underline(), text),
+                Fragment::Text(Tone::Added, text) => (AnsiColor::Green.on_default().underline(), text),
+                Fragment::Text(Tone::Code, text) => (AnsiColor::Cyan.on_default(), text),
+                Fragment::Text(Tone::Command, text) => (AnsiColor::Cyan.on_default(), &format!("`{text}`")),
             };
             format!("{style}{}{style:#}", escape::line(text))
         };
         self.0.iter().map(show).collect()
     }
 
-    /// Each word has its own style, so that none runs on into the margin.
+    /// Renders the line for a terminal, wrapped to `columns`. Each word is styled separately, so that an underline does
+    /// not continue into the next line's indentation.
     fn wrapped(&self, columns: usize) -> Vec<String> {
-        let words = |span: &Span| match span {
-            Span::Text(tone, text) if *tone != Tone::Command => {
-                let word =
-                    |(at, word)| [Span::Text(Tone::Plain, " ".repeat(usize::from(at > 0))), Span::Text(*tone, word)];
-                text.split([' ', '\n']).map(str::to_owned).enumerate().flat_map(word).collect()
+        let mut words = Self::default();
+        for fragment in &self.0 {
+            match fragment {
+                Fragment::Text(tone, text) if *tone != Tone::Command => {
+                    for (index, word) in text.split([' ', '\n']).enumerate() {
+                        words = words.text(if index > 0 { " " } else { "" }).toned(*tone, word);
+                    }
+                }
+                _ => words.0.push(fragment.clone()),
             }
-            _ => vec![span.clone()],
-        };
-        let text = Self(self.0.iter().flat_map(words).collect()).terminal();
+        }
+        let text = words.terminal();
         let options = textwrap::Options::new(columns).word_splitter(textwrap::WordSplitter::NoHyphenation);
         textwrap::wrap(&text, options).into_iter().map(String::from).collect()
     }
 
     fn markdown(&self) -> String {
-        let is_inert = |text: &str| {
+        let is_safe_in_backticks = |text: &str| {
             text.chars().all(|c| c.is_alphanumeric() || " -_./:=$[]@".contains(c))
                 && !text.starts_with('@')
                 && !text.contains(" @")
         };
-        let show = |span: &Span| match span {
-            Span::Text(_, text) if text.trim().is_empty() => text.clone(),
-            Span::Text(Tone::Code | Tone::Command, text) if is_inert(text) => format!("`{text}`"),
-            Span::Text(Tone::Strong | Tone::Bad, text) if text.trim() == text => {
+        let show = |fragment: &Fragment| match fragment {
+            Fragment::Text(_, text) if text.trim().is_empty() => text.clone(),
+            Fragment::Text(Tone::Code | Tone::Command, text) if is_safe_in_backticks(text) => format!("`{text}`"),
+            Fragment::Text(Tone::Strong | Tone::Bad, text) if text.trim() == text => {
                 format!("**{}**", escape::markdown(text))
             }
-            Span::Link(url)
+            Fragment::Link(url)
                 if spec::is_web_url(url)
                     && !url.contains(|c: char| c.is_whitespace() || c.is_control() || "<>\\|".contains(c)) =>
             {
                 let label = url.splitn(4, '/').nth(3).filter(|path| !path.is_empty()).unwrap_or(url);
                 format!("[{}](<{}>)", escape::markdown(&label.replacen('#', " § ", 1)), url.replace('@', "%40"))
             }
-            Span::Text(_, text) | Span::Link(text) => escape::markdown(text),
+            Fragment::Text(_, text) | Fragment::Link(text) => escape::markdown(text),
         };
         self.0.iter().map(show).collect()
     }
@@ -171,12 +181,12 @@ impl<T: AsRef<str>> From<T> for Line {
     }
 }
 
-/// A row of a table with two columns.
+/// Makes a two-column table row from a dimmed label and its value.
 pub(crate) fn labelled(label: &str, line: impl Into<Line>) -> Vec<Line> {
     vec![Line::new(Tone::Faint, label), line.into()]
 }
 
-/// A list entry: one line, and those that stand indented under it.
+/// A list item, with detail lines that are indented under it.
 #[derive(Debug, Clone)]
 pub(crate) struct Bullet {
     pub(crate) line: Line,
@@ -194,7 +204,7 @@ enum Block {
     Heading(Line),
     Paragraph(Line),
     List(Vec<Bullet>),
-    /// The first row is the header.
+    /// A table's first row is its header.
     Table(Vec<Vec<Line>>),
 }
 
@@ -216,10 +226,12 @@ impl Document {
 
     pub(crate) fn list(&mut self, entries: impl IntoIterator<Item = impl Into<Bullet>>) {
         let entries: Vec<Bullet> = entries.into_iter().map(Into::into).collect();
-        self.0.extend((!entries.is_empty()).then_some(Block::List(entries)));
+        if !entries.is_empty() {
+            self.0.push(Block::List(entries));
+        }
     }
 
-    /// A heading over a list, or nothing when the list is empty.
+    /// Adds a heading and a list under it. Adds nothing if the list is empty.
     pub(crate) fn section(&mut self, heading: impl Into<Line>, entries: impl IntoIterator<Item = impl Into<Bullet>>) {
         let mut entries = entries.into_iter().peekable();
         if entries.peek().is_some() {
@@ -228,7 +240,7 @@ impl Document {
         }
     }
 
-    /// A header of empty lines is left out in the terminal.
+    /// Adds a table. Markdown treats the first row as the header, and the terminal skips rows that are empty.
     pub(crate) fn table(&mut self, rows: Vec<Vec<Line>>) {
         self.0.push(Block::Table(rows));
     }
@@ -237,7 +249,7 @@ impl Document {
         self.terminal_within(None)
     }
 
-    /// With `columns`, the last cell of each table row is wrapped to fit.
+    /// Renders the document for a terminal. If `columns` is given, the last cell of each table row wraps to that width.
     pub(crate) fn terminal_within(&self, columns: Option<usize>) -> String {
         let bold = Style::new().bold();
         let mut out = String::new();
@@ -260,29 +272,29 @@ impl Document {
         escape::for_log(&out)
     }
 
-    /// Long lists are cut, all to the same length, until the whole fits in a PR body.
+    /// Renders the document as Markdown. If it is too long for a PR body, its lists and tables are shortened until it
+    /// fits.
     pub(crate) fn markdown(&self) -> String {
-        let attempts = [usize::MAX, 200, 100, 50, 25, 10, 3].into_iter().map(|most| self.markdown_with(most));
         let mut text = String::new();
-        for attempt in attempts {
-            text = attempt;
-            if text.len() <= MARKDOWN_CHARS {
+        for max_items in [usize::MAX, 200, 100, 50, 25, 10, 3] {
+            text = self.markdown_with(max_items);
+            if text.len() <= MAX_MARKDOWN_BYTES {
                 return text;
             }
         }
-        text.truncate(text[..text.floor_char_boundary(MARKDOWN_CHARS)].rfind('\n').unwrap_or(0));
-        text + "\n\n… cut here, to fit GitHub's limit.\n"
+        text.truncate(text[..text.floor_char_boundary(MAX_MARKDOWN_BYTES)].rfind('\n').unwrap_or(0));
+        text + "\n\n… the rest is cut off to fit GitHub's size limit.\n"
     }
 
-    fn markdown_with(&self, most: usize) -> String {
-        let rest = |all: usize, prefix: &str| (all > most).then(|| format!("{prefix}… and {} more\n", all - most));
-        let entry = |entry: &Bullet| -> String {
-            let details = entry.details.iter().take(most).map(|detail| format!("  - {}\n", detail.markdown()));
-            [format!("- {}\n", entry.line.markdown())]
-                .into_iter()
-                .chain(details)
-                .chain(rest(entry.details.len(), "  - "))
-                .collect()
+    /// Renders the document as Markdown, with at most `max_items` items in each list and table.
+    fn markdown_with(&self, max_items: usize) -> String {
+        let rest = |total: usize, prefix: &str| {
+            if total > max_items { format!("{prefix}… and {} more\n", total - max_items) } else { String::new() }
+        };
+        let entry = |entry: &Bullet| {
+            let details: String =
+                entry.details.iter().take(max_items).map(|detail| format!("  - {}\n", detail.markdown())).collect();
+            format!("- {}\n{details}{}", entry.line.markdown(), rest(entry.details.len(), "  - "))
         };
         let row =
             |cells: &Vec<Line>| format!("| {} |\n", cells.iter().map(Line::markdown).collect::<Vec<_>>().join(" | "));
@@ -290,16 +302,21 @@ impl Document {
             Block::Title(line) => format!("## {}\n", line.markdown()),
             Block::Heading(line) => format!("### {}\n", line.markdown()),
             Block::Paragraph(line) => format!("{}\n", line.markdown()),
-            Block::List(entries) => entries.iter().take(most).map(entry).chain(rest(entries.len(), "- ")).collect(),
+            Block::List(entries) => {
+                entries.iter().take(max_items).map(entry).collect::<String>() + &rest(entries.len(), "- ")
+            }
             Block::Table(rows) => {
-                let head = [row(&rows[0]), format!("|{}\n", "---|".repeat(rows[0].len()))];
-                head.into_iter().chain(rows[1..].iter().take(most).map(row)).chain(rest(rows.len() - 1, "\n")).collect()
+                let rule = "---|".repeat(rows[0].len());
+                let body: String = rows[1..].iter().take(max_items).map(row).collect();
+                format!("{}|{rule}\n{body}{}", row(&rows[0]), rest(rows.len() - 1, "\n"))
             }
         };
         self.0.iter().map(block).collect::<Vec<String>>().join("\n")
     }
 }
 
+/// Pads a table's cells so that its columns line up. If `columns` is given, the last cell of each row wraps to that
+/// width.
 fn terminal_table(rows: &[Vec<Line>], columns: Option<usize>) -> String {
     let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(Line::width).max().unwrap_or(0);
     let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();

@@ -1,8 +1,10 @@
-//! Keeps users' text as text in a terminal, a CI log, Markdown and a spreadsheet.
+//! Escapes text from users' files, so that a terminal, a CI log, Markdown or a spreadsheet shows it and does not act on
+//! it.
 
 use crate::text::written;
 
-/// One line, with nothing that a terminal would obey or that reorders what a reader sees.
+/// Makes text safe to print as one line. Line breaks become spaces, and control characters and text direction overrides
+/// become U+FFFD.
 pub(crate) fn line(text: &str) -> String {
     let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let shown = |character: char| match character {
@@ -13,7 +15,8 @@ pub(crate) fn line(text: &str) -> String {
     if written::is_printable_ascii(text) { text.to_owned() } else { text.chars().map(shown).collect() }
 }
 
-/// GitHub's runner obeys `::` at the start of a log line, and `##[` anywhere.
+/// Breaks up anything that GitHub Actions would run as a workflow command: `::` at the start of a line, and `##[`
+/// anywhere.
 pub(crate) fn for_log(output: &str) -> String {
     let defuse = |line: &str| {
         let line = line.replace("##[", "## [");
@@ -22,18 +25,19 @@ pub(crate) fn for_log(output: &str) -> String {
     output.split_inclusive('\n').map(defuse).collect()
 }
 
-/// The same JSON value, safe to print in a log or a terminal.
+/// Escapes the characters in serialised JSON that a CI log or a terminal would act on. The JSON's value does not
+/// change.
 pub(crate) fn json_for_log(json: String) -> String {
-    // serde_json leaves the second block of control characters as it is.
+    // serde_json does not escape the C1 control characters (U+0080 to U+009F).
     let escapes = [("##[", r"#\u0023["), ("\u{9b}", r"\u009b"), ("\u{9d}", r"\u009d")];
     escapes
         .iter()
         .fold(json, |json, (sign, escape)| if json.contains(sign) { json.replace(sign, escape) } else { json })
 }
 
-/// Text that formats nothing, links nothing and mentions nobody on GitHub.
+/// Escapes text for GitHub's Markdown, so that it cannot add formatting, make a link or mention a user.
 pub(crate) fn markdown(text: &str) -> String {
-    const JOINER: &str = "&#8203;";
+    const ZERO_WIDTH_SPACE: &str = "&#8203;";
     let mut escaped = String::with_capacity(text.len());
     for character in line(text).chars() {
         match character {
@@ -42,17 +46,17 @@ pub(crate) fn markdown(text: &str) -> String {
             '>' => escaped.push_str("&gt;"),
             '&' => escaped.push_str("&amp;"),
             // GitHub finds mentions, issue numbers and addresses after rendering, so a backslash would not stop it.
-            '@' => escaped.extend(["@", JOINER]),
-            '#' => escaped.extend(["\\#", JOINER]),
-            '/' if escaped.ends_with(':') => escaped.extend([JOINER, "/"]),
-            '.' if escaped.ends_with("www") => escaped.extend([JOINER, "."]),
+            '@' => escaped.extend(["@", ZERO_WIDTH_SPACE]),
+            '#' => escaped.extend(["\\#", ZERO_WIDTH_SPACE]),
+            '/' if escaped.ends_with(':') => escaped.extend([ZERO_WIDTH_SPACE, "/"]),
+            '.' if escaped.ends_with("www") => escaped.extend([ZERO_WIDTH_SPACE, "."]),
             _ => escaped.push(character),
         }
     }
     escaped
 }
 
-/// CSV with a header row. No cell is a formula to a spreadsheet.
+/// Writes rows as CSV. A cell that a spreadsheet would run as a formula gets a leading apostrophe.
 pub(crate) fn csv(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let cell = |text: &String| {
         let text = line(text);

@@ -1,9 +1,9 @@
-//! Prints the sentences that `find` offers.
+//! Formats the output of `sep-trace find`: the spec's sentences that best match some words or a check id.
 
 use serde::Serialize;
 
 use super::{
-    coverage::{self, Record},
+    coverage::{self, StatementJson},
     document::{Document, Line, Tone},
 };
 use crate::{
@@ -15,32 +15,37 @@ use crate::{
 pub(crate) fn document(trace: &Trace, found: &Found) -> Document {
     let mut document = Document::default();
     match found {
-        Found::ForWords(found) if found.is_empty() => document.paragraph("No sentence has any of these words."),
-        Found::ForWords(found) => document.list(coverage::found(trace, found)),
-        Found::ForChecks(all) if all.is_empty() => document.paragraph("Each id has a row."),
+        Found::ForWords(found) if found.is_empty() => {
+            document.paragraph("No sentence of the spec contains any of these words.")
+        }
+        Found::ForWords(found) => document.list(coverage::search_results(trace, found)),
+        Found::ForChecks(all) if all.is_empty() => {
+            document.paragraph("Every check id in the results already has a row.")
+        }
         Found::ForChecks(all) => {
             for (check, found) in all {
                 let description = check.description().unwrap_or_default();
                 document.heading(Line::new(Tone::Code, &check.id).toned(Tone::Faint, format!("  {description}")));
-                document.list(coverage::found(trace, found));
+                document.list(coverage::search_results(trace, found));
             }
-            let advice = "`sep-trace fix --adopt CHECK --at STATEMENT` writes a row, and so does `sep-trace review`.";
+            let advice =
+                "To write a row for a check, run `sep-trace review` or `sep-trace fix --adopt CHECK --at STATEMENT`.";
             document.paragraph(Line::default().advice(advice));
         }
     }
     document
 }
 
-/// `schema/find.schema.json` describes a list of these.
+/// One search result in `find --format json`. `schema/find.schema.json` describes the format.
 #[derive(Serialize)]
 #[serde(untagged)]
 enum FoundJson<'a> {
-    Sentence(Record),
-    Check { check: &'a CheckId, candidates: Vec<Record> },
+    Sentence(StatementJson),
+    Check { check: &'a CheckId, candidates: Vec<StatementJson> },
 }
 
 pub(crate) fn json(trace: &Trace, found: &Found) -> impl Serialize {
-    let records = |found: &[SentenceId]| found.iter().map(|&id| Record::new(trace, id)).collect::<Vec<_>>();
+    let records = |found: &[SentenceId]| found.iter().map(|&id| StatementJson::new(trace, id)).collect::<Vec<_>>();
     match found {
         Found::ForWords(found) => records(found).into_iter().map(FoundJson::Sentence).collect::<Vec<_>>(),
         Found::ForChecks(all) => {

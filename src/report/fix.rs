@@ -1,4 +1,4 @@
-//! What `fix` did or would do, and what it left for a person.
+//! Formats the output of `sep-trace fix`: what it changed or would change, and which rows still need a decision.
 
 use serde::Serialize;
 
@@ -17,9 +17,10 @@ use crate::{
     trace::Trace,
 };
 
-/// More would bury what was done. `review` has them all.
-const MOST_LEFT: usize = 10;
+/// The most unfixed rows to list. A longer list would bury the changes, and `review` shows them all.
+const MAX_UNFIXED_ROWS: usize = 10;
 
+/// Formats the planned edits as a unified diff.
 pub(crate) fn patch(plan: &Plan) -> String {
     let patch = |Edit { path, before, after }: &Edit| {
         let name = escape::line(&paths::display(path));
@@ -32,24 +33,31 @@ pub(crate) fn patch(plan: &Plan) -> String {
     escape::for_log(&all.replace(|c: char| c.is_control() && !c.is_ascii_whitespace(), "\u{fffd}"))
 }
 
-/// In JSON, after the fact, and before it.
-fn verbs(action: Action) -> [&'static str; 3] {
-    match action {
-        Action::Repair => ["repair", "Repaired", "Would repair"],
-        Action::Confirm => ["confirm", "Confirmed", "Would confirm"],
-        Action::Accept => ["accept", "Accepted", "Would accept"],
-        Action::Retire => ["retire", "Retired", "Would retire"],
-        Action::Adopt => ["adopt", "Adopted", "Would adopt"],
-    }
+/// The ways to name an action in the output.
+struct Verb {
+    json: &'static str,
+    past: &'static str,
+    dry_run: &'static str,
 }
 
-pub(crate) fn done(action: Action) -> &'static str {
-    verbs(action)[1]
+fn verb_for(action: Action) -> Verb {
+    let (json, past, dry_run) = match action {
+        Action::Repair => ("repair", "Repaired", "Would repair"),
+        Action::Confirm => ("confirm", "Confirmed", "Would confirm"),
+        Action::Accept => ("accept", "Accepted", "Would accept"),
+        Action::Retire => ("retire", "Retired", "Would retire"),
+        Action::Adopt => ("adopt", "Adopted", "Would adopt"),
+    };
+    Verb { json, past, dry_run }
+}
+
+pub(crate) fn past_tense(action: Action) -> &'static str {
+    verb_for(action).past
 }
 
 pub(crate) fn document(trace: &Trace, plan: &Plan, is_dry_run: bool) -> Document {
     let mut document = Document::default();
-    let verb = |action| verbs(action)[1 + usize::from(is_dry_run)];
+    let verb = |action| if is_dry_run { verb_for(action).dry_run } else { verb_for(action).past };
     let (repairs, decisions): (Vec<&Step>, Vec<&Step>) =
         plan.steps.iter().partition(|step| step.action == Action::Repair);
     if let Some(Adopted { check, text, url, file }) = &plan.adopted {
@@ -59,14 +67,7 @@ pub(crate) fn document(trace: &Trace, plan: &Plan, is_dry_run: bool) -> Document
     }
     for step in &decisions {
         document.heading(Line::from(verb(step.action)).text(" ").code(&trace[step.claim].name));
-        let sentences = step.locks.as_ref().filter(|locked| !locked.is_empty() && step.repair.text.is_none());
-        let facts = [
-            ("on:   ", sentences.map(|locked| trace.spec.marked_texts(locked).join(" "))),
-            ("text: ", step.repair.text.clone()),
-            ("url:  ", step.repair.url.clone()),
-            ("no longer green in: ", (!step.gives_up.is_empty()).then(|| text::join(&step.gives_up))),
-        ];
-        document.list(facts.into_iter().filter_map(|(label, text)| Some(Line::new(Tone::Faint, label).text(text?))));
+        document.list(decision_details(trace, step));
     }
     let mut done = Vec::new();
     if !repairs.is_empty() || (decisions.is_empty() && plan.adopted.is_none()) {
@@ -79,40 +80,68 @@ pub(crate) fn document(trace: &Trace, plan: &Plan, is_dry_run: bool) -> Document
         ));
     }
     let [add, drop] = if is_dry_run { ["Would add", "Would drop"] } else { ["Added", "Dropped"] };
-    done.extend((plan.locked > 0).then(|| format!("{add} {} to the lock.", count(plan.locked, trace.noun()))));
-    done.extend(
-        (plan.pruned > 0)
-            .then(|| format!("{drop} {} from the lock.", count(plan.pruned, &format!("old {}", trace.noun())))),
-    );
+    if plan.locked > 0 {
+        done.push(format!("{add} {} to the lock.", count(plan.locked, trace.noun())));
+    }
+    if plan.pruned > 0 {
+        done.push(format!("{drop} {} from the lock.", count(plan.pruned, &format!("old {}", trace.noun()))));
+    }
     if !done.is_empty() {
         document.paragraph(done.join(" "));
     }
 
-    let mut left: Vec<_> = repairs.iter().filter_map(|step| Some((&trace[step.claim], step.left.as_ref()?))).collect();
-    left.sort_by_key(|(row, _)| row.placement.drift);
-    let mut lines: Vec<Line> = left
-        .iter()
-        .take(MOST_LEFT)
-        .map(|(row, why)| {
-            Line::new(Tone::Code, row.label()).text(format!(" is {}: ", row.placement.standing.name())).advice(why)
-        })
-        .collect();
-    let more = left.len() - lines.len();
-    lines.extend((more > 0).then(|| {
-        Line::default()
-            .advice(&format!("… and {more} more; `sep-trace review` goes through them, and `--format json` lists them"))
-    }));
-    document.section(format!("Left for a person: {}", count(left.len(), trace.noun())), lines);
+    add_unfixed(&mut document, trace, &repairs);
     document
 }
 
-/// `schema/fix.schema.json` describes this.
+/// Says what one decision writes: the sentences that it locks, and the row's new quote and link.
+fn decision_details(trace: &Trace, step: &Step) -> Vec<Line> {
+    let line = |label: &str, text: &str| Line::new(Tone::Faint, label).text(text);
+    let mut lines = Vec::new();
+    if let Some(text) = &step.repair.text {
+        lines.push(line("text: ", text));
+    } else if let Some(sentences) = &step.locks
+        && !sentences.is_empty()
+    {
+        lines.push(line("spec: ", &trace.spec.marked_texts(sentences).join(" ")));
+    }
+    if let Some(url) = &step.repair.url {
+        lines.push(line("url:  ", url));
+    }
+    if !step.gives_up.is_empty() {
+        lines.push(line("no longer confirmed in: ", &text::join(&step.gives_up)));
+    }
+    lines
+}
+
+/// Lists the rows that `fix` could not repair without a person's decision, worst first.
+fn add_unfixed(document: &mut Document, trace: &Trace, repairs: &[&Step]) {
+    let mut unfixed: Vec<_> =
+        repairs.iter().filter_map(|step| Some((&trace[step.claim], step.left.as_ref()?))).collect();
+    unfixed.sort_by_key(|(row, _)| row.placement.drift);
+    let mut lines = Vec::new();
+    for (row, why) in unfixed.iter().take(MAX_UNFIXED_ROWS) {
+        lines.push(
+            Line::new(Tone::Code, row.label()).text(format!(" is {}: ", row.placement.standing.name())).advice(why),
+        );
+    }
+    let more = unfixed.len() - lines.len();
+    if more > 0 {
+        let advice = format!(
+            "… and {more} more. Run `sep-trace review` to go through them, or add `--format json` to list them."
+        );
+        lines.push(Line::default().advice(&advice));
+    }
+    document.section(format!("Not fixed automatically: {}", count(unfixed.len(), trace.noun())), lines);
+}
+
+/// The output of `fix --format json`. `schema/fix.schema.json` describes the format.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct FixJson<'a> {
     dry_run: bool,
     rows: Vec<StepJson<'a>>,
-    left: Vec<LeftJson<'a>>,
+    left: Vec<UnfixedJson<'a>>,
     locked: usize,
     pruned: usize,
     files: Vec<String>,
@@ -129,7 +158,7 @@ struct StepJson<'a> {
 }
 
 #[derive(Serialize)]
-struct LeftJson<'a> {
+struct UnfixedJson<'a> {
     row: &'a str,
     why: &'a str,
 }
@@ -139,14 +168,14 @@ pub(crate) fn json<'a>(trace: &'a Trace, plan: &'a Plan, dry_run: bool) -> impl 
     let done = plan.steps.iter().filter(|step| step.action != Action::Repair || step.changes_claim());
     let row = |step: &'a Step| StepJson {
         row: name(step),
-        action: verbs(step.action)[0],
+        action: verb_for(step.action).json,
         text: step.repair.text.as_deref(),
         url: step.repair.url.as_deref(),
         gives_up: &step.gives_up,
     };
     let adopted = plan.adopted.iter().map(|Adopted { check, text, url, .. }| StepJson {
         row: check,
-        action: verbs(Action::Adopt)[0],
+        action: verb_for(Action::Adopt).json,
         text: Some(text),
         url: Some(url),
         gives_up: &[],
@@ -157,7 +186,7 @@ pub(crate) fn json<'a>(trace: &'a Trace, plan: &'a Plan, dry_run: bool) -> impl 
         left: plan
             .steps
             .iter()
-            .filter_map(|step| Some(LeftJson { row: name(step), why: step.left.as_ref()? }))
+            .filter_map(|step| Some(UnfixedJson { row: name(step), why: step.left.as_ref()? }))
             .collect(),
         locked: plan.locked,
         pruned: plan.pruned,

@@ -1,4 +1,4 @@
-//! The gate's checklist, for people and for scripts.
+//! Formats the output of `sep-trace gate`: the checklist that a SEP must meet before it becomes Final.
 
 use serde::Serialize;
 
@@ -15,11 +15,12 @@ use crate::{
     },
 };
 
-/// "SEP-12: Title"
+/// Names a SEP or a topic with its title, as in "SEP-12: Remove sessions".
 pub(super) fn heading(trace: &Trace, subject: &Subject) -> String {
     trace.title_of(subject).map_or_else(|| subject.to_string(), |title| format!("{subject}: {title}"))
 }
 
+/// Returns the gate's overall result, as JSON spells it.
 pub(crate) fn outcome(gate: &Gate) -> &'static str {
     match (&gate.exemption, gate.is_met()) {
         (Some(_), _) => "exempt",
@@ -35,13 +36,15 @@ pub(crate) fn document(trace: &Trace, subject: &Subject, gate: &Gate) -> Documen
     let statements = gate.items.iter().flat_map(|item| &item.statements);
     document.section("Statements without a row", statements.map(|&statement| coverage::without_row(trace, statement)));
     let elsewhere = gate.elsewhere.iter().map(|&statement| coverage::without_row(trace, statement));
-    document
-        .section(format!("Without a row in the {}'s other sections, which does not block", subject.kind()), elsewhere);
+    document.section(
+        format!("Statements without a row in the {}'s other sections (these do not block the gate)", subject.kind()),
+        elsewhere,
+    );
     let line = |row: &Claim, detail: Option<&str>| Line::new(Tone::Code, row.label()).detail(detail);
     let retired = gate.retired.iter().map(|&id| line(&trace[id], Some(trace[id].text.trim())));
-    document.section("Retired, so no sentence stands behind them", retired);
+    document.section("Retired rows, whose rule is not in the spec", retired);
     let drift = gate.drift.iter().map(|&id| line(&trace[id], trace[id].placement.problem.as_deref()));
-    document.section("Drift that does not block", drift);
+    document.section("Rows that differ from the spec (these do not block the gate)", drift);
     document.paragraph(match (&gate.exemption, gate.is_met()) {
         (Some(why), _) => Line::new(Tone::Strong, format!("{subject} is exempt")).text(": ").advice(why).text("."),
         (None, true) if subject.proposal().is_none() => Line::new(Tone::Good, "The gate is met."),
@@ -67,7 +70,7 @@ fn entry(trace: &Trace, item: &Item) -> Bullet {
     }
 }
 
-/// `schema/gate.schema.json` describes this.
+/// The output of `gate --format json`. `schema/gate.schema.json` describes the format.
 #[derive(Serialize)]
 struct GateJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -77,22 +80,22 @@ struct GateJson<'a> {
     title: Option<&'a str>,
     outcome: &'static str,
     exemption: Option<&'a str>,
-    items: Vec<ItemJson<'a>>,
+    items: Vec<ChecklistItemJson<'a>>,
     drift: Vec<DriftJson<'a>>,
     retired: Vec<&'a str>,
-    elsewhere: Vec<coverage::Record>,
+    elsewhere: Vec<coverage::StatementJson>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct ItemJson<'a> {
+struct ChecklistItemJson<'a> {
     item: &'static str,
     title: &'static str,
     state: ItemState,
     reason: &'a str,
     next_step: Option<&'a str>,
     rows: Vec<BlockerJson<'a>>,
-    statements: Vec<coverage::Record>,
+    statements: Vec<coverage::StatementJson>,
 }
 
 #[derive(Serialize)]
@@ -109,7 +112,7 @@ struct DriftJson<'a> {
 }
 
 pub(crate) fn json<'a>(trace: &'a Trace, subject: &Subject, gate: &'a Gate) -> impl Serialize {
-    let item = |item: &'a Item| ItemJson {
+    let item = |item: &'a Item| ChecklistItemJson {
         item: item.key,
         title: item.title,
         state: item.state,
@@ -121,7 +124,7 @@ pub(crate) fn json<'a>(trace: &'a Trace, subject: &Subject, gate: &'a Gate) -> i
     let drift = gate.drift.iter().map(|&id| &trace[id]);
     GateJson {
         sep: subject.proposal(),
-        topic: subject.proposal().is_none().then(|| subject.to_string()),
+        topic: if subject.proposal().is_none() { Some(subject.to_string()) } else { None },
         title: trace.title_of(subject),
         outcome: outcome(gate),
         exemption: gate.exemption.as_deref(),

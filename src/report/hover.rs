@@ -1,4 +1,4 @@
-//! A claim or a sentence in a few lines, for an editor to show beside it.
+//! Formats the text that an editor shows when the user hovers over a row, a citation or a sentence of the spec.
 
 use super::{
     document::{Bullet, Document, Line, Tone},
@@ -10,9 +10,9 @@ use crate::{
     trace::{Claim, Implementation, Placement, Trace, pointing::Pointed},
 };
 
-const MESSAGE_CHARS: usize = 200;
+const MAX_MESSAGE_CHARS: usize = 200;
 
-/// There is nothing to show for a sentence that has neither a keyword nor a claim.
+/// Builds the hover text. Returns `None` for a sentence that has no keyword and that no row or citation quotes.
 pub(crate) fn document(trace: &Trace, pointed: Pointed) -> Option<Document> {
     match pointed {
         Pointed::Claim(claim) | Pointed::Id(claim, _) => Some(of_claim(trace, claim)),
@@ -57,8 +57,8 @@ fn verdicts(trace: &Trace, claim: &Claim) -> Vec<Line> {
     let line = |implementation: &Implementation| {
         let result = &claim.results[implementation.index];
         let message = if result.verdict.is_unsuccessful() { check.message(implementation) } else { None };
-        let message = message.map(|message| text::shorten(message, MESSAGE_CHARS));
-        Line::from(format!("{}: ", implementation.name)).then(show::verdict(result)).detail(message.as_deref())
+        let message = message.map(|message| text::shorten(message, MAX_MESSAGE_CHARS));
+        Line::from(format!("{}: ", implementation.name)).append(show::verdict(result)).detail(message.as_deref())
     };
     trace.implementations.iter().map(line).collect()
 }

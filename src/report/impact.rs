@@ -1,4 +1,4 @@
-//! Prints what a change to the spec does to the claims, for people and for scripts.
+//! Formats the output of `sep-trace impact`: the rows and citations that a change to the spec affects.
 
 use std::collections::BTreeSet;
 
@@ -19,17 +19,17 @@ use crate::{
     },
 };
 
-/// `old` is the spec before the change.
+/// Builds the report. `old` is the spec before the change, and `trace` has the spec after it.
 pub(crate) fn document(old: &Spec, trace: &Trace, Impact { affected, without_row }: &Impact) -> Document {
     let (mut document, noun) = (Document::default(), trace.noun());
     if affected.is_empty() && without_row.is_empty() {
         document
-            .paragraph(format!("This change to the spec affects no {noun}, and brings no MUST or SHOULD without one."));
+            .paragraph(format!("This change to the spec affects no {noun}, and adds no MUST or SHOULD without one."));
         return document;
     }
     let claims = count(affected.iter().map(|each| each.claim).collect::<BTreeSet<_>>().len(), noun);
-    let statements = count(without_row.len(), "new statement");
-    document.title(format!("This change to the spec affects {claims}, and brings {statements} without one"));
+    let statements = count(without_row.len(), "statement");
+    document.title(format!("This change to the spec affects {claims}, and adds {statements} without a {noun}"));
     for same in affected.chunk_by(|a, b| a.effect == b.effect) {
         let (_, heading) = names(same[0].effect);
         document.section(format!("{heading} ({})", same.len()), same.iter().map(|each| entry(old, trace, each)));
@@ -39,20 +39,20 @@ pub(crate) fn document(old: &Spec, trace: &Trace, Impact { affected, without_row
     document
 }
 
-/// An effect's name in JSON, and its heading.
+/// Returns an effect's name in JSON, and its heading in the report.
 fn names(effect: Effect) -> (&'static str, &'static str) {
     match effect {
         Effect::Drifted(Drift::Keyword) => ("keyword-changed", "Changed keywords"),
         Effect::Drifted(Drift::Rule) => ("rule-changed", "Changed rules"),
         Effect::Drifted(Drift::Gone) => ("broken", "Rows whose sentence is gone"),
         Effect::Drifted(Drift::Reworded) => ("reworded", "Reworded"),
-        Effect::Drifted(Drift::Reading) => ("context-changed", "Sentences, or what they depend on, that changed"),
+        Effect::Drifted(Drift::Reading) => ("context-changed", "Changed sentences, or changed text around them"),
         Effect::Drifted(Drift::Cut | Drift::Moved) | Effect::Moved => ("moved", "Moved, or linked differently"),
         Effect::Repaired => ("repaired", "Repaired, or found again"),
     }
 }
 
-/// A change of keyword in words, such as "SHOULD to MUST".
+/// Describes how the keyword changed, as in "SHOULD to MUST". Returns `None` if it did not.
 fn keyword_change(after: &Placement) -> Option<String> {
     let Change::Keyword { row, spec } = after.change? else { return None };
     let name = |keyword: Option<Keyword>| keyword.map_or("no keyword".to_owned(), Keyword::name);
@@ -64,9 +64,9 @@ fn entry(old: &Spec, trace: &Trace, affected: &Affected) -> Bullet {
     let what = match (effect, keyword_change(after), after.change) {
         (Effect::Drifted(Drift::Keyword), Some(keywords), _) => keywords,
         (Effect::Drifted(Drift::Rule), _, Some(change)) => change.describe(),
-        _ if before.standing != after.standing => format!("{} → {}", before.standing.name(), after.standing.name()),
-        _ if before.quote != after.quote => format!("{} → {}", before.quote.name(), after.quote.name()),
-        _ if after.is_confirmed() => format!("still {}", after.quote.name()),
+        _ if before.standing != after.standing => {
+            format!("was {}, now {}", before.standing.name(), after.standing.name())
+        }
         _ => format!("still {}", after.standing.name()),
     };
     let mut details = Vec::new();
@@ -94,12 +94,12 @@ fn entry(old: &Spec, trace: &Trace, affected: &Affected) -> Bullet {
     Bullet { line: Line::new(Tone::Code, claim.label()).text(format!("{revision}: {what}")), details }
 }
 
-/// `schema/impact.schema.json` describes this.
+/// The output of `impact --format json`. `schema/impact.schema.json` describes the format.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct ImpactJson<'a> {
     rows: Vec<AffectedJson<'a>>,
-    new_statements: Vec<coverage::Record>,
+    new_statements: Vec<coverage::StatementJson>,
 }
 
 #[derive(Serialize)]

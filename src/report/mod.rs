@@ -1,4 +1,5 @@
-//! Every output, each a function of a `Trace` or of two manifests.
+//! Formats what the commands print or store: terminal text, Markdown, JSON, CSV and the manifest. The input is a
+//! finished `Trace`, or two manifests for `diff`.
 
 pub(crate) mod command;
 pub(crate) mod coverage;
@@ -18,7 +19,7 @@ pub(crate) mod show;
 pub(crate) mod summary;
 pub(crate) mod trend;
 
-/// Two-space indentation and a final line break, as JavaScript writes it.
+/// Serialises a value as `JSON.stringify` does with an indent of two spaces, and adds a final line break.
 pub(crate) fn json(value: &impl serde::Serialize) -> String {
     serde_json::to_string_pretty(value).expect("reports have string keys and no failing parts") + "\n"
 }

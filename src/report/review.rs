@@ -1,4 +1,5 @@
-//! Prints the queue of decisions: as a list, as JSON, or with one question to a screen.
+//! Formats the output of `sep-trace review`: the rows that need a decision and the checks that have no row. They are
+//! shown as a list, as JSON, or one at a time in an interactive session.
 
 use rayon::prelude::*;
 use serde::Serialize;
@@ -14,10 +15,10 @@ use crate::{
     },
 };
 
-/// The columns before and between a candidate's place and its words.
+/// The width of everything on a candidate's line other than its location and its text.
 const CHOICE_MARGIN: usize = 11;
 const PAGE_NAME_CHARS: usize = 14;
-const MOST_SCENARIOS: usize = 4;
+const MAX_SCENARIOS: usize = 4;
 
 pub(crate) fn document(trace: &Trace, questions: &[Question], causes: &Causes) -> Document {
     let (spec, mut document) = (&trace.spec, Document::default());
@@ -41,19 +42,21 @@ pub(crate) fn document(trace: &Trace, questions: &[Question], causes: &Causes) -
     document.paragraph(Line::default().advice(&match claims {
         0 => format!("No {} needs a decision.", trace.noun()),
         _ => format!(
-            "{} to decide on, with `sep-trace fix --confirm|--accept ROW --at STATEMENT` or `--retire ROW`.",
-            count(claims, trace.noun())
+            "{}. Run `sep-trace review` in a terminal, or `sep-trace fix` with `--confirm ROW`, `--accept ROW` or `--retire ROW`. Add `--at STATEMENT` to choose the sentence.",
+            super::summary::need_decision(claims, trace.noun())
         ),
     }));
     if questions.len() > claims {
-        let ids = count(questions.len() - claims, "id");
-        let advice = format!("{ids} without a row, which `sep-trace fix --adopt CHECK --at STATEMENT` writes.");
+        let ids = count(questions.len() - claims, "check id");
+        let advice =
+            format!("Found {ids} without a row. To write a row, run `sep-trace fix --adopt CHECK --at STATEMENT`.");
         document.paragraph(Line::default().advice(&advice));
     }
     document
 }
 
-/// One question, with the `chosen` candidate in full. A brief screen has only what the decision needs.
+/// Formats one question of an interactive review, and compares the row with the `chosen` candidate sentence. `is_brief`
+/// leaves out the context, for a small terminal.
 pub(crate) fn screen(
     spec: &Spec,
     Question { item, candidates }: &Question,
@@ -64,7 +67,9 @@ pub(crate) fn screen(
     let mut document = Document::default();
     document.heading(heading(*item));
     let mut facts = facts(*item, cause);
-    facts.truncate(if is_brief { 1 } else { facts.len() });
+    if is_brief {
+        facts.truncate(1);
+    }
     document.table(facts);
     let candidate = chosen.and_then(|at| candidates.get(at));
     let mut table = match (item, candidate) {
@@ -83,7 +88,8 @@ pub(crate) fn screen(
     document
 }
 
-/// A line for each candidate. Its place comes first, since the same words may occur in several places.
+/// Lists the candidate sentences, one on each line. The page and line number come first, because the same words may
+/// appear in several places.
 pub(crate) fn choices(spec: &Spec, question: &Question, chosen: Option<usize>, columns: usize) -> Document {
     let linked = question.item.claim().and_then(|claim| claim.placement.target.area);
     let place = |candidate: &Candidate| {
@@ -101,9 +107,11 @@ pub(crate) fn choices(spec: &Spec, question: &Question, chosen: Option<usize>, c
         columns.saturating_sub(CHOICE_MARGIN + places.iter().map(|each| each.chars().count()).max().unwrap_or(0));
     let line = |(at, (candidate, place)): (usize, (&Candidate, &String))| {
         let (mark, tone) = if Some(at) == chosen { ("▸", Tone::Strong) } else { (" ", Tone::Plain) };
-        // Bullets of one list differ only after their lead-in, so the lead-in goes when the line is too long.
-        let whole = Some(text_of(spec, candidate)).filter(|whole| whole.chars().count() <= room);
-        let text = text::shorten(&whole.unwrap_or_else(|| spec.as_quote(&candidate.sentences)), room);
+        // Items of one list share the sentence that introduces the list, so that is dropped first from a long line.
+        let mut text = text_of(spec, candidate);
+        if text.chars().count() > room {
+            text = text::shorten(&spec.as_quote(&candidate.sentences), room);
+        }
         vec![Line::new(tone, format!("{mark} {}", at + 1)), Line::new(Tone::Faint, place), Line::new(tone, text)]
     };
     let mut document = Document::default();
@@ -112,34 +120,36 @@ pub(crate) fn choices(spec: &Spec, question: &Question, chosen: Option<usize>, c
 }
 
 fn heading(item: Item) -> Line {
-    let origin = item.claim().map_or("no row declares it", |claim| &claim.origin);
+    let origin = item.claim().map_or("this check has no row", |claim| &claim.origin);
     Line::new(Tone::Code, item.name()).toned(Tone::Faint, format!("  {origin}"))
 }
 
+/// Makes the table rows that introduce a question, with the most important first.
 fn facts(item: Item, cause: Option<&Cause>) -> Vec<Vec<Line>> {
     let mut table = Vec::new();
     match item {
         Item::Claim(Claim { placement, reason, .. }) => {
             let standing = Line::new(placement.standing.into(), placement.standing.name());
-            table.push(labelled("is", standing.detail(placement.problem.as_deref())));
+            table.push(labelled("standing", standing.detail(placement.problem.as_deref())));
             table.extend(cause.map(|cause| labelled("why", cause.describe())));
             table.extend(reason.iter().map(|reason| labelled("excluded", reason.trim())));
         }
         Item::Undeclared(check) => {
             table.extend(check.description().map(|text| labelled("tests", text)));
-            table.push(labelled("in", text::list(&check.scenario_names(), MOST_SCENARIOS)));
+            table.push(labelled("scenarios", text::list(&check.scenario_names(), MAX_SCENARIOS)));
         }
     }
     table
 }
 
-/// Compares the text that was confirmed with the one that would be. If none was, it compares the quote with the spec.
+/// Makes the table rows that compare the locked text with the candidate's text. For a row that was never confirmed,
+/// they compare its quote with the candidate.
 fn comparison(spec: &Spec, claim: &Claim, candidate: &Candidate, is_brief: bool) -> Vec<Vec<Line>> {
     let (text, context) = (text_of(spec, candidate), spec.reading_of(&spec.in_full(&candidate.sentences)).text());
     let (before, after) = claim.confirmed_text.as_ref().map_or((&claim.text, &text), |was| (was, &context));
-    // The diff says in signs what colour says in the two texts.
+    // The diff repeats what the colours show, for terminals without colour.
     let diff = diff::in_brief(before, after).map(|changes| labelled("diff", changes));
-    let ([old, new], mut table) = (marked(before, after), Vec::new());
+    let ([old, new], mut table) = (highlight_changes(before, after), Vec::new());
     if claim.confirmed_text.is_some() {
         table.push(labelled("row", claim.text.trim()));
         if !is_brief || diff.is_none() {
@@ -149,21 +159,28 @@ fn comparison(spec: &Spec, claim: &Claim, candidate: &Candidate, is_brief: bool)
     } else {
         table.extend([labelled("row", old), labelled("spec", new)]);
         if !is_brief {
-            table.extend((context.len() > text.len()).then(|| labelled("around", Line::new(Tone::Faint, &context))));
+            if context.len() > text.len() {
+                table.push(labelled("context", Line::new(Tone::Faint, &context)));
+            }
             table.extend(diff);
         }
     }
-    let accepted =
-        candidate.accepted.iter().filter(|words| !is_brief && **words != text && *words != claim.text.trim());
-    table.extend(accepted.map(|words| labelled("accepted", words)));
+    if let Some(accepted) = &candidate.accepted
+        && !is_brief
+        && *accepted != text
+        && accepted != claim.text.trim()
+    {
+        table.push(labelled("if accepted", accepted));
+    }
     if !candidate.gives_up.is_empty() {
-        table.push(labelled("gives up", Line::new(Tone::Doubtful, text::join(&candidate.gives_up))));
+        let warning = format!("the row would no longer be confirmed in {}", text::join(&candidate.gives_up));
+        table.push(labelled("note", Line::new(Tone::Doubtful, warning)));
     }
     table
 }
 
-/// Both texts, each with the words that the other lacks in colour.
-fn marked(old: &str, new: &str) -> [Line; 2] {
+/// Returns the old text with its deleted words highlighted, and the new text with its inserted words highlighted.
+fn highlight_changes(old: &str, new: &str) -> [Line; 2] {
     let add = |line: Line, words: String, tone| if words.is_empty() { line } else { line.toned(tone, words).text(" ") };
     diff::hunks(old, new).into_iter().fold(Default::default(), |[before, after], hunk| {
         let [lost, gained] = if hunk.same { [Tone::Plain; 2] } else { [Tone::Removed, Tone::Added] };
@@ -179,7 +196,7 @@ fn url_of(spec: &Spec, candidate: &Candidate) -> String {
     spec.url_of(candidate.sentences[0])
 }
 
-/// `schema/review.schema.json` describes a list of these.
+/// One question in `review --format json`. `schema/review.schema.json` describes the format.
 #[derive(Serialize)]
 #[serde(untagged)]
 enum QuestionJson<'a> {

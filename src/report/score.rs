@@ -1,4 +1,5 @@
-//! Prints scores by revision, and what keeps each implementation from a full score.
+//! Formats the output of `sep-trace score`: each implementation's score for each revision, and the scenarios that it
+//! does not pass.
 
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -14,12 +15,13 @@ use crate::{
     },
 };
 
-pub(super) const WHY_ASSUMED: &str = "A score is assumed when nothing says which revision its runs were made for. Put them in a folder that is named after it, or in an `[[implementation.run]]`.";
+pub(super) const WHY_ASSUMED: &str = "A score is marked \"assumed\" when its results do not say which revision they tested. Put the results in a folder named after the revision, or list them under `[[implementation.run]]` in sep-trace.toml.";
 
-const MESSAGE_CHARS: usize = 300;
-const MOST_NAMES: usize = 12;
+const MAX_MESSAGE_CHARS: usize = 300;
+const MAX_NAMES: usize = 12;
 
-/// One leg that ran, as `score --format json` and the manifest give it.
+/// The score of one implementation on one leg (client or server) of one revision, in `score --format json` and the
+/// manifest.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct ScoreRecord {
@@ -55,7 +57,8 @@ pub(crate) fn records(implementations: &[Implementation]) -> Vec<ScoreRecord> {
     records
 }
 
-/// Adds a table with a line for each score, if there is any. An implementation's tier is on its last line.
+/// Adds a table with a row for each implementation and revision, unless there are no scores. An implementation's tier
+/// is shown in its last row.
 pub(crate) fn add_table(document: &mut Document, implementations: &[Implementation]) {
     let head = ["Implementation", "Revision", "Server", "Client", "Conformance"];
     let mut table = vec![Vec::from(head.map(|name| Line::new(Tone::Faint, name)))];
@@ -83,7 +86,7 @@ pub(crate) fn add_table(document: &mut Document, implementations: &[Implementati
     }
 }
 
-/// A line such as "2 violations, 1 warning; other failures: 3 not scored".
+/// Counts the failures by kind, as in "2 violations, 1 warning; other failures: 3 not scored".
 pub(crate) fn failure_counts(counts: &ResultCounts) -> Line {
     let tone = if counts.violations > 0 { Tone::Bad } else { Tone::Plain };
     let mut line = Line::new(tone, count(counts.violations, "violation"));
@@ -104,18 +107,25 @@ pub(crate) fn document(trace: &Trace, implementations: &[Implementation]) -> Doc
     }
     for each in implementations {
         let totals = if each.has_results { failure_counts(&each.counts) } else { Line::new(Tone::Bad, "no results") };
-        document.title(Line::from(format!("{}: ", each.name)).then(totals));
+        document.title(Line::from(format!("{}: ", each.name)).append(totals));
         for (revision, leg) in each.legs() {
-            let heading = format!("In the way of {revision}, {} ({})", leg.leg.name(), leg.obstacles().count());
+            let heading = format!(
+                "Required {} scenarios of {revision} that did not pass ({})",
+                leg.leg.name(),
+                leg.obstacles().count()
+            );
             document.section(heading, leg.obstacles().map(|scenario| obstacle(trace, each, scenario)));
         }
         add_other_failures(&mut document, trace, each);
-        document.section("Expected to fail, and passing", each.stale.iter().map(|entry| Line::new(Tone::Code, entry)));
+        document.section(
+            "Listed as expected failures, but now passing (remove them from the baseline)",
+            each.stale.iter().map(|entry| Line::new(Tone::Code, entry)),
+        );
     }
     document
 }
 
-/// Lists the failures that no required scenario has shown already.
+/// Lists the failing checks that were not already listed under a required scenario.
 fn add_other_failures(document: &mut Document, trace: &Trace, implementation: &Implementation) {
     let obstacles = implementation.legs().flat_map(|(_, leg)| leg.obstacles());
     let shown: FxHashSet<_> = obstacles.flat_map(|scenario| &scenario.causes).map(|(_, trial)| trial).collect();
@@ -123,22 +133,26 @@ fn add_other_failures(document: &mut Document, trace: &Trace, implementation: &I
     let failing = implementation.failures.iter().map(|id| &trace.checks[id]);
     let rest: Vec<&Check> = failing.filter(|check| check.runs_of(implementation).iter().any(is_new)).collect();
 
-    let binding = rest.iter().filter_map(|check| {
+    let unexcused = rest.iter().filter_map(|check| {
         let runs =
             check.runs_of(implementation).iter().filter(|run| run.verdict().is_failure() && run.excuse.is_none());
         let names: Vec<String> = runs.clone().map(|run| run.trial.to_string()).collect();
         let details = reasons(trace, check, runs.min_by_key(|run| run.verdict())?);
-        Some(Bullet { line: text::list(&names, MOST_NAMES).into(), details })
+        Some(Bullet { line: text::list(&names, MAX_NAMES).into(), details })
     });
-    document.section("Other violations and warnings", binding);
+    document.section("Other violations and warnings", unexcused);
     for same in rest.chunk_by(|a, b| a.result(implementation).excuse == b.result(implementation).excuse) {
         if let Some(excuse) = &same[0].result(implementation).excuse {
-            let ids = text::list(&same.iter().map(|check| check.id.as_str()).collect::<Vec<_>>(), MOST_NAMES);
-            document.paragraph(Line::new(Tone::Faint, format!("No violation ({}): {ids}", excuse.describe())));
+            let ids = text::list(&same.iter().map(|check| check.id.as_str()).collect::<Vec<_>>(), MAX_NAMES);
+            document.paragraph(Line::new(
+                Tone::Faint,
+                format!("Failures that are not violations ({}): {ids}", excuse.describe()),
+            ));
         }
     }
 }
 
+/// Formats a required scenario that did not pass, with the checks that are the cause.
 fn obstacle(trace: &Trace, implementation: &Implementation, scenario: &ScenarioResult) -> Bullet {
     let (grade, expected) = (scenario.grade.describe(), if scenario.is_expected { ", as expected" } else { "" });
     Bullet {
@@ -147,11 +161,11 @@ fn obstacle(trace: &Trace, implementation: &Implementation, scenario: &ScenarioR
     }
 }
 
-/// The check with each of the run's messages, and then the sentences that the check tests.
+/// Explains a check's result in one run: a line for each message, and then the spec's sentences that the check tests.
 fn reasons(trace: &Trace, check: &Check, run: &Run) -> Vec<Line> {
     let head = || Line::new(run.mark().into(), run.verdict().name()).text(" ").code(&check.id);
     let mut lines: Vec<Line> =
-        run.outcome.messages().map(|message| head().detail(Some(&text::shorten(message, MESSAGE_CHARS)))).collect();
+        run.outcome.messages().map(|message| head().detail(Some(&text::shorten(message, MAX_MESSAGE_CHARS)))).collect();
     if lines.is_empty() {
         lines.push(head());
     }

@@ -1,4 +1,4 @@
-//! The one screen that `build` ends with.
+//! Formats the summary that `sep-trace build` prints when it finishes. The summary fits on one screen.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,16 +15,16 @@ use crate::{
     },
 };
 
-const MOST_IMPLEMENTATIONS: usize = 6;
-const MOST_GROUPS: usize = 8;
-const MOST_OPEN_CLAIMS: usize = 3;
+const MAX_IMPLEMENTATIONS: usize = 6;
+const MAX_PAGE_GROUPS: usize = 8;
+const MAX_UNDECIDED_ROWS: usize = 3;
 
 pub(crate) fn document(trace: &Trace, overview: &Overview) -> Document {
     let mut document = Document::default();
     let all = &trace.implementations;
-    score::add_table(&mut document, &all[..all.len().min(MOST_IMPLEMENTATIONS)]);
+    score::add_table(&mut document, &all[..all.len().min(MAX_IMPLEMENTATIONS)]);
     if !all.is_empty() {
-        document.table(first_lines(all, MOST_IMPLEMENTATIONS, totals));
+        document.table(first_lines(all, MAX_IMPLEMENTATIONS, totals));
     }
     if !trace.files.is_empty() || !trace.has_citations() {
         document.heading(about_rows(trace));
@@ -42,33 +42,41 @@ pub(crate) fn document(trace: &Trace, overview: &Overview) -> Document {
         };
         table.push([headline.label(trace).into(), Line::new(Tone::Strong, share)].into_iter().chain(others).collect());
     }
-    table.extend(first_lines(&overview.coverage, MOST_GROUPS, |group| coverage(trace, group)));
+    table.extend(first_lines(&overview.coverage, MAX_PAGE_GROUPS, |group| coverage(trace, group)));
     document.table(table);
 
     let open = trace.open_claims();
     if !open.is_empty() {
-        let claims = count(open.len(), trace.noun());
-        document
-            .heading(Line::default().advice(&format!("{claims} to decide on; `sep-trace review` goes through them")));
+        document.heading(
+            Line::default().advice(&format!("{}. Run `sep-trace review`.", need_decision(open.len(), trace.noun()))),
+        );
         let line = |claim: &&Claim| Line::new(Tone::Code, claim.label()).detail(claim.placement.problem.as_deref());
-        document.list(open.iter().take(MOST_OPEN_CLAIMS).map(line));
+        document.list(open.iter().take(MAX_UNDECIDED_ROWS).map(line));
     }
-    if let Some(advice) = links_to_mend(trace) {
+    if let Some(advice) = link_advice(trace) {
         document.paragraph(Line::default().advice(&advice));
     }
     document
 }
 
-pub(crate) fn links_to_mend(trace: &Trace) -> Option<String> {
-    let links = trace.links_to_mend().count();
-    (links > 0).then(|| format!("`sep-trace fix` mends {}.", count(links, "link")))
+/// Formats a count such as "1 row needs a decision" or "3 rows need a decision".
+pub(crate) fn need_decision(number: usize, noun: &str) -> String {
+    format!("{} {} a decision", count(number, noun), if number == 1 { "needs" } else { "need" })
 }
 
-/// A table line for each of the first few items, and one that counts the rest.
-fn first_lines<T>(items: &[T], most: usize, line: impl Fn(&T) -> Vec<Line>) -> Vec<Vec<Line>> {
-    let mut lines: Vec<_> = items.iter().take(most).map(line).collect();
-    if items.len() > most {
-        lines.push(vec![Line::new(Tone::Faint, format!("and {} more", items.len() - most))]);
+/// Suggests running `fix`, if there are links that it would update.
+pub(crate) fn link_advice(trace: &Trace) -> Option<String> {
+    match trace.links_to_mend().count() {
+        0 => None,
+        links => Some(format!("Run `sep-trace fix` to update {}.", count(links, "link"))),
+    }
+}
+
+/// Makes a table row for each of the first `max` items, and a last row that says how many were left out.
+fn first_lines<T>(items: &[T], max: usize, line: impl Fn(&T) -> Vec<Line>) -> Vec<Vec<Line>> {
+    let mut lines: Vec<_> = items.iter().take(max).map(line).collect();
+    if items.len() > max {
+        lines.push(vec![Line::new(Tone::Faint, format!("and {} more", items.len() - max))]);
     }
     lines
 }
@@ -85,28 +93,33 @@ fn about_rows(trace: &Trace) -> String {
     let excluded = trace.rows().iter().filter(|row| row.reason.is_some()).count();
     match trace.undeclared_checks().count() {
         0 => format!("{files}: {checks}, {excluded} excluded"),
-        ids => format!("{files}: {checks}, {excluded} excluded; {} without a row", count(ids, "id")),
+        ids => format!("{files}: {checks}, {excluded} excluded; {} without a row", count(ids, "check id")),
     }
 }
 
 fn about_citations(trace: &Trace) -> String {
     let mut kinds = BTreeMap::<_, usize>::new();
-    trace.citations().iter().filter_map(Claim::citation).for_each(|kind| *kinds.entry(kind).or_default() += 1);
+    for kind in trace.citations().iter().filter_map(Claim::citation) {
+        *kinds.entry(kind).or_default() += 1;
+    }
     let kinds: Vec<_> = kinds.iter().map(|(kind, number)| format!("{number} {}", kind.name())).collect();
     let files: BTreeSet<_> = trace.citations().iter().map(|each| &trace.written(each).source().name).collect();
     format!("{} in {}: {}", count(trace.citations().len(), "citation"), count(files.len(), "file"), kinds.join(", "))
 }
 
-/// Counts the claims that are not confirmed, as in "2 changed, 1 gone".
+/// Counts the rows or citations that are not confirmed, as in "2 changed, 1 gone".
 fn other_standings(trace: &Trace, claims: &[Claim]) -> Line {
     if trace.spec.is_empty() {
-        return Line::new(Tone::Faint, "no quote was checked: there is no --spec");
+        return Line::new(Tone::Faint, "no quote was checked, because no --spec was given");
     }
-    let part = |standing: Standing| {
+    let mut parts = Vec::new();
+    for standing in Standing::ALL {
         let number = claims.iter().filter(|claim| claim.placement.standing == standing).count();
-        (number > 0 && standing != Standing::Confirmed).then(|| format!("{number} {}", standing.name()))
-    };
-    Line::new(Tone::Faint, Standing::ALL.into_iter().filter_map(part).collect::<Vec<_>>().join(", "))
+        if number > 0 && standing != Standing::Confirmed {
+            parts.push(format!("{number} {}", standing.name()));
+        }
+    }
+    Line::new(Tone::Faint, parts.join(", "))
 }
 
 fn coverage(trace: &Trace, GroupCoverage { group, states, only_todo }: &GroupCoverage) -> Vec<Line> {
@@ -118,11 +131,11 @@ fn coverage(trace: &Trace, GroupCoverage { group, states, only_todo }: &GroupCov
         let todo = if *only_todo > 0 { format!(" ({only_todo} only by a to-do)") } else { String::new() };
         parts.push(format!("{} cited{todo}", states.of(State::Cited)));
     }
-    let label = format!("With a {} in {}", trace.noun(), group.name);
+    let label = format!("Statements with a {} in {}", trace.noun(), group.name);
     vec![label.into(), Line::new(Tone::Strong, states.covered()), Line::new(Tone::Faint, parts.join(", "))]
 }
 
-/// A count such as "3 skip" or "4 pass (1 in doubt)".
+/// Formats how many checks have a verdict, as in "3 skip" or "4 pass (1 in doubt)".
 pub(crate) fn verdict_count(counts: &ResultCounts, verdict: Verdict) -> String {
     match counts.in_doubt {
         in_doubt @ 1.. if verdict == Verdict::Pass => format!("{} pass ({in_doubt} in doubt)", counts.of(verdict)),

@@ -1,18 +1,19 @@
-//! The few figures of a manifest that the trend shows.
+//! Extracts from a manifest the figures that the site's trend chart plots.
 
-use super::manifest::{Manifest, Status, passing};
+use super::manifest::{Manifest, TestStatus, passing};
 use crate::trace::{Share, Standing};
 
-/// Oldest first and ending with the build at hand, or why there is none.
+/// The chart's points, from the oldest manifest to the current build. The error says why there is no chart.
 pub(crate) type Trend = Result<Vec<Point>, &'static str>;
 
+/// The figures of one version of the manifest.
 pub(crate) struct Point {
-    /// `YYYY-MM-DD`, or None for the build at hand.
+    /// The commit's date as `YYYY-MM-DD`. The current build has none.
     pub(crate) date: Option<String>,
-    /// Figures of two references are no trend.
+    /// The name of the reference implementation. Points with different references cannot be compared.
     pub(crate) reference: Option<String>,
     pub(crate) tested: Share,
-    /// None where the manifest does not say, as upstream's do not.
+    /// The share of checks that the reference passes. A manifest from `conformance traceability` does not record it.
     pub(crate) passing: Option<Share>,
     pub(crate) confirmed: Option<Share>,
 }
@@ -26,9 +27,9 @@ impl Point {
         Self {
             date,
             reference: manifest.implementations().first().map(|reference| reference.name.clone()),
-            tested: Share::of(checks(), |row| row.status == Status::Tested),
+            tested: Share::of(checks(), |row| row.status == TestStatus::Tested),
             passing: manifest.implementations().first().map(|reference| passing(checks(), &reference.name)),
-            confirmed: Some(confirmed).filter(|share| share.whole > 0),
+            confirmed: if confirmed.whole > 0 { Some(confirmed) } else { None },
         }
     }
 }

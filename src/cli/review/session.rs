@@ -60,7 +60,7 @@ pub(super) fn run(project: &Project) -> Result<()> {
 
     let (trace, decided) = (session.loaded.trace(), count(session.decided.len(), "decision"));
     output::say_line(&format!("Saved {decided}; {} left.", count(trace.open_claims().len(), trace.noun())));
-    if let Some(advice) = report::summary::links_to_mend(trace) {
+    if let Some(advice) = report::summary::link_advice(trace) {
         output::say_line(&advice);
     }
     Ok(())
@@ -152,7 +152,7 @@ impl Session<'_> {
     fn screen(&self, question: &Question, chosen: Option<usize>, lines: usize, columns: usize) -> String {
         let (mut head, mut foot) = (Document::default(), Document::default());
         let progress = Line::new(Tone::Strong, format!("{} of {}  ", self.at + 1, self.queue.len()));
-        head.table(vec![vec![progress.then(self.news.clone())]]);
+        head.table(vec![vec![progress.append(self.news.clone())]]);
         let keys = if let Item::Claim(_) = question.item { ROW_KEYS } else { ID_KEYS };
         foot.table(vec![vec![legend(&[keys, OTHER_KEYS].concat())]]);
         let (spec, cause) = (&self.loaded.trace().spec, self.queue[self.at].1.as_ref());
@@ -181,7 +181,7 @@ impl Session<'_> {
         let saved = if state(&self.loaded) == shown { self.loaded.plan(&request) } else { Err(changed()) };
         match saved.and_then(|plan| write::apply(&plan.edits).map(|()| plan.edits)) {
             Ok(edits) => {
-                self.news = Line::new(Tone::Good, report::fix::done(action)).text(" ").code(name);
+                self.news = Line::new(Tone::Good, report::fix::past_tense(action)).text(" ").code(name);
                 self.decided.push((self.at, edits));
                 self.go_to(self.at + 1);
             }

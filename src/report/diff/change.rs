@@ -1,4 +1,4 @@
-//! One difference between two manifests.
+//! The type that records one difference between two manifests.
 
 use serde::Serialize;
 
@@ -8,34 +8,34 @@ use crate::{ids::CheckId, report::manifest::AnyRow, rows::Subject};
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Change {
     pub(super) kind: Kind,
-    /// None for an id without a row.
+    /// The SEP or topic of the row. A check without a row has none.
     #[serde(serialize_with = "as_text")]
     pub(super) subject: Option<Subject>,
     pub(super) check: Option<CheckId>,
     pub(super) text: String,
     pub(super) implementation: Option<String>,
-    /// Where the change is in one scenario alone.
+    /// The scenario, if the verdict changed in that scenario only.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) scenario: Option<String>,
     pub(super) before: String,
     pub(super) after: String,
-    /// For a new pass of a check that is not confirmed, why that is no plain pass.
+    /// Why a new pass is in doubt, if its row is not confirmed.
     #[serde(rename = "inDoubt", skip_serializing_if = "Option::is_none", serialize_with = "as_true")]
     pub(super) doubt: Option<&'static str>,
     #[serde(skip)]
     pub(super) context: Context,
 }
 
-/// What a reviewer needs beside the two states, and a script finds in the manifests.
+/// Extra detail about a change for the readable report. JSON leaves it out, because scripts can read the manifests.
 #[derive(Debug, Clone, Default)]
 pub(super) enum Context {
     #[default]
     None,
     /// The scenarios in which a verdict got worse. For a `fail`, also whether that is a violation.
     Runs { scenarios: Vec<String>, is_violation: Option<bool> },
-    /// The row's words as they were.
+    /// The row's quote in the old manifest.
     OldText(String),
-    /// The spec's words where the row stands, on each side. They are the row's own where it is word for word.
+    /// The spec's sentence as the old and the new manifest record it.
     Spec { was: String, now: String, url: Option<String> },
 }
 

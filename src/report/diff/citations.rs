@@ -1,4 +1,5 @@
-//! What became of the citations. Code comes and goes, so only a change of standing is listed, and the rest is counted.
+//! Compares the citations of two manifests. Code changes often, so added and removed citations are only counted, and
+//! changes of standing are listed.
 
 use super::{AnyRow, Comparison, Manifest};
 use crate::{rows::Subject, text::count, trace::pairing};

@@ -1,4 +1,4 @@
-//! Lists the decisions that people made between two versions of a project.
+//! Formats the section of a diff that lists changes to the lock, which are the decisions that people made.
 
 use crate::{
     report::document::{Bullet, Document, Line, Tone},
@@ -9,11 +9,11 @@ use crate::{
 pub(super) fn add_to(document: &mut Document, changes: &DecisionChanges) {
     let entry = |DecisionChange { row, before, after }: &DecisionChange| {
         let (what, details) = match after {
-            None => ("its entry was dropped", vec![format!("was: {before}")]),
-            Some(after) if after == before => ("its entry has other words or another place", Vec::new()),
+            None => ("removed from the lock", vec![format!("was: {before}")]),
+            Some(after) if after == before => ("its quote or link changed, and the locked text did not", Vec::new()),
             Some(after) => {
                 let in_full = || vec![format!("was: {before}"), format!("now: {after}")];
-                ("its entry changed", diff::in_brief(before, after).map_or_else(in_full, |brief| vec![brief]))
+                ("the locked text changed", diff::in_brief(before, after).map_or_else(in_full, |brief| vec![brief]))
             }
         };
         Bullet {
@@ -21,8 +21,7 @@ pub(super) fn add_to(document: &mut Document, changes: &DecisionChanges) {
             details: details.iter().map(Line::from).collect(),
         }
     };
-    let added =
-        format!("It gained {}, whose quotes stand in the spec or were decided on.", count(changes.added, "row"));
+    let added = format!("Added {} whose quotes match the spec or were reviewed.", count(changes.added, "row"));
     let added = (changes.added > 0).then(|| Line::from(added).into());
     document.section("The lock", changes.changed.iter().map(entry).chain(added));
 }

@@ -1,4 +1,4 @@
-//! Compares two manifests.
+//! Compares two manifests for `sep-trace diff`, and sorts the differences into regressions, fixes and other changes.
 
 mod change;
 mod citations;
@@ -15,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use verdicts::{Pair, Shift, present};
 
-use super::manifest::{AnyRow, Entry, Manifest, Outcomes, Row, SpecState, Status};
+use super::manifest::{AnyRow, CheckRow, Manifest, ManifestEntry, Outcomes, SpecState, TestStatus};
 use crate::{
     conventions::Conventions,
     ids::CheckId,
@@ -28,14 +28,14 @@ use crate::{
 
 #[derive(Debug, Default, Serialize)]
 pub(crate) struct Diff {
-    /// Whether anything but a `source` differs.
+    /// Whether the manifests or their locks differ in anything other than a `source` key.
     pub(crate) changed: bool,
     pub(crate) regressions: Vec<Change>,
     pub(crate) fixes: Vec<Change>,
     pub(crate) other: Vec<Change>,
-    /// What holds for a whole side, and is said once in place of a change for each row.
+    /// Remarks about a manifest as a whole, such as a missing implementation. Each replaces a change for every row.
     pub(crate) notes: Vec<String>,
-    /// Empty unless both sides have a lock to compare.
+    /// The changes to the lock. It is empty unless both versions have a lock.
     lock: DecisionChanges,
 }
 
@@ -49,13 +49,13 @@ enum Direction {
 struct Comparison<'a> {
     diff: Diff,
     conventions: &'a Conventions,
-    /// Those with results on both sides.
+    /// The implementations that have results in both manifests.
     pairs: Vec<Pair<'a>>,
     old_ids: FxHashMap<&'a str, &'a Outcomes>,
     was_undeclared: FxHashSet<&'a CheckId>,
-    /// `status` follows the reference, so it says nothing when that was swapped or did not run.
+    /// Whether both manifests have results from the same reference implementation. If not, `status` cannot be compared.
     same_reference: bool,
-    /// Against a manifest that checked no quote, no drift is known to be new.
+    /// Whether the old manifest compared any quote with the spec. If not, no problem with a quote is known to be new.
     old_has_quotes: bool,
 }
 
@@ -86,7 +86,7 @@ pub(crate) fn compare(old: &Manifest, new: &Manifest, lock: DecisionChanges, con
     comparison.undeclared(old, new);
     comparison.citations(old, new);
     let has_topics = new.topics.is_some();
-    let (old, new, empty) = (old.by_subject(conventions), new.by_subject(conventions), Entry::default());
+    let (old, new, empty) = (old.by_subject(conventions), new.by_subject(conventions), ManifestEntry::default());
     let subjects = old.keys().chain(new.keys()).filter(|subject| has_topics || subject.proposal().is_some());
     for subject in subjects.collect::<BTreeSet<_>>() {
         comparison.entries(subject, old.get(subject).unwrap_or(&&empty), new.get(subject).unwrap_or(&&empty));
@@ -106,7 +106,7 @@ fn notes(old: &Manifest, new: &Manifest, pairs: &[Pair], same_reference: bool) -
     }
     let renamed = pairs.iter().filter(|(was, is)| was != is);
     let mut notes: Vec<String> =
-        renamed.map(|(was, is)| format!("{is} is taken to be {was} under a new name.")).collect();
+        renamed.map(|(was, is)| format!("{is} is compared with {was}, which seems to be its old name.")).collect();
     let is_paired = |name: &&str| pairs.iter().any(|(was, is)| was == name || is == name);
     for (side, other, name) in [(old, new, "old"), (new, old, "new")] {
         if side.implementations.is_none() && other.implementations.is_some() {
@@ -122,7 +122,7 @@ fn notes(old: &Manifest, new: &Manifest, pairs: &[Pair], same_reference: bool) -
         }
     }
     if !same_reference && old.implementations() != new.implementations() {
-        notes.push("The two sides have no reference implementation in common, so `status` is not compared.".to_owned());
+        notes.push("The manifests have different reference implementations, so `status` is not compared.".to_owned());
     }
     for each in new.implementations() {
         let known = old
@@ -154,7 +154,7 @@ impl Comparison<'_> {
         }
     }
 
-    fn entries(&mut self, subject: &Subject, old: &Entry, new: &Entry) {
+    fn entries(&mut self, subject: &Subject, old: &ManifestEntry, new: &ManifestEntry) {
         if old.yaml.is_none() && new.yaml.is_some() {
             let after = format!(
                 "a file with {} and {}",
@@ -207,7 +207,8 @@ impl Comparison<'_> {
         }
     }
 
-    /// Returns how the reference's verdict went, if it changed.
+    /// Records each implementation's changes of verdict on one check. Returns the direction of the reference's change,
+    /// if it has one.
     fn verdicts(
         &mut self,
         old: Option<&Outcomes>,
@@ -230,7 +231,7 @@ impl Comparison<'_> {
         told
     }
 
-    /// The ids that have no row now, or that had none and are gone.
+    /// Compares the verdicts of the checks that have no row, including those that have disappeared from the results.
     fn undeclared(&mut self, old: &Manifest, new: &Manifest) {
         let new_ids = verdicts::by_id(new);
         let gone = old.undeclared.iter().filter(|each| !new_ids.contains_key(each.check.as_str()));
@@ -242,7 +243,7 @@ impl Comparison<'_> {
 
     fn new_check(&mut self, subject: &Subject, row: AnyRow) {
         if let Some(check) = row.check {
-            // A failure that gains a row is new as that of a rule, even where the id has failed before.
+            // A check that failed before it had a row is reported again, because it now fails a known rule.
             let before = self.old_ids.get(check.check.as_str()).map(|&old| {
                 if self.was_undeclared.contains(&check.check) { verdicts::without_failures(old) } else { old.clone() }
             });
@@ -262,11 +263,11 @@ impl Comparison<'_> {
         }
     }
 
-    fn checks(&mut self, subject: &Subject, old: &Row, new: &Row, row: AnyRow) {
+    fn checks(&mut self, subject: &Subject, old: &CheckRow, new: &CheckRow, row: AnyRow) {
         if old.check != new.check {
             self.record(Direction::Neither, change(Kind::Row, subject, row, &format!("id {}", old.check), "renamed"));
         }
-        // The reference's verdict already tells when its row became tested, or lost a pass.
+        // A change of status is not reported when the reference's change of verdict already shows it.
         let before =
             self.old_ids.get(new.check.as_str()).copied().filter(|_| old.check != new.check).unwrap_or(&old.outcomes);
         let told =
@@ -275,10 +276,10 @@ impl Comparison<'_> {
             _ if !self.same_reference
                 || (old.outcomes.results.is_some() != new.outcomes.results.is_some()
                     && is_hidden_from_upstream(old, new, self.conventions)) => {}
-            (Status::Tested, Status::Untested) if told != Some(Direction::Worse) => {
+            (TestStatus::Tested, TestStatus::Untested) if told != Some(Direction::Worse) => {
                 self.record(Direction::Worse, change(Kind::Status, subject, row, "tested", "untested"));
             }
-            (Status::Untested, Status::Tested) if told.is_none() => {
+            (TestStatus::Untested, TestStatus::Tested) if told.is_none() => {
                 self.record(Direction::Better, change(Kind::Status, subject, row, "untested", "tested"));
             }
             _ => {}
@@ -287,7 +288,7 @@ impl Comparison<'_> {
 
     fn quotes(&mut self, subject: &Subject, (old_text, old): (&str, &SpecState), new: &SpecState, row: AnyRow) {
         let (before, after) = (drift(old), drift(new));
-        // Before there were standings, some quotes were called word for word that no longer are.
+        // sep-trace 0.1 matched quotes less strictly. A quote that only fails the stricter match has not regressed.
         let is_only_stricter =
             old.standing.is_none() && new.standing() == Standing::Unconfirmed && old.quote.is_word_for_word();
         let direction = match (old.standing(), new.standing()) {
@@ -312,7 +313,7 @@ impl Comparison<'_> {
         };
         if before != after {
             self.record(direction, quote(after));
-        } else if old.standing.is_some() && new.standing().needs_decision() && !old.reads_like(new) {
+        } else if old.standing.is_some() && new.standing().needs_decision() && !old.has_same_spec_text(new) {
             self.record(Direction::Worse, quote("changed again"));
         } else if old.link != new.link {
             let direction = if is_dead(new.link) && !is_dead(old.link) { Direction::Worse } else { Direction::Neither };
@@ -321,8 +322,9 @@ impl Comparison<'_> {
     }
 }
 
-/// Upstream joins neither ids without the prefix nor unit tests, so there such a row is always untested.
-fn is_hidden_from_upstream(old: &Row, new: &Row, conventions: &Conventions) -> bool {
+/// Whether `conformance traceability` always calls this row untested. It ignores unit tests, and ids without a `sep-N-`
+/// prefix.
+fn is_hidden_from_upstream(old: &CheckRow, new: &CheckRow, conventions: &Conventions) -> bool {
     let mut scenarios = old.outcomes.scenarios.iter().chain(&new.outcomes.scenarios).flatten().peekable();
     conventions.proposal_of_check(&new.check).is_none()
         || (scenarios.peek().is_some() && scenarios.all(|name| name.starts_with(Leg::Test.name())))

@@ -1,4 +1,4 @@
-//! The figures of two manifests, before and after. Each table's first line is its header.
+//! Builds the tables of a diff, which show figures before and after. The first row of each table is its header.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,7 +6,7 @@ use super::verdicts;
 use crate::{
     report::{
         document::{Line, Tone},
-        manifest::{self, Implementation, Manifest, Status},
+        manifest::{self, Manifest, ManifestImplementation, TestStatus},
         score::ScoreRecord,
     },
     results::{Leg, Verdict},
@@ -16,9 +16,9 @@ use crate::{
 
 const MOST_COLUMNS: usize = 6;
 
-type Entries<'a> = BTreeMap<Subject, &'a manifest::Entry>;
+type Entries<'a> = BTreeMap<Subject, &'a manifest::ManifestEntry>;
 
-/// "3 of 5", or "3 of 5 → 4 of 5".
+/// Formats a figure as "3 of 5", or as "3 of 5 → 4 of 5" if it changed.
 fn transition(before: Option<String>, after: Option<String>) -> Line {
     match (before, after) {
         (Some(before), Some(after)) if before != after => Line::from(format!("{before} → ")).toned(Tone::Strong, after),
@@ -27,13 +27,13 @@ fn transition(before: Option<String>, after: Option<String>) -> Line {
     }
 }
 
-fn passing<'a>(rows: impl Iterator<Item = &'a manifest::Row> + Clone, name: &str) -> Option<String> {
+fn passing<'a>(rows: impl Iterator<Item = &'a manifest::CheckRow> + Clone, name: &str) -> Option<String> {
     let share = manifest::passing(rows.clone(), name);
     let in_doubt = manifest::passing(rows.filter(|row| row.doubt().is_some()), name).part;
     (share.whole > 0).then(|| if in_doubt > 0 { format!("{share} ({in_doubt} in doubt)") } else { share.to_string() })
 }
 
-/// A line for each implementation and revision that has a score now.
+/// Makes a table row for each implementation and revision that has a score now.
 pub(super) fn scores(old: &Manifest, new: &Manifest) -> Vec<Vec<Line>> {
     let line = |same: &[ScoreRecord]| {
         let ScoreRecord { implementation, revision, .. } = &same[0];
@@ -52,19 +52,19 @@ pub(super) fn scores(old: &Manifest, new: &Manifest) -> Vec<Vec<Line>> {
         .collect()
 }
 
-/// A line for each implementation that has results: what it passes and violates, and what was run.
+/// Makes a table row for each implementation that has results, with its violations, passes and tested version.
 pub(super) fn implementations(old: &Manifest, new: &Manifest) -> Vec<Vec<Line>> {
     let sides = [old, new].map(|side| (side.implementations(), side.rows(), verdicts::by_id(side)));
     let line = |name: &str| {
         let [(was, passed, violated), (is, passes, violates)] = sides.each_ref().map(|(all, rows, ids)| {
             let own = all.iter().find(|each| each.name == name && !each.no_results);
-            // A manifest without runs is older than violations.
+            // Manifests from sep-trace 0.1 record neither runs nor violations.
             let is_recorded = own.is_some() && ids.values().any(|id| id.runs.contains_key(name));
             let violations = ids.values().filter(|id| id.violations.get(name) == Some(&Verdict::Fail)).count();
             let passes = own.and(passing(rows.iter().filter_map(|row| row.check), name));
             (own, passes, is_recorded.then(|| violations.to_string()))
         });
-        let source = match [was, is].map(|side| side.and_then(|each: &Implementation| each.source.as_ref())) {
+        let source = match [was, is].map(|side| side.and_then(|each: &ManifestImplementation| each.source.as_ref())) {
             [Some(old), Some(new)] if old != new => Line::new(Tone::Code, old).text(" → ").code(new),
             [_, new] => new.map_or("–".into(), |new| Line::new(Tone::Code, new)),
         };
@@ -74,15 +74,15 @@ pub(super) fn implementations(old: &Manifest, new: &Manifest) -> Vec<Vec<Line>> 
     std::iter::once(header).chain(verdicts::present(new).into_iter().map(line)).collect()
 }
 
-/// A line for each SEP whose figures differ.
+/// Makes a table row for each SEP or topic whose figures changed.
 pub(super) fn subjects(before: &Entries, after: &Entries, new: &Manifest) -> Vec<Vec<Line>> {
     let names: Vec<&str> = verdicts::present(new).into_iter().take(MOST_COLUMNS).collect();
     let subjects: BTreeSet<&Subject> = before.keys().chain(after.keys()).collect();
     let kind = subjects.first().filter(|first| first.proposal().is_some()).map_or("Topic", |first| first.kind());
     let header = [kind, "Tested", "Excluded", "Quotes confirmed"].map(Line::from).into_iter();
     let header = header.chain(names.iter().map(|name| format!("{name} passes").into()));
-    let cells = |entry: &manifest::Entry| -> Vec<Option<String>> {
-        let tested = Share::of(&entry.requirements, |row| row.status == Status::Tested);
+    let cells = |entry: &manifest::ManifestEntry| -> Vec<Option<String>> {
+        let tested = Share::of(&entry.requirements, |row| row.status == TestStatus::Tested);
         let quotes: Vec<Standing> = entry.rows().iter().filter_map(|row| Some(row.spec?.standing())).collect();
         let confirmed =
             (!quotes.is_empty()).then(|| Share::of(quotes, |standing| standing == Standing::Confirmed).to_string());

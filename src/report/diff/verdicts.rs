@@ -1,4 +1,4 @@
-//! Every lost pass and every new failure, for each id, scenario and revision.
+//! Finds the verdicts that changed between two manifests, for each check, scenario and revision.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -17,7 +17,7 @@ pub(super) struct Shift {
     pub(super) direction: Direction,
     pub(super) before: Verdict,
     pub(super) after: Verdict,
-    /// None for the id as a whole.
+    /// The scenario whose verdict changed, or `None` for the check's overall verdict.
     pub(super) scenario: Option<String>,
 }
 
@@ -38,7 +38,8 @@ pub(super) fn present(manifest: &Manifest) -> Vec<&str> {
     manifest.implementations().iter().filter(|each| !each.no_results).map(|each| each.name.as_str()).collect()
 }
 
-/// Those with results on both sides. A new name is taken for the lost one whose verdicts are most like its own.
+/// Pairs the implementations that have results in both manifests. A new name is paired with the removed name whose
+/// verdicts are most similar, on the guess that it was renamed.
 pub(super) fn pairs<'a>(old: &'a Manifest, new: &'a Manifest) -> Vec<Pair<'a>> {
     let has = |side: &Manifest, name: &str| side.implementations().iter().any(|each| each.name == name);
     let (before, after) = (present(old), present(new));
@@ -60,20 +61,22 @@ pub(super) fn pairs<'a>(old: &'a Manifest, new: &'a Manifest) -> Vec<Pair<'a>> {
     pairs
 }
 
-/// A side that does not have the id has no result for it. What a side does not record is unknown, and no shift.
+/// Lists how one implementation's verdicts on a check changed. A check that is absent from a manifest counts as
+/// `missing`. A verdict that a manifest does not record is not compared.
 pub(super) fn shifts(old: Option<&Outcomes>, new: Option<&Outcomes>, (was, is): Pair) -> Vec<Shift> {
     let verdict = |side: Option<&Outcomes>, name| side.map_or(Some(Verdict::Missing), |side| side.verdict(name));
     let Some((before, after)) = verdict(old, was).zip(verdict(new, is)) else { return Vec::new() };
     let whole = Shift { direction: direction(before, after), before, after, scenario: None };
     let runs = old.and_then(|old| old.runs.get(was)).zip(new.and_then(|new| new.runs.get(is)));
     let mut shifts = runs.map(|(old, new)| of_runs(old, new)).unwrap_or_default();
-    // What the verdict itself tells needs no repeating.
+    // A scenario is listed only if it moved in another direction than the overall verdict.
     shifts.retain(|each| each.direction != whole.direction && each.direction != Direction::Neither);
     shifts.splice(..0, (before != after).then_some(whole));
     shifts
 }
 
-/// Where an id got its worse verdict: in the runs that have it now, or else in those that it had.
+/// Finds the scenarios behind a verdict that got worse: those with that verdict now, or else those that used to run the
+/// check.
 pub(super) fn context(old: Option<&Outcomes>, new: Option<&Outcomes>, (was, is): Pair, after: Verdict) -> Context {
     let runs = new.and_then(|new| new.runs.get(is)).into_iter().flatten().filter(|(_, verdict)| **verdict == after);
     let mut scenarios: Vec<String> = runs.map(|(name, _)| name.clone()).collect();
@@ -85,7 +88,7 @@ pub(super) fn context(old: Option<&Outcomes>, new: Option<&Outcomes>, (was, is):
 }
 
 fn of_runs(old: &BTreeMap<String, Verdict>, new: &BTreeMap<String, Verdict>) -> Vec<Shift> {
-    // A run that has no revision on one side stands for each on the other.
+    // A run without a revision is compared with the other manifest's runs of that scenario at any revision.
     let verdict = |side: &BTreeMap<String, Verdict>, key: &str| {
         let each = || side.range(format!("{key}@")..format!("{key}A")).map(|(_, verdict)| *verdict).min();
         side.get(key).or_else(|| side.get(key.rsplit_once('@')?.0)).copied().or_else(each).unwrap_or(Verdict::Missing)
@@ -105,7 +108,7 @@ fn of_runs(old: &BTreeMap<String, Verdict>, new: &BTreeMap<String, Verdict>) -> 
     old.keys().chain(new.keys()).collect::<BTreeSet<_>>().into_iter().filter_map(shift).collect()
 }
 
-/// A failure that merely stops being run is not fixed.
+/// Classifies a change of verdict. A failing check that is no longer run does not count as fixed.
 fn direction(before: Verdict, after: Verdict) -> Direction {
     match (before, after) {
         _ if before == after => Direction::Neither,

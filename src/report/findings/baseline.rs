@@ -1,4 +1,5 @@
-//! Which drift a manifest already records, so that a team can gate on new drift alone.
+//! Implements `check --baseline`: finds the problems that an older manifest already records, so that CI fails only on
+//! new ones.
 
 use rustc_hash::FxHashMap;
 
@@ -9,13 +10,15 @@ use crate::{
     trace::{Claim, ClaimId, QuoteState, Standing, Trace, pairing},
 };
 
-/// What became of a row since the baseline.
+/// How a row compares with its entry in the baseline manifest.
 pub(crate) enum Since {
-    /// Whatever drift it has, it had.
+    /// The baseline already records every problem that the row has now.
     Recorded,
+    /// The baseline compared the row's quote with the spec, and this run could not.
     NoLongerChecked,
 }
 
+/// Compares each row and citation with the baseline. Those that are new or have a new problem are not in the result.
 pub(crate) fn compare(trace: &Trace, baseline: &Manifest) -> FxHashMap<ClaimId, Since> {
     let (entries, mut cited) = (baseline.by_subject(trace.conventions()), baseline.citations_by_file());
     let of_rows =
@@ -39,11 +42,11 @@ fn since(trace: &Trace, row: &Claim, old: AnyRow) -> Option<Since> {
         return Some(Since::NoLongerChecked);
     }
     let was_missing = |revision| old.revisions.contains(revision) && !then.revisions.contains(revision);
-    // A manifest without standings cannot say whether a quote was cut.
+    // A manifest from sep-trace 0.1 does not record whether a quote leaves out part of its sentence.
     let has_same_drift = then.drift() == now.drift() || (then.standing.is_none() && now.cut && then.quote == now.quote);
     let is_recorded = words::normal(old.text) == words::normal(&row.text)
         && has_same_drift
-        && then.reads_like(&now)
+        && then.has_same_spec_text(&now)
         && (now.link == then.link || now.link == Link::Ok)
         && row.missing_revisions.iter().all(was_missing);
     is_recorded.then_some(Since::Recorded)

@@ -1,4 +1,4 @@
-//! Findings as rustc would show them.
+//! Formats findings for a terminal, in the style of rustc's diagnostics.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use rayon::prelude::*;
@@ -12,13 +12,13 @@ use crate::{
     text::count,
 };
 
-const FIRST_FEW: usize = 3;
+const MAX_PER_CODE: usize = 3;
 
 pub(crate) fn render(findings: &[Finding]) -> String {
-    findings.par_iter().map(|finding| escape::for_log(&one(finding)) + "\n\n").collect()
+    findings.par_iter().map(|finding| escape::for_log(&render_one(finding)) + "\n\n").collect()
 }
 
-fn one(finding: &Finding) -> String {
+fn render_one(finding: &Finding) -> String {
     let level = match finding.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
@@ -28,7 +28,7 @@ fn one(finding: &Finding) -> String {
     let file = escape::line(&finding.place.file);
     let group = match (&finding.place.excerpt, finding.place.span.map(|span| span.start)) {
         (Some((text, span)), Some(start)) => {
-            // Each character keeps its length in bytes, so that the span still fits.
+            // Control characters become as many spaces as they have bytes, so that the span's offsets stay valid.
             let text: String = text
                 .chars()
                 .map(|c| if matches!(c, '\r' | '\u{80}'..='\u{9f}') { " ".repeat(c.len_utf8()) } else { c.into() })
@@ -49,7 +49,7 @@ fn one(finding: &Finding) -> String {
     Renderer::styled().render(&[group.elements(notes)])
 }
 
-/// "1 error, 2 warnings"
+/// Counts findings by severity, as in "1 error, 2 warnings".
 pub(crate) fn tally(findings: &[Finding]) -> String {
     let kinds = [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Note, "note")];
     let counts =
@@ -59,16 +59,17 @@ pub(crate) fn tally(findings: &[Finding]) -> String {
     if parts.is_empty() { "no findings".to_owned() } else { parts.join(", ") }
 }
 
+/// Splits sorted findings into groups that have the same severity and code.
 pub(super) fn by_code(findings: &[Finding]) -> impl Iterator<Item = &[Finding]> {
     findings.chunk_by(|a, b| (a.severity, a.code) == (b.severity, b.code))
 }
 
-/// The first few of each code. `findings` are sorted worst first.
+/// Returns the first few findings of each code. `findings` must be sorted worst first.
 pub(crate) fn first_of_each(findings: &[Finding]) -> Vec<Finding> {
-    by_code(findings).flat_map(|same| same.iter().take(FIRST_FEW)).cloned().collect()
+    by_code(findings).flat_map(|same| same.iter().take(MAX_PER_CODE)).cloned().collect()
 }
 
-/// A line for each code, and how to see those that were not `shown`.
+/// Counts the findings of each code. If only `shown` of them were printed, it also says how to see the rest.
 pub(crate) fn totals(findings: &[Finding], shown: usize) -> Document {
     let mut document = Document::default();
     let line = |same: &[Finding]| vec![Line::new(Tone::Code, same[0].code.name()), tally(same).into()];
@@ -77,7 +78,7 @@ pub(crate) fn totals(findings: &[Finding], shown: usize) -> Document {
     }
     let hidden = findings.len() - shown;
     let rest = if hidden > 0 {
-        format!("; {hidden} not shown: `--all` prints them, and `--only CODE` those of one code")
+        format!("; {hidden} not shown. Add `--all` to see them all, or `--only CODE` to see one kind.")
     } else {
         String::new()
     };

@@ -1,5 +1,5 @@
-//! The fingerprint by which code scanning follows an alert from commit to commit. It must be the one that GitHub's
-//! `upload-sarif` action computes, which warns of each that differs.
+//! Computes the line fingerprints that GitHub's code scanning uses to follow an alert from commit to commit. They must
+//! equal those that GitHub's `upload-sarif` action computes, or the action prints a warning for each.
 
 use rustc_hash::FxHashMap;
 
@@ -8,7 +8,7 @@ const WINDOW: usize = 100;
 const BASE: u64 = 37;
 const END_OF_FILE: u16 = 0xffff;
 
-/// Each line's hash, and which of the lines with that hash it is, from 1.
+/// The hash of each line of a file, with a counter from 1 that tells apart lines with the same hash.
 pub(super) struct LineHashes(Vec<(u64, usize)>);
 
 impl LineHashes {
@@ -25,7 +25,8 @@ impl LineHashes {
         Self(starts.map(numbered).collect())
     }
 
-    /// A line that the file does not have is told apart by its number.
+    /// Returns the fingerprint of a line, counted from 1. A line past the end of the file gets its number as its
+    /// fingerprint.
     pub(super) fn at(&self, line: u32) -> String {
         let (hash, number) = self.0.get(line as usize - 1).copied().unwrap_or((0, line as usize));
         format!("{hash:x}:{number}")

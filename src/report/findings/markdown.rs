@@ -1,4 +1,4 @@
-//! Findings as a list for a comment or a step summary.
+//! Formats findings as a Markdown list, for a PR comment or a GitHub Actions step summary.
 
 use crate::{
     finding::Finding,

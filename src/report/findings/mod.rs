@@ -1,4 +1,4 @@
-//! Findings in each of their formats.
+//! Formats findings for `sep-trace check`. JSON is written here, and each other format has its own module.
 
 pub(crate) mod baseline;
 mod github;
@@ -19,9 +19,11 @@ use crate::{
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
 pub(crate) enum Format {
+    /// Text for a terminal
     Human,
+    /// JSON for scripts
     Json,
-    /// For a comment or a step summary
+    /// Markdown for a PR comment or a step summary
     Markdown,
     /// Annotations for GitHub Actions
     Github,
@@ -40,19 +42,19 @@ pub(crate) fn render(findings: &[Finding], format: Format, checkout: &Checkout) 
 }
 
 pub(crate) fn records(findings: &[Finding]) -> impl Serialize {
-    findings.iter().map(Record::new).collect::<Vec<_>>()
+    findings.iter().map(FindingJson::new).collect::<Vec<_>>()
 }
 
-/// `file:line: message`, for a reader who has no snippet.
+/// Formats a finding as `file:line: message`, for outputs that cannot show a source snippet.
 pub(crate) fn with_place(finding: &Finding) -> String {
     let line = finding.place.span.map_or(String::new(), |span| format!(":{}", span.start.line));
     format!("{}{line}: {}", finding.place.file, full_message(finding))
 }
 
-/// `schema/check.schema.json` describes this.
+/// One finding in `check --format json`. `schema/check.schema.json` describes the format.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Record<'a> {
+struct FindingJson<'a> {
     code: &'static str,
     level: Severity,
     message: String,
@@ -73,7 +75,7 @@ struct RepairJson<'a> {
     safe: bool,
 }
 
-impl<'a> Record<'a> {
+impl<'a> FindingJson<'a> {
     fn new(finding: &'a Finding) -> Self {
         let (Span { start, end }, about) = (finding.place.span_or_start(), finding.about.as_deref());
         let repair = about.and_then(|about| about.repair.as_ref());
@@ -97,7 +99,7 @@ impl<'a> Record<'a> {
     }
 }
 
-/// The message with a line for each note, for formats that have no other place for them.
+/// Joins a finding's message and its notes into one text, with each note on its own line.
 pub(crate) fn full_message(finding: &Finding) -> String {
     let notes = finding.notes.iter().map(|(label, text)| format!("\n{label}: {}", escape::line(text)));
     std::iter::once(escape::line(&finding.message)).chain(notes).collect()

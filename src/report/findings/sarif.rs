@@ -1,4 +1,4 @@
-//! Findings as a SARIF 2.1.0 log, with each property that GitHub's code scanning requires.
+//! Formats findings as a SARIF 2.1.0 log, with every property that GitHub's code scanning requires.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rustc_hash::FxHashMap;
@@ -11,13 +11,13 @@ use crate::{
     source::Span,
 };
 
-/// GitHub rejects a log with more. The findings come worst first.
-const MOST_RESULTS: usize = 25_000;
-const NOT_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+/// GitHub rejects a log with more results than this. Findings are sorted worst first, so the mildest are dropped.
+const MAX_RESULTS: usize = 25_000;
+const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 pub(super) fn log(findings: &[Finding], checkout: &Checkout) -> Value {
     let mut hashes: FxHashMap<&str, LineHashes> = FxHashMap::default();
-    let results = findings.iter().take(MOST_RESULTS).map(|finding| {
+    let results = findings.iter().take(MAX_RESULTS).map(|finding| {
         let file = &finding.place.file;
         let hashes = hashes.entry(file).or_insert_with(|| LineHashes::of(&checkout.contents(file)));
         result(finding, &checkout.name(file), hashes)
@@ -39,9 +39,9 @@ fn rule(code: Code) -> Value {
     let consequence = if code.is_input_error() {
         "The input cannot be used, so sep-trace writes nothing until it is corrected."
     } else {
-        "It stops no build, and `levels` in sep-trace.toml can give it another level."
+        "This does not stop a build. To change its level, use `levels` in sep-trace.toml."
     };
-    let help = format!("`sep-trace check --only {name}` shows each such place, with what to do about it.");
+    let help = format!("`sep-trace check --only {name}` lists every finding of this kind, and says what to do.");
     json!({
         "id": name,
         "shortDescription": { "text": summary },
@@ -61,7 +61,7 @@ fn result(finding: &Finding, path: &str, hashes: &LineHashes) -> Value {
         "level": finding.severity,
         "message": { "text": text },
         "locations": [{ "physicalLocation": {
-            "artifactLocation": { "uri": utf8_percent_encode(path, NOT_IN_PATH).to_string() },
+            "artifactLocation": { "uri": utf8_percent_encode(path, ESCAPED_IN_PATH).to_string() },
             "region": { "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column },
         }}],
         "partialFingerprints": { "primaryLocationLineHash": hashes.at(start.line) },

@@ -1,4 +1,4 @@
-//! Copies the facts of a `Trace` into a `Manifest`.
+//! Builds the `Manifest` from a finished `Trace`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::{
-    Citation, Entry, Exclusion, Implementation, Manifest, Outcomes, Row, RuleChange, SpecReference, SpecState, Status,
-    Undeclared, Unkeyed,
+    CheckRow, Exclusion, Manifest, ManifestCitation, ManifestEntry, ManifestImplementation, Outcomes, RuleChange,
+    SpecReference, SpecState, TestStatus, Undeclared, Unkeyed,
 };
 use crate::{
     conventions::MANIFEST_DOCS,
@@ -18,7 +18,7 @@ use crate::{
     trace::{Change, Check, CheckResult, Claim, Placement, QuoteState, Run, Trace, TracedFile},
 };
 
-/// With `compat`, the manifest is the one that `conformance traceability` writes, without sep-trace's additions.
+/// Builds the manifest. With `compat`, it has only the keys that `conformance traceability` writes.
 pub(crate) fn compose(trace: &Trace, source: Option<&str>, compat: bool) -> Manifest {
     let (mut seps, mut topics) = (BTreeMap::new(), BTreeMap::new());
     for file in &trace.files {
@@ -41,6 +41,7 @@ pub(crate) fn compose(trace: &Trace, source: Option<&str>, compat: bool) -> Mani
     if compat { upstream } else { with_additions(Manifest { topics: Some(topics), ..upstream }, trace) }
 }
 
+/// Adds the keys that sep-trace writes and `conformance traceability` does not.
 fn with_additions(mut manifest: Manifest, trace: &Trace) -> Manifest {
     for (number, entry) in &mut manifest.seps {
         if let Some(proposal) = trace.spec.proposals.get(number) {
@@ -48,7 +49,7 @@ fn with_additions(mut manifest: Manifest, trace: &Trace) -> Manifest {
             entry.kind = proposal.kind.clone();
         }
     }
-    let implementations = trace.implementations.iter().map(|each| Implementation {
+    let implementations = trace.implementations.iter().map(|each| ManifestImplementation {
         name: each.name.clone(),
         source: each.source.clone(),
         revisions: each.support.revisions.clone(),
@@ -90,10 +91,10 @@ fn outcomes(trace: &Trace, check: &Check, results: &[CheckResult]) -> Outcomes {
     Outcomes { results: Some(verdicts), ..outcomes }
 }
 
-fn entry(trace: &Trace, file: &TracedFile, compat: bool) -> Entry {
+fn entry(trace: &Trace, file: &TracedFile, compat: bool) -> ManifestEntry {
     let owned = |field| rows::value(field).map(str::to_owned);
     let (yaml, spec_url) = (Some(file.written.source.name.clone()), owned(&file.written.spec_url));
-    let mut entry = Entry { yaml, spec_url, ..Entry::default() };
+    let mut entry = ManifestEntry { yaml, spec_url, ..ManifestEntry::default() };
     for (row, written) in trace.rows_of(file).iter().zip(&file.written.rows) {
         let (text, issue, url) = (row.text.clone(), row.issue.clone(), owned(&written.url));
         let (level, revisions, spec) = if compat {
@@ -104,7 +105,7 @@ fn entry(trace: &Trace, file: &TracedFile, compat: bool) -> Entry {
         if let Some(check) = trace.check_of(row) {
             let outcomes = if compat { Outcomes::default() } else { outcomes(trace, check, &row.results) };
             let (status, check) = (status(trace, check, compat), check.id.clone());
-            entry.requirements.push(Row { check, status, text, url, issue, level, revisions, spec, outcomes });
+            entry.requirements.push(CheckRow { check, status, text, url, issue, level, revisions, spec, outcomes });
         } else if let Some(reason) = row.reason.clone() {
             let url = if compat { None } else { url };
             entry.excluded.push(Exclusion { text, reason, issue, url, level, revisions, spec });
@@ -113,22 +114,27 @@ fn entry(trace: &Trace, file: &TracedFile, compat: bool) -> Entry {
         }
     }
     let summary = &mut entry.summary;
-    summary.tested = entry.requirements.iter().filter(|row| row.status == Status::Tested).count();
+    summary.tested = entry.requirements.iter().filter(|row| row.status == TestStatus::Tested).count();
     summary.untested = entry.requirements.len() - summary.tested;
     (summary.excluded, summary.unkeyed) = (entry.excluded.len(), entry.unkeyed.len());
     entry
 }
 
-/// A row is tested when the reference has any result for it. Upstream sees only the harness's ids that begin `sep-N-`.
-fn status(trace: &Trace, check: &Check, compat: bool) -> Status {
-    let is_seen =
+/// Marks a check as tested if the reference implementation has any result for it. With `compat`, only harness results
+/// for ids that begin with `sep-N-` count, as in `conformance traceability`.
+fn status(trace: &Trace, check: &Check, compat: bool) -> TestStatus {
+    let counts_as_tested =
         |run: &Run| !compat || (run.is_from_harness() && trace.conventions().proposal_of_check(&check.id).is_some());
-    if check.runs.first().is_some_and(|runs| runs.iter().any(is_seen)) { Status::Tested } else { Status::Untested }
+    if check.runs.first().is_some_and(|runs| runs.iter().any(counts_as_tested)) {
+        TestStatus::Tested
+    } else {
+        TestStatus::Untested
+    }
 }
 
-fn citation(trace: &Trace, claim: &Claim) -> Option<Citation> {
+fn citation(trace: &Trace, claim: &Claim) -> Option<ManifestCitation> {
     let Written::Citation(file, written) = trace.written(claim) else { return None };
-    Some(Citation {
+    Some(ManifestCitation {
         file: file.source.name.clone(),
         kind: written.kind,
         url: written.link.value.clone(),
@@ -142,12 +148,14 @@ fn citation(trace: &Trace, claim: &Claim) -> Option<Citation> {
 impl SpecState {
     pub(crate) fn new(spec: &Spec, placement: &Placement) -> Self {
         let is_moved = placement.quote == QuoteState::Moved;
+        // The key is left out where a reader can infer it from `quote`.
+        let is_link_unusual = placement.is_confirmed() && placement.link_misses != is_moved;
         Self {
             standing: Some(placement.standing),
             cut: placement.cut.is_some() && !placement.is_confirmed(),
             reading: placement.reading_digest.clone(),
             link: placement.target.link,
-            link_misses: Some(placement.link_misses).filter(|&misses| placement.is_confirmed() && misses != is_moved),
+            link_misses: if is_link_unusual { Some(placement.link_misses) } else { None },
             quote: placement.quote,
             found: placement.urls(spec),
             current: placement.current.clone(),

@@ -1,4 +1,7 @@
-//! `traceability.json`. Upstream's keys come first, in upstream's order; each addition is left out when it is empty.
+//! The types of the manifest, `traceability.json`.
+//!
+//! The format extends the one that MCP's `conformance traceability` command writes. That command's keys come first and
+//! in its order. The keys that sep-trace adds are left out when they are empty.
 
 mod compose;
 
@@ -35,23 +38,23 @@ pub(crate) struct Manifest {
     #[serde(default)]
     pub(crate) docs: String,
     pub(crate) source: Option<String>,
-    pub(crate) seps: BTreeMap<ProposalId, Entry>,
+    pub(crate) seps: BTreeMap<ProposalId, ManifestEntry>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) topics: Option<BTreeMap<String, Entry>>,
+    pub(crate) topics: Option<BTreeMap<String, ManifestEntry>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) implementations: Option<Vec<Implementation>>,
+    pub(crate) implementations: Option<Vec<ManifestImplementation>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) undeclared: Vec<Undeclared>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) scores: Vec<ScoreRecord>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) citations: Vec<Citation>,
+    pub(crate) citations: Vec<ManifestCitation>,
 }
 
-/// It has no line, or each edit of the code above it would change the manifest.
+/// A citation in the manifest. Its line number is not stored, because every edit above it would change the manifest.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Citation {
+pub(crate) struct ManifestCitation {
     pub(crate) file: String,
     pub(crate) kind: CitationKind,
     pub(crate) url: String,
@@ -63,16 +66,18 @@ pub(crate) struct Citation {
     pub(crate) spec: SpecState,
 }
 
+/// The rows of one SEP or topic.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-pub(crate) struct Entry {
+pub(crate) struct ManifestEntry {
     pub(crate) yaml: Option<String>,
     pub(crate) spec_url: Option<String>,
-    pub(crate) requirements: Vec<Row>,
+    pub(crate) requirements: Vec<CheckRow>,
     pub(crate) excluded: Vec<Exclusion>,
     pub(crate) unkeyed: Vec<Unkeyed>,
+    /// The check ids with this SEP's prefix that appear in the results but have no row.
     pub(crate) untracked: Vec<CheckId>,
-    pub(crate) summary: Summary,
+    pub(crate) summary: RowCounts,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) title: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -81,11 +86,12 @@ pub(crate) struct Entry {
     pub(crate) kind: Option<String>,
 }
 
+/// A row that names a check.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-pub(crate) struct Row {
+pub(crate) struct CheckRow {
     pub(crate) check: CheckId,
-    pub(crate) status: Status,
+    pub(crate) status: TestStatus,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub(crate) text: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -102,7 +108,7 @@ pub(crate) struct Row {
     pub(crate) outcomes: Outcomes,
 }
 
-/// What the results say about an id. The maps are by implementation.
+/// The test results of one check. The maps are keyed by implementation name.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub(crate) struct Outcomes {
@@ -114,7 +120,8 @@ pub(crate) struct Outcomes {
     pub(crate) expected_failures: Vec<String>,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub(crate) violations: IndexMap<String, Verdict>,
-    /// Then by scenario and revision. The manifests of 0.1 have none.
+    /// Each implementation's verdicts, keyed by scenario and revision. Manifests from sep-trace 0.1 do not have this
+    /// key.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub(crate) runs: IndexMap<String, BTreeMap<String, Verdict>>,
 }
@@ -125,14 +132,16 @@ impl Outcomes {
     }
 }
 
+/// Whether the reference implementation has any result for a check.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Status {
+pub(crate) enum TestStatus {
     Tested,
     #[default]
     Untested,
 }
 
+/// A row that gives a reason why its rule is not tested.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Exclusion {
@@ -150,6 +159,7 @@ pub(crate) struct Exclusion {
     pub(crate) spec: Option<SpecState>,
 }
 
+/// A row that has neither a `check` nor an `excluded` key.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Unkeyed {
@@ -160,7 +170,7 @@ pub(crate) struct Unkeyed {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Summary {
+pub(crate) struct RowCounts {
     pub(crate) tested: usize,
     pub(crate) untested: usize,
     pub(crate) excluded: usize,
@@ -168,27 +178,33 @@ pub(crate) struct Summary {
     pub(crate) unkeyed: usize,
 }
 
+/// How a quote compared with the spec when the manifest was written.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub(crate) struct SpecState {
-    /// None in the manifests of 0.1.
+    /// Manifests from sep-trace 0.1 do not record the standing. `standing()` infers it for them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) standing: Option<Standing>,
     pub(crate) link: Link,
-    /// Whether `fix` has a better link for a confirmed quote. Without this key, it has one exactly when the quote moved.
+    /// Whether `fix` has a better link for a confirmed quote. If the key is absent, that is so exactly when `quote` is
+    /// `moved`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) link_misses: Option<bool>,
     pub(crate) quote: QuoteState,
+    /// The URLs of the sections in which the quote was found.
     pub(crate) found: Vec<String>,
+    /// What the spec says now, if that differs from the quote or from the locked text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) current: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) keyword_changed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) rule_changed: Option<RuleChange>,
+    /// Whether the quote leaves out part of its sentence, and nobody has confirmed that.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) cut: bool,
-    /// For a cut quote or a changed reading, a digest of its reading now, which shows when that changes once more.
+    /// A digest of the spec's text around the quote, stored while that text needs a decision. It lets `diff` notice a
+    /// second change.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) reading: Option<String>,
     pub(crate) revisions: Vec<Revision>,
@@ -205,7 +221,7 @@ pub(crate) enum RuleChange {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-pub(crate) struct Implementation {
+pub(crate) struct ManifestImplementation {
     pub(crate) name: String,
     pub(crate) source: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -220,6 +236,7 @@ pub(crate) struct Implementation {
     pub(crate) stale_expected_failures: BTreeSet<String>,
 }
 
+/// A check that appears in the results but has no row.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub(crate) struct Undeclared {
@@ -252,13 +269,14 @@ impl SpecState {
         .drift()
     }
 
-    /// Whether the spec says the same to both, as far as they record it.
-    pub(crate) fn reads_like(&self, other: &Self) -> bool {
+    /// Whether two manifests recorded the same spec text for a quote. `self` must be from the older manifest, which may
+    /// not have a digest.
+    pub(crate) fn has_same_spec_text(&self, other: &Self) -> bool {
         let current = |state: &Self| state.current.as_ref().map(|current| words::normal(&current.replace('`', "")));
         current(self) == current(other) && (self.standing.is_none() || self.reading == other.reading)
     }
 
-    /// Where none is recorded, the best that the other keys allow.
+    /// Returns the recorded standing. For a manifest that has none, it infers the standing from the other keys.
     pub(crate) fn standing(&self) -> Standing {
         self.standing.unwrap_or(match self.quote {
             _ if self.keyword_changed || self.rule_changed.is_some() => Standing::Changed,
@@ -270,10 +288,10 @@ impl SpecState {
     }
 }
 
-/// A row of any kind, as comparisons see it.
+/// A common view of a check row, an exclusion, an unkeyed row or a citation, for comparing manifests.
 #[derive(Clone, Copy)]
 pub(crate) struct AnyRow<'a> {
-    pub(crate) check: Option<&'a Row>,
+    pub(crate) check: Option<&'a CheckRow>,
     pub(crate) reason: Option<&'a str>,
     pub(crate) text: &'a str,
     pub(crate) revisions: &'a [Revision],
@@ -286,7 +304,7 @@ impl<'a> AnyRow<'a> {
     }
 }
 
-impl Entry {
+impl ManifestEntry {
     pub(crate) fn rows(&self) -> Vec<AnyRow<'_>> {
         let plain = |text, spec| AnyRow { check: None, reason: None, text, revisions: &[], spec };
         let checks = self.requirements.iter().map(|row| AnyRow {
@@ -303,15 +321,15 @@ impl Entry {
     }
 }
 
-impl Row {
-    /// Why a pass of it is no plain pass.
+impl CheckRow {
+    /// Explains why a pass of this row's check is in doubt. Returns `None` if the row is confirmed.
     pub(crate) fn doubt(&self) -> Option<&'static str> {
         self.spec.as_ref()?.standing().doubt()
     }
 }
 
-/// The checks that an implementation passes, of those that apply to it.
-pub(crate) fn passing<'a>(rows: impl Iterator<Item = &'a Row>, implementation: &str) -> Share {
+/// Counts the rows whose check an implementation passes, out of the rows that apply to it.
+pub(crate) fn passing<'a>(rows: impl Iterator<Item = &'a CheckRow>, implementation: &str) -> Share {
     let verdicts = rows
         .filter_map(|row| row.outcomes.verdict(implementation))
         .filter(|&verdict| verdict != Verdict::NotApplicable);
@@ -319,7 +337,7 @@ pub(crate) fn passing<'a>(rows: impl Iterator<Item = &'a Row>, implementation: &
 }
 
 impl Manifest {
-    /// Reads one of sep-trace's or one of upstream's.
+    /// Parses a manifest that sep-trace or `conformance traceability` wrote. `name` is the file name to show in errors.
     pub(crate) fn parse(name: &str, bytes: &[u8]) -> Result<Self, Finding> {
         let manifest: Self = serde_json::from_str(&io::decode_lossy(bytes)).map_err(|error| {
             Finding::new(
@@ -329,14 +347,17 @@ impl Manifest {
             )
         })?;
         if manifest.schema_version != SCHEMA_VERSION {
-            let message =
-                format!("its schemaVersion is {}, and this sep-trace reads {SCHEMA_VERSION}", manifest.schema_version);
+            let message = format!(
+                "the manifest's schemaVersion is {}, but this sep-trace reads only {SCHEMA_VERSION}",
+                manifest.schema_version
+            );
             return Err(Finding::new(Code::InvalidManifest, Place::file(name), message));
         }
         Ok(manifest)
     }
 
-    /// Whether a file is empty or a manifest, if only one that a merge has broken. It spares the full parse.
+    /// Whether `build` may overwrite a file with these contents. It may if the file is empty, is a manifest, or is a
+    /// manifest with broken JSON, as after a merge conflict.
     pub(crate) fn may_replace(bytes: &[u8]) -> bool {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
@@ -356,11 +377,11 @@ impl Manifest {
         }
     }
 
-    pub(crate) fn entries(&self) -> impl Iterator<Item = &Entry> {
+    pub(crate) fn entries(&self) -> impl Iterator<Item = &ManifestEntry> {
         self.seps.values().chain(self.topics.iter().flat_map(BTreeMap::values))
     }
 
-    pub(crate) fn by_subject(&self, conventions: &Arc<Conventions>) -> BTreeMap<Subject, &Entry> {
+    pub(crate) fn by_subject(&self, conventions: &Arc<Conventions>) -> BTreeMap<Subject, &ManifestEntry> {
         let topics = self.topics.iter().flatten().map(|(name, entry)| (Subject::Topic(name.clone()), entry));
         self.seps
             .iter()
@@ -379,18 +400,18 @@ impl Manifest {
 
     pub(crate) fn citations_by_file(&self) -> BTreeMap<&str, Vec<AnyRow<'_>>> {
         let mut by_file: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for Citation { file, text, spec, .. } in &self.citations {
+        for ManifestCitation { file, text, spec, .. } in &self.citations {
             let row = AnyRow { check: None, reason: None, text, revisions: &[], spec: Some(spec) };
             by_file.entry(file.as_str()).or_default().push(row);
         }
         by_file
     }
 
-    pub(crate) fn implementations(&self) -> &[Implementation] {
+    pub(crate) fn implementations(&self) -> &[ManifestImplementation] {
         self.implementations.as_deref().unwrap_or_default()
     }
 
     pub(crate) fn rows(&self) -> Vec<AnyRow<'_>> {
-        self.entries().flat_map(Entry::rows).collect()
+        self.entries().flat_map(ManifestEntry::rows).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! The JSON of `show`, which `schema/show.schema.json` describes.
+//! Formats the output of `sep-trace show --format json`, which `schema/show.schema.json` describes.
 
 use serde::Serialize;
 
@@ -6,7 +6,7 @@ use super::Shown;
 use crate::{
     ids::CheckId,
     report::{
-        coverage::CitationRecord,
+        coverage::CitationJson,
         manifest::SpecState,
         score::{self, ScoreRecord},
     },
@@ -46,7 +46,7 @@ struct ClaimJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     kind: Option<CitationKind>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    citations: Vec<CitationRecord>,
+    citations: Vec<CitationJson>,
 }
 
 #[derive(Serialize)]
@@ -74,7 +74,7 @@ struct ScenarioJson<'a> {
     messages: Vec<&'a str>,
 }
 
-/// An implementation is shown by the checks that it does not pass, and a scenario by all of its checks.
+/// Builds the JSON. For an implementation it lists the checks that do not pass, and for a scenario all of its checks.
 pub(crate) fn json<'a>(trace: &'a Trace, shown: &Shown<'a>, causes: &'a Causes) -> impl Serialize + use<'a> {
     let (mut implementations, mut scores) = (&trace.implementations[..], Vec::new());
     let checks: Vec<&Check> = match shown {

@@ -1,4 +1,5 @@
-//! Shows everything about one name: a check, a claim, a file, a statement, an implementation or a scenario.
+//! Formats the output of `sep-trace show`: everything known about one check, row, citation, requirement file,
+//! statement, implementation or scenario.
 
 mod json;
 
@@ -7,7 +8,7 @@ use std::collections::BTreeSet;
 pub(crate) use json::json;
 
 use super::{
-    coverage::{self, CitationRecord, Record},
+    coverage::{self, CitationJson, StatementJson},
     document::{Document, Line, Tone, labelled},
     gate::heading,
     score, summary,
@@ -25,39 +26,51 @@ use crate::{
     },
 };
 
-const MOST_SCENARIOS: usize = 6;
+const MAX_SCENARIOS: usize = 6;
 
-/// What a name refers to.
+/// The thing that the user asked `show` about.
 pub(crate) enum Shown<'a> {
     Check(&'a Check),
     Claim(&'a Claim),
     File(&'a TracedFile),
     Statement(SentenceId),
     Implementation(&'a Implementation),
-    /// Both legs may have a scenario of that name.
+    /// The scenarios with the given name. There can be two: one for the client and one for the server.
     Scenarios(BTreeSet<&'a Scenario>),
 }
 
 impl<'a> Shown<'a> {
+    /// Looks up a name. If several kinds of thing have that name, the first kind tried here wins.
     pub(crate) fn named(trace: &'a Trace, name: &str) -> Result<Self> {
-        let subject = Subject::named(name, trace.conventions());
-        let scenarios = || {
-            let run = trace.implementations.iter().flat_map(|each| each.grades.keys());
-            let all = run.chain(trace.sets.iter().flat_map(|set| &set.required));
-            let named: BTreeSet<_> = all.filter(|each| *each.name == *name || each.to_string() == name).collect();
-            (!named.is_empty()).then_some(Self::Scenarios(named))
-        };
-        (trace.checks.get(name).filter(|check| !check.rows.is_empty()).map(Self::Check))
-            .or_else(|| trace.file_of(&subject).map(Self::File))
-            .or_else(|| trace.implementations.iter().find(|each| each.name == name).map(Self::Implementation))
-            .or_else(|| trace.checks.get(name).map(Self::Check))
-            .or_else(scenarios)
-            .or_else(|| trace.claim_named(name).ok().map(Self::Claim))
-            .or_else(|| trace.spec.sentence_named(name).map(Self::Statement))
-            .ok_or_else(|| unknown(trace, name, &subject))
+        let (subject, check) = (Subject::named(name, trace.conventions()), trace.checks.get(name));
+        if let Some(check) = check
+            && !check.rows.is_empty()
+        {
+            return Ok(Self::Check(check));
+        }
+        if let Some(file) = trace.file_of(&subject) {
+            return Ok(Self::File(file));
+        }
+        if let Some(implementation) = trace.implementations.iter().find(|each| each.name == name) {
+            return Ok(Self::Implementation(implementation));
+        }
+        if let Some(check_without_row) = check {
+            return Ok(Self::Check(check_without_row));
+        }
+        let ran = trace.implementations.iter().flat_map(|each| each.grades.keys());
+        let required = trace.sets.iter().flat_map(|set| &set.required);
+        let scenarios: BTreeSet<_> =
+            ran.chain(required).filter(|each| *each.name == *name || each.to_string() == name).collect();
+        if !scenarios.is_empty() {
+            return Ok(Self::Scenarios(scenarios));
+        }
+        if let Ok(claim) = trace.claim_named(name) {
+            return Ok(Self::Claim(claim));
+        }
+        trace.spec.sentence_named(name).map(Self::Statement).ok_or_else(|| unknown_name(trace, name, &subject))
     }
 
-    /// The claims that are shown in full, each with the place in the spec that is meant.
+    /// Returns the rows and citations to print, each with its location in the relevant revision of the spec.
     pub(crate) fn claims(&self, trace: &'a Trace) -> Vec<(&'a Claim, &'a Placement)> {
         let linked = |claim: &'a Claim| (claim, &claim.placement);
         match self {
@@ -77,7 +90,10 @@ pub(crate) fn document(trace: &Trace, shown: &Shown, causes: &Causes) -> Documen
         Shown::Check(_) | Shown::Claim(_) => {}
         Shown::File(file) => add_file(&mut document, trace, file),
         Shown::Statement(id) => {
-            document.section(Line::default().link(trace.spec.url_of(*id)), [coverage::entry(Record::new(trace, *id))]);
+            document.section(
+                Line::default().link(trace.spec.url_of(*id)),
+                [coverage::entry(StatementJson::new(trace, *id))],
+            );
         }
         Shown::Implementation(own) => return score::document(trace, std::slice::from_ref(own)),
         Shown::Scenarios(scenarios) => scenarios.iter().for_each(|each| add_scenario(&mut document, trace, each)),
@@ -88,7 +104,8 @@ pub(crate) fn document(trace: &Trace, shown: &Shown, causes: &Causes) -> Documen
     document
 }
 
-fn unknown(trace: &Trace, name: &str, subject: &Subject) -> Error {
+/// Makes the error for a name that `show` does not know, and suggests a similar name.
+fn unknown_name(trace: &Trace, name: &str, subject: &Subject) -> Error {
     let subjects: Vec<String> = trace.files.iter().map(|file| file.written.subject.to_string()).collect();
     let names = trace.implementations.iter().map(|each| &each.name).chain(&subjects).map(String::as_str);
     let known = trace.checks.keys().map(|id| id.as_str()).chain(names);
@@ -113,11 +130,11 @@ fn add_file(document: &mut Document, trace: &Trace, file: &TracedFile) {
     document.paragraph(facts.join(" · "));
 
     let line = |implementation: &Implementation| {
-        let (counts, mut line) = (&file.results[implementation.index], Line::default());
-        for (at, verdict) in Verdict::ALL.into_iter().filter(|&verdict| counts.of(verdict) > 0).enumerate() {
-            line = line.text(if at > 0 { ", " } else { "" }).text(summary::verdict_count(counts, verdict));
-        }
-        let verdicts = if implementation.has_results { line } else { Line::new(Tone::Doubtful, "no results") };
+        let counts = &file.results[implementation.index];
+        let occurring = Verdict::ALL.into_iter().filter(|&verdict| counts.of(verdict) > 0);
+        let parts: Vec<_> = occurring.map(|verdict| summary::verdict_count(counts, verdict)).collect();
+        let verdicts =
+            if implementation.has_results { parts.join(", ").into() } else { Line::new(Tone::Doubtful, "no results") };
         vec![(&implementation.name).into(), verdicts]
     };
     if !trace.implementations.is_empty() {
@@ -126,9 +143,12 @@ fn add_file(document: &mut Document, trace: &Trace, file: &TracedFile) {
 }
 
 fn add_undeclared(document: &mut Document, trace: &Trace, check: &Check) {
-    document.heading(Line::new(Tone::Code, &check.id).toned(Tone::Faint, "  no row declares it"));
+    document.heading(Line::new(Tone::Code, &check.id).toned(Tone::Faint, "  this check has no row"));
     let urls: BTreeSet<_> = check.label.references().into_iter().filter_map(|each| each.url).collect();
-    let mut table = Vec::from_iter(check.description().map(|text| labelled("description", text)));
+    let mut table = Vec::new();
+    if let Some(description) = check.description() {
+        table.push(labelled("description", description));
+    }
     table.extend(urls.into_iter().map(|url| labelled("refers to", Line::default().link(url))));
     table.extend(results(trace, check, &check.results, true));
     document.table(table);
@@ -177,7 +197,7 @@ fn add_claim(
     let level = claim.level.map_or(String::new(), |level| format!("{}  ", level.name()));
     document.heading(Line::new(Tone::Code, title).toned(Tone::Faint, format!("  {level}{}", claim.origin)));
     let mut table = vec![labelled("text", claim.text.trim())];
-    table.extend(place(trace, claim, placement));
+    table.extend(spec_details(trace, claim, placement));
     table.extend(cause.map(|cause| labelled("why", cause.describe())));
     table.extend(claim.reason.iter().map(|reason| labelled("reason", reason)));
     table.extend(claim.issue.iter().map(|issue| labelled("issue", issue)));
@@ -189,12 +209,13 @@ fn add_claim(
     document.table(table);
 }
 
-/// The citations of a row's sentences.
-fn citing_code(trace: &Trace, claim: &Claim, placement: &Placement) -> Vec<CitationRecord> {
-    if claim.citation().is_some() { Vec::new() } else { CitationRecord::all_on(trace, &placement.covers) }
+/// Lists the citations that quote the same sentences as a row. The list is empty if `claim` is itself a citation.
+fn citing_code(trace: &Trace, claim: &Claim, placement: &Placement) -> Vec<CitationJson> {
+    if claim.citation().is_some() { Vec::new() } else { CitationJson::all_on(trace, &placement.covers) }
 }
 
-/// Unless the check is shown `in_full`, only the runs that have something to say get a line.
+/// Makes the table rows for a check's source, scenarios and verdicts. A run gets its own row if it did not succeed or
+/// has a message. With `in_full`, a check with only a few scenarios lists them all.
 fn results(trace: &Trace, check: &Check, results: &[CheckResult], in_full: bool) -> Vec<Vec<Line>> {
     let scenarios = &check.scenario_names();
     let mut table = Vec::new();
@@ -203,7 +224,7 @@ fn results(trace: &Trace, check: &Check, results: &[CheckResult], in_full: bool)
     }
     table.push(labelled(
         "scenarios",
-        if scenarios.is_empty() { "none".into() } else { text::list(scenarios, MOST_SCENARIOS) },
+        if scenarios.is_empty() { "none".into() } else { text::list(scenarios, MAX_SCENARIOS) },
     ));
     if scenarios.is_empty() && !in_full {
         return table;
@@ -212,7 +233,7 @@ fn results(trace: &Trace, check: &Check, results: &[CheckResult], in_full: bool)
         run.verdict().is_unsuccessful()
             || run.outcome.runs().count() > 1
             || run.outcome.messages().next().is_some()
-            || (in_full && (2..=MOST_SCENARIOS).contains(&scenarios.len()))
+            || (in_full && (2..=MAX_SCENARIOS).contains(&scenarios.len()))
     };
     for (implementation, result) in trace.implementations.iter().zip(results) {
         table.push(vec![(&implementation.name).into(), verdict(result)]);
@@ -222,19 +243,22 @@ fn results(trace: &Trace, check: &Check, results: &[CheckResult], in_full: bool)
     table
 }
 
-/// A verdict with its remarks, such as "fail (expected)".
+/// Formats a verdict with its remarks, as in "fail (expected)".
 pub(super) fn verdict(result: &CheckResult) -> Line {
     let (line, remarks) = (Line::new(result.mark().into(), result.verdict.name()), result.remarks());
     if remarks.is_empty() { line } else { line.text(format!(" ({})", remarks.join(", "))) }
 }
 
-fn place(trace: &Trace, claim: &Claim, placement: &Placement) -> Vec<Vec<Line>> {
+/// Makes the table rows that say where a quote is in the spec, how it differs, and what to do about that.
+fn spec_details(trace: &Trace, claim: &Claim, placement: &Placement) -> Vec<Vec<Line>> {
     let Placement { standing, quote, problem, revisions, .. } = placement;
-    let mut lines = vec![
-        labelled("standing", Line::new((*standing).into(), standing.name()).detail(problem.as_deref())),
-        labelled("quote", quote.name()),
-    ];
-    // The comparison and the advice are about the revision that the claim links.
+    let explanation = match problem {
+        Some(problem) => Some(problem.as_str()),
+        None if placement.is_confirmed() && !quote.is_word_for_word() => Some("the spec says this in other words"),
+        None => None,
+    };
+    let mut lines = vec![labelled("standing", Line::new((*standing).into(), standing.name()).detail(explanation))];
+    // The comparison and the advice are about the revision that the row links to.
     let is_linked = placement.revision == claim.placement.revision;
     let mut now = placement.current.as_ref();
     if is_linked {
@@ -245,11 +269,11 @@ fn place(trace: &Trace, claim: &Claim, placement: &Placement) -> Vec<Vec<Line>> 
     let found = placement.urls(&trace.spec);
     let link = claim.url.iter().filter(|url| !found.contains(url) && *quote != QuoteState::Exact);
     lines.extend(link.map(|url| labelled("link", url)));
-    lines.extend(placement.link_problem.iter().map(|problem| labelled(placement.target.link.name(), problem)));
-    lines.extend(found.iter().map(|url| labelled("found", url)));
+    lines.extend(placement.link_problem.iter().map(|problem| labelled("link problem", problem)));
+    lines.extend(found.iter().map(|url| labelled("found at", url)));
     lines.extend(placement.found.first().map(|&id| labelled("", Line::new(Tone::Faint, trace.spec.origin_of(id)))));
     if !revisions.is_empty() {
-        lines.push(labelled("revisions", text::join(revisions)));
+        lines.push(labelled("in revisions", text::join(revisions)));
     }
     if is_linked {
         lines.extend(claim.advice_text().map(|advice| labelled("next", Line::default().advice(advice))));
@@ -257,13 +281,13 @@ fn place(trace: &Trace, claim: &Claim, placement: &Placement) -> Vec<Vec<Line>> 
     lines
 }
 
-/// A run's verdict, or for reruns that disagree a count such as "2 pass, 1 fail".
+/// Returns the name of a run's verdict. If reruns disagree, it counts each verdict, as in "2 pass, 1 fail".
 pub(crate) fn run_counts(run: &Run) -> String {
     let counts: Vec<_> = run.outcome.runs().map(|(verdict, runs)| format!("{runs} {}", verdict.name())).collect();
     if counts.len() > 1 { counts.join(", ") } else { run.verdict().name().to_owned() }
 }
 
-/// A line for each of a run's messages.
+/// Makes a table row for each message of a run, or a single row if it has none.
 fn run_lines(name: &str, run: &Run) -> Vec<Vec<Line>> {
     let head = || Line::new(Tone::Faint, format!("{name} · {}", run_counts(run)));
     let lines: Vec<_> = run.outcome.messages().map(|message| labelled("", head().detail(Some(message)))).collect();
