@@ -1,4 +1,4 @@
-//! `sep-trace build`
+//! `sep-trace build` writes the manifest and the site, adds confirmed rows to the lock, and prints a summary.
 
 use std::{mem::ManuallyDrop, path::PathBuf};
 
@@ -22,25 +22,25 @@ pub(super) struct Args {
     /// Where to write the site [default: _site]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// What the reference implementation's results were made from, such as typescript-sdk@582cea8
+    /// The version of the reference implementation that was tested, such as typescript-sdk@582cea8
     #[arg(long, value_name = "REF")]
     source: Option<String>,
-    /// Write nothing; exit 1 when the manifest or the lock would change
+    /// Write nothing, and exit 1 if the manifest or the lock would change
     #[arg(long)]
     check: bool,
-    /// Write the manifest alone
+    /// Do not write the site
     #[arg(long)]
     no_site: bool,
-    /// Write exactly the manifest of `conformance traceability`, without sep-trace's additions
+    /// Write the same manifest as `conformance traceability`, without the keys that sep-trace adds
     #[arg(long)]
     compat: bool,
-    /// Show what git knows on the site: the trend, and the commit that changed each sentence
+    /// Add git history to the site: a trend chart, and the commit that changed each sentence
     #[arg(long)]
     history: bool,
-    /// Exit 1, after writing, when a check is untested
+    /// After writing, exit 1 if the reference implementation has no result for some check
     #[arg(long)]
     strict: bool,
-    /// Build although an implementation has no results, or there is none
+    /// Build even if results or requirement files are missing
     #[arg(long)]
     allow_empty: bool,
     #[command(flatten)]
@@ -54,8 +54,8 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     config.switches.history |= args.history;
     config.switches.strict |= args.strict;
     config.switches.allow_empty |= args.allow_empty;
-    // A manifest that goes elsewhere is an experiment, which should leave no trace among the rows.
-    let locks = args.manifest.is_none();
+    // A build with --manifest is an experiment, so it does not change the lock.
+    let updates_lock = args.manifest.is_none();
     config.manifest = args.manifest.or(config.manifest);
     config.out = args.out.unwrap_or(config.out);
     if let Some((reference, source)) = config.implementations.first_mut().zip(args.source.as_ref()) {
@@ -68,7 +68,7 @@ pub(super) fn run(args: Args) -> Result<Holds> {
 
     let project = inputs::project(config);
     let (built, done) = progress::showing(project, || -> Result<_> {
-        let built = ManuallyDrop::new(project.build(&Disk, locks)?);
+        let built = ManuallyDrop::new(project.build(&Disk, updates_lock)?);
         let done = built.refuse_empty().and_then(|()| if args.check { Ok(()) } else { project.write(&built) });
         Ok((built, done))
     })?;
@@ -91,14 +91,19 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     if missing > 0 {
         let rows = count(missing, &format!("confirmed {}", trace.noun()));
         output::say_line(&if args.check {
-            format!("{lock} lacks {rows}; run `sep-trace build`.")
+            format!("{lock} is missing {rows}; run `sep-trace build`.")
         } else {
             format!("Added {rows} to {lock}; commit it.")
         });
     }
     let untested: usize = built.manifest.entries().map(|entry| entry.summary.untested).sum();
-    if config.switches.strict && untested > 0 {
-        output::say_line(&format!("--strict: {} untested", count(untested, "check")));
+    let fails_strict = config.switches.strict && untested > 0;
+    if fails_strict {
+        output::say_line(&format!(
+            "--strict failed: the reference implementation has no result for {}.",
+            count(untested, "check")
+        ));
     }
-    Ok(is_current && !(args.check && missing > 0) && !(config.switches.strict && untested > 0))
+    let is_lock_current = !args.check || missing == 0;
+    Ok(is_current && is_lock_current && !fails_strict)
 }

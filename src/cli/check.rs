@@ -1,4 +1,4 @@
-//! `sep-trace check`
+//! `sep-trace check` prints the findings about a project, and writes nothing.
 
 use std::mem::ManuallyDrop;
 
@@ -20,20 +20,20 @@ pub(super) struct Args {
     /// How to print the findings
     #[arg(long, value_enum, default_value = "human")]
     format: Format,
-    /// A manifest, as a file or a git revision. Drift that it already records is only a note
+    /// An older manifest, as a file or a git revision. Problems that it already records become notes, so only new ones fail
     #[arg(long, value_name = "MANIFEST")]
     baseline: Option<String>,
-    /// Print every finding, and not only the first few of each code. The other formats always do
+    /// Print every finding. By default the human format prints only the first few of each code
     #[arg(long)]
     all: bool,
-    /// Print all the findings of this code, and no others. Repeatable
-    #[arg(long, value_name = "CODE", value_parser = code)]
+    /// Print only the findings with this code, such as quote-gone. Repeatable
+    #[arg(long, value_name = "CODE", value_parser = parse_code)]
     only: Vec<Code>,
     #[command(flatten)]
     inputs: Inputs,
 }
 
-fn code(name: &str) -> Result<Code, &'static str> {
+fn parse_code(name: &str) -> Result<Code, &'static str> {
     Code::from_name(name).ok_or("expected a finding's code, such as quote-gone")
 }
 

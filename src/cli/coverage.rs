@@ -1,4 +1,4 @@
-//! `sep-trace coverage`
+//! `sep-trace coverage` lists the spec's statements, and says which of them have a row.
 
 use super::{
     Holds,
@@ -13,7 +13,8 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A page, a section, or the start of pages' URLs or paths [default: the revisions and pages that rows stand in, or else all]
+    /// List only this section, or the pages whose URL or path starts with this [default: the revisions and pages that
+    /// rows link to, or else all]
     #[arg(value_name = "URL-PREFIX")]
     prefix: Option<String>,
     /// How to print the statements

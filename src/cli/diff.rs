@@ -1,4 +1,4 @@
-//! `sep-trace diff`
+//! `sep-trace diff` compares two versions of the manifest.
 
 use std::path::PathBuf;
 
@@ -12,23 +12,23 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A manifest file, a git revision of the manifest, or REV:PATH
+    /// The old manifest: a file, a git revision, or REV:PATH
     old: String,
-    /// The same [default: the manifest as it is on disk]
+    /// The new manifest: a file, a git revision, or REV:PATH [default: the manifest on disk]
     new: Option<String>,
     /// How to print the changes
     #[arg(long, value_enum, default_value = "human")]
     format: Format,
-    /// Exit 1 on a regression, or on any change but that of a source
+    /// Exit 1 on a regression, or on any change. A new `source` version alone does not count as a change
     #[arg(long, value_enum, value_name = "WHAT")]
     fail_on: Option<FailOn>,
-    /// The manifest that a git revision stands for [default: traceability.json beside the requirement files]
+    /// The file to read at a git revision [default: traceability.json beside the requirement files]
     #[arg(long, value_name = "FILE")]
     manifest: Option<PathBuf>,
     /// The config file [default: sep-trace.toml, if there is one]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// The folder of requirement files [default: seps, or src/seps where only that exists]
+    /// The folder of requirement files [default: seps, or src/seps if only that exists]
     #[arg(long, value_name = "DIR")]
     seps: Option<PathBuf>,
 }
@@ -47,7 +47,11 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     let (old, new) = rayon::join(|| read(&args.old), read_new);
     let (old, new) = (old?, new?);
     if old == Manifest::default() && new == Manifest::default() {
-        return Err(Error::cannot("read", &path, "neither side has it"));
+        return Err(Error::cannot(
+            "read",
+            &path,
+            "it does not exist in either version; run `sep-trace build` to write it",
+        ));
     }
     let decisions = manifests::decisions(&Disk, &args.old, args.new.as_deref(), &config.lock_path())?;
     let diff = diff::compare(&old, &new, decisions, &config.conventions);

@@ -1,4 +1,4 @@
-//! `sep-trace find`
+//! `sep-trace find` searches the spec for the sentences that best match some words or a check id.
 
 use super::{
     Holds, PlainFormat,
@@ -9,13 +9,13 @@ use crate::{error::Result, judge::search::Finder, project::jobs::Job, report::fi
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// What the sentence says, in any words
+    /// The words to search for. They do not have to match exactly
     #[arg(required_unless_present = "undeclared")]
     words: Vec<String>,
-    /// Do so for each id that runs emit and no row declares
+    /// Suggest sentences for each check id that is in the results but has no row
     #[arg(long, conflicts_with = "words")]
     undeclared: bool,
-    /// Look only in these pages, or in this section [default: the newest revision, or the one that an id is for]
+    /// Search only these pages or this section [default: the newest revision, or the one that the check refers to]
     #[arg(long = "in", value_name = "URL-PREFIX")]
     within: Option<String>,
     /// How to print the sentences
@@ -28,7 +28,9 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Holds> {
     let config = args.inputs.config_for(Job::Find { undeclared: args.undeclared })?;
     let judge = &inputs::load(inputs::project(config))?.judge;
-    let found = Finder::new(judge, args.within.as_deref())?.find((!args.undeclared).then_some(&args.words.join(" ")));
+    let words = args.words.join(" ");
+    let query = if args.undeclared { None } else { Some(words.as_str()) };
+    let found = Finder::new(judge, args.within.as_deref())?.find(query);
     output::print_as(args.format.into(), || find::document(&judge.trace, &found), || find::json(&judge.trace, &found))?;
     Ok(true)
 }

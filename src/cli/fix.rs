@@ -1,4 +1,4 @@
-//! `sep-trace fix`
+//! `sep-trace fix` updates rows to match the spec, and records a person's decisions in the lock.
 
 use super::{
     Holds, PlainFormat,
@@ -18,16 +18,16 @@ pub(super) struct Args {
     /// Print the changes as a diff, and write nothing
     #[arg(long)]
     dry_run: bool,
-    /// Also give the spec's words to rows that differ from them only harmlessly
+    /// Also update quotes that differ from the spec only in trivial ways, such as "each" for "every"
     #[arg(long)]
     reworded: bool,
-    /// Move links from the draft and from older revisions to this one, where their rows read the same in it
+    /// Point links to the draft or to an older revision at this revision, if it has the same text
     #[arg(long, value_name = "REVISION")]
     pin: Option<String>,
-    /// Drop the lock's entries whose rows are gone
+    /// Remove the lock's entries for rows that have been deleted
     #[arg(long)]
     prune: bool,
-    /// How to say what was done
+    /// How to print the changes
     #[arg(long, value_enum, default_value = "human")]
     format: PlainFormat,
     #[command(flatten)]
@@ -39,22 +39,22 @@ pub(super) struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Decisions (ROW is a check id, a name that `review` prints, or FILE:LINE)")]
 struct Decisions {
-    /// Keep the row's words, lock the spec as it reads now, and mend the link. Repeatable
+    /// Record that the row is still right for the spec's current text. Keeps its quote and updates its link. Repeatable
     #[arg(long, value_name = "ROW")]
     confirm: Vec<String>,
-    /// The same, and give the row the spec's words. Repeatable
+    /// Confirm the row, and replace its quote with the spec's current words. Repeatable
     #[arg(long, value_name = "ROW")]
     accept: Vec<String>,
-    /// Record that no sentence stands behind the row. Repeatable
+    /// Record that the spec does not have the row's rule. Repeatable
     #[arg(long, value_name = "ROW")]
     retire: Vec<String>,
-    /// Write a row for an id that has none
+    /// Write a row for a check id that is in the results but has no row
     #[arg(long, value_name = "CHECK", conflicts_with_all = ["confirm", "accept", "retire", "reworded", "pin", "prune"])]
     adopt: Option<String>,
-    /// The file for that row [default: the likeliest]
+    /// The SEP or topic that gets the row from --adopt [default: the best guess]
     #[arg(long, value_name = "N|TOPIC", requires = "adopt")]
     into: Option<String>,
-    /// With one decision, the sentence that is meant. Repeat it for each piece
+    /// The id of the spec's sentence that the decision is about, as `review` and `find` print it. Repeat it if the quote spans several
     #[arg(long, value_name = "STATEMENT")]
     at: Vec<String>,
 }
@@ -68,7 +68,7 @@ pub(super) fn run(args: Args) -> Result<Holds> {
         (Action::Confirm, confirm),
         (Action::Accept, accept),
         (Action::Retire, retire),
-        (Action::Adopt, Vec::from_iter(adopt)),
+        (Action::Adopt, adopt.into_iter().collect()),
     ];
     let decisions =
         named.into_iter().flat_map(|(action, names)| names.into_iter().map(move |name| (action, name))).collect();
@@ -79,8 +79,10 @@ pub(super) fn run(args: Args) -> Result<Holds> {
         write::apply(&plan.edits)?;
     }
     if args.format == PlainFormat::Json {
-        return output::print_json(&report::fix::json(loaded.trace(), &plan, args.dry_run)).map(|()| true);
-    } else if args.dry_run {
+        output::print_json(&report::fix::json(loaded.trace(), &plan, args.dry_run))?;
+        return Ok(true);
+    }
+    if args.dry_run {
         output::print(&report::fix::patch(&plan))?;
     }
     output::say(&report::fix::document(loaded.trace(), &plan, args.dry_run).terminal());

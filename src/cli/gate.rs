@@ -1,4 +1,4 @@
-//! `sep-trace gate`
+//! `sep-trace gate` checks whether a SEP is ready to become Final.
 
 use std::mem::ManuallyDrop;
 
@@ -11,16 +11,16 @@ use crate::{error::Result, io::Disk, project::jobs::Job, report, rows::Subject};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The proposal's number, or a topic
+    /// The SEP's number, or a topic's name
     #[arg(value_name = "N|TOPIC")]
     name: String,
     /// The implementation that must pass [default: the first]
     #[arg(long, value_name = "NAME")]
     reference: Option<String>,
-    /// The spec before the proposal, as a git revision or a folder, or before and after it as A..B. Each MUST and SHOULD that it gained needs a row
+    /// The spec before the SEP, as a git revision or a folder, or the SEP's commits as A..B. Each MUST and SHOULD added since then needs a row
     #[arg(long, value_name = "REV|A..B|DIR")]
     since: Option<String>,
-    /// Confirm, as the sponsor, that the file is complete, where that cannot be measured
+    /// Confirm, as the SEP's sponsor, that every MUST and SHOULD has a row. This counts only if sep-trace cannot check it
     #[arg(long)]
     complete: bool,
     /// How to print the checklist
@@ -33,7 +33,9 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Holds> {
     let mut config = args.inputs.config_for(Job::Gate { reference: args.reference.as_deref() })?;
     let subject = &Subject::named(&args.name, &config.conventions);
-    config.policy.complete.extend(args.complete.then(|| subject.clone()));
+    if args.complete {
+        config.policy.complete.extend([subject.clone()]);
+    }
     let project = inputs::project(config);
     let judge = || project.gate(&Disk, subject, args.since.as_deref(), &output::say_line);
     let (loaded, gate) = progress::showing(project, judge)?;

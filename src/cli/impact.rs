@@ -1,4 +1,4 @@
-//! `sep-trace impact`
+//! `sep-trace impact` shows which rows a change to the spec affects.
 
 use std::mem::ManuallyDrop;
 
@@ -18,7 +18,7 @@ pub(super) struct Args {
     /// How to print the impact
     #[arg(long, value_enum, default_value = "human")]
     format: Format,
-    /// Exit 1 when a row needs a person's decision, or when anything is listed
+    /// Exit 1 if the change leaves a row needing a decision (regression), or if it has any effect (change)
     #[arg(long, value_enum, value_name = "WHAT")]
     fail_on: Option<FailOn>,
     #[command(flatten)]

@@ -1,4 +1,4 @@
-//! `sep-trace init`
+//! `sep-trace init` writes a first config file, and optionally a GitHub workflow.
 
 use super::{Holds, output};
 use crate::{error::Result, io::Disk, project::init};
@@ -9,11 +9,11 @@ pub(super) struct Args {
     #[arg(long)]
     github: bool,
     /// The repository and commit of sep-trace that the workflow uses
-    #[arg(long, value_name = "OWNER/REPO@COMMIT", requires = "github", value_parser = action)]
+    #[arg(long, value_name = "OWNER/REPO@COMMIT", requires = "github", value_parser = parse_action)]
     action: Option<String>,
 }
 
-fn action(written: &str) -> Result<String, &'static str> {
+fn parse_action(written: &str) -> Result<String, &'static str> {
     let is_plain = written.chars().all(|character| character.is_ascii_alphanumeric() || "-_./@".contains(character));
     let fits = is_plain && written.split_once('@').is_some_and(|(repository, _)| repository.contains('/'));
     if fits { Ok(written.to_owned()) } else { Err("expected OWNER/REPO@COMMIT") }

@@ -1,4 +1,4 @@
-//! The input flags that commands share.
+//! Declares the input flags that most commands share, and loads the project that they describe.
 
 use std::path::PathBuf;
 
@@ -15,22 +15,22 @@ pub(super) struct Inputs {
     /// The config file [default: sep-trace.toml, if there is one]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// The folder of requirement files [default: seps, or src/seps where only that exists]
+    /// The folder of requirement files [default: seps, or src/seps if only that exists]
     #[arg(long, value_name = "DIR")]
     seps: Option<PathBuf>,
-    /// A checkout of the MCP spec, or a folder of Markdown that is served at URL. Repeatable
+    /// A checkout of the MCP spec, or a folder of spec pages with the URL at which they are published. Repeatable
     #[arg(long, value_name = "[URL=]DIR")]
     spec: Vec<String>,
-    /// One implementation's checks.json or JUnit files: a folder or a file. Repeatable; the first is the reference
+    /// A file or folder with one implementation's test results (checks.json or JUnit). Repeatable; the first is the reference implementation
     #[arg(long, value_name = "[NAME=]PATH")]
     results: Vec<String>,
-    /// A folder of downloaded workflow artifacts, which hold the results of the config's implementations
+    /// A folder of downloaded GitHub workflow artifacts with the results of the implementations in the config
     #[arg(long, value_name = "DIR", conflicts_with = "results")]
     artifacts: Option<PathBuf>,
-    /// The folder of requirement sets [default: requirements, or that of the harness's npm package]
+    /// The folder of requirement sets, which list the scenarios that each revision requires [default: requirements, or the one in the conformance suite's npm package]
     #[arg(long, value_name = "DIR")]
     sets: Option<PathBuf>,
-    /// The leg that the implementations claim: server or client [default: both]. Repeatable
+    /// The side of the protocol that the implementations support: server or client [default: both]. Repeatable
     #[arg(long = "leg", value_name = "LEG")]
     legs: Vec<String>,
     /// Source files with check ids or citations, such as 'src/**/*.ts'. Repeatable
@@ -54,12 +54,13 @@ impl Inputs {
     }
 }
 
-/// For a command that ends soon after: freeing what it parsed would only delay its exit.
+/// Creates a project that is never freed. The command exits soon, and freeing the parsed data would only delay that.
 pub(super) fn project(config: Config) -> &'static Project {
     Box::leak(Box::new(Project::for_one_load(config)))
 }
 
-/// Fails on an error in the input. Like the project, the trace is never freed.
+/// Loads a project with a progress bar, and fails if the input has errors. The result is never freed, so the command
+/// exits sooner.
 pub(super) fn load(project: &Project) -> Result<&'static Loaded> {
     let loaded = progress::showing(project, || project.load(&Disk))?.whole()?;
     Ok(Box::leak(Box::new(loaded)))

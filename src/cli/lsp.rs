@@ -1,11 +1,11 @@
-//! `sep-trace lsp`
+//! `sep-trace lsp` runs the language server for editors.
 
 use super::{Holds, inputs::Inputs};
 use crate::lsp;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Some editors pass it. There is no other transport
+    /// Ignored. Some editors pass this flag, and stdio is the only transport
     #[arg(long, hide = true)]
     stdio: bool,
     #[command(flatten)]

@@ -1,11 +1,11 @@
-//! `sep-trace mcp`
+//! `sep-trace mcp` runs the MCP server for coding agents.
 
 use super::{Holds, inputs::Inputs};
 use crate::{error::Result, mcp};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Also offer `fix`, whose decisions stand for a review
+    /// Also offer the `fix` tool, which lets the agent edit rows and confirm them without a person's review
     #[arg(long)]
     allow_edits: bool,
     #[command(flatten)]

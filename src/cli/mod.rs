@@ -1,4 +1,4 @@
-//! The command line: arguments and printing, with one file for each command.
+//! The command line. Each command has a module that declares its flags, calls the library and prints the result.
 
 mod build;
 mod check;
@@ -31,68 +31,68 @@ use crate::error::{Error, Result};
 #[derive(Parser)]
 #[command(name = "sep-trace", version, max_term_width = 120)]
 #[command(
-    after_help = "Exit status: 0 done; 1 the input has errors, or what was asked for does not hold; 2 it could not run."
+    after_help = "Exit status:\n  0  success\n  1  the input has errors, or a condition that you asked to check is not met\n  2  the command could not run"
 )]
 enum Command {
-    /// Validate and link the rows, write traceability.json and the site
+    /// Match the rows with the spec and the test results, and write traceability.json and the site
     #[command(
         after_help = "Example:\n  sep-trace build --spec ../modelcontextprotocol --results typescript-sdk=results"
     )]
     Build(build::Args),
-    /// Print what is wrong with the rows; write nothing
+    /// Report problems, such as rows that no longer match the spec
     #[command(after_help = "Example:\n  sep-trace check --spec ../modelcontextprotocol --baseline origin/main")]
     Check(check::Args),
-    /// Go through the rows that need a decision
+    /// Decide, one row at a time, what to do where a row and the spec differ
     #[command(after_help = "Example:\n  sep-trace review --spec ../modelcontextprotocol")]
     Review(review::Args),
-    /// Repair rows in place, and record decisions on them
+    /// Update the rows' links and quotes, and record decisions in the lock
     #[command(after_help = "Example:\n  sep-trace fix --spec ../modelcontextprotocol --reworded --dry-run")]
     Fix(fix::Args),
-    /// Draft a proposal's or a topic's file from the spec's own sentences
+    /// Draft a requirement file for a SEP or a topic from the spec's sentences
     #[command(after_help = "Example:\n  sep-trace new 2567 --spec ../modelcontextprotocol --since main")]
     New(new::Args),
-    /// Show what a change to the spec does to the rows
+    /// Show which rows a change to the spec affects
     #[command(
         after_help = "Example:\n  sep-trace impact --spec ../modelcontextprotocol --since main --format markdown"
     )]
     Impact(impact::Args),
-    /// List the spec's normative statements, and the rows that cover each
+    /// List the spec's MUST, SHOULD and MAY statements, and the rows that cover each
     #[command(
         after_help = "Example:\n  sep-trace coverage /specification/draft/server/tools --spec ../modelcontextprotocol"
     )]
     Coverage(coverage::Args),
-    /// List the likeliest sentences for some words, or for each id without a row
+    /// Search the spec for some words, or for the rule behind each check that has no row
     #[command(after_help = "Example:\n  sep-trace find validate the origin header --spec ../modelcontextprotocol")]
     Find(find::Args),
-    /// Go through a proposal's or a topic's checklist; exit 0 only when it is met
+    /// Check whether a SEP is ready to become Final, or a topic meets the same checklist
     #[command(
         after_help = "Example:\n  sep-trace gate 2567 --spec ../modelcontextprotocol --results results --since main"
     )]
     Gate(gate::Args),
-    /// Score results against each revision's requirement set, and say what is in the way
+    /// Count the required scenarios that each implementation passes, and list the others
     #[command(after_help = "Example:\n  sep-trace score --results results --min 100")]
     Score(score::Args),
-    /// Show the whole chain of one check, statement, proposal, topic or implementation
+    /// Show the spec text, rows and results of one check, statement, SEP, topic or implementation
     #[command(
         after_help = "Example:\n  sep-trace show sep-2164-error-code --spec ../modelcontextprotocol --results results"
     )]
     Show(show::Args),
-    /// Compare two manifests
+    /// Compare two versions of traceability.json, and list regressions and fixes
     #[command(after_help = "Example:\n  sep-trace diff HEAD --format markdown --fail-on regression")]
     Diff(diff::Args),
     /// Copy a folder of results for publishing, without secrets, logs or details
     #[command(after_help = "Example:\n  sep-trace redact results public-results")]
     Redact(redact::Args),
-    /// Serve the site on loopback, and rebuild it when an input changes
+    /// Serve the site on localhost, and rebuild it when an input changes
     #[command(after_help = "Example:\n  sep-trace serve --spec ../modelcontextprotocol --port 8080")]
     Serve(serve::Args),
-    /// Be an editor's language server, on stdin and stdout
+    /// Run a language server for an editor, on stdin and stdout
     #[command(after_help = "Example:\n  sep-trace lsp --spec ../modelcontextprotocol")]
     Lsp(lsp::Args),
-    /// Be a coding agent's MCP server, on stdin and stdout
+    /// Run an MCP server for a coding agent, on stdin and stdout
     #[command(after_help = "Example:\n  sep-trace mcp --spec ../modelcontextprotocol")]
     Mcp(mcp::Args),
-    /// Write sep-trace.toml for the repository that it runs in
+    /// Write a sep-trace.toml for the current repository
     #[command(after_help = "Example:\n  sep-trace init --github")]
     Init(init::Args),
     /// Print shell completions
@@ -100,14 +100,15 @@ enum Command {
         after_help = "Example:\n  sep-trace completions bash > ~/.local/share/bash-completion/completions/sep-trace"
     )]
     Completions {
-        /// The shell to complete in
+        /// The shell to print completions for
         shell: clap_complete::Shell,
     },
 }
 
-/// Whether what a command was asked to test holds.
+/// The outcome of a command that ran to its end: `true` gives exit status 0, and `false` gives 1.
 type Holds = bool;
 
+/// The values of `--format` for a command that can print Markdown.
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
     Human,
@@ -115,6 +116,7 @@ enum Format {
     Json,
 }
 
+/// The values of `--format` for a command that cannot print Markdown.
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
 enum PlainFormat {
     Human,
@@ -127,7 +129,7 @@ impl From<PlainFormat> for Format {
     }
 }
 
-/// Runs the command that the process's arguments name.
+/// Parses the command line, runs the command and returns its exit status.
 pub fn run() -> ExitCode {
     match dispatch(Command::parse()) {
         Ok(true) => ExitCode::SUCCESS,

@@ -1,4 +1,4 @@
-//! `sep-trace new`
+//! `sep-trace new` drafts a requirement file from the spec's statements.
 
 use super::{
     Holds,
@@ -15,19 +15,19 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The proposal's number, or a topic
+    /// The SEP's number, or a topic's name
     #[arg(value_name = "N|TOPIC")]
     name: String,
-    /// Take the statements that the spec gained since this git revision or older checkout, or from A to B
+    /// Draft rows for the statements added since this git revision or older checkout, or between A and B
     #[arg(long, value_name = "REV|A..B|DIR")]
     since: Option<String>,
-    /// Take the statements of this page and those under it, or of this section [default: the proposal's Specification section]
+    /// Draft rows for this section, or for this page and the pages under it [default: the SEP's Specification section]
     #[arg(long, value_name = "URL")]
     spec_url: Option<String>,
-    /// The same, as a path in the draft, such as server/tools#capabilities
+    /// Like --spec-url, but as a path within the draft revision, such as server/tools#capabilities
     #[arg(long, value_name = "PATH", conflicts_with = "spec_url")]
     spec_path: Option<String>,
-    /// Replace the file if there is one
+    /// Overwrite the requirement file if it exists
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -41,7 +41,7 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     let (path, rows) = inputs::project(config).draft(&Disk, request, &output::say_line)?;
     output::say_line(&format!("Wrote {} with {}.", paths::as_given(&path), count(rows, "row")));
     output::say_line(
-        "Next: rename the ids to those that your scenario emits, and exclude what no scenario can observe.",
+        "Next: rename each check id to the one that your test reports, and mark rules that cannot be tested as `excluded`.",
     );
     Ok(true)
 }

@@ -1,4 +1,5 @@
-//! Data goes to stdout, everything else to stderr. Colour is dropped where it is no terminal.
+//! Writes the commands' output. Data goes to stdout (`print*`), and messages go to stderr (`say*`). Colour is removed
+//! when the stream is not a terminal.
 
 use std::{
     borrow::Cow,
@@ -15,10 +16,10 @@ use crate::{
     report::{self, document::Document, escape, findings},
 };
 
-/// More would push a command's own answer off the screen; `check` prints them all.
-const MOST_WARNINGS: usize = 10;
+/// The most warnings that a command other than `check` prints. More would push its own output off the screen.
+const MAX_WARNINGS: usize = 10;
 
-/// A reader that has had enough, as `head` does, is no error.
+/// Writes text to stdout. A closed pipe, as with `| head`, is not an error.
 pub(super) fn print(text: &str) -> Result<()> {
     match write(anstream::stdout(), std::io::stdout().lock(), text) {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
@@ -28,12 +29,14 @@ pub(super) fn print(text: &str) -> Result<()> {
     }
 }
 
+/// Writes text to stderr.
 pub(super) fn say(text: &str) {
-    // With stderr gone, there is nobody left to tell.
+    // If stderr is closed, there is nowhere to report the error.
     let _ = write(anstream::stderr(), std::io::stderr().lock(), text);
 }
 
-/// Colour is stripped from the whole text first, since the stream would make a system call for each piece between codes.
+/// Writes text with or without its colour codes, as the stream requires. The codes are removed here in one pass,
+/// because `AutoStream` would make a system call for each piece of text between them.
 fn write<S: anstream::stream::RawStream + anstream::stream::AsLockedWrite>(
     mut styled: anstream::AutoStream<S>,
     mut plain: impl Write,
@@ -46,7 +49,7 @@ fn write<S: anstream::stream::RawStream + anstream::stream::AsLockedWrite>(
 }
 
 pub(super) fn without_colour(text: &str) -> Cow<'_, str> {
-    // Stripping can bring the parts of a workflow command together.
+    // Removing colour codes can join text into a GitHub workflow command, so the result is escaped again.
     if memchr::memchr(0x1b, text.as_bytes()).is_some() {
         escape::for_log(&anstream::adapter::strip_str(text).to_string()).into()
     } else {
@@ -54,7 +57,7 @@ pub(super) fn without_colour(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// One line of sep-trace's own, which may hold a name or a path.
+/// Writes one line to stderr. The text is escaped, because it may contain a name or a path from the user's files.
 pub(super) fn say_line(text: &str) {
     say(&escape::for_log(&(escape::line(text) + "\n")));
 }
@@ -75,6 +78,7 @@ pub(super) fn print_as<J: Serialize>(
     }
 }
 
+/// Formats an error for the terminal, with a source snippet for each problem in the input.
 pub(super) fn describe(error: &Error) -> String {
     let style = AnsiColor::BrightRed.on_default().bold();
     let line = |message: &str| escape::for_log(&format!("{style}error{style:#}: {}\n", escape::line(message)));
@@ -87,7 +91,7 @@ pub(super) fn describe(error: &Error) -> String {
     }
 }
 
-/// Notes are for `check` to print. `all` is sorted worst first.
+/// Returns the errors and warnings of `all`, which must be sorted worst first. Only `check` prints notes.
 fn without_notes(all: &[Finding]) -> &[Finding] {
     &all[..all.partition_point(|finding| finding.severity < Severity::Note)]
 }
@@ -96,10 +100,11 @@ pub(super) fn say_warnings(all: &[Finding]) {
     say(&warnings(all));
 }
 
+/// Formats the first few errors and warnings, and counts the rest.
 pub(super) fn warnings(all: &[Finding]) -> String {
     let warnings = without_notes(all).len();
-    let first = findings::human(&all[..warnings.min(MOST_WARNINGS)]);
-    match warnings.saturating_sub(MOST_WARNINGS) {
+    let first = findings::human(&all[..warnings.min(MAX_WARNINGS)]);
+    match warnings.saturating_sub(MAX_WARNINGS) {
         0 => first,
         more => format!("{first}… and {more} more; `sep-trace check` lists them\n\n"),
     }

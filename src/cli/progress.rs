@@ -1,4 +1,4 @@
-//! A progress bar, for runs on a terminal that turn out to take over a second.
+//! Shows a progress bar when stderr is a terminal and a command takes more than a second.
 
 use std::{io::IsTerminal, sync::mpsc, thread, time::Duration};
 
@@ -6,25 +6,25 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::project::{Project, progress::Progress};
 
-const PATIENCE: Duration = Duration::from_secs(1);
-const REFRESH: Duration = Duration::from_millis(100);
-const STAGES: [&str; 3] = ["reading the inputs", "tracing the rows", "writing"];
+const DELAY_BEFORE_BAR: Duration = Duration::from_secs(1);
+const REFRESH_INTERVAL: Duration = Duration::from_millis(100);
+const STAGES: [&str; 3] = ["reading the inputs", "matching rows with the spec", "writing"];
 
-/// The bar goes when the job ends.
+/// Runs `job`, and shows the project's progress until it returns.
 pub(super) fn showing<T: Send>(project: &Project, job: impl FnOnce() -> T + Send) -> T {
     thread::scope(|scope| {
         let (_running, stopped) = mpsc::channel();
         if std::io::stderr().is_terminal() {
             scope.spawn(move || draw(&project.progress, &stopped));
         }
-        // The job runs on a worker. Else each parallel step would end by waking this thread, which must wait for a core.
+        // The job runs on a rayon worker. On this thread, each parallel step would end with a slow wake-up.
         rayon::scope(|_| job())
     })
 }
 
 fn draw(progress: &Progress, stopped: &mpsc::Receiver<()>) {
     let still_running = |wait| stopped.recv_timeout(wait) == Err(mpsc::RecvTimeoutError::Timeout);
-    if !still_running(PATIENCE) {
+    if !still_running(DELAY_BEFORE_BAR) {
         return;
     }
     let style =
@@ -33,11 +33,10 @@ fn draw(progress: &Progress, stopped: &mpsc::Receiver<()>) {
     loop {
         let (stage, files) = progress.now();
         bar.set_position(stage as u64);
-        bar.set_message(
-            STAGES[stage as usize].to_owned() + &if files > 0 { format!(": {files} files") } else { String::new() },
-        );
+        let name = STAGES[stage as usize];
+        bar.set_message(if files > 0 { format!("{name}: {files} files") } else { name.to_owned() });
         bar.tick();
-        if !still_running(REFRESH) {
+        if !still_running(REFRESH_INTERVAL) {
             return bar.finish_and_clear();
         }
     }

@@ -1,4 +1,4 @@
-//! `sep-trace redact`
+//! `sep-trace redact` copies test results for publishing, and leaves out what may hold secrets.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! `sep-trace score`
+//! `sep-trace score` prints how many of each revision's required scenarios the implementations pass.
 
 use super::{
     Format, Holds,
@@ -9,18 +9,19 @@ use crate::{error::Result, project::jobs::Job, report::score};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The implementation [default: all]
+    /// The implementation to score [default: all]
     name: Option<String>,
-    /// Score this revision alone
+    /// Score only this revision
     #[arg(long, value_name = "R")]
     revision: Option<String>,
     /// How to print the scores
     #[arg(long, value_enum, default_value = "human")]
     format: Format,
-    /// Exit 1 when a claimed leg passes less than this, or was not run
-    #[arg(long, value_name = "PERCENT", value_parser = percent)]
+    /// Exit 1 if a client or server score is below this percentage, or its scenarios were not run
+    #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
     min: Option<f64>,
-    /// Exit 1 on a violation, or when a required scenario does not pass and no baseline lists it. With a baseline, also on a warning that it does not list, and on an entry that passes
+    /// Exit 1 on a violation, or if a required scenario does not pass and is not in the baseline of expected failures.
+    /// With a baseline, also exit 1 on a warning that it does not list, or on a listed failure that now passes
     #[arg(long, value_enum, value_name = "WHAT")]
     fail_on: Option<FailOn>,
     #[command(flatten)]
@@ -32,13 +33,11 @@ enum FailOn {
     Unexpected,
 }
 
-fn percent(written: &str) -> Result<f64, &'static str> {
-    written
-        .trim_end_matches('%')
-        .parse()
-        .ok()
-        .filter(|number| (0.0..=100.0).contains(number))
-        .ok_or("expected 0 to 100")
+fn parse_percent(written: &str) -> Result<f64, &'static str> {
+    match written.trim_end_matches('%').parse() {
+        Ok(number) if (0.0..=100.0).contains(&number) => Ok(number),
+        _ => Err("expected 0 to 100"),
+    }
 }
 
 pub(super) fn run(args: Args) -> Result<Holds> {
@@ -50,15 +49,18 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     output::print_as(args.format, || score::document(trace, implementations), || score::records(implementations))?;
 
     let mut legs = implementations.iter().flat_map(|each| each.legs());
-    let misses_min = args.min.filter(|&percent| legs.any(|(_, leg)| !leg.is_run || !leg.passed.reaches(percent)));
-    let is_surprising = args.fail_on.is_some() && implementations.iter().any(|each| each.has_unexpected);
-    misses_min.inspect(|percent| {
-        output::say_line(&format!("--min: a claimed leg passes less than {percent}%, or was not run"))
-    });
-    if is_surprising {
-        output::say_line(
-            "--fail-on: something does not pass that no baseline lists, or a baseline lists something that passes",
-        );
+    let mut succeeded = true;
+    if let Some(percent) = args.min
+        && legs.any(|(_, leg)| !leg.is_run || !leg.passed.reaches(percent))
+    {
+        output::say_line(&format!("--min failed: a score is below {percent}%, or its scenarios were not run."));
+        succeeded = false;
     }
-    Ok(misses_min.is_none() && !is_surprising)
+    if args.fail_on.is_some() && implementations.iter().any(|each| each.has_unexpected) {
+        output::say_line(
+            "--fail-on unexpected: a check or scenario did not pass and is not listed as an expected failure, or an expected failure now passes.",
+        );
+        succeeded = false;
+    }
+    Ok(succeeded)
 }

@@ -1,4 +1,4 @@
-//! `sep-trace show`
+//! `sep-trace show` prints everything that is known about one name, such as a check id or a SEP's number.
 
 use super::{
     Holds, PlainFormat,
@@ -13,10 +13,10 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A check id, a row's or a citation's name, a statement's id, a proposal's number, a topic, an implementation or a scenario
+    /// A check id, a row's or a citation's name, a statement's id, a SEP's number, a topic, an implementation or a scenario
     #[arg(value_name = "NAME")]
     name: String,
-    /// How to print it
+    /// How to print the details
     #[arg(long, value_enum, default_value = "human")]
     format: PlainFormat,
     #[command(flatten)]

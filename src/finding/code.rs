@@ -1,4 +1,5 @@
-//! The stable codes of findings, worst first. Each has an entry in `docs/findings.md`.
+//! Lists every kind of finding, worst first, with its stable code and default severity. Each has an entry in
+//! `docs/findings.md`.
 
 use super::Severity;
 
@@ -11,7 +12,7 @@ macro_rules! codes {
         impl Code {
             pub(crate) const ALL: &[Code] = &[$(Code::$variant),*];
 
-            /// As outputs and the config spell it.
+            /// Returns the code as the output and the config spell it, such as `quote-gone`.
             pub fn name(self) -> &'static str {
                 match self { $(Code::$variant => $name),* }
             }
@@ -29,50 +30,50 @@ macro_rules! codes {
 
 codes! {
     UnreadableFile "unreadable-file" Error "A file cannot be read as text.";
-    OverLimit "over-limit" Error "An input is past a limit of size or nesting.";
+    OverLimit "over-limit" Error "An input is too large or too deeply nested.";
     InvalidConfig "invalid-config" Error "The config file is not valid.";
     InvalidYaml "invalid-yaml" Error "A YAML file is broken or repeats a key.";
-    InvalidValue "invalid-value" Error "A value cannot be read as the type that its key needs.";
-    CheckAndExcluded "check-and-excluded" Error "A row is both a check and an exclusion.";
-    MissingReason "missing-reason" Error "An exclusion gives no reason.";
-    DuplicateFile "duplicate-file" Error "Two files describe one proposal or topic.";
-    InvalidSpec "invalid-spec" Error "A page of the spec is broken, or its docs.json or mkdocs.yml is.";
+    InvalidValue "invalid-value" Error "A value has the wrong type for its key.";
+    CheckAndExcluded "check-and-excluded" Error "A row has both a `check` and an `excluded` key.";
+    MissingReason "missing-reason" Error "An excluded row does not give a reason.";
+    DuplicateFile "duplicate-file" Error "Two requirement files describe the same SEP or topic.";
+    InvalidSpec "invalid-spec" Error "A page of the spec, or its docs.json or mkdocs.yml, cannot be parsed.";
     InvalidResults "invalid-results" Error "A results file or baseline is not valid.";
     InvalidSet "invalid-set" Error "A requirement set is not valid.";
     InvalidManifest "invalid-manifest" Error "A manifest is not valid.";
     InvalidLock "invalid-lock" Error "The lock is not valid.";
-    KeywordChanged "keyword-changed" Warning "The spec's sentence has another strength or polarity than the row.";
-    RuleChanged "rule-changed" Warning "The spec's sentence has another negation, number or actor, or part of the quote is gone.";
-    ReadingChanged "reading-changed" Warning "The row's sentence, or what it depends on, is not what was confirmed.";
-    QuoteGone "quote-gone" Warning "Nothing in the cited part of the spec says what the row quotes.";
-    NotInRevision "not-in-revision" Warning "The quote does not stand in a revision that the row names.";
-    QuoteReworded "quote-reworded" Warning "The spec says what the row quotes in other words.";
-    QuoteCut "quote-cut" Warning "The quote leaves out a part of its sentence, and does not say so.";
-    QuoteMoved "quote-moved" Warning "The quote stands word for word, but not where the row links.";
+    KeywordChanged "keyword-changed" Warning "The spec has a different keyword than the row, such as MUST for SHOULD.";
+    RuleChanged "rule-changed" Warning "The spec differs from the row in a negation, a number or who must act, or part of the quote is gone.";
+    ReadingChanged "reading-changed" Warning "The quoted sentence, or the text around it, has changed since the row was confirmed.";
+    QuoteGone "quote-gone" Warning "The linked part of the spec does not have the sentence that the row quotes.";
+    NotInRevision "not-in-revision" Warning "The quote does not appear in a revision that the row lists.";
+    QuoteReworded "quote-reworded" Warning "The spec has the row's rule, but in other words.";
+    QuoteCut "quote-cut" Warning "The quote leaves out part of its sentence without marking the gap.";
+    QuoteMoved "quote-moved" Warning "The quote appears word for word, but not in the section that the row links to.";
     LinkRedirected "link-redirected" Warning "The row's link works only through a redirect.";
     InvalidCitation "invalid-citation" Warning "A citation in a source file cannot be read.";
-    UnknownKey "unknown-key" Warning "A key is not part of the format.";
-    UnkeyedRow "unkeyed-row" Warning "A row is neither a check nor an exclusion.";
-    MissingText "missing-text" Warning "A row quotes nothing.";
-    MissingUrl "missing-url" Warning "A row links nowhere.";
-    DuplicateCheck "duplicate-check" Warning "Two rows have one id and one sentence.";
-    SepMismatch "sep-mismatch" Warning "The number that a file states differs from that in its name.";
+    UnknownKey "unknown-key" Warning "A file has a key that sep-trace does not know.";
+    UnkeyedRow "unkeyed-row" Warning "A row has neither a `check` nor an `excluded` key.";
+    MissingText "missing-text" Warning "A row does not quote the spec.";
+    MissingUrl "missing-url" Warning "A row does not link to the spec.";
+    DuplicateCheck "duplicate-check" Warning "Two rows have the same check id and quote the same sentence.";
+    SepMismatch "sep-mismatch" Warning "The SEP number inside a file differs from the one in its name.";
     SkippedFile "skipped-file" Warning "A file or link in an input folder was not read.";
     UnreadReport "unread-report" Warning "A test report among the results is in a format that sep-trace does not read.";
-    Todo "todo" Warning "A row still holds a TODO.";
-    NearMissId "near-miss-id" Warning "No result has a declared id, while one has a nearly equal id.";
-    UnusedPattern "unused-pattern" Warning "A pattern matches no test, page or source file, or names no declared check.";
+    Todo "todo" Warning "A row still contains a TODO.";
+    NearMissId "near-miss-id" Warning "A row's check id is not in the results, but a very similar id is.";
+    UnusedPattern "unused-pattern" Warning "A pattern matches no test, page or source file, or names a check that has no row.";
     UnknownRevision "unknown-revision" Warning "An implementation claims a revision that neither the spec nor a requirement set has.";
-    EmptyScenario "empty-scenario" Warning "A scenario's folder holds no result.";
-    StaleBaseline "stale-baseline" Warning "An expected failure passes.";
-    IssueInReason "issue-in-reason" Note "An exclusion names its tracking issue only in its reason.";
-    ForeignId "foreign-id" Note "A check id carries another proposal's number.";
-    LevelMismatch "level-mismatch" Note "A MUST's check only warns, or a SHOULD's check fails.";
-    DeadReference "dead-reference" Note "A check's specReferences link leads nowhere.";
-    UnwrittenCheck "unwritten-check" Note "No source file has a declared id, and no run emits it.";
-    UnrunCheck "unrun-check" Note "A declared id is in the suite's source, but no run reports it.";
+    EmptyScenario "empty-scenario" Warning "A scenario's folder does not contain any results.";
+    StaleBaseline "stale-baseline" Warning "A check or scenario that is listed as an expected failure now passes.";
+    IssueInReason "issue-in-reason" Note "An excluded row mentions its tracking issue in its reason, but has no `issue` key.";
+    ForeignId "foreign-id" Note "A check id has the number of a different SEP than its file.";
+    LevelMismatch "level-mismatch" Note "The check of a MUST only warns, or the check of a SHOULD fails.";
+    DeadReference "dead-reference" Note "A link in a check's specReferences does not lead to a page or section of the spec.";
+    UnwrittenCheck "unwritten-check" Note "A row's check id is in neither the source code nor the results.";
+    UnrunCheck "unrun-check" Note "A row's check id is in the source code, but not in the results.";
     NotLocked "not-locked" Note "Some confirmed rows have no entry in the lock yet.";
-    QuoteUnchecked "quote-unchecked" Note "No spec folder covers a link, so its quotes were not checked.";
+    QuoteUnchecked "quote-unchecked" Note "A link points outside every spec folder, so its quotes were not checked.";
 }
 
 impl Code {
@@ -80,7 +81,8 @@ impl Code {
         Self::ALL.iter().copied().find(|code| code.name() == name)
     }
 
-    /// Input errors stop every command, and the config cannot lower them.
+    /// Whether this code means that the input cannot be used. Such a finding stops every command, and the config cannot
+    /// lower it.
     pub(crate) fn is_input_error(self) -> bool {
         self.default_severity() == Severity::Error
     }

@@ -1,4 +1,4 @@
-//! One type for everything that sep-trace has to say about its input.
+//! Defines `Finding`, the one type for every error, warning and note about a project's input.
 
 mod code;
 
@@ -11,46 +11,47 @@ use crate::source::Place;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
-    /// The input cannot be used, or the config says to treat it so.
+    /// The input cannot be used, or the config has raised the finding to an error.
     Error,
-    /// A person should act.
+    /// The input can be used, but someone should fix or review something.
     Warning,
-    /// Nothing need be done.
+    /// The finding is only for information.
     Note,
 }
 
 /// Something that is wrong with the input, or worth knowing about it.
 #[derive(Debug, Clone)]
 pub struct Finding {
-    /// Its kind.
+    /// The kind of finding.
     pub code: Code,
-    /// The code's, unless the config gives it another.
+    /// The code's default severity, unless the config sets another.
     pub severity: Severity,
     /// What is wrong, in one line.
     pub message: String,
-    /// Where. It is boxed, so that a `Result` that fails with a finding stays small.
+    /// The file and position that the finding is about. It is boxed to keep `Result<_, Finding>` small.
     pub place: Box<Place>,
     /// Labelled lines under the snippet, such as `now` and `help`.
     pub(crate) notes: Vec<(&'static str, String)>,
     pub(crate) about: Option<Box<AboutRow>>,
 }
 
-/// What a program needs to act on a finding about a row's place in the spec.
+/// The details that an editor or a script needs to act on a finding about a row's quote or link.
 #[derive(Debug, Clone)]
 pub(crate) struct AboutRow {
     pub(crate) name: String,
-    /// Its sentences as they stand now.
+    /// The spec's current text of the quoted sentences.
     pub(crate) current: Option<String>,
     pub(crate) repair: Option<Repair>,
-    /// Where the row is, when the finding is on its sentence.
+    /// Where the row is written, if the finding itself points into the spec.
     pub(crate) written_at: Option<Place>,
 }
 
+/// A command that would resolve a finding.
 #[derive(Debug, Clone)]
 pub(crate) struct Repair {
     pub(crate) kind: &'static str,
     pub(crate) command: String,
-    /// Whether it may be run unread. Any other stands for a person's review.
+    /// Whether the command is safe to run automatically. If not, running it records that a person reviewed the change.
     pub(crate) is_safe: bool,
 }
 
@@ -69,12 +70,14 @@ impl Finding {
         self.note("help", text)
     }
 
+    /// Adds a "did you mean" help line, if there is a suggestion.
     pub(crate) fn suggest(self, meant: Option<&str>) -> Self {
         self.help_if(meant.map(|meant| format!("did you mean `{meant}`?")))
     }
 
     pub(crate) fn help_if(self, text: Option<String>) -> Self {
-        text.into_iter().fold(self, Self::help)
+        let Some(text) = text else { return self };
+        self.help(text)
     }
 }
 

@@ -107,7 +107,11 @@ fn each_change_gets_a_proposal_and_nothing_else_does() {
         (&worse.outcome, worse.files.as_str()),
         (&["true"; 2].map(String::from), " M seps/sep-27.yaml\n M seps/traceability.json\n")
     );
-    assert!(worse.body.contains("modern-server pass → fail") && worse.body.contains("`v1` → `v3`"), "{}", worse.body);
+    assert!(
+        worse.body.contains("modern-server went from pass to fail") && worse.body.contains("`v1` → `v3`"),
+        "{}",
+        worse.body
+    );
 }
 
 #[test]
@@ -195,7 +199,7 @@ fn a_build_can_fail_on_a_regression_after_its_summary() {
     job.checkout.replace(BASICS, "SUCCESS", "FAILURE");
     job.action(&[]).exits(0);
     job.action(&[("inputs.fail-on", "regression")]).exits(1);
-    assert!(job.outputs()["regressed"] == "true" && job.runner.read("summary").contains("pass → fail"));
+    assert!(job.outputs()["regressed"] == "true" && job.runner.read("summary").contains("from pass to fail"));
 }
 
 #[test]

@@ -273,7 +273,7 @@ fn diff_finds_drift_in_a_new_row_only_where_check_does() {
 }
 
 #[test]
-fn build_counts_the_links_that_fix_mends() {
+fn build_counts_the_links_that_fix_updates() {
     let project = Project::with_page(
         "## Old\n\nText.\n\n## New\n\nKeys MUST rotate every day, unless they are pinned.\n\nIds MUST be unique.",
     );

@@ -85,7 +85,7 @@ fn no_page_of_an_earlier_build_lingers() {
 fn check_strict_and_source() {
     let project = Project::example();
     refused(&project, "build --check --source other@1", 1).says("is out of date");
-    project.run("build --strict --source other@1").exits(1).says("--strict: 3 checks untested");
+    project.run("build --strict --source other@1").exits(1).says("has no result for 3 checks");
     let manifest = project.manifest();
     assert_eq!([&manifest["source"], &manifest["implementations"][0]["source"]], ["other@1"; 2]);
 }

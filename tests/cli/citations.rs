@@ -137,7 +137,7 @@ fn a_stale_citation_names_its_line_and_the_present_words() {
     let check = project.run("check").exits(1).says("keyword-changed").says("src/a.rs:4");
     check.says("now: relay MUST rotate its keys daily (spec/a.md:3)").says("where the citation says SHOULD");
     assert_eq!(project.run("coverage --format json").column("state")[0], "drifted");
-    project.run("review").says("src/a.rs:3").says("1 citation to decide on");
+    project.run("review").says("src/a.rs:3").says("1 citation needs a decision");
     project.run("build").exits(0);
     project.commit().run("check --baseline HEAD").exits(0);
 }

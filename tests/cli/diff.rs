@@ -62,7 +62,7 @@ fn drift_in_a_new_file_is_new_drift() {
     let project = committed();
     project.write("seps/sep-51.yaml", "sep: 51\nrequirements:\n  - {check: a, text: Owls MUST hoot twice., url: 'https://relay.example.org/specification/draft'}\n");
     project.run("build").exits(0);
-    project.run("diff HEAD --fail-on regression").exits(1).says("no row → gone");
+    project.run("diff HEAD --fail-on regression").exits(1).says("in a new row, the quoted sentence is gone");
 }
 
 #[test]
@@ -97,18 +97,21 @@ fn markdown_stays_under_githubs_limit() {
 fn every_lost_pass_and_every_new_failure_is_a_regression() {
     type Change = fn(&Project) -> &Project;
     let changes: [(Change, &str); 8] = [
-        (|project| project.append("seps/sep-1.yaml", "  - {check: both, text: It MUST.}"), "missing → fail"),
+        (|project| project.append("seps/sep-1.yaml", "  - {check: both, text: It MUST.}"), "from missing to fail"),
         (
             |project| project.results("s", &[("sep-1-c0", "SUCCESS"), ("bare", "FAILURE")]),
-            "Ids without a row: i pass → fail",
+            "Checks without a row: i went from pass to fail",
         ),
-        (|project| project.results("s", &[("sep-1-c0", "SUCCESS")]), "i pass → missing"),
+        (|project| project.results("s", &[("sep-1-c0", "SUCCESS")]), "i went from pass to missing"),
         (|project| project.results("u", &[("both", "FAILURE")]), "both in client:u"),
-        (|project| project.results("v", &[("sep-1-c1", "FAILURE")]).rows(&[("/a", "It MUST."); 2]), "missing → fail"),
-        (|project| project.append("seps/sep-1.yaml", "    revisions: [other]\n"), "pass → n/a"),
+        (
+            |project| project.results("v", &[("sep-1-c1", "FAILURE")]).rows(&[("/a", "It MUST."); 2]),
+            "from missing to fail",
+        ),
+        (|project| project.append("seps/sep-1.yaml", "    revisions: [other]\n"), "from pass to n/a"),
         (
             |project| project.replace("sep-trace.toml", "'i'", "'j'").results("u", &[("both", "WARNING")]),
-            "j is taken to be i",
+            "j is compared with i",
         ),
         (|project| project.write("results/u-2027-01-01T00-00-00-000Z/log", ""), "both in client:u"),
     ];
@@ -155,9 +158,9 @@ fn a_reviewer_is_told_what_the_spec_says_now_and_where_a_check_fails() {
         .run("diff HEAD --format markdown")
         .says("| i | 0 → **1** |")
         .says("`ping` in client:s, a violation")
-        .says("the spec now: “A relay SHOULD drop stale frames.” [a](<https://spec.example/a>)")
-        .says("the spec has the same sentence; read what stands around it")
-        .says("Run `sep-trace review` to decide on 2 rows")
+        .says("the spec now says: “A relay SHOULD drop stale frames.” [a](<https://spec.example/a>)")
+        .says("the sentence itself is unchanged; read the text around it")
+        .says("2 rows need a decision. Run `sep-trace review`")
         .says("| SEP-1 |")
         .omits("| SEP-2 |");
 }

@@ -52,7 +52,11 @@ fn drift_in_an_exclusion_and_a_retired_check_are_listed_and_do_not_block() {
         "Operators **MUST**",
     );
     project.run("fix --retire sep-42-rejects-delete").exits(0);
-    project.run("gate 42 --complete").exits(0).says("Drift that does not block").says("6 quotes confirmed, 1 retired");
+    project
+        .run("gate 42 --complete")
+        .exits(0)
+        .says("Rows that differ from the spec")
+        .says("6 quotes confirmed, 1 retired");
 }
 
 #[test]

@@ -194,7 +194,7 @@ fn links_are_read_from_git_as_from_the_disk() {
     }
     let rows = ["/q", "/chain", "/back", "/folder/q", "/folder/up/q", "/here/q", "/out", "/out/o"];
     project.rows(&rows.map(|path| (path, "Ids MUST be unique."))).commit();
-    project.run("impact --since HEAD").exits(0).says("affects no row, and brings no MUST");
+    project.run("impact --since HEAD").exits(0).says("affects no row, and adds no MUST");
     project.write("spec/.shared/q.mdx", "Ids MAY be unique.").run("impact --since HEAD").says("sep-1-c3");
 }
 

@@ -37,7 +37,7 @@ fn only_build_and_fix_write_it() {
         project.run("check").says("no findings");
         std::fs::remove_file(project.path(LOCK)).unwrap();
     }
-    project.run("build --allow-empty --compat --check").exits(1).says("lacks 2 confirmed rows");
+    project.run("build --allow-empty --compat --check").exits(1).says("is missing 2 confirmed rows");
 }
 
 #[test]
@@ -158,7 +158,7 @@ fn a_diff_says_which_entries_changed() {
     project
         .run("diff HEAD --fail-on change --format markdown")
         .exits(1)
-        .says("`sep-1-c0`: its entry changed")
+        .says("`sep-1-c0`: the locked text changed")
         .says("stdio");
 }
 

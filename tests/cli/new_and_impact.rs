@@ -49,7 +49,7 @@ fn a_revision_applies_to_every_folder_of_its_repository() {
     project.write("ext/b.md", "Keys MUST rotate daily.").commit().append("ext/b.md", " Ids MUST be unique.");
     project
         .run("impact --since HEAD --spec https://spec.example=spec --spec https://ext.example=ext")
-        .says("1 new statement")
+        .says("adds 1 statement")
         .says("Ids MUST be unique.");
 }
 
@@ -61,7 +61,7 @@ fn a_sentence_that_grows_around_its_quote_is_news() {
     project
         .run("impact --since HEAD")
         .says("now: Relays MUST sign every frame except")
-        .says("a row quotes only a part");
+        .says("a row quotes only part of it");
     project.run("gate 1 --since HEAD --results results").exits(1).says("0 of 1 that the spec gained");
     project.append(
         "seps/sep-1.yaml",

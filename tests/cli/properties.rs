@@ -150,7 +150,7 @@ proptest! {
         let rows = styles.iter().enumerate().map(|(at, style)| style.replace("ID", &format!("c{at}")).replace("TEXT", &text(at)).replace("URL", &format!("{SITE}/old")));
         let file = format!("# Head.\nsep: 1\nspec_url: {SITE}/far\nrequirements:\n{}", rows.collect::<String>());
         let file = if cut { file.trim_end() } else { &file }.replace('\n', newline);
-        project.write("seps/sep-1.yaml", &file).run("fix").exits(0).omits("Left for a person");
+        project.write("seps/sep-1.yaml", &file).run("fix").exits(0).omits("Not fixed automatically");
         project.run("check").exits(0);
 
         let (fixed, url) = (project.read("seps/sep-1.yaml"), format!("{SITE}/a#here"));
@@ -167,7 +167,7 @@ proptest! {
         let project = Project::with_page(&page);
         let rows = styles.iter().enumerate().map(|(at, style)| style.replace("ID", &format!("c{at}")).replace("TEXT", &format!("A relays part number {at} MUST stay small.")).replace("URL", &format!("{SITE}/a")));
         project.write("seps/sep-1.yaml", format!("sep: 1\nspec_url: {SITE}/a\nrequirements:\n{}", rows.collect::<String>()));
-        project.run("fix --reworded").exits(0).omits("Left for a person");
+        project.run("fix --reworded").exits(0).omits("Not fixed automatically");
         project.run("check").exits(0);
     }
 }

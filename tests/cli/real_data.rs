@@ -256,7 +256,7 @@ fn the_diff_of_two_python_releases_is_a_release_note() {
         "### Regressions",
         "`sep-2663-tasks-methods-non-declaring`",
         "### Fixed",
-        "warn → pass\n  - `sep-2164-error-code`, in doubt",
+        "from warn to pass\n  - `sep-2164-error-code`, in doubt",
         "| SEP-2575 | 22 of 22 | 13 |",
     ];
     let places = in_order.map(|text| note.find(text).unwrap_or_else(|| panic!("no {text:?} in:\n{note}")));

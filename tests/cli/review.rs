@@ -109,7 +109,7 @@ mod terminal {
         assert!(session.after("r").contains("3 of 5"));
         project.replace("example/spec/docs/specification/draft/channels.mdx", "final one", "final page");
         assert!(session.after("c").contains("Not saved"));
-        assert!(session.after("c").contains("no row declares it"));
+        assert!(session.after("c").contains("this check has no row"));
         assert!(session.after("a").contains("Choose a sentence first"));
         session.after("1");
         assert!(session.after("a").contains("Adopted"));

@@ -1,4 +1,4 @@
-//! `sep-trace review`
+//! `sep-trace review` goes through the rows that need a decision, interactively or as a printed list.
 
 mod session;
 mod terminal;
@@ -19,7 +19,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Print the queue [default: go through it in a terminal, and print it elsewhere]
+    /// Print the questions in this format [default: ask them one by one in a terminal, and otherwise print them]
     #[arg(long, value_enum)]
     format: Option<PlainFormat>,
     #[command(flatten)]

@@ -1,4 +1,5 @@
-//! The queue in a terminal. Each key does what the `fix` command for it would, on the files as they are by then.
+//! Runs an interactive review in a terminal. Each decision reloads the files and does what the matching `fix` command
+//! would do.
 
 use console::{Key, Term};
 
@@ -23,28 +24,31 @@ use crate::{
     },
 };
 
-/// Longer lines are hard to read.
-const WIDEST: usize = 120;
-const FEWEST_LINES: usize = 4;
+/// The widest that a screen gets, because longer lines are hard to read.
+const MAX_COLUMNS: usize = 120;
+const MIN_BODY_LINES: usize = 4;
 
+/// Keys and what each does, for the legend at the bottom of the screen.
 type Keys = &'static [(&'static str, &'static str)];
 const ROW_KEYS: Keys = &[("c", "confirm"), ("a", "accept"), ("r", "retire")];
-const ID_KEYS: Keys = &[("a", "adopt")];
+const CHECK_KEYS: Keys = &[("a", "adopt")];
 const OTHER_KEYS: Keys = &[("1-5", "choose"), ("s", "skip"), ("b", "back"), ("u", "undo"), ("q", "quit")];
 const FINAL_KEYS: Keys = &[("b", "back"), ("u", "undo"), ("q", "quit")];
 
-struct Session<'a> {
+struct ReviewSession<'a> {
     project: &'a Project,
     loaded: Loaded,
-    /// The queue as it was at the start, by name.
+    /// The name of each row or check to review, with what git says caused its change. It is fixed when the review
+    /// starts.
     queue: Vec<(String, Option<Cause>)>,
-    at: usize,
-    /// None until a person moves away from where the row was found.
+    /// The index in `queue` of the current question.
+    position: usize,
+    /// The index of the candidate sentence that the user picked for the current question, if they have picked one.
     chosen: Option<usize>,
-    /// Where each decision was made, and its edits.
+    /// The undo history: each decision's index in `queue`, and the edits that it made.
     decided: Vec<(usize, Vec<Edit>)>,
-    /// What the last key did.
-    news: Line,
+    /// The status line, which says what the last key did.
+    status: Line,
 }
 
 pub(super) fn run(project: &Project) -> Result<()> {
@@ -52,14 +56,16 @@ pub(super) fn run(project: &Project) -> Result<()> {
     let causes = loaded.judge.causes_of(&loaded.trace().claims);
     let remember = |item: Item| (item.name().to_owned(), item.cause(&causes).cloned());
     let queue = loaded.trace().review_queue().into_iter().map(remember).collect();
-    let news =
-        Line::new(Tone::Faint, "Confirm keeps the row's words; accept gives it the spec's. Each is saved at once.");
-    let mut session = Session { project, loaded, queue, at: 0, chosen: None, decided: Vec::new(), news };
+    let status = Line::new(Tone::Faint, "Confirm keeps the quote; accept takes the spec's words. Both save at once.");
+    let mut session = ReviewSession { project, loaded, queue, position: 0, chosen: None, decided: Vec::new(), status };
     let terminal = Term::stdout();
     while session.step(&terminal)? {}
 
     let (trace, decided) = (session.loaded.trace(), count(session.decided.len(), "decision"));
-    output::say_line(&format!("Saved {decided}; {} left.", count(trace.open_claims().len(), trace.noun())));
+    output::say_line(&format!(
+        "Saved {decided}; {}.",
+        report::summary::need_decision(trace.open_claims().len(), trace.noun())
+    ));
     if let Some(advice) = report::summary::link_advice(trace) {
         output::say_line(&advice);
     }
@@ -70,8 +76,9 @@ fn legend(keys: &[(&str, &str)]) -> Line {
     keys.iter().fold(Line::default(), |line, (key, action)| line.toned(Tone::Code, key).text(format!(" {action}  ")))
 }
 
+/// Cuts text to `room` lines, and ends it with a line that says how many were left out.
 fn clipped(text: String, room: usize) -> String {
-    let (all, kept) = (text.lines().count(), room.saturating_sub(1).max(FEWEST_LINES));
+    let (all, kept) = (text.lines().count(), room.saturating_sub(1).max(MIN_BODY_LINES));
     if all <= kept + 1 {
         return text;
     }
@@ -79,26 +86,27 @@ fn clipped(text: String, room: usize) -> String {
     format!("{start}  … {} more lines: enlarge the window, and press Enter\n", all - kept)
 }
 
-impl Session<'_> {
-    fn is_open(&self, at: usize) -> bool {
+impl ReviewSession<'_> {
+    fn needs_answer(&self, at: usize) -> bool {
         self.loaded.trace().review_item(&self.queue[at].0).is_some()
     }
 
     fn go_to(&mut self, at: usize) {
-        (self.at, self.chosen) = (at, None);
+        (self.position, self.chosen) = (at, None);
     }
 
     fn go_back(&mut self) {
-        self.go_to((0..self.at).rfind(|&at| self.is_open(at)).unwrap_or(self.at));
+        self.go_to((0..self.position).rfind(|&at| self.needs_answer(at)).unwrap_or(self.position));
     }
 
-    /// Stays open after the last question, so that the last decision can be undone. Returns false to end the session.
+    /// Shows a closing screen after the last question, so that the last decision can be undone. Returns false to end
+    /// the review.
     fn final_step(&mut self, terminal: &Term) -> Result<bool> {
         if self.decided.is_empty() {
             return Ok(false);
         }
         let mut screen = Document::default();
-        screen.paragraph(std::mem::take(&mut self.news));
+        screen.paragraph(std::mem::take(&mut self.status));
         screen.paragraph("There are no more questions.");
         screen.paragraph(legend(FINAL_KEYS));
         match ask(terminal, &screen.terminal())? {
@@ -110,26 +118,28 @@ impl Session<'_> {
         Ok(true)
     }
 
-    /// Shows a question and obeys one key. Returns false to end the session.
+    /// Shows the next open question and handles one key press. Returns false to end the review.
     fn step(&mut self, terminal: &Term) -> Result<bool> {
         let trace = self.loaded.trace();
         let open = |at: usize| Some((at, trace.review_item(&self.queue[at].0)?));
-        let Some((at, item)) = (self.at..self.queue.len()).find_map(open) else { return self.final_step(terminal) };
-        self.at = at;
+        let Some((at, item)) = (self.position..self.queue.len()).find_map(open) else {
+            return self.final_step(terminal);
+        };
+        self.position = at;
         let (question, is_row) = (review::questions(&self.loaded.judge, &[item]).remove(0), item.claim().is_some());
         let names: Vec<String> = question.candidates.iter().map(|candidate| candidate.name.clone()).collect();
-        // Where nothing was found, one key must not confirm a sentence that is only the least unlikely.
-        let chosen = self
-            .chosen
-            .or(matches!(item, Item::Claim(claim) if claim.placement.standing != Standing::Gone).then_some(0));
+        // The best candidate is preselected only if the row's sentence was found. Otherwise it is just a guess, and a
+        // single key press should not confirm it.
+        let was_found = item.claim().is_some_and(|claim| claim.placement.standing != Standing::Gone);
+        let chosen = self.chosen.or(if was_found { Some(0) } else { None });
         let sentence = chosen.and_then(|at| names.get(at));
         let (lines, columns) = terminal.size();
-        let key = ask(terminal, &self.screen(&question, chosen, lines.into(), usize::from(columns).min(WIDEST)))?;
+        let key = ask(terminal, &self.screen(&question, chosen, lines.into(), usize::from(columns).min(MAX_COLUMNS)))?;
 
-        self.news = Line::default();
+        self.status = Line::default();
         match key {
             Key::Char('c' | 'a') if sentence.is_none() => {
-                self.news = Line::new(Tone::Doubtful, "Choose a sentence first.")
+                self.status = Line::new(Tone::Doubtful, "Choose a sentence first, with a number key.")
             }
             Key::Char('a') if !is_row => self.decide(Action::Adopt, sentence)?,
             Key::Char('c') if is_row => self.decide(Action::Confirm, sentence)?,
@@ -151,41 +161,44 @@ impl Session<'_> {
 
     fn screen(&self, question: &Question, chosen: Option<usize>, lines: usize, columns: usize) -> String {
         let (mut head, mut foot) = (Document::default(), Document::default());
-        let progress = Line::new(Tone::Strong, format!("{} of {}  ", self.at + 1, self.queue.len()));
-        head.table(vec![vec![progress.append(self.news.clone())]]);
-        let keys = if let Item::Claim(_) = question.item { ROW_KEYS } else { ID_KEYS };
+        let progress = Line::new(Tone::Strong, format!("{} of {}  ", self.position + 1, self.queue.len()));
+        head.table(vec![vec![progress.append(self.status.clone())]]);
+        let keys = if let Item::Claim(_) = question.item { ROW_KEYS } else { CHECK_KEYS };
         foot.table(vec![vec![legend(&[keys, OTHER_KEYS].concat())]]);
-        let (spec, cause) = (&self.loaded.trace().spec, self.queue[self.at].1.as_ref());
+        let (spec, cause) = (&self.loaded.trace().spec, self.queue[self.position].1.as_ref());
         let shown = |part: Document| part.terminal_within(Some(columns));
         let [head, choices, foot] = [head, report::review::choices(spec, question, chosen, columns), foot].map(shown);
-        // A line stays free between the parts, and one for the cursor.
-        let room = lines
-            .saturating_sub([&head, &choices, &foot].map(|part| part.lines().count() + 1).iter().sum::<usize>() + 1);
-        let body = |is_brief| shown(report::review::screen(spec, question, cause, chosen, is_brief));
-        let body = Some(body(false)).filter(|full| full.lines().count() <= room).unwrap_or_else(|| body(true));
+        // A blank line separates the parts, and the last line is for the cursor.
+        let used: usize = [&head, &choices, &foot].iter().map(|part| part.lines().count() + 1).sum();
+        let room = lines.saturating_sub(used + 1);
+        let mut body = shown(report::review::screen(spec, question, cause, chosen, false));
+        if body.lines().count() > room {
+            body = shown(report::review::screen(spec, question, cause, chosen, true));
+        }
         [head, clipped(body, room), choices, foot].join("\n")
     }
 
+    /// Saves a decision on the current question and moves to the next. If it cannot be saved, the status line says why.
     fn decide(&mut self, action: Action, sentence: Option<&String>) -> Result<()> {
-        let name = self.queue[self.at].0.clone();
+        let name = self.queue[self.position].0.clone();
         let sentences = sentence.cloned().into_iter().collect();
         let request = Request { decisions: vec![(action, name.clone())], at: sentences, ..Request::default() };
-        // Somebody may have changed the row or decided on it while it was shown, and then it is not the one that was seen.
+        // If the row changed on disk while it was on screen, the decision was about old text and must not be saved.
         let state = |loaded: &Loaded| {
             let row = loaded.trace().claim_named(&name).ok()?;
             Some((row.text.clone(), row.placement.standing, row.confirmed_text.clone()))
         };
         let shown = state(&self.loaded);
         self.reload()?;
-        let changed = || Error::Refused(format!("{name} has changed on the disk since it was shown"));
+        let changed = || Error::Refused(format!("{name} has changed on disk since it was shown; look at it again"));
         let saved = if state(&self.loaded) == shown { self.loaded.plan(&request) } else { Err(changed()) };
         match saved.and_then(|plan| write::apply(&plan.edits).map(|()| plan.edits)) {
             Ok(edits) => {
-                self.news = Line::new(Tone::Good, report::fix::past_tense(action)).text(" ").code(name);
-                self.decided.push((self.at, edits));
-                self.go_to(self.at + 1);
+                self.status = Line::new(Tone::Good, report::fix::past_tense(action)).text(" ").code(name);
+                self.decided.push((self.position, edits));
+                self.go_to(self.position + 1);
             }
-            Err(error) => self.news = Line::new(Tone::Bad, "Not saved:").text(" ").advice(&error.to_string()),
+            Err(error) => self.status = Line::new(Tone::Bad, "Not saved:").text(" ").advice(&error.to_string()),
         }
         self.reload()
     }
@@ -194,11 +207,11 @@ impl Session<'_> {
         let Some((at, edits)) = self.decided.last().cloned() else { return Ok(()) };
         match write::apply(&edits.into_iter().rev().map(Edit::reversed).collect::<Vec<_>>()) {
             Ok(()) => {
-                self.news = Line::new(Tone::Good, "Undone");
+                self.status = Line::new(Tone::Good, "Undone");
                 self.decided.pop();
                 self.go_to(at);
             }
-            Err(error) => self.news = Line::new(Tone::Bad, "Not undone:").text(" ").advice(&error.to_string()),
+            Err(error) => self.status = Line::new(Tone::Bad, "Not undone:").text(" ").advice(&error.to_string()),
         }
         self.reload()
     }

@@ -1,4 +1,4 @@
-//! Answers requests from the latest build.
+//! The HTTP server of `sep-trace serve`. It answers each request from the latest build, which is held in memory.
 
 use std::{
     sync::{Arc, Mutex, PoisonError},
@@ -13,35 +13,38 @@ use crate::site;
 
 const RELOAD_SCRIPT: &str = include_str!("../../../site/reload.js");
 
-pub(super) struct Served {
+pub(super) struct BuiltSite {
     pub(super) files: FxHashMap<String, Vec<u8>>,
-    /// HTML that every page starts with.
+    /// The build's warnings as HTML, which is inserted at the top of every page.
     pub(super) warnings: String,
 }
 
+/// The result of one build, as the server hands it out.
 pub(super) struct Snapshot {
-    /// Differs between builds, also of different runs, so that an open page knows when to reload.
+    /// The time of the build. An open page reloads when this changes, even after the server restarts.
     version: u128,
-    /// Or the errors that stand in for every page.
-    pub(super) site: Result<Served, String>,
+    /// The site, or the error text to show in place of every page if the build failed.
+    pub(super) site: Result<BuiltSite, String>,
 }
 
 impl Snapshot {
-    pub(super) fn new(site: Result<Served, String>) -> Self {
+    pub(super) fn new(site: Result<BuiltSite, String>) -> Self {
         Self { version: SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos(), site }
     }
 
+    /// Returns the status code, media type and body for a request path.
     fn answer(&self, path: &str) -> (u16, &'static str, Vec<u8>) {
         const HTML: &str = "text/html; charset=utf-8";
         const TEXT: &str = "text/plain; charset=utf-8";
         let name = if path.is_empty() || path.ends_with('/') { format!("{path}index.html") } else { path.to_owned() };
-        let reloading = |status, page: &str| {
+        let with_reload_script = |status, page: &str| {
             let script = format!("<script src=\"/_reload.js\" data-version=\"{}\"></script></body>", self.version);
             let mut page = page.replacen("</body>", &script, 1);
-            if let Some((start, site)) =
-                page.find("<main").and_then(|at| Some(at + page[at..].find('>')? + 1)).zip(self.site.as_ref().ok())
+            if let Ok(site) = &self.site
+                && let Some(main) = page.find("<main")
+                && let Some(tag_end) = page[main..].find('>')
             {
-                page.insert_str(start, &site.warnings);
+                page.insert_str(main + tag_end + 1, &site.warnings);
             }
             (status, HTML, page.into_bytes())
         };
@@ -51,7 +54,7 @@ impl Snapshot {
             Some("json") => "application/json",
             Some("svg") => "image/svg+xml",
             Some("csv") => "text/csv; charset=utf-8",
-            // Browsers tell pictures and fonts by their bytes.
+            // Browsers recognise images and fonts by their content.
             Some("png" | "jpg" | "jpeg" | "gif" | "webp" | "avif" | "ico" | "woff" | "woff2" | "ttf" | "otf") => {
                 "application/octet-stream"
             }
@@ -60,11 +63,11 @@ impl Snapshot {
         match (name.as_str(), self.site.as_ref().map(|site| site.files.get(&name))) {
             ("_version", _) => (200, TEXT, self.version.to_string().into_bytes()),
             ("_reload.js", _) => (200, media_type, RELOAD_SCRIPT.into()),
-            (_, Err(errors)) => reloading(500, &site::message_page("The build failed", errors)),
+            (_, Err(errors)) => with_reload_script(500, &site::message_page("The build failed", errors)),
             (_, Ok(None)) => {
-                reloading(404, &site::message_page("No such page", "The site has no page at this address."))
+                with_reload_script(404, &site::message_page("No such page", "The site has no page at this address."))
             }
-            (_, Ok(Some(page))) if name.ends_with(".html") => reloading(200, &String::from_utf8_lossy(page)),
+            (_, Ok(Some(page))) if name.ends_with(".html") => with_reload_script(200, &String::from_utf8_lossy(page)),
             (_, Ok(Some(bytes))) => (200, media_type, bytes.clone()),
         }
     }
@@ -82,13 +85,14 @@ pub(super) fn serve(server: &Server, current: &Mutex<Arc<Snapshot>>) {
         let headers =
             [("Content-Type", media_type), ("Cache-Control", "no-store"), ("X-Content-Type-Options", "nosniff")];
         let headers = headers.into_iter().filter_map(|(name, value)| Header::from_bytes(name, value).ok());
-        // A browser that has moved on is no concern of ours.
+        // Sending fails if the browser has closed the connection, which does not matter.
         let _ =
             request.respond(headers.fold(Response::from_data(body).with_status_code(status), Response::with_header));
     }
 }
 
-/// Another site's page can reach this server by pointing its own name at 127.0.0.1. Its requests carry that name.
+/// Whether a request's `Host` header names this machine. This blocks DNS rebinding, in which another site points its
+/// own name at 127.0.0.1 to read these pages.
 fn is_for_loopback(request: &Request) -> bool {
     let hosts = request.headers().iter().filter(|header| header.field.equiv("Host"));
     hosts.into_iter().all(|host| matches!(host.value.as_str().split(':').next(), Some("127.0.0.1" | "localhost")))

@@ -1,10 +1,11 @@
-//! `sep-trace serve`. The site is held in memory, so nothing is written and nothing else can be served.
+//! `sep-trace serve` serves the site on localhost, and rebuilds it when an input changes. The site is held in memory,
+//! so no file is written and no other file can be served.
 
 mod http;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use http::{Served, Snapshot};
+use http::{BuiltSite, Snapshot};
 use rustc_hash::FxHashMap;
 
 use super::{Holds, inputs::Inputs, output, progress};
@@ -17,7 +18,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The port on 127.0.0.1; 0 takes a free one
+    /// The port to listen on at 127.0.0.1. Use 0 to pick a free one
     #[arg(long, default_value_t = 4567)]
     port: u16,
     /// Show the trend from the manifest's git history
@@ -60,7 +61,8 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     Ok(true)
 }
 
-fn snapshot(built: Result<Served>) -> Arc<Snapshot> {
+/// Wraps a build's result for the server. If the build failed, it also prints the error.
+fn snapshot(built: Result<BuiltSite>) -> Arc<Snapshot> {
     let explain = |error: Error| {
         let text = output::describe(&error);
         output::say(&text);
@@ -69,7 +71,7 @@ fn snapshot(built: Result<Served>) -> Arc<Snapshot> {
     Arc::new(Snapshot::new(built.map_err(explain)))
 }
 
-fn render(project: &Project) -> Result<Served> {
+fn render(project: &Project) -> Result<BuiltSite> {
     let built = progress::showing(project, || project.build(&Disk, false))?;
     let absent = project.config.require_results(&Disk).err().map(|error| output::describe(&error));
     let warnings = absent.unwrap_or_default() + &output::warnings(&built.loaded.input_findings);
@@ -85,7 +87,7 @@ fn render(project: &Project) -> Result<Served> {
         files.lock().unwrap_or_else(PoisonError::into_inner).extend([file]);
         Ok(())
     })?;
-    // The page need not wait for the trace to be freed.
+    // The trace is freed on another thread, so that the page does not wait for that.
     rayon::spawn(move || drop(built));
-    Ok(Served { files: files.into_inner().unwrap_or_else(PoisonError::into_inner), warnings })
+    Ok(BuiltSite { files: files.into_inner().unwrap_or_else(PoisonError::into_inner), warnings })
 }

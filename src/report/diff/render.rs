@@ -99,7 +99,7 @@ fn grouped<'a>(
                 change.kind,
                 &change.implementation,
                 &change.after,
-                (change.kind != Kind::Verdict).then_some(&change.before),
+                describe(change, reference, false),
             ))
             .or_default()
             .push(change);
@@ -153,7 +153,7 @@ fn describe(change: &Change, reference: &str, is_uniform: bool) -> String {
         (Kind::Quote, "confirmed") if before == "moved" => "the link leads to the quoted sentence again",
         (Kind::Quote, standing) => return format!("now {standing}"),
     };
-    phrase.to_owned()
+    if before == "no row" { format!("in a new row, {phrase}") } else { phrase.to_owned() }
 }
 
 fn quoted(text: &str, chars: usize) -> String {
