@@ -34,7 +34,7 @@ use crate::error::{Error, Result};
     after_help = "Exit status:\n  0  success\n  1  the input has errors, or a condition that you asked to check is not met\n  2  the command could not run"
 )]
 enum Command {
-    /// Match the rows with the spec and the test results, and write traceability.json and the site
+    /// Match rows with the spec and test results, and write traceability.json and the site
     #[command(
         after_help = "Example:\n  sep-trace build --spec ../modelcontextprotocol --results typescript-sdk=results"
     )]
@@ -61,7 +61,7 @@ enum Command {
         after_help = "Example:\n  sep-trace coverage /specification/draft/server/tools --spec ../modelcontextprotocol"
     )]
     Coverage(coverage::Args),
-    /// Search the spec for some words, or for the rule behind each check that has no row
+    /// Search the spec for some words, or for the rule of each check without a row
     #[command(after_help = "Example:\n  sep-trace find validate the origin header --spec ../modelcontextprotocol")]
     Find(find::Args),
     /// Check whether a SEP is ready to become Final, or a topic meets the same checklist
@@ -72,7 +72,7 @@ enum Command {
     /// Count the required scenarios that each implementation passes, and list the others
     #[command(after_help = "Example:\n  sep-trace score --results results --min 100")]
     Score(score::Args),
-    /// Show the spec text, rows and results of one check, statement, SEP, topic or implementation
+    /// Show the details of one check, statement, SEP, topic or implementation
     #[command(
         after_help = "Example:\n  sep-trace show sep-2164-error-code --spec ../modelcontextprotocol --results results"
     )]
