@@ -1,22 +1,16 @@
 //! Text as a YAML scalar, in the house style.
 
-use crate::text::written;
-
 /// In single quotes, or in double ones where that spares an escape, as Prettier writes it.
 pub(super) fn quoted(text: &str) -> String {
     let count = |mark| memchr::memchr_iter(mark, text.as_bytes()).count();
     let apostrophes = count(b'\'');
-    if (apostrophes > 0 && apostrophes > count(b'"') && count(b'\\') == 0) || has_unprintable(text) {
+    if (apostrophes > 0 && apostrophes > count(b'"') && count(b'\\') == 0) || text.contains(needs_escape) {
         double_quoted(text)
     } else if apostrophes > 0 {
         ["'", &text.replace('\'', "''"), "'"].concat()
     } else {
         ["'", text, "'"].concat()
     }
-}
-
-fn has_unprintable(text: &str) -> bool {
-    !written::is_printable_ascii(text) && text.contains(needs_escape)
 }
 
 fn needs_escape(character: char) -> bool {
@@ -40,7 +34,7 @@ pub(super) fn plain(text: &str, in_flow: bool) -> String {
     let is_syntax = text.ends_with([':', ' '])
         || (text.contains(' ') && [": ", " #"].iter().any(|sign| text.contains(sign)))
         || (in_flow && text.contains([',', '[', ']', '{', '}']));
-    if is_syntax || has_unprintable(text) || !text.starts_with(char::is_alphabetic) {
+    if is_syntax || text.contains(needs_escape) || !text.starts_with(char::is_alphabetic) {
         quoted(text)
     } else {
         text.to_owned()

@@ -1,7 +1,9 @@
-//! Which sentences of an area hold which words, so that no quote is compared with every sentence.
+//! The inverted index of an area: for each term, the sentences that have it. With it, no quote is compared with every
+//! sentence.
 
 use std::{
-    collections::BTreeSet,
+    cmp::Reverse,
+    collections::BinaryHeap,
     hash::BuildHasher,
     sync::{Arc, OnceLock},
 };
@@ -11,78 +13,65 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::{
+    Locator,
     quote::Piece,
-    thresholds::{ALWAYS_FOLLOWED, COMMON_WORD, CONTEXT_TERMS, FAR_BEHIND},
-    weights,
+    thresholds::{COMMON_TERM, FAR_BEHIND, MAX_CONTEXT_TERMS, MAX_COPIES, SHORTLIST},
 };
 use crate::{
-    spec::{Area, AreaId, PageId, SentenceId, Spec},
+    spec::{AreaId, PageId, SentenceId, Spec},
     text::{
-        terms::{self, Stem, Term, term},
+        terms::{Term, term},
         words,
     },
 };
 
-/// Most wordings stand in one place.
-type Places = SmallVec<[SentenceId; 1]>;
-
-/// The indexes of one spec, which outlive a `Locator`. Its clones share them.
+/// A cache with one index for each area of a spec. An index is built on first use, and clones of the cache share it.
 #[derive(Clone)]
-pub(crate) struct Shelf(FxHashMap<AreaId, Arc<OnceLock<Index>>>);
+pub(crate) struct Shelf(Arc<FxHashMap<AreaId, OnceLock<Index>>>);
 
 impl Shelf {
     pub(crate) fn new(spec: &Spec) -> Self {
-        Self(spec.areas().map(|area| (area, Arc::default())).collect())
+        Self(Arc::new(spec.areas().map(|area| (area, OnceLock::new())).collect()))
     }
 }
 
-/// Each area is indexed when a quote first needs it.
-pub(super) struct Indexes<'a> {
-    spec: &'a Spec,
-    shelf: Shelf,
-}
-
-impl<'a> Indexes<'a> {
-    pub(super) fn new(spec: &'a Spec, shelf: Shelf) -> Self {
-        Self { spec, shelf }
+impl Locator<'_> {
+    /// Indexes an area ahead of its use.
+    pub(crate) fn prepare(&self, area: AreaId) {
+        self.index(area);
     }
 
-    pub(super) fn of(&self, area: AreaId) -> &Index {
-        self.shelf.0[&area].get_or_init(|| Index::new(self.spec, &self.spec[area]))
+    pub(super) fn index(&self, area: AreaId) -> &Index {
+        self.indexes.0[&area].get_or_init(|| Index::new(self.spec, area))
     }
 }
+
+/// All sentences that have the same words in the same context, in page order. They are indexed once.
+type Copies = SmallVec<[SentenceId; 1]>;
 
 #[derive(Default)]
 pub(super) struct Index {
-    /// Those that could be read, by route.
-    pub(super) pages: Vec<PageId>,
-    /// Whether all could.
-    pub(super) is_whole: bool,
-    /// The pages by the last part of their route.
-    pub(super) namesakes: FxHashMap<String, Vec<PageId>>,
-    /// The stems of that part, for each page.
-    pub(super) names: FxHashMap<PageId, Vec<Stem>>,
-    /// Sentences that read the same, in the same context, are indexed once. Each has its places in page order.
-    wordings: Vec<Places>,
+    /// False when some page of the area cannot be read.
+    pub(super) has_every_page: bool,
+    wordings: Vec<Copies>,
+    /// For each term, the numbers of the wordings that have it, in their own words or in their context.
     postings: FxHashMap<Term, SmallVec<[u32; 4]>>,
 }
 
 impl Index {
-    fn new(spec: &Spec, area: &Area) -> Self {
-        let pages: Vec<PageId> = area.files().filter_map(|file| spec.read(file).ok()).collect();
-        let mut index = Self { is_whole: pages.len() == area.files().len(), pages: pages.clone(), ..Self::default() };
-        let mut seen: FxHashMap<u64, usize> = FxHashMap::default();
+    fn new(spec: &Spec, area: AreaId) -> Self {
+        let pages: Vec<PageId> = spec[area].files().filter_map(|file| spec.read(file).ok()).collect();
+        let mut index = Self { has_every_page: pages.len() == spec[area].files().len(), ..Self::default() };
+        let mut numbers: FxHashMap<u64, usize> = FxHashMap::default();
         for id in pages {
-            index.namesakes.entry(spec[id].name_in_route().to_owned()).or_default().push(id);
-            index.names.insert(id, terms::stems(&words::normal(spec[id].name_in_route())).collect());
             let page = spec.page(id);
             let hashes: Vec<u64> =
                 (0..page.sentences.len()).map(|at| FxBuildHasher.hash_one(page.words_of(at))).collect();
             for (at, &own) in hashes.iter().enumerate() {
                 let key = page.context_of(at).fold(own, |key, context| FxBuildHasher.hash_one((key, hashes[context])));
-                let wording = *seen.entry(key).or_insert_with(|| {
-                    let context = page.context_of(at).flat_map(|at| page.stems_of(at).iter().take(CONTEXT_TERMS));
-                    index.add(page.stems_of(at).iter().chain(context))
+                let wording = *numbers.entry(key).or_insert_with(|| {
+                    let context = page.context_of(at).flat_map(|at| page.stems_of(at).iter().take(MAX_CONTEXT_TERMS));
+                    index.add_wording(page.stems_of(at).iter().chain(context).filter_map(|stem| stem.term()))
                 });
                 index.wordings[wording].push(SentenceId { page: id, index: at });
             }
@@ -90,15 +79,15 @@ impl Index {
         index
     }
 
-    fn add<'a>(&mut self, stems: impl Iterator<Item = &'a Stem>) -> usize {
+    fn add_wording(&mut self, terms: impl Iterator<Item = Term>) -> usize {
         let wording = self.wordings.len() as u32;
-        stems.filter_map(|stem| stem.term()).for_each(|term| {
+        for term in terms {
             let postings = self.postings.entry(term).or_default();
             if postings.last() != Some(&wording) {
                 postings.push(wording);
             }
-        });
-        self.wordings.push(Places::new());
+        }
+        self.wordings.push(Copies::new());
         wording as usize
     }
 
@@ -106,8 +95,14 @@ impl Index {
         self.postings.get(&term).map_or(&[], SmallVec::as_slice)
     }
 
-    /// The sentences that could hold the rarest word of some pieces. None when they have only filler words.
-    pub(super) fn holders(&self, spec: &Spec, pieces: &[Piece]) -> Option<impl Iterator<Item = SentenceId>> {
+    /// The inverse document frequency of a term, as BM25 defines it.
+    pub(super) fn rarity(&self, term: Term) -> f32 {
+        let (all, with_term) = (self.wordings.len() as f32, self.postings(term).len() as f32);
+        (1.0 + (all - with_term + 0.5) / (with_term + 0.5)).ln()
+    }
+
+    /// Lists the sentences that may hold the rarest word of some pieces. None when the pieces have only filler words.
+    pub(super) fn may_hold(&self, spec: &Spec, pieces: &[Piece]) -> Option<impl Iterator<Item = SentenceId>> {
         let each_word = pieces.iter().flat_map(|piece| {
             let starts = std::iter::once(0).chain(piece.words.match_indices(' ').map(|(at, _)| at + 1));
             starts.zip(words::split(&piece.words)).map(|(at, word)| (piece.words.split_at(at), word))
@@ -115,9 +110,9 @@ impl Index {
         let with_postings = each_word.filter_map(|(around, word)| Some((self.postings(term(word)?), around, word)));
         let (rarest, (before, after), word) = with_postings.min_by_key(|(postings, ..)| postings.len())?;
         let finder = memmem::Finder::new(word);
-        // Laid over the sentence at that word, the piece must agree with it until one of them ends.
-        let agrees = move |places: &&Places| {
-            let sentence = spec.page(places[0].page).words_of(places[0].index);
+        // Laid over the sentence at that word, the piece must agree with the sentence until one of the two ends.
+        let agrees = move |copies: &&Copies| {
+            let sentence = spec.page(copies[0].page).words_of(copies[0].index);
             finder.find_iter(sentence.as_bytes()).any(|at| {
                 let (left, right) = sentence.split_at(at);
                 (left.ends_with(before) || before.ends_with(left))
@@ -127,43 +122,51 @@ impl Index {
         Some(rarest.iter().map(|&wording| &self.wordings[wording as usize]).filter(agrees).flatten().copied())
     }
 
-    /// Those that have the two rarest terms of some normal words, or all when there is no term.
-    pub(super) fn pages_that_may_say(&self, normal: &str) -> BTreeSet<PageId> {
-        let mut lists: Vec<&[u32]> = words::split(normal).filter_map(term).map(|term| self.postings(term)).collect();
-        lists.sort_by_key(|list| list.len());
-        let pages = |list: &&[u32]| -> BTreeSet<PageId> {
-            list.iter().flat_map(|&wording| &self.wordings[wording as usize]).map(|id| id.page).collect()
-        };
-        let shared = lists.iter().take(2).map(pages).reduce(|one, other| &one & &other);
-        shared.unwrap_or_else(|| self.pages.iter().copied().collect())
+    /// Lists the allowed sentences that share the most terms by weight, and so are worth scoring.
+    ///
+    /// A sentence that is far behind the best one is listed only to reach `at_least` wordings. The linked page has a
+    /// quota of its own, so that other pages cannot crowd it out.
+    pub(super) fn shortlist(
+        &self,
+        terms: &[(Term, f32)],
+        linked: Option<PageId>,
+        at_least: usize,
+        is_allowed: impl Fn(SentenceId) -> bool,
+    ) -> Vec<SentenceId> {
+        let mut heap = self.wordings_by_weight(terms);
+        let best = heap.peek().map_or(0, |&(weight, _)| weight);
+        let (mut shortlist, mut taken) = (Vec::new(), 0);
+        while let Some((weight, Reverse(wording))) = heap.pop() {
+            if taken >= 2 * SHORTLIST || (taken >= at_least && weight * FAR_BEHIND < best) {
+                break;
+            }
+            // The copies next to the linked page in page order are those that share the most folders with it.
+            let copies = &self.wordings[wording as usize];
+            let (before, after) = copies.split_at(copies.partition_point(|copy| Some(copy.page) < linked));
+            if taken < SHORTLIST || after.first().is_some_and(|copy| Some(copy.page) == linked) {
+                let length = shortlist.len();
+                shortlist.extend(before.iter().rfind(|&&id| is_allowed(id)));
+                shortlist.extend(after.iter().filter(|&&id| is_allowed(id)).take(MAX_COPIES));
+                taken += usize::from(shortlist.len() > length);
+            }
+        }
+        shortlist
     }
 
-    /// BM25's weight for a term: the fewer sentences have it, the more it tells.
-    pub(super) fn rarity(&self, term: Term) -> f32 {
-        let (all, holders) = (self.wordings.len() as f32, self.postings(term).len() as f32);
-        (1.0 + (all - holders + 0.5) / (holders + 0.5)).ln()
-    }
-
-    /// The places of the wordings that have some of these terms, by their weight.
-    pub(super) fn heaviest(&self, terms: &[(Term, f32)]) -> impl Iterator<Item = &[SentenceId]> {
-        let lists = terms.iter().map(|&(term, weight)| (self.postings(term), weight));
-        self.by_weight(lists.filter(|(list, _)| list.len() <= COMMON_WORD).collect()).map(|(_, places)| places)
-    }
-
-    /// The places of each wording that shares some of the terms, most shared first.
-    pub(super) fn sharing(&self, terms: &[Term]) -> impl Iterator<Item = &[SentenceId]> {
-        let mut lists: Vec<&[u32]> =
-            terms.iter().map(|&term| self.postings(term)).filter(|list| !list.is_empty()).collect();
-        lists.sort_by_key(|list| list.len());
-        let telling =
-            lists.iter().enumerate().filter(|(rank, list)| *rank < ALWAYS_FOLLOWED || list.len() <= COMMON_WORD);
-        let mut ranked = self.by_weight(telling.map(|(_, &list)| (list, 1.0)).collect()).peekable();
-        let most = ranked.peek().map_or(0.0, |(most, _)| *most);
-        ranked.take_while(move |(shared, _)| shared * FAR_BEHIND as f32 >= most).map(|(_, places)| places)
-    }
-
-    /// Each wording that some list has, with the sum of those lists' weights.
-    fn by_weight(&self, lists: Vec<(&[u32], f32)>) -> impl Iterator<Item = (f32, &[SentenceId])> + use<'_> {
-        weights::heaviest_first(&lists, self.wordings.len()).map(|(weight, at)| (weight, &self.wordings[at][..]))
+    /// Gives each wording that has some of the terms, with their total weight in hundredths.
+    fn wordings_by_weight(&self, terms: &[(Term, f32)]) -> BinaryHeap<(u32, Reverse<u32>)> {
+        let mut lists: Vec<_> = terms.iter().map(|&(term, weight)| (self.postings(term), weight)).collect();
+        lists.retain(|(postings, _)| !postings.is_empty());
+        lists.sort_by_key(|(postings, _)| postings.len());
+        // The rarest term is looked up even when it is common.
+        lists.truncate(lists.partition_point(|(postings, _)| postings.len() <= COMMON_TERM).max(1));
+        let mut totals: FxHashMap<u32, u32> = FxHashMap::default();
+        totals.reserve(lists.iter().map(|(postings, _)| postings.len()).sum());
+        for (postings, weight) in lists {
+            for &wording in postings {
+                *totals.entry(wording).or_default() += (100.0 * weight) as u32;
+            }
+        }
+        totals.into_iter().map(|(wording, total)| (total, Reverse(wording))).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! The answer to where a quote stands.
+//! The result of locating a quote.
 
 use std::ops::Range;
 
@@ -8,34 +8,35 @@ use crate::{
     spec::{SentenceId, Target},
 };
 
+/// Where a quote is in the spec, and how it compares with the text there.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Location {
     pub(crate) target: Target,
     pub(crate) quote: QuoteState,
-    /// One sentence for each piece, first piece first.
+    /// One sentence for each piece of the quote, in the order of the pieces.
     pub(crate) found: Vec<SentenceId>,
     /// Every sentence that the quote touches.
     pub(crate) touched: Vec<SentenceId>,
-    /// The sentences that it is about, which the row covers.
+    /// The sentences that the quote is about, which the row covers.
     pub(crate) covers: Vec<SentenceId>,
-    /// The bytes of each sentence's normal words that it has, or says in other words.
+    /// The words that the quote has or paraphrases, as byte ranges of each sentence's normal words.
     pub(crate) quoted: Vec<(SentenceId, Range<usize>)>,
     pub(crate) cut: Option<Cut>,
     pub(crate) memory: Memory,
-    /// Other places that a moved quote may as well mean.
+    /// Other places that a moved quote could equally well mean.
     pub(crate) rivals: Vec<SentenceId>,
     /// What the spec says now, where that is not what the row says or what was confirmed.
     pub(crate) current: Option<String>,
     pub(crate) change: Option<Change>,
     /// Whether the sentences found lack much of a reworded quote, or demand more, so that a person should confirm them.
     pub(crate) is_loose: bool,
-    /// The sentences of a reworded quote that demand nothing and were not found. They may be the author's own.
+    /// The sentences of a reworded quote that have no keyword and were not found. They may be remarks by its author.
     pub(crate) remarks: Vec<String>,
-    /// The revisions in which it stands word for word, or the sentences that it was confirmed on do.
+    /// The revisions that have the quote word for word, or have the sentences that a paraphrase was confirmed on.
     pub(crate) revisions: Vec<Revision>,
 }
 
-/// How a place compares with what a person saw.
+/// How the reading at a location compares with the one in the lock.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Memory {
     /// Nobody has confirmed these words.

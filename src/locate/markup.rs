@@ -1,29 +1,17 @@
-//! Drops the markup that came along when a quote was copied from a page's source.
+//! Removes the markup that came along when a quote was copied from a page's source.
 
 use std::ops::Range;
 
 const INLINE_TAGS: [&str; 14] =
     ["a", "b", "strong", "i", "em", "code", "kbd", "span", "sub", "sup", "br", "p", "ul", "li"];
 
-/// `text` has single spaces between its words.
+/// `text` must have single spaces between its words.
 pub(super) fn strip(text: &str) -> String {
-    let mut plain = text.trim_start_matches("> ").to_owned();
-    // Most quotes lack the signs that a step looks for.
-    let mut step = |applies: fn(&str) -> bool, change: fn(&str) -> String| {
-        if applies(&plain) {
-            plain = change(&plain);
-        }
-    };
-    step(|text| text.contains('['), without_link_targets);
-    step(|text| text.contains('<'), without_tags);
-    step(|text| text.contains('&'), |text| htmlize::unescape(text).into_owned());
-    step(may_open_list, without_list_markers);
-    step(|text| text.contains('*') || text.contains('_'), without_emphasis);
-    step(|text| text.contains(". . ."), |text| text.replace(". . .", "..."));
-    plain
+    let text = without_tags(&without_link_targets(text.trim_start_matches("> ")));
+    without_emphasis(&without_list_markers(&htmlize::unescape(text))).replace(". . .", "...")
 }
 
-/// Where the bracket that `text` starts with closes.
+/// Finds the bracket that closes the one that `text` starts with.
 pub(super) fn closing(text: &str, open: char, close: char) -> Option<usize> {
     let mut depth = 0;
     let closes = |&(_, character): &(usize, char)| {
@@ -55,7 +43,7 @@ fn without_link_targets(mut rest: &str) -> String {
     plain + rest
 }
 
-/// Any other `<name>` is a placeholder, and stays.
+/// Removes inline HTML tags. Any other `<name>` is a placeholder, and stays.
 fn without_tags(text: &str) -> String {
     let mut pieces = text.split('<');
     let mut plain = pieces.next().unwrap_or_default().to_owned();
@@ -72,7 +60,7 @@ fn without_tags(text: &str) -> String {
     plain
 }
 
-/// Only marks that have a partner go, so `_meta` and `a * b` stay.
+/// Removes emphasis marks. Only those that come in pairs are removed, so `_meta` and `a * b` stay.
 fn without_emphasis(text: &str) -> String {
     let (mut open, mut paired) = (Vec::<Range<usize>>::new(), Vec::new());
     let (mut end, mut in_code) = (0, false);
@@ -84,13 +72,15 @@ fn without_emphasis(text: &str) -> String {
         }
         end = text.len() - text[start..].trim_start_matches(mark).len();
         let (before, after) = (text[..start].chars().next_back(), text[end..].chars().next());
-        let clings = |inner: Option<char>, outer: Option<char>| {
+        let is_attached = |inner: Option<char>, outer: Option<char>| {
             inner.is_some_and(|inner| !inner.is_whitespace()) && !outer.is_some_and(char::is_alphanumeric)
         };
-        match open.iter().rposition(|opener| text[opener.clone()] == text[start..end]).filter(|_| clings(before, after))
-        {
-            Some(at) => paired.extend(open.drain(at..).take(1).chain(std::iter::once(start..end))),
-            None => open.extend(clings(after, before).then_some(start..end)),
+        match open.iter().rposition(|opener| text[opener.clone()] == text[start..end]) {
+            Some(at) if is_attached(before, after) => {
+                paired.extend(open.drain(at..).take(1).chain(std::iter::once(start..end)))
+            }
+            _ if is_attached(after, before) => open.push(start..end),
+            _ => {}
         }
     }
     paired.sort_by_key(|marks| marks.start);
@@ -98,27 +88,22 @@ fn without_emphasis(text: &str) -> String {
     kept.collect::<Vec<_>>().chunks(2).map(|part| &text[part[0]..part[1]]).collect()
 }
 
-/// Whether a word like a marker comes first or after a colon.
-fn may_open_list(text: &str) -> bool {
-    let after_colons = memchr::memchr_iter(b':', text.as_bytes()).map(|at| text[at + 1..].trim_start_matches('*'));
-    let mut starts = after_colons.filter_map(|rest| rest.strip_prefix(' ')).chain([text]);
-    starts.any(|start| start.split_once(' ').is_some_and(|(word, _)| marker_kind(word).is_some()))
-}
-
+/// Gives the bullet character of a list marker, or `1` for a number.
 fn marker_kind(word: &str) -> Option<char> {
     match word.strip_suffix('.') {
-        Some(number) => (number.len() <= 2 && number.parse::<u8>().is_ok()).then_some('1'),
-        None => ["-", "*", "o"].contains(&word).then(|| word.chars().next())?,
+        Some(number) if number.len() <= 2 && number.parse::<u8>().is_ok() => Some('1'),
+        None if matches!(word, "-" | "*" | "o") => word.chars().next(),
+        _ => None,
     }
 }
 
-/// After `…: -` or `…: 1.`, each marker of that kind opens a bullet.
+/// Removes the markers of a list that was run into one line. A list starts the text or follows a colon.
 fn without_list_markers(text: &str) -> String {
     let words: Vec<&str> = text.split(' ').collect();
     let mut list = None;
     let mut number = 0;
     let is_text = |&(at, word): &(usize, &&str)| {
-        let Some(kind) = marker_kind(word).filter(|_| at + 1 < words.len()) else { return true };
+        let (Some(kind), Some(_next)) = (marker_kind(word), words.get(at + 1)) else { return true };
         let written = word.trim_end_matches('.').parse().unwrap_or(0);
         let is_marker = at == 0
             || words[at - 1].trim_end_matches('*').ends_with(':')
@@ -129,4 +114,18 @@ fn without_list_markers(text: &str) -> String {
         !is_marker
     };
     words.iter().enumerate().filter(is_text).map(|(_, word)| *word).collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn markup_goes_and_signs_that_are_text_stay() {
+        for (quote, plain) in [
+            ("> It **MUST** use [`a`](https://a.example) &amp; <b>b</b>", "It MUST use `a` & b"),
+            ("It MUST: - wait - retry", "It MUST: wait retry"),
+            ("Send _meta, <token> and a * b - 1", "Send _meta, <token> and a * b - 1"),
+        ] {
+            assert_eq!(super::strip(quote), plain);
+        }
+    }
 }

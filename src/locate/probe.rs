@@ -1,70 +1,97 @@
-//! Asks whether something stands among pages that are seen one at a time, as those of a git history are.
+//! Tests whether a quote or a locked reading is present in a set of pages that are seen one at a time, as the pages of
+//! a git history are.
 
-use super::{Locator, vocabulary::Vocabulary};
-use crate::spec::{AreaId, page::Page};
+use std::ops::Range;
 
-/// It stands in an area when, for one of its ways, each part stands on some page there.
-///
-/// Its constructors are beside their matchers, in `exact/probing.rs` and `recall.rs`.
+use super::{
+    Locator, exact,
+    locked::locked_words,
+    quote::{Quote, QuotePart},
+    vocabulary::Vocabulary,
+};
+use crate::spec::{AreaId, Reading, Seen, Target, page::Page};
+
+/// A search for one quote or one locked reading. It has parts, which may be on different pages.
 pub(crate) struct Probe {
-    parts: Vec<Part>,
-    /// Each as indexes into `parts`.
-    ways: Vec<Vec<usize>>,
+    parts: Vec<ProbePart>,
+    /// The search succeeds when all the parts in one of these ranges are present.
+    alternatives: Vec<Range<usize>>,
 }
 
-/// It gets the last part of the page's route, and the page.
-type Test = dyn Fn(&str, &Page) -> bool + Send + Sync;
+/// Text that must be on a single page.
+pub(crate) struct ProbePart(Text);
 
-/// What has to stand on one page.
-pub(crate) struct Part {
-    /// Texts in the normal form of `text::words`. The test passes only on a page that has all the words of one of them.
-    wordings: Vec<String>,
-    test: Box<Test>,
+enum Text {
+    /// A part of a quote, which must be word for word and normative.
+    Quoted(QuotePart, Target),
+    /// One of the locked sentences, which must still have its reading. Sentences are given as their normal words.
+    Locked { own: String, all: Vec<String>, reading: Reading },
 }
 
 impl Probe {
-    pub(super) fn new(ways: impl IntoIterator<Item = Vec<Part>>) -> Self {
-        let mut probe = Self { parts: Vec::new(), ways: Vec::new() };
-        for way in ways.into_iter().filter(|way| !way.is_empty()) {
-            probe.ways.push((probe.parts.len()..).take(way.len()).collect());
-            probe.parts.extend(way);
+    pub(crate) fn quote(text: &str, target: &Target) -> Self {
+        let mut probe = Self { parts: Vec::new(), alternatives: Vec::new() };
+        for split in Quote::new(text, false).splits {
+            probe.alternatives.push(probe.parts.len()..probe.parts.len() + split.len());
+            probe.parts.extend(split.into_iter().map(|part| ProbePart(Text::Quoted(part, target.clone()))));
         }
         probe
     }
 
-    pub(crate) fn parts(&self) -> &[Part] {
+    pub(crate) fn reading(seen: &Seen) -> Self {
+        let all = locked_words(seen);
+        let part = |own| ProbePart(Text::Locked { own, all: all.clone(), reading: seen.reading.clone() });
+        Self { parts: all.iter().cloned().map(part).collect(), alternatives: std::iter::once(0..all.len()).collect() }
+    }
+
+    pub(crate) fn parts(&self) -> &[ProbePart] {
         &self.parts
     }
 
-    /// `is_found` says whether the part with an index stands on some page.
+    /// Whether the search succeeds. `is_found` says whether the part with a given index is on some page.
     pub(crate) fn stands(&self, is_found: impl Fn(usize) -> bool) -> bool {
-        self.ways.iter().any(|way| way.iter().all(|&part| is_found(part)))
+        self.alternatives.iter().any(|parts| !parts.is_empty() && parts.clone().all(&is_found))
     }
 }
 
-impl Part {
-    pub(super) fn new(wordings: Vec<String>, test: impl Fn(&str, &Page) -> bool + Send + Sync + 'static) -> Self {
-        Self { wordings, test: Box::new(test) }
-    }
-
-    /// When it may not, the page need not be parsed.
+impl ProbePart {
+    /// False when the source of a page lacks one of the words, so that the page need not be parsed.
     pub(crate) fn may_stand_in(&self, source: &Vocabulary) -> bool {
-        self.wordings.iter().any(|wording| source.may_say(wording))
+        match &self.0 {
+            Text::Quoted(part, _) => {
+                part.iter().any(|each| each.pieces.iter().all(|piece| source.may_have(&piece.words)))
+            }
+            Text::Locked { own, .. } => source.may_have(own),
+        }
     }
 
+    /// Whether the part is on a page. `name` is the last segment of the page's route.
     pub(crate) fn stands_on(&self, name: &str, page: &Page) -> bool {
-        (self.test)(name, page)
+        let (own, all, reading) = match &self.0 {
+            Text::Quoted(part, target) => return exact::occurs_on(part, target, name, page),
+            Text::Locked { own, all, reading } => (own, all, reading),
+        };
+        let with_words = |words| (0..page.sentences.len()).filter(move |&index| page.words_of(index) == words);
+        with_words(own).any(|index| {
+            let nearest = |words| with_words(words).min_by_key(|other| other.abs_diff(index));
+            let together: Vec<usize> = all.iter().filter_map(nearest).collect();
+            let here = page.reading_of(&together);
+            if together.len() == all.len() { here == *reading } else { here.is_part_of(reading) }
+        })
     }
 }
 
 impl Locator<'_> {
-    /// Whether a probe stands in an area as it is today.
+    /// Whether a probe succeeds in an area as that area is today.
     pub(crate) fn has(&self, probe: &Probe, area: AreaId) -> bool {
-        let (spec, index) = (self.spec, self.indexes.of(area));
         probe.stands(|at| {
             let part = &probe.parts[at];
-            let mut pages = part.wordings.iter().flat_map(|wording| index.pages_that_may_say(wording));
-            pages.any(|id| part.stands_on(spec[id].name_in_route(), spec.page(id)))
+            let mut pages = match &part.0 {
+                Text::Quoted(quoted, _) => self.pages_that_may_hold(quoted, area),
+                Text::Locked { own, .. } => self.spec.sentences_with(area, own).map(|id| id.page).collect(),
+            };
+            pages.dedup();
+            pages.into_iter().any(|id| part.stands_on(self.spec[id].name_in_route(), self.spec.page(id)))
         })
     }
 }

@@ -1,85 +1,92 @@
-//! The ways to read a row's text: as it stands, or as pieces with ` / `, `...` and `[inserts]` between them.
+//! Parses a row's text into the patterns that are looked for.
+//!
+//! A quote may have parts with ` / ` between them, which can be anywhere in the spec. A part may have pieces with `...`
+//! or an `[insert]` between them, which must be in order on one page. Since those signs can also be text on the page, a
+//! quote is first tried as one piece.
 
 use super::{
     markup::{self, closing},
-    thresholds::{FEWEST_WORDS_TO_MOVE, WORDS_OF_A_RULE},
+    thresholds::{MIN_WORDS_TO_MOVE, SHORT_PHRASE},
+    tokens::Tokens,
 };
 use crate::text::{
     code::Spelling,
-    keyword::{self, Keyword, Level},
+    keyword::{self, Keyword},
     sentences, words, wrapping, written,
 };
 
-#[derive(Default)]
 pub(super) struct Quote {
-    /// The text as one part, then, if it has a ` / `, as several.
-    pub(super) splits: Vec<Vec<Part>>,
-    parts: Vec<String>,
+    /// The text as the row has it.
+    pub(super) text: String,
+    /// The ways to split the text into parts: as a single part, and then at each ` / ` if it has any.
+    pub(super) splits: Vec<Vec<QuotePart>>,
 }
 
-/// What stands between two ` / `. It is word for word when any of its chains is.
-pub(super) type Part = Vec<Chain>;
+/// The ways to read one part of a quote. The part is word for word when any of these patterns matches.
+pub(super) type QuotePart = Vec<Pattern>;
 
-/// Pieces that come in order on one page.
+/// A sequence of pieces that must be in order on one page.
 #[derive(Debug, Default, PartialEq)]
-pub(super) struct Chain {
+pub(super) struct Pattern {
     pub(super) pieces: Vec<Piece>,
     /// The normal words of an insert after the last piece.
-    pub(super) afterword: String,
+    pub(super) final_insert: String,
     /// Whether `...` follows the last piece.
     pub(super) ends_elided: bool,
-    /// The last keyword before the ` / ` that it follows, under which its reader will read it.
-    pub(super) claimed: Option<Keyword>,
-    /// Whether it may start and end anywhere, as a citation may.
-    pub(super) is_free: bool,
+    /// The last keyword of the earlier parts. A reader of the quote takes it to apply to this part too.
+    pub(super) earlier_keyword: Option<Keyword>,
+    /// A citation may start and end anywhere in a sentence.
+    pub(super) is_citation: bool,
 }
 
-impl Chain {
+impl Pattern {
     pub(super) fn word_count(&self) -> usize {
         self.pieces.iter().map(|piece| words::count(&piece.words)).sum()
     }
 
-    fn of(spelling: Spelling) -> Self {
+    fn of_one_piece(spelling: Spelling) -> Self {
         let text = spelling.text.trim();
         let is_elided = ELLIPSES.iter().any(|mark| text.starts_with(mark));
         let ends_with = |mark| text.ends_with(mark) || text.trim_end_matches('.').ends_with(mark);
         let (ends_elided, words) = (ELLIPSES.into_iter().any(ends_with), words::normal(text));
-        Self {
-            pieces: vec![Piece { words, spelling, insert: String::new(), is_elided }],
-            ends_elided,
-            ..Self::default()
-        }
+        let piece = Piece { words, spelling, insert: String::new(), is_elided };
+        Self { pieces: vec![piece], ends_elided, ..Self::default() }
     }
 }
 
 pub(super) const ELLIPSES: [&str; 4] = ["...", "…", "[...]", "[…]"];
 
+/// Words of a quote that must be next to each other in the spec.
 #[derive(Debug, PartialEq)]
 pub(super) struct Piece {
+    /// The words in normal form.
     pub(super) words: String,
     pub(super) spelling: Spelling,
-    /// The normal words of an insert before it.
+    /// The normal words of an insert before the piece.
     pub(super) insert: String,
-    /// Whether `...` stands before it.
+    /// Whether `...` comes before the piece.
     pub(super) is_elided: bool,
 }
 
-/// One sentence of a quote.
-pub(crate) struct Claim {
+/// One sentence of a quote, for which a rewording is looked for.
+pub(super) struct QuoteSentence {
+    /// The sentence with its inserts, and with backticks around code.
     pub(super) text: String,
-    /// Its normal words without the author's inserts.
+    /// The normal words of `text`.
+    pub(super) words: String,
+    /// The normal words without the inserts.
     pub(super) quoted: String,
 }
 
-impl Claim {
-    /// A text that has no inserts, whatever brackets it has.
-    pub(super) fn whole(text: &str) -> Self {
-        Self { text: text.to_owned(), quoted: normal(text) }
+impl QuoteSentence {
+    /// Takes a text in which square brackets are no inserts.
+    pub(super) fn literal(text: &str) -> Self {
+        let words = words::normal_of_marked(text);
+        Self { text: text.to_owned(), quoted: words.clone(), words }
     }
 
-    /// Its text as a page would show it, and that text's normal words.
-    pub(super) fn rendered(&self) -> (String, String) {
-        (self.text.replace('`', ""), normal(&self.text))
+    pub(super) fn tokens(&self) -> Tokens<'_> {
+        Tokens::of(&self.text.replace('`', ""), &self.words)
     }
 }
 
@@ -90,65 +97,63 @@ enum Segment<'a> {
 }
 
 impl Quote {
-    pub(super) fn new(text: &str) -> Self {
+    pub(super) fn new(text: &str, is_citation: bool) -> Self {
         let written = written::with_single_spaces(text);
         let plain = markup::strip(&written);
-        let parts: Vec<String> = split_outside_code(&plain, " / ").into_iter().map(str::to_owned).collect();
-        // Brackets, slashes, dots and backticks can be text on the page, so the quote is tried whole before it is split.
-        let literal = written.contains('`').then(|| Chain::of(Spelling::of_literal(&written)));
-        let may_have_wrapped = plain.contains("- ") || plain.contains("/ ");
-        let joined = may_have_wrapped.then(|| wrapping::with_whole_words(&plain));
-        let others = Some(&plain).filter(|plain| **plain != written).into_iter().chain(&joined);
-        let mut whole: Vec<Chain> =
-            literal.into_iter().chain([&written].into_iter().chain(others).map(|text| unbroken(text))).collect();
-        let has_gaps = plain.contains(['[', '…']) || plain.contains("...");
-        whole.extend((parts.len() == 1 && has_gaps).then(|| broken(&plain)));
-        let mut splits = vec![vec![tidy(whole)]];
+        let parts = split_into_parts(&plain);
+
+        let mut whole = Vec::new();
+        if written.contains('`') {
+            whole.push(Pattern::of_one_piece(Spelling::of_literal(&written)));
+        }
+        let unwrapped = wrapping::with_whole_words(&plain);
+        let mut spellings = vec![&written, &plain, &unwrapped];
+        spellings.dedup();
+        whole.extend(spellings.into_iter().map(|text| in_one_piece(text)));
+        if parts.len() == 1 && (plain.contains(['[', '…']) || plain.contains("...")) {
+            whole.push(in_pieces(&plain));
+        }
+        let mut splits = vec![vec![usable(whole)]];
+
         if parts.len() > 1 {
-            let mut in_force = None;
-            let each = parts.iter().map(|part| {
-                let claimed = in_force;
-                in_force = keyword::keywords(&normal(part)).last().or(claimed);
-                tidy([unbroken(part), broken(part)].map(|chain| Chain { claimed, ..chain }).into())
-            });
-            splits.push(each.filter(|part| !part.is_empty()).collect());
+            let (mut split, mut earlier_keyword) = (Vec::new(), None);
+            for part in parts {
+                let patterns = [in_one_piece(part), in_pieces(part)];
+                split.push(usable(patterns.map(|pattern| Pattern { earlier_keyword, ..pattern }).into()));
+                earlier_keyword = keyword::keywords(&words::normal_of_marked(part)).last().or(earlier_keyword);
+            }
+            splits.push(split.into_iter().filter(|part| !part.is_empty()).collect());
         }
         splits.retain(|parts| parts.first().is_some_and(|part| !part.is_empty()));
-        Self { splits, parts }
+        splits.iter_mut().flatten().flatten().for_each(|pattern| pattern.is_citation = is_citation);
+        Self { text: text.to_owned(), splits }
     }
 
-    /// The same, as a row or as a citation.
-    pub(super) fn cut_freely(mut self, is_free: bool) -> Self {
-        self.splits.iter_mut().flatten().flatten().for_each(|chain| chain.is_free = is_free);
-        self
+    /// Whether this is a citation of so few words that they may occur in another section by chance.
+    pub(super) fn is_short_citation(&self) -> bool {
+        let is_short = |pattern: &Pattern| pattern.is_citation && pattern.word_count() < MIN_WORDS_TO_MOVE;
+        self.splits.first().is_some_and(|parts| parts.iter().flatten().all(is_short))
     }
 
-    /// Whether it is a citation of so few words that, unless they are a whole statement, they count only where it links.
-    pub(super) fn is_slight(&self) -> bool {
-        let is_slight = |chain: &Chain| chain.is_free && chain.word_count() < FEWEST_WORDS_TO_MOVE;
-        self.splits.first().is_some_and(|parts| parts.iter().flatten().all(is_slight))
-    }
-
-    pub(super) fn claims(&self) -> Vec<Claim> {
-        let mut claims: Vec<Claim> = Vec::new();
-        for part in &self.parts {
-            // An annotation may hold sentences of its own, which are no claims about the spec.
-            let body = part.strip_suffix(annotation(part).unwrap_or_default()).unwrap_or(part).trim_end();
-            for text in sentences::split(body).flat_map(|span| rules_in(&body[span])) {
-                let quoted = broken(text).pieces.into_iter().map(|piece| piece.words).collect();
-                claims.push(Claim { text: text.to_owned(), quoted });
-            }
-            if let Some(last) = claims.last_mut() {
-                last.text.push_str(&part[body.len()..]);
+    pub(super) fn sentences(&self) -> Vec<QuoteSentence> {
+        let mut all = Vec::new();
+        for part in split_into_parts(&plain(&self.text)) {
+            // A final insert may hold sentences of its own, which say nothing about the spec. It goes with the last one.
+            let body = part.strip_suffix(final_insert(part).unwrap_or_default()).unwrap_or(part).trim_end();
+            let mut texts = sentences::split(body).flat_map(|span| rules_in(&body[span])).peekable();
+            while let Some(text) = texts.next() {
+                let quoted = in_pieces(text).pieces.into_iter().map(|piece| piece.words).collect();
+                let text = if texts.peek().is_some() { text.to_owned() } else { [text, &part[body.len()..]].concat() };
+                all.push(QuoteSentence { words: words::normal_of_marked(&text), text, quoted });
             }
         }
-        claims.retain(|claim| !claim.quoted.is_empty());
-        claims
+        all.retain(|sentence| !sentence.quoted.is_empty());
+        all
     }
 }
 
-/// The `[insert]` that a text ends with, and any full stop after it.
-fn annotation(text: &str) -> Option<&str> {
+/// Gives the `[insert]` that a text ends with, together with any full stop after it.
+fn final_insert(text: &str) -> Option<&str> {
     let body = text.trim_end_matches(['.', ' ', '\n']);
     match segments(body).last()? {
         Segment::Insert(insert) => Some(&text[body.len() - insert.len() - 2..]),
@@ -156,12 +161,12 @@ fn annotation(text: &str) -> Option<&str> {
     }
 }
 
-/// A quote without the markup that came along with it, apart from backticks.
+/// Removes the markup that was copied along with a quote, apart from backticks.
 pub(crate) fn plain(text: &str) -> String {
     markup::strip(&written::with_single_spaces(text))
 }
 
-/// The same without its inserts.
+/// Removes the markup and the `[inserts]` from a quote.
 pub(crate) fn without_inserts(text: &str) -> String {
     let text = plain(text);
     let kept = |segment| match segment {
@@ -172,56 +177,52 @@ pub(crate) fn without_inserts(text: &str) -> String {
     segments(&text).into_iter().map(kept).collect()
 }
 
-/// The words of each `[insert]`.
+/// Lists the text of each `[insert]` of a quote.
 pub(crate) fn inserts(text: &str) -> Vec<String> {
-    let text = if text.contains(['[', '&']) { plain(text) } else { String::new() };
+    let text = plain(text);
     let insert = |segment| if let Segment::Insert(insert) = segment { Some(str::to_owned(insert)) } else { None };
     segments(&text).into_iter().filter_map(insert).collect()
 }
 
-/// Authors join whole rules with a semicolon. Each half of such a sentence has a subject and a keyword of its own.
+/// Splits a sentence at its semicolons, if each part has a keyword and room for a subject and an action of its own.
 fn rules_in(sentence: &str) -> Vec<&str> {
-    let is_rule =
-        |half: &&str| half.split_whitespace().count() >= WORDS_OF_A_RULE && Level::of(&words::normal(half)).is_some();
-    let halves: Vec<&str> = sentence.split("; ").collect();
-    if halves.iter().all(is_rule) { halves } else { vec![sentence] }
+    let is_rule = |part: &&str| part.split_whitespace().count() > 2 * SHORT_PHRASE && keyword::is_in(part);
+    let parts: Vec<&str> = sentence.split("; ").collect();
+    if parts.iter().all(is_rule) { parts } else { vec![sentence] }
 }
 
-fn tidy(mut chains: Vec<Chain>) -> Part {
-    chains.dedup();
-    chains.retain(|chain| chain.pieces.first().is_some_and(|piece| !piece.words.is_empty()));
-    chains
+/// Drops the patterns that are repeated or have no words.
+fn usable(mut patterns: Vec<Pattern>) -> QuotePart {
+    patterns.dedup();
+    patterns.retain(|pattern| pattern.pieces.first().is_some_and(|piece| !piece.words.is_empty()));
+    patterns
 }
 
-/// A backtick does not part a word: `` `Tool`s `` is rendered as one.
-fn normal(text: &str) -> String {
-    words::normal(&text.replace('`', ""))
+fn in_one_piece(text: &str) -> Pattern {
+    Pattern::of_one_piece(Spelling::of_marked(text))
 }
 
-fn unbroken(text: &str) -> Chain {
-    Chain::of(Spelling::of_marked(text))
-}
-
-fn broken(text: &str) -> Chain {
-    let mut chain = Chain::default();
+/// Splits a part of a quote at each `...` and `[insert]`.
+fn in_pieces(text: &str) -> Pattern {
+    let mut pattern = Pattern::default();
     for segment in segments(text) {
         match segment {
             Segment::Insert(insert) if !ELLIPSES.contains(&insert.trim()) => {
-                words::append_normal(insert, &mut chain.afterword)
+                words::append_normal(insert, &mut pattern.final_insert)
             }
-            Segment::Insert(_) | Segment::Elision => chain.ends_elided = true,
+            Segment::Insert(_) | Segment::Elision => pattern.ends_elided = true,
             Segment::Quoted(quoted) => {
                 let spelling = Spelling::of_marked(quoted);
                 let words = words::normal(&spelling.text);
                 if !words.is_empty() {
                     let (insert, is_elided) =
-                        (std::mem::take(&mut chain.afterword), std::mem::take(&mut chain.ends_elided));
-                    chain.pieces.push(Piece { words, spelling, insert, is_elided });
+                        (std::mem::take(&mut pattern.final_insert), std::mem::take(&mut pattern.ends_elided));
+                    pattern.pieces.push(Piece { words, spelling, insert, is_elided });
                 }
             }
         }
     }
-    chain
+    pattern
 }
 
 fn segments(text: &str) -> Vec<Segment<'_>> {
@@ -230,7 +231,7 @@ fn segments(text: &str) -> Vec<Segment<'_>> {
     for (at, character) in text.char_indices() {
         let rest = &text[at..];
         // `items[0]` is code even without backticks.
-        let stands_apart = || !text[..at].ends_with(|last: char| last.is_alphanumeric() || last == ']');
+        let starts_word = || !text[..at].ends_with(|last: char| last.is_alphanumeric() || last == ']');
         let gap = match character {
             _ if at < start => None,
             '`' => {
@@ -240,7 +241,7 @@ fn segments(text: &str) -> Vec<Segment<'_>> {
             _ if in_code => None,
             '…' => Some((Segment::Elision, '…'.len_utf8())),
             '.' if rest.starts_with("...") => Some((Segment::Elision, 3)),
-            '[' if stands_apart() && !rest.starts_with("[]") => {
+            '[' if starts_word() && !rest.starts_with("[]") => {
                 closing(rest, '[', ']').map(|end| (Segment::Insert(&rest[1..end]), end + 1))
             }
             _ => None,
@@ -250,14 +251,17 @@ fn segments(text: &str) -> Vec<Segment<'_>> {
             start = at + length;
         }
     }
-    segments.extend((start < text.len()).then(|| Segment::Quoted(&text[start..])));
+    if start < text.len() {
+        segments.push(Segment::Quoted(&text[start..]));
+    }
     segments
 }
 
-fn split_outside_code<'a>(text: &'a str, separator: &str) -> Vec<&'a str> {
+/// Splits a quote at each ` / ` that is outside code and inserts.
+fn split_into_parts(text: &str) -> Vec<&str> {
     let mut parts = Vec::new();
     let mut start = 0;
-    for (at, _) in text.contains(separator).then(|| text.match_indices(separator)).into_iter().flatten() {
+    for (at, separator) in text.match_indices(" / ") {
         let before = &text[start..at];
         let in_insert = before.rfind('[') > before.rfind(']');
         if before.matches('`').count().is_multiple_of(2) && !in_insert {
@@ -267,4 +271,29 @@ fn split_outside_code<'a>(text: &'a str, separator: &str) -> Vec<&'a str> {
     }
     parts.push(&text[start..]);
     parts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_quote_is_tried_whole_before_it_is_split() {
+        let quote = Quote::new("It MUST ... send `up / down` [now] / the items[0]", false);
+        let words = |pattern: &Pattern| pattern.pieces.iter().map(|piece| piece.words.clone()).collect::<Vec<_>>();
+        assert_eq!(words(&quote.splits[0][0][0]), ["it MUST send up down now the items 0 "]);
+        let [first, second] = &quote.splits[1][..] else { panic!("the quote has two parts") };
+        assert_eq!(words(&first[1]), ["it MUST ", "send up down "]);
+        assert_eq!(words(&second[0]), ["the items 0 "]);
+        assert_eq!(second[0].earlier_keyword, Keyword::parse("MUST"));
+    }
+
+    #[test]
+    fn the_sentences_of_a_final_insert_are_not_quoted() {
+        let sentences = Quote::new("Keys MUST rotate. Ids MUST differ. [Checked. Twice.]", false).sentences();
+        assert_eq!(
+            sentences.iter().map(|each| &each.quoted).collect::<Vec<_>>(),
+            ["keys MUST rotate ", "ids MUST differ "]
+        );
+    }
 }

@@ -1,4 +1,4 @@
-//! The matcher on pages in memory, on each side of its main thresholds.
+//! Tests the locator on pages in memory, on each side of its main thresholds.
 
 use super::{location::Change, *};
 use crate::{
@@ -7,7 +7,7 @@ use crate::{
     spec::Mapping,
 };
 
-/// Where a quote that links `a.md#cited` stands among some pages.
+/// Locates a quote that links `a.md#cited`, and gives the file and line of each sentence that it covers.
 fn locate(pages: &[(&str, &str)], text: &str) -> (Location, Vec<String>) {
     let mut files = Overlay::default();
     pages.iter().for_each(|(name, page)| files.insert(format!("spec/{name}"), *page));
@@ -65,7 +65,7 @@ fn the_cited_page_wins_over_its_child_and_the_child_over_other_pages() {
 }
 
 #[test]
-fn a_loose_likeness_is_enough_only_near_the_link() {
+fn a_low_similarity_is_enough_only_near_the_link() {
     let (quote, loose) =
         ("Relays MUST drop stale frames quickly.", "Busy relays MUST discard any stale unsigned frames.");
     assert_eq!(on_page(loose, quote).quote, QuoteState::Reworded);
@@ -85,7 +85,7 @@ fn the_worst_change_is_the_one_reported() {
 }
 
 #[test]
-fn half_of_a_quotes_rules_must_stand() {
+fn half_of_a_quotes_rules_must_be_found() {
     let (page, lost) = ("Each relay MUST drop stale frames.", "Keys MUST rotate daily.");
     assert_eq!(on_page(page, &format!("Relays MUST drop stale frames. {lost}")).change, Some(Change::PartGone));
     assert_eq!(
@@ -98,4 +98,20 @@ fn half_of_a_quotes_rules_must_stand() {
 fn a_quote_is_not_called_gone_beside_a_page_that_cannot_be_read() {
     let state = |other| locate(&[("a.md", "## Cited"), ("b.md", other)], "Keys MUST rotate daily.").0.quote;
     assert_eq!([state("Text."), state("\0")], [QuoteState::Gone, QuoteState::Unchecked]);
+}
+
+#[test]
+fn a_similar_rule_in_the_linked_section_raises_doubt_about_a_move() {
+    let rule = "Relays MUST drop stale frames at once.";
+    let state = |left: &str| locate(&[("a.md", &format!("## Cited\n\n{left}")), ("b.md", rule)], rule).0.quote;
+    assert_eq!(state("Keys MUST rotate daily."), QuoteState::Moved);
+    assert_eq!(state("Relays MUST drop stale frames within a day."), QuoteState::Reworded);
+}
+
+#[test]
+fn many_similar_rules_elsewhere_do_not_crowd_out_the_linked_section() {
+    let others: String =
+        (0..200).map(|at| format!("Relays MUST drop stale frames at once on port {at}.\n\n")).collect();
+    let (rule, edited) = ("Relays MUST drop stale frames at once.", "## Cited\n\nRelays MUST drop old frames at once.");
+    assert_eq!(locate(&[("a.md", edited), ("0.md", &(others + rule))], rule).1, ["spec/a.md:3"]);
 }

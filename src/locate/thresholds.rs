@@ -1,164 +1,98 @@
 //! Every number that decides a match, or bounds the work for one.
 
-// Word for word
+// Exact matching
 
-/// Fewer words prove nothing, unless they are a whole statement.
-pub(super) const FEWEST_WORDS: usize = 3;
-/// A citation is cut freely, so with fewer words than this it may stand in another section by chance.
-pub(super) const FEWEST_WORDS_TO_MOVE: usize = 6;
-/// A piece that leaves its sentence unfinished needs this many words before the quote may go on elsewhere.
-pub(super) const FEWEST_WORDS_TO_LEAVE: usize = 4;
-/// A piece with no keyword covers a statement when it has this share of it.
+/// A quote with fewer words proves nothing, unless it is a whole statement.
+pub(super) const MIN_WORDS: usize = 3;
+/// A citation with fewer words may occur in another section by chance, so it does not count as moved.
+pub(super) const MIN_WORDS_TO_MOVE: usize = 6;
+/// A piece that leaves its sentence unfinished needs this many words before the quote may go on in another sentence.
+pub(super) const MIN_WORDS_BEFORE_JUMP: usize = 4;
+/// A piece without a keyword covers a statement when it has this share of the statement's text.
 pub(super) const COVERING_SHARE: f32 = 0.5;
-/// Enough to tell "once" from "several times", and to find the place that a row means.
-pub(super) const MOST_MATCHES: usize = 32;
-/// How many equally near pages are kept as rivals.
-pub(super) const MOST_RIVALS: usize = 8;
-/// How many ways to fit elided pieces together are tried. Past it the quote counts as not word for word.
-pub(super) const MOST_ATTEMPTS: usize = 5_000;
-/// Judging a cut reads the whole sentence, so each this many bytes of it cost one more attempt.
+
+// Bounds that keep the time linear
+
+/// How many matches of one quote on one page are compared.
+pub(super) const MAX_MATCHES: usize = 32;
+/// How many copies of one sentence are kept track of. A locked sentence with more copies never counts as moved.
+pub(super) const MAX_COPIES: usize = 8;
+/// How many ways of fitting a quote's pieces together are tried before the quote counts as not word for word.
+pub(super) const MAX_ATTEMPTS: usize = 5_000;
+/// Judging a cut reads the whole sentence, so each stretch of this many bytes costs one more attempt.
 pub(super) const BYTES_PER_ATTEMPT: usize = 300;
-/// In sentences. A longer scope is searched through the index; no real page of prose is this long.
-pub(super) const LONG_SCOPE: usize = 500;
+/// The most sentences that are scanned one by one. A longer section is searched through the index.
+pub(super) const MAX_SCANNED: usize = 500;
+/// How many terms of each lead-in are indexed with a bullet.
+pub(super) const MAX_CONTEXT_TERMS: usize = 40;
+/// A term that occurs in more sentences than this is too common to look up.
+pub(super) const COMMON_TERM: usize = 2_000;
+/// How many of the sentences with the most terms in common are scored. As many more may come from the linked page.
+pub(super) const SHORTLIST: usize = 40;
+/// A sentence is far behind when the best one has more than this many times as many terms in common with the quote.
+pub(super) const FAR_BEHIND: u32 = 3;
+/// The most pairs of words that are compared to align a citation with its section.
+pub(super) const MAX_ALIGNED: usize = 4_000_000;
 
-/// How many other places with a locked sentence are remembered. With more, it never counts as moved.
-pub(super) const MOST_TWINS: usize = 8;
+// The similarity score
 
-// Which sentences are compared
-
-/// How much of each lead-in is indexed with a bullet. A bound keeps long lists linear.
-pub(super) const CONTEXT_TERMS: usize = 40;
-/// A word in more sentences than this tells too little to be worth following.
-pub(super) const COMMON_WORD: usize = 2_000;
-/// This many of the rarest words are followed all the same.
-pub(super) const ALWAYS_FOLLOWED: usize = 2;
-/// A sentence is dropped when the best one shares over this many times as many words.
-pub(super) const FAR_BEHIND: usize = 3;
-/// How many of the sentences with the most words in common are scored, near the cited page and elsewhere.
-pub(super) const CANDIDATES: usize = 24;
-/// How many of those may be one wording on one page.
-pub(super) const REPEATS: usize = 4;
-pub(super) const MOST_NAMESAKES: usize = 4;
-/// How many sentences back a heading without an id is looked for.
-pub(super) const HEADING_REACH: usize = 100;
-/// Each half of a sentence with a semicolon needs this many words to be a rule of its own.
-pub(super) const WORDS_OF_A_RULE: usize = 10;
-
-// Likeness, from 0 to 1
-
-/// A quote is often a part of its sentence, so words that only the quote has weigh this much more.
+/// A quote is often a part of its sentence, so a term that only the quote has weighs this much more.
 pub(super) const QUOTE_WEIGHT: f32 = 1.5;
-/// What a word from a column's head or an outer lead-in counts.
+/// The weight of a term that is only in the context: a lead-in or heading of a sentence, or the id of a row.
 pub(super) const CONTEXT_WEIGHT: f32 = 0.5;
-/// The share that word order has, beside the words themselves.
+/// The share of the score that depends on the order of the terms.
 pub(super) const ORDER_SHARE: f32 = 0.2;
-/// How far a lead-in in common lifts a bullet above what its own words earn.
-pub(super) const LEAD_IN_LIFT: f32 = 0.2;
-/// A lead-in or a cell is read with a sentence when the quote repeats over this share of it.
-pub(super) const REPEATED: f32 = 0.5;
-/// A lead-in on its own must have this share of the quote.
-pub(super) const LEAD_IN_ALONE: f32 = 0.75;
-/// How many sentences away a bullet's siblings are looked for.
-pub(super) const SIBLING_REACH: usize = 4;
-/// Of the terms that tell a bullet from its siblings, the quote must have this share, or `TELLING_TERMS`.
-pub(super) const TELLING_SHARE: f32 = 0.25;
-pub(super) const TELLING_TERMS: f32 = 2.0;
 
-/// A passage is a stale citation's when it takes at most one edit for each this many of its words.
-pub(super) const WORDS_PER_EDIT: usize = 5;
-/// The most words of a citation times words of its section that are compared.
-pub(super) const MOST_ALIGNED: usize = 4_000_000;
+// The similarity that a rewording needs. The further a sentence is from the link, the more likely it is another rule.
 
-// The likeness that a sentence needs. The further from the link, the likelier that it is another rule.
-
+/// For a sentence under the linked heading.
 pub(super) const UNDER_ANCHOR: f32 = 0.35;
+/// For a sentence on the linked page, on one of its children, or on a page with the same name.
 pub(super) const NEARBY: f32 = 0.41;
+/// For a sentence on any other page. A less similar sentence that also demands something else is only a loose fit.
 pub(super) const ELSEWHERE: f32 = 0.59;
-/// A sentence this near in the cited section means that a quote has not moved away from it.
-pub(super) const NEAR_SENTENCE: f32 = 0.55;
-/// One that demands something else is taken for the same rule, changed, only from here on.
-pub(super) const SAME_RULE: f32 = 0.6;
-/// On top, when it demands nothing.
-pub(super) const NO_KEYWORD: f32 = 0.08;
-/// On top, when it demands at another level.
-pub(super) const OTHER_LEVEL: f32 = 0.04;
-/// On top, when it lacks the `ACTION_TERMS` after the quote's keyword.
-pub(super) const OTHER_ACTION: f32 = 0.06;
-pub(super) const ACTION_TERMS: usize = 4;
+/// For a sentence in the linked section to raise doubt that the quoted one has moved away.
+pub(super) const LEFT_BEHIND: f32 = 0.55;
+/// What a sentence needs on top for lacking the quote's keyword, and again for lacking the terms after that keyword.
+pub(super) const OTHER_DEMAND: f32 = 0.07;
 
-// How much of the quote it must keep
+// Other conditions on a rewording
 
-/// The share of the quote's terms that it must have at all.
-pub(super) const LEAST_KEPT: f32 = 0.44;
-/// The share that makes the match more than a loose one.
-pub(super) const CLOSELY_KEPT: f32 = 0.6;
-/// A short quote loses a large share with just a few synonyms.
-pub(super) const FEW_LOST: f32 = 3.5;
-/// This many lost terms in a row are a part of the rule that was dropped, not synonyms.
-pub(super) const LOST_PHRASE: usize = 3;
-/// A quote must keep this many terms without its remark, or the remark is what it says.
-pub(super) const FEWEST_TERMS: usize = 4;
-/// Of a quote's deciding sentences, this share must be found.
-pub(super) const STANDING_SHARE: f32 = 0.5;
-
-// A candidate under `CERTAIN` belongs to an older sentence that is at least `ORIGIN` like it, and `LEAD` ahead.
-
-pub(super) const CERTAIN: f32 = 0.85;
-pub(super) const ORIGIN: f32 = 0.6;
-pub(super) const LEAD: f32 = 0.15;
-/// How many older sentences are compared, for each of how many candidates.
-pub(super) const ORIGINS: usize = 6;
-pub(super) const TRIES: usize = 3;
-
-// Which rules of a sentence a quote is about
-
-/// A later rule starts at an "and" that is at most this many words before its keyword.
-pub(super) const CLAUSE_SUBJECT: usize = 4;
-/// The share of a rule's terms that the quote must have.
-pub(super) const CLAUSE_KEPT: f32 = 0.5;
-/// Up to this many words of code that stand for others before the keyword name another case.
-pub(super) const CASE_WORDS: usize = 2;
-/// Two names are one name, respelled, from this Jaro-Winkler similarity on.
+/// The share of the quote's terms that a sentence must have.
+pub(super) const MIN_COVERAGE: f32 = 0.44;
+/// Two names in code are one name, respelled, from this Jaro-Winkler similarity on.
 pub(super) const SAME_NAME: f64 = 0.85;
+/// A quote is about a lead-in, a cell or a clause when it has this share of that text's terms.
+pub(super) const QUOTED_SHARE: f32 = 0.5;
+/// The share of the quote's terms that a lead-in must have, to be a rewording without any of its bullets.
+pub(super) const LEAD_IN_COVERAGE: f32 = 0.75;
+/// How far a shared lead-in can lift the similarity of a bullet above that of the bullet's own words.
+pub(super) const LEAD_IN_LIFT: f32 = 0.2;
+/// How many sentences away from a bullet or a lead-in the items of its list are looked for.
+pub(super) const LIST_REACH: usize = 4;
+/// This many missing terms in a row are a part of the rule that was dropped, and not synonyms.
+pub(super) const LOST_PHRASE: usize = 3;
+/// The most words of a name in code that tells one case of a rule from another, as `input_required` does.
+pub(super) const MAX_NAME_WORDS: usize = 2;
+/// A run of words is the new wording of a citation when it needs at most one edit for each this many words.
+pub(super) const WORDS_PER_EDIT: usize = 5;
 
-// The candidates that a person is offered, by BM25
+// The factors that order the sentences which a person is offered
 
-pub(super) const SATURATION: f32 = 1.2;
-pub(super) const LENGTH_WEIGHT: f32 = 0.3;
-pub(super) const USUAL_TERMS: f32 = 12.0;
-/// What a term counts in an id, against one in the words that are looked for.
-pub(super) const HINT_WEIGHT: f32 = 0.5;
-/// What it counts in a sentence's lead-ins, elsewhere in its paragraph, and in the titles above it.
-pub(super) const CONTEXT_FIELD: f32 = 0.7;
-pub(super) const NEIGHBOUR_FIELD: f32 = 0.5;
-pub(super) const TITLE_FIELD: f32 = 0.5;
-/// What a score is multiplied by near the link, under its anchor, for a statement, for the same keyword, and on a generated page.
-pub(super) const NEAR_BOOST: f32 = 1.3;
-pub(super) const ANCHOR_BOOST: f32 = 1.2;
-pub(super) const STATEMENT_BOOST: f32 = 1.1;
-pub(super) const KEYWORD_BOOST: f32 = 1.1;
-pub(super) const REFERENCE_BOOST: f32 = 0.7;
-/// For a statement that binds the other side than the one that is tested.
-pub(super) const OTHER_PARTY_BOOST: f32 = 0.8;
-/// For a statement, when a check's rule is looked for.
+/// For a statement, when the rule behind a check is looked for.
 pub(super) const RULE_BOOST: f32 = 2.0;
-/// What a term gains by being in a second of the texts that are looked for.
-pub(super) const SAID_AGAIN: f32 = 0.3;
-/// A statement restates another that has this share of the weight of its terms.
-pub(super) const RESTATED: f32 = 0.45;
-/// How many wordings are weighed in that way.
-pub(super) const SHORTLIST: usize = 100;
+/// For a sentence near the link. Its inverse is for a generated page, and for a rule that binds the other party.
+pub(super) const STRONG_BOOST: f32 = 1.3;
+/// For a sentence under the linked heading, for a statement, and for the same keyword.
+pub(super) const SLIGHT_BOOST: f32 = 1.1;
 
-// What changed
+// What a rewording changed
 
-/// A difference of up to this many words is an edit. A longer one is a rephrasing, and is not compared word by word.
-pub(super) const SMALL_EDIT: usize = 4;
-/// A keyword that comes with up to this many words, itself included, was put into the old sentence.
-pub(super) const INSERTED_KEYWORD: usize = 2;
-/// A sentence was rebuilt when over one in this many of the row's words differ.
+/// The length of a short phrase, such as a rule's subject or action. A longer edit is not compared word by word.
+pub(super) const SHORT_PHRASE: usize = 4;
+/// A sentence was rebuilt when more than one in this many of the quote's words differ.
 pub(super) const REBUILT: usize = 3;
-/// How many terms on each side of two keywords are compared, and the agreement at which they are in one place.
+/// How many terms on each side of two keywords are compared, to tell whether they belong to the same rule.
 pub(super) const AROUND_KEYWORD: usize = 3;
-pub(super) const SAME_PLACE: usize = 2;
-/// How many sentences after a colon may hold what it announces.
-pub(super) const ANNOUNCED: usize = 12;
+/// Two keywords belong to the same rule from this agreement on. A shared term after them counts 2, and one before them 1.
+pub(super) const SAME_RULE: usize = 2;

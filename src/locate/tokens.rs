@@ -1,14 +1,17 @@
-//! Normal words together with the punctuation that the normal form drops.
+//! The normal words of a text, together with the punctuation that the normal form drops.
 
-use crate::text::words;
+use crate::{spec::page::Page, text::words};
 
+/// Each list has one item for each word.
 #[derive(Default)]
 pub(super) struct Tokens<'a> {
     pub(super) words: Vec<&'a str>,
-    /// For each word, whether it stands in round or square brackets.
+    /// Whether the word is in round or square brackets.
     pub(super) in_aside: Vec<bool>,
-    after_pause: Vec<bool>,
-    after_stop: Vec<bool>,
+    /// Whether the word starts the text, or follows a comma, a colon, a dash, an opening bracket or a stop.
+    pub(super) after_pause: Vec<bool>,
+    /// Whether the word follows a semicolon or a full stop, outside brackets.
+    pub(super) after_stop: Vec<bool>,
 }
 
 impl<'a> Tokens<'a> {
@@ -19,13 +22,15 @@ impl<'a> Tokens<'a> {
         tokens
     }
 
+    pub(super) fn of_sentences(page: &'a Page, sentences: &[usize]) -> Self {
+        let mut tokens = Self::default();
+        sentences.iter().for_each(|&at| tokens.append(page.text_of(at), page.words_of(at)));
+        tokens
+    }
+
     pub(super) fn append(&mut self, text: &str, normal: &'a str) {
-        let (mut end, mut depth, spans) = (0, 0_usize, words::spans(text));
-        self.words.reserve(spans.len());
-        [&mut self.in_aside, &mut self.after_pause, &mut self.after_stop]
-            .iter_mut()
-            .for_each(|it| it.reserve(spans.len()));
-        for (span, word) in spans.into_iter().zip(words::split(normal)) {
+        let (mut end, mut depth) = (0, 0_usize);
+        for (span, word) in words::spans(text).into_iter().zip(words::split(normal)) {
             let (mut has_pause, mut has_stop, mut last) = (end == 0, false, ' ');
             for character in text[end..span.start].chars() {
                 match character {
@@ -43,14 +48,6 @@ impl<'a> Tokens<'a> {
             self.words.push(word);
             end = span.end;
         }
-    }
-
-    pub(super) fn has_pause_before(&self, word: usize) -> bool {
-        self.after_pause[word]
-    }
-
-    pub(super) fn has_stop_before(&self, word: usize) -> bool {
-        self.after_stop[word]
     }
 
     pub(super) fn starts_clause(&self, word: usize) -> bool {

@@ -1,4 +1,5 @@
-//! Which words a page can have, judged from its source without parsing it. It may allow too many, but never too few.
+//! Tells from a page's source which words the page cannot have, so that a search of the git history parses few of the
+//! old versions. It may allow too many words, but never too few.
 //!
 //! Markup starts and ends with a sign, so each word of a page is one run of letters in the source, or several with
 //! markup between them: `` `Tool`s `` is "tool" and "s".
@@ -7,10 +8,10 @@ use rustc_hash::FxHashSet;
 
 use crate::text::words;
 
-/// What a page can say that its source does not spell: an image without a label, and the Kelvin sign in lower case.
+/// Words that a page can have and its source lacks: the label of an image without one, and a lower-cased Kelvin sign.
 const UNWRITTEN: &str = "untitled k";
 
-/// A hash of each run of ASCII letters, whatever their case.
+/// The set of the runs of ASCII letters in a source, as hashes that ignore letter case.
 pub(crate) struct Vocabulary(FxHashSet<u64>);
 
 impl Vocabulary {
@@ -36,8 +37,8 @@ impl Vocabulary {
         }
     }
 
-    /// Only words of plain letters are looked at, since the normal form respells the others.
-    pub(super) fn may_say(&self, normal: &str) -> bool {
+    /// Whether the page may have all these words. Only those of plain letters count, as the normal form respells others.
+    pub(super) fn may_have(&self, normal: &str) -> bool {
         let mut plain = words::split(normal).map(str::as_bytes).filter(|word| word.iter().all(u8::is_ascii_alphabetic));
         plain.all(|word| self.0.contains(&word.iter().fold(0, hash)) || self.can_join(word))
     }
@@ -50,7 +51,9 @@ impl Vocabulary {
         for letter in word {
             open.iter_mut().for_each(|run| *run = hash(*run, letter));
             is_spelled = open.iter().any(|run| self.0.contains(run));
-            open.extend(is_spelled.then_some(0));
+            if is_spelled {
+                open.push(0);
+            }
         }
         is_spelled
     }
@@ -73,14 +76,14 @@ mod tests {
             "the server's co\u{ad}operation, the client’s \u{212a}elvin",
             "&#82;elay r&#x65;ply &fjlig;ord <p>&ampersand &#65bc</p> <img src=\"a.png\">",
         ] {
-            assert!(Vocabulary::of(source).may_say(&Page::of(source).normal), "{source}");
+            assert!(Vocabulary::of(source).may_have(&Page::of(source).normal), "{source}");
         }
     }
 
     #[test]
     fn a_word_that_is_not_there_rules_a_page_out() {
         let vocabulary = Vocabulary::of("Relays MUST drop frames.");
-        assert!(vocabulary.may_say("MUST drop frames "));
-        assert!(!vocabulary.may_say("SHOULD drop frames ") && !vocabulary.may_say("relay "));
+        assert!(vocabulary.may_have("MUST drop frames "));
+        assert!(!vocabulary.may_have("SHOULD drop frames ") && !vocabulary.may_have("relay "));
     }
 }

@@ -1,8 +1,6 @@
 //! Escapes text from users' files, so that a terminal, a CI log, Markdown or a spreadsheet shows it and does not act on
 //! it.
 
-use crate::text::written;
-
 /// Makes text safe to print as one line. Line breaks become spaces, and control characters and text direction overrides
 /// become U+FFFD.
 pub(crate) fn line(text: &str) -> String {
@@ -12,7 +10,7 @@ pub(crate) fn line(text: &str) -> String {
         _ if is_unsafe(character) => char::REPLACEMENT_CHARACTER,
         _ => character,
     };
-    if written::is_printable_ascii(text) { text.to_owned() } else { text.chars().map(shown).collect() }
+    text.chars().map(shown).collect()
 }
 
 /// Breaks up anything that GitHub Actions would run as a workflow command: `::` at the start of a line, and `##[`

@@ -161,8 +161,7 @@ impl Row {
 }
 
 fn is_placeholder(value: &str) -> bool {
-    let capitalised = crate::text::written::words_with(value, |byte| matches!(byte, b'T' | b'F'));
-    let mut words = capitalised.flat_map(|word| word.split(|gap: char| !gap.is_alphanumeric()));
+    let mut words = value.split(|gap: char| !gap.is_alphanumeric());
     value.ends_with("-todo") || words.any(|word| matches!(word, "TODO" | "FIXME" | "TBD"))
 }
 

@@ -1,4 +1,5 @@
-//! Code within prose, of which every byte counts: code spans, and identifiers with `_`, `/`, `.` or an inner capital.
+//! Finds the code within prose, which must match byte for byte: code spans, and identifiers with `_`, `/`, `.` or an
+//! inner capital.
 
 use std::{borrow::Cow, ops::Range};
 
@@ -12,24 +13,26 @@ pub(crate) struct Spelling {
 }
 
 impl Spelling {
-    /// Backticks mark the spans. One that has no partner marks nothing.
+    /// Reads text in which backticks mark the code spans. A backtick without a partner marks nothing.
     pub(crate) fn of_marked(marked: &str) -> Self {
         let mut spelling = Self { text: String::with_capacity(marked.len()), spans: Vec::new() };
         let mut parts = marked.split('`').enumerate().peekable();
         while let Some((at, part)) = parts.next() {
             let start = spelling.text.len();
             spelling.text.push_str(part);
-            spelling.spans.extend((at % 2 == 1 && parts.peek().is_some()).then_some(start..spelling.text.len()));
+            if at % 2 == 1 && parts.peek().is_some() {
+                spelling.spans.push(start..spelling.text.len());
+            }
         }
         spelling
     }
 
-    /// Backticks are text, and must be there.
+    /// Reads text in which backticks are characters of the page, which a match must have too.
     pub(crate) fn of_literal(text: &str) -> Self {
         Self { text: text.to_owned(), spans: text.match_indices('`').map(|(at, _)| at..at + 1).collect() }
     }
 
-    /// The spans and the identifiers, in order and apart from each other.
+    /// Lists the byte ranges of the code spans and identifiers, in order and without overlaps.
     pub(crate) fn code(&self) -> Vec<Range<usize>> {
         let mut all: Vec<_> = self.spans.iter().cloned().chain(identifiers(&self.text)).collect();
         all.sort_by_key(|span| span.start);
@@ -43,8 +46,7 @@ impl Spelling {
 }
 
 fn identifiers(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let runs = written::words_with(text, |byte| !byte.is_ascii_lowercase())
-        .flat_map(|word| word.split(|gap: char| !gap.is_alphanumeric() && !matches!(gap, '_' | '/' | '.' | '-')));
+    let runs = text.split(|gap: char| !gap.is_alphanumeric() && !matches!(gap, '_' | '/' | '.' | '-'));
     let names =
         runs.flat_map(|run| run.split("...")).map(|run| run.trim_end_matches(['.', '-']).trim_start_matches('-'));
     let is_identifier = |name: &&str| {
@@ -57,7 +59,7 @@ fn identifiers(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// The characters of a text, less what only typesetting and wrapping decide: runs of white space, and curly forms.
+/// Undoes typesetting and wrapping: collapses runs of white space, and straightens curly quotes and hyphens.
 pub(crate) fn untypeset(text: &str) -> impl Iterator<Item = char> + Clone {
     let mut after_space = false;
     text.chars().filter_map(move |character| {
@@ -73,7 +75,7 @@ pub(crate) fn untypeset(text: &str) -> impl Iterator<Item = char> + Clone {
     })
 }
 
-/// The same as one text.
+/// Gives the result of `untypeset` as a string.
 pub(crate) fn untypeset_text(text: &str) -> Cow<'_, str> {
     let is_plain = text.is_ascii() && written::is_on_one_line(text);
     if is_plain { text.into() } else { untypeset(text).collect() }

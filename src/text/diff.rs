@@ -1,4 +1,4 @@
-//! A word diff between a quote and the sentence as it stands now.
+//! Makes a word diff between a quote and the spec's present wording.
 
 use serde::Serialize;
 use similar::{Algorithm, DiffTag};
@@ -15,11 +15,11 @@ const CONTEXT: usize = 2;
 pub(crate) struct Hunk {
     pub(crate) old: String,
     pub(crate) new: String,
-    /// The same words and code on both sides, whatever their markup and punctuation.
+    /// Whether both sides have the same words and code, whatever their markup and punctuation.
     pub(crate) same: bool,
 }
 
-/// Identifiers keep their spelling, so that `tools/list` differs from `tools.list`.
+/// Gives the form in which words are compared. Identifiers keep their spelling, so that `tools/list` differs from `tools.list`.
 fn key(text: &str) -> String {
     let mut key = words::normal(text);
     if !text.bytes().all(|byte| byte.is_ascii_lowercase()) {
@@ -29,7 +29,8 @@ fn key(text: &str) -> String {
     key
 }
 
-/// Where only letter case or punctuation differs, it shows that, since a locked reading has changed by it.
+/// Diffs two texts by their words. If only letter case or punctuation differs, the diff shows that instead, since that
+/// too changes a locked reading.
 pub(crate) fn hunks(old: &str, new: &str) -> Vec<Hunk> {
     let by_words = hunks_by(old, new, key);
     let spelled = |text: &str| untypeset(text).filter(|&character| character != '*').collect::<String>();
@@ -48,7 +49,7 @@ fn hunks_by(old: &str, new: &str, key: impl Fn(&str) -> String) -> Vec<Hunk> {
     steps.iter().map(hunk).collect()
 }
 
-/// `… servers [-SHOULD-] {+MUST+} include …`, or None when so much differs that it would not help.
+/// Gives a short diff such as `… servers [-SHOULD-] {+MUST+} include …`. None when too much differs for that to help.
 pub(crate) fn in_brief(old: &str, new: &str) -> Option<String> {
     let hunks = hunks(old, new);
     let kept: usize = hunks.iter().filter(|hunk| hunk.same).map(|hunk| hunk.old.len()).sum();
@@ -60,8 +61,10 @@ pub(crate) fn in_brief(old: &str, new: &str) -> Option<String> {
             let elided = || [&words[..head], &["…"], &words[words.len() - tail..]].concat().join(" ");
             parts.push(if words.len() > head + tail + 1 { elided() } else { hunk.new.clone() });
         } else {
-            parts.extend((!hunk.old.is_empty()).then(|| format!("[-{}-]", hunk.old)));
-            parts.extend((!hunk.new.is_empty()).then(|| format!("{{+{}+}}", hunk.new)));
+            let sides = [("[-", &hunk.old, "-]"), ("{+", &hunk.new, "+}")].into_iter();
+            parts.extend(
+                sides.filter(|side| !side.1.is_empty()).map(|(open, text, close)| [open, text, close].concat()),
+            );
         }
     }
     parts.retain(|part| !part.is_empty());

@@ -1,6 +1,6 @@
 //! The closed list of differences between two wordings that cannot change a rule.
 //!
-//! "A relay SHALL wait thirty seconds (see Section 9.4)" and "The relay MUST wait 30 seconds" differ only by such.
+//! "A relay SHALL wait thirty seconds (see Section 9.4)" and "The relay MUST wait 30 seconds" differ only in these ways.
 
 use std::{borrow::Cow, sync::LazyLock};
 
@@ -21,6 +21,7 @@ static CROSS_REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&format!(r"^(?:(?:[Ss]ee|[Cc]f\.) (?<title>[^,;:]+)|{part}(?:,? (?:and )?{part})*)$"))
 });
 
+/// The words that have more than one spelling.
 static SPELLINGS: LazyLock<Regex> = LazyLock::new(|| {
     let (tens, small) = (words::TENS.join("|"), words::SMALL_NUMBERS.join("|"));
     pattern(&format!(
@@ -45,7 +46,7 @@ fn is_cross_reference(text: &str, proposal: &str) -> bool {
     found.name("title").is_none_or(|title| is_title(title.as_str())) && !words::split(&words::normal(text)).any(binds)
 }
 
-/// "the Errors section below" or "key rotation for details" only names a place. "below for when it is optional" does not.
+/// Whether text only names a place, as "the Errors section below" does. "below for when it is optional" says more.
 fn is_title(text: &str) -> bool {
     const MOST_PLAIN_WORDS: usize = 2;
     const LONGEST: usize = 80;
@@ -59,7 +60,8 @@ fn is_title(text: &str) -> bool {
     is_short && plain.len() <= MOST_PLAIN_WORDS && !plain.contains(&"for")
 }
 
-/// One spelling for "thirty" and "30", `0x178` and `0x0178`, "non-negative" and "nonnegative", and any section's number.
+/// Gives one spelling to "thirty" and "30", to `0x178` and `0x0178`, and to "non-negative" and "nonnegative". It also
+/// drops the number from "Section 9.4".
 pub(crate) fn respelled(text: &str) -> Cow<'_, str> {
     SPELLINGS.replace_all(text, |found: &Captures| {
         let place = |group, names: &[&str]| {
@@ -72,22 +74,23 @@ pub(crate) fn respelled(text: &str) -> Cow<'_, str> {
                 Some(word) => format!("non{}", word.as_str()),
                 None => found["section"].to_owned(),
             },
-            // It is a pronoun as often as a number.
+            // "One" is a pronoun as often as a number.
             (None, Some(1), _) => found[0].to_owned(),
             (tens, small, _) => (tens.map_or(0, |tens| 10 * (tens + 2)) + small.unwrap_or(0)).to_string(),
         }
     })
 }
 
-/// Besides the above, they may differ in articles, "each" and "every", a final "s", and a keyword's synonym.
+/// Whether two texts differ only in cross-references, spellings, articles, "each" and "every", a final "s", or a
+/// synonym of a keyword.
 ///
-/// Backticks mark code in both, and that must be the same.
+/// Backticks mark the code in both texts, and their code must be the same.
 pub(crate) fn say_the_same(old: &str, new: &str, proposal: &str) -> bool {
     let [old, new] = [old, new].map(|text| Spelling::of_marked(&respelled(&without_cross_references(text, proposal))));
-    gist(&old.text) == gist(&new.text) && has_code_of(&old, &new) && has_code_of(&new, &old)
+    canonical_words(&old.text) == canonical_words(&new.text) && has_code_of(&old, &new) && has_code_of(&new, &old)
 }
 
-fn gist(text: &str) -> Vec<String> {
+fn canonical_words(text: &str) -> Vec<String> {
     let canonical = |word: &str| match Keyword::parse(word) {
         Some(keyword) => keyword.name(),
         None if word == "every" => "each".to_owned(),
@@ -98,12 +101,12 @@ fn gist(text: &str) -> Vec<String> {
 
 fn has_code_of(one: &Spelling, other: &Spelling) -> bool {
     let goes_on = |rest: &str| rest.starts_with(|next: char| next.is_alphanumeric() || next == '_');
-    let stands = |code: &str| {
+    let occurs = |code: &str| {
         let is_whole =
             |(at, _): (usize, &str)| !one.text[..at].ends_with('_') && !goes_on(&one.text[at + code.len()..]);
         code == "NOT" || Keyword::parse(code).is_some() || one.text.match_indices(code).any(is_whole)
     };
-    other.code().into_iter().all(|span| stands(&other.text[span]))
+    other.code().into_iter().all(|span| occurs(&other.text[span]))
 }
 
 #[cfg(test)]

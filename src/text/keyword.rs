@@ -1,4 +1,4 @@
-//! RFC 2119 keywords and negations, recognised in normal words (see `words`).
+//! Recognises RFC 2119 keywords and negations in normal words (see `words`).
 
 use serde::{Deserialize, Serialize};
 
@@ -25,13 +25,13 @@ impl Level {
         self != Self::May
     }
 
-    /// The strongest keyword among normal words.
+    /// Gives the level of the strongest keyword among normal words.
     pub(crate) fn of(words: &str) -> Option<Self> {
         keywords(words).map(|keyword| keyword.level).max()
     }
 }
 
-/// Strength and polarity. MUST, SHALL and REQUIRED are the same keyword.
+/// A keyword as its level and whether it is negated. MUST, SHALL and REQUIRED are the same keyword.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Keyword {
     pub(crate) level: Level,
@@ -60,16 +60,16 @@ pub(crate) fn keywords(words: &str) -> impl Iterator<Item = Keyword> {
     with_offsets(words).map(|(_, keyword)| keyword)
 }
 
-/// Each keyword, with where it starts among the normal words.
+/// Lists the keywords among normal words, each with its byte offset.
 pub(crate) fn with_offsets(words: &str) -> impl Iterator<Item = (usize, Keyword)> {
     capitals(words, |byte| byte == b'_').filter_map(|(start, word)| Some((start, Keyword::parse(word)?)))
 }
 
-/// Each run of capitals that could be a keyword, with where it starts. A byte that `joins` does not end a run.
+/// Lists the runs of capitals that could be keywords, with their offsets. A byte that `joins` does not end a run.
 fn capitals(text: &str, joins: impl Fn(u8) -> bool) -> impl Iterator<Item = (usize, &str)> {
     let (bytes, mut end) = (text.as_bytes(), 0);
     std::iter::from_fn(move || {
-        // Every keyword has one of these.
+        // Every keyword has one of these letters.
         let within = end + memchr::memchr3(b'M', b'L', b'Q', &bytes[end..])?;
         let is_in_run = |&&byte: &&u8| byte.is_ascii_uppercase() || joins(byte);
         let start = within - bytes[..within].iter().rev().take_while(is_in_run).count();
@@ -78,18 +78,18 @@ fn capitals(text: &str, joins: impl Fn(u8) -> bool) -> impl Iterator<Item = (usi
     })
 }
 
-/// Whether text as it is written has a keyword.
+/// Whether a text that is not in normal form has a keyword.
 pub(crate) fn is_in(text: &str) -> bool {
     // Most text need not be put in normal form to tell.
     capitals(text, |_| false).any(|(_, run)| Keyword::parse(run).is_some()) && Level::of(&words::normal(text)).is_some()
 }
 
-/// A keyword's spelling in lower case, which binds nobody.
+/// Whether a word is a modal verb in lower case, which binds nobody.
 pub(crate) fn is_plain_modal(word: &str) -> bool {
     matches!(word, "must" | "shall" | "required" | "should" | "recommended" | "may" | "optional" | "can")
 }
 
-/// A negation that is no part of a keyword.
+/// Whether a word is a negation that is not part of a keyword.
 pub(crate) fn is_negation(word: &str) -> bool {
     const CONTRACTED: [&str; 14] = [
         "cannot", "cant", "dont", "doesnt", "didnt", "isnt", "arent", "wasnt", "werent", "wont", "hasnt", "havent",
@@ -99,7 +99,7 @@ pub(crate) fn is_negation(word: &str) -> bool {
         || CONTRACTED.contains(&word)
 }
 
-/// Whether some word on one side undoes one on the other, with no negation to make up for it.
+/// Whether one side has the opposite of a word on the other, with no negation to make up for it.
 pub(crate) fn are_opposites(left: &[&str], right: &[&str]) -> bool {
     const PAIRS: [(&str, &str); 8] = [
         ("if", "unless"),
@@ -111,10 +111,10 @@ pub(crate) fn are_opposites(left: &[&str], right: &[&str]) -> bool {
         ("include", "exclude"),
         ("include", "omit"),
     ];
-    let undoes = |word: &str, other: &str| {
+    let is_opposite = |word: &str, other: &str| {
         PAIRS.contains(&(other, word))
             || (other.len() > 3 && ["in", "un", "dis"].iter().any(|prefix| word.strip_prefix(prefix) == Some(other)))
     };
     let has_negation = left.iter().chain(right).any(|word| is_negation(word));
-    !has_negation && left.iter().any(|ours| right.iter().any(|theirs| undoes(ours, theirs) || undoes(theirs, ours)))
+    !has_negation && left.iter().any(|one| right.iter().any(|other| is_opposite(one, other) || is_opposite(other, one)))
 }

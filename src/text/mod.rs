@@ -11,7 +11,7 @@ pub(crate) mod words;
 pub(crate) mod wrapping;
 pub(crate) mod written;
 
-/// The candidate that a mistyped name most likely meant.
+/// Finds the candidate that a mistyped name most likely meant.
 pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let name = name.to_lowercase();
     let allowed = (name.len() / 3).clamp(1, 8);
@@ -20,12 +20,12 @@ pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a s
     distances.filter(|&(distance, _)| distance <= allowed).min().map(|(_, candidate)| candidate)
 }
 
-/// "1 row", "2 rows".
+/// Formats a number with its noun, as in "1 row" and "2 rows".
 pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// At most `limit` characters, with an ellipsis where more were cut.
+/// Cuts a text to `limit` characters, and adds an ellipsis if it was longer.
 pub(crate) fn shorten(text: &str, limit: usize) -> String {
     match text.char_indices().nth(limit) {
         Some((end, _)) => format!("{}…", text[..end].trim_end()),
@@ -33,7 +33,7 @@ pub(crate) fn shorten(text: &str, limit: usize) -> String {
     }
 }
 
-/// The first few names, then how many more there are.
+/// Lists the first `limit` names, and says how many more there are.
 pub(crate) fn list(names: &[impl AsRef<str>], limit: usize) -> String {
     let shown: Vec<&str> = names.iter().take(limit).map(AsRef::as_ref).collect();
     match names.len() - shown.len() {
@@ -42,7 +42,7 @@ pub(crate) fn list(names: &[impl AsRef<str>], limit: usize) -> String {
     }
 }
 
-/// All the names, with commas between them.
+/// Joins all the names with commas.
 pub(crate) fn join(names: &[impl AsRef<str>]) -> String {
     list(names, names.len())
 }

@@ -4,14 +4,14 @@ use std::ops::Range;
 
 const ABBREVIATIONS: [&str; 9] = ["e.g", "i.e", "vs", "cf", "viz", "approx", "incl", "resp", "sec"];
 
-/// How far a parenthesis may run before it counts as never closed.
+/// How many bytes a parenthesis may run for before it counts as never closed.
 const LONGEST_ASIDE: usize = 600;
 
 pub(crate) fn split(text: &str) -> impl Iterator<Item = Range<usize>> {
     std::iter::successors(next(text, 0), |last| next(text, last.end))
 }
 
-/// The first sentence from some byte on.
+/// Finds the first sentence that starts at or after the byte `from`.
 pub(crate) fn next(text: &str, from: usize) -> Option<Range<usize>> {
     let rest = text[from..].trim_start();
     let start = text.len() - rest.len();

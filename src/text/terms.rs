@@ -1,4 +1,4 @@
-//! Normal words as numbers that ignore their endings, for comparing what sentences are about.
+//! Reduces normal words to their stems, so that sentences can be compared by what they are about.
 
 use std::hash::BuildHasher;
 
@@ -9,32 +9,41 @@ use super::{
     words,
 };
 
-/// A word that carries meaning, hashed. It is even, and never 0.
+/// The hash of a word without its ending.
 pub(crate) type Term = u32;
 
-/// A word that is no filler: its term, if it is no keyword, and in the lowest bit whether it is modal.
+/// A word that is not a filler word.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Stem(u32);
+pub(crate) enum Stem {
+    /// An RFC 2119 keyword in capitals.
+    Keyword,
+    /// A modal verb in lower case, such as "should".
+    Modal(Term),
+    Content(Term),
+}
 
 impl Stem {
-    pub(crate) fn of(word: &str) -> Option<Self> {
+    fn of(word: &str) -> Option<Self> {
         if word.starts_with(|first: char| first.is_ascii_uppercase()) && Keyword::parse(word).is_some() {
-            return Some(Self(1));
+            return Some(Self::Keyword);
         }
-        let hash = || (FxBuildHasher.hash_one(without_ending(word.as_bytes())) as u32 & !1).max(2);
-        (!words::is_filler(word)).then(|| Self(hash() | u32::from(is_plain_modal(word))))
+        if words::is_filler(word) {
+            return None;
+        }
+        let term = FxBuildHasher.hash_one(without_ending(word.as_bytes())) as Term;
+        Some(if is_plain_modal(word) { Self::Modal(term) } else { Self::Content(term) })
     }
 
     pub(crate) fn term(self) -> Option<Term> {
-        Some(self.0 & !1).filter(|&term| term != 0)
+        if let Self::Modal(term) | Self::Content(term) = self { Some(term) } else { None }
     }
 
-    /// A keyword, in capitals or not.
-    pub(crate) fn is_modal(self) -> bool {
-        self.0 & 1 == 1
+    pub(crate) fn content_term(self) -> Option<Term> {
+        if let Self::Content(term) = self { Some(term) } else { None }
     }
 }
 
+/// Gives the term of a normal word. A keyword and a filler word have none.
 pub(crate) fn term(word: &str) -> Option<Term> {
     Stem::of(word)?.term()
 }
@@ -43,7 +52,7 @@ pub(crate) fn stems(normal: &str) -> impl Iterator<Item = Stem> {
     words::split(normal).filter_map(Stem::of)
 }
 
-/// "omitted" and "omits" are both "omit".
+/// Strips the ending of a word, so that "omitted" and "omits" are both "omit".
 fn without_ending(word: &[u8]) -> &[u8] {
     let ending = match word {
         [_, _, _, .., b'i', b'n', b'g'] => 3,

@@ -1,13 +1,13 @@
 //! Decides whether a quote may start, skip or end where it does.
 //!
-//! Every word of "Servers ... send it" stands in "Servers MUST NOT send it". These rules keep such a cut from counting
+//! Every word of "Servers ... send it" is in "Servers MUST NOT send it". These rules keep such a cut from counting
 //! as word for word. When in doubt they refuse, and the row is reported as reworded.
 
 use std::rc::Rc;
 
-use super::{desk::Desk, stretch::Stretch};
+use super::{on_page::Fragment, token_cache::TokenCache};
 use crate::{
-    locate::{quote::Chain, thresholds::FEWEST_WORDS_TO_LEAVE, tokens::Tokens},
+    locate::{quote::Pattern, thresholds::MIN_WORDS_BEFORE_JUMP, tokens::Tokens},
     spec::page::{Kind, Page},
     text::{
         keyword::{self, Keyword, is_negation, is_plain_modal},
@@ -16,19 +16,29 @@ use crate::{
 };
 
 /// Whether piece number `piece` may start at `start`, after the previous piece ended at `previous`.
-pub(super) fn may_start(desk: &Desk, chain: &Chain, piece: usize, previous: Option<&Stretch>, start: &Stretch) -> bool {
-    let (page, insert) = (desk.page, chain.pieces[piece].insert.as_str());
-    if piece == 0 && insert.is_empty() && (start.words.start == 0 || chain.is_free) && chain.claimed.is_none() {
+pub(super) fn may_start(
+    cache: &TokenCache,
+    pattern: &Pattern,
+    piece: usize,
+    previous: Option<&Fragment>,
+    start: &Fragment,
+) -> bool {
+    let (page, insert) = (cache.page, pattern.pieces[piece].insert.as_str());
+    if piece == 0
+        && insert.is_empty()
+        && (start.words.start == 0 || pattern.is_citation)
+        && pattern.earlier_keyword.is_none()
+    {
         return true;
     }
-    let earlier = chain.pieces[..piece].iter().flat_map(|piece| [&piece.insert, &piece.words]);
-    let claimed = earlier.rev().find_map(|words| keyword::keywords(words).last()).or(chain.claimed);
-    let enters = |from, insert| Opening::new(desk, start, from, insert, claimed).is_fair();
+    let earlier = pattern.pieces[..piece].iter().flat_map(|piece| [&piece.insert, &piece.words]);
+    let quoted_keyword = earlier.rev().find_map(|words| keyword::keywords(words).last()).or(pattern.earlier_keyword);
+    let enters = |from, insert| Gap::new(cache, start, from, insert, quoted_keyword).is_allowed();
     match previous {
         None => enters(None, insert),
         Some(end) if end.sentence == start.sentence => enters(Some(end.words.end), insert),
         Some(end) => {
-            let leaves = |insert| may_end(desk, end, insert);
+            let leaves = |insert| may_end(cache, end, insert);
             // Between a lead-in and its bullet, a negation would turn the keyword round, whatever else the two hold.
             let negates_lead_in =
                 page.introduces(end.sentence) && start.words.start == 0 && words::split(insert).any(is_negation);
@@ -39,9 +49,9 @@ pub(super) fn may_start(desk: &Desk, chain: &Chain, piece: usize, previous: Opti
     }
 }
 
-/// The start of one sentence and the end of another do not make a third: "Clients MUST ... log it" does not stand in
-/// "Clients MUST retry. Servers MAY log it."
-fn may_jump(page: &Page, end: &Stretch, start: &Stretch) -> bool {
+/// Whether a quote may go on in a later sentence. The start of one sentence and the end of another do not make a
+/// third: "Clients MUST ... log it" does not match "Clients MUST retry. Servers MAY log it."
+fn may_jump(page: &Page, end: &Fragment, start: &Fragment) -> bool {
     let left = page.words_of(end.sentence);
     let quoted = &left[end.words.clone()];
     if let (Kind::Cell { row_start: from, .. }, Kind::Cell { row_start: to, .. }) =
@@ -52,7 +62,7 @@ fn may_jump(page: &Page, end: &Stretch, start: &Stretch) -> bool {
     }
     let into_own_bullet = page.lead_ins_of(start.sentence).any(|lead_in| lead_in == end.sentence);
     let finished = end.words.end == left.len() && !page.introduces(end.sentence);
-    let says_enough = words::count(quoted) >= FEWEST_WORDS_TO_LEAVE
+    let says_enough = words::count(quoted) >= MIN_WORDS_BEFORE_JUMP
         && words::split(quoted).next_back().and_then(Keyword::parse).is_none();
     let follows_directly = start.sentence == end.sentence + 1 && end.words.end == left.len();
     // A bullet of another list would take on a lead-in that it does not have.
@@ -61,29 +71,29 @@ fn may_jump(page: &Page, end: &Stretch, start: &Stretch) -> bool {
 }
 
 /// Whether the quote may leave a sentence at `end`, with the author's `insert` in place of the rest.
-pub(super) fn may_end(desk: &Desk, end: &Stretch, insert: &str) -> bool {
-    let page = desk.page;
+pub(super) fn may_end(cache: &TokenCache, end: &Fragment, insert: &str) -> bool {
+    let page = cache.page;
     let all = page.words_of(end.sentence);
     if end.words.end == all.len() && insert.is_empty() {
         return true;
     }
-    let tokens = desk.tokens(end.sentence);
+    let tokens = cache.tokens(end.sentence);
     let cut = words::count(&all[..end.words.end]);
     let (last, rest) = (tokens.words[cut - 1], &tokens.words[cut..]);
-    let parts_words = rest.first().is_some_and(|next| {
-        !tokens.has_pause_before(cut) && (is_negation(next) || (is_quantity(last) && is_quantity(next)))
+    let splits_phrase = rest.first().is_some_and(|next| {
+        !tokens.after_pause[cut] && (is_negation(next) || (is_quantity(last) && is_quantity(next)))
     });
     let negates_keyword = Keyword::parse(last).is_some() && !rest.is_empty() && words::split(insert).any(is_negation);
     let known: Vec<&str> = tokens.words.iter().copied().chain(lead_in_words(page, end.sentence)).collect();
-    !parts_words
+    !splits_phrase
         && !is_before_late_not(&tokens, cut)
         && !negates_keyword
         && brings_nothing_new(insert, &known)
-        && replaces_fairly(insert, rest)
+        && keeps_meaning(insert, rest)
 }
 
 /// Whether a quote ends between a keyword and its negation.
-pub(super) fn parts_keyword(page: &Page, end: &Stretch) -> bool {
+pub(super) fn splits_negated_keyword(page: &Page, end: &Fragment) -> bool {
     let (quoted, rest) = page.words_of(end.sentence).split_at(end.words.end);
     words::split(quoted).next_back().and_then(Keyword::parse).is_some()
         && words::split(rest).next().is_some_and(is_negation)
@@ -92,47 +102,48 @@ pub(super) fn parts_keyword(page: &Page, end: &Stretch) -> bool {
 /// Whether `cut` falls between the keyword and the NOT of "MUST, when idle, NOT".
 fn is_before_late_not(tokens: &Tokens, cut: usize) -> bool {
     let Some(keyword) = (0..cut).rfind(|&at| Keyword::parse(tokens.words[at]).is_some()) else { return false };
-    let mut pauses = (keyword + 1..tokens.words.len()).filter(|&at| tokens.has_pause_before(at));
+    let mut pauses = (keyword + 1..tokens.words.len()).filter(|&at| tokens.after_pause[at]);
     pauses.next() == Some(keyword + 1)
         && pauses.next().is_some_and(|at| at >= cut && matches!(tokens.words[at], "not" | "never"))
 }
 
-/// The words of a sentence that a piece leaves out before it starts.
-struct Opening<'a> {
+/// The words that a quote skips in a sentence, before one of its pieces starts.
+struct Gap<'a> {
     page: &'a Page,
     sentence: usize,
     tokens: Rc<Tokens<'a>>,
-    /// The first word that is left out, and the first that is quoted.
+    /// The number of the first word that is skipped.
     from: usize,
+    /// The number of the first word of the piece.
     start: usize,
     quoted: &'a str,
     /// Whether the previous piece is in this sentence too.
     is_elision: bool,
     insert: &'a str,
     /// The last keyword that the quote's reader has seen.
-    claimed: Option<Keyword>,
+    quoted_keyword: Option<Keyword>,
 }
 
-impl<'a> Opening<'a> {
+impl<'a> Gap<'a> {
     fn new<'p: 'a>(
-        desk: &Desk<'p>,
-        start: &Stretch,
+        cache: &TokenCache<'p>,
+        start: &Fragment,
         from: Option<usize>,
         insert: &'a str,
-        claimed: Option<Keyword>,
+        quoted_keyword: Option<Keyword>,
     ) -> Self {
-        let (page, all) = (desk.page, desk.page.words_of(start.sentence));
+        let (page, all) = (cache.page, cache.page.words_of(start.sentence));
         let count = |offset: usize| words::count(&all[..offset]);
         Self {
             page,
             sentence: start.sentence,
-            tokens: desk.tokens(start.sentence),
+            tokens: cache.tokens(start.sentence),
             from: from.map_or(0, count),
             start: count(start.words.start),
             quoted: &all[start.words.clone()],
             is_elision: from.is_some(),
             insert,
-            claimed: keyword::keywords(insert).last().or(claimed),
+            quoted_keyword: keyword::keywords(insert).last().or(quoted_keyword),
         }
     }
 
@@ -140,27 +151,27 @@ impl<'a> Opening<'a> {
         &self.tokens.words[self.from..self.start]
     }
 
-    fn is_fair(&self) -> bool {
-        self.keeps_keyword() && self.keeps_negation() && self.keeps_quantity() && self.insert_is_fair()
+    fn is_allowed(&self) -> bool {
+        self.keeps_keyword() && self.keeps_negation() && self.keeps_quantity() && self.insert_is_allowed()
     }
 
     /// The piece must read under the keyword that governs it in the spec: "It SHOULD check it and ... log it" does not
-    /// stand in "It SHOULD check it and MUST log it".
+    /// match "It SHOULD check it and MUST log it".
     fn keeps_keyword(&self) -> bool {
         let mut clause = words::split(self.quoted).take_while(|word| !matches!(*word, "and" | "or" | "but"));
         let own_keyword = clause.position(|word| Keyword::parse(word).is_some());
         if own_keyword.is_some_and(|at| at == 0 || self.tokens.starts_clause(self.start)) {
             return true;
         }
-        let inherited = self.page.sentences[self.sentence].inherits.filter(|_| !self.is_elision);
-        match (self.skipped().iter().rev().find_map(|word| Keyword::parse(word)).or(inherited), self.claimed) {
-            (Some(governing), Some(claimed)) => governing == claimed,
+        let inherited = if self.is_elision { None } else { self.page.sentences[self.sentence].inherits };
+        match (self.skipped().iter().rev().find_map(|word| Keyword::parse(word)).or(inherited), self.quoted_keyword) {
+            (Some(governing), Some(quoted_keyword)) => governing == quoted_keyword,
             (Some(governing), None) => !governing.negative,
             (None, _) => true,
         }
     }
 
-    /// "If it is ... known" does not stand in "If it is not known".
+    /// "If it is ... known" does not match "If it is not known".
     fn keeps_negation(&self) -> bool {
         let (tokens, start) = (&self.tokens, self.start);
         let negated = |at: usize| is_negation(tokens.words[at]);
@@ -176,14 +187,14 @@ impl<'a> Opening<'a> {
         !lost || words::split(self.insert).any(is_negation)
     }
 
-    /// Where a whole rule starts that is left out before "and MUST". The negations in it are its own.
+    /// Finds the start of a whole rule that is skipped before "and MUST". Its negations do not affect the quoted rule.
     fn dropped_rule(&self) -> Option<usize> {
         let is_keyword = |at: &usize| Keyword::parse(self.tokens.words[*at]).is_some();
         let next_rule_follows = is_keyword(&self.start) && self.skipped().last() == Some(&"and");
-        (self.from..self.start).find(is_keyword).filter(|_| next_rule_follows)
+        if next_rule_follows { (self.from..self.start).find(is_keyword) } else { None }
     }
 
-    /// `>= 5` and `10 000` are not cut in two. No elision stands for an operator alone, or puts one number for another.
+    /// `>= 5` and `10 000` are not cut in two. An elision may not hide just an operator, or swap one number for another.
     fn keeps_quantity(&self) -> bool {
         let is_swap = self.skipped().first().is_some_and(|first| is_quantity(first))
             && is_quantity(self.tokens.words[self.start]);
@@ -193,12 +204,12 @@ impl<'a> Opening<'a> {
         }
         let Some(last) = self.skipped().last().filter(|last| is_quantity(last)) else { return true };
         let is_operator = !last.contains(char::is_numeric);
-        let joined = is_quantity(self.tokens.words[self.start]) && !self.tokens.has_pause_before(self.start);
+        let joined = is_quantity(self.tokens.words[self.start]) && !self.tokens.after_pause[self.start];
         !(joined || (is_operator && self.is_elision))
     }
 
-    /// "A relay [MUST] send it" does not stand in "A relay must send it", nor "MUST [not] send" in "MUST send".
-    fn insert_is_fair(&self) -> bool {
+    /// "A relay [MUST] send it" does not match "A relay must send it", nor "MUST [not] send" in "MUST send".
+    fn insert_is_allowed(&self) -> bool {
         if self.insert.is_empty() {
             return true;
         }
@@ -211,12 +222,12 @@ impl<'a> Opening<'a> {
             Some(in_force) => within_reach.push(in_force),
             None => within_reach.extend(lead_ins().filter(|word| !self.is_elision || !is_negation(word))),
         }
-        // Before a bullet, it stands for the lead-in too.
+        // Before a bullet, the insert replaces the lead-in too.
         let replaced: Vec<&str> = lead_ins()
             .filter(|word| !self.is_elision && Keyword::parse(word).is_some())
             .chain(self.skipped().iter().copied())
             .collect();
-        brings_nothing_new(self.insert, &within_reach) && replaces_fairly(self.insert, &replaced)
+        brings_nothing_new(self.insert, &within_reach) && keeps_meaning(self.insert, &replaced)
     }
 }
 
@@ -224,6 +235,7 @@ fn lead_in_words(page: &Page, sentence: usize) -> impl Iterator<Item = &str> {
     page.lead_ins_of(sentence).flat_map(|lead_in| words::split(page.words_of(lead_in)))
 }
 
+/// Whether each keyword and negation of an insert is among the `known` words of the spec.
 fn brings_nothing_new(insert: &str, known: &[&str]) -> bool {
     words::split(insert).all(|word| match Keyword::parse(word) {
         Some(keyword) => known.iter().any(|other| Keyword::parse(other) == Some(keyword)),
@@ -231,11 +243,12 @@ fn brings_nothing_new(insert: &str, known: &[&str]) -> bool {
     })
 }
 
-/// An insert does not swap an amount for another, a word for its opposite, nor a keyword for its lower case.
-fn replaces_fairly(insert: &str, replaced: &[&str]) -> bool {
-    let ours: Vec<&str> = words::split(insert).filter_map(words::measure).collect();
-    let theirs: Vec<&str> = replaced.iter().copied().filter_map(words::measure).collect();
-    let swaps = !ours.is_empty() && !theirs.is_empty() && !theirs.windows(ours.len()).any(|run| run == ours);
+/// An insert may not swap an amount for another, a word for its opposite, nor a keyword for its lower case.
+fn keeps_meaning(insert: &str, replaced: &[&str]) -> bool {
+    let inserted: Vec<&str> = words::split(insert).filter_map(words::measure).collect();
+    let original: Vec<&str> = replaced.iter().copied().filter_map(words::measure).collect();
+    let swaps =
+        !inserted.is_empty() && !original.is_empty() && !original.windows(inserted.len()).any(|each| each == inserted);
     let weakens = words::split(insert).any(is_plain_modal) && keyword::keywords(insert).next().is_none();
     let reverses =
         keyword::are_opposites(&words::split(insert).collect::<Vec<_>>(), &replaced[..replaced.len().min(1)]);

@@ -1,263 +1,275 @@
-//! Chooses among the places at which a quote stands word for word.
+//! Finds the places that have a quote word for word, and chooses among them.
 //!
-//! A row links `tools#listing`, and its sentence stands under `tools#calling`, in `tools/advanced` and in `schema`. None
-//! is in the cited scope, so it has moved, and the cited page wins over its child and over the generated reference.
+//! Say a row links `tools#listing`, and its sentence is under `tools#calling`, in `tools/advanced` and in `schema`. None
+//! of these is in the linked section, so the quote has moved. The linked page wins over its child and over the generated
+//! reference.
 
 mod code;
 mod cuts;
-mod desk;
 mod omissions;
 mod on_page;
-mod probing;
-mod stretch;
+mod token_cache;
 
 use std::{cmp::Reverse, collections::BTreeMap, ops::Range};
 
-use stretch::{Run, Stretch};
+use on_page::{Fragment, PieceMatch};
 
 use super::{
-    index::Indexes,
+    Locator,
     location::{Cut, Location, QuoteState},
     nearness,
-    quote::{Chain, Part, Piece, Quote},
-    thresholds::{LONG_SCOPE, MOST_RIVALS},
+    quote::{Pattern, Piece, Quote, QuotePart},
+    thresholds::{MAX_COPIES, MAX_SCANNED},
 };
 use crate::{
-    spec::{AreaId, PageId, SentenceId, Spec, Target, page::Kind},
+    spec::{
+        AreaId, PageId, SentenceId, Spec, Target, last_name, names_history,
+        page::{Kind, Page},
+    },
     text::terms::Term,
 };
 
-/// One place at which some parts of a quote all stand.
-struct Place<'q> {
+/// One place on a page that has some parts of a quote.
+struct Occurrence<'q> {
     page: PageId,
-    /// For each part, the way in which it is read, and a run for each piece.
-    parts: Vec<(&'q Chain, Vec<Run>)>,
+    /// For each part, the pattern that matched, and where each of that pattern's pieces is.
+    parts: Vec<(&'q Pattern, Vec<PieceMatch>)>,
 }
 
-impl Place<'_> {
+impl Occurrence<'_> {
     fn start(&self) -> SentenceId {
         SentenceId { page: self.page, index: self.parts[0].1[0][0].sentence }
     }
 
-    fn stretches(&self) -> impl Iterator<Item = &Stretch> {
-        self.parts.iter().flat_map(|(_, runs)| runs).flatten()
+    fn fragments(&self) -> impl Iterator<Item = &Fragment> {
+        self.parts.iter().flat_map(|(_, pieces)| pieces).flatten()
     }
 }
 
-/// What tells apart two places with the same words.
-#[derive(Default)]
-pub(crate) struct Hints {
-    /// Those of the row's id and inserts.
-    pub(super) terms: Vec<Term>,
-}
-
+/// A word-for-word search that starts at the target of a row's link.
 #[derive(Clone, Copy)]
-pub(super) struct Exact<'a, 's> {
-    pub(super) spec: &'a Spec,
-    pub(super) indexes: &'a Indexes<'s>,
-    pub(super) target: &'a Target,
+pub(super) struct ExactSearch<'a> {
+    locator: &'a Locator<'a>,
+    spec: &'a Spec,
+    target: &'a Target,
     /// Whether text that is not normative counts too.
-    pub(super) takes_any_text: bool,
+    takes_any_text: bool,
 }
 
-impl Exact<'_, '_> {
-    pub(super) fn find(self, quote: &Quote, hints: &Hints) -> Option<Location> {
-        let in_scope = |parts: &Vec<Part>| {
+impl Locator<'_> {
+    /// Lists, in order, the pages of an area on which a part of a quote could be.
+    pub(super) fn pages_that_may_hold(&self, part: &QuotePart, area: AreaId) -> Vec<PageId> {
+        let sentences = part.iter().filter_map(|pattern| self.index(area).may_hold(self.spec, &pattern.pieces));
+        let mut pages: Vec<PageId> = sentences.flatten().map(|id| id.page).collect();
+        pages.sort_unstable();
+        pages.dedup();
+        pages
+    }
+}
+
+/// Whether a part of a quote is word for word and normative on an old version of a page, whose route ends in `name`.
+pub(super) fn occurs_on(part: &QuotePart, target: &Target, name: &str, page: &Page) -> bool {
+    let section = target.anchor.as_ref().and_then(|anchor| page.scope_of(anchor)).unwrap_or(0);
+    let linked = if last_name(&target.route) == name { Some(section) } else { None };
+    let (whole, is_history) = (&page.sections[0].sentences, names_history(name));
+    let mut matches = part.iter().flat_map(|pattern| on_page::find(page, whole, pattern, |_| vec![whole.clone()]));
+    matches.any(|pieces| on_page::is_normative(page, &pieces, |index| page.binds(is_history, index, linked)))
+}
+
+impl<'a> ExactSearch<'a> {
+    pub(super) fn new(locator: &'a Locator, target: &'a Target) -> Self {
+        Self { locator, spec: locator.spec, target, takes_any_text: false }
+    }
+
+    /// Makes a search that also looks in code, headings and other text that is not normative.
+    pub(super) fn in_any_text(locator: &'a Locator, target: &'a Target) -> Self {
+        Self { takes_any_text: true, ..Self::new(locator, target) }
+    }
+
+    /// Looks in the linked section, then for the nearest place with all parts of the quote, then for each part alone.
+    ///
+    /// `hints` are terms that are probably near the right place. They decide between copies within one section.
+    pub(super) fn find(self, quote: &Quote, hints: &[Term]) -> Option<Location> {
+        let in_section = |parts: &Vec<QuotePart>| {
             let (page, section) = self.target.page.zip(self.target.section)?;
-            let mut places = self.on_page(parts, page, &self.spec.page(page).sections[section].sentences);
-            places.sort_by_cached_key(|place| (self.is_partial(place), self.misfit(place, hints)));
-            Some(self.location(QuoteState::Exact, places.get(..1)?, Vec::new()))
+            let places = self.on_page(parts, page, &self.spec.page(page).sections[section].sentences);
+            let best =
+                places.into_iter().min_by_key(|place| (self.weakness(place), Reverse(self.hints_near(place, hints))));
+            Some(self.location(QuoteState::Exact, &[best?], Vec::new()))
         };
-        let together = |parts: &Vec<Part>| {
+        let together = |parts: &Vec<QuotePart>| {
             let (best, rivals) = self.nearest(parts, hints)?;
             Some(self.location(QuoteState::Moved, &[best], rivals))
         };
-        let apart = |parts: &Vec<Part>| {
+        let apart = |parts: &Vec<QuotePart>| {
             let each = parts.chunks(1).map(|part| Some(self.nearest(part, hints)?.0));
             Some(self.location(QuoteState::Moved, &each.collect::<Option<Vec<_>>>()?, Vec::new()))
         };
-        let splits = || quote.splits.iter();
-        let several = || splits().filter(|parts| parts.len() > 1).find_map(apart);
-        let elsewhere = || splits().find_map(together).or_else(several);
-        let is_statement = |(id, words): &(SentenceId, Range<usize>)| {
+        if let Some(found) = quote.splits.iter().find_map(in_section) {
+            return Some(found);
+        }
+        let mut with_several_parts = quote.splits.iter().filter(|parts| parts.len() > 1);
+        let moved = quote.splits.iter().find_map(together).or_else(|| with_several_parts.find_map(apart))?;
+        let is_whole_statement = |(id, words): &(SentenceId, Range<usize>)| {
             self.spec[*id].level.is_some() && words.len() == self.spec.page(id.page).words_of(id.index).len()
         };
-        let may_move = |found: &Location| !quote.is_slight() || found.quoted.iter().all(is_statement);
-        splits().find_map(in_scope).or_else(|| elsewhere().filter(may_move))
+        (!quote.is_short_citation() || moved.quoted.iter().all(is_whole_statement)).then_some(moved)
     }
 
-    /// The quote where it is word for word on some of these sentences.
+    /// Looks for the quote on the given sentences. A match may also reach beyond them.
     pub(super) fn find_on(self, quote: &Quote, sentences: &[SentenceId]) -> Option<Location> {
         let on_one_page = |parts| {
-            sentences.chunk_by(|a, b| a.page == b.page).find_map(|same| {
-                let (page, first, last) = (same[0].page, same.iter().min()?.index, same.iter().max()?.index);
-                let shared = |place: &Place| {
-                    place.stretches().filter(|each| same.iter().any(|id| id.index == each.sentence)).count()
+            sentences.chunk_by(|a, b| a.page == b.page).find_map(|given| {
+                let (page, first, last) = (given[0].page, given.iter().min()?.index, given.iter().max()?.index);
+                let shared = |place: &Occurrence| {
+                    place.fragments().filter(|each| given.iter().any(|id| id.index == each.sentence)).count()
                 };
-                let is_all_there = |place: &Place| shared(place) == place.stretches().count();
-                let within = self.on_page(parts, page, &(first..last + 1)).into_iter().find(is_all_there);
-                let around = || {
-                    self.anywhere_on(parts, page)
-                        .into_iter()
-                        .filter(|place| self.rests_on(place, same))
-                        .max_by_key(shared)
-                };
-                within.or_else(around)
+                let mut between = self.on_page(parts, page, &(first..last + 1)).into_iter();
+                between.find(|place| shared(place) == place.fragments().count()).or_else(|| {
+                    let anywhere = self.anywhere_on(parts, page).into_iter();
+                    anywhere.filter(|place| self.rests_on(place, given)).max_by_key(shared)
+                })
             })
         };
         let together = quote.splits.iter().find_map(|parts| Some(vec![on_one_page(&parts[..])?]));
         let places = together.or_else(|| quote.splits.last()?.chunks(1).map(on_one_page).collect())?;
         let location = self.location(QuoteState::Exact, &places, Vec::new());
-        let is_reached = location.touched.iter().all(|&id| self.spec.reaches(self.target, id));
-        Some(Location { quote: if is_reached { QuoteState::Exact } else { QuoteState::Moved }, ..location })
+        let is_linked = location.touched.iter().all(|&id| self.spec.reaches(self.target, id));
+        Some(Location { quote: if is_linked { QuoteState::Exact } else { QuoteState::Moved }, ..location })
     }
 
-    /// Whether a place has one of the sentences as more than a lead-in.
-    fn rests_on(self, place: &Place, sentences: &[SentenceId]) -> bool {
+    /// Whether a match has one of the given sentences, other than as a lead-in.
+    fn rests_on(self, place: &Occurrence, sentences: &[SentenceId]) -> bool {
         let principal = self.spec.principal(sentences);
-        place.stretches().any(|each| principal.iter().any(|id| id.index == each.sentence))
+        place.fragments().any(|each| principal.iter().any(|id| id.index == each.sentence))
     }
 
-    pub(super) fn stands_in(self, quote: &Quote, area: AreaId) -> bool {
-        let stands = |part: &[Part]| {
-            self.pages_for(&part[0], area).into_iter().any(|page| !self.anywhere_on(part, page).is_empty())
+    /// Whether an area has every part of the quote somewhere.
+    pub(super) fn occurs_in(self, quote: &Quote, area: AreaId) -> bool {
+        let occurs = |part: &[QuotePart]| {
+            let pages = self.locator.pages_that_may_hold(&part[0], area);
+            pages.into_iter().any(|page| !self.anywhere_on(part, page).is_empty())
         };
-        quote.splits.iter().any(|parts| parts.chunks(1).all(stands))
+        quote.splits.iter().any(|parts| parts.chunks(1).all(occurs))
     }
 
-    fn pages_for(self, part: &Part, area: AreaId) -> Vec<PageId> {
-        let mut pages: Vec<PageId> = part
-            .iter()
-            .filter_map(|chain| self.indexes.of(area).holders(self.spec, &chain.pieces))
-            .flatten()
-            .map(|id| id.page)
-            .collect();
-        pages.sort_unstable();
-        pages.dedup();
-        pages
-    }
-
-    /// The best place in the cited area, and the other sections that are just as good.
-    fn nearest<'q>(self, parts: &'q [Part], hints: &Hints) -> Option<(Place<'q>, Vec<SentenceId>)> {
+    /// Finds the best match in the linked area, and the first sentence of an equally good one in each other section.
+    fn nearest<'q>(self, parts: &'q [QuotePart], hints: &[Term]) -> Option<(Occurrence<'q>, Vec<SentenceId>)> {
         let (spec, target) = (self.spec, self.target);
         let mut places = target.page.map_or(Vec::new(), |page| self.anywhere_on(parts, page));
         if places.is_empty() {
-            let mut pages = self.pages_for(&parts[0], target.area?);
+            let mut pages = self.locator.pages_that_may_hold(&parts[0], target.area?);
             pages.sort_by_cached_key(|&page| nearness::distance(spec, target, page));
-            let kin = |page: &PageId| nearness::kin(spec, target, *page);
+            let proximity = |page: &PageId| nearness::proximity(spec, target, *page);
             let search = |pages: &[PageId]| {
-                let found: Vec<Place> =
-                    pages.iter().flat_map(|&page| self.anywhere_on(parts, page)).take(MOST_RIVALS).collect();
+                let found: Vec<Occurrence> =
+                    pages.iter().flat_map(|&page| self.anywhere_on(parts, page)).take(MAX_COPIES).collect();
                 (!found.is_empty()).then_some(found)
             };
-            places = pages.chunk_by(|a, b| kin(a) == kin(b)).find_map(search)?;
+            places = pages.chunk_by(|a, b| proximity(a) == proximity(b)).find_map(search)?;
         }
-        let rank = |place: &Place| (!nearness::is_under_anchor(spec, target, place.start()), self.is_partial(place));
-        let section = |place: &Place| (place.page, spec[place.start()].section());
+        let rank = |place: &Occurrence| (!nearness::is_under_anchor(spec, target, place.start()), self.weakness(place));
+        let section = |place: &Occurrence| (place.page, spec[place.start()].section());
         places.sort_by_cached_key(rank);
         let (best_rank, best_section) = (rank(&places[0]), section(&places[0]));
         let equals = places.into_iter().filter(|place| rank(place) == best_rank);
-        let (twins, mut rivals): (Vec<_>, Vec<_>) = equals.partition(|place| section(place) == best_section);
+        let (in_best_section, mut rivals): (Vec<_>, Vec<_>) = equals.partition(|place| section(place) == best_section);
         rivals.dedup_by_key(|rival| section(rival));
-        Some((
-            twins.into_iter().min_by_key(|place| self.misfit(place, hints))?,
-            rivals.iter().map(Place::start).collect(),
-        ))
+        let best = in_best_section.into_iter().min_by_key(|place| Reverse(self.hints_near(place, hints)))?;
+        Some((best, rivals.iter().map(Occurrence::start).collect()))
     }
 
-    fn anywhere_on<'q>(self, parts: &'q [Part], page: PageId) -> Vec<Place<'q>> {
+    fn anywhere_on<'q>(self, parts: &'q [QuotePart], page: PageId) -> Vec<Occurrence<'q>> {
         self.on_page(parts, page, &self.spec.page(page).sections[0].sentences)
     }
 
-    /// A place for each match of the first part, with the match of each other part that is closest to it.
-    fn on_page<'q>(self, parts: &'q [Part], id: PageId, scope: &Range<usize>) -> Vec<Place<'q>> {
+    /// Lists each match of the first part in `scope`, together with the closest match of each other part.
+    fn on_page<'q>(self, parts: &'q [QuotePart], id: PageId, scope: &Range<usize>) -> Vec<Occurrence<'q>> {
         let page = self.spec.page(id);
-        let matches = |chain: &'q Chain| {
-            let mut found = on_page::find(page, scope, chain, |piece| self.starts(id, scope, piece));
+        let find = |pattern: &'q Pattern| {
+            let mut found = on_page::find(page, scope, pattern, |piece| self.possible_starts(id, scope, piece));
             let binds = |index| self.spec.is_normative(SentenceId { page: id, index }, self.target);
-            let is_cited =
-                |runs: &[Run]| chain.is_free && self.target.page == Some(id) && on_page::is_plain_code(page, runs);
-            found.retain(|runs| self.takes_any_text || on_page::is_normative(page, runs, binds) || is_cited(runs));
-            (!found.is_empty()).then_some((chain, found))
+            let is_cited_code = |pieces: &[PieceMatch]| {
+                pattern.is_citation && self.target.page == Some(id) && on_page::is_plain_code(page, pieces)
+            };
+            found.retain(|pieces| {
+                self.takes_any_text || on_page::is_normative(page, pieces, binds) || is_cited_code(pieces)
+            });
+            (!found.is_empty()).then_some((pattern, found))
         };
-        let Some(found) = parts.iter().map(|part| part.iter().find_map(matches)).collect::<Option<Vec<_>>>() else {
+        let Some(found) = parts.iter().map(|part| part.iter().find_map(find)).collect::<Option<Vec<_>>>() else {
             return Vec::new();
         };
-        let complete = |first: &Vec<Run>| {
-            let closest = |(chain, matches): &(&'q Chain, Vec<Vec<Run>>)| {
-                let runs = matches.iter().min_by_key(|runs| runs[0][0].sentence.abs_diff(first[0][0].sentence))?;
-                Some((*chain, runs.clone()))
+        let complete = |first: &Vec<PieceMatch>| {
+            let closest = |(pattern, all): &(&'q Pattern, Vec<Vec<PieceMatch>>)| {
+                let pieces = all.iter().min_by_key(|pieces| pieces[0][0].sentence.abs_diff(first[0][0].sentence))?;
+                Some((*pattern, pieces.clone()))
             };
             let others = found[1..].iter().filter_map(closest);
-            Place { page: id, parts: std::iter::once((found[0].0, first.clone())).chain(others).collect() }
+            Occurrence { page: id, parts: std::iter::once((found[0].0, first.clone())).chain(others).collect() }
         };
         found[0].1.iter().map(complete).collect()
     }
 
-    /// The sentences in which a piece could start, in order. A short scope is cheaper to scan than to index.
-    fn starts(self, id: PageId, scope: &Range<usize>, piece: &Piece) -> Vec<Range<usize>> {
-        let (page, pieces) = (self.spec.page(id), std::slice::from_ref(piece));
-        let holders =
-            (scope.len() > LONG_SCOPE).then(|| self.indexes.of(self.spec[id].area).holders(self.spec, pieces));
-        let Some(holders) = holders.flatten() else { return vec![scope.clone()] };
-        // Back from each holder, as far as the piece's length reaches, also from a bullet to its lead-in.
+    /// Lists, in order, the ranges of sentences in which a piece could start. A long scope is narrowed by the index.
+    fn possible_starts(self, id: PageId, scope: &Range<usize>, piece: &Piece) -> Vec<Range<usize>> {
+        if scope.len() <= MAX_SCANNED {
+            return vec![scope.clone()];
+        }
+        let (page, index) = (self.spec.page(id), self.locator.index(self.spec[id].area));
+        let Some(holders) = index.may_hold(self.spec, std::slice::from_ref(piece)) else { return vec![scope.clone()] };
+        // Walk back from each sentence that has the rarest word, and from a bullet to its lead-in, for the piece's length.
         let mut pending: Vec<_> =
             holders.filter(|holder| holder.page == id).map(|holder| (holder.index, piece.words.len())).collect();
         let mut reached: BTreeMap<usize, usize> = BTreeMap::new();
         while let Some((at, reach)) = pending.pop() {
-            if scope.contains(&at) && reached.get(&at).is_none_or(|&known| known < reach) {
-                reached.insert(at, reach);
-                let earlier = [at.checked_sub(1), page.sentences[at].lead_in()].into_iter().flatten();
-                pending.extend(
-                    earlier
-                        .map(|before| {
-                            let may_be_skipped = page.sentences[before].kind == Kind::Code;
-                            (
-                                before,
-                                if may_be_skipped { reach } else { reach.saturating_sub(page.words_of(before).len()) },
-                            )
-                        })
-                        .filter(|_| reach > 0),
-                );
+            if !scope.contains(&at) || reached.get(&at).is_some_and(|&known| known >= reach) {
+                continue;
+            }
+            reached.insert(at, reach);
+            if reach > 0 {
+                for before in [at.checked_sub(1), page.sentences[at].lead_in()].into_iter().flatten() {
+                    // A quote may skip a code block.
+                    let length =
+                        if page.sentences[before].kind == Kind::Code { 0 } else { page.words_of(before).len() };
+                    pending.push((before, reach.saturating_sub(length)));
+                }
             }
         }
         reached.into_keys().map(|at| at..at + 1).collect()
     }
 
-    /// Whether the quote stands in no statement there, and whether it is only a part of a longer sentence.
-    fn is_partial(self, place: &Place) -> (bool, bool) {
+    /// Gives a key that sorts a match in a statement first, and then one that has whole sentences.
+    fn weakness(self, place: &Occurrence) -> (bool, bool) {
         let page = self.spec.page(place.page);
-        (
-            place.stretches().all(|stretch| page.sentences[stretch.sentence].level.is_none()),
-            !place.stretches().all(|stretch| stretch.is_whole(page)),
-        )
+        let is_in_statement = place.fragments().any(|fragment| page.sentences[fragment.sentence].level.is_some());
+        (!is_in_statement, !place.fragments().all(|fragment| fragment.is_whole(page)))
     }
 
-    /// Sorts first the place whose neighbours have more of the hinted terms.
-    fn misfit(self, place: &Place, hints: &Hints) -> Reverse<usize> {
+    /// Counts the hints that are in the sentences just before a match.
+    fn hints_near(self, place: &Occurrence, hints: &[Term]) -> usize {
         let (page, start) = (self.spec.page(place.page), place.start().index);
-        let around = || page.neighbours_of(start).flat_map(|at| page.stems_of(at)).filter_map(|stem| stem.term());
-        let hinted = hints.terms.iter().filter(|&&hint| around().any(|term| term == hint)).count();
-        Reverse(hinted)
+        let before = || page.neighbours_of(start).flat_map(|at| page.stems_of(at)).filter_map(|stem| stem.term());
+        hints.iter().filter(|&&hint| before().any(|term| term == hint)).count()
     }
 
-    fn cut(self, place: &Place) -> Option<Cut> {
-        let all: Vec<&Stretch> = place.stretches().collect();
+    fn cut(self, place: &Occurrence) -> Option<Cut> {
+        let all: Vec<&Fragment> = place.fragments().collect();
         let (page, proposal) = (self.spec.page(place.page), &self.spec.conventions.proposal);
-        let mut bound = place.parts.iter().filter(|(chain, _)| !chain.is_free);
-        bound.find_map(|(chain, runs)| omissions::cut(page, chain, runs, &all, proposal))
+        let mut of_rows = place.parts.iter().filter(|(pattern, _)| !pattern.is_citation);
+        of_rows.find_map(|(pattern, matches)| omissions::cut(page, pattern, matches, &all, proposal))
     }
 
-    fn location(self, quote: QuoteState, places: &[Place], rivals: Vec<SentenceId>) -> Location {
+    fn location(self, quote: QuoteState, places: &[Occurrence], rivals: Vec<SentenceId>) -> Location {
         let cut = places.iter().find_map(|place| self.cut(place));
         let mut location = Location { quote, rivals, cut, ..Location::default() };
         for place in places {
             let id = |index| SentenceId { page: place.page, index };
-            location.touched.extend(place.stretches().map(|stretch| id(stretch.sentence)));
-            location.quoted.extend(place.stretches().map(|stretch| (id(stretch.sentence), stretch.words.clone())));
-            for (_, runs) in &place.parts {
-                location.found.extend(runs.iter().map(|run| id(run[run.len() - 1].sentence)));
-                location.covers.extend(on_page::credited(self.spec.page(place.page), runs).into_iter().map(id));
+            location.touched.extend(place.fragments().map(|fragment| id(fragment.sentence)));
+            location.quoted.extend(place.fragments().map(|fragment| (id(fragment.sentence), fragment.words.clone())));
+            for (_, matches) in &place.parts {
+                location.found.extend(matches.iter().map(|matched| id(matched[matched.len() - 1].sentence)));
+                location.covers.extend(on_page::covered(self.spec.page(place.page), matches).into_iter().map(id));
             }
         }
         location

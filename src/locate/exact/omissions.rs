@@ -1,15 +1,15 @@
-//! Whether a quote that is word for word leaves a part of its sentence out without saying so.
+//! Notices when a quote that is word for word leaves a part of its sentence out without saying so.
 //!
-//! "Relays MUST sign frames." stands word for word in "Relays MUST sign frames, unless they are local", and hides the
+//! "Relays MUST sign frames." is word for word in "Relays MUST sign frames, unless they are local", and hides the
 //! condition. "Relays MUST sign frames ..." does not hide it, and "(see Keys)" would be nothing to hide.
 
 use std::ops::Range;
 
-use super::stretch::{Run, Stretch};
+use super::on_page::{Fragment, PieceMatch};
 use crate::{
     locate::{
         location::Cut,
-        quote::{Chain, ELLIPSES, Piece},
+        quote::{ELLIPSES, Pattern, Piece},
     },
     spec::page::{Kind, Page},
     text::{
@@ -19,18 +19,25 @@ use crate::{
     },
 };
 
-/// `all` holds these runs and those of the quote's other parts on the page.
-pub(super) fn cut(page: &Page, chain: &Chain, runs: &[Run], all: &[&Stretch], proposal: &str) -> Option<Cut> {
+/// Finds the first unmarked cut in a match. `all` has the fragments of all the quote's parts on this page, and
+/// `proposal` is the protocol's word for a proposal.
+pub(super) fn cut(
+    page: &Page,
+    pattern: &Pattern,
+    matches: &[PieceMatch],
+    all: &[&Fragment],
+    proposal: &str,
+) -> Option<Cut> {
     let is_quoted_in_parts = |sentence: usize| {
         let mut parts: Vec<_> = all.iter().filter(|each| each.sentence == sentence).map(|each| &each.words).collect();
         parts.sort_by_key(|words| words.start);
         let end = parts.iter().try_fold(0, |end, words| (words.start <= end).then_some(words.end.max(end)));
         end == Some(page.words_of(sentence).len())
     };
-    let judge = |(at, (piece, run)): (usize, (&Piece, &Run))| {
-        let (start, end) = (&run[0], &run[run.len() - 1]);
+    let judge = |(at, (piece, matched)): (usize, (&Piece, &PieceMatch))| {
+        let (start, end) = (&matched[0], &matched[matched.len() - 1]);
         let before =
-            at.checked_sub(1).and_then(|at| runs[at].last()).filter(|before| before.sentence == start.sentence);
+            at.checked_sub(1).and_then(|at| matches[at].last()).filter(|before| before.sentence == start.sentence);
         if !piece.insert.is_empty() && replaces_subject(page, before.map_or(0, |before| before.words.end), start) {
             return Some(Cut::Subject);
         }
@@ -38,31 +45,35 @@ pub(super) fn cut(page: &Page, chain: &Chain, runs: &[Run], all: &[&Stretch], pr
             || piece.is_elided
             || is_quoted_in_parts(start.sentence)
             || is_harmless(page, start.sentence, 0..start.words.start, proposal);
-        let goes_on = runs.get(at + 1).is_some_and(|next| next[0].sentence == end.sentence);
+        let goes_on = matches.get(at + 1).is_some_and(|next| next[0].sentence == end.sentence);
         // A full stop before the dots says that the sentence is over.
-        let is_marked = chain.pieces.get(at + 1).map_or(chain.ends_elided, |next| next.is_elided) && !is_closed(piece);
+        let is_marked =
+            pattern.pieces.get(at + 1).map_or(pattern.ends_elided, |next| next.is_elided) && !ends_in_full_stop(piece);
         let ends_well = goes_on
             || is_marked
             || is_quoted_in_parts(end.sentence)
             || is_harmless(page, end.sentence, end.words.end..page.words_of(end.sentence).len(), proposal);
         // A lead-in that is only there for its bullet needs what that bullet needs.
         let own =
-            run.windows(2).take_while(|pair| page.sentences[pair[1].sentence].lead_in() == Some(pair[0].sentence));
+            matched.windows(2).take_while(|pair| page.sentences[pair[1].sentence].lead_in() == Some(pair[0].sentence));
         let has_lead_ins = piece.is_elided
-            || lead_ins_needed(page, run[own.count()].sentence).all(|at| all.iter().any(|each| each.sentence == at));
+            || lead_ins_needed(page, matched[own.count()].sentence)
+                .all(|at| all.iter().any(|each| each.sentence == at));
         (!(starts_well && ends_well && has_lead_ins)).then_some(Cut::Unmarked)
     };
-    chain.pieces.iter().zip(runs).enumerate().find_map(judge)
+    pattern.pieces.iter().zip(matches).enumerate().find_map(judge)
 }
 
-fn is_closed(piece: &Piece) -> bool {
+/// Whether a piece ends in a full stop, apart from any `...` after that.
+fn ends_in_full_stop(piece: &Piece) -> bool {
     let text = piece.spelling.text.trim_end();
     let body = ELLIPSES.iter().find_map(|mark| text.strip_suffix(mark)).unwrap_or(text);
     body.trim_end().ends_with('.') && !body.ends_with("..") && (body.len() == text.len() || body.ends_with(' '))
 }
 
-/// Whether the words from `from` up to a piece, or the lead-in of a bullet that starts with its keyword, say who is bound.
-fn replaces_subject(page: &Page, from: usize, start: &Stretch) -> bool {
+/// Whether an insert replaces the rule's subject. It replaces the words from byte `from` up to the piece, or else the
+/// lead-in of a bullet that starts with its keyword.
+fn replaces_subject(page: &Page, from: usize, start: &Fragment) -> bool {
     let all = page.words_of(start.sentence);
     let keyword_follows = words::split(&all[start.words.start..]).next().and_then(Keyword::parse).is_some();
     if from == start.words.start {
@@ -71,7 +82,7 @@ fn replaces_subject(page: &Page, from: usize, start: &Stretch) -> bool {
     keyword_follows || keyword::keywords(&all[..from]).next().is_none()
 }
 
-/// A bullet with no keyword of its own says nothing without its lead-in.
+/// Lists the lead-ins that a quote must have. A bullet with no keyword of its own says nothing without its lead-in.
 fn lead_ins_needed(page: &Page, sentence: usize) -> impl Iterator<Item = usize> {
     let needed = |&at: &usize| {
         let has_keyword = |at: usize| keyword::keywords(page.words_of(at)).next().is_some();

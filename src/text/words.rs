@@ -1,16 +1,14 @@
-//! Text as the words that "word for word" compares.
+//! Turns text into its normal words, which are what "word for word" compares.
 //!
 //! In the normal form each word is followed by one space. Letter case and punctuation are gone. Keywords keep their
-//! capitals, and one with a NOT is a single word (`MUST_NOT`), so that no quote can part the two. A number keeps its
+//! capitals, and one with a NOT is a single word (`MUST_NOT`), so that no quote can separate the two. A number keeps its
 //! sign and separators, and an operator is a word.
-
-mod plain;
 
 use std::ops::Range;
 
 use super::keyword::Keyword;
 
-/// From zero.
+/// The names of the numbers from zero on.
 pub(crate) const SMALL_NUMBERS: [&str; 20] = [
     "zero",
     "one",
@@ -33,7 +31,7 @@ pub(crate) const SMALL_NUMBERS: [&str; 20] = [
     "eighteen",
     "nineteen",
 ];
-/// From twenty.
+/// The names of the tens from twenty on.
 pub(crate) const TENS: [&str; 8] = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
 
 pub(crate) fn normal(text: &str) -> String {
@@ -42,27 +40,32 @@ pub(crate) fn normal(text: &str) -> String {
     normal
 }
 
+/// Gives the normal form of text with backticks around its code. They split no word: `` `Tool`s `` is one.
+pub(crate) fn normal_of_marked(text: &str) -> String {
+    normal(&text.replace('`', ""))
+}
+
 pub(crate) fn append_normal(text: &str, normal: &mut String) {
-    scan(text, normal, None);
+    scan(text, normal, drop);
 }
 
 pub(crate) fn split(normal: &str) -> std::str::SplitAsciiWhitespace<'_> {
     normal.split_ascii_whitespace()
 }
 
-/// How many normal words there are.
+/// Counts the words of a text in normal form.
 pub(crate) fn count(normal: &str) -> usize {
     memchr::memchr_iter(b' ', normal.as_bytes()).count()
 }
 
-/// Where each word of the normal form stands in `text`.
+/// Lists the byte range in `text` of each of its normal words.
 pub(crate) fn spans(text: &str) -> Vec<Range<usize>> {
     let mut spans = Vec::with_capacity(text.len() / 4);
-    scan(text, &mut String::with_capacity(text.len() + 1), Some(&mut spans));
+    scan(text, &mut String::with_capacity(text.len() + 1), |span| spans.push(span));
     spans
 }
 
-/// A word that says nothing about what a sentence is about.
+/// Whether a normal word says nothing about what a sentence is about.
 #[rustfmt::skip]
 pub(crate) fn is_filler(word: &str) -> bool {
     matches!(word,
@@ -71,12 +74,12 @@ pub(crate) fn is_filler(word: &str) -> bool {
         | "their" | "see")
 }
 
-/// A number or an operator.
+/// Whether a normal word is a number or an operator.
 pub(crate) fn is_quantity(word: &str) -> bool {
     word != "&" && word.starts_with(|first: char| !first.is_alphabetic())
 }
 
-/// What a word says about an amount, in one spelling: a number, an operator, a bound, a unit, or a name such as `S256`.
+/// Gives one spelling for each word about an amount: a number, an operator, a bound, a unit, or a name such as `S256`.
 pub(crate) fn measure(word: &str) -> Option<&str> {
     const UNITS: [&str; 9] = ["millisecond", "second", "minute", "hour", "day", "week", "bit", "byte", "character"];
     match word {
@@ -95,37 +98,40 @@ pub(crate) fn measure(word: &str) -> Option<&str> {
     }
 }
 
-fn scan(text: &str, normal: &mut String, mut spans: Option<&mut Vec<Range<usize>>>) {
+/// Appends the normal form of `text`, and calls `on_word` with the byte range of each word.
+fn scan(text: &str, normal: &mut String, mut on_word: impl FnMut(Range<usize>)) {
     let (bytes, mut at) = (text.as_bytes(), 0);
-    while at < text.len() {
-        let end = at + plain::append(&bytes[at..], normal);
-        spans.iter_mut().for_each(|spans| plain::add_spans(bytes, at..end, spans));
-        at = end;
-        while at < text.len() && (at == end || bytes[at - 1] != b' ') {
-            at = step(text, at, normal, spans.as_deref_mut());
+    while at < bytes.len() {
+        let length = match bytes[at] {
+            b' ' | b',' | b'"' | b':' | b'\n' => None,
+            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' => Some(word(text, at, normal)),
+            _ => symbol(text, at, normal),
+        };
+        if let Some(length) = length {
+            normal.push(' ');
+            on_word(at..at + length);
+            at += length + usize::from(at + length < bytes.len() && bytes[at + length] == b' ');
+        } else {
+            at = text.ceil_char_boundary(at + 1);
         }
     }
-}
-
-/// Appends the word that starts here, if one does, and returns where to go on.
-fn step(text: &str, at: usize, normal: &mut String, spans: Option<&mut Vec<Range<usize>>>) -> usize {
-    let length = match text.as_bytes()[at] {
-        b' ' | b',' | b'"' | b':' | b'\n' => None,
-        byte if byte.is_ascii_alphanumeric() => Some(word(text, at, normal)),
-        _ => other(text, at, normal),
-    };
-    let Some(length) = length else { return text.ceil_char_boundary(at + 1) };
-    normal.push(' ');
-    spans.into_iter().for_each(|spans| spans.push(at..at + length));
-    at + length + usize::from(text.as_bytes().get(at + length) == Some(&b' '))
 }
 
 /// Appends the word that starts at `start`, and returns its length in `text`.
 fn word(text: &str, start: usize, normal: &mut String) -> usize {
     let rest = &text[start..];
-    let run = rest.bytes().position(|byte| !byte.is_ascii_alphanumeric()).unwrap_or(rest.len());
+    let (bytes, mut run) = (rest.as_bytes(), 0);
+    while run < bytes.len() && bytes[run].is_ascii_lowercase() {
+        run += 1;
+    }
+    if run == bytes.len() || bytes[run] == b' ' {
+        // Most words are already in normal form.
+        normal.push_str(&rest[..run]);
+        return run;
+    }
+    run += bytes[run..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
     if run >= 3
-        && rest.as_bytes()[1].is_ascii_uppercase()
+        && bytes[1].is_ascii_uppercase()
         && let Some(length) = keyword(text, start, run, normal)
     {
         return length;
@@ -133,13 +139,6 @@ fn word(text: &str, start: usize, normal: &mut String) -> usize {
     let from = normal.len();
     normal.push_str(&rest[..run]);
     normal[from..].make_ascii_lowercase();
-    if rest
-        .as_bytes()
-        .get(run)
-        .is_none_or(|&next| next.is_ascii() && !matches!(next, b',' | b'.' | b'/' | b':' | b'-' | b'\''))
-    {
-        return run;
-    }
     let mut characters = rest[run..].char_indices().peekable();
     while let Some((at, character)) = characters.next() {
         let next = characters.peek().map_or(' ', |&(_, next)| next);
@@ -157,12 +156,14 @@ fn word(text: &str, start: usize, normal: &mut String) -> usize {
     rest.len()
 }
 
+/// Appends the keyword that starts at `start`, if the `run` letters there begin one, and returns its length in `text`.
 fn keyword(text: &str, start: usize, run: usize, normal: &mut String) -> Option<usize> {
     let (before, first, after) = (&text[..start], &text[start..start + run], &text[start + run..]);
     let partner = match first {
         "MUST" | "SHALL" | "SHOULD" => "NOT",
         "NOT" => "RECOMMENDED",
-        _ => Keyword::parse(first).map(|_| "")?,
+        _ if Keyword::parse(first).is_some() => "",
+        _ => return None,
     };
     // `MISSING_REQUIRED_FIELD` is a name, while `_MUST_` is emphasis.
     let goes_on = |rest: &str| rest.trim_start_matches('_').starts_with(char::is_alphanumeric);
@@ -183,12 +184,12 @@ fn keyword(text: &str, start: usize, run: usize, normal: &mut String) -> Option<
     }
 }
 
-/// Appends what starts with anything but an ASCII letter or digit, unless it is punctuation.
-fn other(text: &str, start: usize, normal: &mut String) -> Option<usize> {
+/// Appends the operator, signed number or non-ASCII word at `start`, and returns its length. None for punctuation.
+fn symbol(text: &str, start: usize, normal: &mut String) -> Option<usize> {
     let (before, rest) = text.split_at(start);
     let character = rest.chars().next()?;
     let after = &rest[character.len_utf8()..];
-    // A quote may carry markup that the page does not, so a sign is judged by what stands past that.
+    // A quote may carry markup that the page does not, so a sign is judged by the text beyond that markup.
     let (left, right) = (before.trim_end_matches(['`', '*', '_']), after.trim_start_matches(['`', '*', '_']));
     let starts_word = !left.ends_with(|last: char| last.is_alphanumeric() || last == character);
     let digit_first = |text: &str| text.starts_with(|first: char| first.is_ascii_digit());
@@ -229,18 +230,18 @@ fn other(text: &str, start: usize, normal: &mut String) -> Option<usize> {
     }
 }
 
-/// The `+----+` or `+====+` of a drawn table, which a quote may carry and the page does not.
+/// Whether a sign is in the `+----+` of a drawn table, which a quote may carry and the page does not.
 fn is_in_border(before: &str, rest: &str) -> bool {
     let is_stroke = |byte: &u8| b"+-=".contains(byte);
     before.bytes().rev().take(4).take_while(is_stroke).count() + rest.bytes().take(5).take_while(is_stroke).count() >= 5
 }
 
-/// A letter on its own, read from either end.
+/// Whether the characters start with a letter on its own.
 fn is_variable(mut characters: impl Iterator<Item = char>) -> bool {
     characters.next().is_some_and(char::is_alphabetic) && !characters.next().is_some_and(char::is_alphanumeric)
 }
 
-/// `n - 1`, `a * b` and `limit*2` are arithmetic; elsewhere these signs are punctuation or markup.
+/// Whether a sign is arithmetic, as in `n - 1`, `a * b` and `limit*2`. Elsewhere it is punctuation or markup.
 fn is_between_operands(before: &str, sign: char, after: &str) -> bool {
     let digit = |character: char| character.is_ascii_digit();
     let is_operation = |(left, right): (&str, &str)| {
@@ -258,42 +259,25 @@ fn is_between_operands(before: &str, sign: char, after: &str) -> bool {
     }
 }
 
-/// Scripts that put no space between words are compared character by character.
+/// Whether a character continues a word. In scripts without spaces between words, each character is a word.
 fn is_letter(character: char) -> bool {
     let combining = ('\u{300}'..='\u{36f}').contains(&character);
     combining || (character.is_alphanumeric() && !is_unspaced(character))
 }
 
-/// A character of those scripts, or their punctuation.
+/// Whether a character belongs to Chinese or Japanese, which put no space between words.
 pub(crate) fn is_unspaced(character: char) -> bool {
     matches!(character, '\u{2e80}'..='\u{9fff}' | '\u{ff01}'..='\u{ff0f}' | '\u{ff1a}'..='\u{ff1f}')
 }
 
-/// Mathematical signs, currencies, ticks and crosses.
+/// Whether a character is a mathematical sign, a currency, a tick or a cross.
 fn is_symbol(character: char) -> bool {
     matches!(character, '←' | '±' | '×' | '÷' | '¬' | '£' | '¥' | '€' | '\u{2200}'..='\u{22ff}' | '\u{2705}' | '\u{2713}'..='\u{2718}' | '\u{274c}')
 }
 
 #[cfg(test)]
 mod tests {
-    use proptest::{prelude::*, test_runner::RngSeed};
-
     use super::*;
-
-    proptest! {
-        #![proptest_config(ProptestConfig { cases: 4000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
-
-        #[test]
-        fn the_quick_way_reads_what_single_steps_read(
-            text in "(MUST|NOT|MAY|[a-c]{1,40}|[A-B]|[0-9]{1,3}| | |[ -~]|[-.,:/`'\n]|[é’−中]){0,40}",
-        ) {
-            let (mut expected, mut expected_spans, mut at) = (String::new(), Vec::new(), 0);
-            while at < text.len() {
-                at = step(&text, at, &mut expected, Some(&mut expected_spans));
-            }
-            prop_assert_eq!((normal(&text), spans(&text)), (expected, expected_spans));
-        }
-    }
 
     #[test]
     fn keeps_what_carries_meaning() {
