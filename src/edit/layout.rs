@@ -24,7 +24,7 @@ pub(super) struct Word<'a> {
     /// The bytes between the previous word and this one. At the start of a line they include the comment's marks.
     gap: &'a str,
     line: usize,
-    starts_line: bool,
+    pub(super) starts_line: bool,
     pub(super) ends_line: bool,
     pub(super) is_on_last_line: bool,
 }
