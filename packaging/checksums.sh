@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: checksums.sh FOLDER
-# Adds what the action asks of a release: SOURCES, the digest of what it was built from, and SHA256SUMS.
+# Writes the two files that the GitHub action needs in a release: SOURCES, a hash of the source code, and SHA256SUMS.
 set -euo pipefail
 # shellcheck source=action/sources.sh
 source "$(dirname "$0")/../action/sources.sh"

@@ -17,7 +17,7 @@ PATH=${PATH%:}
 mkdir "$scratch/archive" "$scratch/npm"
 tar -xzf - -C "$scratch/archive" < "$(echo "$packages"/*.tar.gz)"
 
-# Only the launcher is asked for. The binary must come as its optional dependency, which the override finds here.
+# Install only the launcher. npm must add the binary as an optional dependency, from the file in the override.
 cd "$scratch/npm"
 cp "$packages"/sep-trace-[0-9]*.tgz launcher.tgz
 cp "$packages"/sep-trace-[a-z]*.tgz binary.tgz

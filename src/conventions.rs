@@ -1,27 +1,27 @@
-//! The habits of the Model Context Protocol, its repositories and its harness. No other module spells them.
+//! The names, folders and URLs that are specific to the Model Context Protocol (MCP) and its conformance harness.
 //!
-//! Another protocol gives its own words for a proposal in the config.
+//! No other module hard-codes them. Another protocol can set what it calls its proposals in the config.
 
 use std::path::Path;
 
 use crate::ids::ProposalId;
 
-/// Where a spec folder is served when the user names no URL.
+/// The URL that a spec folder is published at, unless the user gives another.
 pub(crate) const SPEC_URL: &str = "https://modelcontextprotocol.io";
-/// Where that spec is on GitHub.
+/// The GitHub repository of the MCP spec.
 pub(crate) const SPEC_REPOSITORY: &str = "modelcontextprotocol/modelcontextprotocol";
 /// The folder of a spec that holds one folder for each revision.
 pub(crate) const REVISIONS_FOLDER: &str = "specification";
-/// The revision that is still being written.
+/// The name of the revision that is still being written.
 pub(crate) const DRAFT: &str = "draft";
-/// Where a checkout of the spec tends to lie, from the suite's repository.
+/// The folders where `init` looks for a checkout of the spec, relative to the working directory.
 pub(crate) const SPEC_CHECKOUTS: [&str; 5] =
     [".", "spec", "modelcontextprotocol", "../modelcontextprotocol", "../spec"];
 
 const PROPOSAL: &str = "SEP";
-/// The status that the gate guards.
+/// The status that a proposal may reach only after it passes the gate.
 const FINAL: &str = "Final";
-/// The statuses of a proposal that will never be final.
+/// The statuses of a proposal that will never become final.
 pub(crate) const CLOSED: [&str; 3] = ["rejected", "withdrawn", "superseded"];
 /// The types of proposal that need no conformance tests.
 pub(crate) const EXEMPT_TYPES: [&str; 2] = ["process", "informational"];
@@ -30,19 +30,21 @@ pub(crate) const RULES_HEADING: &str = "specification";
 
 /// The file that the harness writes for each run.
 pub(crate) const CHECKS_FILE: &str = "checks.json";
-/// What a run's folder ends with. A zero stands for any digit.
+/// The timestamp at the end of a run folder's name. Each `0` matches any digit.
 pub(crate) const RUN_TIME: &str = "-0000-00-00T00-00-00-000Z";
-/// The folders that are a part of a client scenario's name, as in `auth/dpop`. Sets and baselines may name others.
+/// The folders that are part of a client scenario's name, as in `auth/dpop`. Requirement sets and baselines may add
+/// more.
 pub(crate) const SCENARIO_GROUPS: [&str; 1] = ["auth"];
-/// Where the requirement sets are: in the suite, or in the harness's npm package.
+/// The usual folders of requirement sets: in the suite's repository, or in the harness's npm package.
 pub(crate) const SETS_FOLDERS: [&str; 2] =
     ["requirements", "node_modules/@modelcontextprotocol/conformance/requirements"];
-/// Each tier, and the percentage of each leg's scenarios that it needs.
+/// The conformance tiers, each with the percentage of every leg's scenarios that must pass.
 pub(crate) const TIERS: [(&str, usize); 3] = [("Tier 1", 100), ("Tier 2", 80), ("Tier 3", 0)];
-/// What the names of expected-failures files start with, and the folder that may hold them under other names.
+/// The prefix of a baseline's file name.
 pub(crate) const BASELINE_STEM: &str = "expected-failures";
+/// The folder in which every YAML file is a baseline, whatever its name.
 pub(crate) const BASELINES_FOLDER: &str = "baselines";
-/// The link that upstream's manifest carries.
+/// The documentation link in the manifest that MCP's own conformance tool writes.
 pub(crate) const MANIFEST_DOCS: &str =
     "https://github.com/modelcontextprotocol/conformance/blob/main/AGENTS.md#traceability-manifest";
 
@@ -57,9 +59,9 @@ pub(crate) fn is_generated_page(url: &str) -> bool {
 pub(crate) struct Conventions {
     /// The protocol's word for a proposal, such as `SEP`.
     pub(crate) proposal: String,
-    /// The text before a proposal's number in a file's name and in a check id, in lower case.
+    /// The lowercase text before a proposal's number in file names and check ids, such as `sep-`.
     pub(crate) prefix: String,
-    /// The folder of the proposals in a spec. It is empty if they are at the spec's top.
+    /// The folder of the spec that holds the proposals. It is empty if they are at the top level.
     pub(crate) folder: String,
     pub(crate) final_status: String,
 }
@@ -71,19 +73,21 @@ impl Default for Conventions {
 }
 
 impl Conventions {
-    /// The conventions that follow from a protocol's word for a proposal, such as `EIP`.
+    /// Returns the default conventions for proposals called `name`. For `EIP`, the prefix is `eip-` and the folder is
+    /// `eips`.
     pub(crate) fn called(name: &str) -> Self {
         let lower = name.to_lowercase();
         let (prefix, folder) = (format!("{lower}-"), format!("{lower}s"));
         Self { proposal: name.to_owned(), prefix, folder, final_status: FINAL.to_owned() }
     }
 
-    /// The key under which a requirement file states its number. `sep` always works too.
+    /// Returns the YAML key for a proposal's number in a requirement file, such as `eip`. The key `sep` always works
+    /// too.
     pub(crate) fn key(&self) -> String {
         self.proposal.to_lowercase()
     }
 
-    /// The folders where requirement files are looked for. A new project uses the first.
+    /// Returns the usual folders of requirement files. The first one is used if none exists yet.
     pub(crate) fn row_folders(&self) -> [String; 3] {
         let own = format!("{}s", self.key());
         [own.clone(), format!("src/{own}"), Self::default().folder]
@@ -93,14 +97,14 @@ impl Conventions {
         strip_in_any_case(name, &self.prefix)
     }
 
-    /// Parses a proposal's number, written as `2567` or as `SEP-2567`.
+    /// Parses a proposal's number from text such as `2567` or `SEP-2567`.
     pub(crate) fn proposal_named(&self, text: &str) -> Option<ProposalId> {
         let text = text.trim();
         let after_name = || Some(strip_in_any_case(text, &self.proposal)?.trim_start_matches(['-', ' ']));
         self.without_prefix(text).and_then(number).or_else(|| number(after_name().unwrap_or(text)))
     }
 
-    /// The N of an id that begins `sep-N-`, and the rest of the id.
+    /// Splits a check id of the form `sep-N-rest` into the proposal's number and the rest.
     pub(crate) fn split_check<'a>(&self, id: &'a str) -> Option<(ProposalId, &'a str)> {
         let (digits, rest) = id.strip_prefix(&self.prefix)?.split_once('-')?;
         Some((number(digits)?, rest))
@@ -110,15 +114,18 @@ impl Conventions {
         self.split_check(id).map(|(number, _)| number)
     }
 
-    /// The N of `sep-N.yaml`.
+    /// Returns the proposal's number from a requirement file's name, such as `sep-12.yaml`.
     pub(crate) fn proposal_of_file(&self, path: &Path) -> Option<ProposalId> {
         number(self.without_prefix(path.file_stem()?.to_str()?)?)
     }
 
-    /// The N of a spec's `seps/N-title.md` or `seps/sep-N.md`.
+    /// Returns the proposal's number from the path of a spec page, such as `seps/12-title.md` or `seps/sep-12.md`.
     pub(crate) fn proposal_of_page(&self, path: &str) -> Option<ProposalId> {
         let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-        let name = folder.eq_ignore_ascii_case(&self.folder).then(|| self.without_prefix(name).unwrap_or(name))?;
+        if !folder.eq_ignore_ascii_case(&self.folder) {
+            return None;
+        }
+        let name = self.without_prefix(name).unwrap_or(name);
         number(name.split(['-', '.']).next()?)
     }
 }

@@ -1,24 +1,26 @@
-//! Why a command stopped, which decides its exit status.
+//! The errors that stop a command. The kind of error decides the exit status.
 
 use std::fmt::{self, Display};
 
 use crate::finding::Finding;
 
-/// Why there is no answer at all.
+/// The reason why a command could not produce its result.
 #[derive(Debug)]
 pub enum Error {
-    /// The input has errors. Exit 1.
+    /// An input file has errors, which the findings describe. The exit status is 1.
     Input(Vec<Finding>),
-    /// Going on would lose something. Exit 1.
+    /// The command declined to continue, for example because it would lose data. The exit status is 1.
     Refused(String),
-    /// Wrong usage, a missing path, a failed write. Exit 2.
+    /// The command could not run, for example because of wrong usage, a missing path or a failed write. The exit status
+    /// is 2.
     CannotRun(String),
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
-    /// For a job to which errors in the input are findings like any other.
+    /// Returns the findings of an input error, for a caller that reports them like any others. Other errors stay
+    /// errors.
     pub(crate) fn into_findings(self) -> Result<Vec<Finding>> {
         if let Self::Input(findings) = self { Ok(findings) } else { Err(self) }
     }

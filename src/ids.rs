@@ -1,15 +1,15 @@
-//! The ids that users write and results carry.
+//! The types of check ids and proposal numbers.
 
 use std::{borrow::Borrow, fmt, num::ParseIntError, ops::Deref, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-/// The id under which a scenario or a test reports on a rule.
+/// The id that links a row to test results. A scenario or a test reports its result for a rule under this id.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct CheckId(Box<str>);
 
 impl CheckId {
-    /// The id as it is written.
+    /// Returns the id as a string.
     pub fn as_str(&self) -> &str {
         &self.0
     }

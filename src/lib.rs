@@ -1,6 +1,6 @@
 //! Traces a protocol's requirements from the spec's sentence to each implementation's test result.
 //!
-//! A [`Project`] loads a [`Config`] over some [`Files`], and gives the [`Trace`] beside its [`Finding`]s:
+//! A [`Project`] reads the inputs of a [`Config`] from some [`Files`], and returns a [`Trace`] and [`Finding`]s:
 //!
 //! ```
 //! use sep_trace::{Config, Inputs, Overlay, Project, State};

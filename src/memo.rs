@@ -1,11 +1,11 @@
-//! Keeps what was parsed by the content that it came from, so that a second load costs only what changed.
+//! Caches parsed files by a hash of their content, so that loading a project again parses only what changed.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 use twox_hash::xxhash3_128::{RawHasher, SecretBuffer};
 
-/// XXH3-128 of some parts. Each is preceded by its length, as eight bytes in little-endian order.
+/// The XXH3-128 hash of a list of byte strings. Each string is hashed after its length, as eight little-endian bytes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Digest(u128);
 
@@ -19,7 +19,7 @@ impl Digest {
         Self(hasher.finish_128())
     }
 
-    /// Its first hexadecimal digits, for a name that is stored or linked.
+    /// Returns the first `digits` hexadecimal digits of the hash, for use in names and URLs.
     pub(crate) fn short(self, digits: usize) -> String {
         format!("{:0digits$x}", self.0 >> (128 - 4 * digits))
     }
@@ -29,9 +29,10 @@ impl Digest {
     }
 }
 
-pub(crate) struct Memo<T>(Mutex<FxHashMap<Digest, Kept<T>>>);
+/// A thread-safe cache of values, keyed by the hash of the input that each was computed from.
+pub(crate) struct Memo<T>(Mutex<FxHashMap<Digest, CachedValue<T>>>);
 
-struct Kept<T> {
+struct CachedValue<T> {
     value: Arc<T>,
     was_used: bool,
 }
@@ -43,19 +44,20 @@ impl<T> Default for Memo<T> {
 }
 
 impl<T> Memo<T> {
-    fn kept(&self) -> MutexGuard<'_, FxHashMap<Digest, Kept<T>>> {
+    fn cached(&self) -> MutexGuard<'_, FxHashMap<Digest, CachedValue<T>>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Returns the value cached under `key`, or computes it with `make` and caches it.
     pub(crate) fn get_or(&self, key: Digest, make: impl FnOnce() -> T) -> Arc<T> {
-        let known = self.kept().get(&key).map(|kept| Arc::clone(&kept.value));
+        let known = self.cached().get(&key).map(|cached| Arc::clone(&cached.value));
         let value = known.unwrap_or_else(|| Arc::new(make()));
-        self.kept().insert(key, Kept { value: Arc::clone(&value), was_used: true });
+        self.cached().insert(key, CachedValue { value: Arc::clone(&value), was_used: true });
         value
     }
 
-    /// Forgets what nobody asked for since the last sweep, which keeps memory flat over many loads.
+    /// Drops the values that were not used since the previous sweep, so that memory does not grow over many loads.
     pub(crate) fn sweep(&self) {
-        self.kept().retain(|_, kept| std::mem::take(&mut kept.was_used));
+        self.cached().retain(|_, cached| std::mem::take(&mut cached.was_used));
     }
 }

@@ -1,4 +1,4 @@
-//! The name of one version of a spec.
+//! Names and orders the revisions of a spec.
 
 use std::{cmp::Ordering, fmt, ops::Deref};
 
@@ -6,21 +6,24 @@ use serde::{Deserialize, Serialize};
 
 use crate::conventions::DRAFT;
 
-/// Ordered oldest first: numbers by their value, a pre-release before its release, and the draft last.
+/// The name of one revision of a spec, such as `2025-06-18`, `v1.2` or `draft`. Revisions sort oldest first: numbers by
+/// their value, a pre-release before its release, and the draft last.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Revision(Box<str>);
 
+/// A run of letters or digits in a revision's name. The order of the variants is their sort order.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Part<'a> {
-    /// The `rc` of `1.0-rc1`.
+enum NameSegment<'a> {
+    /// Letters, such as the `rc` of `1.0-rc1`.
     Word(&'a str),
+    /// The end of the name. It sorts after letters and before numbers, so `1.0-rc1` < `1.0` < `1.0.1`.
     End,
-    /// How many digits it has, and those.
+    /// The count of digits and the digits, without leading zeros, so that numbers of any length sort by value.
     Number(usize, &'a str),
 }
 
 impl Revision {
-    /// Whether a name is shaped like a revision's: `draft`, a date, `v2` or `1.1`.
+    /// Whether `name` looks like the name of a revision: `draft`, a date, `v2` or `1.1`.
     pub(crate) fn is_likely(name: &str) -> bool {
         let number = name.strip_prefix('v').unwrap_or(name);
         let is_date = name.len() == 10 && name.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
@@ -33,7 +36,7 @@ impl Revision {
         &*self.0 == DRAFT
     }
 
-    fn parts(&self) -> impl Iterator<Item = Part<'_>> {
+    fn segments(&self) -> impl Iterator<Item = NameSegment<'_>> {
         let mut rest = self.0.trim_start_matches('v');
         let next = move || {
             rest = rest.trim_start_matches(|gap: char| !gap.is_alphanumeric());
@@ -42,16 +45,16 @@ impl Revision {
             let part;
             (part, rest) = rest.split_at(end.unwrap_or(rest.len()));
             let digits = part.trim_start_matches('0');
-            Some(if is_number { Part::Number(digits.len(), digits) } else { Part::Word(part) })
+            Some(if is_number { NameSegment::Number(digits.len(), digits) } else { NameSegment::Word(part) })
         };
-        std::iter::from_fn(next).chain([Part::End])
+        std::iter::from_fn(next).chain([NameSegment::End])
     }
 }
 
 impl Ord for Revision {
     fn cmp(&self, other: &Self) -> Ordering {
-        let by_parts = || self.parts().cmp(other.parts());
-        self.is_draft().cmp(&other.is_draft()).then_with(by_parts).then_with(|| self.0.cmp(&other.0))
+        let by_segments = || self.segments().cmp(other.segments());
+        self.is_draft().cmp(&other.is_draft()).then_with(by_segments).then_with(|| self.0.cmp(&other.0))
     }
 }
 

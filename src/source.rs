@@ -1,40 +1,40 @@
-//! A file's text, and places in it.
+//! Holds a file's text, and converts byte offsets in it to the lines and columns that findings show.
 
 use std::{ops::Range, sync::OnceLock};
 
-/// A point between two characters.
+/// A line and column in a file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {
-    /// From 1.
+    /// The line number, starting at 1.
     pub line: u32,
-    /// In characters, from 1.
+    /// The column, counted in characters and starting at 1.
     pub column: u32,
 }
 
-/// A stretch of a file.
+/// A range of text in a file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Span {
-    /// Before its first character.
+    /// The position of the first character.
     pub start: Position,
-    /// After its last character.
+    /// The position just after the last character.
     pub end: Position,
 }
 
-/// What a finding points at.
+/// The location that a finding points at: a file, and usually a range in it.
 #[derive(Debug, Clone, Default)]
 pub struct Place {
-    /// The path, as the working directory reaches it.
+    /// The file's path, relative to the working directory unless it was given as an absolute path.
     pub file: String,
-    /// None when it is about the whole file.
+    /// The range in the file, or `None` if the finding is about the whole file.
     pub span: Option<Span>,
-    /// The first line and the bytes of it to underline.
+    /// The text of the span's first line, and the byte range in it to underline.
     pub(crate) excerpt: Option<(String, Range<usize>)>,
 }
 
 impl Position {
     pub(crate) const START: Self = Self { line: 1, column: 1 };
 
-    /// Where a reader who starts here is after `text`.
+    /// Returns the position at the end of `text`, if `text` starts at this position.
     pub(crate) fn after(self, text: &str) -> Self {
         let last_break = memchr::memrchr(b'\n', text.as_bytes());
         let (start, last_line) = last_break.map_or((self, text), |at| {
@@ -57,33 +57,33 @@ impl Place {
         Self { file: name.into(), ..Self::default() }
     }
 
-    /// A point with no excerpt, for files whose lines may hold secrets.
+    /// Creates a location without an excerpt, for files whose lines may contain secrets.
     pub(crate) fn point(name: impl Into<String>, position: Position) -> Self {
         Self { span: Some(Span::at(position)), ..Self::file(name) }
     }
 
-    /// The same, as other parsers report it.
+    /// Creates a location without an excerpt from a parser's line and column. A zero is treated as 1.
     pub(crate) fn at(name: impl Into<String>, line: usize, column: usize) -> Self {
         Self::point(name, Position { line: line.max(1) as u32, column: column.max(1) as u32 })
     }
 
-    /// For formats in which every place has a span.
+    /// Returns the span, or the start of the file if there is none, for output formats that require a span.
     pub(crate) fn span_or_start(&self) -> Span {
         self.span.unwrap_or(Span::at(Position::START))
     }
 }
 
-/// A file's text under the name that findings call it by.
+/// A file's text, with the name that findings use for the file.
 #[derive(Debug, Clone)]
 pub(crate) struct Source {
     pub(crate) name: String,
     pub(crate) text: String,
-    /// Few source files are ever pointed at.
+    /// The byte offset of each line. It is computed on first use, because most files never need it.
     line_starts: OnceLock<Vec<usize>>,
 }
 
 impl Source {
-    /// How much of a long line an excerpt keeps on each side of its start.
+    /// The most bytes of a long line that an excerpt keeps before and after the start of the span.
     const EXCERPT_REACH: usize = 400;
 
     pub(crate) fn new(name: String, text: String) -> Self {
@@ -95,17 +95,17 @@ impl Source {
         self.line_starts.get_or_init(|| std::iter::once(0).chain(after_breaks()).collect())
     }
 
-    /// The number of the line that holds a byte, from 1.
+    /// Returns the number of the line that contains the byte `offset`, starting at 1.
     pub(crate) fn line(&self, offset: usize) -> usize {
         self.line_starts().partition_point(|&start| start <= offset)
     }
 
-    /// An offset as `file:line`.
+    /// Formats the byte `offset` as `file:line`.
     pub(crate) fn origin(&self, offset: usize) -> String {
         format!("{}:{}", self.name, self.line(offset))
     }
 
-    /// The bytes of the line that holds a byte, without its line end.
+    /// Returns the byte range of the line that contains the byte `offset`, without its line ending.
     pub(crate) fn line_span(&self, offset: usize) -> Range<usize> {
         let line = self.line(offset);
         let start = self.line_starts()[line - 1];
@@ -113,7 +113,8 @@ impl Source {
         start..start + self.text[start..end].trim_end_matches(['\r', '\n']).len()
     }
 
-    /// For a syntax error. Text from a web page brings no-break spaces, which no snippet shows.
+    /// Returns a hint if there is a no-break space on the line of a syntax error or the line before. Text pasted from a
+    /// web page often has one, and it is invisible in the error's excerpt.
     pub(crate) fn unseen_cause(&self, place: &Place) -> Option<String> {
         let line = place.span?.start.line as usize;
         let has_one = |line: &usize| self.text[self.line_span(self.line_starts()[line - 1])].contains('\u{a0}');
@@ -121,6 +122,7 @@ impl Source {
         Some(format!("line {line} has a no-break space (U+00A0); type a plain space in its place"))
     }
 
+    /// Converts a byte range to a location with lines, columns and an excerpt.
     pub(crate) fn place(&self, bytes: &Range<usize>) -> Place {
         let text = &self.text;
         let line = self.line_span(bytes.start.min(text.len()));

@@ -1,4 +1,4 @@
-//! YAML as a tree with source spans. Scalars stay text until a key says what they should be.
+//! Parses YAML into a tree in which every node knows its position. Numbers and booleans are kept as text.
 
 use std::{fmt, ops::Range};
 
@@ -12,12 +12,13 @@ use crate::{
     source::{Place, Source},
 };
 
+/// A YAML value, with its position in the file.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Node {
     pub(crate) value: Value,
-    /// Where the node is written; for a collection, only where it starts.
+    /// The byte range of the node. For a list or a mapping, only the start is meaningful.
     pub(crate) span: Range<usize>,
-    /// Whether it comes from an alias or a merge, so that its text stands elsewhere.
+    /// Whether the node comes from an alias or a merge (`<<`), so that its text is written elsewhere.
     pub(crate) is_alias: bool,
 }
 
@@ -72,7 +73,7 @@ fn explain(error: &Error, source: &Source) -> Finding {
     };
     match (error, scanned) {
         (Error::DuplicateMappingKey { key, .. }, _) => {
-            let message = format!("the key `{}` stands twice", key.as_deref().unwrap_or("?"));
+            let message = format!("the key `{}` appears twice", key.as_deref().unwrap_or("?"));
             Finding::new(Code::InvalidYaml, place, message)
                 .help("if a new row starts here, put `-` before its first key")
         }
@@ -85,12 +86,13 @@ fn explain(error: &Error, source: &Source) -> Finding {
             _,
         )
         | (_, Some(ErrorKind::RecursionLimitExceeded)) => {
-            Finding::new(Code::OverLimit, place, format!("the YAML is past a limit of size or nesting: {cause}"))
+            Finding::new(Code::OverLimit, place, format!("the YAML is too large or too deeply nested: {cause}"))
         }
         _ => {
-            let unquoted = matches!(scanned, Some(ErrorKind::MappingValueNotAllowed))
-                .then(|| "check the indentation; a text with `: ` in it needs quotes".to_owned());
-            let help = source.unseen_cause(&place).or(unquoted);
+            let mut help = source.unseen_cause(&place);
+            if help.is_none() && matches!(scanned, Some(ErrorKind::MappingValueNotAllowed)) {
+                help = Some("check the indentation, and put quotes around any value that contains `: `".to_owned());
+            }
             Finding::new(Code::InvalidYaml, place, format!("not valid YAML: {cause}")).help_if(help)
         }
     }
@@ -104,42 +106,46 @@ fn span(location: &Location, text: &str) -> Range<usize> {
     start..start + span.byte_len().unwrap_or(0) as usize
 }
 
-fn node(raw: Spanned<Raw>, text: &str) -> Node {
+fn node(raw: Spanned<ParsedValue>, text: &str) -> Node {
     let value = match raw.value {
-        Raw::Null => Value::Null,
-        Raw::Text(text) => Value::Text(text),
+        ParsedValue::Null => Value::Null,
+        ParsedValue::Text(text) => Value::Text(text),
         // `1.10` and `007` keep their spelling.
-        Raw::Typed => Value::Text(text.get(span(&raw.defined, text)).unwrap_or_default().to_owned()),
-        Raw::List(items) => Value::List(items.into_iter().map(|item| node(item, text)).collect()),
-        Raw::Map(entries) => Value::Map(entries.into_iter().map(|(k, v)| (node(k, text), node(v, text))).collect()),
+        ParsedValue::NumberOrBool => Value::Text(text.get(span(&raw.defined, text)).unwrap_or_default().to_owned()),
+        ParsedValue::List(items) => Value::List(items.into_iter().map(|item| node(item, text)).collect()),
+        ParsedValue::Map(entries) => {
+            Value::Map(entries.into_iter().map(|(k, v)| (node(k, text), node(v, text))).collect())
+        }
     };
     Node { value, span: span(&raw.referenced, text), is_alias: raw.referenced != raw.defined }
 }
 
-enum Raw {
+/// A value as the YAML parser delivers it. Numbers and booleans carry no value, because their text is read from the
+/// file.
+enum ParsedValue {
     Null,
     Text(String),
-    Typed,
-    List(Vec<Spanned<Raw>>),
-    Map(Vec<(Spanned<Raw>, Spanned<Raw>)>),
+    NumberOrBool,
+    List(Vec<Spanned<ParsedValue>>),
+    Map(Vec<(Spanned<ParsedValue>, Spanned<ParsedValue>)>),
 }
 
-impl<'de> Deserialize<'de> for Raw {
+impl<'de> Deserialize<'de> for ParsedValue {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(RawVisitor)
+        deserializer.deserialize_any(ParsedValueVisitor)
     }
 }
 
-struct RawVisitor;
+struct ParsedValueVisitor;
 
 macro_rules! visit_typed {
     ($($method:ident $type:ty),*) => {
-        $(fn $method<E>(self, _: $type) -> Result<Raw, E> { Ok(Raw::Typed) })*
+        $(fn $method<E>(self, _: $type) -> Result<ParsedValue, E> { Ok(ParsedValue::NumberOrBool) })*
     };
 }
 
-impl<'de> Visitor<'de> for RawVisitor {
-    type Value = Raw;
+impl<'de> Visitor<'de> for ParsedValueVisitor {
+    type Value = ParsedValue;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str("text, a list or a mapping")
@@ -147,23 +153,23 @@ impl<'de> Visitor<'de> for RawVisitor {
 
     visit_typed!(visit_bool bool, visit_i64 i64, visit_u64 u64, visit_i128 i128, visit_u128 u128, visit_f64 f64);
 
-    fn visit_unit<E>(self) -> Result<Raw, E> {
-        Ok(Raw::Null)
+    fn visit_unit<E>(self) -> Result<ParsedValue, E> {
+        Ok(ParsedValue::Null)
     }
 
-    fn visit_none<E>(self) -> Result<Raw, E> {
-        Ok(Raw::Null)
+    fn visit_none<E>(self) -> Result<ParsedValue, E> {
+        Ok(ParsedValue::Null)
     }
 
-    fn visit_str<E>(self, text: &str) -> Result<Raw, E> {
-        Ok(Raw::Text(text.to_owned()))
+    fn visit_str<E>(self, text: &str) -> Result<ParsedValue, E> {
+        Ok(ParsedValue::Text(text.to_owned()))
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Raw, A::Error> {
-        std::iter::from_fn(|| items.next_element().transpose()).collect::<Result<_, _>>().map(Raw::List)
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<ParsedValue, A::Error> {
+        std::iter::from_fn(|| items.next_element().transpose()).collect::<Result<_, _>>().map(ParsedValue::List)
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Raw, A::Error> {
-        std::iter::from_fn(|| entries.next_entry().transpose()).collect::<Result<_, _>>().map(Raw::Map)
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<ParsedValue, A::Error> {
+        std::iter::from_fn(|| entries.next_entry().transpose()).collect::<Result<_, _>>().map(ParsedValue::Map)
     }
 }

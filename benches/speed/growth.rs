@@ -1,9 +1,9 @@
-//! Each command on the real data, and as the input grows tenfold and a hundredfold.
+//! Times each command on the real data, and on inputs of 1, 10 and 100 times the base size.
 
 use std::{io::Result, path::PathBuf};
 
 use crate::{
-    measure::{Cost, Job, rebuild_milliseconds, side_by_side},
+    measure::{Cost, TimedCommand, rebuild_milliseconds, side_by_side},
     workloads::Workloads,
 };
 
@@ -34,7 +34,8 @@ pub(crate) fn report(workloads: &Workloads) -> Result<()> {
         "\n| Command | Real data | 1 | 10 | 100 | Time, 10 to 100 | Memory | Output |\n|---|--:|--:|--:|--:|--:|--:|--:|"
     );
     for (name, arguments) in COMMANDS {
-        let costs = side_by_side(&folders.iter().map(|folder| Job::sep_trace(folder, arguments)).collect::<Vec<_>>())?;
+        let costs =
+            side_by_side(&folders.iter().map(|folder| TimedCommand::sep_trace(folder, arguments)).collect::<Vec<_>>())?;
         let growth = |of: fn(Cost) -> f64| {
             if of(costs[2]) > 0.0 { format!("{:.1}×", of(costs[3]) / of(costs[2])) } else { "–".to_owned() }
         };
@@ -54,7 +55,7 @@ pub(crate) fn report(workloads: &Workloads) -> Result<()> {
     let costs = side_by_side(&[5, 50, 500].map(|implementations| {
         let flags: String =
             (0..implementations).map(|at| format!(" --results sdk-{at}=data/results/harness-examples")).collect();
-        Job::sep_trace(&folders[0], &format!("build --manifest many.json {flags}"))
+        TimedCommand::sep_trace(&folders[0], &format!("build --manifest many.json {flags}"))
     }))?;
     let growth = |of: fn(Cost) -> f64| of(costs[2]) / of(costs[1]);
     let times: String = costs.iter().map(|cost| format!(" {:.0} ms |", cost.milliseconds)).collect();

@@ -1,4 +1,4 @@
-//! The benchmark. `docs/performance.md` has its method and its figures.
+//! Benchmarks sep-trace. `docs/performance.md` describes the method and has the results.
 
 #![allow(clippy::print_stdout)]
 
@@ -15,13 +15,13 @@ use clap::Parser;
 /// Times sep-trace beside its peers, and each of its commands as the input grows
 #[derive(Parser)]
 struct Args {
-    /// The MCP data set. `tools/workload.py` lies beside it
+    /// The MCP data set. Its parent folder must contain `tools/workload.py`
     #[arg(long, value_name = "DIR")]
     data: PathBuf,
-    /// The command of upstream's CLI, without `traceability`
+    /// The command that runs MCP's conformance CLI, without its `traceability` subcommand
     #[arg(long, value_name = "COMMAND", requires = "duvet")]
     upstream: Option<String>,
-    /// The command of duvet, without `report`
+    /// The command that runs duvet, without its `report` subcommand
     #[arg(long, value_name = "COMMAND", requires = "upstream")]
     duvet: Option<String>,
     /// A clone of s2n-quic, to time beside duvet
@@ -30,13 +30,13 @@ struct Args {
     /// Also time each command on the real data, and at 1, 10 and 100 times the size
     #[arg(long)]
     growth: bool,
-    /// Also time made-up inputs in shapes that are hard to keep linear
+    /// Also time generated inputs that tend to cause quadratic running time
     #[arg(long)]
     shapes: bool,
-    /// Keep the workloads in this folder, and use those that are there
+    /// Keep the workloads in this folder, and reuse any that already exist there
     #[arg(long, value_name = "DIR")]
     keep: Option<PathBuf>,
-    /// `cargo bench` passes this
+    /// Ignored; `cargo bench` always passes this flag
     #[arg(long, hide = true)]
     bench: bool,
 }

@@ -1,4 +1,4 @@
-//! Wall time, peak memory and size of output of one command.
+//! Measures a command's wall time, peak memory and output size.
 
 use std::{
     fs,
@@ -10,14 +10,14 @@ use std::{
 
 pub(crate) const SEP_TRACE: &str = env!("CARGO_BIN_EXE_sep-trace");
 
-const FEWEST_RUNS: usize = 3;
-const MOST_RUNS: usize = 25;
+const MIN_RUNS: usize = 3;
+const MAX_RUNS: usize = 25;
 const ENOUGH_TIME: Duration = Duration::from_secs(3);
 
-pub(crate) struct Job {
+pub(crate) struct TimedCommand {
     folder: PathBuf,
     words: Vec<String>,
-    /// The folders that it writes. They are removed before each run.
+    /// The folders that the command writes. They are removed before each run.
     outputs: &'static [&'static str],
 }
 
@@ -28,7 +28,7 @@ pub(crate) struct Cost {
     pub(crate) output_bytes: f64,
 }
 
-impl Job {
+impl TimedCommand {
     pub(crate) fn sep_trace(folder: &Path, arguments: &str) -> Self {
         let words = [SEP_TRACE].into_iter().chain(arguments.split_whitespace()).map(str::to_owned).collect();
         Self { folder: folder.to_owned(), words, outputs: &["_site"] }
@@ -57,14 +57,17 @@ impl Job {
         Ok(start.elapsed())
     }
 
-    /// One run under GNU time, which also warms the page cache and shows that the command works.
+    /// Runs the command once under GNU time to measure its memory and output. This also warms the page cache and checks
+    /// that the command works.
     fn footprint(&self) -> Result<Cost> {
         let output = self.prepare(&["time", "--quiet", "--format=%M"])?.output()?;
         let stderr = String::from_utf8_lossy(&output.stderr);
-        // `check` and `gate` exit 1 with their answer.
+        // `check` and `gate` exit with 1 when they report a problem, which still counts as working.
         let worked = output.status.success() || (output.status.code() == Some(1) && !output.stdout.is_empty());
-        let kilobytes = stderr.lines().last().and_then(|line| line.parse::<f64>().ok()).filter(|_| worked);
-        let kilobytes = kilobytes.ok_or_else(|| Error::other(format!("{:?} failed: {stderr}", self.words)))?;
+        let kilobytes = match stderr.lines().last().map(str::parse::<f64>) {
+            Some(Ok(kilobytes)) if worked => kilobytes,
+            _ => return Err(Error::other(format!("{:?} failed: {stderr}", self.words))),
+        };
         let written = self.outputs.iter().flat_map(|name| walkdir::WalkDir::new(self.folder.join(name))).flatten();
         let written: u64 = written
             .filter_map(|entry| entry.metadata().ok())
@@ -84,13 +87,12 @@ fn median_milliseconds(mut times: Vec<Duration>) -> f64 {
     times[times.len() / 2].as_secs_f64() * 1000.0
 }
 
-/// The jobs take turns, so that a slow moment of the machine falls on all of them.
-pub(crate) fn side_by_side(jobs: &[Job]) -> Result<Vec<Cost>> {
-    let footprints: Vec<Cost> = jobs.iter().map(Job::footprint).collect::<Result<_>>()?;
+/// Measures the commands in alternating runs, so that a slow moment on the machine affects them all equally.
+pub(crate) fn side_by_side(jobs: &[TimedCommand]) -> Result<Vec<Cost>> {
+    let footprints: Vec<Cost> = jobs.iter().map(TimedCommand::footprint).collect::<Result<_>>()?;
     let mut times = vec![Vec::new(); jobs.len()];
     let start = Instant::now();
-    while times[0].len() < FEWEST_RUNS
-        || (times[0].len() < MOST_RUNS && start.elapsed() < ENOUGH_TIME * jobs.len() as u32)
+    while times[0].len() < MIN_RUNS || (times[0].len() < MAX_RUNS && start.elapsed() < ENOUGH_TIME * jobs.len() as u32)
     {
         for (job, times) in jobs.iter().zip(&mut times) {
             times.push(job.time()?);
@@ -103,9 +105,9 @@ pub(crate) fn side_by_side(jobs: &[Job]) -> Result<Vec<Cost>> {
         .collect())
 }
 
-/// From saving `file` until `serve` says that it has rebuilt.
+/// Measures the median time from saving `file` until `sep-trace serve` reports that it has rebuilt.
 pub(crate) fn rebuild_milliseconds(folder: &Path, file: &str) -> Result<f64> {
-    let mut server = Job::sep_trace(folder, "serve --port 0").prepare(&[])?.stderr(Stdio::piped()).spawn()?;
+    let mut server = TimedCommand::sep_trace(folder, "serve --port 0").prepare(&[])?.stderr(Stdio::piped()).spawn()?;
     let mut lines = BufReader::new(server.stderr.take().ok_or(Error::other("no stderr"))?).lines();
     let mut wait_for = |start: &str| {
         lines.by_ref().map_while(Result::ok).find(|line| line.starts_with(start)).ok_or(Error::other("serve stopped"))

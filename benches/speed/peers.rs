@@ -1,35 +1,40 @@
-//! sep-trace beside `conformance traceability` and duvet.
+//! Compares sep-trace's time and memory with those of `conformance traceability` and duvet.
 
 use std::{io::Result, path::Path};
 
 use crate::{
-    measure::{Job, side_by_side},
+    measure::{TimedCommand, side_by_side},
     workloads::Workloads,
 };
 
 pub(crate) fn compare(workloads: &Workloads, upstream: &str, duvet: &str, s2n_quic: Option<&Path>) -> Result<()> {
-    let upstream = |folder| Job::peer(folder, &format!("{upstream} traceability --results results"), &[]);
-    let compat = |folder| Job::sep_trace(folder, "build --results results --compat --no-site");
+    let upstream = |folder| TimedCommand::peer(folder, &format!("{upstream} traceability --results results"), &[]);
+    let compat = |folder| TimedCommand::sep_trace(folder, "build --results results --compat --no-site");
     let (small, large) = (workloads.standard("results", 1)?, workloads.standard("results", 1000)?);
     let mut pairs = vec![
         ("`results 1`, `--compat --no-site`".to_owned(), "upstream", [compat(&small), upstream(&small)]),
         (
             "The main job, with the site".to_owned(),
             "upstream on `results 1`",
-            [Job::sep_trace(&workloads.real()?, "build"), upstream(&small)],
+            [TimedCommand::sep_trace(&workloads.real()?, "build"), upstream(&small)],
         ),
         ("`results 1000`, `--compat --no-site`".to_owned(), "upstream", [compat(&large), upstream(&large)]),
     ];
     for copies in [1, 10, 100] {
         let folder = workloads.standard("spec", copies)?;
-        let ours = Job::sep_trace(&folder.join("sep-trace"), "build --spec https://spec.example=spec --allow-empty");
-        let theirs = Job::peer(&folder.join("duvet"), &format!("{duvet} report"), &["out", ".duvet/requirements"]);
+        let ours =
+            TimedCommand::sep_trace(&folder.join("sep-trace"), "build --spec https://spec.example=spec --allow-empty");
+        let theirs =
+            TimedCommand::peer(&folder.join("duvet"), &format!("{duvet} report"), &["out", ".duvet/requirements"]);
         pairs.push((format!("`spec {copies}`, with the site"), "duvet", [ours, theirs]));
     }
     if let Some(clone) = s2n_quic {
         let folder = workloads.citing(clone)?;
         let report = "report --spec-pattern specs/**/*.toml --source-pattern quic/**/*.rs --html out/report.html";
-        let jobs = [Job::sep_trace(&folder, "build"), Job::peer(&folder, &format!("{duvet} {report}"), &["out"])];
+        let jobs = [
+            TimedCommand::sep_trace(&folder, "build"),
+            TimedCommand::peer(&folder, &format!("{duvet} {report}"), &["out"]),
+        ];
         pairs.push(("s2n-quic, with the site".to_owned(), "duvet", jobs));
     }
 

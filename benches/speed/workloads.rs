@@ -1,4 +1,4 @@
-//! The benchmark's inputs, each made once in a folder of its own.
+//! Creates the benchmark's inputs, each in its own folder.
 
 use std::{
     fmt::Write as _,
@@ -14,7 +14,7 @@ const MAIN_JOB: [&str; 5] =
     ["typescript-sdk-2.0.0", "python-sdk-2.0.0", "python-sdk-1.29.0", "harness-examples", "sessionless-dual-era"];
 const SETS: &str = "sets = 'data/conformance/requirements'\n";
 const COMMITS: usize = 500;
-const CASES_TO_A_COPY: usize = 2_000;
+const CASES_PER_COPY: usize = 2_000;
 
 pub(crate) struct Workloads {
     pub(crate) data: PathBuf,
@@ -22,7 +22,7 @@ pub(crate) struct Workloads {
 }
 
 impl Workloads {
-    pub(crate) fn made(&self, name: &str, make: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+    pub(crate) fn get_or_create(&self, name: &str, make: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
         let folder = self.folder.join(name);
         if !folder.exists() {
             make(&folder)?;
@@ -30,9 +30,9 @@ impl Workloads {
         Ok(folder)
     }
 
-    /// One of `tools/workload.py`.
+    /// Generates a workload with `tools/workload.py`, and returns its folder.
     pub(crate) fn standard(&self, kind: &str, copies: usize) -> Result<PathBuf> {
-        self.made(&format!("{kind}-{copies}"), |folder| {
+        self.get_or_create(&format!("{kind}-{copies}"), |folder| {
             run(Command::new("python3")
                 .arg(self.data.join("../tools/workload.py"))
                 .args([kind, &copies.to_string()])
@@ -40,21 +40,21 @@ impl Workloads {
         })
     }
 
-    /// The real rows, spec and five implementations.
+    /// Sets up a project with MCP's real requirement files and spec, and the results of five implementations.
     pub(crate) fn real(&self) -> Result<PathBuf> {
-        self.made("real", |folder| {
+        self.get_or_create("real", |folder| {
             copy(&self.data.join("conformance/src/seps"), &folder.join("seps"), |_, line| line.to_owned())?;
             run(Command::new("ln").arg("-s").arg(&self.data).arg("data").current_dir(folder))?;
             run(Command::new("ln").args(["-s", "data/history/after-2567", "older"]).current_dir(folder))?;
             let results = MAIN_JOB.map(|name| format!("data/results/{name}"));
             fs::write(folder.join("sep-trace.toml"), format!("spec = 'data/spec'\nresults = {results:?}\n{SETS}"))?;
-            complete(folder, 1)
+            add_derived_inputs(folder, 1)
         })
     }
 
-    /// A copy of a duvet project, set up by `init` and built once.
+    /// Clones a project that uses duvet, and runs `init` and `build` in it once.
     pub(crate) fn citing(&self, clone: &Path) -> Result<PathBuf> {
-        self.made("citing", |folder| {
+        self.get_or_create("citing", |folder| {
             run(Command::new("git").arg("clone").args([clone, folder]))?;
             ["init", "build"]
                 .iter()
@@ -62,11 +62,12 @@ impl Workloads {
         })
     }
 
-    /// `spec N`, with each copy's long words made its own, so that no sentence stands in two copies.
+    /// Generates the `spec` workload, and changes the long words in each copy so that no sentence appears in two
+    /// copies.
     pub(crate) fn distinct(&self, copies: usize) -> Result<PathBuf> {
-        self.made(&format!("distinct-{copies}"), |folder| {
+        self.get_or_create(&format!("distinct-{copies}"), |folder| {
             let from = self.standard("spec", copies)?.join("sep-trace");
-            // The copy is the folder `cN` for a page, and the ten thousands of a SEP's number.
+            // A page's copy number is in its folder name, `cN`. A SEP's is its number divided by 10,000.
             let on_page = |name: &str, line: &str| {
                 if line.starts_with('#') { line.to_owned() } else { salted(line, number_in(name)) }
             };
@@ -81,7 +82,7 @@ impl Workloads {
             let checks: Vec<_> =
                 check_ids(folder)?.iter().map(|id| serde_json::json!({ "id": id, "status": "SUCCESS" })).collect();
             fs::write(folder.join("checks.json"), serde_json::to_vec(&checks)?)?;
-            complete(folder, copies)
+            add_derived_inputs(folder, copies)
         })
     }
 }
@@ -95,7 +96,7 @@ fn run(command: &mut Command) -> Result<()> {
     }
 }
 
-/// `change` gets each file's path under `from`, and each of its lines.
+/// Copies a folder, passing each line through `change` together with its file's path relative to `from`.
 fn copy(from: &Path, to: &Path, change: impl Fn(&str, &str) -> String) -> Result<()> {
     for file in walkdir::WalkDir::new(from).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
         let name = file.path().strip_prefix(from).map_err(Error::other)?;
@@ -113,6 +114,7 @@ fn number_in(name: &str) -> usize {
     name.split(|gap: char| !gap.is_ascii_digit()).find_map(|digits| digits.parse().ok()).unwrap_or(0)
 }
 
+/// Appends two letters that identify `copy` to each long word in `line`.
 fn salted(line: &str, copy: usize) -> String {
     let salt: String = [copy / 26, copy % 26].map(|letter| char::from(b'a' + letter as u8)).iter().collect();
     let salt_word = |piece: &str| {
@@ -140,7 +142,7 @@ fn check_ids(folder: &Path) -> Result<Vec<String>> {
 }
 
 /// Adds the reworded rows, the JUnit report and the manifest's history.
-fn complete(folder: &Path, copies: usize) -> Result<()> {
+fn add_derived_inputs(folder: &Path, copies: usize) -> Result<()> {
     let reword = |_: &str, line: &str| match line
         .split_once(" text: ")
         .and_then(|(key, text)| Some((key, text.split_once(' ')?)))
@@ -152,7 +154,7 @@ fn complete(folder: &Path, copies: usize) -> Result<()> {
 
     let ids = check_ids(folder)?;
     let mut report = String::from("<testsuite>\n");
-    for (at, id) in ids.iter().cycle().take(copies * CASES_TO_A_COPY).enumerate() {
+    for (at, id) in ids.iter().cycle().take(copies * CASES_PER_COPY).enumerate() {
         let name = if at % 10 == 0 { id.replace('-', "_") } else { "something_else".to_owned() };
         let _ = writeln!(report, "<testcase classname=\"tests.module\" name=\"test_{name}_case_{at}\" time=\"0.01\"/>");
     }
@@ -162,7 +164,7 @@ fn complete(folder: &Path, copies: usize) -> Result<()> {
     commit_history(folder)
 }
 
-/// Each commit has one more passing check than the one before.
+/// Creates a git history for the manifest, in which each commit has one more passing check than the one before.
 fn commit_history(folder: &Path) -> Result<()> {
     let manifest = fs::read_to_string(folder.join("seps/traceability.json"))?;
     run(Command::new("git").args(["init", "-q", "-b", "main"]).current_dir(folder))?;

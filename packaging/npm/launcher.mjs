@@ -1,11 +1,11 @@
 #!/usr/bin/env node
-// Runs the binary of this platform's package, which npm installs as an optional dependency.
+// Runs the sep-trace binary for this platform, which npm installs as an optional dependency.
 
 import { spawn } from "node:child_process";
 import { createRequire } from "node:module";
 import { constants } from "node:os";
 
-/** sep-trace's own status for "could not run". */
+/** The exit status that sep-trace uses when it cannot run. */
 const CANNOT_RUN = 2;
 const require = createRequire(import.meta.url);
 
@@ -31,7 +31,7 @@ function findBinary() {
 
 const binary = findBinary();
 const child = spawn(binary, process.argv.slice(2), { stdio: "inherit" });
-// Whoever stops this process means the binary, which would otherwise go on serving.
+// Forward these signals, or `sep-trace serve` would keep running after the launcher is stopped.
 for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP"])) {
   process.on(signal, () => child.kill(signal));
 }

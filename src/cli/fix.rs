@@ -6,7 +6,7 @@ use super::{
     output,
 };
 use crate::{
-    edit::{plan::Action, repair::Request},
+    edit::{plan::Action, repair::FixRequest},
     error::Result,
     io::write,
     project::jobs::Job,
@@ -74,7 +74,7 @@ pub(super) fn run(args: Args) -> Result<Holds> {
         named.into_iter().flat_map(|(action, names)| names.into_iter().map(move |name| (action, name))).collect();
     let pin = args.pin.as_deref().map(Into::into);
     let (reworded, prune) = (args.reworded, args.prune);
-    let plan = loaded.plan(&Request { decisions, at, into, only: None, reworded, pin, prune })?;
+    let plan = loaded.plan(&FixRequest { decisions, at, into, only: None, reworded, pin, prune })?;
     if !args.dry_run {
         write::apply(&plan.edits)?;
     }

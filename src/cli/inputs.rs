@@ -62,6 +62,6 @@ pub(super) fn project(config: Config) -> &'static Project {
 /// Loads a project with a progress bar, and fails if the input has errors. The result is never freed, so the command
 /// exits sooner.
 pub(super) fn load(project: &Project) -> Result<&'static Loaded> {
-    let loaded = progress::showing(project, || project.load(&Disk))?.whole()?;
+    let loaded = progress::showing(project, || project.load(&Disk))?.require_valid_input()?;
     Ok(Box::leak(Box::new(loaded)))
 }

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     error::Result,
     io::{Disk, paths},
-    project::drafting::Request,
+    project::drafting::DraftRequest,
     rows::Subject,
     text::count,
 };
@@ -37,7 +37,8 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Holds> {
     let Args { name, since, spec_url, spec_path, force, inputs } = args;
     let config = inputs.config()?;
-    let request = Request { subject: Subject::named(&name, &config.conventions), since, spec_url, spec_path, force };
+    let request =
+        DraftRequest { subject: Subject::named(&name, &config.conventions), since, spec_url, spec_path, force };
     let (path, rows) = inputs::project(config).draft(&Disk, request, &output::say_line)?;
     output::say_line(&format!("Wrote {} with {}.", paths::as_given(&path), count(rows, "row")));
     output::say_line(

@@ -1,12 +1,13 @@
-//! Applies repairs to the citations of a source file, and changes no byte outside their quotes and links.
+//! Changes the quotes and links of citations in a source file, and leaves every other byte as it is.
 //!
-//! The file's language is not known. So an edit is refused when it would remove or add signs that may be code.
+//! The file's programming language is unknown, so an edit is refused if it would add or remove characters that might be
+//! code.
 
 use std::{collections::BTreeMap, ops::Range};
 
 use super::{
-    layout::{self, Layout, QUOTE_COLUMNS, Word},
-    rewrite::{Refusal, Repair, Rewrite, Splice},
+    layout::{self, Layout, QUOTE_COLUMNS, QuoteWord},
+    rewrite::{ClaimEdit, Refusal, Rewrite, Splice},
 };
 use crate::{
     rows::citations::{self, Citation, CitationKind, SourceFile, comments},
@@ -14,22 +15,24 @@ use crate::{
     spec::{SentenceId, Spec, is_web_url},
 };
 
-/// Besides the ends of block comments, these signs can turn the rest of a comment into code in some language.
+/// Character sequences, other than the ends of block comments, that can break out of a comment in some language.
 const OTHER_BREAKOUTS: [&str; 9] = ["/*", "(*", "{-", "#|", "=#", "+/", "%}", "</script", "??/"];
-/// The signs that prose has without a partner.
+/// The punctuation that prose uses on its own, unlike brackets and quotation marks, which come in pairs.
 const PUNCTUATION: &str = ".,:;!?-*_/#";
 const PAIRS: [(char, char); 3] = [('(', ')'), ('[', ']'), ('<', '>')];
 
-const UNSAFE_WORDS: Refusal = "the new words or link have signs that could end the comment; change it by hand";
-const UNCLEAR_QUOTE: Refusal = "its quote has signs that may be code or the comment's end; change it by hand";
-const UNCLEAR_LINK: Refusal = "its link is followed by text that may be code or the comment's end; change it by hand";
-const NO_QUOTE: Refusal = "it has no quote to replace; add one by hand";
-const OTHER_FILE: Refusal = "its link is a path, and the sentence is now in another file; change it by hand";
-const NOT_TEXT: Refusal = "its file is not UTF-8 text, so it cannot be written back; change it by hand";
-const MISREAD: Refusal = "the changed file would not be read as it was meant; change it by hand";
+const UNSAFE_WORDS: Refusal = "the new quote or link has characters that could end the comment; change it by hand";
+const UNCLEAR_QUOTE: Refusal = "the quote has characters that may be code or the end of the comment; change it by hand";
+const UNCLEAR_LINK: Refusal =
+    "the link is followed by text that may be code or the end of the comment; change it by hand";
+const NO_QUOTE: Refusal = "the citation has no quote to replace; add one by hand";
+const OTHER_FILE: Refusal = "the link is a file path, and the sentence is now in another file; change it by hand";
+const NOT_TEXT: Refusal = "the file is not UTF-8 text, so it cannot be written back; change it by hand";
+const MISREAD: Refusal = "the edit would change how the file's citations are parsed; change it by hand";
 
-/// Applies the repairs that are safe. The result is parsed again, to make sure that it says what was meant.
-pub(super) fn apply(file: &SourceFile, repairs: &[(usize, Repair)]) -> Rewrite {
+/// Applies the repairs that are safe, each paired with the index of its citation. The new text is parsed again to check
+/// that only the intended quotes and links changed.
+pub(super) fn apply(file: &SourceFile, repairs: &[(usize, ClaimEdit)]) -> Rewrite {
     let source = &file.source;
     let refuse_all =
         |why| Rewrite { text: source.text.clone(), refused: repairs.iter().map(|(at, _)| (*at, why)).collect() };
@@ -60,7 +63,7 @@ pub(super) fn apply(file: &SourceFile, repairs: &[(usize, Repair)]) -> Rewrite {
     }
 }
 
-/// Writes a new citation of a statement, in `//` comments.
+/// Returns a new citation of the statement `id`, written as `//` comments.
 pub(crate) fn draft(spec: &Spec, id: SentenceId) -> String {
     let quote = spec.as_quote(&[id]);
     format!("//= {}\n//# {}\n", spec.url_of(id), textwrap::wrap(&quote, layout::wrapping(QUOTE_COLUMNS)).join("\n//# "))
@@ -70,27 +73,33 @@ fn quote_and_link(citation: &Citation) -> (String, String) {
     (citation.text().to_owned(), citation.link.value.clone())
 }
 
-/// How the quote of a citation is written in its file.
+/// Returns the line layout of a citation's quote, or `None` if the citation has no quote.
 pub(super) fn layout_of<'a>(source: &'a Source, citation: &Citation) -> Option<Layout<'a>> {
     let span = citation.quote.as_ref()?.span.clone();
     if citation.is_table {
         return Some(Layout::of_string(&source.text, toml_contents(&source.text, span).1));
     }
-    // A prefix that opens a comment cannot be repeated without the comment's end.
+    // A prefix such as `/*` cannot start an added line, because that line would need its own `*/`.
     let can_repeat = |prefix: &str| !comments::opens_block_comment(prefix);
     Some(Layout::new(&source.text, comments::quote_lines(&source.text, citation.span.start), can_repeat))
 }
 
-/// Returns the link's splice and then the quote's, with the link that the citation has afterwards.
-pub(super) fn change(source: &Source, citation: &Citation, repair: &Repair) -> Result<(Vec<Splice>, String), Refusal> {
+/// Returns the splices that apply `repair` to a citation (the link's first, then the quote's), and the link that the
+/// citation has afterwards.
+pub(super) fn change(
+    source: &Source,
+    citation: &Citation,
+    repair: &ClaimEdit,
+) -> Result<(Vec<Splice>, String), Refusal> {
     let link = match &repair.url {
-        Some(new) => as_written(citation, new).ok_or(OTHER_FILE)?,
+        Some(new) => in_citation_style(citation, new).ok_or(OTHER_FILE)?,
         None => citation.link.value.clone(),
     };
     let mut splices = Vec::new();
     if link != citation.link.value {
         splices.push(if !citation.is_table {
-            relink_comment(&citation.link.value, &link).map(|()| (citation.link.span.clone(), link.clone()))?
+            check_link_is_replaceable(&citation.link.value, &link)?;
+            (citation.link.span.clone(), link.clone())
         } else if citation.span.contains(&citation.link.span.start) {
             set_toml_string(&source.text, citation.link.span.clone(), &link)
         } else {
@@ -108,8 +117,8 @@ pub(super) fn change(source: &Source, citation: &Citation, repair: &Repair) -> R
     Ok((splices, link))
 }
 
-/// Checks that the link of a comment can be replaced.
-fn relink_comment(old: &str, new: &str) -> Result<(), Refusal> {
+/// Fails if replacing the link `old` with `new` in a comment could damage the code around it.
+fn check_link_is_replaceable(old: &str, new: &str) -> Result<(), Refusal> {
     let is_only_a_link = !old.contains(char::is_whitespace)
         && !has_closer(old)
         && old.ends_with(|last: char| last.is_alphanumeric() || "/#-_".contains(last));
@@ -125,7 +134,7 @@ fn relink_comment(old: &str, new: &str) -> Result<(), Refusal> {
 fn requote_comment(source: &Source, citation: &Citation, new: &str) -> Result<Splice, Refusal> {
     let layout = layout_of(source, citation).ok_or(NO_QUOTE)?;
     let span = layout.span().ok_or(NO_QUOTE)?;
-    // A last sign could merge with a comment's end that follows without a space, as in `""""`.
+    // Final punctuation could merge with a comment delimiter that follows without a space, as in `""""`.
     let touches_closer = source.text[span.end..].starts_with(|next: char| !next.is_whitespace())
         && !new.ends_with(|last: char| last.is_alphanumeric() || ".:;,".contains(last));
     if touches_closer || !is_safe_in_comment(new, citation.text()) {
@@ -135,23 +144,23 @@ fn requote_comment(source: &Source, citation: &Citation, new: &str) -> Result<Sp
     if removed.iter().all(|word| is_prose(word, citation.text(), new)) { Ok((span, text)) } else { Err(UNCLEAR_QUOTE) }
 }
 
-/// Whether a word that an edit removes is surely a part of the `old` quote, and not code.
+/// Whether a word that an edit removes is certainly part of the `old` quote, and not code.
 ///
-/// A comment can only end on the quote's last line, so only the signs on that line must each be accounted for.
-fn is_prose(word: &Word, old: &str, new: &str) -> bool {
-    // A box's border and a backslash that continues a macro stand alone at the end of their lines.
-    let is_lone_sign = word.ends_line && word.text != "..." && !word.text.contains(char::is_alphanumeric);
-    if is_lone_sign || has_closer(word.text) {
+/// A comment can only end on the quote's last line, so punctuation is checked character by character only there.
+fn is_prose(word: &QuoteWord, old: &str, new: &str) -> bool {
+    // A comment box's border, or a backslash that continues a macro, is a lone symbol at the end of its line.
+    let is_lone_symbol = word.ends_line && word.text != "..." && !word.text.contains(char::is_alphanumeric);
+    if is_lone_symbol || has_closer(word.text) {
         return false;
     }
-    let is_accounted_for = |sign: char| {
-        let is_paired = match PAIRS.into_iter().find(|&(open, close)| sign == open || sign == close) {
+    let is_accounted_for = |symbol: char| {
+        let is_paired = match PAIRS.into_iter().find(|&(open, close)| symbol == open || symbol == close) {
             Some((open, close)) => old.matches(open).count() == old.matches(close).count(),
-            None => "\"`".contains(sign) && old.matches(sign).count().is_multiple_of(2),
+            None => "\"`".contains(symbol) && old.matches(symbol).count().is_multiple_of(2),
         };
-        let is_apostrophe = sign == '\'' && !word.text.trim_end_matches([';', ',', ')']).ends_with('\'');
-        let stays_in_quote = new.matches(sign).count() >= old.matches(sign).count();
-        PUNCTUATION.contains(sign) || is_paired || is_apostrophe || stays_in_quote
+        let is_apostrophe = symbol == '\'' && !word.text.trim_end_matches([';', ',', ')']).ends_with('\'');
+        let stays_in_quote = new.matches(symbol).count() >= old.matches(symbol).count();
+        PUNCTUATION.contains(symbol) || is_paired || is_apostrophe || stays_in_quote
     };
     !word.is_on_last_line || word.text.chars().filter(char::is_ascii_punctuation).all(is_accounted_for)
 }
@@ -160,14 +169,16 @@ fn has_closer(text: &str) -> bool {
     comments::closers().any(|closer| text.contains(closer))
 }
 
-/// Whether `new` can be written into a comment. A sign that the `old` text had does no harm in the file's language.
+/// Whether `new` can replace `old` in a comment without ending the comment. A delimiter that `old` already contains is
+/// known to be harmless in the file's language.
 pub(super) fn is_safe_in_comment(new: &str, old: &str) -> bool {
-    let is_added = |sign: &str| new.contains(sign) && !old.contains(sign);
+    let is_added = |symbol: &str| new.contains(symbol) && !old.contains(symbol);
     !new.contains('\\') && !comments::closers().chain(OTHER_BREAKOUTS).any(is_added)
 }
 
-/// Spells a new link as the citation spells its old one. Returns None if that is a path and the page is another.
-fn as_written(citation: &Citation, new: &str) -> Option<String> {
+/// Rewrites the URL `new` in the style of the citation's current link, which may be a file path. Returns `None` if the
+/// current link is a path and `new` is on another page.
+fn in_citation_style(citation: &Citation, new: &str) -> Option<String> {
     let page = |link: &str| link.split('#').next().unwrap_or_default().to_owned();
     let written = &citation.link.value;
     if page(new) == page(&citation.url) {
@@ -184,7 +195,7 @@ fn toml_contents(file: &str, string: Range<usize>) -> (&str, Range<usize>) {
     (&file[string.start..string.start + width], string.start + width..string.end - width)
 }
 
-/// Gives a TOML string a new value. It keeps its delimiters unless they cannot hold that value.
+/// Returns the splice that gives a TOML string a new value. The string keeps its delimiters if they can hold the value.
 fn set_toml_string(file: &str, string: Range<usize>, value: &str) -> Splice {
     let (delimiter, contents) = toml_contents(file, string.clone());
     let has_delimiter = value.contains(delimiter);
@@ -198,7 +209,8 @@ fn set_toml_string(file: &str, string: Range<usize>, value: &str) -> Splice {
     layout.span().map_or((contents, written.clone()), |span| (span, layout.reworded(&written).0))
 }
 
-/// Gives a table a `target` of its own, since the file's `target` also serves its other tables.
+/// Returns the splice that gives a citation's TOML table its own `target`. The file's top-level `target` cannot be
+/// changed, because other tables share it.
 fn add_toml_target(source: &Source, citation: &Citation, link: &str) -> Splice {
     let head = source.line_span(citation.span.start);
     let newline = if source.text[head.end..].starts_with('\r') { "\r\n" } else { "\n" };

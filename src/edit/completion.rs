@@ -1,12 +1,12 @@
-//! What the value that is being typed may be: a statement of the spec, a link, or an id that runs emit.
+//! Suggests completions in an editor for a quote, a link or a check id.
 //!
-//! The file is seldom valid meanwhile, so the key is read from the cursor's line.
+//! A file is rarely valid while someone types in it, so the key being completed is read from the cursor's line alone.
 
 use std::{ops::Range, path::Path};
 
 use super::{
     citation,
-    rewrite::{self, Repair, Splice},
+    rewrite::{self, ClaimEdit, Splice},
     scalar,
 };
 use crate::{
@@ -21,79 +21,92 @@ use crate::{
     yaml,
 };
 
-const MOST_STATEMENTS: usize = 30;
-const MOST_OTHERS: usize = 200;
-const STAND_IN: &str = "x";
+const MAX_STATEMENTS: usize = 30;
+const MAX_LINKS_OR_IDS: usize = 200;
+const PLACEHOLDER: &str = "x";
 
+/// One entry of the editor's completion list.
 pub(crate) struct Suggestion {
     pub(crate) label: String,
     pub(crate) detail: Option<String>,
-    /// It is on the cursor's line, and holds the cursor.
+    /// The edit that inserts the suggestion. Its range is on the cursor's line and contains the cursor.
     pub(crate) replacement: Splice,
-    /// What else a statement needs.
+    /// A second edit that points the link at the suggested statement, if it does not point there already.
     pub(crate) link: Option<Splice>,
 }
 
 #[derive(Clone, Copy)]
-enum Key {
+enum ValueKind {
     Quote,
     Link,
     Id,
 }
 
-/// The value that is being typed.
-struct Typing<'a> {
+/// The value that the user is typing.
+struct PartialValue<'a> {
     cursor: &'a Cursor<'a>,
     is_citation: bool,
-    /// From its start to its line's end.
+    /// The bytes from the start of the value to the end of its line.
     rest: Range<usize>,
 }
 
-/// Best first.
+/// Returns the completions for the cursor's position, best first.
 pub(crate) fn at(judge: &Judge, kind: Option<InputKind>, cursor: &Cursor) -> Vec<Suggestion> {
     let (trace, text) = (&judge.trace, cursor.text);
     let line = text[..cursor.offset].rsplit(['\n', '\r']).next().unwrap_or_default().trim_start();
-    let Some((key, typed)) = (match kind {
+    let key_and_typed = match kind {
         Some(InputKind::Rows) => key_of_row(line),
         Some(InputKind::Source) => key_of_citation(line),
         _ => None,
-    }) else {
-        return Vec::new();
     };
+    let Some((key, typed)) = key_and_typed else { return Vec::new() };
     let end = text[cursor.offset..].find(['\n', '\r']).map_or(text.len(), |at| cursor.offset + at);
     let rest = cursor.offset - typed.trim_start().len()..end;
-    let typing = Typing { cursor, is_citation: kind == Some(InputKind::Source), rest };
+    let value = PartialValue { cursor, is_citation: kind == Some(InputKind::Source), rest };
     match key {
-        Key::Quote => typing.statements(judge).unwrap_or_default(),
-        Key::Link => typing.one_word(links(&trace.spec, typing.typed())),
-        Key::Id => {
-            let ids = trace.undeclared_checks().filter(|check| check.id.contains(typing.typed()));
-            typing.one_word(ids.map(|check| (check.id.to_string(), check.description().map(str::to_owned))).collect())
+        ValueKind::Quote => value.statements(judge).unwrap_or_default(),
+        ValueKind::Link => value.suggest_words(links(&trace.spec, value.typed())),
+        ValueKind::Id => {
+            let ids = trace.undeclared_checks().filter(|check| check.id.contains(value.typed()));
+            value.suggest_words(
+                ids.map(|check| (check.id.to_string(), check.description().map(str::to_owned))).collect(),
+            )
         }
     }
 }
 
-fn key_of_row(line: &str) -> Option<(Key, &str)> {
+/// Reads a YAML line up to the cursor. Returns the kind of value being typed, and the text typed so far.
+fn key_of_row(line: &str) -> Option<(ValueKind, &str)> {
     let (key, typed) = line.trim_start_matches(['-', ' ']).split_once(": ")?;
     match key {
-        "text" => Some((Key::Quote, typed)),
-        "url" | "spec_url" => Some((Key::Link, typed)),
-        "check" => Some((Key::Id, typed)).filter(|_| !typed.trim_start().starts_with('[')),
+        "text" => Some((ValueKind::Quote, typed)),
+        "url" | "spec_url" => Some((ValueKind::Link, typed)),
+        "check" if !typed.trim_start().starts_with('[') => Some((ValueKind::Id, typed)),
         _ => None,
     }
 }
 
-/// Only a link tells `//=` from an operator. Whether `//#` is a quote's shows when the file is read.
-fn key_of_citation(line: &str) -> Option<(Key, &str)> {
+/// Reads a source line up to the cursor. Returns the kind of citation value being typed, and the text typed so far.
+///
+/// `//=` could be an operator, so it counts only before `http`. A `//#` line is checked later, when the file is parsed.
+fn key_of_citation(line: &str) -> Option<(ValueKind, &str)> {
     let typed = line.trim_start_matches(|each: char| each.is_ascii_punctuation() || each == ' ');
-    let (sign, _) =
-        line[..line.len() - typed.len()].rmatch_indices(' ').find(|&(at, _)| line[..at].ends_with(['=', '#']))?;
-    let key =
-        if line[..sign].ends_with('#') { Some(Key::Quote) } else { typed.starts_with("http").then_some(Key::Link) };
-    Some((key.filter(|_| sign > 1)?, &line[sign..]))
+    let prefix = &line[..line.len() - typed.len()];
+    let (space, _) = prefix.rmatch_indices(' ').find(|&(at, _)| line[..at].ends_with(['=', '#']))?;
+    let (marker, value) = line.split_at(space);
+    if marker.len() < 2 {
+        None
+    } else if marker.ends_with('#') {
+        Some((ValueKind::Quote, value))
+    } else if typed.starts_with("http") {
+        Some((ValueKind::Link, value))
+    } else {
+        None
+    }
 }
 
-/// After a `#` the sections of that page, and before it the pages.
+/// Lists the URLs that complete `typed`: the spec's pages, or one page's sections with their titles once `typed` has a
+/// `#`.
 fn links(spec: &Spec, typed: &str) -> Vec<(String, Option<String>)> {
     let Some((address, anchor)) = typed.split_once('#') else {
         let urls = spec.files().map(|file| &spec[file].url).filter(|url| url.contains(typed));
@@ -109,12 +122,14 @@ fn links(spec: &Spec, typed: &str) -> Vec<(String, Option<String>)> {
     sections.collect()
 }
 
-impl Typing<'_> {
+impl PartialValue<'_> {
     fn typed(&self) -> &str {
         self.cursor.text[self.rest.start..self.cursor.offset].trim_matches(['\'', '"'])
     }
 
-    fn one_word(&self, mut all: Vec<(String, Option<String>)>) -> Vec<Suggestion> {
+    /// Turns links or check ids, each with an optional description, into suggestions that replace the word at the
+    /// cursor.
+    fn suggest_words(&self, mut all: Vec<(String, Option<String>)>) -> Vec<Suggestion> {
         let Cursor { text, offset, .. } = *self.cursor;
         let end = text[offset..self.rest.end].find([' ', '\t']).map_or(self.rest.end, |at| offset + at);
         all.retain(|(value, _)| !self.is_citation || citation::is_safe_in_comment(value, ""));
@@ -127,17 +142,18 @@ impl Typing<'_> {
             detail,
             link: None,
         };
-        all.into_iter().take(MOST_OTHERS).map(suggest).collect()
+        all.into_iter().take(MAX_LINKS_OR_IDS).map(suggest).collect()
     }
 
     fn statements(&self, judge: &Judge) -> Option<Vec<Suggestion>> {
         let text = self.cursor.text;
-        // A value that is empty, or lacks its closing quote, gives way to one that can be read.
-        let mended = || [&text[..self.rest.start], STAND_IN, &text[self.rest.end..]].concat();
-        self.statements_in(judge, text.to_owned()).or_else(|| self.statements_in(judge, mended()))
+        // An empty value or an unclosed quotation mark does not parse, so the second try uses a placeholder.
+        let with_placeholder = || [&text[..self.rest.start], PLACEHOLDER, &text[self.rest.end..]].concat();
+        self.statements_in(judge, text.to_owned()).or_else(|| self.statements_in(judge, with_placeholder()))
     }
 
-    /// Parses a version of the buffer, and makes suggestions for the claim whose quote is on the cursor's line alone.
+    /// Parses `text` as the edited file, and suggests statements for the quote being typed. Returns `None` if the file
+    /// does not parse or the quote spans several lines.
     fn statements_in(&self, judge: &Judge, text: String) -> Option<Vec<Suggestion>> {
         let (path, source) = (Path::new(self.cursor.file), Source::new(self.cursor.file.to_owned(), text));
         let (spec, end) = (&judge.trace.spec, source.line_span(self.rest.start).end);
@@ -156,6 +172,7 @@ impl Typing<'_> {
         }
     }
 
+    /// Suggests the statements that match the typed part of `claim`'s quote, each with the edit that updates the link.
     fn suggest(&self, judge: &Judge, claim: Written) -> Option<Vec<Suggestion>> {
         let (spec, text, source) = (&judge.trace.spec, self.cursor.text, claim.source());
         let root = if self.is_citation { None } else { yaml::parse(source).ok() };
@@ -168,20 +185,21 @@ impl Typing<'_> {
         let suggest = |id: SentenceId| {
             let (words, whole) = (spec.quote_of(id), spec.in_full(&[id]));
             let is_reached = claim.own_link().is_some() && whole.iter().all(|&id| spec.reaches(&target, id));
-            let url = spec.url_around(&whole).filter(|_| !is_reached).map(|url| spec.in_form_of(url, claim.url()));
+            let url =
+                if is_reached { None } else { spec.url_around(&whole).map(|url| spec.in_form_of(url, claim.url())) };
             let (mut written, link) = match claim {
                 Written::Row(_, row) => {
                     let node = rows::yaml::row_nodes(root.as_ref()?).get(row.node)?;
-                    (scalar::quoted(&words), url.and_then(|url| rewrite::set(source, node, "url", &url)))
+                    (scalar::quoted(&words), url.and_then(|url| rewrite::set_field(source, node, "url", &url)))
                 }
                 Written::Citation(_, citation) => {
                     let (mut splices, _) =
-                        citation::change(source, citation, &Repair { url, text: Some(words.clone()) }).ok()?;
+                        citation::change(source, citation, &ClaimEdit { url, text: Some(words.clone()) }).ok()?;
                     (splices.pop()?.1, splices.pop())
                 }
             };
             let mut link = link.map(|(bytes, new)| (in_buffer(bytes.start)..in_buffer(bytes.end), new));
-            // Two edits may not touch.
+            // Editors reject two edits that touch, so a link directly after the quote joins the quote's edit.
             written.extend(link.take_if(|(bytes, _)| bytes.start == quote.end).map(|(_, new)| new));
             Some(Suggestion {
                 label: words,
@@ -191,6 +209,6 @@ impl Typing<'_> {
             })
         };
         let found = Finder::everywhere(judge).for_quote(self.typed(), &target);
-        Some(found.into_iter().filter_map(suggest).take(MOST_STATEMENTS).collect())
+        Some(found.into_iter().filter_map(suggest).take(MAX_STATEMENTS).collect())
     }
 }

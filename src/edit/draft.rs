@@ -1,4 +1,4 @@
-//! Drafts rows from the spec's own sentences.
+//! Writes the YAML of new rows that quote the spec's statements.
 
 use rustc_hash::FxHashSet;
 
@@ -12,10 +12,11 @@ use crate::{
     spec::{SentenceId, Spec},
 };
 
-/// `new` puts the schema beside the file under this name, so that editors find it offline.
+/// The name of the JSON Schema that `new` writes beside a requirement file, so that editors find it offline.
 pub(crate) const SCHEMA_FILE: &str = "requirements.schema.json";
 
-/// A whole file, with a check row for each statement. The ids in `taken` belong to other files.
+/// Returns the text of a new requirement file with a check row for each statement. The new check ids avoid the ones in
+/// `taken`.
 pub(crate) fn file(
     spec: &Spec,
     subject: &Subject,
@@ -29,7 +30,7 @@ pub(crate) fn file(
     format!(
         "# yaml-language-server: $schema={SCHEMA_FILE}\n\
          #\n\
-         # Give each check the id that its scenario emits. Where no scenario can observe a rule,\n\
+         # Set each `check` to the id that your scenario reports. If no scenario can test a rule,\n\
          # replace `check` with `excluded: 'the reason'`, and move the row to the end.\n\
          {}\nspec_url: {}\nrequirements:\n{rows}",
         subject_line(subject),
@@ -37,6 +38,7 @@ pub(crate) fn file(
     )
 }
 
+/// Returns the line that says what a requirement file is about, such as `sep: 12` or `topic: auth`.
 pub(super) fn subject_line(subject: &Subject) -> String {
     match subject {
         Subject::Proposal(number, conventions) => format!("{}: {number}", conventions.key()),
@@ -44,7 +46,8 @@ pub(super) fn subject_line(subject: &Subject) -> String {
     }
 }
 
-/// Rows to paste into any file, for the statements of one page. Their ids start with its name.
+/// Returns the YAML of a row for each statement of one page, for the user to paste into any requirement file. The check
+/// ids start with the page's name.
 pub(crate) fn loose_rows(spec: &Spec, statements: &[SentenceId], taken: &FxHashSet<&str>) -> Vec<String> {
     let Some(first) = statements.first() else { return Vec::new() };
     let within = spec[first.page].route.strip_prefix(&spec.area_of(first.page).route).filter(|rest| !rest.is_empty());
@@ -53,7 +56,8 @@ pub(crate) fn loose_rows(spec: &Spec, statements: &[SentenceId], taken: &FxHashS
     statements.iter().zip(ids).map(|(&statement, id)| row(spec, statement, &id, None)).collect()
 }
 
-/// Its link has the form of `model`.
-fn row(spec: &Spec, statement: SentenceId, check: &str, model: Option<&str>) -> String {
-    NewRow { check, text: &spec.quote_of(statement), url: &spec.in_form_of(spec.url_of(statement), model) }.lines(DASH)
+/// Returns the YAML of one row. Its link is written in the same style as `example_url`.
+fn row(spec: &Spec, statement: SentenceId, check: &str, example_url: Option<&str>) -> String {
+    NewRow { check, text: &spec.quote_of(statement), url: &spec.in_form_of(spec.url_of(statement), example_url) }
+        .lines(DASH)
 }

@@ -1,9 +1,10 @@
-//! Short, readable check ids: the spec's own number for a rule, or else who, and what is demanded of them.
+//! Makes up short, readable check ids for new rows, such as `sep-12-server-no-send-stale`.
+//!
+//! An id uses the spec's own number for the rule if it has one. Otherwise it says who must do what.
 
 use std::cmp::Reverse;
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use smallvec::SmallVec;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     rows::Subject,
@@ -19,7 +20,7 @@ const SUBJECT_WORDS: usize = 2;
 const ACTION_WORDS: usize = 3;
 const LONGEST_WORD: usize = 20;
 
-/// One id for each statement, all different, and none of them `taken`.
+/// Returns a check id for each statement. The ids differ from each other and from the ones in `taken`.
 pub(super) fn for_statements(
     spec: &Spec,
     subject: &Subject,
@@ -28,20 +29,22 @@ pub(super) fn for_statements(
 ) -> Vec<String> {
     let prefix = subject.stem();
     let stems: Vec<String> = statements.iter().map(|&id| stem(spec, id)).collect();
-    let (mut seen, spans_pages) = (FxHashSet::default(), statements.iter().any(|id| id.page != statements[0].page));
+    let spans_pages = statements.iter().any(|id| id.page != statements[0].page);
+    let mut seen = FxHashSet::default();
     let repeated: FxHashSet<&String> = stems.iter().filter(|&stem| spans_pages && !seen.insert(stem)).collect();
-    let mut used = FxHashMap::<String, usize>::with_capacity_and_hasher(statements.len(), FxBuildHasher);
+    let mut used = FxHashMap::<String, usize>::default();
     let name = |(&id, stem): (&SentenceId, &String)| {
-        // The same rule on several pages is told apart by the page.
-        let page = Some(spec[id.page].name_in_route()).filter(|_| repeated.contains(stem));
-        let page = page.map(|page| {
-            meaningful(words::split(&words::normal(page))).take(2).map(|word| format!("{word}-")).collect::<String>()
-        });
+        // When several pages have the same rule, the page's name tells the ids apart.
+        let mut page = String::new();
+        if repeated.contains(stem) {
+            let page_name = words::normal(spec[id.page].name_in_route());
+            page = meaningful(words::split(&page_name)).take(2).map(|word| format!("{word}-")).collect();
+        }
         let base = match (spec.number_of(id).map(as_id), subject) {
             (Some(number), Subject::Topic(_)) => number,
-            // Each proposal counts from 1.
+            // Every proposal numbers its rules from 1, so the number alone is not unique.
             (Some(number), Subject::Proposal(..)) => format!("{prefix}-{number}"),
-            (None, _) => [&prefix, "-", &page.unwrap_or_default(), stem].concat(),
+            (None, _) => format!("{prefix}-{page}{stem}"),
         };
         let mut name = base.clone();
         while used.contains_key(&name) || taken.contains(name.as_str()) {
@@ -66,6 +69,7 @@ fn is_filler(word: &str) -> bool {
         | "has" | "have" | "which" | "mcp" | "note" | "both" | "either" | "per" | "other" | "present" | "only" | "todo")
 }
 
+/// Keeps the words that are worth putting in an id: short, ASCII, and not filler.
 fn meaningful<'a>(words: impl Iterator<Item = &'a str>) -> impl Iterator<Item = &'a str> {
     let is_plain = |word: &str| {
         (1..=LONGEST_WORD).contains(&word.len())
@@ -74,28 +78,32 @@ fn meaningful<'a>(words: impl Iterator<Item = &'a str>) -> impl Iterator<Item = 
     words.map(|word| word.trim_start_matches('-')).filter(move |word| is_plain(word) && !is_filler(word))
 }
 
+/// Summarizes a statement as who must do what, such as `server-no-send-stale`.
 fn stem(spec: &Spec, id: SentenceId) -> String {
     let page = spec.page(id.page);
     let phrase = page.phrase_of(id.index);
     let all = || phrase.iter().flat_map(|&at| words::split(page.words_of(at)));
     let before = all().take_while(|word| Keyword::parse(word).is_none());
-    let mut parts = SmallVec::<[&str; 8]>::new();
+    let mut parts = Vec::new();
     for word in meaningful(before) {
         if let Some(actor) = actor::named_by(word) {
-            parts = SmallVec::from_slice(&[actor]);
+            parts = vec![actor];
             break;
         }
-        parts.extend((parts.len() < SUBJECT_WORDS).then_some(word));
+        if parts.len() < SUBJECT_WORDS {
+            parts.push(word);
+        }
     }
 
-    // The check is about the first of the strongest keywords. A bullet that inherits its keyword starts with its action.
+    // The action follows the strongest keyword. A list item that inherits its keyword starts with the action.
     let (own, sentence) = (page.words_of(id.index), &page.sentences[id.index]);
     let strongest = keyword::with_offsets(own).min_by_key(|(_, keyword)| Reverse(keyword.level));
     let action = words::split(&own[strongest.map_or(0, |(at, _)| at)..]).skip(strongest.iter().len());
     let keyword = strongest.map(|(_, keyword)| keyword).or(sentence.inherits);
-    parts.extend(keyword.filter(|keyword| keyword.negative).map(|_| "no"));
-    let action: SmallVec<[&str; ACTION_WORDS]> =
-        meaningful(action).filter(|word| !parts.contains(word)).take(ACTION_WORDS).collect();
+    if keyword.is_some_and(|keyword| keyword.negative) {
+        parts.push("no");
+    }
+    let action: Vec<&str> = meaningful(action).filter(|word| !parts.contains(word)).take(ACTION_WORDS).collect();
     parts.extend(action);
     if parts.is_empty() { "rule".to_owned() } else { parts.join("-") }
 }

@@ -1,13 +1,13 @@
-//! Adds a check row to a file's text, after its last check, and changes no other byte.
+//! Adds a row to a requirement file after its last check row, and leaves every other byte as it is.
 
-use super::{rewrite::meaning, scalar};
+use super::{rewrite::row_values, scalar};
 use crate::{
     rows::{self, RequirementFile},
     source::Source,
     yaml,
 };
 
-/// A row to be written.
+/// The values of a check row that is about to be written.
 pub(super) struct NewRow<'a> {
     pub(super) check: &'a str,
     pub(super) text: &'a str,
@@ -20,17 +20,18 @@ impl NewRow<'_> {
         [("check", check), ("text", scalar::quoted(self.text)), ("url", url)]
     }
 
-    /// `dash` is what stands before the first key, such as `  - `.
+    /// Formats the row as YAML lines. `dash` is the text before the first key, such as `  - `.
     pub(super) fn lines(&self, dash: &str) -> String {
-        let (fields, indent) = (self.fields(false), &*" ".repeat(dash.len()));
-        let line = |at: usize| [if at == 0 { dash } else { indent }, fields[at].0, ": ", &fields[at].1, "\n"];
-        [0, 1, 2].map(line).as_flattened().concat()
+        let indent = " ".repeat(dash.len());
+        let fields = self.fields(false).map(|(key, value)| format!("{key}: {value}\n"));
+        format!("{dash}{}", fields.join(&indent))
     }
 }
 
 pub(super) const DASH: &str = "  - ";
 
-/// The result has been read back. None when it does not say just what was meant.
+/// Returns the file's text with `row` added. The new text is parsed again, and the result is `None` unless it has
+/// exactly the old rows and the new one.
 pub(super) fn insert(file: &RequirementFile, row: &NewRow) -> Option<String> {
     let (source, root) = (&file.source, yaml::parse(&file.source).ok()?);
     let (text, nodes) = (&source.text, rows::yaml::row_nodes(&root));
@@ -56,17 +57,15 @@ pub(super) fn insert(file: &RequirementFile, row: &NewRow) -> Option<String> {
     let added = [ends_line, &added].concat().replace('\n', if text.contains("\r\n") { "\r\n" } else { "\n" });
     let new = [&text[..span.start], &added, &text[span.end..]].concat();
 
-    let (reread, spec_url) = (
-        rows::yaml::parse(&file.path, Source::new(source.name.clone(), new), &file.conventions).0?,
-        rows::value(&file.spec_url),
-    );
-    let mut expected: Vec<_> = file.rows.iter().map(|each| meaning(each, spec_url)).collect();
+    let reread = rows::yaml::parse(&file.path, Source::new(source.name.clone(), new), &file.conventions).0?;
+    let spec_url = rows::value(&file.spec_url);
+    let mut expected: Vec<_> = file.rows.iter().map(|each| row_values(each, spec_url)).collect();
     expected.insert(at, [Some(row.text), Some(row.url), Some(row.check), None, None]);
-    let is_as_meant = reread.rows.iter().map(|each| meaning(each, spec_url)).eq(expected);
-    is_as_meant.then_some(reread.source.text)
+    let is_as_intended = reread.rows.iter().map(|each| row_values(each, spec_url)).eq(expected);
+    if is_as_intended { Some(reread.source.text) } else { None }
 }
 
-/// Comments and blank lines belong to what follows them.
+/// Moves the line offset `start` up past any comments and blank lines, because they belong to the row below them.
 fn above_comments(source: &Source, mut start: usize) -> usize {
     while let Some(line) = start.checked_sub(1).map(|end| source.line_span(end))
         && source.text[line.clone()].trim_start().chars().next().is_none_or(|first| first == '#')

@@ -1,4 +1,6 @@
-//! Repairs, decisions and drafts, as edits of requirement files, of citations and of the lock. `project` saves them.
+//! Works out the edits that `fix`, `review`, `new` and the editor make to requirement files, citations and the lock.
+//!
+//! Nothing here writes a file. Start at `repair::plan`, which turns a request into a `Plan` that the caller saves.
 
 pub(crate) mod adoption;
 pub(crate) mod citation;

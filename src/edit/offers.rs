@@ -1,6 +1,6 @@
-//! What a person may have `fix` do at a place in a file.
+//! Lists the quick fixes that an editor offers at the cursor. Each one is a request to `fix`.
 
-use super::{adoption, ids, plan::Action, repair::Request, review};
+use super::{adoption, ids, plan::Action, repair::FixRequest, review};
 use crate::{
     judge::Judge,
     rows::Subject,
@@ -13,19 +13,21 @@ use crate::{
     },
 };
 
-/// Each gets two entries in a menu. `review` has more.
-const MOST_SENTENCES: usize = 3;
-const MOST_FILES: usize = 4;
-const GLIMPSE_CHARS: usize = 100;
+/// The number of candidate sentences in the menu. Each takes up to two entries, and `review` lists more.
+const MAX_CANDIDATES: usize = 3;
+const MAX_FILES: usize = 4;
+const PREVIEW_CHARS: usize = 100;
 
+/// A quick fix in the editor's menu.
 pub(crate) struct Offer {
     pub(crate) title: String,
-    pub(crate) request: Request,
-    /// Whether it may be run unread. Any other stands for a person's review.
+    pub(crate) request: FixRequest,
+    /// Whether the fix may be applied without reading it. The other fixes record that a person reviewed the row.
     pub(crate) is_safe: bool,
 }
 
-/// A row is drafted into a file that `is_open` before any other.
+/// Returns the quick fixes for the row, citation or spec sentence at the cursor. `is_open` says whether a file is open
+/// in the editor, since open files are offered first for a new row.
 pub(crate) fn at(judge: &Judge, cursor: &Cursor, is_open: &dyn Fn(&str) -> bool) -> Vec<Offer> {
     let trace = &judge.trace;
     match trace.pointed_at(cursor) {
@@ -50,40 +52,41 @@ fn for_row(judge: &Judge, row: &Claim) -> Vec<Offer> {
     let safe = |title: &str, request| Offer { title: title.to_owned(), request, is_safe: true };
     let mut offers = match row.advice.as_ref().map(|advice| advice.remedy) {
         Some(Remedy::Relink) => vec![
-            safe("Mend the link", Request { only: only(), ..Request::default() }),
-            safe("Mend every link, and lock the confirmed rows", Request::default()),
+            safe("Fix the link", FixRequest { only: only(), ..FixRequest::default() }),
+            safe("Fix all links, and add the confirmed rows to the lock", FixRequest::default()),
         ],
         Some(Remedy::Reword) => {
-            let request = Request { only: only(), reworded: true, ..Request::default() };
-            vec![safe("Take the spec's words, which differ harmlessly", request)]
+            let request = FixRequest { only: only(), reworded: true, ..FixRequest::default() };
+            vec![safe("Update the quote to the spec's wording (same meaning)", request)]
         }
         _ => Vec::new(),
     };
     if row.placement.standing.needs_decision() {
         let question = review::questions(judge, &[Item::Claim(row)]).remove(0);
         offers.extend(
-            question.candidates.iter().take(MOST_SENTENCES).flat_map(|each| on_candidate(&judge.trace.spec, row, each)),
+            question.candidates.iter().take(MAX_CANDIDATES).flat_map(|each| on_candidate(&judge.trace.spec, row, each)),
         );
-        offers.push(decision("Retire: no sentence stands behind it".to_owned(), Action::Retire, &row.name, None));
+        offers.push(decision("Retire: the spec does not have this rule".to_owned(), Action::Retire, &row.name, None));
     }
     offers
 }
 
 fn on_candidate(spec: &Spec, row: &Claim, Candidate { name, sentences, accepted, .. }: &Candidate) -> Vec<Offer> {
     let offer = |verb, action, words: &str| {
-        decision(format!("{verb} “{}”", text::shorten(words, GLIMPSE_CHARS)), action, &row.name, Some(name))
+        decision(format!("{verb} “{}”", text::shorten(words, PREVIEW_CHARS)), action, &row.name, Some(name))
     };
     let accept = accepted.iter().filter(|words| *words != row.text.trim());
-    let confirm = offer("Confirm its words on", Action::Confirm, &spec.as_quote(&spec.in_full(sentences)));
+    let confirm = offer("Confirm that the quote means", Action::Confirm, &spec.as_quote(&spec.in_full(sentences)));
     accept.map(|words| offer("Accept", Action::Accept, words)).chain([confirm]).collect()
 }
 
 fn decision(title: String, action: Action, name: &str, at: Option<&String>) -> Offer {
     let (decisions, at) = (vec![(action, name.to_owned())], at.cloned().into_iter().collect());
-    Offer { title, request: Request { decisions, at, ..Request::default() }, is_safe: false }
+    Offer { title, request: FixRequest { decisions, at, ..FixRequest::default() }, is_safe: false }
 }
 
-/// For a statement without a row: into the open files, those with rows on its page, and the one that `--adopt` takes.
+/// Offers to draft a row for a statement that has none. The row can go into an open file, a file that already quotes
+/// the same page, or the file that `--adopt` would choose.
 fn drafts(trace: &Trace, id: SentenceId, is_open: &dyn Fn(&str) -> bool) -> Vec<Offer> {
     let spec = &trace.spec;
     if spec[id].level.is_none() || trace.rows_on(id).next().is_some() {
@@ -96,7 +99,7 @@ fn drafts(trace: &Trace, id: SentenceId, is_open: &dyn Fn(&str) -> bool) -> Vec<
         .map(|file| file.subject.clone())
         .collect();
     let likeliest = Some(adoption::likeliest_subject(trace, "", None, id));
-    let subjects: indexmap::IndexSet<Subject> = known.into_iter().take(MOST_FILES).chain(likeliest).collect();
+    let subjects: indexmap::IndexSet<Subject> = known.into_iter().take(MAX_FILES).chain(likeliest).collect();
 
     let (taken, at) = (trace.checks.keys().map(|id| id.as_str()).collect(), spec.name_of(id));
     let draft = |subject: Subject| {

@@ -1,4 +1,4 @@
-//! Turns what is to happen to each claim into edits of its file and of the lock.
+//! Turns the changes planned for rows and citations into edits of their files and of the lock.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     adoption::Adopted,
     citation,
-    rewrite::{self, Repair},
+    rewrite::{self, ClaimEdit},
 };
 use crate::{
     io::write::Edit,
@@ -18,76 +18,91 @@ use crate::{
     trace::{ClaimId, ClaimKind, FileId, Trace},
 };
 
-/// What happens to one claim.
+/// The planned change to one row or citation.
 #[derive(Clone)]
 pub(crate) struct Step {
     pub(crate) claim: ClaimId,
     pub(crate) action: Action,
-    pub(crate) repair: Repair,
-    /// The sentences that the lock is to hold for the claim. The list is empty for a retirement.
-    pub(crate) locks: Option<Vec<SentenceId>>,
-    /// The revisions in which the claim is confirmed now, and will not be after a decision.
+    pub(crate) repair: ClaimEdit,
+    /// The sentences to record in the lock, or `None` to leave the lock alone. Retiring records an empty list.
+    pub(crate) sentences_to_lock: Option<Vec<SentenceId>>,
+    /// The revisions in which the row is confirmed now, but will not be after this step.
     pub(crate) gives_up: Vec<Revision>,
-    /// What a person must still do.
-    pub(crate) left: Option<String>,
+    /// A message that says what a person must still do by hand.
+    pub(crate) manual_fix: Option<String>,
 }
 
+/// The kind of change that `fix` makes: an automatic repair, or a decision that a person asked for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Action {
-    /// A repair is no decision, so nobody can ask for it by name.
+    /// An automatic repair. It is not a decision, so a request cannot name it.
     #[serde(skip)]
     Repair,
     Confirm,
     Accept,
     Retire,
-    /// An adoption is about an id that has no row yet, so no step has this action.
+    /// Writes a row for a check id that has none. It appears in requests only, because a `Step` needs an existing row.
     Adopt,
 }
 
+/// All the changes that one run of `fix` will make. Nothing has been written yet.
 #[derive(Default)]
 pub(crate) struct Plan {
     pub(crate) steps: Vec<Step>,
     pub(crate) adopted: Option<Adopted>,
-    /// The claims' files come before the lock. If the program stops in between, no row is confirmed without a decision.
+    /// The file edits, in the order to write them. The lock comes last, so that an interrupted run cannot confirm a row
+    /// whose file was not updated.
     pub(crate) edits: Vec<Edit>,
     pub(crate) changes_lock: bool,
-    /// How many entries the lock gains without a decision.
+    /// The number of entries that are added to the lock automatically, without a decision.
     pub(crate) locked: usize,
-    /// How many entries the lock loses.
+    /// The number of entries that are removed from the lock.
     pub(crate) pruned: usize,
 }
 
 impl Step {
-    /// A step that changes nothing.
+    /// Creates a step that changes nothing yet.
     pub(super) fn new(claim: ClaimId, action: Action) -> Self {
-        Self { claim, action, repair: Repair::default(), locks: None, gives_up: Vec::new(), left: None }
+        Self {
+            claim,
+            action,
+            repair: ClaimEdit::default(),
+            sentences_to_lock: None,
+            gives_up: Vec::new(),
+            manual_fix: None,
+        }
     }
 
+    /// Whether the step changes the quote or the link, as opposed to only the lock.
     pub(crate) fn changes_claim(&self) -> bool {
-        self.repair != Repair::default()
+        self.repair != ClaimEdit::default()
     }
 }
 
 impl Plan {
-    /// Adds an entry to the lock for each confirmed claim that has none. This is all that `build` changes.
+    /// Plans a lock entry for each confirmed row or citation that has none. `build` makes no other edit.
     pub(crate) fn of_missing_entries(judge: &Judge) -> Self {
         let unlocked = judge.trace.claims.iter().filter(|claim| claim.placement.needs_lock_entry());
         let steps = unlocked.map(|claim| Step {
-            locks: Some(claim.placement.sentences.clone()),
+            sentences_to_lock: Some(claim.placement.sentences.clone()),
             ..Step::new(claim.id, Action::Repair)
         });
         Self::new(judge, steps.collect(), BTreeMap::new(), false)
     }
 
-    /// `spec_urls` has the files that get a new `spec_url`. With `prune`, entries that speak for no claim are dropped.
+    /// Works out the file edits for `steps`.
+    ///
+    /// `spec_urls` lists the requirement files that get a new `spec_url`. With `prune`, lock entries that no longer
+    /// belong to a row or citation are removed.
     pub(crate) fn new(judge: &Judge, mut steps: Vec<Step>, spec_urls: BTreeMap<FileId, String>, prune: bool) -> Self {
         let trace = &judge.trace;
-        let mut by_file: BTreeMap<_, Vec<_>> = spec_urls.keys().map(|&file| (File::Rows(file), Vec::new())).collect();
+        let mut by_file: BTreeMap<_, Vec<_>> =
+            spec_urls.keys().map(|&file| (EditedFile::Rows(file), Vec::new())).collect();
         for step in steps.iter_mut().filter(|step| step.changes_claim()) {
             let (file, index) = match trace[step.claim].kind {
-                ClaimKind::Row { file, index, .. } => (File::Rows(file), index),
-                ClaimKind::Citation { file, index, .. } => (File::Source(file), index),
+                ClaimKind::Row { file, index, .. } => (EditedFile::Rows(file), index),
+                ClaimKind::Citation { file, index, .. } => (EditedFile::Source(file), index),
             };
             by_file.entry(file).or_default().push((index, step));
         }
@@ -100,8 +115,8 @@ impl Plan {
                 name: &claim.name,
                 quote: step.repair.text.as_ref().unwrap_or(&claim.text),
                 is_citation: claim.citation().is_some(),
-                sentences: step.locks.as_ref()?,
-                replaces: (step.action != Action::Repair).then_some(claim.id),
+                sentences: step.sentences_to_lock.as_ref()?,
+                replaces: if step.action == Action::Repair { None } else { Some(claim.id) },
             })
         });
         let lock = judge.update_lock(&confirmations.collect::<Vec<_>>(), prune);
@@ -112,37 +127,37 @@ impl Plan {
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum File {
+enum EditedFile {
     Rows(FileId),
     Source(usize),
 }
 
-/// Each step comes with its claim's position in the file. A step that cannot be written is left for a person.
+/// Applies steps to one file, and returns the edit if the text changed. Each step is paired with the index of its row
+/// or citation in the file. A step that cannot be applied safely is replaced by a message for the user.
 fn edit_file(
     trace: &Trace,
-    file: File,
+    file: EditedFile,
     mut steps: Vec<(usize, &mut Step)>,
     spec_urls: &BTreeMap<FileId, String>,
 ) -> Option<Edit> {
     let repairs: Vec<_> = steps.iter().map(|(index, step)| (*index, step.repair.clone())).collect();
     let (path, before, rewrite) = match file {
-        File::Rows(id) => {
+        EditedFile::Rows(id) => {
             let file = &trace[id].written;
             (&file.path, &file.source.text, rewrite::apply(file, &repairs, spec_urls.get(&id).map(String::as_str)))
         }
-        File::Source(at) => {
+        EditedFile::Source(at) => {
             let file = &trace.code.files[at];
             (&file.path, &file.source.text, citation::apply(file, &repairs))
         }
     };
     for (index, step) in &mut steps {
         if let Some(why) = rewrite.refused.get(index) {
-            **step = Step { left: Some(why.to_string()), ..Step::new(step.claim, step.action) };
+            **step = Step { manual_fix: Some(why.to_string()), ..Step::new(step.claim, step.action) };
         }
     }
-    (rewrite.text != *before).then(|| Edit {
-        path: path.clone(),
-        before: Some(before.clone()),
-        after: Some(rewrite.text),
-    })
+    if rewrite.text == *before {
+        return None;
+    }
+    Some(Edit { path: path.clone(), before: Some(before.clone()), after: Some(rewrite.text) })
 }

@@ -1,4 +1,4 @@
-//! The queue of `review`: the claims that need a decision and the ids that need a row, with sentences to choose from.
+//! Builds the questions that `review` asks: which sentence a row now quotes, or which sentence a check id tests.
 
 use rayon::prelude::*;
 
@@ -9,6 +9,7 @@ use crate::{
     trace::review::{Candidate, Item, Question},
 };
 
+/// Pairs each item of the review queue with its candidate sentences and the effect of choosing each one.
 pub(crate) fn questions<'a>(judge: &Judge, items: &[Item<'a>]) -> Vec<Question<'a>> {
     let (spec, finder) = (&judge.trace.spec, Finder::everywhere(judge));
     let ask = |&item: &Item<'a>| {

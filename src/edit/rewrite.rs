@@ -1,4 +1,4 @@
-//! Applies repairs to the text of a requirement file, and changes no other byte.
+//! Changes the quotes and links of rows in a requirement file, and leaves every other byte as it is.
 
 use std::{collections::BTreeMap, ops::Range};
 
@@ -11,32 +11,35 @@ use crate::{
     yaml::{self, Node},
 };
 
+/// A byte range of a file, and the text that replaces it.
 pub(crate) type Splice = (Range<usize>, String);
-/// Why a row was not changed, and what to do about it.
+/// A message that says why a row or citation was not changed, and what the user should do.
 pub(crate) type Refusal = &'static str;
 
 const SHARED_YAML: Refusal =
-    "its YAML cannot be changed without changing more, as when an anchor shares it; change it by hand";
+    "editing this row would also change other values, perhaps through a YAML anchor; change it by hand";
 
+/// The new link and the new quote for a row or citation. `None` keeps the current value.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct Repair {
+pub(crate) struct ClaimEdit {
     pub(crate) url: Option<String>,
     pub(crate) text: Option<String>,
 }
 
+/// A file's text after its rows or citations were edited.
 pub(crate) struct Rewrite {
     pub(crate) text: String,
-    /// The rows that were left as they are.
+    /// The rows or citations that could not be edited, by their index in the file.
     pub(crate) refused: BTreeMap<usize, Refusal>,
 }
 
-/// `repairs` pairs rows with what they get. The result has been read back, and says just what was meant.
+/// Applies repairs, each paired with the index of its row, and skips the ones that would change other values too.
 ///
-/// A new `spec_url` goes with all of the repairs, or else nothing is changed.
-pub(crate) fn apply(file: &RequirementFile, repairs: &[(usize, Repair)], spec_url: Option<&str>) -> Rewrite {
+/// If `spec_url` is given, the repairs depend on it, so either everything is applied or nothing is.
+pub(crate) fn apply(file: &RequirementFile, repairs: &[(usize, ClaimEdit)], spec_url: Option<&str>) -> Rewrite {
     let (mut kept, mut refused, mut text) = (Vec::new(), BTreeMap::new(), file.source.text.clone());
     let root = yaml::parse(&file.source).ok();
-    let attempt = |repairs: &[&(usize, Repair)]| attempt(file, root.as_ref()?, repairs, spec_url);
+    let attempt = |repairs: &[&(usize, ClaimEdit)]| try_apply(file, root.as_ref()?, repairs, spec_url);
     if spec_url.is_some() {
         return match attempt(&repairs.iter().collect::<Vec<_>>()) {
             Some(text) => Rewrite { text, refused },
@@ -49,38 +52,40 @@ pub(crate) fn apply(file: &RequirementFile, repairs: &[(usize, Repair)], spec_ur
         match (attempt(&with_batch), batch) {
             (Some(rewritten), _) => (text, kept) = (rewritten, with_batch),
             (None, [(row, _)]) => _ = refused.insert(*row, SHARED_YAML),
-            // The later half goes first: an anchor can change once the aliases after it have their own values.
+            // Retry each half, the later one first: an anchor can change once the aliases after it have their own
+            // values.
             (None, _) => batches.extend(batch.chunks(batch.len().div_ceil(2))),
         }
     }
     Rewrite { text, refused }
 }
 
-fn attempt(
+/// Applies all the repairs and parses the result. Returns the new text only if exactly the intended values changed.
+fn try_apply(
     file: &RequirementFile,
     root: &Node,
-    repairs: &[&(usize, Repair)],
+    repairs: &[&(usize, ClaimEdit)],
     spec_url: Option<&str>,
 ) -> Option<String> {
     let source = &file.source;
     let mut splices = Vec::new();
     if let Some(url) = spec_url {
-        splices.push(set(source, root, "spec_url", url)?);
+        splices.push(set_field(source, root, "spec_url", url)?);
     }
     let spec_url = spec_url.or(rows::value(&file.spec_url));
-    let mut expected: Vec<_> = file.rows.iter().map(|row| meaning(row, spec_url)).collect();
+    let mut expected: Vec<_> = file.rows.iter().map(|row| row_values(row, spec_url)).collect();
     for (at, repair) in repairs {
         let row = rows::yaml::row_nodes(root).get(file.rows[*at].node)?;
         if let Some(text) = &repair.text {
-            splices.push(set(source, row, "text", text)?);
+            splices.push(set_field(source, row, "text", text)?);
             expected[*at][0] = Some(text);
         }
         if let Some(url) = &repair.url {
-            splices.push(set(source, row, "url", url)?);
+            splices.push(set_field(source, row, "url", url)?);
             expected[*at][1] = Some(url);
         }
     }
-    // The rows of a `check` list all ask for the same.
+    // The rows of a `check` list share their quote and link, so they produce identical splices.
     splices.sort_by_key(|(span, _)| (span.start, span.end));
     splices.dedup();
     let mut text = String::with_capacity(source.text.len());
@@ -94,13 +99,14 @@ fn attempt(
     let reread = rows::yaml::parse(&file.path, Source::new(source.name.clone(), text), &file.conventions).0?;
     // A block scalar keeps its line breaks, which make no difference to a quote.
     let unwrapped = |values: [Option<&str>; 5]| values.map(|value| value.map(with_single_spaces));
-    let is_as_meant =
-        reread.rows.iter().map(|row| unwrapped(meaning(row, spec_url))).eq(expected.into_iter().map(unwrapped))
+    let is_as_intended =
+        reread.rows.iter().map(|row| unwrapped(row_values(row, spec_url))).eq(expected.into_iter().map(unwrapped))
             && rows::value(&reread.spec_url) == spec_url;
-    is_as_meant.then_some(reread.source.text)
+    if is_as_intended { Some(reread.source.text) } else { None }
 }
 
-pub(super) fn meaning<'a>(row: &'a Row, spec_url: Option<&'a str>) -> [Option<&'a str>; 5] {
+/// Returns a row's quote, link, check id, exclusion reason and issue, for comparing the row before and after an edit.
+pub(super) fn row_values<'a>(row: &'a Row, spec_url: Option<&'a str>) -> [Option<&'a str>; 5] {
     [
         rows::value(&row.text),
         rows::value(&row.url).or(spec_url),
@@ -111,32 +117,37 @@ pub(super) fn meaning<'a>(row: &'a Row, spec_url: Option<&'a str>) -> [Option<&'
     .map(|value| value.map(str::trim))
 }
 
-/// How a key with some text is written.
-struct Field {
-    key: usize,
+/// The position of a `key: value` pair in a YAML file.
+struct FieldPosition {
+    key_start: usize,
     span: Range<usize>,
-    /// Whether the value stands elsewhere, and is reached through an alias.
+    /// Whether the value is a YAML alias, so that its text is written elsewhere.
     is_alias: bool,
 }
 
-/// None unless its key stands in the row itself, as opposed to coming from a merge.
-fn own_field(source: &Source, row: &Node, name: &str) -> Option<Field> {
+/// Finds the field `name` in a row. Returns `None` if it is missing, is blank, or comes from a YAML merge (`<<`).
+fn own_field(source: &Source, row: &Node, name: &str) -> Option<FieldPosition> {
     let (key, value) = row.entry(name).filter(|(_, value)| !is_blank(value))?;
     let key = key.span.start;
     let is_own = key >= row.span.start && key < value.span.start && !source.text[key..].starts_with('*');
-    is_own.then(|| Field { key, span: value.span.clone(), is_alias: value.is_alias })
+    if !is_own {
+        return None;
+    }
+    Some(FieldPosition { key_start: key, span: value.span.clone(), is_alias: value.is_alias })
 }
 
 fn is_blank(value: &Node) -> bool {
     value.text().is_none_or(|text| text.trim().is_empty())
 }
 
-pub(super) fn set(source: &Source, row: &Node, key: &str, value: &str) -> Option<Splice> {
+/// Returns the splice that sets `key` to `value` in a YAML mapping. An existing value keeps its quoting style, and a
+/// missing key is added after the row's other fields.
+pub(super) fn set_field(source: &Source, row: &Node, key: &str, value: &str) -> Option<Splice> {
     let text = &source.text;
     let in_flow = text[row.span.start..].starts_with('{');
     let fresh = if key.ends_with("url") { scalar::plain(value, in_flow) } else { scalar::quoted(value) };
     if let Some(field) = own_field(source, row, key) {
-        let span = written(source, &field);
+        let span = value_span(source, &field);
         let replacement = match text[span.clone()].chars().next()? {
             _ if field.is_alias => fresh,
             _ if is_block_scalar(source, &field) => value.to_owned(),
@@ -157,28 +168,28 @@ pub(super) fn set(source: &Source, row: &Node, key: &str, value: &str) -> Option
         return Some((name.span.start..end, format!("{key}: {fresh}")));
     }
     let fields = ["check", "text", "excluded"].into_iter().filter_map(|name| own_field(source, row, name));
-    let last = fields.max_by_key(|field| field.key)?;
-    let end = written(source, &last).end;
+    let last = fields.max_by_key(|field| field.key_start)?;
+    let end = value_span(source, &last).end;
     if in_flow {
         return Some((end..end, format!(", {key}: {fresh}")));
     }
     let line_end = source.line_span(end).end;
-    // The line's own ending; a last line that has none takes that of the line before.
+    // Reuse this line's line ending. If the file ends without one, use the previous line's.
     let nearest_break = text[line_end..].find('\n').map(|at| line_end + at).or_else(|| text.rfind('\n'));
     let newline = if nearest_break.is_some_and(|at| text[..at].ends_with('\r')) { "\r\n" } else { "\n" };
-    let indent = " ".repeat(last.key - source.line_span(last.key).start);
+    let indent = " ".repeat(last.key_start - source.line_span(last.key_start).start);
     Some((line_end..line_end, format!("{newline}{indent}{key}: {fresh}")))
 }
 
-/// A value's own characters. The span of a block scalar takes in the white space around them.
-fn written(source: &Source, field: &Field) -> Range<usize> {
+/// Returns the byte range of a field's value, without the white space that the parser includes around a block scalar.
+fn value_span(source: &Source, field: &FieldPosition) -> Range<usize> {
     let raw = &source.text[field.span.clone()];
     let start = field.span.end - raw.trim_start().len();
     start..start + raw.trim().len()
 }
 
-fn is_block_scalar(source: &Source, field: &Field) -> bool {
+fn is_block_scalar(source: &Source, field: &FieldPosition) -> bool {
     let mut between =
-        source.text[field.key..field.span.start].split_whitespace().take_while(|word| !word.starts_with('#'));
+        source.text[field.key_start..field.span.start].split_whitespace().take_while(|word| !word.starts_with('#'));
     between.any(|word| word.starts_with(['|', '>']))
 }

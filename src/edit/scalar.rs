@@ -1,6 +1,6 @@
-//! Text as a YAML scalar, in the house style.
+//! Writes text as a YAML scalar, with the quotes and escapes that it needs.
 
-/// In single quotes, or in double ones where that spares an escape, as Prettier writes it.
+/// Puts `text` in single quotes, or in double quotes if that needs fewer escapes. Prettier makes the same choice.
 pub(super) fn quoted(text: &str) -> String {
     let count = |mark| memchr::memchr_iter(mark, text.as_bytes()).count();
     let apostrophes = count(b'\'');
@@ -29,7 +29,8 @@ pub(super) fn double_quoted(text: &str) -> String {
     scalar + "\""
 }
 
-/// Without quotes where YAML reads it back the same. In a flow mapping, fewer characters are safe.
+/// Writes `text` without quotes if YAML would read it back unchanged, and with quotes otherwise. `in_flow` says that
+/// the value is inside `{ … }`, where commas and brackets need quotes too.
 pub(super) fn plain(text: &str, in_flow: bool) -> String {
     let is_syntax = text.ends_with([':', ' '])
         || (text.contains(' ') && [": ", " #"].iter().any(|sign| text.contains(sign)))

@@ -1,4 +1,4 @@
-//! Which statements a new requirement file gets a row for.
+//! Chooses the statements that `new` writes rows for.
 
 use std::collections::BTreeSet;
 
@@ -11,15 +11,16 @@ use crate::{
     spec::{PageId, SentenceId, Spec, Statement},
 };
 
+/// The part of the spec that a new requirement file should cover.
 pub(crate) struct Selection<'a> {
     pub(crate) subject: Subject,
-    /// Some pages or a section, in place of the proposal's own.
+    /// The URL of the pages or the section to cover, instead of the proposal's own page.
     pub(crate) url: Option<String>,
-    /// The spec as it was, under the name that the user gave it. Only what it lacks is taken.
+    /// The argument of `--since`, and the older spec that it names. Only statements added since then are covered.
     pub(crate) since: Option<(&'a str, &'a Spec)>,
 }
 
-/// The file's `spec_url`, and the statements that get a row.
+/// Returns the new file's `spec_url`, and the statements that get a row. Fails if there are none.
 pub(crate) fn choose(selection: &Selection, spec: &Spec) -> Result<(String, Vec<SentenceId>)> {
     let (since, old) = selection.since.unzip();
     let scope = match (&selection.url, old, &selection.subject) {
@@ -29,30 +30,31 @@ pub(crate) fn choose(selection: &Selection, spec: &Spec) -> Result<(String, Vec<
         (None, None, Subject::Proposal(sep, _)) => Some(vec![specification_of(*sep, spec)?]),
         (None, None, Subject::Topic(name)) => {
             return Err(Error::CannotRun(format!(
-                "name the rules of the topic `{name}` with `--spec-url`, `--spec-path` or `--since`"
+                "say which part of the spec the topic `{name}` covers, with `--spec-url`, `--spec-path` or `--since`"
             )));
         }
         (None, Some(_), _) => None,
     };
     let sections = || scope.iter().flatten().copied();
-    let in_scope = sections().flat_map(|(page, section)| Statement::written_in(spec, page, section));
-    let in_scope = scope.as_ref().map(|_| in_scope.filter(|each| each.level.needs_row()).map(|each| each.id));
-    let gained =
-        old.map(|old| impact::gained_statements(old, spec, sections().map(|(page, _)| spec[page].area))).transpose()?;
-    let gained = gained.map(|gained| gained.iter().map(|statement| statement.id).collect::<BTreeSet<_>>());
-    let statements: Vec<SentenceId> = match (in_scope, gained) {
-        (Some(in_scope), gained) => {
-            in_scope.filter(|id| gained.as_ref().is_none_or(|gained| gained.contains(id))).collect()
-        }
-        (None, gained) => gained.into_iter().flatten().collect(),
+    let mut added: Option<BTreeSet<SentenceId>> = None;
+    if let Some(old) = old {
+        let gained = impact::gained_statements(old, spec, sections().map(|(page, _)| spec[page].area))?;
+        added = Some(gained.iter().map(|statement| statement.id).collect());
+    }
+    let statements: Vec<SentenceId> = if scope.is_some() {
+        let in_scope = sections().flat_map(|(page, section)| Statement::written_in(spec, page, section));
+        let needing_rows = in_scope.filter(|each| each.level.needs_row()).map(|each| each.id);
+        needing_rows.filter(|id| added.as_ref().is_none_or(|added| added.contains(id))).collect()
+    } else {
+        added.into_iter().flatten().collect()
     };
     let Some(first) = statements.first() else {
         let what = match (sections().next(), since) {
-            (_, Some(since)) => format!("the spec has gained no MUST or SHOULD since {since}"),
+            (_, Some(since)) => format!("no MUST or SHOULD was added to the spec since {since}"),
             (scope, None) => {
                 let url = scope.map(|(page, section)| spec.section_url(page, section)).unwrap_or_default();
                 format!(
-                    "there is no MUST or SHOULD in {url}; try `--since REV` for what the {} changed in the spec",
+                    "there is no MUST or SHOULD in {url}; use `--since REV` to cover the statements that the {} added to the spec",
                     selection.subject.kind()
                 )
             }
@@ -63,12 +65,13 @@ pub(crate) fn choose(selection: &Selection, spec: &Spec) -> Result<(String, Vec<
     Ok((spec.in_form_of(spec.section_url(page, section), selection.url.as_deref()), statements))
 }
 
-/// A SEP with no Specification section states its rules throughout.
+/// Finds the page and section where a proposal states its rules. That is its Specification section, or the whole page
+/// if that section is missing or has no MUST or SHOULD.
 fn specification_of(sep: ProposalId, spec: &Spec) -> Result<(PageId, usize)> {
     let Some(proposal) = spec.proposals.get(&sep) else {
         let Conventions { folder, prefix, .. } = &*spec.conventions;
         return Err(Error::CannotRun(format!(
-            "the spec has no {folder}/{sep}-*.md or {prefix}{sep}.md; name the rules with `--since`, `--spec-url` or `--spec-path`"
+            "the spec has no {folder}/{sep}-*.md or {prefix}{sep}.md; say which part of the spec to cover with `--since`, `--spec-url` or `--spec-path`"
         )));
     };
     let page = spec.read(proposal.file)?;

@@ -54,7 +54,7 @@ impl LanguageServer {
 
     /// Runs the command of a quick fix that the user has chosen.
     pub(super) fn execute(&mut self, Request { id, params, .. }: Request) -> io::Result<()> {
-        let request = match serde_json::from_value::<repair::Request>(params["arguments"][0].clone()) {
+        let request = match serde_json::from_value::<repair::FixRequest>(params["arguments"][0].clone()) {
             Ok(request) if params["command"] == COMMAND => request,
             _ => {
                 return send_error(

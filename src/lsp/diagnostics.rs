@@ -29,7 +29,7 @@ impl LanguageServer {
     }
 
     pub(super) fn reload(&mut self) -> io::Result<()> {
-        let typed_in = self.workspace.typed_in();
+        let edited_files = self.workspace.edited_files();
         let (findings, failure) = match self.workspace.reload() {
             Ok(findings) => (findings, None),
             Err(error) => (Vec::new(), Some(format!("sep-trace cannot check this project: {error}"))),
@@ -41,14 +41,14 @@ impl LanguageServer {
         }
         self.published.failure = failure;
 
-        let known = self.published.files.keys().chain(&typed_in);
+        let known = self.published.files.keys().chain(&edited_files);
         let mut by_file: BTreeMap<String, Vec<Finding>> = known.map(|file| (file.clone(), Vec::new())).collect();
         for finding in findings {
             by_file.entry(finding.place.file.clone()).or_default().push(finding);
         }
         let mut logged = Vec::new();
         for (file, findings) in by_file {
-            if !self.publish(&file, &findings, typed_in.contains(&file))? {
+            if !self.publish(&file, &findings, edited_files.contains(&file))? {
                 logged.extend(
                     findings.iter().filter(|each| each.severity < Severity::Note).map(report::findings::with_place),
                 );

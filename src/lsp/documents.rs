@@ -53,7 +53,7 @@ impl LanguageServer {
                     [&old.text[..start], &part.text, &old.text[end.max(start)..]].concat()
                 }
             };
-            self.workspace.type_in(&path, text);
+            self.workspace.change_text(&path, text);
         }
     }
 

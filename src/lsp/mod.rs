@@ -126,7 +126,7 @@ impl LanguageServer {
         loop {
             match self.next_event(events)? {
                 ServerEvent::ClientLeft => return Ok(false),
-                ServerEvent::DiskChanged => self.workspace.forget_disk(),
+                ServerEvent::DiskChanged => self.workspace.mark_stale(),
                 ServerEvent::Received(Err(error_response)) => transport::send_error_response(&error_response)?,
                 ServerEvent::Received(Ok(Message::Request(request))) if request.method == "shutdown" => {
                     return transport::send(Response::new_ok(request.id, ())).map(|()| true);

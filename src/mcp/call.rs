@@ -49,7 +49,7 @@ impl<'a> ToolCall<'a> {
 
     pub(super) fn load(&mut self, job: Job) -> Result<Loaded> {
         self.configure(job)?;
-        self.project.load(&Disk)?.whole()
+        self.project.load(&Disk)?.require_valid_input()
     }
 
     pub(super) fn add_note(&self, note: &str) {

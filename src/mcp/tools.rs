@@ -278,12 +278,12 @@ impl ToolArguments for FixArguments {
             return Err(Error::CannotRun("pass both `decision` and `name`, or neither".to_owned()));
         }
         let loaded = call.load(Job::Fix { adopts: self.decision == Some(Action::Adopt) })?;
-        let plan = loaded.plan(&repair::Request {
+        let plan = loaded.plan(&repair::FixRequest {
             decisions: self.decision.zip(self.name).into_iter().collect(),
             at: self.at,
             into: self.into,
             reworded: self.reworded,
-            ..repair::Request::default()
+            ..repair::FixRequest::default()
         })?;
         if !self.dry_run {
             write::apply(&plan.edits)?;

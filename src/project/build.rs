@@ -1,8 +1,8 @@
-//! The manifest and the site: made in memory, then written without losing anything.
+//! Implements `sep-trace build`: computes the manifest and the site, then replaces the old ones safely.
 
 use std::path::Path;
 
-use super::{Loaded, Project, look, progress::Stage, trend::History};
+use super::{Loaded, Project, progress::Stage, theme, trend::BackgroundTrend};
 use crate::{
     edit::plan::Plan,
     error::{Error, Result},
@@ -24,19 +24,20 @@ pub(crate) struct Built {
     pub(crate) loaded: Loaded,
     pub(crate) overview: Overview,
     pub(crate) manifest: Manifest,
-    /// The entries that the lock lacks.
+    /// The plan that adds the missing entries to the lock.
     pub(crate) locking: Plan,
-    /// The manifest as it is written.
+    /// The manifest, serialized exactly as it will be written.
     json: String,
     trend: Option<Trend>,
 }
 
 impl Project {
-    /// Unless it `locks`, it leaves the lock as it is.
-    pub(crate) fn build(&self, files: &dyn Files, locks: bool) -> Result<Built> {
+    /// Computes the manifest and the site's data in memory. With `updates_lock`, it also plans the missing lock
+    /// entries.
+    pub(crate) fn build(&self, files: &dyn Files, updates_lock: bool) -> Result<Built> {
         let config = &self.config;
-        let history = History::start(config.switches.history.then(|| config.manifest_path()));
-        let mut loaded = self.load(files)?.whole()?;
+        let history = if config.switches.history { Some(BackgroundTrend::start(config.manifest_path())) } else { None };
+        let mut loaded = self.load(files)?.require_valid_input()?;
         loaded.judge.take_in_whole_spec()?;
         let (judge, trace) = (&loaded.judge, loaded.trace());
         let compose = || {
@@ -44,18 +45,19 @@ impl Project {
             let manifest = manifest::compose(trace, source, config.switches.compat);
             (report::json(&manifest), manifest)
         };
-        let locking = || if locks { Plan::of_missing_entries(judge) } else { Plan::default() };
+        let locking = || if updates_lock { Plan::of_missing_entries(judge) } else { Plan::default() };
         let (overview, ((json, manifest), locking)) =
             rayon::join(|| judge.overview(&config.policy), || rayon::join(compose, locking));
-        Ok(Built { trend: history.trend(&manifest), loaded, overview, manifest, locking, json })
+        Ok(Built { trend: history.map(|history| history.finish(&manifest)), loaded, overview, manifest, locking, json })
     }
 
-    /// Stages the manifest and the site before it replaces either.
+    /// Writes the lock, the site and the manifest. The last two go to temporary paths first, so that a failure while
+    /// rendering leaves the old ones in place.
     pub(crate) fn write(&self, built: &Built) -> Result<()> {
         self.progress.enter(Stage::Write);
         let path = self.config.manifest_path();
         let json = built.json.as_bytes();
-        built.protect(&Disk, &path)?;
+        built.refuse_data_loss(&Disk, &path)?;
         if self.config.switches.no_site {
             let pending = write::Pending::new(&path, json)?;
             return write::apply(&built.locking.edits).and_then(|()| pending.commit());
@@ -85,19 +87,19 @@ impl Built {
             findings: input_findings,
             flags: &config.flags,
             causes: &if config.switches.history { judge.causes_of(&judge.trace.claims) } else { Default::default() },
-            look: &look::read(files, config)?,
+            look: &theme::read(files, config)?,
         };
         site::render(&content, sink)?;
         sink(site::MANIFEST, self.json.as_bytes())
     }
 
-    /// Git may have given the committed file other line ends.
+    /// Whether the manifest on the disk is up to date. Line endings are ignored, because git may convert them.
     pub(crate) fn is_stored(&self, files: &dyn Files) -> bool {
         let stored = files.read(&self.loaded.config.manifest_path(), limits::REPORT_BYTES);
         stored.is_ok_and(|bytes| io::decode_lossy(&bytes).replace("\r\n", "\n") == self.json)
     }
 
-    /// A run that went wrong must not pass for lost coverage.
+    /// Fails if results are missing, so that a test run that crashed is not published as a drop in coverage.
     pub(crate) fn refuse_empty(&self) -> Result<()> {
         let (trace, switches) = (self.loaded.trace(), self.loaded.config.switches);
         let without: Vec<&str> =
@@ -115,33 +117,36 @@ impl Built {
         } else if !without.is_empty() {
             format!("there are no results for {}", text::list(&without, 10))
         } else if switches.compat && !has_prefixed_ids() {
-            format!("no result has an id that begins `{}N-`", trace.conventions().prefix)
+            format!("no result has a check id that starts with `{}N-`", trace.conventions().prefix)
         } else {
             return Ok(());
         };
-        Err(Error::Refused(format!("{problem}. Nothing was written; `--allow-empty` builds all the same")))
+        Err(Error::Refused(format!("{problem}. Nothing was written; use `--allow-empty` to build anyway")))
     }
 
-    /// Refuses to replace a file when that would lose what a slip on the command line cannot be meant to lose.
-    fn protect(&self, files: &dyn Files, path: &Path) -> Result<()> {
+    /// Fails if overwriting the file at `path` would lose data because of a likely mistake on the command line, such as
+    /// a wrong `--seps` or a forgotten `--spec`.
+    fn refuse_data_loss(&self, files: &dyn Files, path: &Path) -> Result<()> {
         let trace = self.loaded.trace();
         let checks_no_quote = trace.claims.iter().all(|claim| claim.placement.quote == QuoteState::Unchecked);
         if !path.is_file() {
             return Ok(());
         }
-        let (bytes, has_files) =
-            (files.read(path, limits::REPORT_BYTES)?, !trace.files.is_empty() || trace.has_citations());
-        let old = checks_no_quote.then(|| Manifest::parse("", &bytes).ok()).flatten();
+        let bytes = files.read(path, limits::REPORT_BYTES)?;
+        let has_files = !trace.files.is_empty() || trace.has_citations();
+        let old = if checks_no_quote { Manifest::parse("", &bytes).ok() } else { None };
         let loss = match old {
-            None if !Manifest::may_replace(&bytes) => "is no manifest; name another file with `--manifest`",
+            None if !Manifest::may_replace(&bytes) => {
+                "exists and is not a manifest; name another file with `--manifest`"
+            }
             Some(old) if !has_files && !old.rows().is_empty() && !self.loaded.config.switches.allow_empty => {
-                "has rows, and the folder has no requirement file; check `--seps`, or pass `--allow-empty`"
+                "has rows, but this build found no requirement file; check `--seps`, or pass `--allow-empty`"
             }
             Some(old) if !has_files && !old.citations.is_empty() && !self.loaded.config.switches.allow_empty => {
-                "has citations, and this build found none; check `--code`, or pass `--allow-empty`"
+                "has citations, but this build found none; check `--code`, or pass `--allow-empty`"
             }
             Some(old) if (trace.spec.is_empty() || has_files) && old.has_verified_quotes() => {
-                "holds verified quotes, and this build checked none; pass the `--spec [URL=]DIR` that the rows cite, or write elsewhere with `--manifest`"
+                "has verified quotes, but this build checked none; pass the spec that the rows link to with `--spec [URL=]DIR`, or write elsewhere with `--manifest`"
             }
             _ => return Ok(()),
         };

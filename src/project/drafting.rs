@@ -1,8 +1,8 @@
-//! Writes a new requirement file, and overwrites none by accident.
+//! Implements `sep-trace new`, which writes a requirement file. It overwrites an existing file only with `--force`.
 
 use std::path::PathBuf;
 
-use super::{Project, since::Side};
+use super::{Project, since::SpecVersion};
 use crate::{
     edit::{
         draft,
@@ -13,18 +13,24 @@ use crate::{
     rows::{self, Subject},
 };
 
-pub(crate) struct Request {
+/// The arguments of `sep-trace new`.
+pub(crate) struct DraftRequest {
     pub(crate) subject: Subject,
     pub(crate) since: Option<String>,
     pub(crate) spec_url: Option<String>,
-    /// The same, as a path in the draft.
+    /// The page or section to cover, as a path within the draft revision. It is an alternative to `spec_url`.
     pub(crate) spec_path: Option<String>,
     pub(crate) force: bool,
 }
 
 impl Project {
-    /// Returns the file, and how many rows it has.
-    pub(crate) fn draft(&self, files: &dyn Files, request: Request, tell: &dyn Fn(&str)) -> Result<(PathBuf, usize)> {
+    /// Writes a new requirement file, and returns its path and its number of rows.
+    pub(crate) fn draft(
+        &self,
+        files: &dyn Files,
+        request: DraftRequest,
+        inform: &dyn Fn(&str),
+    ) -> Result<(PathBuf, usize)> {
         self.config.require_spec()?;
         let (folder, subject) = (&self.config.seps, request.subject);
         let (existing, findings) = if files.is_folder(folder) {
@@ -33,7 +39,7 @@ impl Project {
             Default::default()
         };
         let (own, others): (Vec<_>, Vec<_>) = existing.iter().partition(|file| file.subject == subject);
-        // A file with errors is among the findings alone.
+        // A file with errors is missing from `existing`, so its path has to come from the findings.
         let broken = findings.iter().map(|finding| PathBuf::from(&finding.place.file));
         let known = existing.iter().map(|file| file.path.clone()).chain(broken);
         let path = known
@@ -44,17 +50,22 @@ impl Project {
             .unwrap_or_else(|| folder.join(subject.file_name()));
         if let Some(file) = own.iter().find(|file| file.path != path).or(others.iter().find(|file| file.path == path)) {
             return Err(Error::Refused(format!(
-                "{} describes {}; rename it to match first",
+                "{} has the rows of {}, but its file name does not say so; rename it first",
                 file.source.name, file.subject
             )));
         } else if files.exists(&path) && !request.force {
-            return Err(Error::Refused(format!("{} exists; `--force` replaces it", paths::as_given(&path))));
+            return Err(Error::Refused(format!(
+                "{} already exists; use `--force` to replace it",
+                paths::as_given(&path)
+            )));
         }
 
-        let sides = request.since.as_ref().map(|since| self.sides(files, since, tell)).transpose()?;
-        let mut spec = self.spec_at(files, sides.as_ref().map_or(&Side::Today, |sides| &sides.new))?;
+        let versions =
+            request.since.as_ref().map(|since| self.versions_to_compare(files, since, inform)).transpose()?;
+        let mut spec =
+            self.spec_at(files, versions.as_ref().map_or(&SpecVersion::Current, |versions| &versions.new))?;
         spec.adopt_form_of(existing.iter().flat_map(|file| file.links()));
-        let old = sides.map(|sides| self.spec_at(files, &sides.old)).transpose()?;
+        let old = versions.map(|versions| self.spec_at(files, &versions.old)).transpose()?;
         let url = request.spec_url.or_else(|| spec.draft_url(request.spec_path.as_ref()?));
         let selection = Selection { subject, url, since: request.since.as_deref().zip(old.as_ref()) };
         let (spec_url, statements) = selection::choose(&selection, &spec)?;

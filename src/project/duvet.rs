@@ -1,4 +1,4 @@
-//! The settings for a project that cites its spec in duvet's way.
+//! Detects a project that cites its spec in source comments, as the duvet tool does, and derives a config for `init`.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -20,13 +20,14 @@ use crate::{
 
 const CONFIG: &str = ".duvet/config.toml";
 const TABLE_FOLDERS: [&str; 2] = [".duvet/exceptions", ".duvet/todos"];
-/// Where duvet keeps what it fetched, with a config and without.
+/// The folders where duvet stores downloaded specs: the first if it has a config file, and the second if not.
 const DOWNLOADS: [&str; 2] = [".duvet/specifications", "specs"];
-/// For a repository whose address is not known. No link to it leads anywhere.
+/// The placeholder URL for a repository whose address is unknown. The `.invalid` domain never resolves.
 const UNKNOWN_SITE: &str = "https://repository.invalid";
 
+/// The values for the config template of a project with citations.
 #[derive(Serialize)]
-pub(super) struct Settings {
+pub(super) struct CitationSettings {
     code: BTreeSet<String>,
     kinds: BTreeMap<CitationKind, BTreeSet<String>>,
     code_url: Option<String>,
@@ -35,44 +36,50 @@ pub(super) struct Settings {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Config {
-    source: Vec<Pattern>,
-    requirement: Vec<Pattern>,
-    report: BTreeMap<String, Report>,
+struct DuvetConfig {
+    source: Vec<DuvetPattern>,
+    requirement: Vec<DuvetPattern>,
+    report: BTreeMap<String, DuvetReport>,
 }
 
 #[derive(Deserialize)]
-struct Pattern {
+struct DuvetPattern {
     pattern: String,
     #[serde(default, rename = "type")]
     kind: CitationKind,
 }
 
 #[derive(Deserialize)]
-struct Report {
+struct DuvetReport {
     #[serde(rename = "blob-link")]
     blob_link: Option<String>,
 }
 
-/// None unless the working directory has duvet's config, or citations.
-pub(super) fn settings(files: &dyn Files) -> Result<Option<Settings>> {
+/// Derives the settings from duvet's config and the citations in the working directory. Returns `None` if there are
+/// neither.
+pub(super) fn settings(files: &dyn Files) -> Result<Option<CitationSettings>> {
     let listed: Vec<String> = files.unignored(Path::new(".")).iter().map(|path| paths::display(path)).collect();
     let citing: Vec<(&str, Vec<String>)> =
         listed.par_iter().filter_map(|path| Some((&**path, links_in(files, path)?))).collect();
-    let config = files.exists(Path::new(CONFIG)).then(|| read_config(files)).transpose()?;
-    if config.is_none() && citing.is_empty() {
+    let has_config = files.exists(Path::new(CONFIG));
+    if !has_config && citing.is_empty() {
         return Ok(None);
     }
-    let Config { source, requirement, report } = config.unwrap_or_default();
+    let DuvetConfig { source, requirement, report } =
+        if has_config { read_config(files)? } else { DuvetConfig::default() };
 
     let mut kinds: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
-    let found = citing.iter().filter(|_| source.is_empty()).map(|(path, _)| pattern_for(path));
+    let mut patterns = BTreeSet::new();
+    if source.is_empty() {
+        patterns.extend(citing.iter().map(|(path, _)| pattern_for(path)));
+    }
     let tables = TABLE_FOLDERS
         .iter()
         .filter(|folder| files.is_folder(Path::new(folder)))
         .map(|folder| format!("{folder}/**/*.toml"));
-    kinds.insert(CitationKind::default(), found.chain(tables).collect());
-    for Pattern { pattern, kind } in source.into_iter().chain(requirement) {
+    patterns.extend(tables);
+    kinds.insert(CitationKind::default(), patterns);
+    for DuvetPattern { pattern, kind } in source.into_iter().chain(requirement) {
         kinds.entry(kind).or_default().insert(pattern);
     }
 
@@ -84,10 +91,15 @@ pub(super) fn settings(files: &dyn Files) -> Result<Option<Settings>> {
     let mapped =
         own.map(|folder| if folder == "." { format!("{site}=.") } else { format!("{site}/{folder}={folder}") });
     let spec = mapped.chain(downloads(files, &listed).into_iter().map(|folder| format!("https://={folder}"))).collect();
-    Ok(Some(Settings { code: kinds.remove(&CitationKind::default()).unwrap_or_default(), kinds, code_url, spec }))
+    Ok(Some(CitationSettings {
+        code: kinds.remove(&CitationKind::default()).unwrap_or_default(),
+        kinds,
+        code_url,
+        spec,
+    }))
 }
 
-fn read_config(files: &dyn Files) -> Result<Config, Finding> {
+fn read_config(files: &dyn Files) -> Result<DuvetConfig, Finding> {
     let source = files.read_source(Path::new(CONFIG))?;
     let invalid = |error: toml::de::Error| {
         Finding::new(Code::InvalidConfig, source.place(&error.span().unwrap_or(0..0)), error.message())
@@ -95,16 +107,23 @@ fn read_config(files: &dyn Files) -> Result<Config, Finding> {
     toml::from_str(&source.text).map_err(invalid)
 }
 
-/// None for a file without citations. Those in a manual or a log are only examples.
+/// Returns the links of a file's citations, or `None` if it has none. Documentation and data files are skipped, because
+/// citations in them are only examples.
 fn links_in(files: &dyn Files, path: &str) -> Option<Vec<String>> {
     let is_prose = [".md", ".mdx", ".txt", ".rst", ".html", ".snap", ".json"].iter().any(|end| path.ends_with(end));
-    let bytes = (!is_prose).then(|| files.read(Path::new(path), limits::PAGE_BYTES).ok())??;
+    if is_prose {
+        return None;
+    }
+    let bytes = files.read(Path::new(path), limits::PAGE_BYTES).ok()?;
     let source = Source::new(path.to_owned(), io::decode_lossy(&bytes).into_owned());
     let (found, _) = citations::parse(&source, CitationKind::default());
-    (!found.is_empty()).then(|| found.into_iter().map(|citation| citation.link.value).collect())
+    if found.is_empty() {
+        return None;
+    }
+    Some(found.into_iter().map(|citation| citation.link.value).collect())
 }
 
-/// Files like this one under its top folder, so that a new one is read too.
+/// Returns a glob for the files with `path`'s extension under its top-level folder, so that new files are read too.
 fn pattern_for(path: &str) -> String {
     match (path.split_once('/'), Path::new(path).extension()) {
         (Some((top, _)), Some(end)) => format!("{}/**/*.{}", globset::escape(top), end.display()),
@@ -113,7 +132,8 @@ fn pattern_for(path: &str) -> String {
     }
 }
 
-/// The folder that holds the spec which a file cites by its path.
+/// Returns the top-level folder of the spec file that `link` names, where `link` is a path written in the file
+/// `citing`.
 fn folder_of(files: &dyn Files, citing: &str, link: &str) -> Option<String> {
     let path = link.split('#').next()?;
     let mut places =
@@ -127,7 +147,7 @@ fn folder_of(files: &dyn Files, citing: &str, link: &str) -> Option<String> {
     })
 }
 
-/// The folders that keep documents under their hosts' names.
+/// Finds the folders that hold downloaded specs in subfolders named after hosts, such as `specs/www.rfc-editor.org`.
 fn downloads(files: &dyn Files, listed: &[String]) -> BTreeSet<String> {
     let is_host =
         |name: &str| name.rsplit_once('.').is_some_and(|(_, last)| ["org", "com", "io", "net", "dev"].contains(&last));
@@ -135,13 +155,13 @@ fn downloads(files: &dyn Files, listed: &[String]) -> BTreeSet<String> {
         |folder: &&str| files.folders_in(Path::new(folder)).iter().any(|inner| is_host(&paths::display(inner)));
     let above_host = |path: &String| {
         let (folder, rest) = path.strip_suffix(".txt")?.split_once("specs/")?;
-        (is_host(rest.split_once('/')?.0) && (folder.is_empty() || folder.ends_with('/')))
-            .then(|| format!("{folder}specs"))
+        let is_download = is_host(rest.split_once('/')?.0) && (folder.is_empty() || folder.ends_with('/'));
+        if is_download { Some(format!("{folder}specs")) } else { None }
     };
     DOWNLOADS.into_iter().filter(has_host).map(str::to_owned).chain(listed.iter().filter_map(above_host)).collect()
 }
 
-/// `${{ NAME || 'main' }}` becomes its default, or else the default branch.
+/// Replaces each `${{ NAME || 'main' }}` in a link with its default value, or with `HEAD` if it has none.
 fn without_variables(link: &str) -> String {
     let mut parts = link.split("${{");
     let start = parts.next().unwrap_or_default().to_owned();
@@ -151,7 +171,8 @@ fn without_variables(link: &str) -> String {
     })
 }
 
-/// It takes nothing but the repository's name from the remote, which may hold a password.
+/// Returns the GitHub URL of the working directory. Only the repository's name is taken from the git remote, because
+/// the remote's URL may contain a password.
 fn github_url() -> Option<String> {
     let remote = git::run(Path::new("."), &["config", "--get", "remote.origin.url"]).ok()?;
     let name = remote.trim().rsplit_once("github.com")?.1.trim_matches([':', '/']).trim_end_matches(".git");

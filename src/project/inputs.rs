@@ -1,4 +1,4 @@
-//! What a caller puts in the place of the config's settings, and what a command needs of the result.
+//! Applies the command line's input flags to the config, and checks that a command has the inputs that it needs.
 
 use std::path::{Path, PathBuf};
 
@@ -12,28 +12,29 @@ use crate::{
     text,
 };
 
-/// The input flags. Each replaces its setting in the config.
+/// The input flags of the command line. Each flag that is set replaces the matching setting in the config file.
 #[derive(Debug, Clone, Default)]
 pub struct Inputs {
     /// The config file, if it is not `sep-trace.toml`.
     pub config: Option<PathBuf>,
     /// The folder of requirement files.
     pub seps: Option<PathBuf>,
-    /// Each `[URL=]DIR`.
+    /// The spec's folders, each written as `[URL=]DIR`.
     pub spec: Vec<String>,
-    /// Each `[NAME=]PATH`.
+    /// The test results, each written as `[NAME=]PATH`, where `NAME` is the implementation.
     pub results: Vec<String>,
     /// A folder of downloaded workflow artifacts.
     pub artifacts: Option<PathBuf>,
     /// The folder of requirement sets.
     pub sets: Option<PathBuf>,
-    /// The legs that every implementation claims.
+    /// The legs (`client` or `server`) that every implementation claims to support.
     pub legs: Vec<String>,
-    /// Globs of source files.
+    /// Globs that match the source files to search for citations and check ids.
     pub code: Vec<String>,
 }
 
 impl Inputs {
+    /// Formats the inputs as command-line flags, so that suggested commands can repeat them.
     fn as_flags(&self) -> Flags {
         let path = |name, path: &Option<PathBuf>| path.as_deref().map(|path| flag(name, &paths::display(path)));
         let all = |name, values: &[String]| values.iter().map(|value| flag(name, value)).collect::<String>();
@@ -52,14 +53,14 @@ impl Inputs {
 }
 
 impl Config {
-    /// Reads the config file, if there is one, and applies the inputs.
+    /// Reads the config file, if there is one, and overrides its settings with `inputs`.
     pub fn read(files: &dyn Files, inputs: &Inputs) -> Result<Self> {
-        let mut config = Self::of_file(files, inputs.config.as_deref())?;
+        let mut config = Self::from_file(files, inputs.config.as_deref())?;
         config.flags = inputs.as_flags();
         config.seps = inputs.seps.clone().unwrap_or(config.seps);
-        config.insists_on_rows = inputs.seps.is_some();
+        config.has_seps_flag = inputs.seps.is_some();
         if !inputs.spec.is_empty() {
-            config.spec = inputs.spec.iter().map(|written| config::mapping(written, Path::new(""))).collect();
+            config.spec = inputs.spec.iter().map(|written| config::parse_mapping(written, Path::new(""))).collect();
         }
         if !inputs.results.is_empty() {
             config.replace_results(files, &inputs.results);
@@ -75,19 +76,24 @@ impl Config {
         config.sets = inputs.sets.clone().or(config.sets);
         let leg = |name: &String| {
             Leg::named(name)
-                .ok_or_else(|| Error::CannotRun(format!("there is no leg `{name}`; it is `server` or `client`")))
+                .ok_or_else(|| Error::CannotRun(format!("there is no leg `{name}`; use `server` or `client`")))
         };
         let legs: Vec<Leg> = inputs.legs.iter().map(leg).collect::<Result<_>>()?;
-        for each in config.implementations.iter_mut().filter(|_| !legs.is_empty()) {
-            each.profile.support.legs.clone_from(&legs);
+        if !legs.is_empty() {
+            for each in &mut config.implementations {
+                each.profile.support.legs.clone_from(&legs);
+            }
         }
         Ok(config)
     }
 
-    /// The flags decide who takes part and with which files; the rest of a same-named table still applies.
+    /// Replaces the implementations with the ones that the `--results` flags name. An `[[implementation]]` table with
+    /// the same name keeps its other settings.
     fn replace_results(&mut self, files: &dyn Files, flags: &[String]) {
         let configured = std::mem::take(&mut self.implementations);
-        flags.iter().for_each(|flag| config::add_results(files, &mut self.implementations, flag, Path::new("")));
+        for flag in flags {
+            config::add_results(files, &mut self.implementations, flag, Path::new(""));
+        }
         for implementation in &mut self.implementations {
             if let Some(table) = configured.iter().find(|table| table.profile.name == implementation.profile.name) {
                 *implementation =
@@ -96,12 +102,13 @@ impl Config {
         }
     }
 
+    /// Replaces every implementation's results with the workflow artifacts that were downloaded into `folder`.
     fn use_artifacts(&mut self, files: &dyn Files, folder: &Path) -> Result<()> {
         self.implementations.iter_mut().for_each(|each| each.results.clear());
         for artifact in artifacts::find(files, folder)? {
             let Some(each) = self.implementations.iter_mut().find(|each| each.profile.name == artifact.name) else {
                 return Err(Error::Refused(format!(
-                    "there are results for `{}`, which no [[implementation]] in the config names",
+                    "there are results for `{}`, but the config has no [[implementation]] with that name; add one",
                     artifact.name
                 )));
             };
@@ -111,43 +118,46 @@ impl Config {
         Ok(())
     }
 
-    /// The files and folders that a build reads, but for the config itself.
+    /// Lists the files and folders that a build reads, apart from the config file.
     pub(crate) fn inputs(&self) -> Vec<PathBuf> {
-        let of_spec = self.spec.iter().flat_map(|each| [each.folder.clone(), each.folder.join("../mkdocs.yml")]);
-        let of_runs = self.implementations.iter().flat_map(|each| each.results.iter().chain(&each.baselines));
+        let spec_paths = self.spec.iter().flat_map(|each| [each.folder.clone(), each.folder.join("../mkdocs.yml")]);
+        let result_paths = self.implementations.iter().flat_map(|each| each.results.iter().chain(&each.baselines));
         let others = [&self.sets, &self.theme.templates, &self.theme.stylesheet].into_iter().flatten();
-        of_runs
+        result_paths
             .map(|input| &input.path)
             .chain(others)
             .chain([&self.seps])
             .cloned()
-            .chain(of_spec)
+            .chain(spec_paths)
             .chain(self.code.roots())
             .collect()
     }
 
-    /// Leaves out every implementation but the named one, or the first.
+    /// Removes every implementation except the one called `name`. Without a name, it keeps the first.
     pub(crate) fn keep_only(&mut self, name: Option<&str>) -> Result<()> {
         let names: Vec<String> = self.implementations.iter().map(|each| each.profile.name.clone()).collect();
         self.implementations.retain(|each| name.is_none_or(|name| each.profile.name == name));
         self.implementations.truncate(1);
-        match name.filter(|_| self.implementations.is_empty()) {
-            Some(name) => Err(Error::CannotRun(format!(
+        if let Some(name) = name
+            && self.implementations.is_empty()
+        {
+            return Err(Error::CannotRun(format!(
                 "there is no implementation `{name}`; the names are: {}",
                 text::list(&names, 20)
-            ))),
-            None => Ok(()),
+            )));
         }
+        Ok(())
     }
 
-    /// Scores need results, and neither rows nor a spec.
+    /// Keeps the implementations that `score` should report: the one called `name`, or all that claim `revision`.
+    /// Scoring needs results, but no rows and no spec.
     pub(crate) fn narrow_for_scores(
         &mut self,
         files: &dyn Files,
         name: Option<&str>,
         revision: Option<Revision>,
     ) -> Result<()> {
-        self.needs_no_rows = true;
+        self.rows_are_optional = true;
         if name.is_some() {
             self.keep_only(name)?;
         }
@@ -155,23 +165,33 @@ impl Config {
         self.implementations
             .retain(|each| name.is_some() || revision.iter().all(|asked| each.profile.support.has(asked)));
         self.implementations.iter_mut().for_each(|each| each.profile.support.asked.clone_from(&revision));
-        match revision.filter(|_| self.implementations.is_empty()) {
-            Some(revision) => Err(Error::CannotRun(format!("no implementation claims {revision}"))),
-            None => Ok(()),
+        if let Some(revision) = revision
+            && self.implementations.is_empty()
+        {
+            return Err(Error::CannotRun(format!(
+                "no implementation claims {revision}; check `revisions` in the config"
+            )));
         }
+        Ok(())
     }
 
+    /// Fails unless there is at least one implementation, and all the results paths exist.
     pub(crate) fn require_some_results(&self, files: &dyn Files) -> Result<()> {
-        let missing = || Error::CannotRun("there are no results; name them with `--results [NAME=]PATH`".to_owned());
-        self.implementations.first().ok_or_else(missing).and_then(|_| self.require_results(files))
+        if self.implementations.is_empty() {
+            return Err(Error::CannotRun("there are no results; name them with `--results [NAME=]PATH`".to_owned()));
+        }
+        self.require_results(files)
     }
 
+    /// Fails if a results path of any implementation does not exist.
     pub(crate) fn require_results(&self, files: &dyn Files) -> Result<()> {
-        let mut paths =
-            self.implementations.iter().flat_map(|each| each.results.iter().map(move |input| (each, &input.path)));
-        paths.find(|(_, path)| !files.exists(path)).map_or(Ok(()), |(each, path)| {
-            Err(Error::cannot(&format!("read the results of {} in", each.profile.name), path, "no such file or folder"))
-        })
+        for each in &self.implementations {
+            if let Some(missing) = each.results.iter().find(|input| !files.exists(&input.path)) {
+                let action = format!("read the results of {} in", each.profile.name);
+                return Err(Error::cannot(&action, &missing.path, "no such file or folder"));
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn require_spec(&self) -> Result<()> {

@@ -1,6 +1,6 @@
-//! What each job needs of the config, and the jobs that compare two states. The commands and the servers share them.
+//! Says which inputs each job needs, and runs `check`, `gate` and `impact`. The CLI and the servers share this code.
 
-use super::{Config, Loaded, Project, manifests, since::Side};
+use super::{Config, Loaded, Project, manifests, since::SpecVersion};
 use crate::{
     error::{Error, Result},
     finding::Finding,
@@ -12,7 +12,7 @@ use crate::{
     trace::{Implementation, Trace, gate::Gate, impact::Impact},
 };
 
-/// A question about a project, as far as it decides which inputs are read.
+/// A command, with the options that decide which inputs it must read.
 #[derive(Clone, Copy)]
 pub(crate) enum Job<'a> {
     Check,
@@ -27,79 +27,96 @@ pub(crate) enum Job<'a> {
 }
 
 impl Config {
-    /// Leaves out what the job does not need, and fails when something that it needs is missing.
+    /// Removes the inputs that `job` does not need from the config. Fails if an input that it needs is missing.
     pub(crate) fn for_job(mut self, files: &dyn Files, job: Job) -> Result<Self> {
         if matches!(job, Job::Coverage | Job::Find { .. } | Job::Fix { .. } | Job::Review) {
             self.require_spec()?;
         }
         match job {
             Job::Check | Job::Review | Job::Fix { adopts: true } => {}
-            Job::Coverage | Job::Find { undeclared: false } => self.needs_no_rows = true,
+            Job::Coverage | Job::Find { undeclared: false } => self.rows_are_optional = true,
             Job::Find { undeclared: true } => {
-                self.needs_no_rows = true;
+                self.rows_are_optional = true;
                 self.require_some_results(files)?;
             }
-            // Where a row stands does not depend on any result.
+            // A row's standing does not depend on test results.
             Job::Fix { adopts: false } | Job::Impact => self.implementations.clear(),
             Job::Gate { reference } => {
                 self.keep_only(reference)?;
                 self.require_results(files)?;
             }
             Job::Score { name, revision } => self.narrow_for_scores(files, name, revision.map(Into::into))?,
-            Job::Show => self.needs_no_rows = !self.implementations.is_empty(),
+            Job::Show => self.rows_are_optional = !self.implementations.is_empty(),
         }
         Ok(self)
     }
 }
 
 impl Loaded {
-    /// The implementations, for a caller who has asked for scores and must not take a lack of them for a pass.
+    /// Returns the implementations, or fails if one of them has no requirement set to be scored against. Without this
+    /// error, a missing score could be mistaken for a pass.
     pub(crate) fn scored_implementations(&self) -> Result<&[Implementation]> {
         let Trace { implementations, sets, .. } = self.trace();
         let Some(unscored) = implementations.iter().find(|each| each.legs().next().is_none()) else {
             return Ok(implementations);
         };
         Err(Error::CannotRun(if sets.is_empty() {
-            "there is no requirement set; install the harness's npm package here, or name their folder with `--sets DIR`".to_owned()
+            "there is no requirement set; install the conformance harness's npm package here, or name the folder of sets with `--sets DIR`".to_owned()
         } else {
             let known = text::join(&sets.iter().map(|set| &set.revision).collect::<Vec<_>>());
             format!(
-                "nothing that {} claims and that was asked for has a requirement set; there are sets for {known}",
+                "{} cannot be scored, because no requirement set matches its revisions and legs; there are sets for {known}",
                 unscored.name
             )
         }))
     }
 
-    /// What `check` reports. `baseline` is a manifest's file or a git revision.
-    pub(crate) fn check(&self, files: &dyn Files, baseline: Option<&str>, tell: &dyn Fn(&str)) -> Result<Vec<Finding>> {
+    /// Returns the findings that `check` reports. `baseline` names a manifest file or a git revision, and findings that
+    /// it already records become notes. `inform` prints a line for the user.
+    pub(crate) fn check(
+        &self,
+        files: &dyn Files,
+        baseline: Option<&str>,
+        inform: &dyn Fn(&str),
+    ) -> Result<Vec<Finding>> {
         if self.config.spec.is_empty() {
-            tell("No quote was checked: there is no --spec.");
+            inform("No quote was checked, because no spec was given. Pass `--spec DIR`.");
         }
-        let read = |name| manifests::read(files, name, &self.config.manifest_path(), tell);
-        Ok(self.findings_beyond(baseline.map(read).transpose()?.as_ref()))
+        let read = |name| manifests::read(files, name, &self.config.manifest_path(), inform);
+        Ok(self.findings_with_baseline(baseline.map(read).transpose()?.as_ref()))
     }
 }
 
 impl Project {
+    /// Decides whether `subject` passes the gate. With `since`, the statements added to the spec since then count too.
     pub(crate) fn gate(
         &self,
         files: &dyn Files,
         subject: &Subject,
         since: Option<&str>,
-        tell: &dyn Fn(&str),
+        inform: &dyn Fn(&str),
     ) -> Result<(Loaded, Gate)> {
-        let sides = since.map(|since| self.sides(files, since, tell)).transpose()?;
-        let loaded = self.load_at(files, sides.as_ref().map_or(&Side::Today, |sides| &sides.new))?.whole()?;
-        let gained = sides.map(|sides| loaded.judge.gained_since(&self.spec_at(files, &sides.old)?)).transpose()?;
+        let versions = since.map(|since| self.versions_to_compare(files, since, inform)).transpose()?;
+        let loaded = self
+            .load_at(files, versions.as_ref().map_or(&SpecVersion::Current, |versions| &versions.new))?
+            .require_valid_input()?;
+        let gained =
+            versions.map(|versions| loaded.judge.gained_since(&self.spec_at(files, &versions.old)?)).transpose()?;
         let gate = loaded.judge.gate(subject, &self.config.policy, gained.as_deref());
         Ok((loaded, gate))
     }
 
-    /// Compares today's rows in the spec before a change and after it. Returns the old spec and the new trace too.
-    pub(crate) fn impact(&self, files: &dyn Files, since: &str, tell: &dyn Fn(&str)) -> Result<(Spec, Trace, Impact)> {
-        let sides = self.sides(files, since, tell)?;
-        let new = self.load_at(files, &sides.new)?.whole()?.judge;
-        let old = self.judge_at(files, &sides.old)?;
+    /// Compares how the current rows match the spec before and after a change. Returns the old spec, the new trace and
+    /// the differences.
+    pub(crate) fn impact(
+        &self,
+        files: &dyn Files,
+        since: &str,
+        inform: &dyn Fn(&str),
+    ) -> Result<(Spec, Trace, Impact)> {
+        let versions = self.versions_to_compare(files, since, inform)?;
+        let new = self.load_at(files, &versions.new)?.require_valid_input()?.judge;
+        let old = self.judge_at(files, &versions.old)?;
         let impact = impact::between(&old, &new)?;
         Ok((old.trace.spec, new.trace, impact))
     }

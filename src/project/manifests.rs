@@ -1,4 +1,4 @@
-//! Stored manifests and locks: on the disk, or in git.
+//! Reads earlier manifests and locks from the disk or from git, for `diff` and `check --baseline`.
 
 use std::path::Path;
 
@@ -22,71 +22,74 @@ pub(crate) fn read_file(files: &dyn Files, path: &Path) -> Result<Manifest> {
     Ok(Manifest::parse(&paths::display(path), &files.read(path, limits::REPORT_BYTES)?)?)
 }
 
-/// `name` is a file, `REV:PATH`, or a git revision of `usual`.
+/// Reads the manifest that `name` refers to: a file, `REV:PATH`, or a git revision of the file at `default_path`.
 ///
-/// `usual` is followed to where it was before a move. A revision from before the first build has no rows.
-pub(crate) fn read(files: &dyn Files, name: &str, usual: &Path, tell: &dyn Fn(&str)) -> Result<Manifest> {
+/// If the manifest has moved since that revision, it is read from its old path. If the revision has no manifest, the
+/// result is an empty one.
+pub(crate) fn read(files: &dyn Files, name: &str, default_path: &Path, inform: &dyn Fn(&str)) -> Result<Manifest> {
     if files.kind(Path::new(name)) == Some(io::FileKind::File) {
         return read_file(files, Path::new(name));
     }
-    let (revision, path) = with_path(name).unwrap_or((name, usual));
-    let stored = Stored::near(files, path, revision)?;
-    let label = stored.label(path);
-    if let Some(bytes) = stored.read(path)? {
+    let (revision, path) = with_path(name).unwrap_or((name, default_path));
+    let commit = CommitReader::open(files, path, revision)?;
+    let label = commit.label(path);
+    if let Some(bytes) = commit.read(path)? {
         return Ok(Manifest::parse(&label, &bytes)?);
-    } else if path != usual {
+    } else if path != default_path {
         return Err(Error::CannotRun(format!("{label} does not exist")));
     }
-    let mut moved = stored.moved(files, usual)?;
+    let mut moved = commit.moved_manifests(files, default_path)?;
     if let [(one, _), (other, _), ..] = &moved[..] {
         return Err(Error::CannotRun(format!(
-            "{label} does not exist; name the one that is meant, as {one} or {other}"
+            "{label} does not exist; say which manifest to use, such as {one} or {other}"
         )));
     }
-    let (taken, manifest) = moved.pop().unwrap_or_else(|| ("empty".to_owned(), Manifest::default()));
-    tell(&format!("{label} does not exist, so it is taken as {taken}."));
+    let (taken, manifest) = moved.pop().unwrap_or_else(|| ("an empty manifest".to_owned(), Manifest::default()));
+    inform(&format!("{label} does not exist, so {taken} is used instead."));
     Ok(manifest)
 }
 
-/// Compares the lock at two git revisions, or at one and on the disk. A name of a manifest alone has no lock to compare.
+/// Compares the lock at the git revision `old` with the lock at `new`, or on the disk if `new` is `None`. If either
+/// name is a manifest file, there is no lock to compare and the result is empty.
 pub(crate) fn decisions(files: &dyn Files, old: &str, new: Option<&str>, path: &Path) -> Result<DecisionChanges> {
     let is_manifest = |name: &str| files.kind(Path::new(name)) == Some(io::FileKind::File) || with_path(name).is_some();
     if is_manifest(old) || new.is_some_and(is_manifest) {
         return Ok(DecisionChanges::default());
     }
     let at_revision = |revision| -> Result<LockText> {
-        let stored = Stored::near(files, path, revision)?;
-        let text = stored.read(path)?.map(|bytes| io::decode_lossy(&bytes).into_owned());
-        Ok(LockText { path: path.to_owned(), name: stored.label(path), text })
+        let commit = CommitReader::open(files, path, revision)?;
+        let text = commit.read(path)?.map(|bytes| io::decode_lossy(&bytes).into_owned());
+        Ok(LockText { path: path.to_owned(), name: commit.label(path), text })
     };
     let new = new.map_or_else(|| Ok(LockText::read(files, path)?), at_revision)?;
     Ok(judge::decision_changes(at_revision(old)?, new)?)
 }
 
-/// The parts of `REV:PATH`.
+/// Splits `REV:PATH` into the revision and the path.
 pub(crate) fn with_path(name: &str) -> Option<(&str, &Path)> {
     name.rsplit_once(':').filter(|(_, path)| !path.contains('}')).map(|(revision, path)| (revision, Path::new(path)))
 }
 
-/// One commit, as seen from a folder of its checkout.
-struct Stored<'a> {
+/// Reads files from one git commit. Paths are resolved from `folder`, a folder in the checkout.
+struct CommitReader<'a> {
     folder: &'a Path,
     revision: &'a str,
     commit: String,
     objects: Objects,
 }
 
-impl<'a> Stored<'a> {
-    fn near(files: &dyn Files, path: &'a Path, revision: &'a str) -> Result<Self> {
+impl<'a> CommitReader<'a> {
+    /// Opens `revision` in the repository that contains `path`.
+    fn open(files: &dyn Files, path: &'a Path, revision: &'a str) -> Result<Self> {
         let folder = path.ancestors().skip(1).find(|folder| files.is_folder(folder)).unwrap_or(Path::new("."));
         let commit = git::commit(folder, revision)
-            .map_err(|cause| Error::CannotRun(format!("`{revision}` is no file, and no git revision: {cause}")))?;
+            .map_err(|cause| Error::CannotRun(format!("`{revision}` is neither a file nor a git revision: {cause}")))?;
         let objects =
             Objects::open(folder).map_err(|cause| Error::cannot(&format!("read {revision} of"), path, cause))?;
         Ok(Self { folder, revision, commit, objects })
     }
 
-    /// None when the commit has no such file.
+    /// Reads a file from the commit, or returns `None` if the commit does not have it.
     fn read(&self, path: &Path) -> Result<Option<Vec<u8>>> {
         let file = self.file_at(paths::display(path.strip_prefix(self.folder).unwrap_or(path)));
         let file = file.map_err(|cause| Error::cannot(&format!("read {} of", self.revision), path, cause))?;
@@ -97,7 +100,7 @@ impl<'a> Stored<'a> {
         format!("{}:{}", self.revision, paths::display(path))
     }
 
-    /// The file that a path from the folder leads to.
+    /// Looks up `path` in the commit, following symbolic links.
     fn file_at(&self, mut path: String) -> Result<Option<Entry>, String> {
         for _ in 0..git::MOST_LINKS {
             match git::entry(self.folder, &self.commit, &path)? {
@@ -108,7 +111,7 @@ impl<'a> Stored<'a> {
                 found => return Ok(found),
             }
         }
-        Err("its links go in a circle".to_owned())
+        Err("its symbolic links form a loop".to_owned())
     }
 
     fn bytes(&self, file: &Entry, label: &str) -> Result<Vec<u8>> {
@@ -118,19 +121,20 @@ impl<'a> Stored<'a> {
             .map_err(|cause| io::unreadable(label.to_owned(), cause))?)
     }
 
-    /// Each manifest of the commit that is no longer where it was. One that still is belongs to another project.
-    fn moved(&self, files: &dyn Files, usual: &Path) -> Result<Vec<(String, Manifest)>> {
-        let cannot = |cause| Error::cannot(&format!("read {} of", self.revision), usual, cause);
+    /// Finds the commit's manifests whose paths no longer exist on the disk, each with its `REV:PATH`. A manifest that
+    /// is still at its old path is skipped, because it belongs to another project.
+    fn moved_manifests(&self, files: &dyn Files, default_path: &Path) -> Result<Vec<(String, Manifest)>> {
+        let cannot = |cause| Error::cannot(&format!("read {} of", self.revision), default_path, cause);
         let (top, _) = git::top(self.folder).map_err(cannot)?;
         let mut found = Vec::new();
         for file in git::tree(&top, &self.commit, "").map_err(cannot)? {
             let path = top.join(&file.path);
-            let is_namesake = path.file_name() == usual.file_name();
-            if file.kind == EntryKind::File && (is_namesake || file.path.ends_with(".json")) && !files.exists(&path) {
+            let has_same_name = path.file_name() == default_path.file_name();
+            if file.kind == EntryKind::File && (has_same_name || file.path.ends_with(".json")) && !files.exists(&path) {
                 let label = self.label(&path);
                 match Manifest::parse(&label, &self.bytes(&file, &label)?) {
                     Ok(manifest) => found.push((label, manifest)),
-                    Err(error) if is_namesake => return Err(error.into()),
+                    Err(error) if has_same_name => return Err(error.into()),
                     Err(_) => {}
                 }
             }

@@ -1,4 +1,6 @@
-//! Config + `Files` → a `Trace` and its findings. The files beside this one are the jobs that also need git or write.
+//! Loads a project: reads the inputs that a `Config` names, and returns a `Trace` with its findings.
+//!
+//! The submodules hold the jobs that also use git or write files, such as `build`, `init` and `--since`.
 
 pub(crate) mod build;
 pub(crate) mod config;
@@ -7,12 +9,12 @@ mod duvet;
 pub(crate) mod init;
 mod inputs;
 pub(crate) mod jobs;
-mod look;
 pub(crate) mod manifests;
 pub(crate) mod progress;
 pub(crate) mod since;
 mod spec_origin;
 mod suite;
+mod theme;
 mod trend;
 pub(crate) mod watch;
 pub(crate) mod workspace;
@@ -41,45 +43,49 @@ use crate::{
     trace::{Claim, Trace},
 };
 
-/// A config, and what earlier loads of it have parsed.
+/// A config, together with a cache of the files that earlier loads have parsed.
 pub struct Project {
-    /// It may be replaced between loads.
+    /// The project's settings. They may be replaced between loads.
     pub config: Config,
     pub(crate) progress: Progress,
     rows: Memo<rows::Parsed>,
     pages: Memo<spec::Content>,
-    /// To know that results are unchanged means reading them twice, so a project that is loaded once has none.
+    /// The cache of parsed results. A project that is loaded only once has none, because computing the cache key reads
+    /// every results file an extra time.
     results: Option<Memo<Results>>,
 }
 
-/// All that could be traced. With errors, the trace lacks what they are about.
+/// The outcome of loading a project: the trace and the findings. A file with errors is left out of the trace.
 pub struct Loaded {
     pub(crate) judge: Judge,
-    /// All but those about drift, which few commands need. Worst first.
+    /// The findings about the input files, worst first. Findings that compare quotes with the spec are not included:
+    /// few commands need them, so `findings` computes them on demand.
     pub(crate) input_findings: Vec<Finding>,
-    /// Those of the requirement files and the citations, whatever level the config gives them.
-    unread: Vec<Finding>,
+    /// The findings from parsing requirement files and citations, including the ones that the config turns off.
+    parse_findings: Vec<Finding>,
     config: Config,
 }
 
 impl Project {
-    /// A project that has parsed nothing yet.
+    /// Creates a project with an empty cache.
     pub fn new(config: Config) -> Self {
         Self { results: Some(Memo::default()), ..Self::for_one_load(config) }
     }
 
+    /// Creates a project that does not cache results, for a command that loads it only once.
     pub(crate) fn for_one_load(config: Config) -> Self {
         Self { config, progress: Progress::default(), rows: Memo::default(), pages: Memo::default(), results: None }
     }
 
-    /// Reads every input, and parses those that differ from the last load's.
+    /// Reads every input, and parses the files that changed since the last load.
     ///
-    /// A broken file is among the findings, and hides nothing else. It fails only when a folder is missing.
+    /// A broken file becomes a finding, and the other files are still traced. The load fails only if a folder is
+    /// missing or the spec has no pages.
     pub fn load(&self, files: &dyn Files) -> Result<Loaded> {
         self.load_with(files, || self.spec(files))
     }
 
-    /// The same, with a spec that comes from elsewhere.
+    /// Loads the project with the spec that the `spec` function returns, such as the spec at an older commit.
     fn load_with(
         &self,
         files: &dyn Files,
@@ -94,31 +100,31 @@ impl Project {
             || self.suite(files),
         );
         let (rows, mut findings) = rows?;
-        let mut unread = findings.clone();
+        let mut parse_findings = findings.clone();
         let lock = lock.map_err(|error| findings.push(error)).unwrap_or_default();
-        let (spec, of_spec) = match spec {
+        let (spec, spec_findings) = match spec {
             Err(Error::Input(errors)) => (Spec::without_pages(&self.config.conventions), errors),
             spec => spec?,
         };
-        let (suite, of_results) = suite?;
-        unread.extend(of_results.iter().filter(|finding| finding.code == Code::InvalidCitation).cloned());
+        let (suite, suite_findings) = suite?;
+        parse_findings.extend(suite_findings.iter().filter(|finding| finding.code == Code::InvalidCitation).cloned());
 
         self.progress.enter(Stage::Trace);
-        let (judge, of_judge) = Judge::new(rows, lock, spec, suite);
-        findings.extend(of_results.into_iter().chain(of_spec).chain(of_judge));
-        // These compare whole inputs, so a part that is missing would make them wrong.
+        let (judge, judge_findings) = Judge::new(rows, lock, spec, suite);
+        findings.extend(suite_findings.into_iter().chain(spec_findings).chain(judge_findings));
+        // These findings compare the inputs with each other, so they would be wrong if a file failed to load.
         if !findings.iter().any(|finding| finding.code.is_input_error()) {
             findings.extend(judge::findings::about_inputs(&judge));
         }
-        Ok(Loaded { judge, input_findings: self.config.graded(findings), unread, config: self.config.clone() })
+        Ok(Loaded { judge, input_findings: self.config.graded(findings), parse_findings, config: self.config.clone() })
     }
 
     fn rows(&self, files: &dyn Files) -> Result<(Vec<Arc<RequirementFile>>, Vec<Finding>)> {
-        let Config { needs_no_rows, insists_on_rows, code, switches, spec, .. } = &self.config;
-        // Citations need no folder, and neither does a spec that is only to be shown.
-        let may_lack = *needs_no_rows
-            || (!insists_on_rows && !spec.is_empty() && (code.roots().next().is_some() || switches.allow_empty));
-        if may_lack && !files.exists(&self.config.seps) {
+        let Config { rows_are_optional, has_seps_flag, code, switches, spec, .. } = &self.config;
+        // The folder of requirement files may be missing if the project only has citations, or only shows the spec.
+        let may_be_missing = *rows_are_optional
+            || (!has_seps_flag && !spec.is_empty() && (code.roots().next().is_some() || switches.allow_empty));
+        if may_be_missing && !files.exists(&self.config.seps) {
             Ok(Default::default())
         } else {
             rows::read_folder(files, &self.config.seps, &self.config.conventions, &self.rows)
@@ -131,37 +137,38 @@ impl Project {
 
     fn spec(&self, files: &dyn Files) -> Result<(Spec, Vec<Finding>)> {
         let mappings = self.config.spec.iter().map(|mapping| (mapping, files));
-        let mut opened = Spec::open(mappings, &self.config.conventions, &self.pages)?;
-        opened.1.extend(opened.0.count_by(&self.config.counting));
-        match opened.0.empty_mapping() {
+        let (mut spec, mut findings) = Spec::open(mappings, &self.config.conventions, &self.pages)?;
+        findings.extend(spec.count_by(&self.config.counting));
+        match spec.empty_mapping() {
             Some(at) => Err(Error::cannot(
                 "read the spec in",
                 &self.config.spec[at].folder,
-                "it holds no .md or .mdx file, and no RFC",
+                "the folder has no .md or .mdx file, and no RFC",
             )),
-            None => Ok(opened),
+            None => Ok((spec, findings)),
         }
     }
 }
 
 impl Loaded {
-    /// The rows, the spec and the results, joined.
+    /// Returns the trace, which joins the rows, the spec and the results.
     pub fn trace(&self) -> &Trace {
         &self.judge.trace
     }
 
-    /// Whether every input could be used.
+    /// Whether every input file was loaded without an error.
     pub fn is_whole(&self) -> bool {
         !self.input_findings.iter().any(|finding| finding.code.is_input_error())
     }
 
-    /// Everything that `sep-trace check` reports, worst first.
+    /// Returns everything that `sep-trace check` reports, worst first.
     pub fn findings(&self) -> Vec<Finding> {
-        self.findings_beyond(None)
+        self.findings_with_baseline(None)
     }
 
-    /// The same, except that drift which a baseline records is only a note.
-    pub(crate) fn findings_beyond(&self, known: Option<&Manifest>) -> Vec<Finding> {
+    /// Returns all findings, worst first. A finding about a quote is lowered to a note if the `known` manifest already
+    /// records it.
+    pub(crate) fn findings_with_baseline(&self, known: Option<&Manifest>) -> Vec<Finding> {
         let known = known.map(|known| baseline::compare(self.trace(), known)).unwrap_or_default();
         let drift = |row: &Claim| {
             let mut findings = self.config.graded(judge::findings::about_claim(self.trace(), row));
@@ -181,30 +188,34 @@ impl Loaded {
         found
     }
 
-    /// Those that say that results are missing, or that a revision is mistyped.
+    /// Returns the findings that could explain a wrong score: results that are missing, or a mistyped revision.
     pub(crate) fn result_findings(&self) -> Vec<Finding> {
-        let bears = |finding: &&Finding| {
+        let affects_results = |finding: &&Finding| {
             matches!(finding.code, Code::SkippedFile | Code::UnreadReport | Code::UnknownRevision | Code::EmptyScenario)
         };
-        self.input_findings.iter().filter(bears).cloned().collect()
+        self.input_findings.iter().filter(affects_results).cloned().collect()
     }
 
-    /// For a job whose answer would be wrong with a part missing.
-    pub(crate) fn whole(self) -> Result<Self> {
+    /// Fails if any input file has an error. Jobs call this when a missing file would make their answer wrong.
+    pub(crate) fn require_valid_input(self) -> Result<Self> {
         if self.is_whole() { Ok(self) } else { Err(Error::Input(self.input_findings)) }
     }
 
-    pub(crate) fn plan(&self, request: &repair::Request) -> Result<Plan> {
-        // Rows that were not read look like rows that are gone.
+    /// Plans a run of `fix`. Refuses to prune the lock while some rows or citations cannot be read.
+    pub(crate) fn plan(&self, request: &repair::FixRequest) -> Result<Plan> {
+        // A row that could not be read looks deleted, so pruning would remove its lock entry.
         let hides_rows = |finding: &&Finding| {
             matches!(finding.code, Code::UnknownKey | Code::SkippedFile | Code::MissingText | Code::InvalidCitation)
         };
-        match self.unread.iter().find(hides_rows).filter(|_| request.prune) {
-            Some(finding) => {
-                Err(Error::Refused(format!("{}: {}; mend that before `--prune`", finding.place.file, finding.message)))
-            }
-            None => repair::plan(&self.judge, request),
+        if request.prune
+            && let Some(finding) = self.parse_findings.iter().find(hides_rows)
+        {
+            return Err(Error::Refused(format!(
+                "{}: {}; fix that before you use `--prune`",
+                finding.place.file, finding.message
+            )));
         }
+        repair::plan(&self.judge, request)
     }
 }
 

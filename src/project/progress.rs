@@ -1,4 +1,4 @@
-//! How far a job has come, for another thread to show.
+//! Records a job's progress, so that another thread can display it.
 
 use std::sync::{
     Mutex, PoisonError,
@@ -29,7 +29,7 @@ impl Progress {
         self.files.fetch_add(1, Relaxed);
     }
 
-    /// The stage, and how many files it has read or written.
+    /// Returns the current stage, and the number of files that it has read or written so far.
     pub(crate) fn now(&self) -> (Stage, u64) {
         (*self.stage.lock().unwrap_or_else(PoisonError::into_inner), self.files.load(Relaxed))
     }

@@ -1,4 +1,4 @@
-//! The two specs that `--since` compares: each at a git revision, in an older checkout, or as it is on the disk.
+//! Resolves `--since` to two versions of the spec, and loads them from git, from another folder or from the disk.
 
 use std::path::{Path, PathBuf};
 
@@ -11,129 +11,143 @@ use crate::{
     spec::Spec,
 };
 
-/// What `--since` names.
-pub(crate) struct Sides {
-    pub(crate) old: Side,
-    pub(crate) new: Side,
+/// The two versions of the spec that `--since` compares.
+pub(crate) struct ComparedVersions {
+    pub(crate) old: SpecVersion,
+    pub(crate) new: SpecVersion,
 }
 
-/// One state of the spec.
-pub(crate) enum Side {
-    Today,
-    /// It replaces the first mapped folder.
+/// Where to read one version of the spec from.
+pub(crate) enum SpecVersion {
+    /// The spec folders as they are on the disk now.
+    Current,
+    /// Another checkout, which replaces the first spec folder.
     Folder(PathBuf),
-    /// It applies to the mapped folders that it `reaches`, which are those in the first one's repository.
-    Commit {
-        id: String,
-        name: String,
-        reaches: Vec<bool>,
-    },
+    /// A git commit. `applies_to` says, for each spec folder, whether it is in the same repository as the first one.
+    /// The other folders are read from the disk.
+    Commit { id: String, name: String, applies_to: Vec<bool> },
 }
 
 impl Project {
-    /// `since` is a folder, `REV`, `A..B` or `A...B`.
+    /// Resolves the argument of `--since`, which is a folder, `REV`, `A..B` or `A...B`.
     ///
-    /// `tell` gets a line for each thing about the comparison that a user may not expect.
-    pub(crate) fn sides(&self, files: &dyn Files, since: &str, tell: &dyn Fn(&str)) -> Result<Sides> {
+    /// `inform` prints a line for the user about anything in the comparison that may be unexpected.
+    pub(crate) fn versions_to_compare(
+        &self,
+        files: &dyn Files,
+        since: &str,
+        inform: &dyn Fn(&str),
+    ) -> Result<ComparedVersions> {
         self.config.require_spec()?;
         let mappings = &self.config.spec;
         let first = &mappings[0].folder;
-        // A revision may hold dots of its own, as `HEAD^{/wait...}` does.
-        let range = range(since).filter(|_| git::commit(first, since).is_err());
+        // A single revision may contain dots too, as `HEAD^{/wait...}` does.
+        let range = match range(since) {
+            Some(ends) if git::commit(first, since).is_err() => Some(ends),
+            _ => None,
+        };
         let (old, new) = range.unwrap_or((since, "HEAD"));
         let resolve = |folder: &Path| Ok::<_, String>((git::commit(folder, old)?, git::commit(folder, new)?));
         let commits = resolve(first);
 
         let is_folder = files.is_folder(Path::new(since));
         let is_reached = |folder: &Path| !is_folder && resolve(folder) == commits;
-        let reaches: Vec<bool> =
+        let applies_to: Vec<bool> =
             mappings.iter().enumerate().map(|(at, each)| at == 0 || is_reached(&each.folder)).collect();
-        for (mapping, _) in mappings.iter().zip(&reaches).filter(|(_, is_reached)| !**is_reached) {
+        for (mapping, _) in mappings.iter().zip(&applies_to).filter(|(_, is_reached)| !**is_reached) {
             let folder = mapping.folder.display();
-            tell(&format!("warning: `--since` does not reach {folder}, which is taken as unchanged"));
+            inform(&format!("warning: `--since` does not apply to {folder}, so that folder is treated as unchanged"));
         }
         if is_folder && commits.is_ok() && !since.starts_with(['.', '/']) {
             let message = format!("`{since}` is both a folder and a git revision; write ./{since} or {since}^0");
             return Err(Error::CannotRun(message));
         } else if is_folder {
-            return Ok(Sides { old: Side::Folder(since.into()), new: Side::Today });
+            return Ok(ComparedVersions { old: SpecVersion::Folder(since.into()), new: SpecVersion::Current });
         }
         let (old_id, new_id) = commits.map_err(|cause| {
-            Error::CannotRun(format!("`{since}` is no folder, and no git revision of {}: {cause}", first.display()))
+            Error::CannotRun(format!(
+                "`{since}` is neither a folder nor a git revision of {}: {cause}",
+                first.display()
+            ))
         })?;
 
-        // What another branch did since the two parted is no part of this one's change.
+        // Compare with the merge base, so that later commits on the other branch do not count as this branch's changes.
         let branch = if range.is_some() { new } else { "this branch" };
         let fork = git::fork_point(first, &old_id, &new_id)
-            .map_err(|cause| Error::CannotRun(format!("cannot tell where {branch} left {old}: {cause}")))?;
-        let side = |id: &str, name: &str| Side::Commit { id: id.into(), name: name.into(), reaches: reaches.clone() };
+            .map_err(|cause| Error::CannotRun(format!("cannot find where {branch} forked from {old}: {cause}")))?;
+        let version = |id: &str, name: &str| SpecVersion::Commit {
+            id: id.into(),
+            name: name.into(),
+            applies_to: applies_to.clone(),
+        };
         let old = match fork.filter(|fork| *fork != old_id) {
             Some(fork) => {
-                tell(&format!("Comparing with {fork:.10}, where {branch} left {old}."));
-                side(&fork, &format!("{fork:.10}"))
+                inform(&format!("Comparing with {fork:.10}, where {branch} forked from {old}."));
+                version(&fork, &format!("{fork:.10}"))
             }
-            None => side(&old_id, old),
+            None => version(&old_id, old),
         };
-        Ok(Sides { old, new: if range.is_some() { side(&new_id, new) } else { Side::Today } })
+        Ok(ComparedVersions { old, new: if range.is_some() { version(&new_id, new) } else { SpecVersion::Current } })
     }
 
-    fn open_at(&self, files: &dyn Files, side: &Side) -> Result<(Spec, Vec<Finding>)> {
+    fn open_at(&self, files: &dyn Files, version: &SpecVersion) -> Result<(Spec, Vec<Finding>)> {
         let mut mappings = self.config.spec.clone();
         let mut revisions: Vec<Option<GitRevision>> = mappings.iter().map(|_| None).collect();
-        let when = match side {
-            Side::Today => return self.spec(files),
-            Side::Folder(folder) => {
+        let when = match version {
+            SpecVersion::Current => return self.spec(files),
+            SpecVersion::Folder(folder) => {
                 mappings[0].folder = folder.clone();
                 String::new()
             }
-            Side::Commit { id, name, reaches } => {
-                for at in (0..mappings.len()).filter(|&at| reaches[at]) {
+            SpecVersion::Commit { id, name, applies_to } => {
+                for at in (0..mappings.len()).filter(|&at| applies_to[at]) {
                     revisions[at] = Some(GitRevision::named(&mappings[at].folder, id, name)?);
                 }
                 format!(" at {name}")
             }
         };
         let sources = revisions.iter().map(|revision| revision.as_ref().map_or(files, |at| at as &dyn Files));
-        let today = self.config.spec.iter().map(|mapping| (mapping, files));
+        let current = self.config.spec.iter().map(|mapping| (mapping, files));
         let (mut spec, findings) =
-            Spec::open_older(mappings.iter().zip(sources).zip(today), &self.config.conventions, &self.pages)?;
-        // A pattern may be for a page that came later.
+            Spec::open_older(mappings.iter().zip(sources).zip(current), &self.config.conventions, &self.pages)?;
+        // An `include` or `exclude` pattern may match only newer pages, so its findings are ignored here.
         spec.count_by(&self.config.counting);
-        // Another folder may be new, but without the first one every rule would seem so.
+        // The other folders may not have existed yet. If the first one is empty, every statement would look new.
         if spec.empty_mapping() == Some(0) {
-            usable(((), findings))?;
-            return Err(Error::CannotRun(format!("{} holds no page{when}", mappings[0].folder.display())));
+            fail_on_errors(((), findings))?;
+            return Err(Error::CannotRun(format!("{} has no spec pages{when}", mappings[0].folder.display())));
         }
         Ok((spec, findings))
     }
 
-    pub(crate) fn spec_at(&self, files: &dyn Files, side: &Side) -> Result<Spec> {
-        usable(self.open_at(files, side)?)
+    /// Reads one version of the spec. Fails if any of its files has an error.
+    pub(crate) fn spec_at(&self, files: &dyn Files, version: &SpecVersion) -> Result<Spec> {
+        fail_on_errors(self.open_at(files, version)?)
     }
 
-    /// Today's rows and citations against that spec, without results.
-    pub(crate) fn judge_at(&self, files: &dyn Files, side: &Side) -> Result<Judge> {
+    /// Matches the current rows and citations against one version of the spec, without reading any results.
+    pub(crate) fn judge_at(&self, files: &dyn Files, version: &SpecVersion) -> Result<Judge> {
         let (rows, _) = self.rows(files)?;
         let suite = Suite { code: self.code(files)?.0, ..Suite::default() };
-        usable(Judge::new(rows, self.lock(files)?, self.spec_at(files, side)?, suite))
+        fail_on_errors(Judge::new(rows, self.lock(files)?, self.spec_at(files, version)?, suite))
     }
 
-    /// Today's rows and results against that spec.
-    pub(crate) fn load_at(&self, files: &dyn Files, side: &Side) -> Result<Loaded> {
-        self.load_with(files, || self.open_at(files, side))
+    /// Loads the current rows and results with one version of the spec.
+    pub(crate) fn load_at(&self, files: &dyn Files, version: &SpecVersion) -> Result<Loaded> {
+        self.load_with(files, || self.open_at(files, version))
     }
 }
 
-/// The ends of `A..B` or `A...B`. One that is left out is HEAD, as in git.
+/// Splits `A..B` or `A...B` into its two revisions. An omitted one is `HEAD`, as in git. Returns `None` for a path.
 fn range(since: &str) -> Option<(&str, &str)> {
     let (old, new) = since.split_once("...").or_else(|| since.split_once(".."))?;
     let is_path = old.ends_with(std::path::is_separator) || new.starts_with(std::path::is_separator);
     let [old, new] = [old, new].map(|end| if end.is_empty() { "HEAD" } else { end });
-    (!is_path).then_some((old, new))
+    if is_path { None } else { Some((old, new)) }
 }
 
-/// The value, unless there is an error among its findings.
-fn usable<T>((value, mut findings): (T, Vec<Finding>)) -> Result<T> {
+/// Returns the value, or fails if any of the findings beside it is an input error.
+fn fail_on_errors<T>((value, mut findings): (T, Vec<Finding>)) -> Result<T> {
     findings.retain(|finding| finding.code.is_input_error());
     if findings.is_empty() { Ok(value) } else { Err(Error::Input(findings)) }
 }

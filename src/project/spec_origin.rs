@@ -1,4 +1,4 @@
-//! Where the workflow that `init` writes gets the spec folders that are not committed beside the rows.
+//! Works out which repositories the workflow written by `init` must check out to get the spec.
 
 use std::path::{Path, PathBuf};
 
@@ -13,34 +13,37 @@ use crate::{
 
 const UNKNOWN_REPOSITORY: &str = "OWNER/SPEC";
 
-/// The inputs of the reusable workflow.
+/// The values that the workflow template needs to check out the spec.
 #[derive(Default, Serialize)]
-pub(super) struct Origins {
-    /// Where the spec is one whole repository, which can take the place of the config's.
-    only: Option<Origin>,
-    /// Otherwise `OWNER/REPO[@REF] FOLDER` for each checkout that the config counts on.
+pub(super) struct SpecCheckouts {
+    /// The spec's repository, if the spec is exactly one whole repository.
+    only: Option<SpecRepository>,
+    /// One `OWNER/REPO[@REF] FOLDER` line for each checkout that the config needs, if `only` is not set.
     clones: Vec<String>,
     has_submodule: bool,
+    /// Whether a repository had to be guessed, so that the user must check it.
     is_guess: bool,
 }
 
 #[derive(Serialize)]
-struct Origin {
+struct SpecRepository {
     repository: String,
     reference: Option<String>,
-    /// None for the workflow's default.
+    /// The URL where the spec is published, or `None` for the workflow's default.
     url: Option<String>,
 }
 
-/// `found` is the checkout that `init` puts into a new config.
-pub(super) fn of(config: &Config, found: Option<&str>) -> Origins {
-    let found = found.filter(|_| config.path.is_none()).map(|folder| config::mapping(folder, Path::new("")));
+/// Lists the checkouts that the config's spec folders need. `found` is the spec folder that `init` found nearby, which
+/// is used only if there is no config file yet.
+pub(super) fn of(config: &Config, found: Option<&str>) -> SpecCheckouts {
+    let found =
+        if config.path.is_none() { found.map(|folder| config::parse_mapping(folder, Path::new(""))) } else { None };
     let mappings: Vec<&Mapping> = config.spec.iter().chain(&found).collect();
     if mappings.is_empty() {
-        let only = Origin { repository: SPEC_REPOSITORY.to_owned(), reference: None, url: None };
-        return Origins { only: Some(only), is_guess: true, ..Origins::default() };
+        let only = SpecRepository { repository: SPEC_REPOSITORY.to_owned(), reference: None, url: None };
+        return SpecCheckouts { only: Some(only), is_guess: true, ..SpecCheckouts::default() };
     }
-    let mut origins = Origins::default();
+    let mut origins = SpecCheckouts::default();
     for mapping in &mappings {
         let Some(checkout) = other_checkout(&mapping.folder) else { continue };
         if git::entry(Path::new("."), "HEAD", &paths::display(&checkout)).is_ok_and(|entry| entry.is_some()) {
@@ -60,35 +63,38 @@ pub(super) fn of(config: &Config, found: Option<&str>) -> Origins {
     origins
 }
 
+/// Returns the folder in an `OWNER/REPO[@REF] FOLDER` line.
 fn folder_of(line: &str) -> Option<&str> {
     Some(line.split_once(' ')?.1)
 }
 
-/// The top of the checkout that a folder is in, unless the folder is a part of this repository.
+/// Returns the root of the separate checkout that contains `folder`, or `None` if `folder` is part of this repository.
 fn other_checkout(folder: &Path) -> Option<PathBuf> {
     let top = |folder: &Path| git::top(folder).ok();
-    match (top(folder), top(Path::new("."))) {
-        (Some((own, _)), Some((here, _))) if own == here => {
-            git::run(folder, &["check-ignore", "--quiet", "."]).is_ok().then(|| folder.to_owned())
-        }
-        (Some((_, inner)), _) => folder.ancestors().nth(Path::new(&inner).iter().count()).map(Path::to_owned),
-        (None, _) => (!folder.is_dir() || paths::display(folder).starts_with("..")).then(|| folder.to_owned()),
-    }
+    let is_separate = match (top(folder), top(Path::new("."))) {
+        (Some((own, _)), Some((here, _))) if own == here => git::run(folder, &["check-ignore", "--quiet", "."]).is_ok(),
+        (Some((_, inner)), _) => return folder.ancestors().nth(Path::new(&inner).iter().count()).map(Path::to_owned),
+        (None, _) => !folder.is_dir() || paths::display(folder).starts_with(".."),
+    };
+    if is_separate { Some(folder.to_owned()) } else { None }
 }
 
-/// The URL is asked before the checkout's remote, which may be somebody's fork.
-fn origin(mapping: &Mapping, checkout: &Path) -> Origin {
+/// Finds the GitHub repository of a spec folder. The spec's URL is tried before the checkout's remote, because the
+/// remote may be someone's fork.
+fn origin(mapping: &Mapping, checkout: &Path) -> SpecRepository {
     let url = Some(mapping.url.clone()).filter(|url| url.trim_end_matches('/') != SPEC_URL);
     let remote = || {
-        checkout.join(".git").exists().then_some(())?;
+        if !checkout.join(".git").exists() {
+            return None;
+        }
         on_github(git::run(checkout, &["config", "remote.origin.url"]).ok()?.trim())
     };
     let known = url.as_deref().map_or(Some((SPEC_REPOSITORY.to_owned(), None)), on_github).or_else(remote);
     let (repository, reference) = known.unwrap_or((UNKNOWN_REPOSITORY.to_owned(), None));
-    Origin { repository, reference, url }
+    SpecRepository { repository, reference, url }
 }
 
-/// The `OWNER/REPO` of a remote or of a page on github.com, and the branch that a page is of.
+/// Extracts `OWNER/REPO` from a github.com remote or page URL. For a page, it also returns the branch.
 fn on_github(address: &str) -> Option<(String, Option<String>)> {
     let (_, path) =
         ["://github.com/", "@github.com/", "@github.com:"].iter().find_map(|host| address.split_once(host))?;

@@ -1,7 +1,7 @@
 //! Reads the requirement sets, the source files, and each implementation's results and baselines.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::{
     Project,
-    config::{ImplementationConfig, Input},
+    config::{ImplementationConfig, RevisionPath},
 };
 use crate::{
     code::Codebase,
@@ -32,23 +32,25 @@ impl Project {
             _ => Default::default(),
         };
         let submit = |each| self.submission(files, each, &sets);
-        let ((submissions, of_results), code): ((Vec<_>, Vec<_>), _) =
+        let ((submissions, result_findings), code): ((Vec<_>, Vec<_>), _) =
             rayon::join(|| self.config.implementations.par_iter().map(submit).unzip(), || self.code(files));
-        let (code, of_code) = code?;
-        findings.extend(of_results.into_iter().flatten().chain(of_code));
+        let (code, code_findings) = code?;
+        findings.extend(result_findings.into_iter().flatten().chain(code_findings));
         Ok((Suite { sets, submissions, code }, findings))
     }
 
+    /// Reads the source files that the config's `code` globs match, except sep-trace's own files in the `seps` folder.
     pub(super) fn code(&self, files: &dyn Files) -> Result<(Codebase, Vec<Finding>)> {
-        let is_own = |path: &Path| {
+        let is_sep_trace_file = |path: &Path| {
             let is_data =
                 path.extension().is_some_and(|end| ["yaml", "yml", "json", "lock"].iter().any(|own| end == *own));
             is_data && paths::display(paths::parent(path)) == paths::display(&self.config.seps)
         };
-        Codebase::read(files, &self.config.code, &is_own)
+        Codebase::read(files, &self.config.code, &is_sep_trace_file)
     }
 
-    /// Results that a config names may not have been made yet, which only some commands mind.
+    /// Reads one implementation's results and baselines. A results path that does not exist is not an error here,
+    /// because the tests may not have run yet. Commands that need results check for them first.
     fn submission(
         &self,
         files: &dyn Files,
@@ -56,7 +58,7 @@ impl Project {
         sets: &[sets::RequirementSet],
     ) -> (Submission, Vec<Finding>) {
         let (mut findings, mut expectations) = (Vec::new(), Vec::new());
-        for Input { revision, path } in &config.baselines {
+        for RevisionPath { revision, path } in &config.baselines {
             match baseline::read(files, path, revision.as_ref(), &mut findings) {
                 Ok(read) => expectations.extend(read),
                 Err(error) => findings.push(error),
@@ -64,17 +66,18 @@ impl Project {
         }
         let listed = sets.iter().flat_map(|set| set.required.iter().chain(set.not_scored.keys()));
         let listed = listed.chain(expectations.iter().map(|each| &each.trial.scenario));
-        let groups: std::collections::BTreeSet<_> =
-            listed.filter_map(|each| Some(each.name.split_once('/')?.0)).collect();
+        let groups: BTreeSet<_> = listed.filter_map(|each| Some(each.name.split_once('/')?.0)).collect();
         let naming = Naming {
             groups: groups.into_iter().map(str::to_owned).collect(),
             revisions: sets.iter().map(|set| &set.revision).chain(&config.profile.support.revisions).cloned().collect(),
         };
 
-        let (present, absent): (Vec<&Input>, Vec<&Input>) =
+        let (present, absent): (Vec<&RevisionPath>, Vec<&RevisionPath>) =
             config.results.iter().partition(|each| files.exists(&each.path));
         let mut by_revision: BTreeMap<_, Vec<PathBuf>> = BTreeMap::new();
-        present.iter().for_each(|each| by_revision.entry(each.revision.clone()).or_default().push(each.path.clone()));
+        for each in &present {
+            by_revision.entry(each.revision.clone()).or_default().push(each.path.clone());
+        }
         let read = |paths: &[PathBuf]| {
             let read = || results::read(files, paths, &naming, &|| self.progress.count_file());
             match &self.results {
@@ -83,14 +86,20 @@ impl Project {
             }
         };
         let results: Vec<_> = by_revision.into_iter().map(|(revision, paths)| (revision, read(&paths))).collect();
-        let skipped = |each: &&Input| {
-            Finding::new(Code::SkippedFile, Place::file(files.name(&each.path)), "not read: these results do not exist")
+        let skipped = |each: &&RevisionPath| {
+            Finding::new(
+                Code::SkippedFile,
+                Place::file(files.name(&each.path)),
+                "not read: the config names these results, but the path does not exist",
+            )
         };
         findings.extend(results.iter().flat_map(|(_, results)| results.findings.clone()));
-        findings.extend(absent.iter().filter(|_| !present.is_empty()).map(skipped));
+        if !present.is_empty() {
+            findings.extend(absent.iter().map(skipped));
+        }
         let has_unread_results =
             findings.iter().any(|finding| matches!(finding.code, Code::SkippedFile | Code::UnreadReport));
-        let baseline = (!config.baselines.is_empty()).then_some(expectations);
+        let baseline = if config.baselines.is_empty() { None } else { Some(expectations) };
         (
             Submission {
                 origin: config.results.first().map(|each| files.name(&each.path)).unwrap_or_default(),

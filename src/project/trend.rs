@@ -1,4 +1,4 @@
-//! The trend: a few figures from each committed version of the manifest.
+//! Reads the manifest's git history for the site's trend chart.
 
 use std::{
     io::ErrorKind,
@@ -15,27 +15,28 @@ use crate::{
     },
 };
 
-/// A small chart gains little from more. Longer histories are sampled evenly, with both ends kept.
-const MOST_POINTS: usize = 24;
+/// The most commits that the chart shows. A longer history is sampled evenly, keeping its first and last commits.
+const MAX_POINTS: usize = 24;
 const NO_HISTORY: &str = "git has no earlier version of the manifest";
-const PART_MISSING: &str = "the clone lacks a part of the manifest's history";
+const PART_MISSING: &str = "this clone has only part of the manifest's git history";
 
-/// The committed versions. Git is slow to unpack them, so they are read while the trace is made.
-pub(crate) struct History(Option<JoinHandle<Trend>>);
+/// Reads the manifest's history on another thread while the project loads, because git is slow to unpack old versions.
+pub(crate) struct BackgroundTrend(JoinHandle<Trend>);
 
-impl History {
-    pub(crate) fn start(manifest: Option<PathBuf>) -> Self {
-        Self(manifest.map(|path| std::thread::spawn(move || committed(&path))))
+impl BackgroundTrend {
+    pub(crate) fn start(manifest: PathBuf) -> Self {
+        Self(std::thread::spawn(move || read_history(&manifest)))
     }
 
-    /// None unless it was asked for.
-    pub(crate) fn trend(self, current: &Manifest) -> Option<Trend> {
-        let points = self.0?.join().unwrap_or(Err(NO_HISTORY));
-        Some(points.map(|points| points.into_iter().chain([Point::new(None, current)]).collect()))
+    /// Waits for the history, and adds the `current` manifest as its last point.
+    pub(crate) fn finish(self, current: &Manifest) -> Trend {
+        let mut points = self.0.join().unwrap_or(Err(NO_HISTORY))?;
+        points.push(Point::new(None, current));
+        Ok(points)
     }
 }
 
-fn committed(path: &Path) -> Trend {
+fn read_history(path: &Path) -> Trend {
     let path = paths::real(path).map_err(|_| NO_HISTORY)?;
     let (folder, name) = (paths::parent(&path), path.file_name().and_then(|name| name.to_str()).ok_or(NO_HISTORY)?);
     if git::is_shallow(folder) {
@@ -43,7 +44,7 @@ fn committed(path: &Path) -> Trend {
     }
     let mut commits = git::log_following(folder, name).map_err(|_| NO_HISTORY)?;
     commits.reverse();
-    let wanted = commits.len().min(MOST_POINTS);
+    let wanted = commits.len().min(MAX_POINTS);
     let sampled = (0..wanted).map(|at| &commits[at * (commits.len() - 1) / (wanted - 1).max(1)]);
 
     let objects = git::Objects::open(folder).map_err(|_| NO_HISTORY)?;
@@ -53,7 +54,7 @@ fn committed(path: &Path) -> Trend {
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Err(PART_MISSING),
             read => read.ok(),
         };
-        // A version that was committed broken is a gap in the trend, not a reason to fail today's build.
+        // A broken manifest in an old commit leaves a gap in the trend, and does not fail the build.
         let manifest = bytes.and_then(|bytes| Manifest::parse(name, &bytes).ok());
         points.extend(manifest.map(|manifest| Point::new(Some(date.clone()), &manifest)));
     }

@@ -1,7 +1,7 @@
-//! Waits for an input to change.
+//! Waits for an input file to change, for `serve` and the language server.
 //!
-//! The system's events are quick, but end when a folder is moved, and miss what links lead to. So the files are also
-//! looked at from time to time.
+//! File system events are fast, but they stop when a folder is moved and miss changes behind symbolic links. So the
+//! inputs are also polled.
 
 use std::{
     hash::{Hash, Hasher},
@@ -20,21 +20,21 @@ use crate::{
     project::Config,
 };
 
-/// An editor saves in several steps. They count as one change when no more follow within this time.
-const SETTLE: Duration = Duration::from_millis(15);
-const SHORTEST_PAUSE: Duration = Duration::from_millis(500);
-/// A pause is so many times as long as a look.
-const REST: u32 = 30;
+/// Events that arrive within this time of each other count as one change, because editors save in several steps.
+const DEBOUNCE: Duration = Duration::from_millis(15);
+const MIN_POLL_INTERVAL: Duration = Duration::from_millis(500);
+/// The wait between polls is at least this many times as long as one poll takes, which limits CPU use.
+const POLL_INTERVAL_FACTOR: u32 = 30;
 
 pub(crate) struct Watcher {
     watcher: notify::RecommendedWatcher,
     events: Receiver<notify::Result<Event>>,
     inputs: Vec<PathBuf>,
-    /// Of the inputs as they were last read.
+    /// A hash of the inputs' paths, sizes and modification times when they were last read.
     fingerprint: u64,
-    pause: Duration,
-    /// Whether a change went by without an event.
-    needs_renewal: bool,
+    poll_interval: Duration,
+    /// Whether polling found a change that had no event, so that the watches must be set up again.
+    missed_event: bool,
 }
 
 impl Watcher {
@@ -42,25 +42,34 @@ impl Watcher {
         let (sender, events) = mpsc::channel();
         let watcher = notify::recommended_watcher(sender)
             .map_err(|cause| Error::CannotRun(format!("cannot watch files: {cause}")))?;
-        Ok(Self { watcher, events, inputs: Vec::new(), fingerprint: 0, pause: SHORTEST_PAUSE, needs_renewal: false })
+        Ok(Self {
+            watcher,
+            events,
+            inputs: Vec::new(),
+            fingerprint: 0,
+            poll_interval: MIN_POLL_INTERVAL,
+            missed_event: false,
+        })
     }
 
-    /// Watches the config's inputs. While the config is broken, those of the last good one still count.
+    /// Starts watching the config file and its inputs. If `config` is `None` because the file is broken, the previous
+    /// inputs stay watched.
     pub(crate) fn follow(&mut self, config_path: &Path, config: Option<&Config>) {
         let named = config.map(Config::inputs).unwrap_or_default().into_iter().chain([config_path.to_owned()]);
         let mut inputs: Vec<PathBuf> = named.filter_map(|path| std::path::absolute(path).ok()).collect();
         if config.is_none() && !self.inputs.is_empty() {
             inputs.clone_from(&self.inputs);
         }
-        if std::mem::take(&mut self.needs_renewal) || inputs != self.inputs {
-            // What cannot be watched is still looked at.
+        if std::mem::take(&mut self.missed_event) || inputs != self.inputs {
+            // Errors are ignored, because a path that cannot be watched is still polled.
             inputs.iter().for_each(|path| drop(self.watcher.watch(path, RecursiveMode::Recursive)));
         }
         self.inputs = inputs;
-        self.fingerprint = self.look();
+        self.fingerprint = self.poll();
     }
 
-    fn look(&mut self) -> u64 {
+    /// Returns the inputs' current fingerprint, and adapts the poll interval to how long computing it took.
+    fn poll(&mut self) -> u64 {
         let (start, mut hasher) = (Instant::now(), FxHasher::default());
         let is_input =
             |entry: &DirEntry| entry.depth() == 0 || !paths::is_clutter(&entry.file_name().to_string_lossy());
@@ -69,26 +78,26 @@ impl Watcher {
             let state = entry.metadata().ok().filter(|own| own.is_file()).map(|own| (own.len(), own.modified().ok()));
             (entry.path(), state).hash(&mut hasher);
         }
-        self.pause = SHORTEST_PAUSE.max(start.elapsed() * REST);
+        self.poll_interval = MIN_POLL_INTERVAL.max(start.elapsed() * POLL_INTERVAL_FACTOR);
         hasher.finish()
     }
 
-    /// False when no more changes can come.
+    /// Blocks until an input changes. Returns false if the watcher has stopped.
     pub(crate) fn wait_for_change(&mut self) -> bool {
-        let mut due = Instant::now() + self.pause;
+        let mut next_poll = Instant::now() + self.poll_interval;
         loop {
-            match self.events.recv_timeout(due.saturating_duration_since(Instant::now())) {
+            match self.events.recv_timeout(next_poll.saturating_duration_since(Instant::now())) {
                 Err(RecvTimeoutError::Disconnected) => return false,
                 Ok(Ok(event)) if self.is_change(&event) => break,
-                _ if Instant::now() < due => {}
-                _ if self.look() == self.fingerprint => due = Instant::now() + self.pause,
+                _ if Instant::now() < next_poll => {}
+                _ if self.poll() == self.fingerprint => next_poll = Instant::now() + self.poll_interval,
                 _ => {
-                    self.needs_renewal = true;
+                    self.missed_event = true;
                     break;
                 }
             }
         }
-        while self.events.recv_timeout(SETTLE).is_ok() {}
+        while self.events.recv_timeout(DEBOUNCE).is_ok() {}
         true
     }
 

@@ -1,4 +1,4 @@
-//! A project that somebody is editing: unsaved buffers over the disk, and the trace that they give.
+//! The language server's view of a project: the files on the disk, overlaid with the editor's unsaved buffers.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -23,24 +23,26 @@ use crate::{
     },
 };
 
+/// A project that is open in an editor, with its buffers and its latest trace.
 pub(crate) struct Workspace {
     inputs: Inputs,
     project: Project,
-    /// By the path that the editor has for each.
+    /// The open files, by the path that the editor uses.
     buffers: BTreeMap<PathBuf, Buffer>,
-    /// None while the config is broken, or a folder is missing.
+    /// The latest load, or `None` if the config is broken or a folder is missing.
     loaded: Option<Loaded>,
-    /// The names of the inputs that were typed in since their findings were last given.
-    typed_in: BTreeSet<String>,
+    /// The names of the input files that were opened or edited since the last reload.
+    edited_files: BTreeSet<String>,
     /// Whether an input has changed since the last load.
     is_stale: bool,
 }
 
 struct Buffer {
-    /// What findings call it.
+    /// The file's name as findings report it.
     name: String,
     text: String,
-    /// For a page of the spec, once it was traced.
+    /// For a spec page, the rows and citations that were confirmed on it when it was opened, to compare later edits
+    /// with.
     snapshots: Option<Vec<Snapshot>>,
 }
 
@@ -51,7 +53,7 @@ impl Workspace {
             project: Project::new(Config::default()),
             buffers: BTreeMap::new(),
             loaded: None,
-            typed_in: BTreeSet::new(),
+            edited_files: BTreeSet::new(),
             is_stale: true,
         }
     }
@@ -59,18 +61,18 @@ impl Workspace {
     pub(crate) fn open(&mut self, path: &Path, text: String) {
         let name = self.project.config.name_of(path);
         if self.is_input(&name) {
-            self.typed_in.insert(name.clone());
+            self.edited_files.insert(name.clone());
             self.is_stale = true;
         }
         self.buffers.insert(path.to_owned(), Buffer { name, text, snapshots: None });
     }
 
-    pub(crate) fn type_in(&mut self, path: &Path, text: String) {
+    pub(crate) fn change_text(&mut self, path: &Path, text: String) {
         let Some(buffer) = self.buffers.get_mut(path) else { return };
         buffer.text = text;
         let buffer = &self.buffers[path];
         if self.is_input(&buffer.name) {
-            self.typed_in.insert(buffer.name.clone());
+            self.edited_files.insert(buffer.name.clone());
             self.is_stale = true;
         }
     }
@@ -81,7 +83,7 @@ impl Workspace {
         }
     }
 
-    pub(crate) fn forget_disk(&mut self) {
+    pub(crate) fn mark_stale(&mut self) {
         self.is_stale = true;
     }
 
@@ -93,26 +95,30 @@ impl Workspace {
         self.loaded.as_ref().is_some_and(|loaded| loaded.kind_of(name).is_some())
     }
 
-    /// The lock is read from the disk, since that is where decisions go.
+    /// Whether the file `name` is read from the editor's buffer. The lock is not, because decisions are written to the
+    /// disk.
     pub(crate) fn reads_buffer_of(&self, name: &str) -> bool {
         name != paths::display(&self.project.config.lock_path())
     }
 
-    pub(crate) fn typed_in(&self) -> BTreeSet<String> {
-        self.typed_in.clone()
+    pub(crate) fn edited_files(&self) -> BTreeSet<String> {
+        self.edited_files.clone()
     }
 
-    /// All that `check` would report if the buffers were saved, and the same drift on each open page of the spec.
+    /// Loads the project again. Returns the findings that `check` would report if the buffers were saved, plus findings
+    /// on each open spec page for the rows that its changes affect.
     ///
-    /// The config is read from the disk, since a path that is half typed could name any folder.
+    /// The config is read from the disk, because a half-typed path could name any folder.
     pub(crate) fn reload(&mut self) -> Result<Vec<Finding>> {
         (self.is_stale, self.loaded) = (false, None);
-        self.typed_in.clear();
+        self.edited_files.clear();
         self.project.config = match Config::read(&Disk, &self.inputs) {
             Ok(config) => config,
             Err(error) => return error.into_findings(),
         };
-        self.buffers.iter_mut().for_each(|(path, buffer)| buffer.name = self.project.config.name_of(path));
+        for (path, buffer) in &mut self.buffers {
+            buffer.name = self.project.config.name_of(path);
+        }
         let mut files = Overlay::over(Disk);
         for buffer in self.buffers.values() {
             if self.reads_buffer_of(&buffer.name) {
@@ -147,12 +153,12 @@ impl Workspace {
         self.loaded.as_ref().map(Loaded::trace)
     }
 
-    /// Its name and its text.
+    /// Returns the name and the text of the open file at `path`.
     pub(crate) fn buffer(&self, path: &Path) -> Option<(&str, &str)> {
         self.buffers.get(path).map(|buffer| (&*buffer.name, &*buffer.text))
     }
 
-    /// Empty when it cannot be read.
+    /// Returns a file's text on the disk, or an empty string if it cannot be read.
     pub(crate) fn saved_text(&self, name: &str) -> String {
         let bytes = (&Disk as &dyn Files).read(Path::new(name), limits::PAGE_BYTES).unwrap_or_default();
         io::decode_lossy(&bytes).into_owned()
@@ -163,28 +169,35 @@ impl Workspace {
         self.loaded().map(|loaded| offers::at(&loaded.judge, cursor, &is_open)).unwrap_or_default()
     }
 
-    /// What `fix` would do if the buffers were saved. Like it, this needs every input.
-    pub(crate) fn plan(&self, request: &repair::Request) -> Result<Plan> {
-        let broken = || Error::Refused("the input has errors; mend those first".to_owned());
-        self.loaded.as_ref().filter(|loaded| !self.is_stale && loaded.is_whole()).ok_or_else(broken)?.plan(request)
+    /// Plans what `fix` would do if the buffers were saved. Fails if any input has an error, as `fix` does.
+    pub(crate) fn plan(&self, request: &repair::FixRequest) -> Result<Plan> {
+        match &self.loaded {
+            Some(loaded) if !self.is_stale && loaded.is_whole() => loaded.plan(request),
+            _ => Err(Error::Refused("the input has errors; fix those first".to_owned())),
+        }
     }
 }
 
 impl Loaded {
+    /// Says whether the file `name` is a requirement file, a spec page or a source file. Returns `None` for any other
+    /// file.
     pub(crate) fn kind_of(&self, name: &str) -> Option<InputKind> {
         let is_in_folder = paths::display(paths::parent(Path::new(name))) == paths::display(&self.config.seps);
         if is_in_folder && rows::is_yaml(name) {
             Some(InputKind::Rows)
         } else if self.trace().spec.file_named(name).is_some() {
             Some(InputKind::Page)
+        } else if self.trace().code.has(name) {
+            Some(InputKind::Source)
         } else {
-            self.trace().code.has(name).then_some(InputKind::Source)
+            None
         }
     }
 }
 
 impl Config {
-    /// What findings call a file, which an editor may reach through other links than the config does.
+    /// Returns the name that findings use for the file at `path`. The editor and the config may reach the same file
+    /// through different symbolic links.
     fn name_of(&self, path: &Path) -> String {
         let real = |path: &Path| paths::real(path).unwrap_or_else(|_| path.to_owned());
         let (in_folder, whole) = (real(paths::parent(path)).join(path.file_name().unwrap_or_default()), real(path));

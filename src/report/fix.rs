@@ -100,7 +100,7 @@ fn decision_details(trace: &Trace, step: &Step) -> Vec<Line> {
     let mut lines = Vec::new();
     if let Some(text) = &step.repair.text {
         lines.push(line("text: ", text));
-    } else if let Some(sentences) = &step.locks
+    } else if let Some(sentences) = &step.sentences_to_lock
         && !sentences.is_empty()
     {
         lines.push(line("spec: ", &trace.spec.marked_texts(sentences).join(" ")));
@@ -117,7 +117,7 @@ fn decision_details(trace: &Trace, step: &Step) -> Vec<Line> {
 /// Lists the rows that `fix` could not repair without a person's decision, worst first.
 fn add_unfixed(document: &mut Document, trace: &Trace, repairs: &[&Step]) {
     let mut unfixed: Vec<_> =
-        repairs.iter().filter_map(|step| Some((&trace[step.claim], step.left.as_ref()?))).collect();
+        repairs.iter().filter_map(|step| Some((&trace[step.claim], step.manual_fix.as_ref()?))).collect();
     unfixed.sort_by_key(|(row, _)| row.placement.drift);
     let mut lines = Vec::new();
     for (row, why) in unfixed.iter().take(MAX_UNFIXED_ROWS) {
@@ -186,7 +186,7 @@ pub(crate) fn json<'a>(trace: &'a Trace, plan: &'a Plan, dry_run: bool) -> impl 
         left: plan
             .steps
             .iter()
-            .filter_map(|step| Some(UnfixedJson { row: name(step), why: step.left.as_ref()? }))
+            .filter_map(|step| Some(UnfixedJson { row: name(step), why: step.manual_fix.as_ref()? }))
             .collect(),
         locked: plan.locked,
         pruned: plan.pruned,

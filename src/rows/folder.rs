@@ -1,4 +1,4 @@
-//! Finds the requirement files in their folder, and reads them on all cores.
+//! Finds the requirement files in a folder, and parses them in parallel.
 
 use std::{
     path::{Path, PathBuf},
@@ -17,10 +17,11 @@ use crate::{
     source::Place,
 };
 
-/// One file, unless it has an error or is no requirement file, and all that there is to say about it.
+/// The outcome of parsing one file: the requirement file and the findings about it. The file is `None` if it has an
+/// error or is not a requirement file.
 pub(crate) type Parsed = (Option<Arc<RequirementFile>>, Vec<Finding>);
 
-/// Proposals in numeric order, then topics.
+/// Reads every requirement file in `folder`. The result has the proposals in numeric order, then the topics.
 pub(crate) fn read_folder(
     files: &dyn Files,
     folder: &Path,
@@ -29,11 +30,13 @@ pub(crate) fn read_folder(
 ) -> Result<(Vec<Arc<RequirementFile>>, Vec<Finding>)> {
     if !files.is_folder(folder) {
         let cause =
-            "no such folder; name the one with the requirement files in --seps, or start one with `sep-trace new`";
+            "no such folder; name the folder of requirement files with `--seps`, or create one with `sep-trace new`";
         return Err(Error::cannot("read", folder, cause));
     }
     let listed = list(files, folder);
-    let read = |path: Result<PathBuf, Finding>| read_file(files, folder, &path.map_err(unread)?, conventions, memo);
+    let read = |path: Result<PathBuf, Finding>| {
+        read_file(files, folder, &path.map_err(as_unreadable_file)?, conventions, memo)
+    };
     let parsed = listed.into_par_iter().map(|path| read(path).unwrap_or_else(|finding| (None, vec![finding])));
     let (all, findings): (Vec<_>, Vec<_>) = parsed.unzip();
 
@@ -43,7 +46,8 @@ pub(crate) fn read_folder(
     Ok((all, findings))
 }
 
-/// Chooses among the usual folders under `base`: the first with a requirement file, or else the first that exists.
+/// Chooses the folder of requirement files when the config names none. Among the usual folders under `base`, it is the
+/// first that has a requirement file, or else the first that exists.
 pub(crate) fn default_folder(files: &dyn Files, base: &Path, conventions: &Arc<Conventions>) -> PathBuf {
     let usual = conventions.row_folders().map(|folder| base.join(folder));
     let existing: Vec<&PathBuf> = usual.iter().filter(|folder| files.is_folder(folder)).collect();
@@ -63,21 +67,22 @@ pub(crate) fn default_folder(files: &dyn Files, base: &Path, conventions: &Arc<C
 }
 
 fn list(files: &dyn Files, folder: &Path) -> Vec<Result<PathBuf, Finding>> {
-    // The files are the user's own, so a link among them may lead anywhere in the folder above.
+    // The files are the user's own, so a symbolic link among them may point anywhere in the parent folder.
     let above = folder.join("..");
-    files.files_under(Search { root: folder, boundary: &above, wanted }).collect()
+    files.files_under(Search { root: folder, boundary: &above, wanted: is_wanted }).collect()
 }
 
 pub(crate) fn is_yaml(name: &str) -> bool {
     [".yaml", ".yml", ".yaml.txt"].iter().any(|end| name.to_lowercase().ends_with(end))
 }
 
-fn wanted(name: &str, kind: FileKind) -> bool {
+fn is_wanted(name: &str, kind: FileKind) -> bool {
     if kind == FileKind::Folder { !paths::is_clutter(name) } else { is_yaml(name) && !name.starts_with("._") }
 }
 
-/// A build without one of its files would look like deleted rows. An editor's hidden lock is no such file.
-fn unread(finding: Finding) -> Finding {
+/// Turns a finding about a YAML file that could not be listed into an error, because a build without the file would
+/// look as if its rows were deleted. Hidden files, such as an editor's lock files, keep their finding.
+fn as_unreadable_file(finding: Finding) -> Finding {
     let is_hidden = finding.place.file.rsplit('/').next().is_some_and(paths::is_clutter);
     let is_file = finding.place.file.ends_with("ml");
     if is_hidden || !is_file { finding } else { Finding::new(Code::UnreadableFile, *finding.place, finding.message) }
@@ -94,7 +99,7 @@ fn read_file(
         |why: &str| Finding::new(Code::SkippedFile, Place::file(files.name(path)), format!("not read: {why}"));
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     if path.parent() != Some(folder) {
-        return Err(skipped("requirement files stand directly in the folder, not in a subfolder"));
+        return Err(skipped("requirement files must be directly in the folder, not in a subfolder"));
     } else if name.starts_with('.') || name.ends_with(".txt") {
         return Err(skipped("the file is hidden, or its name does not end in .yaml"));
     }

@@ -1,4 +1,4 @@
-//! What is wrong with valid requirement files, judged without the spec or any result.
+//! Finds mistakes in requirement files that parse correctly. These checks need neither the spec nor any results.
 
 use std::sync::Arc;
 
@@ -17,30 +17,30 @@ pub(super) fn within_file(file: &RequirementFile) -> Vec<Finding> {
         let mut report = |code, span, message: &str, help: &str| {
             findings.push(Finding::new(code, file.source.place(span), message).help(help));
         };
-        if matches!(row.role, super::Role::Unkeyed) {
+        if matches!(row.role, Role::Unkeyed) {
             let help = "add `check: ID` or `excluded: REASON`; until then the row covers nothing";
             report(Code::UnkeyedRow, &row.span, "the row has neither `check` nor `excluded`", help);
         }
         if row.text.is_none() {
-            report(Code::MissingText, &row.span, "the row has no `text`", "quote the spec's sentence");
+            report(Code::MissingText, &row.span, "the row has no `text`", "add `text` with the spec's sentence");
         }
         if file.url_of(row).is_none() {
             let help = "add `url` to the row, or `spec_url` to the file";
-            report(Code::MissingUrl, &row.span, "the row links nowhere, so its quote cannot be checked", help);
+            report(Code::MissingUrl, &row.span, "the row has no link, so its quote cannot be checked", help);
         }
         if let Some(span) = row.todo() {
-            report(Code::Todo, span, "a TODO is left over", "finish the row, or remove it");
+            report(Code::Todo, span, "the row still has a placeholder such as TODO", "finish the row, or remove it");
         }
         if let (Subject::Proposal(own, conventions), Some(check)) = (&file.subject, row.check_field())
             && let Some(other) = conventions.proposal_of_check(&check.value).filter(|number| number != own)
         {
             let kind = &conventions.proposal;
-            let message = format!("the id carries the number of {kind}-{other}, in the file of {kind}-{own}");
+            let message = format!("the check id names {kind}-{other}, but this file is for {kind}-{own}");
             report(
                 Code::ForeignId,
                 &check.span,
                 &message,
-                &format!("nothing to do if the two {kind}s share this check"),
+                &format!("correct the id, unless the two {kind}s share this check"),
             );
         }
     }
@@ -48,7 +48,8 @@ pub(super) fn within_file(file: &RequirementFile) -> Vec<Finding> {
     findings
 }
 
-/// One note for each issue, however many reasons name it.
+/// Reports exclusions whose reason mentions an issue although the row has no `issue` key. There is one finding for each
+/// issue, however many rows mention it.
 fn unlinked_issues(file: &RequirementFile) -> Vec<Finding> {
     let mut by_issue: IndexMap<&str, Vec<&Field>> = IndexMap::new();
     for (issue, reason) in file.rows.iter().filter_map(issue_only_in_reason) {
@@ -70,7 +71,10 @@ fn unlinked_issues(file: &RequirementFile) -> Vec<Finding> {
     by_issue.into_iter().map(report).collect()
 }
 
-/// An issue's link, or its number after a word such as "tracked". A bare `#12` may be a pull request or a section.
+/// Returns the issue that an exclusion's reason mentions, and the reason, if the row has no `issue` key.
+///
+/// A mention is a link to an issue, or a number after a word such as "tracked". A bare `#12` could be a pull request or
+/// a section.
 fn issue_only_in_reason(row: &Row) -> Option<(&str, &Field)> {
     let (Role::Exclusion(reason), None) = (&row.role, &row.issue) else { return None };
     let words: Vec<&str> =
@@ -84,12 +88,12 @@ fn issue_only_in_reason(row: &Row) -> Option<(&str, &Field)> {
     words.iter().enumerate().find(names_issue).map(|(_, word)| (*word, reason))
 }
 
-/// `files` are sorted by subject.
+/// Reports files that are about the same proposal or topic. `files` must be sorted by subject.
 pub(super) fn across_files(files: &[Arc<RequirementFile>]) -> Vec<Finding> {
-    let twins = files.windows(2).filter(|pair| pair[0].subject == pair[1].subject);
+    let duplicates = files.windows(2).filter(|pair| pair[0].subject == pair[1].subject);
     let report = |pair: &[Arc<RequirementFile>]| {
-        let message = format!("{} is already described by {}", pair[0].subject, pair[0].source.name);
+        let message = format!("{} already has a requirement file, {}", pair[0].subject, pair[0].source.name);
         Finding::new(Code::DuplicateFile, Place::file(&pair[1].source.name), message).help("merge the two files")
     };
-    twins.map(report).collect()
+    duplicates.map(report).collect()
 }

@@ -1,4 +1,6 @@
-//! Requirement files and citations → rows with source spans. How a row is written in YAML stays in `yaml` and in `edit`.
+//! Parses requirement files into rows, and source files into citations. Each value keeps its position in its file.
+//!
+//! Only `rows::yaml` and `edit` know how a row is written in YAML.
 
 pub(crate) mod citations;
 mod folder;
@@ -19,7 +21,7 @@ use crate::{
     source::Source,
 };
 
-/// What a file's rules belong to.
+/// What a requirement file is about: a proposal (such as a SEP) or a named topic.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Subject {
     Proposal(ProposalId, Arc<Conventions>),
@@ -27,13 +29,13 @@ pub(crate) enum Subject {
 }
 
 impl Subject {
-    /// A proposal's number, or else a topic.
+    /// Interprets `name` as a proposal, such as `12` or `SEP-12`, or else as a topic.
     pub(crate) fn named(name: &str, conventions: &Arc<Conventions>) -> Self {
         let proposal = conventions.proposal_named(name).map(|number| Self::Proposal(number, conventions.clone()));
         proposal.unwrap_or_else(|| Self::Topic(name.trim().to_owned()))
     }
 
-    /// What its file's name and its ids start with.
+    /// Returns the prefix of the subject's file name and check ids, such as `sep-12` or `error-handling`.
     pub(crate) fn stem(&self) -> String {
         let name = match self {
             Self::Proposal(number, conventions) => return format!("{}{number}", conventions.prefix),
@@ -47,7 +49,7 @@ impl Subject {
         format!("{}.yaml", self.stem())
     }
 
-    /// How a command line names the subject: by the proposal's number, or by the topic, quoted for a shell.
+    /// Returns the subject as a command-line argument: the proposal's number, or the topic's name quoted for a shell.
     pub(crate) fn argument(&self) -> String {
         match self {
             Self::Proposal(number, _) => number.to_string(),
@@ -55,7 +57,7 @@ impl Subject {
         }
     }
 
-    /// "SEP" or "topic".
+    /// Returns the word for this kind of subject in messages, such as "SEP" or "topic".
     pub(crate) fn kind(&self) -> &str {
         if let Self::Proposal(_, conventions) = self { &conventions.proposal } else { "topic" }
     }
@@ -74,46 +76,49 @@ impl fmt::Display for Subject {
     }
 }
 
-/// One `sep-N.yaml`, or the file of a topic.
+/// A parsed requirement file, such as `sep-12.yaml`.
 #[derive(Debug)]
 pub(crate) struct RequirementFile {
     pub(crate) path: PathBuf,
     pub(crate) source: Source,
     pub(crate) subject: Subject,
-    /// Those that it was read by.
+    /// The naming conventions that the file was parsed with.
     pub(crate) conventions: Arc<Conventions>,
     pub(crate) spec_url: Option<Field>,
     pub(crate) rows: Vec<Row>,
-    /// An unknown key at its top that holds a list, which may be its rows under a misspelt name.
+    /// The name of an unknown top-level key whose value is a list. It may be a misspelling of `requirements`.
     pub(crate) ignored_list: Option<String>,
 }
 
-/// A value, and the bytes of its file that it is written in.
+/// A parsed value, with the byte range where it is written in its file.
 #[derive(Debug, Clone)]
 pub(crate) struct Field<T = String> {
     pub(crate) value: T,
     pub(crate) span: Range<usize>,
 }
 
+/// One requirement in a requirement file: a quote, a link, and a check id or a reason for having none.
 #[derive(Debug)]
 pub(crate) struct Row {
-    /// The number of its entry in the file. The rows of a `check` list share one.
+    /// The index of the row's entry in the `requirements` list. An entry with several check ids gives one row for each,
+    /// and they share this index.
     pub(crate) node: usize,
     pub(crate) span: Range<usize>,
     pub(crate) role: Role,
     pub(crate) text: Option<Field>,
     pub(crate) url: Option<Field>,
     pub(crate) issue: Option<Field>,
-    /// The row's own, else the file's.
+    /// The revisions that the row is limited to, from the row's `revisions` or else the file's. Empty means all.
     pub(crate) revisions: Vec<Revision>,
 }
 
-/// What a row says about its rule.
+/// Whether a row names a check for its rule, or excludes the rule from testing.
 #[derive(Debug)]
 pub(crate) enum Role {
     Check(Field<CheckId>),
-    /// With its reason.
+    /// The row has `excluded`, with this reason.
     Exclusion(Field),
+    /// The row has neither `check` nor `excluded`.
     Unkeyed,
 }
 
@@ -147,7 +152,7 @@ impl Row {
         self.text.as_ref().is_none_or(|text| self.todo() == Some(&text.span))
     }
 
-    /// Where the first value stands that is still a placeholder.
+    /// Returns the position of the row's first value that is still a placeholder, such as `TODO`.
     pub(crate) fn todo(&self) -> Option<&Range<usize>> {
         let key = match &self.role {
             Role::Check(Field { value, span }) => Some((value.as_str(), span)),
@@ -166,11 +171,12 @@ fn is_placeholder(value: &str) -> bool {
 }
 
 impl RequirementFile {
+    /// Returns a row's link, which is its own `url` or else the file's `spec_url`.
     pub(crate) fn url_of<'a>(&'a self, row: &'a Row) -> Option<&'a str> {
         value(&row.url).or(value(&self.spec_url))
     }
 
-    /// That of each row.
+    /// Returns the link of every row that has one.
     pub(crate) fn links(&self) -> impl Iterator<Item = &str> + Clone {
         self.rows.iter().filter_map(|row| self.url_of(row))
     }

@@ -1,4 +1,4 @@
-//! One view of a row and of a citation, for all that they have in common: a quote and a link, written in some file.
+//! Gives rows and citations a common interface. Each is a "claim": a quote and a link, written in some file.
 
 use std::ops::Range;
 
@@ -13,6 +13,7 @@ use crate::{
     source::{Place, Source},
 };
 
+/// A row or a citation as it is written, together with its file.
 #[derive(Clone, Copy)]
 pub(crate) enum Written<'a> {
     Row(&'a RequirementFile, &'a Row),
@@ -45,7 +46,7 @@ impl<'a> Written<'a> {
         self.quote().map_or("", |quote| &quote.value)
     }
 
-    /// The link as it is written in the claim itself.
+    /// Returns the link that is written in the row or citation itself, ignoring the file's `spec_url`.
     pub(crate) fn own_link(self) -> Option<&'a Field> {
         match self {
             Self::Row(_, row) => row.url.as_ref(),
@@ -53,12 +54,12 @@ impl<'a> Written<'a> {
         }
     }
 
-    /// The claim's own link, or else its file's `spec_url`.
+    /// Returns the row's or citation's own link, or else its file's `spec_url`.
     pub(crate) fn link(self) -> Option<&'a Field> {
         if let Self::Row(file, row) = self { row.url.as_ref().or(file.spec_url.as_ref()) } else { self.own_link() }
     }
 
-    /// The address that the link stands for. A citation may name a file of the spec by its path.
+    /// Returns the link as a URL. It differs from `link` for a citation that names a spec file by its path.
     pub(crate) fn url(self) -> Option<&'a str> {
         if let Self::Citation(_, citation) = self { Some(&citation.url) } else { self.link().map(|link| &*link.value) }
     }
@@ -81,7 +82,7 @@ impl<'a> Written<'a> {
         if let Self::Row(_, row) = self { row.check_field() } else { None }
     }
 
-    /// The revisions that the claim is limited to. An empty list stands for all.
+    /// Returns the revisions that a row is limited to. An empty list means all revisions.
     pub(crate) fn revisions(self) -> &'a [Revision] {
         if let Self::Row(_, row) = self { &row.revisions } else { &[] }
     }
@@ -98,12 +99,12 @@ impl<'a> Written<'a> {
         if self.is_citation() { "citation" } else { "row" }
     }
 
-    /// Where the claim starts, as `file:line`.
+    /// Returns where the row or citation starts, as `file:line`.
     pub(crate) fn origin(self) -> String {
         self.source().origin(self.span().start)
     }
 
-    /// Where findings about the quote point.
+    /// Returns the location for findings about the quote, or the whole row or citation if it has no quote.
     pub(crate) fn place(self) -> Place {
         self.source().place(self.quote().map_or(self.span(), |quote| &quote.span))
     }
@@ -112,7 +113,7 @@ impl<'a> Written<'a> {
         Some(self.source().place(&self.check()?.span))
     }
 
-    /// The bytes from the claim's start to the end of its last value. The range is never empty.
+    /// Returns the byte range from the start of the row or citation to the end of its last value. It is never empty.
     pub(crate) fn extent(self) -> Range<usize> {
         let span = self.span();
         let others = if let Self::Row(_, row) = self { [row.issue.as_ref(), row.reason_field()] } else { [None; 2] };
@@ -121,7 +122,8 @@ impl<'a> Written<'a> {
         span.start..ends.fold(span.end.max(span.start + 1), usize::max)
     }
 
-    /// Whether a name is the claim's `FILE:LINE`, or a name that it had while it was told apart from other claims.
+    /// Whether `name` is an alternative name for this row or citation: its `FILE:LINE`, or one of the longer names that
+    /// it gets when another has the same short name.
     pub(crate) fn answers_to(self, name: &str) -> bool {
         let origin = self.origin();
         // A finding about a citation gives the line of its quote.

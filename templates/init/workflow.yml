@@ -20,7 +20,7 @@ concurrency:
   group: traceability
 
 jobs:
-  # One job for each [[implementation]] in sep-trace.toml. It runs their code, so it has no write token.
+  # One job for each [[implementation]] in sep-trace.toml. It runs that implementation's code, so it has no write token.
   results:
     name: Results of ${{ matrix.name }}
     runs-on: ubuntu-latest
@@ -38,7 +38,7 @@ jobs:
         with:
           persist-credentials: false
       # EDIT: run the suite against $IMPLEMENTATION, with its output in suite-results/.
-      # A run for one revision goes into a folder of that name, such as suite-results/2025-11-25/.
+      # Put the results for one revision in a folder named after it, such as suite-results/2025-11-25/.
       # Failed checks are results too, so let the step fail only when the suite could not run.
       - name: Run the suite
         env:

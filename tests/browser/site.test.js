@@ -133,7 +133,7 @@ test("serve reloads the page, and shows errors in its place", async (context) =>
   await visit(base, { tolerated: /status of 500/ }, async (page) => {
     await page.goto(`${base}sep/35.html`);
     appendFileSync(file, "sep: 36\n");
-    await page.getByText("the key `sep` stands twice").waitFor();
+    await page.getByText("the key `sep` appears twice").waitFor();
     writeFileSync(file, whole.replace("cannot be seen from outside", "is its own affair"));
     await page.getByText("is its own affair").waitFor();
   });

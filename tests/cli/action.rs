@@ -186,7 +186,7 @@ fn a_comparison_that_cannot_run_fails_the_step_and_sets_no_output() {
     let manifest = broken.checkout.read("seps/traceability.json");
     broken.checkout.write("seps/traceability.json", "<<<<<<< ours").commit().write("seps/traceability.json", manifest);
     uncommitted.checkout.git("init -q");
-    for (job, status, cause) in [(broken, 1, "HEAD:seps/traceability.json"), (uncommitted, 2, "no git revision")] {
+    for (job, status, cause) in [(broken, 1, "HEAD:seps/traceability.json"), (uncommitted, 2, "nor a git revision")] {
         job.action(&[]).exits(status).says(cause).says("::error::sep-trace could not run");
         assert!(job.outputs().is_empty() && job.runner.read("summary").is_empty());
     }

@@ -44,17 +44,16 @@ fn it_refuses_to_lose_results_rows_or_quotes() {
     refused(&project, "build --config bare.toml", 1).says("there are no results");
     refused(&project, "build --results a=example/results/tiny-server --results b=none", 1).says("no results for b");
     refused(&project, "build --results nowhere", 2).says("nowhere");
-    refused(&project, "build --config bare.toml --results example/results/tiny-server", 1)
-        .says("holds verified quotes");
-    refused(&project, "build --spec example/spec", 1).says("holds verified quotes");
-    refused(&project, "build --seps none --manifest seps/traceability.json", 1).says("has no requirement file");
-    refused(&project, "build --manifest seps/sep-42.yaml", 1).says("is no manifest");
+    refused(&project, "build --config bare.toml --results example/results/tiny-server", 1).says("has verified quotes");
+    refused(&project, "build --spec example/spec", 1).says("has verified quotes");
+    refused(&project, "build --seps none --manifest seps/traceability.json", 1).says("found no requirement file");
+    refused(&project, "build --manifest seps/sep-42.yaml", 1).says("is not a manifest");
     for other in [
         r#"{"name": "my-suite"}"#,
         r#"{"schemaVersion": 1, "label": "a badge"}"#,
         r#"{"schemaVersion": 2, "seps": {}}"#,
     ] {
-        refused(project.write("other.json", other), "build --manifest other.json", 1).says("is no manifest");
+        refused(project.write("other.json", other), "build --manifest other.json", 1).says("is not a manifest");
     }
     project.replace("seps/traceability.json", "  \"seps\"", "<<<<<<< ours\n  \"seps\"").run("build").exits(0);
     refused(&project, "build --manifest example", 2).says("not a regular file");

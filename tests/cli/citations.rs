@@ -92,7 +92,7 @@ fn a_citation_that_cannot_be_read_is_a_warning_and_hides_no_other() {
         .says("no `target`")
         .says("src/c.toml:2");
     assert_eq!(column(&built(&project), "kind"), ["test"]);
-    project.run("fix --prune").exits(1).says("mend that before");
+    project.run("fix --prune").exits(1).says("fix that before");
 }
 
 #[test]

@@ -47,8 +47,8 @@ fn a_proposal_by_another_name_goes_through_every_command() {
         .write("eips/notes.yaml", "a: 1");
     said += &project
         .run("check")
-        .says("named for EIP-7, and is read as EIP-8")
-        .says("the number of EIP-9")
+        .says("says EIP-7, but `eip` says 8")
+        .says("the check id names EIP-9")
         .says("`eip: N`")
         .all();
     said += &project.write("eips/eip-7.yaml", "eip: seven").run("check").says("`eip` must be a whole number").all();
@@ -67,7 +67,11 @@ fn prefix_and_folder_can_be_set_and_the_sep_key_still_works() {
     project.run("new msc1772").exits(0).says("mscs/msc1772.yaml");
     project.replace("mscs/msc1772.yaml", "msc: 1772", "sep: 1772");
     project.run("show MSC-1772").exits(0).says("MSC-1772: Spaces").says("msc1772-rooms-nest");
-    project.replace("sep-trace.toml", "'msc'", "'../msc'").run("check").exits(1).says("a prefix has letters");
+    project
+        .replace("sep-trace.toml", "'msc'", "'../msc'")
+        .run("check")
+        .exits(1)
+        .says("`prefix` must start with a letter");
 }
 
 fn with_numbers() -> Project {

@@ -46,7 +46,7 @@ fn a_range_compares_its_two_ends() {
     project.run("impact --since two..").exits(0).says("Owls MUST").omits("Ids").omits("Bats");
     project.git("checkout -qf one");
     project.run("impact --since ..two").exits(0).says("Ids MUST").omits("Owls");
-    project.run("impact --since one..nine").exits(2).says("`one..nine` is no folder, and no git revision");
+    project.run("impact --since one..nine").exits(2).says("`one..nine` is neither a folder nor a git revision");
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn a_range_that_has_diverged_starts_at_the_fork_point() {
     let project = growing();
     project.git("checkout -qf one");
     project.append("spec/a.mdx", " Cats MUST purr aloud.").commit().git("tag aside");
-    project.run("impact --since three..aside").exits(0).says("where aside left three").says("Cats MUST");
+    project.run("impact --since three..aside").exits(0).says("where aside forked from three").says("Cats MUST");
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn a_path_with_two_dots_is_no_range() {
         Run::of(project.command(BINARY).current_dir(project.path("seps")).args(arguments))
     };
     run("../old").exits(0).says("Bats MUST");
-    run("../typo").exits(2).says("`../typo` is no folder");
+    run("../typo").exits(2).says("`../typo` is neither a folder");
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn a_manifest_is_followed_to_where_it_was() {
     let moved = passing();
     fs::create_dir(moved.path("src")).unwrap();
     moved.git("mv seps src/seps");
-    regress(&moved).run("diff HEAD --fail-on regression").exits(1).says("taken as HEAD:seps/traceability.json");
+    regress(&moved).run("diff HEAD --fail-on regression").exits(1).says("so HEAD:seps/traceability.json is used");
 
     let renamed = passing();
     regress(&renamed).git("mv seps/traceability.json rows.json");
@@ -133,7 +133,7 @@ fn a_commit_without_a_manifest_of_this_project_is_empty() {
     let project = passing();
     project.git("mv seps/traceability.json other-project.json");
     project.commit().built_rows("");
-    project.run("diff HEAD").exits(0).says("taken as empty");
+    project.run("diff HEAD").exits(0).says("an empty manifest is used");
 }
 
 #[test]
@@ -204,5 +204,5 @@ fn a_manifest_that_was_a_link_is_followed() {
     let project = passing();
     project.git("mv seps/traceability.json stored.json");
     std::os::unix::fs::symlink("../stored.json", project.path("seps/traceability.json")).unwrap();
-    project.commit().run("diff HEAD --fail-on change").exits(0).omits("taken as");
+    project.commit().run("diff HEAD --fail-on change").exits(0).omits("is used instead");
 }

@@ -58,7 +58,7 @@ fn nothing_but_a_decision_silences_an_alarm() {
     let (lock, rows) = (project.read(LOCK), project.read(FILE));
     project.write("bare.toml", "").run("build --allow-empty --no-site --config bare.toml");
     project.replace(FILE, "requirements", "requirments").standings();
-    project.run("fix --prune").exits(1).says("mend that before");
+    project.run("fix --prune").exits(1).says("fix that before");
     project.write(FILE, "").write("seps/sep-2.yaml", rows.replace("sep: 1", "")).run("fix").says("is changed");
     assert_eq!(project.read(LOCK), lock);
 }

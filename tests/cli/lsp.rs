@@ -123,10 +123,10 @@ fn a_quick_fix_gives_the_bytes_that_fix_gives() {
         (keyword, ROWS, "text", "Confirm", "fix --confirm sep-1-c0"),
         (keyword, PAGE, "A relay", "sep-1-c0: Accept", "fix --accept sep-1-c0"),
         ((FRAMES, ""), ROWS, "check", "Retire", "fix --retire sep-1-c0"),
-        (moved, ROWS, "url", "Mend the link", "fix"),
-        (moved, ROWS, "url", "Mend every link", "fix"),
+        (moved, ROWS, "url", "Fix the link", "fix"),
+        (moved, ROWS, "url", "Fix all links", "fix"),
         (("SHOULD rotate", "MUST rotate"), CODE, "//#", "Accept", "fix --accept src/relay.rs:2"),
-        (("## Keys", "## Secrets"), CODE, "//=", "Mend the link", "fix"),
+        (("## Keys", "## Secrets"), CODE, "//=", "Fix the link", "fix"),
         (keyword, PAGE, "A peer", "Draft a row for SEP-1", "fix --adopt sep-1-peer-answer-ping --into 1 --at PING"),
     ];
     for ((old, new), name, after, title, command) in cases {
@@ -156,8 +156,11 @@ fn only_a_safe_fix_is_preferred_and_it_touches_its_own_row() {
     editor.open(ROWS);
     let actions = editor.ask("codeAction", ROWS, "text");
     let preferred = actions.as_array().unwrap().iter().filter(|action| action["isPreferred"] == true);
-    assert_eq!(column(&preferred.cloned().collect(), "title"), ["Take the spec's words, which differ harmlessly"]);
-    editor.fix(ROWS, "text", "harmlessly");
+    assert_eq!(
+        column(&preferred.cloned().collect(), "title"),
+        ["Update the quote to the spec's wording (same meaning)"]
+    );
+    editor.fix(ROWS, "text", "same meaning");
     assert_eq!(editor.marks(ROWS)[0], format!("quote-moved \"{KEYS}\""));
     assert!(editor.buffers[ROWS].contains(FRAMES) && !project.read(LOCK).contains("rotate"));
 }

@@ -173,7 +173,7 @@ fn it_follows_the_disk_outlives_what_is_broken_and_ends_with_its_client() {
     let project = Project::example();
     let mut agent = Agent::start(&project, &[]);
     project.append("seps/sep-35.yaml", "sep: 36\n");
-    agent.refuses("show", json!({ "name": "42" }), "the key `sep` stands twice");
+    agent.refuses("show", json!({ "name": "42" }), "the key `sep` appears twice");
     assert_eq!(
         column(&agent.call("check", json!({ "file": "sep-35.yaml" })).unwrap()["result"], "code"),
         ["invalid-yaml"]

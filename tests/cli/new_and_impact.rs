@@ -40,7 +40,7 @@ fn impact_names_what_a_change_does() {
         project.run("impact --since HEAD --format json").exits(0).json()
     );
     project.commit().run("impact --since HEAD").exits(0).says("affects no row");
-    project.run("impact --since nowhere").exits(2).says("`nowhere` is no folder, and no git revision");
+    project.run("impact --since nowhere").exits(2).says("`nowhere` is neither a folder nor a git revision");
 }
 
 #[test]
@@ -127,7 +127,12 @@ fn a_branch_is_not_blamed_for_what_its_base_did_later() {
     project.write("spec/a.mdx", "Keys MUST rotate daily.").commit().git("branch base");
     project.git("checkout -q own");
     project.append("spec/a.mdx", " Ids MUST be unique.");
-    project.run("impact --since base").exits(0).says("where this branch left base").says("Ids MUST").omits("Keys");
+    project
+        .run("impact --since base")
+        .exits(0)
+        .says("where this branch forked from base")
+        .says("Ids MUST")
+        .omits("Keys");
 }
 
 #[test]
@@ -156,8 +161,8 @@ fn new_overwrites_only_its_own_file_and_only_by_force() {
     let project = Project::example();
     let before = project.read("seps/sep-35.yaml");
     project.run("new 35").exits(1).says("--force");
-    project.write("seps/SEP-51.yml", "broken: [").run("new 51").exits(1).says("SEP-51.yml exists");
-    project.write("seps/SEP-51.yml", "sep: 52").run("new 51 --force").exits(1).says("describes SEP-52");
+    project.write("seps/SEP-51.yml", "broken: [").run("new 51").exits(1).says("SEP-51.yml already exists");
+    project.write("seps/SEP-51.yml", "sep: 52").run("new 51 --force").exits(1).says("has the rows of SEP-52");
     assert_eq!(project.read("seps/sep-35.yaml"), before);
     project.run("new 35 --force").exits(0);
     assert_ne!(project.read("seps/sep-35.yaml"), before);

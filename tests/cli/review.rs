@@ -15,7 +15,7 @@ fn printed_commands_work_in_any_order_and_go_stale_with_their_sentence() {
         .iter()
         .map(|finding| finding["repair"]["command"].as_str().unwrap().replace("sep-trace ", ""));
     let commands: Vec<String> = commands.collect();
-    project.replace("spec/a.mdx", "twice", "thrice").run(&commands[1]).exits(1).says("may have changed since");
+    project.replace("spec/a.mdx", "twice", "thrice").run(&commands[1]).exits(1).says("the spec may have changed");
     project.replace("spec/a.mdx", "thrice", "twice");
     commands.iter().for_each(|command| drop(project.run(command).exits(0)));
     project.run("check").says("no findings");

@@ -52,7 +52,7 @@ fn a_syntax_error_names_the_slip_behind_it() {
     for (file, text, cause) in [
         ("seps/sep-1.yaml", "sep:\u{a0}1\nspec_url: x\n", "line 1 has a no-break space"),
         ("sep-trace.toml", "\ntitle =\u{a0}'x'\n", "line 2 has a no-break space"),
-        ("seps/sep-1.yaml", "requirements:\n  - text: It MUST drop: frames\n", "needs quotes"),
+        ("seps/sep-1.yaml", "requirements:\n  - text: It MUST drop: frames\n", "put quotes around"),
     ] {
         Project::with_page("Text.").write(file, text).run("check").exits(1).says(cause);
     }

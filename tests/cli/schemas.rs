@@ -232,7 +232,7 @@ fn the_requirement_schema_has_the_keys_that_are_read() {
     let project = Project::empty();
     let help = project.write("seps/sep-1.yaml", "zzzzzzzz: 1\nrequirements: [{zzzzzzzz: 1}]").run("check").stdout;
     let named: BTreeSet<String> =
-        between(&help, "the keys here are ", "\n").flat_map(|keys| keys.split(", ")).map(str::to_owned).collect();
+        between(&help, "the valid keys here are ", "\n").flat_map(|keys| keys.split(", ")).map(str::to_owned).collect();
     assert_eq!(described_keys(&schema("requirements")), named);
     assert!(named.iter().all(|key| read("docs/requirement-files.md").contains(&format!("`{key}`"))));
 }

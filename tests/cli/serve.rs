@@ -68,7 +68,7 @@ fn it_rebuilds_and_shows_errors_in_place_of_a_stale_page() {
     project.replace("example/spec/seps/35-ping.md", "Answer pings", "Answer pongs");
     server.comes_to_show("Answer pongs");
     project.append("seps/sep-35.yaml", "sep: 36\n");
-    server.comes_to_show("the key `sep` stands twice");
+    server.comes_to_show("the key `sep` appears twice");
     project.replace("seps/sep-35.yaml", "sep: 36\n", "").replace(
         "sep-trace.toml",
         "Relay Protocol coverage",

@@ -85,7 +85,7 @@ fn history_shows_a_trend_unless_the_clone_is_shallow() {
     let shallow = Project::empty();
     Run::of(shallow.command("git").args(["clone", "-q", "--depth=1", "--no-local"]).arg(project.path("")).arg("."))
         .exits(0);
-    assert!(!has_trend(&shallow) && shallow.read("_site/index.html").contains("the clone lacks"));
+    assert!(!has_trend(&shallow) && shallow.read("_site/index.html").contains("clone has only part"));
 }
 
 #[test]

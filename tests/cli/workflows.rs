@@ -27,7 +27,7 @@ fn init_writes_a_config_that_builds_and_overwrites_nothing() {
     let workflow = project.read(".github/workflows/sep-trace.yml");
     assert!(workflow.contains("uses: some/where/upload@abc") && workflow.contains("- \"rust-sdk\""));
     let before = tree(&project.path(""));
-    project.run("init --github").exits(1).says("overwrites nothing");
+    project.run("init --github").exits(1).says("never overwrites");
     assert!(tree(&project.path("")) == before && project.read("sep-trace.toml").ends_with("# mine\n"));
 }
 

@@ -6,7 +6,7 @@ use console::{Key, Term};
 use super::terminal::{ask, is_quit};
 use crate::{
     cli::output,
-    edit::{plan::Action, repair::Request, review},
+    edit::{plan::Action, repair::FixRequest, review},
     error::{Error, Result},
     io::{
         Disk,
@@ -52,7 +52,7 @@ struct ReviewSession<'a> {
 }
 
 pub(super) fn run(project: &Project) -> Result<()> {
-    let loaded = project.load(&Disk)?.whole()?;
+    let loaded = project.load(&Disk)?.require_valid_input()?;
     let causes = loaded.judge.causes_of(&loaded.trace().claims);
     let remember = |item: Item| (item.name().to_owned(), item.cause(&causes).cloned());
     let queue = loaded.trace().review_queue().into_iter().map(remember).collect();
@@ -182,7 +182,7 @@ impl ReviewSession<'_> {
     fn decide(&mut self, action: Action, sentence: Option<&String>) -> Result<()> {
         let name = self.queue[self.position].0.clone();
         let sentences = sentence.cloned().into_iter().collect();
-        let request = Request { decisions: vec![(action, name.clone())], at: sentences, ..Request::default() };
+        let request = FixRequest { decisions: vec![(action, name.clone())], at: sentences, ..FixRequest::default() };
         // If the row changed on disk while it was on screen, the decision was about old text and must not be saved.
         let state = |loaded: &Loaded| {
             let row = loaded.trace().claim_named(&name).ok()?;
@@ -217,6 +217,6 @@ impl ReviewSession<'_> {
     }
 
     fn reload(&mut self) -> Result<()> {
-        self.project.load(&Disk)?.whole().map(|loaded| self.loaded = loaded)
+        self.project.load(&Disk)?.require_valid_input().map(|loaded| self.loaded = loaded)
     }
 }

@@ -1,11 +1,11 @@
-//! The config's `[[implementation]]`.
+//! Parses and validates the `[[implementation]]` tables of `sep-trace.toml`.
 
 use std::{collections::BTreeMap, path::PathBuf};
 
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{ImplementationConfig, Input, Texts};
+use super::{ImplementationConfig, RevisionPath, StringList};
 use crate::{
     finding::{Code, Finding},
     ids::CheckId,
@@ -22,29 +22,31 @@ pub(super) struct ImplementationTable {
     pub(super) name: Spanned<String>,
     source: Option<String>,
     #[serde(default)]
-    results: Texts,
+    results: StringList,
     #[serde(default)]
-    revisions: Texts,
+    revisions: StringList,
     #[serde(default)]
-    baselines: Texts,
+    baselines: StringList,
     #[serde(default)]
-    tests: BTreeMap<Spanned<String>, Texts>,
-    legs: Option<Spanned<Texts>>,
+    tests: BTreeMap<Spanned<String>, StringList>,
+    legs: Option<Spanned<StringList>>,
     #[serde(default)]
     run: Vec<RunTable>,
 }
 
+/// An `[[implementation.run]]` table, which holds the results and baselines of one revision.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct RunTable {
-    revision: Spanned<Texts>,
+    revision: Spanned<StringList>,
     #[serde(default)]
-    results: Texts,
+    results: StringList,
     #[serde(default)]
-    baselines: Texts,
+    baselines: StringList,
 }
 
 impl ImplementationTable {
+    /// Validates the table. `path` turns a path written in the config into one relative to the working directory.
     pub(super) fn resolve(
         self,
         name: String,
@@ -64,7 +66,7 @@ impl ImplementationTable {
             legs.get_ref()
                 .0
                 .iter()
-                .map(|name| Leg::named(name).ok_or_else(|| invalid(legs.span(), "a leg is `server` or `client`")))
+                .map(|name| Leg::named(name).ok_or_else(|| invalid(legs.span(), "a leg must be `server` or `client`")))
         });
         let support = Support {
             revisions: self.revisions.0.iter().map(|name| name.as_str().into()).collect(),
@@ -74,15 +76,15 @@ impl ImplementationTable {
         let place = source.place(&self.name.span());
         let profile = Profile { name, source: self.source, support, place, tests: tests.collect() };
         let mut config = ImplementationConfig { profile, ..ImplementationConfig::default() };
-        let mut add = |revision: Option<Revision>, results: &Texts, baselines: &Texts| {
-            let input = |written| Input { revision: revision.clone(), path: path(written) };
+        let mut add = |revision: Option<Revision>, results: &StringList, baselines: &StringList| {
+            let input = |written| RevisionPath { revision: revision.clone(), path: path(written) };
             config.results.extend(results.0.iter().map(input));
             config.baselines.extend(baselines.0.iter().map(input));
         };
         add(None, &self.results, &self.baselines);
         for run in &self.run {
             let [revision] = &run.revision.get_ref().0[..] else {
-                return Err(invalid(run.revision.span(), "a run is for one revision"));
+                return Err(invalid(run.revision.span(), "a run must name exactly one revision; add a table for each"));
             };
             add(Some(revision.as_str().into()), &run.results, &run.baselines);
         }

@@ -1,4 +1,4 @@
-//! `sep-trace.toml`, as it is written and as the commands use it.
+//! Parses `sep-trace.toml` into a `ConfigFile`, and validates it into the `Config` that the commands use.
 
 mod implementation;
 mod proposals;
@@ -32,22 +32,24 @@ use crate::{
 
 pub(crate) const FILE_NAME: &str = "sep-trace.toml";
 
-/// Where a project's inputs are, and its settings. Every path is as the working directory reaches it.
+/// A project's settings and the paths of its inputs. Relative paths start from the working directory.
 #[derive(Debug, Default, Clone)]
 pub struct Config {
+    /// The config file, or `None` if the project has none.
     pub(crate) path: Option<PathBuf>,
+    /// The folder of requirement files.
     pub(crate) seps: PathBuf,
     pub(crate) spec: Vec<Mapping>,
     pub(crate) conventions: Arc<Conventions>,
     pub(crate) counting: Counting,
-    /// Whether a missing seps folder is as good as an empty one.
-    pub(crate) needs_no_rows: bool,
-    /// Whether a flag named that folder, so that it must be there.
-    pub(crate) insists_on_rows: bool,
+    /// Whether a missing `seps` folder counts as an empty one.
+    pub(crate) rows_are_optional: bool,
+    /// Whether `--seps` named the folder of requirement files, in which case it must exist.
+    pub(crate) has_seps_flag: bool,
     /// The folder of requirement sets, if there is one.
     pub(crate) sets: Option<PathBuf>,
     pub(crate) code: CodeConfig,
-    /// The input flags that replaced its settings.
+    /// The input flags that were given on the command line, for repeating in suggested commands.
     pub(crate) flags: Flags,
     pub(crate) implementations: Vec<ImplementationConfig>,
     pub(crate) source: Option<String>,
@@ -56,11 +58,11 @@ pub struct Config {
     pub(crate) switches: Switches,
     pub(crate) theme: Theme,
     pub(crate) policy: Policy,
-    /// None turns a code off.
+    /// The severity that `[levels]` gives each finding code. `None` turns the code off.
     levels: BTreeMap<Code, Option<Severity>>,
 }
 
-/// The options of `build` that are on or off. They are flags as well as settings.
+/// The on/off options of `build`. Each is both a flag and a config key.
 #[derive(Debug, Default, Clone, Copy)]
 pub(crate) struct Switches {
     pub(crate) no_site: bool,
@@ -70,7 +72,7 @@ pub(crate) struct Switches {
     pub(crate) allow_empty: bool,
 }
 
-/// How the site looks.
+/// The settings that customize the site's appearance.
 #[derive(Debug, Default, Clone)]
 pub(crate) struct Theme {
     pub(crate) title: Option<String>,
@@ -82,38 +84,39 @@ pub(crate) struct Theme {
 #[derive(Debug, Default, Clone)]
 pub(crate) struct ImplementationConfig {
     pub(crate) profile: Profile,
-    pub(crate) results: Vec<Input>,
-    pub(crate) baselines: Vec<Input>,
+    pub(crate) results: Vec<RevisionPath>,
+    pub(crate) baselines: Vec<RevisionPath>,
 }
 
-/// A file or folder, and the revision that the config says it is for.
+/// The path of some results or of a baseline, with the revision that the config assigns to it, if any.
 #[derive(Debug, Clone)]
-pub(crate) struct Input {
+pub(crate) struct RevisionPath {
     pub(crate) revision: Option<Revision>,
     pub(crate) path: PathBuf,
 }
 
-impl From<PathBuf> for Input {
+impl From<PathBuf> for RevisionPath {
     fn from(path: PathBuf) -> Self {
         Self { revision: None, path }
     }
 }
 
+/// The contents of `sep-trace.toml` as they are written, before validation.
 #[derive(Deserialize, Default)]
 #[serde(default, deny_unknown_fields)]
-struct File {
+struct ConfigFile {
     title: Option<String>,
     notice: Option<String>,
     seps: Option<String>,
-    spec: Texts,
-    include: Option<Spanned<Texts>>,
-    exclude: Option<Spanned<Texts>>,
+    spec: StringList,
+    include: Option<Spanned<StringList>>,
+    exclude: Option<Spanned<StringList>>,
     proposals: ProposalsTable,
     sets: Option<String>,
-    code: Texts,
+    code: StringList,
     code_url: Option<String>,
-    citation_kinds: BTreeMap<CitationKind, Texts>,
-    results: Texts,
+    citation_kinds: BTreeMap<CitationKind, StringList>,
+    results: StringList,
     source: Option<String>,
     manifest: Option<String>,
     out: Option<String>,
@@ -126,7 +129,7 @@ struct File {
     stylesheet: Option<String>,
     exempt: Vec<SubjectName>,
     complete: Vec<SubjectName>,
-    levels: BTreeMap<Spanned<String>, Setting>,
+    levels: BTreeMap<Spanned<String>, LevelSetting>,
     implementation: Vec<ImplementationTable>,
 }
 
@@ -139,19 +142,19 @@ enum SubjectName {
 
 #[derive(Deserialize, Clone, Copy)]
 #[serde(rename_all = "lowercase")]
-enum Setting {
+enum LevelSetting {
     Error,
     Warning,
     Note,
     Off,
 }
 
-/// A list of strings, which may be written without brackets when it has one.
+/// A config value that is either a list of strings or a single string.
 #[derive(Deserialize, Default)]
 #[serde(try_from = "toml::Value")]
-struct Texts(Vec<String>);
+struct StringList(Vec<String>);
 
-impl TryFrom<toml::Value> for Texts {
+impl TryFrom<toml::Value> for StringList {
     type Error = &'static str;
 
     fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
@@ -161,26 +164,21 @@ impl TryFrom<toml::Value> for Texts {
             toml::Value::Datetime(date) => Ok(date.to_string()),
             _ => Err("expected a string or a list of strings"),
         };
-        value
-            .as_array()
-            .map_or(std::slice::from_ref(&value), Vec::as_slice)
-            .iter()
-            .map(text)
-            .collect::<Result<_, _>>()
-            .map(Self)
+        let items = value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice);
+        items.iter().map(text).collect::<Result<_, _>>().map(Self)
     }
 }
 
 impl Config {
-    /// Reads the named file, else `sep-trace.toml` if there is one.
-    pub(super) fn of_file(files: &dyn Files, named: Option<&Path>) -> Result<Self> {
+    /// Reads the config file `named`, or else `sep-trace.toml`. If none is named and none exists, returns the defaults.
+    pub(super) fn from_file(files: &dyn Files, named: Option<&Path>) -> Result<Self> {
         let path = named.unwrap_or(Path::new(FILE_NAME));
         if !files.exists(path) {
             return match named {
                 Some(_) => Err(Error::cannot("read", path, "no such file")),
                 None => Ok(Self::resolve(
                     files,
-                    File::default(),
+                    ConfigFile::default(),
                     Path::new(""),
                     &Source::new(String::new(), String::new()),
                 )?),
@@ -198,19 +196,22 @@ impl Config {
         })
     }
 
-    fn resolve(files: &dyn Files, file: File, base: &Path, source: &Source) -> Result<Self, Finding> {
+    /// Validates a parsed config file and fills in the defaults. Its paths are relative to the folder `base`.
+    fn resolve(files: &dyn Files, file: ConfigFile, base: &Path, source: &Source) -> Result<Self, Finding> {
         let path = |written: &String| base.join(written.replace('\\', "/"));
         let mut implementations: Vec<ImplementationConfig> = Vec::new();
         for table in file.implementation {
             let name = table.name.get_ref().trim().to_owned();
             if name.is_empty() || implementations.iter().any(|other| other.profile.name == name) {
-                let message = "each implementation needs a name of its own";
+                let message = "each implementation needs a unique name that is not empty";
                 return Err(Finding::new(Code::InvalidConfig, source.place(&table.name.span()), message));
             }
             implementations.push(table.resolve(name, &path, source)?);
         }
-        file.results.0.iter().for_each(|results| add_results(files, &mut implementations, results, base));
-        let File { no_site, compat, history, strict, allow_empty, title, notice, exempt, complete, .. } = file;
+        for results in &file.results.0 {
+            add_results(files, &mut implementations, results, base);
+        }
+        let ConfigFile { no_site, compat, history, strict, allow_empty, title, notice, exempt, complete, .. } = file;
         let conventions = Arc::new(file.proposals.resolve(source)?);
         let subjects = |names: Vec<SubjectName>| {
             let subject = |name| match name {
@@ -219,7 +220,7 @@ impl Config {
             };
             names.into_iter().map(subject).collect()
         };
-        let patterns = |globs: Option<Spanned<Texts>>| -> Result<Vec<_>, _> {
+        let patterns = |globs: Option<Spanned<StringList>>| -> Result<Vec<_>, _> {
             let each = globs.iter().flat_map(|globs| globs.get_ref().0.iter().map(|glob| (glob, globs.span())));
             each.map(|(glob, span)| PagePattern::new(glob, source.place(&span))).collect()
         };
@@ -229,13 +230,13 @@ impl Config {
         Ok(Self {
             counting: Counting { include, exclude, base: format!("{}/", paths::display(base)) },
             path: None,
-            needs_no_rows: false,
+            rows_are_optional: false,
             flags: Flags::default(),
-            insists_on_rows: false,
+            has_seps_flag: false,
             code: CodeConfig { base: base.to_owned(), globs: file.code.0, url: file.code_url, kinds: kinds.collect() },
             sets: file.sets.as_ref().map(path).or_else(|| default_sets(files, base)),
             seps: file.seps.as_ref().map_or_else(|| rows::default_folder(files, base, &conventions), path),
-            spec: file.spec.0.iter().map(|written| mapping(written, base)).collect(),
+            spec: file.spec.0.iter().map(|written| parse_mapping(written, base)).collect(),
             implementations,
             source: file.source,
             manifest: file.manifest.as_ref().map(path),
@@ -265,13 +266,13 @@ impl Config {
         self.seps.join("traceability.lock")
     }
 
-    /// The finding at the level that the config gives its code, unless that is off.
+    /// Gives a finding the severity that `[levels]` sets for its code. Returns `None` if the code is turned off.
     pub(crate) fn grade(&self, finding: Finding) -> Option<Finding> {
         let severity = self.levels.get(&finding.code).copied().unwrap_or(Some(finding.severity))?;
         Some(Finding { severity, ..finding })
     }
 
-    /// The same for many, worst first.
+    /// Applies `[levels]` to the findings, drops the ones that are turned off, and sorts the rest worst first.
     pub(crate) fn graded(&self, findings: impl IntoIterator<Item = Finding>) -> Vec<Finding> {
         let mut findings: Vec<Finding> = findings.into_iter().filter_map(|finding| self.grade(finding)).collect();
         finding::sort_worst_first(&mut findings);
@@ -279,7 +280,8 @@ impl Config {
     }
 }
 
-/// Other projects have a `requirements/` too, so only one with a file that is named like a revision counts.
+/// Looks for the requirement sets in their usual folders. Unrelated projects have a `requirements/` folder too, so a
+/// folder counts only if one of its files is named after a revision.
 fn default_sets(files: &dyn Files, base: &Path) -> Option<PathBuf> {
     let has_set = |folder: &PathBuf| {
         files.is_folder(folder) && sets::list(files, folder).iter().flatten().any(|(name, _)| Revision::is_likely(name))
@@ -287,13 +289,14 @@ fn default_sets(files: &dyn Files, base: &Path) -> Option<PathBuf> {
     SETS_FOLDERS.into_iter().map(|folder| base.join(folder)).find(has_set)
 }
 
-/// Reads `[URL=]DIR`.
-pub(super) fn mapping(written: &str, base: &Path) -> Mapping {
+/// Parses a spec setting of the form `[URL=]DIR`, where `DIR` is relative to `base`.
+pub(super) fn parse_mapping(written: &str, base: &Path) -> Mapping {
     let (url, folder) = written.split_once('=').filter(|(url, _)| spec::is_web_url(url)).unwrap_or((SPEC_URL, written));
     Mapping { url: url.trim().to_owned(), folder: base.join(folder.trim()) }
 }
 
-/// Reads `[NAME=]PATH`. The same name again adds to its implementation.
+/// Parses a results setting of the form `[NAME=]PATH`, and adds the path to the implementation of that name, which is
+/// created if needed. The name defaults to the last part of the path.
 pub(super) fn add_results(
     files: &dyn Files,
     implementations: &mut Vec<ImplementationConfig>,
@@ -316,7 +319,8 @@ pub(super) fn add_results(
     }
 }
 
-fn level(name: &Spanned<String>, setting: Setting, source: &Source) -> Result<(Code, Option<Severity>), Finding> {
+/// Validates one entry of `[levels]`.
+fn level(name: &Spanned<String>, setting: LevelSetting, source: &Source) -> Result<(Code, Option<Severity>), Finding> {
     let invalid = |message: String| Finding::new(Code::InvalidConfig, source.place(&name.span()), message);
     let Some(code) = Code::from_name(name.get_ref()) else {
         let finding = invalid(format!("there is no finding code `{}`", name.get_ref()));
@@ -324,13 +328,16 @@ fn level(name: &Spanned<String>, setting: Setting, source: &Source) -> Result<(C
         return Err(finding.suggest(near));
     };
     if code.is_input_error() {
-        return Err(invalid(format!("`{}` is always an error, since the input cannot be used", code.name())));
+        return Err(invalid(format!(
+            "`{}` is always an error, because it means that an input cannot be used; remove it from [levels]",
+            code.name()
+        )));
     }
     let severity = match setting {
-        Setting::Error => Some(Severity::Error),
-        Setting::Warning => Some(Severity::Warning),
-        Setting::Note => Some(Severity::Note),
-        Setting::Off => None,
+        LevelSetting::Error => Some(Severity::Error),
+        LevelSetting::Warning => Some(Severity::Warning),
+        LevelSetting::Note => Some(Severity::Note),
+        LevelSetting::Off => None,
     };
     Ok((code, severity))
 }

@@ -1,4 +1,4 @@
-//! The config's `[proposals]`.
+//! Parses and validates the `[proposals]` table of `sep-trace.toml`, which says what a protocol calls its proposals.
 
 use serde::Deserialize;
 use toml::Spanned;
@@ -22,25 +22,29 @@ pub(super) struct ProposalsTable {
 
 impl ProposalsTable {
     pub(super) fn resolve(self, source: &Source) -> Result<Conventions, Finding> {
-        // Both become parts of files' names.
+        // The name and the prefix end up in file names, so their characters are restricted.
         let checked = |written: Option<Spanned<String>>, is_valid: fn(&str) -> bool, message: &str| {
-            let check = |written: Spanned<String>| match is_valid(written.get_ref()) {
-                true => Ok(written.into_inner()),
-                false => Err(Finding::new(Code::InvalidConfig, source.place(&written.span()), message)),
-            };
-            written.map(check).transpose()
+            let Some(written) = written else { return Ok(None) };
+            if !is_valid(written.get_ref()) {
+                return Err(Finding::new(Code::InvalidConfig, source.place(&written.span()), message));
+            }
+            Ok(Some(written.into_inner()))
         };
-        let name = checked(self.name, is_name, "a proposal's name is one word of letters, such as `EIP`")?;
-        let prefix = checked(self.prefix, is_prefix, "a prefix has letters, `-` and `_`, such as `eip-`")?;
-        let usual = name.map_or_else(Conventions::default, |name| Conventions::called(&name));
+        let name = checked(self.name, is_name, "`name` must be one word of letters, such as `EIP`")?;
+        let prefix = checked(
+            self.prefix,
+            is_prefix,
+            "`prefix` must start with a letter and contain only letters, `-` and `_`, such as `eip-`",
+        )?;
+        let defaults = name.map_or_else(Conventions::default, |name| Conventions::called(&name));
         let tidy = |folder: String| {
             folder.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>().join("/")
         };
         Ok(Conventions {
-            prefix: prefix.map_or(usual.prefix, |prefix| prefix.to_lowercase()),
-            folder: self.folder.map_or(usual.folder, tidy),
-            final_status: self.final_status.unwrap_or(usual.final_status),
-            proposal: usual.proposal,
+            prefix: prefix.map_or(defaults.prefix, |prefix| prefix.to_lowercase()),
+            folder: self.folder.map_or(defaults.folder, tidy),
+            final_status: self.final_status.unwrap_or(defaults.final_status),
+            proposal: defaults.proposal,
         })
     }
 }

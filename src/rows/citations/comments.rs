@@ -1,7 +1,8 @@
-//! Citations in comments. The language is not known: the signs before the `=` of a citation's first line are its mark.
+//! Parses citations in comments, without knowing the programming language.
 //!
-//! After `//= URL` come `//= key=value`, and then the quote behind `//#`. So it is with `*=`, `--=` or `# //=`.
-//! A formatter may have put a space before each sign.
+//! A citation is a `//= URL` line, then optional `//= key=value` lines, then the quote on `//#` lines. Whatever
+//! punctuation comes before the first `=` is taken as the comment prefix, so `*=`, `--=` and `# //=` work too. A
+//! formatter may have put a space between the prefix and the `=` or `#`.
 
 use std::ops::Range;
 
@@ -13,10 +14,10 @@ use crate::{
     text::{self, written},
 };
 
-/// In bytes. `<!-- //` is the longest in use.
-const LONGEST_MARK: usize = 8;
+/// The longest comment prefix that is recognized. `<!-- //` is the longest one known to be in use.
+const MAX_PREFIX_BYTES: usize = 8;
 const KEYS: [&str; 7] = ["source", "type", "reason", "tracking-issue", "feature", "level", "format"];
-/// What opens and closes a block comment or a docstring in common languages.
+/// The opening and closing delimiters of block comments and docstrings in common languages.
 const DELIMITERS: [(&str, &str); 15] = [
     ("/*", "*/"),
     ("(*", "*)"),
@@ -45,12 +46,12 @@ pub(crate) fn opens_block_comment(prefix: &str) -> bool {
     DELIMITERS.iter().any(|(opener, _)| prefix.contains(opener))
 }
 
-/// The text of each line of the quote, in the citation that starts at the byte `start`.
+/// Returns the byte range of the text on each quote line of the citation that starts at the byte `start`.
 pub(crate) fn quote_lines(text: &str, start: usize) -> Vec<Range<usize>> {
-    let Some(mut block) = text[start..].find('=').and_then(|at| Block::opening_at(text, start + at)) else {
+    let Some(mut block) = text[start..].find('=').and_then(|at| CitationComment::opening_at(text, start + at)) else {
         return Vec::new();
     };
-    block.fill(text);
+    block.read_lines(text);
     block.quote.into_iter().filter(|line| !line.text.is_empty()).map(|line| line.span).collect()
 }
 
@@ -60,7 +61,7 @@ fn ends_inside(code: &str, opener: &str, closer: &str) -> bool {
         return code.matches(opener).count() % 2 == 1;
     }
     let unclosed = code.rfind(closer).map_or(code, |at| &code[at + closer.len()..]);
-    // A comment's opener stands apart from the words around it, unlike those in `"src/*"` and `(*pointer)`.
+    // A real comment opener has space around it, unlike the lookalikes in `"src/*"` and `(*pointer)`.
     unclosed.match_indices(opener).any(|(at, _)| {
         let after = unclosed[at + opener.len()..].trim_start_matches(|each: char| each.is_ascii_punctuation());
         !unclosed[..at].ends_with(|last: char| last.is_alphanumeric() || "\"'.".contains(last))
@@ -68,15 +69,15 @@ fn ends_inside(code: &str, opener: &str, closer: &str) -> bool {
     })
 }
 
-/// What follows the sign of a line.
+/// The text on a citation's line after the `//=` or `//#`, with its byte range in the file.
 #[derive(Clone)]
-struct Value<'a> {
+struct CommentText<'a> {
     text: &'a str,
     span: Range<usize>,
 }
 
-impl<'a> Value<'a> {
-    /// `end` is where `text` ends in its file.
+impl<'a> CommentText<'a> {
+    /// Trims `text`, which ends at the byte `end` of its file.
     fn trimmed(text: &'a str, end: usize) -> Self {
         let start = end - text.trim_start().len();
         Self { text: text.trim(), span: start..start + text.trim().len() }
@@ -86,8 +87,9 @@ impl<'a> Value<'a> {
         Field { value: self.text.to_owned(), span: self.span.clone() }
     }
 
-    /// A line without a key holds the link, which may have a `=` of its own.
-    fn split(&self) -> (&'a str, Self) {
+    /// Splits a `key=value` line. A line without a key is the link, which may contain a `=` itself, and gets the key
+    /// `source`.
+    fn key_and_value(&self) -> (&'a str, Self) {
         let is_key =
             |key: &str| !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphabetic() || b"-_".contains(&byte));
         let keyed = self.text.split_once('=').filter(|(key, _)| is_key(key.trim_end()));
@@ -95,22 +97,23 @@ impl<'a> Value<'a> {
     }
 }
 
-/// Lines with `=`, and the lines of the quote under them.
-struct Block<'a> {
-    mark: &'a str,
+/// The lines of a comment that may be a citation: the `//=` lines with its settings, and the `//#` lines with its
+/// quote.
+struct CitationComment<'a> {
+    prefix: &'a str,
     start: usize,
-    settings: Vec<(&'a str, Value<'a>)>,
-    quote: Vec<Value<'a>>,
+    settings: Vec<(&'a str, CommentText<'a>)>,
+    quote: Vec<CommentText<'a>>,
 }
 
-pub(super) fn read(source: &Source, usual: CitationKind, findings: &mut Vec<Finding>) -> Vec<Citation> {
+pub(super) fn read(source: &Source, default_kind: CitationKind, findings: &mut Vec<Finding>) -> Vec<Citation> {
     let (text, mut citations) = (&source.text, Vec::new());
     let mut from = 0;
     while let Some(sign) = memchr::memchr(b'=', &text.as_bytes()[from..]).map(|at| from + at) {
         from = sign + 1;
-        let Some(mut block) = Block::opening_at(text, sign) else { continue };
-        from = block.fill(text);
-        match block.into_citation(source, usual) {
+        let Some(mut block) = CitationComment::opening_at(text, sign) else { continue };
+        from = block.read_lines(text);
+        match block.into_citation(source, default_kind) {
             Ok(citation) => citations.extend(citation),
             Err(finding) => findings.push(finding),
         }
@@ -118,60 +121,63 @@ pub(super) fn read(source: &Source, usual: CitationKind, findings: &mut Vec<Find
     citations
 }
 
-impl<'a> Block<'a> {
-    /// None unless only a comment's mark stands before the `=` on its line.
+impl<'a> CitationComment<'a> {
+    /// Starts a citation at the `=` at the byte `sign`. Returns `None` unless a comment prefix is all that precedes it
+    /// on its line.
     fn opening_at(text: &'a str, sign: usize) -> Option<Self> {
-        let is_in_mark = |each: char| (each.is_ascii_punctuation() && each != '=') || each == ' ' || each == '\t';
-        let before = text[..sign].trim_end_matches(is_in_mark);
+        let is_prefix_char = |each: char| (each.is_ascii_punctuation() && each != '=') || each == ' ' || each == '\t';
+        let before = text[..sign].trim_end_matches(is_prefix_char);
         let written = text[before.len()..sign].trim_start();
-        let mark = written.strip_suffix(' ').unwrap_or(written);
+        let prefix = written.strip_suffix(' ').unwrap_or(written);
         let is_first = before.is_empty() || before.ends_with(['\n', '\r']);
-        let is_mark = (1..=LONGEST_MARK).contains(&mark.len()) && !mark.ends_with([' ', '\t']);
-        // With that space, only a link shows that it is no ordinary comment.
+        let is_prefix = (1..=MAX_PREFIX_BYTES).contains(&prefix.len()) && !prefix.ends_with([' ', '\t']);
+        // With a space before the `=`, only a link distinguishes a citation from an ordinary comment.
         let has_link = || text[sign + 1..].split_whitespace().next().is_some_and(is_link);
-        (is_first && is_mark && (mark == written || has_link())).then(|| Self {
-            mark,
-            start: sign - written.len(),
-            settings: Vec::new(),
-            quote: Vec::new(),
-        })
+        if !is_first || !is_prefix || (prefix != written && !has_link()) {
+            return None;
+        }
+        Some(Self { prefix, start: sign - written.len(), settings: Vec::new(), quote: Vec::new() })
     }
 
-    /// Takes the lines that belong to the citation, and returns where they end.
-    fn fill(&mut self, text: &'a str) -> usize {
+    /// Collects the citation's settings and quote lines from the file's `text`, and returns the byte where they end.
+    fn read_lines(&mut self, text: &'a str) -> usize {
         let mut end = self.start;
         for line in text[self.start..].split_inclusive(['\n', '\r']) {
             if line == "\n" && text[..end].ends_with('\r') {
                 end += 1;
                 continue;
             }
-            let Some((sign, rest)) = self.split(line) else { break };
+            let Some((sign, rest)) = self.strip_prefix_from(line) else { break };
             let closer = self.closer_in(text, rest);
             let kept = &rest[..closer.as_ref().map_or(rest.len(), |closer| closer.start)];
-            let value = Value::trimmed(kept, end + line.len() - rest.len() + kept.len());
+            let value = CommentText::trimmed(kept, end + line.len() - rest.len() + kept.len());
             if sign != '=' && !self.is_directive(rest) {
                 self.quote.push(value);
-            } else if self.quote.is_empty() && !(value.split().0 == "source" && self.setting("source").is_some()) {
-                self.settings.push(value.split());
+            } else if self.quote.is_empty()
+                && !(value.key_and_value().0 == "source" && self.setting("source").is_some())
+            {
+                self.settings.push(value.key_and_value());
             } else {
                 break;
             }
             end += line.len();
             // The citation ends with its comment, unless each of its lines is a comment of its own.
-            if closer.is_some_and(|closer| !opens_block_comment(self.mark) || !rest[closer.end..].trim().is_empty()) {
+            if closer.is_some_and(|closer| !opens_block_comment(self.prefix) || !rest[closer.end..].trim().is_empty()) {
                 break;
             }
         }
         end
     }
 
-    /// Where the comment ends in the `rest` of one of its lines. A spec may have `*/` too, so a comment must be open.
+    /// Finds the delimiter that closes the comment in `rest`, the text of one line. A quote may contain `*/` too, so a
+    /// delimiter counts only if a matching comment is open.
     fn closer_in(&self, text: &str, rest: &str) -> Option<Range<usize>> {
-        let before = &text[text.floor_char_boundary(self.start.saturating_sub(LOOKBACK))..self.start + self.mark.len()];
+        let before =
+            &text[text.floor_char_boundary(self.start.saturating_sub(LOOKBACK))..self.start + self.prefix.len()];
         let closer_at = |(opener, closer): (&str, &str)| {
             let at = rest.find(closer)?;
-            let is_open = (closer == "*/" && self.mark.ends_with('*')) || ends_inside(before, opener, closer);
-            is_open.then_some(at..at + closer.len())
+            let is_open = (closer == "*/" && self.prefix.ends_with('*')) || ends_inside(before, opener, closer);
+            if is_open { Some(at..at + closer.len()) } else { None }
         };
         DELIMITERS.into_iter().filter_map(closer_at).min_by_key(|closer| closer.start)
     }
@@ -182,22 +188,27 @@ impl<'a> Block<'a> {
             && self.quote.iter().rfind(|line| !line.text.is_empty()).is_some_and(|line| line.text.ends_with('.'))
     }
 
-    /// A comment that opens with `/*` goes on with `*`.
-    fn split(&self, line: &'a str) -> Option<(char, &'a str)> {
+    /// Removes the comment prefix from a line, and returns the `=`, `#` or `%` after it and the rest of the line. A
+    /// comment that opens with `/*` may continue with just `*`.
+    fn strip_prefix_from(&self, line: &'a str) -> Option<(char, &'a str)> {
         let line = line.trim_start();
-        let rest =
-            line.strip_prefix(self.mark).or_else(|| line.strip_prefix('*').filter(|_| self.mark.ends_with('*')))?;
+        let rest = match line.strip_prefix(self.prefix) {
+            Some(rest) => rest,
+            None if self.prefix.ends_with('*') => line.strip_prefix('*')?,
+            None => return None,
+        };
         let rest = rest.strip_prefix(' ').unwrap_or(rest);
         Some((rest.chars().next()?, rest.strip_prefix(['=', '#', '%'])?))
     }
 
-    fn setting(&self, wanted: &str) -> Option<&Value<'a>> {
-        // The link comes first or nearly so, which keeps a long run of settings linear.
+    fn setting(&self, wanted: &str) -> Option<&CommentText<'a>> {
+        // This runs for every line, so searching only the first settings keeps parsing linear on a very long comment.
         self.settings.iter().take(4 * KEYS.len()).find(|(key, _)| *key == wanted).map(|(_, value)| value)
     }
 
-    /// None for what is no citation, such as a ruler or `*= 2`.
-    fn into_citation(mut self, source: &Source, usual: CitationKind) -> Result<Option<Citation>, Finding> {
+    /// Validates the comment as a citation. Returns `Ok(None)` for text that only looks like one, such as `//=====` or
+    /// `*= 2`.
+    fn into_citation(mut self, source: &Source, default_kind: CitationKind) -> Result<Option<Citation>, Finding> {
         self.quote.retain(|line| !line.text.is_empty());
         let last = self.quote.last().or(self.settings.last().map(|(_, value)| value));
         let span = self.start..last.map_or(self.start, |last| last.span.end);
@@ -208,7 +219,7 @@ impl<'a> Block<'a> {
             None if !self.settings.iter().any(|(key, _)| KEYS.contains(key)) => return Ok(None),
             _ => {
                 return Err(
-                    invalid(source, &span, "it has no link").help(format!("start it with `{}= URL`", self.mark))
+                    invalid(source, &span, "it has no link").help(format!("start it with `{}= URL`", self.prefix))
                 );
             }
         };
@@ -217,7 +228,7 @@ impl<'a> Block<'a> {
                 invalid(source, &value.span, format!("there is no key `{key}`")).suggest(text::nearest(key, KEYS))
             );
         }
-        let kind = |name: &Value| {
+        let kind = |name: &CommentText| {
             let known = text::join(&CitationKind::ALL.map(CitationKind::name));
             let unknown = || invalid(source, &name.span, format!("there is no type `{}`", name.text));
             CitationKind::named(name.text).ok_or_else(|| unknown().help(format!("the types are {known}")))
@@ -226,21 +237,21 @@ impl<'a> Block<'a> {
         let lines: Vec<&str> = self.quote.iter().map(|line| line.text).collect();
         Ok(Some(Citation {
             url: String::new(),
-            kind: self.setting("type").map_or(Ok(usual), kind)?,
+            kind: self.setting("type").map_or(Ok(default_kind), kind)?,
             link,
             quote: self.quote.first().map(|first| Field {
                 value: written::with_single_spaces(&lines.join(" ")),
                 span: first.span.start..span.end,
             }),
             reason: Some(reasons.collect::<Vec<_>>().join(" ")).filter(|reason| !reason.is_empty()),
-            issue: self.setting("tracking-issue").map(Value::field),
+            issue: self.setting("tracking-issue").map(CommentText::field),
             is_table: false,
             span,
         }))
     }
 }
 
-/// A web address, or the path of a spec's file.
+/// Whether `text` is a web URL or the path of a spec file.
 fn is_link(text: &str) -> bool {
     let address = text.split('#').next().unwrap_or_default().to_lowercase();
     address.starts_with("http://")

@@ -1,4 +1,4 @@
-//! Citations in source files, in duvet's syntax.
+//! Parses citations: comments in source files that link to the spec and quote it, in the syntax of the duvet tool.
 
 pub(crate) mod comments;
 mod tables;
@@ -14,22 +14,22 @@ use crate::{
     source::Source,
 };
 
-/// What a citation says of its sentence.
+/// How the code near a citation relates to the rule that it quotes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum CitationKind {
-    /// The code does what it demands.
+    /// The code implements the rule.
     #[default]
     Implementation,
-    /// The code tests it.
+    /// The code tests the rule.
     Test,
-    /// It holds by construction.
+    /// The code follows the rule by construction, so it needs no test.
     Implication,
-    /// It is not followed, on purpose.
+    /// The code deliberately does not follow the rule.
     Exception,
-    /// It is not followed yet.
+    /// The code does not follow the rule yet.
     Todo,
-    /// It is a rule, although it has no keyword. This covers nothing.
+    /// The citation marks a sentence without a keyword as a rule. It does not count as covering the rule.
     Spec,
 }
 
@@ -37,7 +37,7 @@ impl CitationKind {
     pub(crate) const ALL: [Self; 6] =
         [Self::Implementation, Self::Test, Self::Implication, Self::Exception, Self::Todo, Self::Spec];
 
-    /// As citations and outputs spell it.
+    /// Returns the kind's name, as it is written in citations and in outputs.
     pub fn name(self) -> &'static str {
         match self {
             Self::Implementation => "implementation",
@@ -50,24 +50,27 @@ impl CitationKind {
     }
 
     fn named(name: &str) -> Option<Self> {
-        let known = Self::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(name));
-        known.or(name.eq_ignore_ascii_case("citation").then_some(Self::Implementation))
+        if name.eq_ignore_ascii_case("citation") {
+            return Some(Self::Implementation);
+        }
+        Self::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(name))
     }
 }
 
-/// A comment, or a table of TOML, that links the spec and may quote it.
+/// A source comment or a TOML table that links to the spec, and usually quotes it.
 #[derive(Debug)]
 pub(crate) struct Citation {
     pub(crate) span: Range<usize>,
     pub(crate) kind: CitationKind,
     /// The link as it is written, which may be a file's path.
     pub(crate) link: Field,
-    /// The address that the link stands for. It is filled in once the spec is known.
+    /// The link resolved to a URL. It is empty until the spec has been loaded.
     pub(crate) url: String,
     /// A citation of a whole section has no quote.
     pub(crate) quote: Option<Field>,
     pub(crate) reason: Option<String>,
     pub(crate) issue: Option<Field>,
+    /// Whether the citation is a TOML table, as opposed to a comment.
     pub(crate) is_table: bool,
 }
 
@@ -77,31 +80,31 @@ impl Citation {
     }
 }
 
-/// A file of the suite or of an implementation, with the citations that it has.
+/// A source file of the test suite or of an implementation, with its citations.
 pub(crate) struct SourceFile {
     pub(crate) path: PathBuf,
     pub(crate) source: Source,
-    /// Where the file is published.
+    /// The URL where the file is published, such as its page on GitHub.
     pub(crate) url: Option<String>,
     pub(crate) citations: Vec<Citation>,
 }
 
 impl SourceFile {
-    /// Where the line with this byte is published.
+    /// Returns the published URL of the line that contains the byte `offset`.
     pub(crate) fn url_at(&self, offset: usize) -> Option<String> {
         Some(format!("{}#L{}", self.url.as_ref()?, self.source.line(offset)))
     }
 }
 
-/// Reads a source file's citations, with a finding for each that cannot be read. `usual` is the kind of one that names none.
-pub(crate) fn parse(source: &Source, usual: CitationKind) -> (Vec<Citation>, Vec<Finding>) {
+/// Parses a source file's citations, with a finding for each invalid one. A citation without a `type` gets
+/// `default_kind`.
+pub(crate) fn parse(source: &Source, default_kind: CitationKind) -> (Vec<Citation>, Vec<Finding>) {
     let mut findings = Vec::new();
-    let mut all = comments::read(source, usual, &mut findings);
+    let mut all = comments::read(source, default_kind, &mut findings);
     all.extend(tables::read(source, &mut findings));
     all.sort_by_key(|each| each.span.start);
-    for long in all.extract_if(.., |each| {
-        each.quote.as_ref().is_some_and(|quote| quote.value.chars().count() > limits::QUOTE_CHARS)
-    }) {
+    let is_too_long = |citation: &mut Citation| citation.text().chars().count() > limits::QUOTE_CHARS;
+    for long in all.extract_if(.., is_too_long) {
         findings.push(invalid(
             source,
             &long.span,

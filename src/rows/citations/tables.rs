@@ -1,4 +1,6 @@
-//! Citations in duvet's TOML. Its `[[spec]]` tables list the spec's statements, and are none.
+//! Parses the citations in duvet's TOML files: the `[[exception]]` and `[[TODO]]` tables.
+//!
+//! Duvet's `[[spec]]` tables only list the spec's statements, so they are ignored.
 
 use serde::Deserialize;
 use toml::Spanned;
@@ -6,19 +8,19 @@ use toml::Spanned;
 use super::{Citation, CitationKind, invalid};
 use crate::{finding::Finding, rows::Field, source::Source, text::written};
 
-const HEADS: [&str; 5] = ["exception", "exceptions", "TODO", "todo", "todos"];
+const TABLE_NAMES: [&str; 5] = ["exception", "exceptions", "TODO", "todo", "todos"];
 
 #[derive(Deserialize)]
-struct File {
+struct CitationTables {
     target: Option<Spanned<String>>,
     #[serde(default, alias = "exception")]
-    exceptions: Vec<Spanned<Table>>,
+    exceptions: Vec<Spanned<CitationTable>>,
     #[serde(default, alias = "TODO", alias = "todo")]
-    todos: Vec<Spanned<Table>>,
+    todos: Vec<Spanned<CitationTable>>,
 }
 
 #[derive(Deserialize)]
-struct Table {
+struct CitationTable {
     target: Option<Spanned<String>>,
     quote: Option<Spanned<String>>,
     reason: Option<String>,
@@ -27,17 +29,17 @@ struct Table {
 }
 
 pub(super) fn read(source: &Source, findings: &mut Vec<Finding>) -> Vec<Citation> {
-    let is_head = |line: &str| {
+    let is_table_header = |line: &str| {
         let name = line.trim_start().strip_prefix("[[").and_then(|rest| rest.split_once("]]"));
-        name.is_some_and(|(name, _)| HEADS.contains(&name.trim()))
+        name.is_some_and(|(name, _)| TABLE_NAMES.contains(&name.trim()))
     };
-    // Other tools have tables of those names too.
+    // Other tools use tables with these names too, so duvet's keys must also be present.
     let is_duvets =
-        || source.text.lines().any(is_head) && ["quote", "target"].iter().any(|key| source.text.contains(key));
+        || source.text.lines().any(is_table_header) && ["quote", "target"].iter().any(|key| source.text.contains(key));
     if !source.name.to_lowercase().ends_with(".toml") || !is_duvets() {
         return Vec::new();
     }
-    let file: File = match toml::from_str(&source.text) {
+    let file: CitationTables = match toml::from_str(&source.text) {
         Ok(file) => file,
         Err(error) => {
             findings.push(invalid(source, &error.span().unwrap_or(0..0), error.message()));
@@ -46,15 +48,16 @@ pub(super) fn read(source: &Source, findings: &mut Vec<Finding>) -> Vec<Citation
     };
     let field =
         |value: &Spanned<String>| Field { value: written::with_single_spaces(value.get_ref()), span: value.span() };
-    let citation = |kind, table: &Spanned<Table>| {
-        let Table { target, quote, reason, tracking_issue } = table.get_ref();
-        let lacks = |key| invalid(source, &table.span(), format!("it has no `{key}`"));
-        let quote = quote.as_ref().map(field).filter(|quote| !quote.value.is_empty()).ok_or_else(|| lacks("quote"))?;
+    let citation = |kind, table: &Spanned<CitationTable>| {
+        let CitationTable { target, quote, reason, tracking_issue } = table.get_ref();
+        let missing = |key| invalid(source, &table.span(), format!("it has no `{key}`"));
+        let quote =
+            quote.as_ref().map(field).filter(|quote| !quote.value.is_empty()).ok_or_else(|| missing("quote"))?;
         Ok(Citation {
             url: String::new(),
             span: table.span().start..target.iter().map(|own| own.span().end).fold(quote.span.end, usize::max),
             kind,
-            link: target.as_ref().or(file.target.as_ref()).map(field).ok_or_else(|| lacks("target"))?,
+            link: target.as_ref().or(file.target.as_ref()).map(field).ok_or_else(|| missing("target"))?,
             quote: Some(quote),
             reason: reason.as_deref().map(written::with_single_spaces),
             issue: tracking_issue.as_ref().map(field),

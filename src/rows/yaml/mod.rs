@@ -1,4 +1,4 @@
-//! One requirement file, from text to rows.
+//! Parses the YAML of one requirement file into rows.
 
 mod schema;
 
@@ -15,7 +15,8 @@ use crate::{
     yaml::{self, Node},
 };
 
-/// The file, unless it has an error or is no requirement file, and what is wrong with its YAML.
+/// Parses and validates a requirement file. Returns the findings about it, with no file if it has an error or is not a
+/// requirement file.
 pub(crate) fn parse(
     path: &Path,
     source: Source,
@@ -29,8 +30,11 @@ pub(crate) fn parse(
     let (key, kind) = (schema::number_key(&root, conventions), &conventions.proposal);
     let whole_file = || Place::file(&source.name);
     if named.is_none() && [&key, "topic"].iter().all(|key| field(&root, key).is_none()) {
-        let finding =
-            Finding::new(Code::SkippedFile, whole_file(), "not read: the file names no topic and no proposal");
+        let finding = Finding::new(
+            Code::SkippedFile,
+            whole_file(),
+            "not read: the file does not say which proposal or topic it is for",
+        );
         return (None, vec![finding.help(format!("add `topic: NAME` or `{key}: N` at its top"))]);
     }
 
@@ -38,13 +42,15 @@ pub(crate) fn parse(
     let stated = field(&root, &key).and_then(|sep| Some((conventions.proposal_named(&sep.value)?, sep.span)));
     let subject = match (stated, field(&root, "topic")) {
         (Some(_), Some(topic)) => {
-            let message = format!("a file has `{key}` or `topic`, not both");
+            let message = format!("the file has both `{key}` and `topic`; remove one");
             findings.push(Finding::new(Code::InvalidValue, source.place(&topic.span), message));
             None
         }
         (Some((number, span)), None) => {
             if let Some(named) = named.filter(|&named| named != number) {
-                let message = format!("the file is named for {kind}-{named}, and is read as {kind}-{number}");
+                let message = format!(
+                    "the file's name says {kind}-{named}, but `{key}` says {number}; it is read as {kind}-{number}"
+                );
                 findings.push(Finding::new(Code::SepMismatch, source.place(&span), message));
             }
             Some(Subject::Proposal(number, conventions.clone()))
@@ -52,9 +58,10 @@ pub(crate) fn parse(
         (None, Some(topic)) => Some(Subject::Topic(topic.value.trim().to_owned())),
         (None, None) => named.map(|number| Subject::Proposal(number, conventions.clone())),
     };
-    let Some(subject) = subject.filter(|_| !findings.iter().any(|finding| finding.code.is_input_error())) else {
+    let Some(subject) = subject else { return (None, findings) };
+    if findings.iter().any(|finding| finding.code.is_input_error()) {
         return (None, findings);
-    };
+    }
 
     let rows = row_nodes(&root).iter().enumerate().flat_map(|(at, node)| rows(at, node, &root)).collect();
     let lists = root.entries().iter().filter(|(_, value)| !value.items().is_empty()).filter_map(|(key, _)| key.text());
@@ -80,19 +87,21 @@ fn text_of(node: &Node) -> Option<Field> {
     Some(Field { value: value.to_owned(), span: node.span.clone() })
 }
 
-/// The entries of the list, as `Row::node` counts them.
+/// Returns the entries of the `requirements` list. `Row::node` is an index into them.
 pub(crate) fn row_nodes(root: &Node) -> &[Node] {
     root.get("requirements").map_or(&[], Node::items)
 }
 
-/// One for each id, where `check` is a list.
+/// Turns the entry at index `at` of the `requirements` list into rows: one, or one for each id if `check` is a list.
 fn rows(at: usize, node: &Node, root: &Node) -> Vec<Row> {
     let own = revisions(node);
     let ids =
         node.get("check").into_iter().flat_map(|check| std::iter::once(check).chain(check.items())).filter_map(text_of);
     let mut roles: Vec<Role> =
         ids.map(|Field { value, span }| Role::Check(Field { value: (*value).into(), span })).collect();
-    roles.extend(roles.is_empty().then(|| field(node, "excluded").map_or(Role::Unkeyed, Role::Exclusion)));
+    if roles.is_empty() {
+        roles.push(field(node, "excluded").map_or(Role::Unkeyed, Role::Exclusion));
+    }
     let row = |role| Row {
         node: at,
         span: node.span.clone(),

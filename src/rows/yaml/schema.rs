@@ -1,4 +1,4 @@
-//! Validates a requirement file against its JSON Schema, and words each violation for the file's author.
+//! Validates a requirement file against its JSON Schema, and turns each schema error into a finding.
 
 use jsonschema::{ValidationError, error::ValidationErrorKind as Kind};
 use serde_json::Value as Json;
@@ -20,7 +20,7 @@ const ROW_KEYS: [&str; 6] = ["check", "excluded", "text", "url", "issue", "revis
 #[jsonschema::validator(path = "schema/requirements.schema.json", methods = { validate = false, evaluate = false })]
 struct Validator;
 
-/// The schema in a protocol's own words.
+/// Returns the JSON Schema of requirement files, with "SEP" replaced by what the protocol calls its proposals.
 pub(crate) fn for_editors(conventions: &Conventions) -> String {
     let key = conventions.key();
     SCHEMA
@@ -33,7 +33,7 @@ pub(crate) fn is_file_key(key: &str) -> bool {
     FILE_KEYS.contains(&key)
 }
 
-/// The key that the file states its number under, or should.
+/// Returns the key that holds a file's proposal number: `sep` if the file has it, or else the protocol's own key.
 pub(super) fn number_key(root: &Node, conventions: &Conventions) -> String {
     if root.get("sep").is_some() { "sep".to_owned() } else { conventions.key() }
 }
@@ -50,11 +50,11 @@ pub(super) fn validate(root: &Node, source: &Source, conventions: &Conventions) 
     Validator::iter_errors(&document).flat_map(|error| explain(&error, root, source, &key)).collect()
 }
 
-/// Reads each scalar as the type that its key needs.
+/// Converts YAML to JSON for validation. `key` is the key that `node` is the value of, and decides a scalar's type.
 fn as_json(node: &Node, key: &str) -> Json {
     match (&node.value, key) {
         (Value::Null, "excluded") => "".into(),
-        // `excluded: true` is no reason either.
+        // `excluded: true` does not give a reason either.
         (Value::Text(text), "excluded")
             if ["", "true", "false", "yes", "no"].contains(&&*text.trim().to_lowercase()) =>
         {
@@ -77,6 +77,7 @@ fn as_json(node: &Node, key: &str) -> Json {
     }
 }
 
+/// Turns a schema error into findings that point at the YAML. `number_key` is the key of the proposal's number.
 fn explain(error: &ValidationError, root: &Node, source: &Source, number_key: &str) -> Vec<Finding> {
     let as_written = |key| if key == "sep" { number_key } else { key };
     let steps: Vec<&str> = error.instance_path().as_str().split('/').skip(1).map(as_written).collect();
@@ -98,13 +99,13 @@ fn explain(error: &ValidationError, root: &Node, source: &Source, number_key: &s
                 let meant = renamed.iter().find(|(wrong, right)| wrong == key && known.contains(right));
                 match meant.map(|(_, right)| *right).or_else(|| text::nearest(key, known.iter().copied())) {
                     near @ Some(_) => finding.suggest(near),
-                    None => finding.help(format!("it is ignored; the keys here are {}", known.join(", "))),
+                    None => finding.help(format!("the key is ignored; the valid keys here are {}", known.join(", "))),
                 }
             };
             return unexpected.iter().map(unknown).collect();
         }
         Kind::Not { .. } => {
-            Finding::new(Code::CheckAndExcluded, at_key("excluded"), "a row has `check` or `excluded`, not both")
+            Finding::new(Code::CheckAndExcluded, at_key("excluded"), "the row has both `check` and `excluded`")
                 .help("remove one, or put `-` before the first key of the second row")
         }
         Kind::MinLength { .. } => {

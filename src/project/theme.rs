@@ -1,4 +1,4 @@
-//! Reads a user's templates and stylesheet, with the pictures, fonts and stylesheets that they use.
+//! Reads the user's site templates and stylesheet, with the images, fonts and other stylesheets that they use.
 
 use std::{
     collections::BTreeMap,
@@ -17,12 +17,12 @@ use crate::{
     site::{self, Look},
 };
 
-/// Only these are published, whatever else a theme's folder holds.
-const ASSETS: [&str; 13] =
+/// The file types that are copied into the site. Any other file in the theme's folder is never published.
+const ASSET_EXTENSIONS: [&str; 13] =
     ["css", "svg", "png", "jpg", "jpeg", "gif", "webp", "avif", "ico", "woff", "woff2", "ttf", "otf"];
 
-/// An address in `url(…)` or after `@import`, without its query.
-static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
+/// Matches the URL in a CSS `url(…)` or `@import`, without its query string.
+static CSS_URL: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?i-u)(?:url\(\s*["']?|@import\s*["'])([^"'()?#\n]*[^"'()?#\s])"#).expect("the pattern is valid")
 });
 
@@ -31,7 +31,7 @@ fn extension(path: &Path) -> String {
 }
 
 fn is_asset(path: &Path) -> bool {
-    ASSETS.contains(&&*extension(path))
+    ASSET_EXTENSIONS.contains(&&*extension(path))
 }
 
 pub(super) fn read(files: &dyn Files, config: &Config) -> Result<Look> {
@@ -41,7 +41,8 @@ pub(super) fn read(files: &dyn Files, config: &Config) -> Result<Look> {
         read_folder(files, folder, &config.out, &mut look)?;
     }
     if let Some(path) = &theme.stylesheet {
-        Stylesheets { files, look: &mut look, named: BTreeMap::new() }.add(path, site::OWN_STYLESHEET)?;
+        StylesheetBundler { files, look: &mut look, published_names: BTreeMap::new() }
+            .add(path, site::OWN_STYLESHEET)?;
     }
     Ok(look)
 }
@@ -69,24 +70,26 @@ fn read_folder(files: &dyn Files, folder: &Path, site: &Path, look: &mut Look) -
     Ok(())
 }
 
-struct Stylesheets<'a> {
+/// Adds a stylesheet to the site's assets, with every local file that it refers to.
+struct StylesheetBundler<'a> {
     files: &'a dyn Files,
     look: &'a mut Look,
-    /// What the site calls each file that some stylesheet uses.
-    named: BTreeMap<PathBuf, String>,
+    /// The name in the site of each file that was already added, by its real path.
+    published_names: BTreeMap<PathBuf, String>,
 }
 
-impl Stylesheets<'_> {
-    /// Each file that it uses comes to lie beside it, wherever it was.
+impl StylesheetBundler<'_> {
+    /// Adds the stylesheet at `path` to the site as `name`. The local files that it refers to are published beside it,
+    /// and its URLs are rewritten to match.
     fn add(&mut self, path: &Path, name: &str) -> Result<()> {
         let text = io::decode_lossy(&self.files.read(path, limits::SETTINGS_BYTES)?).into_owned();
         let (mut rewritten, mut done) = (String::new(), 0);
-        for span in ADDRESS.captures_iter(text.as_bytes()).filter_map(|found| Some(found.get(1)?.range())) {
+        for span in CSS_URL.captures_iter(text.as_bytes()).filter_map(|found| Some(found.get(1)?.range())) {
             let address = &text[span.clone()];
             self.look.is_partly_remote |= address.starts_with("https://") || address.starts_with("//");
             let used = paths::parent(path).join(&*percent_decode_str(address).decode_utf8_lossy());
             if !address.starts_with('/') && is_asset(&used) && self.files.kind(&used) == Some(FileKind::File) {
-                rewritten.extend([&text[done..span.start], &self.name_of(&used)?]);
+                rewritten.extend([&text[done..span.start], &self.publish(&used)?]);
                 done = span.end;
             }
         }
@@ -94,13 +97,14 @@ impl Stylesheets<'_> {
         Ok(())
     }
 
-    fn name_of(&mut self, path: &Path) -> Result<String> {
+    /// Adds a file to the site's assets unless it is there already, and returns its name in the site.
+    fn publish(&mut self, path: &Path) -> Result<String> {
         let real = paths::real(path).unwrap_or_else(|_| path.to_owned());
-        if let Some(known) = self.named.get(&real) {
+        if let Some(known) = self.published_names.get(&real) {
             return Ok(known.clone());
         }
-        let name = format!("custom-{}.{}", self.named.len() + 1, extension(path));
-        self.named.insert(real, name.clone());
+        let name = format!("custom-{}.{}", self.published_names.len() + 1, extension(path));
+        self.published_names.insert(real, name.clone());
         if name.ends_with(".css") {
             self.add(path, &name)?;
         } else {
