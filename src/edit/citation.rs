@@ -183,8 +183,10 @@ fn in_citation_style(citation: &Citation, new: &str) -> Option<String> {
     let written = &citation.link.value;
     if page(new) == page(&citation.url) {
         Some(page(written) + &new[page(new).len()..])
+    } else if is_web_url(written) {
+        Some(new.to_owned())
     } else {
-        is_web_url(written).then(|| new.to_owned())
+        None
     }
 }
 

@@ -66,7 +66,7 @@ pub(crate) struct Citation {
     pub(crate) link: Field,
     /// The link resolved to a URL. It is empty until the spec has been loaded.
     pub(crate) url: String,
-    /// A citation of a whole section has no quote.
+    /// The quoted text, or `None` if the citation refers to a whole section.
     pub(crate) quote: Option<Field>,
     pub(crate) reason: Option<String>,
     pub(crate) issue: Option<Field>,
