@@ -4,7 +4,7 @@
 use minijinja::context;
 use rayon::prelude::*;
 
-use super::Site;
+use super::SiteContext;
 use crate::{
     error::Result,
     report::{escape, summary::verdict_count},
@@ -15,7 +15,7 @@ use crate::{
 
 const MAX_NAME_CHARS: usize = 40;
 
-pub(super) fn write(site: &Site) -> Result<()> {
+pub(super) fn write(site: &SiteContext) -> Result<()> {
     site.trace.files.par_iter().try_for_each(|file| {
         let label = file.written.subject.to_string();
         write_badge(site, &site.addresses.subject_badge(file.id), &label, subject_status(site.trace, file))
@@ -87,7 +87,7 @@ fn printable_name(name: &str) -> String {
     text::shorten(&escape::line(name).replace(['\u{fffe}', '\u{ffff}'], ""), MAX_NAME_CHARS)
 }
 
-fn write_badge(site: &Site, path: &str, label: &str, (value, mark): (String, Mark)) -> Result<()> {
+fn write_badge(site: &SiteContext, path: &str, label: &str, (value, mark): (String, Mark)) -> Result<()> {
     let (label, value) = (printable_name(label), escape::line(&value).to_string());
     // The text is stretched to this width, so it need not match the reader's font.
     let width = |text: &str| console::measure_text_width(text) * 25 / 4;

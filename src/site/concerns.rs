@@ -5,7 +5,7 @@
 use minijinja::{Value, context, value::Serde};
 
 use super::{
-    Site,
+    SiteContext,
     implementation::{ImplementationPage, ResultCategory},
     listing::LinkedCount,
     lists::ListKind,
@@ -27,7 +27,7 @@ enum ConcernCount {
     Breakdown(Vec<(String, LinkedCount)>),
 }
 
-pub(super) fn view(site: &Site) -> Vec<Value> {
+pub(super) fn view(site: &SiteContext) -> Vec<Value> {
     use ConcernCount::Total;
     use ResultCategory as Category;
     let trace = site.trace;
@@ -130,13 +130,13 @@ pub(super) fn view(site: &Site) -> Vec<Value> {
     views
 }
 
-fn by_implementation(site: &Site, count_of: impl Fn(&ImplementationPage) -> LinkedCount) -> ConcernCount {
+fn by_implementation(site: &SiteContext, count_of: impl Fn(&ImplementationPage) -> LinkedCount) -> ConcernCount {
     let pages = site.implementation_pages.iter();
     ConcernCount::Breakdown(pages.map(|page| (page.implementation.name.clone(), count_of(page))).collect())
 }
 
 /// Counts the required scenarios that did not pass, either in the legs that were run or in the legs that were not.
-fn scenarios_not_passed(site: &Site, is_run: bool) -> ConcernCount {
+fn scenarios_not_passed(site: &SiteContext, is_run: bool) -> ConcernCount {
     let mut parts = Vec::new();
     for page in &site.implementation_pages {
         for score in page.implementation.scores.iter().rev() {
@@ -150,7 +150,7 @@ fn scenarios_not_passed(site: &Site, is_run: bool) -> ConcernCount {
     ConcernCount::Breakdown(parts)
 }
 
-fn statements_by_revision(site: &Site, state: State) -> ConcernCount {
+fn statements_by_revision(site: &SiteContext, state: State) -> ConcernCount {
     let mut parts = Vec::new();
     for (index, coverage) in site.content.overview.coverage.iter().enumerate() {
         parts.push((coverage.group.name.clone(), site.lists.linked_count(ListKind::Statements(index, Some(state)))));

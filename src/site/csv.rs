@@ -1,6 +1,6 @@
 //! Writes `traceability.csv`. It has a record for each row, and then one for each check without a row.
 
-use super::Site;
+use super::SiteContext;
 use crate::{
     error::Result,
     report::escape,
@@ -10,7 +10,7 @@ use crate::{
 const COLUMNS: [&str; 10] =
     ["subject", "check", "level", "text", "excluded", "state", "link", "quote", "url", "standing"];
 
-pub(super) fn write(site: &Site) -> Result<()> {
+pub(super) fn write(site: &SiteContext) -> Result<()> {
     let (trace, implementations) = (site.trace, &site.trace.implementations);
     let record = |fields: &[&str], results: &[CheckResult]| {
         let fields = (0..COLUMNS.len()).map(|index| fields.get(index).copied().unwrap_or_default());

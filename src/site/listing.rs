@@ -3,7 +3,7 @@
 use minijinja::{Value, context};
 use rayon::prelude::*;
 
-use super::Site;
+use super::SiteContext;
 use crate::error::Result;
 
 /// Returns the path of one page of a listing: `stem.html` for part 0, `stem.2.html` for part 1, and so on. No other
@@ -92,7 +92,7 @@ impl<T: Sync> Listing<T> {
     /// page, and with that page's index.
     pub(super) fn write(
         &self,
-        site: &Site,
+        site: &SiteContext,
         template: &str,
         shared: &Value,
         entries_view: impl Fn(&[T], usize) -> Value + Sync,

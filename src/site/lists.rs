@@ -4,7 +4,7 @@ use minijinja::{Value, context, value::Serde};
 use rayon::prelude::*;
 
 use super::{
-    Content, Site,
+    Content, SiteContext,
     addresses::UniqueNames,
     html,
     listing::{LinkedCount, Listing},
@@ -185,7 +185,7 @@ fn entries_of<'a>(content: &Content<'a>, kind: ListKind) -> Vec<ListEntry<'a>> {
     }
 }
 
-pub(super) fn write(site: &Site) -> Result<()> {
+pub(super) fn write(site: &SiteContext) -> Result<()> {
     site.lists.0.par_iter().try_for_each(|FigureList { kind: list, stem, entries }| {
         let shared = context! {
             whole => list.title(site.content),
@@ -208,7 +208,7 @@ pub(super) fn write(site: &Site) -> Result<()> {
 }
 
 /// Appends one list item to `html`. A spec has thousands of statements, and a template would be too slow for them.
-fn write_entry(site: &Site, entry: ListEntry, html: &mut String) {
+fn write_entry(site: &SiteContext, entry: ListEntry, html: &mut String) {
     let (trace, spec) = (site.trace, &site.trace.spec);
     html.push_str("<li>");
     let (state, text) = match entry {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use minijinja::{Value, context, value::Serde};
 
-use super::{Site, html, lists::ListKind, spec::path_in_revision};
+use super::{SiteContext, html, lists::ListKind, spec::path_in_revision};
 use crate::{
     spec::{PageId, Statement},
     trace::{State, overview::GroupCoverage},
@@ -22,7 +22,7 @@ const MAX_SQUARES: usize = 1_500;
 const MAX_PAGES: usize = 40;
 
 /// Returns the counts by state of the revision or document at `index` in `Overview::coverage`.
-pub(super) fn counts_view(site: &Site, index: usize) -> Value {
+pub(super) fn counts_view(site: &SiteContext, index: usize) -> Value {
     let GroupCoverage { group, states, .. } = &site.content.overview.coverage[index];
     let part = |state: State| {
         let counted = site.lists.linked_count(ListKind::Statements(index, Some(state)));
@@ -38,7 +38,7 @@ pub(super) fn counts_view(site: &Site, index: usize) -> Value {
 }
 
 /// Returns the values of `counts_view` together with the map, which has a tile of squares for each page.
-pub(super) fn map_view(site: &Site, index: usize) -> Value {
+pub(super) fn map_view(site: &SiteContext, index: usize) -> Value {
     let spec = &site.trace.spec;
     let mut pages: Vec<(PageId, Vec<State>)> = Vec::new();
     for &page in &site.content.overview.coverage[index].group.pages {

@@ -5,7 +5,7 @@ use minijinja::{Value, context};
 use rayon::prelude::*;
 
 use super::{
-    Site,
+    SiteContext,
     addresses::UniqueNames,
     html::{self, escape},
     listing::{Listing, ListingSection},
@@ -22,7 +22,7 @@ const CELLS_PER_PAGE: usize = 6_000;
 const MIN_LINES: usize = 20;
 const MAX_LINES: usize = 1_000;
 
-pub(super) fn write(site: &Site) -> Result<()> {
+pub(super) fn write(site: &SiteContext) -> Result<()> {
     let mut names = UniqueNames::default();
     let mut name = |matrix: &Matrix| {
         let grouping = if matrix.is_by_scenario { "scenarios" } else { "" };
@@ -57,7 +57,7 @@ pub(super) fn write(site: &Site) -> Result<()> {
     })
 }
 
-fn heading_view(site: &Site, group: MatrixGroup) -> Value {
+fn heading_view(site: &SiteContext, group: MatrixGroup) -> Value {
     match group {
         MatrixGroup::File(file) => {
             let (subject, href) = (&site.trace[file].written.subject, site.addresses.subject(file));
@@ -71,7 +71,7 @@ fn heading_view(site: &Site, group: MatrixGroup) -> Value {
 }
 
 /// Appends one table row to `html`. A matrix has thousands of cells, and a template would be too slow for them.
-fn write_line(site: &Site, &MatrixLine { check, row, ref cells }: &MatrixLine, html: &mut String) {
+fn write_line(site: &SiteContext, &MatrixLine { check, row, ref cells }: &MatrixLine, html: &mut String) {
     let level = row.map_or(check.level, |row| row.level).map_or("", |level| level.name());
     html.extend(["<tr data-level=\"", level, "\"><th scope=\"row\">"]);
     html::link(row.map_or_else(|| site.addresses.check(check), |row| site.addresses.row(row.id)), &check.id, html);

@@ -75,7 +75,7 @@ pub(crate) struct Content<'a> {
 pub(crate) type Sink<'a> = dyn Fn(&str, &[u8]) -> Result<()> + Sync + 'a;
 
 /// The data that all pages share while the site is written.
-struct Site<'a> {
+struct SiteContext<'a> {
     trace: &'a Trace,
     content: &'a Content<'a>,
     addresses: Addresses,
@@ -90,7 +90,7 @@ struct Site<'a> {
 pub(crate) fn render(content: &Content, sink: &Sink) -> Result<()> {
     let trace = content.trace;
     let addresses = Addresses::new(trace);
-    let site = &Site {
+    let site = &SiteContext {
         trace,
         content,
         implementation_pages: implementation::pages(trace, &addresses),
@@ -100,7 +100,7 @@ pub(crate) fn render(content: &Content, sink: &Sink) -> Result<()> {
         templates: templates::environment(content)?,
         sink,
     };
-    let writers: [fn(&Site) -> Result<()>; 13] = [
+    let writers: [fn(&SiteContext) -> Result<()>; 13] = [
         review::write,
         undeclared::write,
         spec::write_pages,
@@ -118,7 +118,7 @@ pub(crate) fn render(content: &Content, sink: &Sink) -> Result<()> {
     writers.par_iter().with_max_len(1).try_for_each(|write| write(site))
 }
 
-fn write_assets(site: &Site) -> Result<()> {
+fn write_assets(site: &SiteContext) -> Result<()> {
     let user_assets = &site.content.look.assets;
     for (name, text) in ASSETS {
         if !user_assets.contains_key(name) {
@@ -128,7 +128,7 @@ fn write_assets(site: &Site) -> Result<()> {
     user_assets.iter().try_for_each(|(name, bytes)| (site.sink)(name, bytes))
 }
 
-impl Site<'_> {
+impl SiteContext<'_> {
     /// Renders a template to `path`. The template starts each link with `root`, the relative path to the top of the
     /// site, so that the site works under any URL.
     fn write_page(&self, path: &str, template: &str, values: Value) -> Result<()> {

@@ -7,7 +7,7 @@ use std::{collections::BTreeMap, fmt::Write};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Site,
+    SiteContext,
     html::{self, escape},
     marks::{self, VerdictLabel},
 };
@@ -69,7 +69,7 @@ impl<'a> NotesIndex<'a> {
 
 /// Writes the highlights and the notes of one spec page.
 pub(super) struct PageNotes<'a> {
-    site: &'a Site<'a>,
+    site: &'a SiteContext<'a>,
     index: &'a NotesIndex<'a>,
     page: PageId,
     /// A row or citation that the reader can copy, for each uncovered MUST and SHOULD.
@@ -77,7 +77,12 @@ pub(super) struct PageNotes<'a> {
 }
 
 impl<'a> PageNotes<'a> {
-    pub(super) fn new(site: &'a Site<'a>, index: &'a NotesIndex<'a>, page: PageId, statements: &[Statement]) -> Self {
+    pub(super) fn new(
+        site: &'a SiteContext<'a>,
+        index: &'a NotesIndex<'a>,
+        page: PageId,
+        statements: &[Statement],
+    ) -> Self {
         let is_uncovered = |each: &&Statement| state_class(site.trace, **each) == State::Uncovered.name();
         let uncovered: Vec<SentenceId> = statements.iter().filter(is_uncovered).map(|each| each.id).collect();
         let drafts = if site.trace.only_cites() {

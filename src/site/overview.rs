@@ -3,7 +3,7 @@
 
 use minijinja::{Value, context, value::Serde};
 
-use super::{Site, concerns, html, implementation, listing::Listing, lists::ListKind, map, subject, trend};
+use super::{SiteContext, concerns, html, implementation, listing::Listing, lists::ListKind, map, subject, trend};
 use crate::{
     error::Result,
     trace::{Share, TracedFile, overview::Headline},
@@ -16,7 +16,7 @@ const SUBJECTS_PER_PAGE: usize = 100;
 /// The most implementations that get a column in the table of SEPs and topics.
 const MAX_COLUMNS: usize = 6;
 
-pub(super) fn write(site: &Site) -> Result<()> {
+pub(super) fn write(site: &SiteContext) -> Result<()> {
     let (trace, overview) = (site.trace, site.content.overview);
     let headline = |&(headline, share): &(Headline, Share)| {
         let list = ListKind::of(headline);
@@ -46,7 +46,7 @@ pub(super) fn write(site: &Site) -> Result<()> {
     all.write(site, "subjects.html", &context! {}, |files, _| subjects_view(site, files))
 }
 
-fn subjects_view(site: &Site, files: &[&TracedFile]) -> Value {
+fn subjects_view(site: &SiteContext, files: &[&TracedFile]) -> Value {
     let pages = &site.implementation_pages[..site.implementation_pages.len().min(MAX_COLUMNS)];
     let line = |&file: &&TracedFile| {
         let cells = pages.iter().map(|page| subject::results_view(site, file, page));

@@ -3,7 +3,7 @@
 use std::{fmt::Write, ops::Range};
 
 use super::{
-    Site,
+    SiteContext,
     html::escape,
     notes::{self, PageNotes},
 };
@@ -13,7 +13,7 @@ use crate::spec::{
     page::{Kind, Page},
 };
 
-pub(super) fn render<'a>(site: &'a Site<'a>, notes_index: &'a notes::NotesIndex<'a>, id: PageId) -> String {
+pub(super) fn render<'a>(site: &'a SiteContext<'a>, notes_index: &'a notes::NotesIndex<'a>, id: PageId) -> String {
     let page = site.trace.spec.page(id);
     let statements: Vec<Statement> = Statement::all_on(&site.trace.spec, id).collect();
     let mut writer = ProseWriter {
@@ -66,7 +66,7 @@ pub(super) fn starts_with_title(page: &Page) -> bool {
 }
 
 struct ProseWriter<'a> {
-    site: &'a Site<'a>,
+    site: &'a SiteContext<'a>,
     id: PageId,
     page: &'a Page,
     notes: PageNotes<'a>,

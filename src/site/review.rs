@@ -5,7 +5,7 @@ use minijinja::{Value, context, value::Serde};
 use rayon::prelude::*;
 
 use super::{
-    Site,
+    SiteContext,
     listing::{Listing, ListingSection},
     lists::ListKind,
     notes,
@@ -38,7 +38,7 @@ pub(super) fn queue(trace: &Trace) -> ReviewQueue<'_> {
     Listing::new("drift", ROWS_PER_PAGE, sections.into_iter().chain([links]))
 }
 
-pub(super) fn write(site: &Site) -> Result<()> {
+pub(super) fn write(site: &SiteContext) -> Result<()> {
     let shared = context! {
         contents => site.review_queue.contents(),
         open => site.trace.open_claims().len(),
@@ -57,7 +57,7 @@ pub(super) fn write(site: &Site) -> Result<()> {
 
 /// Returns, for each item, the sentences that it may refer to. The search is slow, so the lists are empty on every page
 /// of a listing but the first, whose `part` is 0.
-pub(super) fn candidate_views(site: &Site, items: &[Item], part: usize) -> Vec<Value> {
+pub(super) fn candidate_views(site: &SiteContext, items: &[Item], part: usize) -> Vec<Value> {
     let views = |&item: &Item| {
         let candidates = if part == 0 && needs_candidates(item) { (site.content.candidates)(item) } else { Vec::new() };
         candidates.iter().take(MAX_CANDIDATES).map(|sentences| candidate_view(site, item, sentences)).collect()
@@ -72,7 +72,7 @@ fn needs_candidates(item: Item) -> bool {
     !placement.is_confirmed() && !has_one_exact_match
 }
 
-fn candidate_view(site: &Site, item: Item, sentences: &[SentenceId]) -> Value {
+fn candidate_view(site: &SiteContext, item: Item, sentences: &[SentenceId]) -> Value {
     let spec = &site.trace.spec;
     let action = if item.claim().is_some() { "accept" } else { "adopt" };
     let at = flag("at", &Candidate::name_for(spec, sentences));

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use indexmap::IndexMap;
 use minijinja::{Value, context, value::Serde};
 
-use super::{Site, marks::VerdictLabel};
+use super::{SiteContext, marks::VerdictLabel};
 use crate::{
     report::show::run_counts,
     spec::SentenceId,
@@ -54,7 +54,7 @@ pub(super) fn result_view(check: &Check, implementation: &Implementation, result
     }
 }
 
-impl Site<'_> {
+impl SiteContext<'_> {
     /// Returns the name of a row's SEP or topic. For a citation, the name is empty.
     pub(super) fn subject_of(&self, claim: &Claim) -> String {
         claim.file().map(|file| self.trace[file].written.subject.to_string()).unwrap_or_default()

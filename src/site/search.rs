@@ -7,7 +7,7 @@ use minijinja::context;
 use rayon::prelude::*;
 use serde::Serializer;
 
-use super::{Site, addresses, notes};
+use super::{SiteContext, addresses, notes};
 use crate::{
     error::Result,
     spec::Statement,
@@ -33,7 +33,7 @@ impl serde_json::ser::Formatter for TagEscapingFormatter {
     }
 }
 
-pub(super) fn write<'a>(site: &Site<'a>) -> Result<()> {
+pub(super) fn write<'a>(site: &SiteContext<'a>) -> Result<()> {
     let (trace, spec) = (site.trace, &site.trace.spec);
     let entries: Vec<SearchEntry> = trace
         .rows()

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Site, html,
+    SiteContext, html,
     listing::{Listing, ListingSection},
     map, notes, prose,
 };
@@ -21,7 +21,7 @@ const PAGES_PER_INDEX: usize = 300;
 /// On a page with more headings than this, the outline lists only the top level and the sections with a MUST or SHOULD.
 const MAX_FULL_OUTLINE: usize = 60;
 
-pub(super) fn write_pages(site: &Site) -> Result<()> {
+pub(super) fn write_pages(site: &SiteContext) -> Result<()> {
     let (trace, spec) = (site.trace, &site.trace.spec);
     let notes_index = notes::NotesIndex::new(trace);
     let pages_by_path: FxHashMap<_, PageId> =
@@ -79,7 +79,7 @@ fn group_title(area: &Area, proposal: &str) -> String {
 }
 
 /// Renders a page's table of contents as list items, each with how many of the section's MUSTs and SHOULDs are covered.
-fn outline(site: &Site, id: PageId) -> String {
+fn outline(site: &SiteContext, id: PageId) -> String {
     let sections = &site.trace.spec.page(id).sections;
     // A first heading that repeats the page title is left out of the outline.
     let title_sections = usize::from(prose::starts_with_title(site.trace.spec.page(id)));
@@ -104,7 +104,7 @@ fn outline(site: &Site, id: PageId) -> String {
     html
 }
 
-pub(super) fn write_index(site: &Site) -> Result<()> {
+pub(super) fn write_index(site: &SiteContext) -> Result<()> {
     let (trace, spec) = (site.trace, &site.trace.spec);
     let line = |&page: &PageId| {
         let counts = trace.count_states(Statement::all_on(spec, page));

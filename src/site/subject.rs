@@ -6,7 +6,7 @@ use minijinja::{Value, context, value::Serde};
 use rayon::prelude::*;
 
 use super::{
-    Site,
+    SiteContext,
     addresses::ROWS_PER_PAGE,
     html,
     implementation::ImplementationPage,
@@ -25,7 +25,7 @@ use crate::{
 /// The most entries that one list in the checklist shows. `sep-trace gate` prints all of them.
 const MAX_LISTED: usize = 100;
 
-pub(super) fn write(site: &Site) -> Result<()> {
+pub(super) fn write(site: &SiteContext) -> Result<()> {
     let trace = site.trace;
     let pages = &site.implementation_pages[..site.implementation_pages.len().min(MAX_IMPLEMENTATIONS)];
     let row_view = |&row: &&Claim| {
@@ -66,7 +66,7 @@ pub(super) fn write(site: &Site) -> Result<()> {
 }
 
 /// Returns the values about a SEP or topic that both the overview's table and its own page show.
-pub(super) fn summary_view(site: &Site, file: &TracedFile) -> Value {
+pub(super) fn summary_view(site: &SiteContext, file: &TracedFile) -> Value {
     let (trace, subject) = (site.trace, &file.written.subject);
     let (proposal, rows) = (trace.proposal_of(subject), trace.rows_of(file));
     let gate = outcome(&site.content.overview.gates[file.id.0]);
@@ -87,7 +87,7 @@ pub(super) fn summary_view(site: &Site, file: &TracedFile) -> Value {
 }
 
 /// Counts one implementation's verdicts on the checks of a requirement file. The passes come first.
-pub(super) fn results_view(site: &Site, file: &TracedFile, page: &ImplementationPage) -> Value {
+pub(super) fn results_view(site: &SiteContext, file: &TracedFile, page: &ImplementationPage) -> Value {
     let index = page.implementation.index;
     let mut counts: BTreeMap<VerdictLabel, usize> = BTreeMap::new();
     for result in site.trace.rows_of(file).iter().filter_map(|row| row.results.get(index)) {
@@ -109,7 +109,7 @@ pub(super) fn results_view(site: &Site, file: &TracedFile, page: &Implementation
     }
 }
 
-fn checklist_item_view(site: &Site, item: &Item) -> Value {
+fn checklist_item_view(site: &SiteContext, item: &Item) -> Value {
     let spec = &site.trace.spec;
     let row = |(id, why): &(ClaimId, String)| {
         context! { name => site.trace[*id].label(), href => site.addresses.row(*id), why }

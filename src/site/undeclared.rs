@@ -4,7 +4,7 @@
 use minijinja::{Value, context};
 
 use super::{
-    Site,
+    SiteContext,
     addresses::{ROWS_PER_PAGE, UNDECLARED},
     listing::Listing,
     review,
@@ -15,7 +15,7 @@ use crate::{
     trace::{Check, review::Item},
 };
 
-pub(super) fn write(site: &Site) -> Result<()> {
+pub(super) fn write(site: &SiteContext) -> Result<()> {
     let view = |(&check, candidates): (&&Check, Value)| {
         let with_results = || site.trace.implementations.iter().filter(|each| !check.runs_of(each).is_empty());
         let results =

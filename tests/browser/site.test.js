@@ -64,7 +64,7 @@ testInEach("a figure leads to its entries", served, {}, async (page) => {
   assert.equal(await page.locator(".hits li").count(), 14);
 });
 
-testInEach("a spec page is marked by one implementation, in each revision", served, {}, async (page) => {
+testInEach("a spec page is coloured by one implementation, in each revision", served, {}, async (page) => {
   await page.goto(`${served}spec/draft-channels.html`);
   await page.getByLabel("Colour by").selectOption("tiny-server");
   assert.match(await page.locator(".statement.fail").innerText(), /^The result of channels\/list MUST NOT depend/);

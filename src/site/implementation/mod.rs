@@ -11,7 +11,7 @@ use rayon::prelude::*;
 pub(super) use table::table_view;
 
 use super::{
-    Site,
+    SiteContext,
     listing::Listing,
     marks::{self, VerdictLabel},
     rows,
@@ -29,13 +29,13 @@ use crate::{
 const IMPLEMENTATIONS_PER_PAGE: usize = 100;
 const MAX_CHECKS_PER_SCENARIO: usize = 40;
 
-pub(super) fn write(site: &Site) -> Result<()> {
+pub(super) fn write(site: &SiteContext) -> Result<()> {
     site.implementation_pages.par_iter().try_for_each(|page| write_page(site, page))?;
     let index = Listing::without_headings("implementation/index", IMPLEMENTATIONS_PER_PAGE, &site.implementation_pages);
     index.write(site, "implementations.html", &context! {}, |shown, _| table_view(site, shown.iter().copied()))
 }
 
-fn write_page(site: &Site, page: &ImplementationPage) -> Result<()> {
+fn write_page(site: &SiteContext, page: &ImplementationPage) -> Result<()> {
     let implementation = page.implementation;
     let shared = context! {
         implementation => table::summary_view(site, page),
@@ -57,7 +57,7 @@ fn write_page(site: &Site, page: &ImplementationPage) -> Result<()> {
     page.listing.write(site, "implementation.html", &shared, |shown, _| shown.iter().map(view).collect())
 }
 
-fn failure_view(site: &Site, implementation: &Implementation, check: &Check) -> Value {
+fn failure_view(site: &SiteContext, implementation: &Implementation, check: &Check) -> Value {
     let result = check.result(implementation);
     let unsuccessful = check.results.iter().filter(|each| each.verdict.is_unsuccessful()).count();
     let another_passes = check.results.iter().any(|each| each.verdict == Verdict::Pass);
@@ -70,7 +70,7 @@ fn failure_view(site: &Site, implementation: &Implementation, check: &Check) -> 
     }
 }
 
-fn scenario_view(site: &Site, implementation: &Implementation, result: &ScenarioResult) -> Value {
+fn scenario_view(site: &SiteContext, implementation: &Implementation, result: &ScenarioResult) -> Value {
     let cause = |(check, run): (&Check, &Run)| {
         context! {
             check => site.check_view(check),

@@ -5,7 +5,7 @@ use minijinja::{Value, context, value::Serde};
 use super::{ImplementationPage, ResultCategory};
 use crate::{
     revision::Revision,
-    site::{Site, html},
+    site::{SiteContext, html},
     trace::implementation::{LegScore, Score},
 };
 
@@ -13,7 +13,7 @@ use crate::{
 const MAX_REVISIONS: usize = 4;
 
 pub(in crate::site) fn table_view<'a>(
-    site: &Site,
+    site: &SiteContext,
     pages: impl Iterator<Item = &'a ImplementationPage<'a>> + Clone,
 ) -> Value {
     let is_scored = |revision: &&Revision| pages.clone().any(|page| score_for(page, revision).is_some());
@@ -34,7 +34,7 @@ fn score_for<'a>(page: &ImplementationPage<'a>, revision: &Revision) -> Option<&
     page.implementation.scores.iter().find(|score| score.revision == *revision)
 }
 
-pub(super) fn summary_view(site: &Site, page: &ImplementationPage) -> Value {
+pub(super) fn summary_view(site: &SiteContext, page: &ImplementationPage) -> Value {
     let implementation = page.implementation;
     let count_of = |category| Serde(page.linked_count(category));
     context! {
