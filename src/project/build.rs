@@ -14,7 +14,7 @@ use crate::{
         manifest::{self, Manifest},
         trend::Trend,
     },
-    site::{self, Content, Sink},
+    site::{self, Sink, SiteContent},
     text,
     trace::{QuoteState, overview::Overview},
 };
@@ -78,7 +78,7 @@ impl Built {
     pub(crate) fn render_site(&self, files: &dyn Files, sink: &Sink) -> Result<()> {
         let Loaded { judge, config, input_findings, .. } = &self.loaded;
         let finder = Finder::everywhere(judge);
-        let content = Content {
+        let content = SiteContent {
             trace: &judge.trace,
             overview: &self.overview,
             matrices: &judge::matrices(&judge.trace),
@@ -87,7 +87,7 @@ impl Built {
             findings: input_findings,
             flags: &config.flags,
             causes: &if config.switches.history { judge.causes_of(&judge.trace.claims) } else { Default::default() },
-            look: &theme::read(files, config)?,
+            theme: &theme::read(files, config)?,
         };
         site::render(&content, sink)?;
         sink(site::MANIFEST, self.json.as_bytes())

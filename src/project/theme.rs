@@ -14,7 +14,7 @@ use crate::{
     error::{Error, Result},
     io::{self, FileKind, Files, Search, paths},
     limits,
-    site::{self, Look},
+    site::{self, SiteTheme},
 };
 
 /// The file types that are copied into the site. Any other file in the theme's folder is never published.
@@ -34,20 +34,20 @@ fn is_asset(path: &Path) -> bool {
     ASSET_EXTENSIONS.contains(&&*extension(path))
 }
 
-pub(super) fn read(files: &dyn Files, config: &Config) -> Result<Look> {
+pub(super) fn read(files: &dyn Files, config: &Config) -> Result<SiteTheme> {
     let theme = &config.theme;
-    let mut look = Look { title: theme.title.clone(), notice: theme.notice.clone(), ..Look::default() };
+    let mut site_theme = SiteTheme { title: theme.title.clone(), notice: theme.notice.clone(), ..SiteTheme::default() };
     if let Some(folder) = &theme.templates {
-        read_folder(files, folder, &config.out, &mut look)?;
+        read_folder(files, folder, &config.out, &mut site_theme)?;
     }
     if let Some(path) = &theme.stylesheet {
-        StylesheetBundler { files, look: &mut look, published_names: BTreeMap::new() }
+        StylesheetBundler { files, site_theme: &mut site_theme, published_names: BTreeMap::new() }
             .add(path, site::OWN_STYLESHEET)?;
     }
-    Ok(look)
+    Ok(site_theme)
 }
 
-fn read_folder(files: &dyn Files, folder: &Path, site: &Path, look: &mut Look) -> Result<()> {
+fn read_folder(files: &dyn Files, folder: &Path, site: &Path, site_theme: &mut SiteTheme) -> Result<()> {
     if !files.is_folder(folder) {
         return Err(Error::cannot("read the templates in", folder, "no such folder"));
     }
@@ -61,19 +61,19 @@ fn read_folder(files: &dyn Files, folder: &Path, site: &Path, look: &mut Look) -
         if paths::real(&path).is_ok_and(|path| path.starts_with(&site)) {
             continue;
         } else if name.ends_with(".html") || site::is_template(&name) {
-            Arc::make_mut(&mut look.templates).insert(name, files.read_source(&path)?.text);
+            Arc::make_mut(&mut site_theme.templates).insert(name, files.read_source(&path)?.text);
         } else {
-            look.assets.insert(name, files.read(&path, limits::PAGE_BYTES)?);
+            site_theme.assets.insert(name, files.read(&path, limits::PAGE_BYTES)?);
         }
     }
-    look.templates_folder = folder.to_owned();
+    site_theme.templates_folder = folder.to_owned();
     Ok(())
 }
 
 /// Adds a stylesheet to the site's assets, with every local file that it refers to.
 struct StylesheetBundler<'a> {
     files: &'a dyn Files,
-    look: &'a mut Look,
+    site_theme: &'a mut SiteTheme,
     /// The name in the site of each file that was already added, by its real path.
     published_names: BTreeMap<PathBuf, String>,
 }
@@ -86,14 +86,14 @@ impl StylesheetBundler<'_> {
         let (mut rewritten, mut done) = (String::new(), 0);
         for span in CSS_URL.captures_iter(text.as_bytes()).filter_map(|found| Some(found.get(1)?.range())) {
             let address = &text[span.clone()];
-            self.look.is_partly_remote |= address.starts_with("https://") || address.starts_with("//");
+            self.site_theme.is_partly_remote |= address.starts_with("https://") || address.starts_with("//");
             let used = paths::parent(path).join(&*percent_decode_str(address).decode_utf8_lossy());
             if !address.starts_with('/') && is_asset(&used) && self.files.kind(&used) == Some(FileKind::File) {
                 rewritten.extend([&text[done..span.start], &self.publish(&used)?]);
                 done = span.end;
             }
         }
-        self.look.assets.insert(name.to_owned(), (rewritten + &text[done..]).into_bytes());
+        self.site_theme.assets.insert(name.to_owned(), (rewritten + &text[done..]).into_bytes());
         Ok(())
     }
 
@@ -108,7 +108,7 @@ impl StylesheetBundler<'_> {
         if name.ends_with(".css") {
             self.add(path, &name)?;
         } else {
-            self.look.assets.insert(name.clone(), self.files.read(path, limits::PAGE_BYTES)?);
+            self.site_theme.assets.insert(name.clone(), self.files.read(path, limits::PAGE_BYTES)?);
         }
         Ok(name)
     }

@@ -4,7 +4,7 @@ use minijinja::{Value, context, value::Serde};
 use rayon::prelude::*;
 
 use super::{
-    Content, SiteContext,
+    SiteContent, SiteContext,
     addresses::UniqueNames,
     html,
     listing::{LinkedCount, Listing},
@@ -107,7 +107,7 @@ impl ListKind {
         .to_owned()
     }
 
-    fn title(self, content: &Content) -> String {
+    fn title(self, content: &SiteContent) -> String {
         match self {
             Self::Checks { .. } => "Checks".to_owned(),
             Self::Rows(_) => "Quotes".to_owned(),
@@ -121,7 +121,7 @@ impl ListKind {
 }
 
 impl<'a> FigureLists<'a> {
-    pub(super) fn new(content: &Content<'a>) -> Self {
+    pub(super) fn new(content: &SiteContent<'a>) -> Self {
         let overview = content.overview;
         let headline_lists = overview.headlines.iter().map(|&(headline, _)| ListKind::of(headline));
         let revision_lists = (0..overview.coverage.len()).map(|group| ListKind::Statements(group, None));
@@ -158,7 +158,7 @@ impl<'a> FigureLists<'a> {
     }
 }
 
-fn entries_of<'a>(content: &Content<'a>, kind: ListKind) -> Vec<ListEntry<'a>> {
+fn entries_of<'a>(content: &SiteContent<'a>, kind: ListKind) -> Vec<ListEntry<'a>> {
     let (trace, overview) = (content.trace, content.overview);
     let having = |claims: &'a [Claim], standing: Standing| {
         claims.iter().filter(|each| each.placement.standing == standing).map(ListEntry::Claim).collect()

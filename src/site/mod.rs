@@ -27,7 +27,7 @@ mod undeclared;
 use addresses::Addresses;
 use minijinja::{Environment, Value, context};
 use rayon::prelude::*;
-pub(crate) use templates::{Look, is_template, message_page, notice};
+pub(crate) use templates::{SiteTheme, is_template, message_page, notice};
 
 use crate::{
     error::Result,
@@ -54,7 +54,7 @@ const ASSETS: [(&str, &str); 3] = [
 ];
 
 /// Everything that the site is built from.
-pub(crate) struct Content<'a> {
+pub(crate) struct SiteContent<'a> {
     pub(crate) trace: &'a Trace,
     pub(crate) overview: &'a Overview,
     pub(crate) matrices: &'a [Matrix<'a>],
@@ -68,7 +68,7 @@ pub(crate) struct Content<'a> {
     pub(crate) flags: &'a Flags,
     /// The commits of the spec that changed quoted sentences.
     pub(crate) causes: &'a Causes,
-    pub(crate) look: &'a Look,
+    pub(crate) theme: &'a SiteTheme,
 }
 
 /// A function that receives each file of the site, with its path. It may be called from any thread.
@@ -77,7 +77,7 @@ pub(crate) type Sink<'a> = dyn Fn(&str, &[u8]) -> Result<()> + Sync + 'a;
 /// The data that all pages share while the site is written.
 struct SiteContext<'a> {
     trace: &'a Trace,
-    content: &'a Content<'a>,
+    content: &'a SiteContent<'a>,
     addresses: Addresses,
     implementation_pages: Vec<implementation::ImplementationPage<'a>>,
     lists: lists::FigureLists<'a>,
@@ -87,7 +87,7 @@ struct SiteContext<'a> {
 }
 
 /// Renders every file of the site and passes it to `sink`.
-pub(crate) fn render(content: &Content, sink: &Sink) -> Result<()> {
+pub(crate) fn render(content: &SiteContent, sink: &Sink) -> Result<()> {
     let trace = content.trace;
     let addresses = Addresses::new(trace);
     let site = &SiteContext {
@@ -119,7 +119,7 @@ pub(crate) fn render(content: &Content, sink: &Sink) -> Result<()> {
 }
 
 fn write_assets(site: &SiteContext) -> Result<()> {
-    let user_assets = &site.content.look.assets;
+    let user_assets = &site.content.theme.assets;
     for (name, text) in ASSETS {
         if !user_assets.contains_key(name) {
             (site.sink)(name, text.as_bytes())?;
@@ -134,6 +134,6 @@ impl SiteContext<'_> {
     fn write_page(&self, path: &str, template: &str, values: Value) -> Result<()> {
         let values = context! { root => "../".repeat(path.matches('/').count()), ..values };
         let text = self.templates.get_template(template).and_then(|template| template.render(values));
-        (self.sink)(path, text.map_err(|error| templates::template_error(&error, self.content.look))?.as_bytes())
+        (self.sink)(path, text.map_err(|error| templates::template_error(&error, self.content.theme))?.as_bytes())
     }
 }

@@ -6,7 +6,7 @@ use minijinja::{AutoEscape, Environment, Value, context, syntax::SyntaxConfig};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use rustc_hash::FxHashMap;
 
-use super::{Content, html};
+use super::{SiteContent, html};
 use crate::{
     error::{Error, Result},
     finding::{Code, Finding},
@@ -42,7 +42,7 @@ const BUILT_IN: [(&str, &str); 17] = built_in![
 
 /// The user's settings for the site's appearance.
 #[derive(Default)]
-pub(crate) struct Look {
+pub(crate) struct SiteTheme {
     pub(crate) title: Option<String>,
     pub(crate) notice: Option<String>,
     /// The files to publish unchanged, keyed by their paths in the site.
@@ -59,12 +59,12 @@ pub(crate) fn is_template(name: &str) -> bool {
     BUILT_IN.iter().any(|(known, _)| *known == name)
 }
 
-pub(super) fn environment(content: &Content) -> Result<Environment<'static>> {
-    let look = content.look;
-    let user_templates = Arc::clone(&look.templates);
+pub(super) fn environment(content: &SiteContent) -> Result<Environment<'static>> {
+    let theme = content.theme;
+    let user_templates = Arc::clone(&theme.templates);
     let mut environment = Environment::new();
     let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build();
-    environment.set_syntax(syntax.map_err(|error| template_error(&error, look))?);
+    environment.set_syntax(syntax.map_err(|error| template_error(&error, theme))?);
     environment.set_loader(move |name| {
         // `default/layout.html` is always the built-in one, so that a user's template can extend it.
         let built_in = || {
@@ -94,13 +94,13 @@ pub(super) fn environment(content: &Content) -> Result<Environment<'static>> {
     environment.add_test("web_url", |text: &str| crate::spec::is_web_url(text));
     let trace = content.trace;
     let site = context! {
-        title => look.title.as_deref().unwrap_or("Requirement coverage"),
-        notice => look.notice.as_deref(),
+        title => theme.title.as_deref().unwrap_or("Requirement coverage"),
+        notice => theme.notice.as_deref(),
         proposal => &trace.conventions().proposal,
         final_status => &trace.conventions().final_status,
         noun => trace.noun(),
-        has_stylesheet => look.assets.contains_key(super::OWN_STYLESHEET),
-        is_partly_remote => look.is_partly_remote,
+        has_stylesheet => theme.assets.contains_key(super::OWN_STYLESHEET),
+        is_partly_remote => theme.is_partly_remote,
         has_proposals => trace.has_proposals(),
         has_citations => trace.has_citations(),
         only_cites => trace.only_cites(),
@@ -111,11 +111,11 @@ pub(super) fn environment(content: &Content) -> Result<Environment<'static>> {
 }
 
 /// Turns a MiniJinja error into a finding that points at the line of the user's template.
-pub(super) fn template_error(error: &minijinja::Error, look: &Look) -> Error {
+pub(super) fn template_error(error: &minijinja::Error, theme: &SiteTheme) -> Error {
     // When one template includes another, the innermost error names the one at fault.
     let causes = std::iter::successors(Some(error), |&error| std::error::Error::source(error)?.downcast_ref());
     let error = causes.last().unwrap_or(error);
-    let path = look.templates_folder.join(error.name().unwrap_or_default());
+    let path = theme.templates_folder.join(error.name().unwrap_or_default());
     let message = format!(
         "this template cannot be rendered: {}",
         error.detail().map_or_else(|| error.kind().to_string(), str::to_owned)
