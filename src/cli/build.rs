@@ -3,8 +3,8 @@
 use std::{mem::ManuallyDrop, path::PathBuf};
 
 use super::{
-    Holds,
-    inputs::{self, Inputs},
+    Succeeded,
+    inputs::{self, InputFlags},
     output, progress,
 };
 use crate::{
@@ -44,10 +44,10 @@ pub(super) struct Args {
     #[arg(long)]
     allow_empty: bool,
     #[command(flatten)]
-    inputs: Inputs,
+    inputs: InputFlags,
 }
 
-pub(super) fn run(args: Args) -> Result<Holds> {
+pub(super) fn run(args: Args) -> Result<Succeeded> {
     let mut config = args.inputs.config()?;
     config.switches.no_site |= args.no_site;
     config.switches.compat |= args.compat;

@@ -3,8 +3,8 @@
 use std::mem::ManuallyDrop;
 
 use super::{
-    Holds,
-    inputs::{self, Inputs},
+    Succeeded,
+    inputs::{self, InputFlags},
     output, progress,
 };
 use crate::{
@@ -12,14 +12,14 @@ use crate::{
     finding::{Code, Finding, Severity},
     io::{Checkout, Disk},
     project::jobs::Job,
-    report::findings::{self, Format},
+    report::findings::{self, FindingsFormat},
 };
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// How to print the findings
     #[arg(long, value_enum, default_value = "human")]
-    format: Format,
+    format: FindingsFormat,
     /// An older manifest, as a file or a git revision. Problems that it already records become notes, so only new ones fail
     #[arg(long, value_name = "MANIFEST")]
     baseline: Option<String>,
@@ -30,17 +30,17 @@ pub(super) struct Args {
     #[arg(long, value_name = "CODE", value_parser = parse_code)]
     only: Vec<Code>,
     #[command(flatten)]
-    inputs: Inputs,
+    inputs: InputFlags,
 }
 
 fn parse_code(name: &str) -> Result<Code, &'static str> {
     Code::from_name(name).ok_or("expected a finding's code, such as quote-gone")
 }
 
-pub(super) fn run(args: Args) -> Result<Holds> {
+pub(super) fn run(args: Args) -> Result<Succeeded> {
     // Errors in the input are findings like any other here, and are printed in the format that was asked for.
     let found = gather(&args).or_else(Error::into_findings)?;
-    let shown = if args.only.is_empty() && !args.all && args.format == Format::Human {
+    let shown = if args.only.is_empty() && !args.all && args.format == FindingsFormat::Human {
         findings::first_of_each(&found)
     } else {
         found.iter().filter(|finding| args.only.is_empty() || args.only.contains(&finding.code)).cloned().collect()

@@ -1,8 +1,8 @@
 //! `sep-trace coverage` lists the spec's statements, and says which of them have a row.
 
 use super::{
-    Holds,
-    inputs::{self, Inputs},
+    Succeeded,
+    inputs::{self, InputFlags},
     output,
 };
 use crate::{
@@ -19,32 +19,32 @@ pub(super) struct Args {
     prefix: Option<String>,
     /// How to print the statements
     #[arg(long, value_enum, default_value = "human")]
-    format: Format,
+    format: CoverageFormat,
     #[command(flatten)]
-    inputs: Inputs,
+    inputs: InputFlags,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum CoverageFormat {
     Human,
     Json,
     Csv,
 }
 
-pub(super) fn run(args: Args) -> Result<Holds> {
+pub(super) fn run(args: Args) -> Result<Succeeded> {
     let trace = inputs::load(inputs::project(args.inputs.config_for(Job::Coverage)?))?.trace();
     let statements = trace.statements_under(args.prefix.as_deref())?;
     match args.format {
-        Format::Human => output::print(&coverage::document(trace, &statements).terminal())?,
-        Format::Json => output::print_json(&coverage::records(trace, &statements))?,
-        Format::Csv => output::print(&escape::for_log(&coverage::csv(trace, &statements)))?,
+        CoverageFormat::Human => output::print(&coverage::document(trace, &statements).terminal())?,
+        CoverageFormat::Json => output::print_json(&coverage::records(trace, &statements))?,
+        CoverageFormat::Csv => output::print(&escape::for_log(&coverage::csv(trace, &statements)))?,
     }
     let left_out = trace.spec.left_out(args.prefix.as_deref(), &trace.cited_pages)?;
     let note = coverage::left_out(&trace.spec, &left_out).terminal();
     match args.format {
         _ if left_out.is_empty() => {}
-        Format::Human => output::print(&format!("\n{note}"))?,
-        Format::Json | Format::Csv => output::say(&note),
+        CoverageFormat::Human => output::print(&format!("\n{note}"))?,
+        CoverageFormat::Json | CoverageFormat::Csv => output::say(&note),
     }
     Ok(true)
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Format, Holds, output};
+use super::{Format, Succeeded, output};
 use crate::{
     error::{Error, Result},
     io::Disk,
@@ -39,7 +39,7 @@ pub(super) enum FailOn {
     Change,
 }
 
-pub(super) fn run(args: Args) -> Result<Holds> {
+pub(super) fn run(args: Args) -> Result<Succeeded> {
     let config = Config::read(&Disk, &Inputs { config: args.config, seps: args.seps, ..Inputs::default() })?;
     let path = args.manifest.unwrap_or_else(|| config.manifest_path());
     let read = |name: &str| manifests::read(&Disk, name, &path, &output::say_line);

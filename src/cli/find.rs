@@ -1,8 +1,8 @@
 //! `sep-trace find` searches the spec for the sentences that best match some words or a check id.
 
 use super::{
-    Holds, PlainFormat,
-    inputs::{self, Inputs},
+    PlainFormat, Succeeded,
+    inputs::{self, InputFlags},
     output,
 };
 use crate::{error::Result, judge::search::Finder, project::jobs::Job, report::find};
@@ -22,10 +22,10 @@ pub(super) struct Args {
     #[arg(long, value_enum, default_value = "human")]
     format: PlainFormat,
     #[command(flatten)]
-    inputs: Inputs,
+    inputs: InputFlags,
 }
 
-pub(super) fn run(args: Args) -> Result<Holds> {
+pub(super) fn run(args: Args) -> Result<Succeeded> {
     let config = args.inputs.config_for(Job::Find { undeclared: args.undeclared })?;
     let judge = &inputs::load(inputs::project(config))?.judge;
     let words = args.words.join(" ");

@@ -1,8 +1,8 @@
 //! `sep-trace fix` updates rows to match the spec, and records a person's decisions in the lock.
 
 use super::{
-    Holds, PlainFormat,
-    inputs::{self, Inputs},
+    PlainFormat, Succeeded,
+    inputs::{self, InputFlags},
     output,
 };
 use crate::{
@@ -33,7 +33,7 @@ pub(super) struct Args {
     #[command(flatten)]
     decisions: Decisions,
     #[command(flatten)]
-    inputs: Inputs,
+    inputs: InputFlags,
 }
 
 #[derive(clap::Args)]
@@ -59,7 +59,7 @@ struct Decisions {
     at: Vec<String>,
 }
 
-pub(super) fn run(args: Args) -> Result<Holds> {
+pub(super) fn run(args: Args) -> Result<Succeeded> {
     let config = args.inputs.config_for(Job::Fix { adopts: args.decisions.adopt.is_some() })?;
     let loaded = inputs::load(inputs::project(config))?;
 

@@ -3,8 +3,8 @@
 use std::mem::ManuallyDrop;
 
 use super::{
-    Format, Holds,
-    inputs::{self, Inputs},
+    Format, Succeeded,
+    inputs::{self, InputFlags},
     output, progress,
 };
 use crate::{error::Result, io::Disk, project::jobs::Job, report, rows::Subject};
@@ -27,10 +27,10 @@ pub(super) struct Args {
     #[arg(long, value_enum, default_value = "human")]
     format: Format,
     #[command(flatten)]
-    inputs: Inputs,
+    inputs: InputFlags,
 }
 
-pub(super) fn run(args: Args) -> Result<Holds> {
+pub(super) fn run(args: Args) -> Result<Succeeded> {
     let mut config = args.inputs.config_for(Job::Gate { reference: args.reference.as_deref() })?;
     let subject = &Subject::named(&args.name, &config.conventions);
     if args.complete {

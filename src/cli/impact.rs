@@ -3,9 +3,9 @@
 use std::mem::ManuallyDrop;
 
 use super::{
-    Format, Holds,
+    Format, Succeeded,
     diff::FailOn,
-    inputs::{self, Inputs},
+    inputs::{self, InputFlags},
     output, progress,
 };
 use crate::{error::Result, io::Disk, project::jobs::Job, report, trace::impact::Effect};
@@ -22,10 +22,10 @@ pub(super) struct Args {
     #[arg(long, value_enum, value_name = "WHAT")]
     fail_on: Option<FailOn>,
     #[command(flatten)]
-    inputs: Inputs,
+    inputs: InputFlags,
 }
 
-pub(super) fn run(args: Args) -> Result<Holds> {
+pub(super) fn run(args: Args) -> Result<Succeeded> {
     let project = inputs::project(args.inputs.config_for(Job::Impact)?);
     let compared = progress::showing(project, || project.impact(&Disk, &args.since, &output::say_line))?;
     let (old, trace, impact) = &*ManuallyDrop::new(compared);

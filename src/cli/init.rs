@@ -1,6 +1,6 @@
 //! `sep-trace init` writes a first config file, and optionally a GitHub workflow.
 
-use super::{Holds, output};
+use super::{Succeeded, output};
 use crate::{error::Result, io::Disk, project::init};
 
 #[derive(clap::Args)]
@@ -19,6 +19,6 @@ fn parse_action(written: &str) -> Result<String, &'static str> {
     if fits { Ok(written.to_owned()) } else { Err("expected OWNER/REPO@COMMIT") }
 }
 
-pub(super) fn run(args: Args) -> Result<Holds> {
+pub(super) fn run(args: Args) -> Result<Succeeded> {
     init::write(&Disk, args.github, args.action.as_deref(), &output::say_line).map(|()| true)
 }

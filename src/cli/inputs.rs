@@ -11,7 +11,7 @@ use crate::{
 
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Inputs")]
-pub(super) struct Inputs {
+pub(super) struct InputFlags {
     /// The config file [default: sep-trace.toml, if there is one]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -38,13 +38,13 @@ pub(super) struct Inputs {
     code: Vec<String>,
 }
 
-impl From<Inputs> for project::Inputs {
-    fn from(Inputs { config, seps, spec, results, artifacts, sets, legs, code }: Inputs) -> Self {
+impl From<InputFlags> for project::Inputs {
+    fn from(InputFlags { config, seps, spec, results, artifacts, sets, legs, code }: InputFlags) -> Self {
         Self { config, seps, spec, results, artifacts, sets, legs, code }
     }
 }
 
-impl Inputs {
+impl InputFlags {
     pub(super) fn config(&self) -> Result<Config> {
         Config::read(&Disk, &self.clone().into())
     }

@@ -1,6 +1,6 @@
 //! `sep-trace lsp` runs the language server for editors.
 
-use super::{Holds, inputs::Inputs};
+use super::{Succeeded, inputs::InputFlags};
 use crate::lsp;
 
 #[derive(clap::Args)]
@@ -9,9 +9,9 @@ pub(super) struct Args {
     #[arg(long, hide = true)]
     stdio: bool,
     #[command(flatten)]
-    inputs: Inputs,
+    inputs: InputFlags,
 }
 
-pub(super) fn run(args: Args) -> Holds {
+pub(super) fn run(args: Args) -> Succeeded {
     lsp::serve(args.inputs.into())
 }

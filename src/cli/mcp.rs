@@ -1,6 +1,6 @@
 //! `sep-trace mcp` runs the MCP server for coding agents.
 
-use super::{Holds, inputs::Inputs};
+use super::{Succeeded, inputs::InputFlags};
 use crate::{error::Result, mcp};
 
 #[derive(clap::Args)]
@@ -9,9 +9,9 @@ pub(super) struct Args {
     #[arg(long)]
     allow_edits: bool,
     #[command(flatten)]
-    inputs: Inputs,
+    inputs: InputFlags,
 }
 
-pub(super) fn run(args: Args) -> Result<Holds> {
+pub(super) fn run(args: Args) -> Result<Succeeded> {
     mcp::serve(args.inputs.into(), args.allow_edits).map(|()| true)
 }

@@ -106,7 +106,7 @@ enum Command {
 }
 
 /// The outcome of a command that ran to its end: `true` gives exit status 0, and `false` gives 1.
-type Holds = bool;
+type Succeeded = bool;
 
 /// The values of `--format` for a command that can print Markdown.
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -141,7 +141,7 @@ pub fn run() -> ExitCode {
     }
 }
 
-fn dispatch(command: Command) -> Result<Holds> {
+fn dispatch(command: Command) -> Result<Succeeded> {
     match command {
         Command::Build(args) => build::run(args),
         Command::Check(args) => check::run(args),

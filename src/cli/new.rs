@@ -1,8 +1,8 @@
 //! `sep-trace new` drafts a requirement file from the spec's statements.
 
 use super::{
-    Holds,
-    inputs::{self, Inputs},
+    Succeeded,
+    inputs::{self, InputFlags},
     output,
 };
 use crate::{
@@ -31,10 +31,10 @@ pub(super) struct Args {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    inputs: Inputs,
+    inputs: InputFlags,
 }
 
-pub(super) fn run(args: Args) -> Result<Holds> {
+pub(super) fn run(args: Args) -> Result<Succeeded> {
     let Args { name, since, spec_url, spec_path, force, inputs } = args;
     let config = inputs.config()?;
     let request =

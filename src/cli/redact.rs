@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Holds, output};
+use super::{Succeeded, output};
 use crate::{error::Result, io::paths, report::findings, results, text};
 
 #[derive(clap::Args)]
@@ -13,7 +13,7 @@ pub(super) struct Args {
     to: PathBuf,
 }
 
-pub(super) fn run(Args { from, to }: Args) -> Result<Holds> {
+pub(super) fn run(Args { from, to }: Args) -> Result<Succeeded> {
     let redacted = results::redact(&from, &to)?;
     output::say(&findings::human(&redacted.warnings));
     if redacted.files == 0 {

@@ -1,8 +1,8 @@
 //! `sep-trace score` prints how many of each revision's required scenarios the implementations pass.
 
 use super::{
-    Format, Holds,
-    inputs::{self, Inputs},
+    Format, Succeeded,
+    inputs::{self, InputFlags},
     output,
 };
 use crate::{error::Result, project::jobs::Job, report::score};
@@ -25,7 +25,7 @@ pub(super) struct Args {
     #[arg(long, value_enum, value_name = "WHAT")]
     fail_on: Option<FailOn>,
     #[command(flatten)]
-    inputs: Inputs,
+    inputs: InputFlags,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -40,7 +40,7 @@ fn parse_percent(written: &str) -> Result<f64, &'static str> {
     }
 }
 
-pub(super) fn run(args: Args) -> Result<Holds> {
+pub(super) fn run(args: Args) -> Result<Succeeded> {
     let config =
         args.inputs.config_for(Job::Score { name: args.name.as_deref(), revision: args.revision.as_deref() })?;
     let loaded = inputs::load(inputs::project(config))?;

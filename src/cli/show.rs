@@ -1,8 +1,8 @@
 //! `sep-trace show` prints everything that is known about one name, such as a check id or a SEP's number.
 
 use super::{
-    Holds, PlainFormat,
-    inputs::{self, Inputs},
+    PlainFormat, Succeeded,
+    inputs::{self, InputFlags},
     output,
 };
 use crate::{
@@ -20,10 +20,10 @@ pub(super) struct Args {
     #[arg(long, value_enum, default_value = "human")]
     format: PlainFormat,
     #[command(flatten)]
-    inputs: Inputs,
+    inputs: InputFlags,
 }
 
-pub(super) fn run(args: Args) -> Result<Holds> {
+pub(super) fn run(args: Args) -> Result<Succeeded> {
     let config = args.inputs.config_for(Job::Show)?;
     let judge = &inputs::load(inputs::project(config))?.judge;
     let trace = &judge.trace;

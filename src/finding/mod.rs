@@ -41,14 +41,14 @@ pub(crate) struct AboutRow {
     pub(crate) name: String,
     /// The spec's current text of the quoted sentences.
     pub(crate) current: Option<String>,
-    pub(crate) repair: Option<Repair>,
+    pub(crate) repair: Option<RepairCommand>,
     /// Where the row is written, if the finding itself points into the spec.
     pub(crate) written_at: Option<Place>,
 }
 
 /// A command that would resolve a finding.
 #[derive(Debug, Clone)]
-pub(crate) struct Repair {
+pub(crate) struct RepairCommand {
     pub(crate) kind: &'static str,
     pub(crate) command: String,
     /// Whether the command is safe to run automatically. If not, running it records that a person reviewed the change.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use super::suite_notes::all as about_suite;
 use super::{Judge, near_misses};
 use crate::{
-    finding::{AboutRow, Code, Finding, Repair, Severity},
+    finding::{AboutRow, Code, Finding, RepairCommand, Severity},
     io::paths,
     rows::Written,
     source::Place,
@@ -102,7 +102,7 @@ fn row_details(trace: &Trace, claim: &Claim, advice: Option<&Advice>) -> Option<
             Remedy::Reword => ("reword", true),
             Remedy::Relink => ("relink", true),
         };
-        Repair { kind, command: advice.command.clone(), is_safe }
+        RepairCommand { kind, command: advice.command.clone(), is_safe }
     });
     let current = claim.placement.spec_text(&trace.spec);
     Some(Box::new(AboutRow { name: claim.name.clone(), current, repair, written_at: None }))

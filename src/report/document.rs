@@ -199,7 +199,7 @@ impl From<Line> for Bullet {
     }
 }
 
-enum Block {
+enum DocumentBlock {
     Title(Line),
     Heading(Line),
     Paragraph(Line),
@@ -209,25 +209,25 @@ enum Block {
 }
 
 #[derive(Default)]
-pub(crate) struct Document(Vec<Block>);
+pub(crate) struct Document(Vec<DocumentBlock>);
 
 impl Document {
     pub(crate) fn title(&mut self, line: impl Into<Line>) {
-        self.0.push(Block::Title(line.into()));
+        self.0.push(DocumentBlock::Title(line.into()));
     }
 
     pub(crate) fn heading(&mut self, line: impl Into<Line>) {
-        self.0.push(Block::Heading(line.into()));
+        self.0.push(DocumentBlock::Heading(line.into()));
     }
 
     pub(crate) fn paragraph(&mut self, line: impl Into<Line>) {
-        self.0.push(Block::Paragraph(line.into()));
+        self.0.push(DocumentBlock::Paragraph(line.into()));
     }
 
     pub(crate) fn list(&mut self, entries: impl IntoIterator<Item = impl Into<Bullet>>) {
         let entries: Vec<Bullet> = entries.into_iter().map(Into::into).collect();
         if !entries.is_empty() {
-            self.0.push(Block::List(entries));
+            self.0.push(DocumentBlock::List(entries));
         }
     }
 
@@ -242,7 +242,7 @@ impl Document {
 
     /// Adds a table. Markdown treats the first row as the header, and the terminal skips rows that are empty.
     pub(crate) fn table(&mut self, rows: Vec<Vec<Line>>) {
-        self.0.push(Block::Table(rows));
+        self.0.push(DocumentBlock::Table(rows));
     }
 
     pub(crate) fn terminal(&self) -> String {
@@ -254,19 +254,21 @@ impl Document {
         let bold = Style::new().bold();
         let mut out = String::new();
         for (at, block) in self.0.iter().enumerate() {
-            if at > 0 && !matches!(self.0[at - 1], Block::Heading(_)) {
+            if at > 0 && !matches!(self.0[at - 1], DocumentBlock::Heading(_)) {
                 out.push('\n');
             }
             match block {
-                Block::Title(line) | Block::Heading(line) => out += &format!("{bold}{}{bold:#}\n", line.terminal()),
-                Block::Paragraph(line) => out += &format!("{}\n", line.terminal()),
-                Block::List(entries) => {
+                DocumentBlock::Title(line) | DocumentBlock::Heading(line) => {
+                    out += &format!("{bold}{}{bold:#}\n", line.terminal())
+                }
+                DocumentBlock::Paragraph(line) => out += &format!("{}\n", line.terminal()),
+                DocumentBlock::List(entries) => {
                     for entry in entries {
                         out += &format!("  {}\n", entry.line.terminal());
                         out.extend(entry.details.iter().map(|detail| format!("      {}\n", detail.terminal())));
                     }
                 }
-                Block::Table(rows) => out += &terminal_table(rows, columns),
+                DocumentBlock::Table(rows) => out += &terminal_table(rows, columns),
             }
         }
         escape::for_log(&out)
@@ -298,14 +300,14 @@ impl Document {
         };
         let row =
             |cells: &Vec<Line>| format!("| {} |\n", cells.iter().map(Line::markdown).collect::<Vec<_>>().join(" | "));
-        let block = |block: &Block| match block {
-            Block::Title(line) => format!("## {}\n", line.markdown()),
-            Block::Heading(line) => format!("### {}\n", line.markdown()),
-            Block::Paragraph(line) => format!("{}\n", line.markdown()),
-            Block::List(entries) => {
+        let block = |block: &DocumentBlock| match block {
+            DocumentBlock::Title(line) => format!("## {}\n", line.markdown()),
+            DocumentBlock::Heading(line) => format!("### {}\n", line.markdown()),
+            DocumentBlock::Paragraph(line) => format!("{}\n", line.markdown()),
+            DocumentBlock::List(entries) => {
                 entries.iter().take(max_items).map(entry).collect::<String>() + &rest(entries.len(), "- ")
             }
-            Block::Table(rows) => {
+            DocumentBlock::Table(rows) => {
                 let rule = "---|".repeat(rows[0].len());
                 let body: String = rows[1..].iter().take(max_items).map(row).collect();
                 format!("{}|{rule}\n{body}{}", row(&rows[0]), rest(rows.len() - 1, "\n"))

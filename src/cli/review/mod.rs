@@ -6,8 +6,8 @@ mod terminal;
 use std::io::IsTerminal;
 
 use super::{
-    Holds, PlainFormat,
-    inputs::{self, Inputs},
+    PlainFormat, Succeeded,
+    inputs::{self, InputFlags},
     output,
 };
 use crate::{
@@ -23,10 +23,10 @@ pub(super) struct Args {
     #[arg(long, value_enum)]
     format: Option<PlainFormat>,
     #[command(flatten)]
-    inputs: Inputs,
+    inputs: InputFlags,
 }
 
-pub(super) fn run(args: Args) -> Result<Holds> {
+pub(super) fn run(args: Args) -> Result<Succeeded> {
     let config = args.inputs.config_for(Job::Review)?;
     if args.format.is_none() && std::io::stdin().is_terminal() && std::io::stdout().is_terminal() {
         return session::run(&Project::new(config)).map(|()| true);

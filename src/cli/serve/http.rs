@@ -20,14 +20,14 @@ pub(super) struct BuiltSite {
 }
 
 /// The result of one build, as the server hands it out.
-pub(super) struct Snapshot {
+pub(super) struct BuildResult {
     /// The time of the build. An open page reloads when this changes, even after the server restarts.
     version: u128,
     /// The site, or the error text to show in place of every page if the build failed.
     pub(super) site: Result<BuiltSite, String>,
 }
 
-impl Snapshot {
+impl BuildResult {
     pub(super) fn new(site: Result<BuiltSite, String>) -> Self {
         Self { version: SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos(), site }
     }
@@ -73,12 +73,12 @@ impl Snapshot {
     }
 }
 
-pub(super) fn serve(server: &Server, current: &Mutex<Arc<Snapshot>>) {
+pub(super) fn serve(server: &Server, current: &Mutex<Arc<BuildResult>>) {
     for request in server.incoming_requests() {
-        let snapshot = Arc::clone(&current.lock().unwrap_or_else(PoisonError::into_inner));
+        let build_result = Arc::clone(&current.lock().unwrap_or_else(PoisonError::into_inner));
         let path = request.url().split('?').next().unwrap_or_default().trim_start_matches('/');
         let (status, media_type, body) = if is_for_loopback(&request) {
-            snapshot.answer(&percent_decode_str(path).decode_utf8_lossy())
+            build_result.answer(&percent_decode_str(path).decode_utf8_lossy())
         } else {
             (403, "text/plain", Vec::new())
         };

@@ -5,10 +5,10 @@ mod http;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use http::{BuiltSite, Snapshot};
+use http::{BuildResult, BuiltSite};
 use rustc_hash::FxHashMap;
 
-use super::{Holds, inputs::Inputs, output, progress};
+use super::{Succeeded, inputs::InputFlags, output, progress};
 use crate::{
     error::{Error, Result},
     io::Disk,
@@ -25,10 +25,10 @@ pub(super) struct Args {
     #[arg(long)]
     history: bool,
     #[command(flatten)]
-    inputs: Inputs,
+    inputs: InputFlags,
 }
 
-pub(super) fn run(args: Args) -> Result<Holds> {
+pub(super) fn run(args: Args) -> Result<Succeeded> {
     let server = tiny_http::Server::http(("127.0.0.1", args.port)).map_err(|cause| {
         Error::CannotRun(format!("cannot listen on port {}: {cause}; choose another with --port", args.port))
     })?;
@@ -44,7 +44,7 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     };
     let first = match rebuild(&mut watcher) {
         Err(error @ Error::CannotRun(_)) => return Err(error),
-        built => snapshot(built),
+        built => build_result(built),
     };
     let current = Arc::new(Mutex::new(first));
     output::say_line(&format!("Serving on http://{}/ until you press Ctrl-C", server.server_addr()));
@@ -52,7 +52,7 @@ pub(super) fn run(args: Args) -> Result<Holds> {
     std::thread::spawn(move || http::serve(&server, &served));
 
     while watcher.wait_for_change() {
-        let next = snapshot(rebuild(&mut watcher));
+        let next = build_result(rebuild(&mut watcher));
         if next.site.is_ok() {
             output::say_line("Rebuilt.");
         }
@@ -62,13 +62,13 @@ pub(super) fn run(args: Args) -> Result<Holds> {
 }
 
 /// Wraps a build's result for the server. If the build failed, it also prints the error.
-fn snapshot(built: Result<BuiltSite>) -> Arc<Snapshot> {
+fn build_result(built: Result<BuiltSite>) -> Arc<BuildResult> {
     let explain = |error: Error| {
         let text = output::describe(&error);
         output::say(&text);
         output::without_colour(&text).into_owned()
     };
-    Arc::new(Snapshot::new(built.map_err(explain)))
+    Arc::new(BuildResult::new(built.map_err(explain)))
 }
 
 fn render(project: &Project) -> Result<BuiltSite> {

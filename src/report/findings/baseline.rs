@@ -18,7 +18,7 @@ pub(crate) enum Since {
     NoLongerChecked,
 }
 
-/// Compares each row and citation with the baseline. Those that are new or have a new problem are not in the result.
+/// Compares each row and citation with the baseline. The result leaves out a row that is new or has a new problem.
 pub(crate) fn compare(trace: &Trace, baseline: &Manifest) -> FxHashMap<ClaimId, Since> {
     let (entries, mut cited) = (baseline.by_subject(trace.conventions()), baseline.citations_by_file());
     let of_rows =
@@ -49,5 +49,5 @@ fn since(trace: &Trace, row: &Claim, old: AnyRow) -> Option<Since> {
         && then.has_same_spec_text(&now)
         && (now.link == then.link || now.link == Link::Ok)
         && row.missing_revisions.iter().all(was_missing);
-    is_recorded.then_some(Since::Recorded)
+    if is_recorded { Some(Since::Recorded) } else { None }
 }

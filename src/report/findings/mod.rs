@@ -18,7 +18,7 @@ use crate::{
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
-pub(crate) enum Format {
+pub(crate) enum FindingsFormat {
     /// Text for a terminal
     Human,
     /// JSON for scripts
@@ -31,13 +31,13 @@ pub(crate) enum Format {
     Sarif,
 }
 
-pub(crate) fn render(findings: &[Finding], format: Format, checkout: &Checkout) -> String {
+pub(crate) fn render(findings: &[Finding], format: FindingsFormat, checkout: &Checkout) -> String {
     match format {
-        Format::Human => human::render(findings),
-        Format::Json => escape::json_for_log(super::json(&records(findings))),
-        Format::Markdown => markdown::render(findings),
-        Format::Github => github::render(findings, checkout),
-        Format::Sarif => escape::json_for_log(super::json(&sarif::log(findings, checkout))),
+        FindingsFormat::Human => human::render(findings),
+        FindingsFormat::Json => escape::json_for_log(super::json(&records(findings))),
+        FindingsFormat::Markdown => markdown::render(findings),
+        FindingsFormat::Github => github::render(findings, checkout),
+        FindingsFormat::Sarif => escape::json_for_log(super::json(&sarif::log(findings, checkout))),
     }
 }
 

@@ -361,14 +361,14 @@ impl Manifest {
     pub(crate) fn may_replace(bytes: &[u8]) -> bool {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
-        struct Shape {
+        struct ManifestOutline {
             schema_version: u32,
             #[serde(rename = "seps")]
             _seps: BTreeMap<ProposalId, serde::de::IgnoredAny>,
         }
         let text = io::decode_lossy(bytes);
-        match serde_json::from_str::<Shape>(&text) {
-            Ok(shape) => shape.schema_version == SCHEMA_VERSION,
+        match serde_json::from_str::<ManifestOutline>(&text) {
+            Ok(outline) => outline.schema_version == SCHEMA_VERSION,
             Err(error) => {
                 let is_ours =
                     text.trim_start().starts_with('{') && text.contains(&format!("\"docs\": \"{MANIFEST_DOCS}\""));
