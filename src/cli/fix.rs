@@ -51,7 +51,7 @@ struct Decisions {
     /// Write a row for a check id that is in the results but has no row
     #[arg(long, value_name = "CHECK", conflicts_with_all = ["confirm", "accept", "retire", "reworded", "pin", "prune"])]
     adopt: Option<String>,
-    /// The SEP or topic that gets the row from --adopt [default: the best guess]
+    /// The proposal or topic that gets the row from --adopt [default: the best guess]
     #[arg(long, value_name = "N|TOPIC", requires = "adopt")]
     into: Option<String>,
     /// The id of the spec's sentence that the decision is about, as `review` and `find` print it. Repeat it if the quote spans several

@@ -11,16 +11,16 @@ use crate::{error::Result, io::Disk, project::jobs::Job, report, rows::Subject};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The SEP's number, or a topic's name
+    /// The proposal's number, or a topic's name
     #[arg(value_name = "N|TOPIC")]
     name: String,
     /// The implementation that must pass [default: the first]
     #[arg(long, value_name = "NAME")]
     reference: Option<String>,
-    /// The spec before the SEP, as a git revision or a folder, or the SEP's commits as A..B. Each MUST and SHOULD added since then needs a row
+    /// The spec before the proposal, as a git revision or a folder, or the proposal's commits as A..B. Each MUST and SHOULD added since then needs a row
     #[arg(long, value_name = "REV|A..B|DIR")]
     since: Option<String>,
-    /// Confirm, as the SEP's sponsor, that every MUST and SHOULD has a row. This counts only if sep-trace cannot check it
+    /// Confirm, as the proposal's sponsor, that every MUST and SHOULD has a row. This counts only if sep-trace cannot check it
     #[arg(long)]
     complete: bool,
     /// How to print the checklist

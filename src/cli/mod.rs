@@ -48,7 +48,7 @@ enum Command {
     /// Update the rows' links and quotes, and record decisions in the lock
     #[command(after_help = "Example:\n  sep-trace fix --spec ../modelcontextprotocol --reworded --dry-run")]
     Fix(fix::Args),
-    /// Draft a requirement file for a SEP or a topic from the spec's sentences
+    /// Draft a requirement file for a proposal or a topic from the spec's sentences
     #[command(after_help = "Example:\n  sep-trace new 2567 --spec ../modelcontextprotocol --since main")]
     New(new::Args),
     /// Show which rows a change to the spec affects
@@ -64,7 +64,7 @@ enum Command {
     /// Search the spec for some words, or for the rule of each check without a row
     #[command(after_help = "Example:\n  sep-trace find validate the origin header --spec ../modelcontextprotocol")]
     Find(find::Args),
-    /// Check whether a SEP is ready to become Final, or a topic meets the same checklist
+    /// Check a proposal or a topic against the checklist for becoming Final
     #[command(
         after_help = "Example:\n  sep-trace gate 2567 --spec ../modelcontextprotocol --results results --since main"
     )]
@@ -72,7 +72,7 @@ enum Command {
     /// Count the required scenarios that each implementation passes, and list the others
     #[command(after_help = "Example:\n  sep-trace score --results results --min 100")]
     Score(score::Args),
-    /// Show the details of one check, statement, SEP, topic or implementation
+    /// Show the details of one check, statement, proposal, topic or implementation
     #[command(
         after_help = "Example:\n  sep-trace show sep-2164-error-code --spec ../modelcontextprotocol --results results"
     )]

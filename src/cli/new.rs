@@ -15,13 +15,13 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The SEP's number, or a topic's name
+    /// The proposal's number, or a topic's name
     #[arg(value_name = "N|TOPIC")]
     name: String,
     /// Draft rows for the statements added since this git revision or older checkout, or between A and B
     #[arg(long, value_name = "REV|A..B|DIR")]
     since: Option<String>,
-    /// Draft rows for this section, or for this page and the pages under it [default: the SEP's Specification section]
+    /// Draft rows for this section, or for this page and the pages under it [default: the proposal's Specification section]
     #[arg(long, value_name = "URL")]
     spec_url: Option<String>,
     /// Like --spec-url, but as a path within the draft revision, such as server/tools#capabilities

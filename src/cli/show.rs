@@ -13,7 +13,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A check id, a row's or a citation's name, a statement's id, a SEP's number, a topic, an implementation or a scenario
+    /// A check id, a row's or a citation's name, a statement's id, a proposal's number, a topic, an implementation or a scenario
     #[arg(value_name = "NAME")]
     name: String,
     /// How to print the details

@@ -36,7 +36,7 @@ codes! {
     InvalidValue "invalid-value" Error "A value has the wrong type for its key.";
     CheckAndExcluded "check-and-excluded" Error "A row has both a `check` and an `excluded` key.";
     MissingReason "missing-reason" Error "An excluded row does not give a reason.";
-    DuplicateFile "duplicate-file" Error "Two requirement files describe the same SEP or topic.";
+    DuplicateFile "duplicate-file" Error "Two requirement files describe the same proposal or topic.";
     InvalidSpec "invalid-spec" Error "A page of the spec, or its docs.json or mkdocs.yml, cannot be parsed.";
     InvalidResults "invalid-results" Error "A results file or baseline is not valid.";
     InvalidSet "invalid-set" Error "A requirement set is not valid.";
@@ -57,7 +57,7 @@ codes! {
     MissingText "missing-text" Warning "A row does not quote the spec.";
     MissingUrl "missing-url" Warning "A row does not link to the spec.";
     DuplicateCheck "duplicate-check" Warning "Two rows have the same check id and quote the same sentence.";
-    SepMismatch "sep-mismatch" Warning "The SEP number inside a file differs from the one in its name.";
+    SepMismatch "sep-mismatch" Warning "The proposal number inside a file differs from the one in its name.";
     SkippedFile "skipped-file" Warning "A file or link in an input folder was not read.";
     UnreadReport "unread-report" Warning "A test report among the results is in a format that sep-trace does not read.";
     Todo "todo" Warning "A row still contains a TODO.";
@@ -67,7 +67,7 @@ codes! {
     EmptyScenario "empty-scenario" Warning "A scenario's folder does not contain any results.";
     StaleBaseline "stale-baseline" Warning "A check or scenario that is listed as an expected failure now passes.";
     IssueInReason "issue-in-reason" Note "An excluded row mentions its tracking issue in its reason, but has no `issue` key.";
-    ForeignId "foreign-id" Note "A check id has the number of a different SEP than its file.";
+    ForeignId "foreign-id" Note "A check id has the number of a different proposal than its file.";
     LevelMismatch "level-mismatch" Note "The check of a MUST only warns, or the check of a SHOULD fails.";
     DeadReference "dead-reference" Note "A link in a check's specReferences does not lead to a page or section of the spec.";
     UnwrittenCheck "unwritten-check" Note "A row's check id is in neither the source code nor the results.";
