@@ -29,6 +29,7 @@ const NO_QUOTE: Refusal = "the citation has no quote to replace; add one by hand
 const OTHER_FILE: Refusal = "the link is a file path, and the sentence is now in another file; change it by hand";
 const NOT_TEXT: Refusal = "the file is not UTF-8 text, so it cannot be written back; change it by hand";
 const MISREAD: Refusal = "the edit would change how the file's citations are parsed; change it by hand";
+const UNCLEAR_LINE: Refusal = "the last line of the quote may be code or another comment; change it by hand";
 
 /// Applies the repairs that are safe, each paired with the index of its citation. The new text is parsed again to check
 /// that only the intended quotes and links changed.
@@ -141,7 +142,18 @@ fn requote_comment(source: &Source, citation: &Citation, new: &str) -> Result<Sp
         return Err(UNSAFE_WORDS);
     }
     let (text, removed) = layout.reworded(new);
-    if removed.iter().all(|word| is_prose(word, citation.text(), new)) { Ok((span, text)) } else { Err(UNCLEAR_QUOTE) }
+    // After a finished quote, a line such as `## Helpers` may be an ordinary comment that has the same mark.
+    let may_drop_comment = source.text[span.clone()].contains(['\n', '\r'])
+        && removed.iter().any(|word| word.is_on_last_line && word.starts_line)
+        && removed.last().is_some_and(|word| word.ends_line && !word.text.ends_with('.'))
+        && new.ends_with('.');
+    if !removed.iter().all(|word| is_prose(word, citation.text(), new)) {
+        Err(UNCLEAR_QUOTE)
+    } else if may_drop_comment {
+        Err(UNCLEAR_LINE)
+    } else {
+        Ok((span, text))
+    }
 }
 
 /// Whether a word that an edit removes is certainly part of the `old` quote, and not code.

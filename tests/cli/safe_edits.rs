@@ -77,9 +77,17 @@ proptest! {
 #[test]
 fn what_may_be_code_is_refused_with_a_reason() {
     let head = "A relay SHOULD NOT forward any stale frames of a closed";
-    for (first_end, last_end) in
-        [("", " }"), ("", "\";"), ("", "`"), ("", "'"), ("", " =# x"), ("", " ]=] x"), (" \\", ""), ("   *", "   *")]
-    {
+    for (first_end, last_end) in [
+        ("", " }"),
+        ("", "\n%# Helpers"),
+        ("", "\";"),
+        ("", "`"),
+        ("", "'"),
+        ("", " =# x"),
+        ("", " ]=] x"),
+        (" \\", ""),
+        ("   *", "   *"),
+    ] {
         let project = citing("## A\n\nA relay MUST NOT forward any stale frames of a closed stream to its peer.\n");
         let (head, tail) = (format!("{head}{first_end}"), format!("stream to its peer.{last_end}"));
         let code = filled("%= LINK\n%# HEAD\n%# TAIL\n", "a", &head, &tail);
