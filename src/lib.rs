@@ -44,7 +44,6 @@ mod ids;
 mod io;
 mod judge;
 mod limits;
-mod locate;
 mod lsp;
 mod mcp;
 mod memo;

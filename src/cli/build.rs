@@ -56,7 +56,10 @@ pub(super) fn run(args: Args) -> Result<Succeeded> {
     config.switches.allow_empty |= args.allow_empty;
     // A build with --manifest is an experiment, so it does not change the lock.
     let updates_lock = args.manifest.is_none();
-    config.manifest = args.manifest.or(config.manifest);
+    if args.manifest.is_some() {
+        config.usual_manifest = Some(config.manifest_path());
+        config.manifest = args.manifest;
+    }
     config.out = args.out.unwrap_or(config.out);
     if let Some((reference, source)) = config.implementations.first_mut().zip(args.source.as_ref()) {
         reference.profile.source = Some(source.clone());

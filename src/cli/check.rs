@@ -52,6 +52,7 @@ pub(super) fn run(args: Args) -> Result<Succeeded> {
 
 fn gather(args: &Args) -> Result<Vec<Finding>> {
     let project = inputs::project(args.inputs.config_for(Job::Check)?);
-    let loaded = ManuallyDrop::new(progress::showing(project, || project.load(&Disk))?);
-    loaded.check(&Disk, args.baseline.as_deref(), &output::say_line)
+    let baseline = project.baseline(&Disk, args.baseline.as_deref(), &output::say_line)?;
+    let loaded = ManuallyDrop::new(progress::showing(project, || project.load_for_check(&Disk, baseline.as_ref()))?);
+    Ok(loaded.check(baseline.as_ref(), &output::say_line))
 }

@@ -42,6 +42,9 @@ struct Decisions {
     /// Record that the row is still right for the spec's current text. Keeps its quote and updates its link. Repeatable
     #[arg(long, value_name = "ROW")]
     confirm: Vec<String>,
+    /// Confirm the row only for the text of this revision, and keep its link
+    #[arg(long, value_name = "REVISION", requires = "confirm")]
+    revision: Option<String>,
     /// Confirm the row, and replace its quote with the spec's current words. Repeatable
     #[arg(long, value_name = "ROW")]
     accept: Vec<String>,
@@ -60,10 +63,7 @@ struct Decisions {
 }
 
 pub(super) fn run(args: Args) -> Result<Succeeded> {
-    let config = args.inputs.config_for(Job::Fix { adopts: args.decisions.adopt.is_some() })?;
-    let loaded = inputs::load(inputs::project(config))?;
-
-    let Decisions { confirm, accept, retire, adopt, into, at } = args.decisions;
+    let Decisions { confirm, revision, accept, retire, adopt, into, at } = args.decisions;
     let named = [
         (Action::Confirm, confirm),
         (Action::Accept, accept),
@@ -74,7 +74,11 @@ pub(super) fn run(args: Args) -> Result<Succeeded> {
         named.into_iter().flat_map(|(action, names)| names.into_iter().map(move |name| (action, name))).collect();
     let pin = args.pin.as_deref().map(Into::into);
     let (reworded, prune) = (args.reworded, args.prune);
-    let plan = loaded.plan(&FixRequest { decisions, at, into, only: None, reworded, pin, prune })?;
+    let revision = revision.as_deref().map(Into::into);
+    let request = FixRequest { decisions, at, revision, into, only: None, reworded, pin, prune };
+    let config = args.inputs.config_for(Job::Fix { needs_results: request.needs_results() })?;
+    let loaded = inputs::load(inputs::project(config))?;
+    let plan = loaded.plan(&request)?;
     if !args.dry_run {
         write::apply(&plan.edits)?;
     }

@@ -29,6 +29,8 @@ pub(crate) struct CodeConfig {
     /// The folder that the globs start from.
     pub(crate) base: PathBuf,
     pub(crate) globs: Vec<String>,
+    /// Whether `--code` gave the globs, in place of those in the config.
+    pub(crate) is_from_flag: bool,
     pub(crate) url: Option<String>,
     /// Further globs, each with the kind that a citation in its files has by default.
     pub(crate) kinds: Vec<(CitationKind, String)>,
@@ -103,7 +105,7 @@ impl Codebase {
         self.files.iter().flat_map(|file| &file.citations).map(|citation| citation.link.value.as_str())
     }
 
-    /// Gives each citation the address that its link stands for.
+    /// Gives each citation the URL that its link means. A link may be a file's path, or use duvet's name for a heading.
     pub(crate) fn resolve_links(&mut self, spec: &Spec) {
         let links: FxHashSet<&str> = self.links().collect();
         let urls: FxHashMap<String, String> =

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     error::{Error, Result},
     io::{paths, write::Edit},
-    judge::{Confirmation, Judge, search::Finder},
+    judge::{Judge, search::Finder},
     rows::Subject,
     spec::{AreaKind, SentenceId},
     text,
@@ -47,7 +47,7 @@ pub(super) fn plan(judge: &Judge, id: &str, into: Option<Subject>, at: &[Sentenc
         }
         _ => at.to_vec(),
     };
-    let whole = spec.in_full(&sentences);
+    let whole = spec.with_context(&sentences);
     let url = spec
         .url_around(&whole)
         .ok_or_else(|| Error::Refused(format!("no sentence was found for {id}; name one with `--at`")))?;
@@ -68,6 +68,7 @@ pub(super) fn plan(judge: &Judge, id: &str, into: Option<Subject>, at: &[Sentenc
             Edit {
                 path: file.path.clone(),
                 before: Some(file.source.text.clone()),
+                interim: None,
                 after: Some(insertion::insert(file, &row).ok_or_else(by_hand)?),
             }
         }
@@ -76,15 +77,15 @@ pub(super) fn plan(judge: &Judge, id: &str, into: Option<Subject>, at: &[Sentenc
             Edit {
                 path,
                 before: None,
+                interim: None,
                 after: Some(format!("{}\nrequirements:\n{}", draft::subject_line(&subject), row.lines(DASH))),
             }
         }
     };
     let sentences = &[judge.sentences_of(&text, &spec.resolve(&url)?, &whole), sentences].concat();
-    let lock = judge
-        .update_lock(&[Confirmation { name: id, quote: &text, is_citation: false, sentences, replaces: None }], false);
+    let lock = judge.lock_new_row(id, &text, sentences);
     let adopted = Some(Adopted { check: id.to_owned(), file: paths::display(&edit.path), text, url });
-    Ok(Plan { adopted, edits: [edit].into_iter().chain(lock.edit).collect(), ..Plan::default() })
+    Ok(Plan { adopted, edits: [edit].into_iter().chain([lock]).collect(), ..Plan::default() })
 }
 
 /// Chooses the proposal or topic whose file should get a new row for the check `id`.

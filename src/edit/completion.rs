@@ -183,7 +183,7 @@ impl PartialValue<'_> {
         let target = claim.url().and_then(|url| spec.resolve(url).ok()).unwrap_or_default();
 
         let suggest = |id: SentenceId| {
-            let (words, whole) = (spec.quote_of(id), spec.in_full(&[id]));
+            let (words, whole) = (spec.quote_of(id), spec.with_context(&[id]));
             let is_reached = claim.own_link().is_some() && whole.iter().all(|&id| spec.reaches(&target, id));
             let url =
                 if is_reached { None } else { spec.url_around(&whole).map(|url| spec.in_form_of(url, claim.url())) };

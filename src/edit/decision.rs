@@ -38,7 +38,7 @@ pub(crate) fn decide(judge: &Judge, claim: &Claim, action: Action, at: &[Sentenc
             if new_text != claim.text.trim() {
                 repair.text = Some(new_text);
             }
-            sentences = spec.in_full(&sentences);
+            sentences = spec.with_context(&sentences);
         }
         let text = repair.text.as_ref().unwrap_or(&claim.text);
         // Every sentence that the user named is locked, even if the quote does not include it.
@@ -46,19 +46,31 @@ pub(crate) fn decide(judge: &Judge, claim: &Claim, action: Action, at: &[Sentenc
         locked.sort_by_key(|id| id.page != sentences[0].page);
         repair.url = judge::link_to(spec, claim, &locked);
     }
-    Ok(Step {
-        repair,
-        gives_up: gives_up(spec, claim, &locked),
-        sentences_to_lock: Some(locked),
-        ..Step::new(claim.id, action)
-    })
+    let gives_up = judge.revisions_given_up(claim, repair.text.as_ref().unwrap_or(&claim.text), &locked);
+    Ok(Step { repair, gives_up, sentences_to_lock: Some(locked), ..Step::new(claim.id, action) })
 }
 
-/// Lists the revisions in which `claim` is confirmed now, but would not be if it were locked to `sentences`.
-pub(super) fn gives_up(spec: &Spec, claim: &Claim, sentences: &[SentenceId]) -> Vec<Revision> {
-    let locked_text = spec.reading_of(sentences);
-    let lost = claim.placements().filter(|each| each.is_confirmed() && spec.reading_of(&each.sentences) != locked_text);
-    lost.filter_map(|each| each.revision.clone()).collect()
+/// Plans to confirm a row in one revision. The row keeps its quote and its link.
+pub(crate) fn confirm_in(judge: &Judge, claim: &Claim, revision: &Revision, at: &[SentenceId]) -> Result<Step> {
+    let (spec, name) = (&judge.trace.spec, &claim.name);
+    let is_linked = claim.placement.revision.as_ref() == Some(revision);
+    let found = judge.sentences_in(claim, revision).unwrap_or_default();
+    let is_where_found = at.is_empty() || spec.with_phrases(at) == spec.with_phrases(&spec.without_context(&found));
+    let sentences = if is_where_found { found } else { spec.with_phrases(&spec.with_context(at)) };
+
+    let problem = if !spec.revisions().any(|known| known == revision) {
+        format!("the spec has no revision {revision}")
+    } else if !is_linked && !claim.placement.is_confirmed() {
+        format!("{name} is not confirmed in the revision that it links; decide on that first, in `sep-trace review`")
+    } else if sentences.is_empty() {
+        format!("no sentence was found for {name} in revision {revision}; name one with `--at`")
+    } else if sentences.iter().any(|id| spec.area_of(id.page).revision() != Some(revision)) {
+        format!("the sentence that `--at` names is not in revision {revision}")
+    } else {
+        let other_revision = if is_linked { None } else { Some(revision.clone()) };
+        return Ok(Step { sentences_to_lock: Some(sentences), other_revision, ..Step::new(claim.id, Action::Confirm) });
+    };
+    Err(Error::Refused(problem))
 }
 
 /// Returns the spec's text of `sentences` as a new quote for `claim`. If the old quote is written as a list, the new
@@ -87,8 +99,8 @@ pub(super) fn accepted_text(judge: &Judge, claim: &Claim, at: &[SentenceId]) -> 
 fn chosen_sentences(spec: &Spec, claim: &Claim, action: Action, at: &[SentenceId]) -> Result<Vec<SentenceId>> {
     let (found, name) = (&claim.placement.sentences, &claim.name);
     if !at.is_empty() {
-        let is_where_found = spec.with_phrases(at) == spec.with_phrases(&spec.principal(found));
-        return Ok(if is_where_found { found.clone() } else { spec.in_full(at) });
+        let is_where_found = spec.with_phrases(at) == spec.with_phrases(&spec.without_context(found));
+        return Ok(if is_where_found { found.clone() } else { spec.with_context(at) });
     }
     let problem = if claim.placement.standing == Standing::Unchecked {
         format!("the link of {name} is outside every spec folder; add its folder with `--spec URL=DIR`")

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use similar::{Algorithm, DiffTag};
 
-use crate::spec::{SentenceId, Spec, page::Kind};
+use crate::spec::{SentenceId, Spec, page::SentenceKind};
 
 /// A changed line is wrapped at this width, or at the width of the quote's longest line if that is greater.
 pub(super) const QUOTE_COLUMNS: usize = 72;
@@ -131,7 +131,9 @@ impl<'a> Layout<'a> {
             };
             let start = quote.len() - rest.len() + offset;
             searched = quote.len().min(start + text.len());
-            if sentence.kind == Kind::Bullet && (quote[..start].ends_with(' ') || (start == 0 && first_line == 0)) {
+            if sentence.kind == SentenceKind::Bullet
+                && (quote[..start].ends_with(' ') || (start == 0 && first_line == 0))
+            {
                 bullets.push(start);
             }
         }

@@ -9,7 +9,7 @@ use crate::{
     trace::{
         Claim, Remedy, Trace,
         pointing::{Cursor, Pointed},
-        review::{Candidate, Item},
+        review::{Candidate, Item, SharedChange},
     },
 };
 
@@ -50,7 +50,7 @@ pub(crate) fn at(judge: &Judge, cursor: &Cursor, is_open: &dyn Fn(&str) -> bool)
 fn for_row(judge: &Judge, row: &Claim) -> Vec<Offer> {
     let only = || Some(row.name.clone());
     let safe = |title: &str, request| Offer { title: title.to_owned(), request, is_safe: true };
-    let mut offers = match row.advice.as_ref().map(|advice| advice.remedy) {
+    let mut offers = match row.placement.advice.as_ref().map(|advice| advice.remedy) {
         Some(Remedy::Relink) => vec![
             safe("Fix the link", FixRequest { only: only(), ..FixRequest::default() }),
             safe("Fix all links, and add the confirmed rows to the lock", FixRequest::default()),
@@ -68,6 +68,16 @@ fn for_row(judge: &Judge, row: &Claim) -> Vec<Offer> {
         );
         offers.push(decision("Retire: the spec does not have this rule".to_owned(), Action::Retire, &row.name, None));
     }
+    if let Some(revision) = row.open_revision().and_then(|other| other.revision.clone()) {
+        let mut offer =
+            decision(format!("Confirm the row for the text of {revision}"), Action::Confirm, &row.name, None);
+        offer.request.revision = Some(revision);
+        offers.push(offer);
+    }
+    if let Some(SharedChange { name, claims }) = judge.trace.shared_change(row.placement_to_review()) {
+        let title = format!("Confirm all {} that have this change", text::count(claims.len(), judge.trace.noun()));
+        offers.push(decision(title, Action::Confirm, name, None));
+    }
     offers
 }
 
@@ -76,7 +86,7 @@ fn on_candidate(spec: &Spec, row: &Claim, Candidate { name, sentences, accepted,
         decision(format!("{verb} “{}”", text::shorten(words, PREVIEW_CHARS)), action, &row.name, Some(name))
     };
     let accept = accepted.iter().filter(|words| *words != row.text.trim());
-    let confirm = offer("Confirm that the quote means", Action::Confirm, &spec.as_quote(&spec.in_full(sentences)));
+    let confirm = offer("Confirm that the quote means", Action::Confirm, &spec.as_quote(&spec.with_context(sentences)));
     accept.map(|words| offer("Accept", Action::Accept, words)).chain([confirm]).collect()
 }
 

@@ -57,7 +57,7 @@ impl<'a> Pinning<'a> {
         let spec = &self.trace.spec;
         let is_behind = |area: &AreaId| spec[*area].revision().is_some_and(|own| own.is_draft() || own < self.revision);
         let from = spec.resolve(url).ok()?.area.filter(is_behind)?;
-        let to = spec.revisions_beside(from).find(|&area| spec[area].revision() == Some(self.revision))?;
+        let to = spec.sibling_revisions(from).find(|&area| spec[area].revision() == Some(self.revision))?;
         Some((url.replacen(&format!("/{}", spec[from].route), &format!("/{}", spec[to].route), 1), to))
     }
 

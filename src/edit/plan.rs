@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     io::write::Edit,
-    judge::{Confirmation, Judge},
+    judge::{Confirmation, ConfirmationKind, IsUnread, Judge},
     revision::Revision,
     spec::SentenceId,
     trace::{ClaimId, ClaimKind, FileId, Trace},
@@ -26,6 +26,8 @@ pub(crate) struct Step {
     pub(crate) repair: ClaimEdit,
     /// The sentences to record in the lock, or `None` to leave the lock alone. Retiring records an empty list.
     pub(crate) sentences_to_lock: Option<Vec<SentenceId>>,
+    /// The revision that the step confirms, if that is not the one that the row links.
+    pub(crate) other_revision: Option<Revision>,
     /// The revisions in which the row is confirmed now, but will not be after this step.
     pub(crate) gives_up: Vec<Revision>,
     /// A message that says what a person must still do by hand.
@@ -59,6 +61,8 @@ pub(crate) struct Plan {
     pub(crate) locked: usize,
     /// The number of entries that are removed from the lock.
     pub(crate) pruned: usize,
+    /// Whether the lock had a merge conflict, which the plan resolves.
+    pub(crate) resolves_conflict: bool,
 }
 
 impl Step {
@@ -69,6 +73,7 @@ impl Step {
             action,
             repair: ClaimEdit::default(),
             sentences_to_lock: None,
+            other_revision: None,
             gives_up: Vec::new(),
             manual_fix: None,
         }
@@ -88,14 +93,19 @@ impl Plan {
             sentences_to_lock: Some(claim.placement.sentences.clone()),
             ..Step::new(claim.id, Action::Repair)
         });
-        Self::new(judge, steps.collect(), BTreeMap::new(), false)
+        Self::new(judge, steps.collect(), BTreeMap::new(), None)
     }
 
     /// Works out the file edits for `steps`.
     ///
     /// `spec_urls` lists the requirement files that get a new `spec_url`. With `prune`, lock entries that no longer
     /// belong to a row or citation are removed.
-    pub(crate) fn new(judge: &Judge, mut steps: Vec<Step>, spec_urls: BTreeMap<FileId, String>, prune: bool) -> Self {
+    pub(crate) fn new(
+        judge: &Judge,
+        mut steps: Vec<Step>,
+        spec_urls: BTreeMap<FileId, String>,
+        prune: Option<IsUnread>,
+    ) -> Self {
         let trace = &judge.trace;
         let mut by_file: BTreeMap<_, Vec<_>> =
             spec_urls.keys().map(|&file| (EditedFile::Rows(file), Vec::new())).collect();
@@ -112,17 +122,29 @@ impl Plan {
         let confirmations = steps.iter().filter_map(|step| {
             let claim = &trace[step.claim];
             Some(Confirmation {
-                name: &claim.name,
+                claim,
                 quote: step.repair.text.as_ref().unwrap_or(&claim.text),
-                is_citation: claim.citation().is_some(),
                 sentences: step.sentences_to_lock.as_ref()?,
-                replaces: if step.action == Action::Repair { None } else { Some(claim.id) },
+                kind: match (step.action, &step.other_revision) {
+                    (Action::Repair, _) => ConfirmationKind::Automatic,
+                    (_, None) => ConfirmationKind::Decision,
+                    (_, Some(_)) => ConfirmationKind::DecisionOnOtherRevision,
+                },
+                edits_claim: step.changes_claim(),
             })
         });
         let lock = judge.update_lock(&confirmations.collect::<Vec<_>>(), prune);
         let changes_lock = lock.edit.is_some();
         edits.extend(lock.edit);
-        Self { steps, edits, changes_lock, locked: lock.added, pruned: lock.pruned, adopted: None }
+        Self {
+            steps,
+            edits,
+            changes_lock,
+            locked: lock.added,
+            pruned: lock.pruned,
+            resolves_conflict: lock.resolves_conflict,
+            adopted: None,
+        }
     }
 }
 
@@ -159,5 +181,5 @@ fn edit_file(
     if rewrite.text == *before {
         return None;
     }
-    Some(Edit { path: path.clone(), before: Some(before.clone()), after: Some(rewrite.text) })
+    Some(Edit { path: path.clone(), before: Some(before.clone()), interim: None, after: Some(rewrite.text) })
 }

@@ -3,6 +3,7 @@
 //! Those repairs update links, apply harmless rewordings, and add confirmed rows to the lock.
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -13,11 +14,11 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    judge::{self, Judge},
+    judge::{self, IsUnread, Judge},
     revision::Revision,
     rows::Subject,
     text,
-    trace::{Claim, QuoteState, Remedy, Trace},
+    trace::{CHANGE_PREFIX, Claim, QuoteState, Remedy, Trace},
 };
 
 /// What the user asked `fix` to do. It is serializable because an editor stores it between offering a quick fix and
@@ -28,6 +29,8 @@ pub(crate) struct FixRequest {
     pub(crate) decisions: Vec<(Action, String)>,
     /// The names of the sentences that the decision applies to. They are allowed only with a single decision.
     pub(crate) at: Vec<String>,
+    /// The one revision that the decisions confirm.
+    pub(crate) revision: Option<Revision>,
     /// The proposal or topic whose file gets the row of an adopted check id.
     pub(crate) into: Option<String>,
     /// The name of the only row to repair. `None` repairs all rows.
@@ -40,8 +43,15 @@ pub(crate) struct FixRequest {
     pub(crate) prune: bool,
 }
 
+impl FixRequest {
+    /// Whether the request depends on test results. They say which checks have no row, and which revisions need a decision.
+    pub(crate) fn needs_results(&self) -> bool {
+        self.decisions.iter().any(|(action, name)| *action == Action::Adopt || name.starts_with(CHANGE_PREFIX))
+    }
+}
+
 /// Plans the edits for a request. A request that has only decisions leaves every other row untouched.
-pub(crate) fn plan(judge: &Judge, request: &FixRequest) -> Result<Plan> {
+pub(crate) fn plan(judge: &Judge, request: &FixRequest, is_unread: IsUnread) -> Result<Plan> {
     let trace = &judge.trace;
     validate(trace, request)?;
     let at = decision::sentences_named(&trace.spec, &request.at)?;
@@ -50,31 +60,57 @@ pub(crate) fn plan(judge: &Judge, request: &FixRequest) -> Result<Plan> {
         return adoption::plan(judge, id, into, &at);
     }
     let pinning = request.pin.as_ref().map(|revision| Pinning::new(trace, revision));
-    let mut steps: Vec<Step> = Vec::new();
+    let (mut steps, mut decided) = (Vec::new(), FxHashSet::default());
     for (action, name) in &request.decisions {
-        let claim = trace.claim_named(name)?;
-        if steps.iter().any(|step| step.claim == claim.id) {
-            return Err(Error::CannotRun(format!("there are two decisions on {}; give only one", claim.name)));
+        for (claim, revision) in claims_named(trace, *action, name)? {
+            if !decided.insert(claim.id) {
+                return Err(Error::CannotRun(format!("there are two decisions on {}; give only one", claim.name)));
+            }
+            let step = match revision.or(request.revision.as_ref()) {
+                Some(revision) => decision::confirm_in(judge, claim, revision, &at)?,
+                None => decision::decide(judge, claim, *action, &at)?,
+            };
+            steps.extend(sharing_quote(trace, claim).iter().map(|each| Step { claim: each.id, ..step.clone() }));
+            decided.extend(sharing_quote(trace, claim).iter().map(|each| each.id));
         }
-        let step = decision::decide(judge, claim, *action, &at)?;
-        steps.extend(sharing_quote(trace, claim).iter().map(|each| Step { claim: each.id, ..step.clone() }));
     }
     if steps.is_empty() || request.reworded || request.pin.is_some() {
         let claims = match &request.only {
             Some(name) => sharing_quote(trace, trace.claim_named(name)?),
             None => &trace.claims,
         };
-        let others = claims.par_iter().filter(|claim| steps.iter().all(|step| step.claim != claim.id));
+        let others = claims.par_iter().filter(|claim| !decided.contains(&claim.id));
         let repairs: Vec<Step> = others.map(|claim| repair(judge, claim, request.reworded, pinning.as_ref())).collect();
         steps.extend(repairs);
     }
-    let plan = Plan::new(judge, steps, pinning.map(|pinning| pinning.spec_urls).unwrap_or_default(), request.prune);
+    let prune = if request.prune { Some(is_unread) } else { None };
+    let plan = Plan::new(judge, steps, pinning.map(|pinning| pinning.spec_urls).unwrap_or_default(), prune);
     match plan.steps.iter().find(|step| step.action != Action::Repair && step.manual_fix.is_some()) {
         Some(Step { claim, manual_fix: Some(why), .. }) => {
             Err(Error::Refused(format!("{}: {why}", trace[*claim].origin)))
         }
         _ => Ok(plan),
     }
+}
+
+/// Finds the claim that a decision names. For the name of a shared change it finds each claim with that change, together
+/// with the revision that has the change if the claim does not link it.
+fn claims_named<'a>(trace: &'a Trace, action: Action, name: &str) -> Result<Vec<(&'a Claim, Option<&'a Revision>)>> {
+    let Some(claims) = trace.shared_changes.get(name) else {
+        return match trace.claim_named(name) {
+            Err(_) if name.starts_with(CHANGE_PREFIX) => Err(Error::Refused(format!(
+                "no row has the change {name}; it was confirmed already, or the spec has changed again. Run `sep-trace review`"
+            ))),
+            claim => Ok(vec![(claim?, None)]),
+        };
+    };
+    if action != Action::Confirm {
+        return Err(Error::CannotRun(format!(
+            "{name} is a change that several rows may share, so it can only be confirmed"
+        )));
+    }
+    let with_revision = |claim: &'a Claim| (claim, claim.open_revision().and_then(|other| other.revision.as_ref()));
+    Ok(claims.iter().map(|&id| with_revision(&trace[id])).collect())
 }
 
 /// Returns `claim` with the other rows of its `check: [a, b]` list. They share one quote, so they change together.
@@ -89,6 +125,15 @@ fn validate(trace: &Trace, request: &FixRequest) -> Result<()> {
         && !matches!(request.decisions[..], [(Action::Confirm | Action::Accept | Action::Adopt, _)])
     {
         return Err(Error::CannotRun("`--at` needs exactly one `--confirm`, `--accept` or `--adopt`".to_owned()));
+    }
+    let is_shared = |(_, name): &(Action, String)| trace.shared_changes.contains_key(name);
+    if !request.at.is_empty() && request.decisions.iter().any(is_shared) {
+        return Err(Error::CannotRun("`--at` needs the name of one row, and not of a change".to_owned()));
+    }
+    let only_confirms =
+        !request.decisions.is_empty() && request.decisions.iter().all(|(action, _)| *action == Action::Confirm);
+    if request.revision.is_some() && !only_confirms {
+        return Err(Error::CannotRun("`--revision` can be used only with `--confirm`".to_owned()));
     }
     if request.reworded && request.decisions.iter().any(|(action, _)| *action == Action::Adopt) {
         return Err(Error::CannotRun("`--adopt` cannot be used with `--reworded`".to_owned()));
@@ -123,10 +168,11 @@ fn repair(judge: &Judge, claim: &Claim, may_reword: bool, pinning: Option<&Pinni
     let after =
         if is_edited { &judge.try_edit(claim, repair.text.as_deref(), url.as_deref()) } else { &claim.placement };
     // A change to the locked text needs a person's decision, even if the edited row would match the spec.
-    let is_confirmed = after.is_confirmed() && claim.confirmed_text.is_none();
+    let has_unreviewed_change = claim.witness.is_some() && !claim.placement.is_confirmed();
+    let is_confirmed = after.is_confirmed() && !has_unreviewed_change;
     let sentences_to_lock = if is_confirmed && after.needs_lock_entry() { Some(after.sentences.clone()) } else { None };
     let is_settled = is_edited && (is_confirmed || !claim.placement.standing.needs_decision());
-    let advice = if is_settled { None } else { claim.advice_text().map(str::to_owned) };
+    let advice = if is_settled { None } else { claim.placement.advice_text().map(str::to_owned) };
     let manual_fix = match (pin_error, advice) {
         (Some(pin_error), Some(advice)) => Some(format!("{pin_error}; {advice}")),
         (pin_error, advice) => pin_error.or(advice),
@@ -137,12 +183,12 @@ fn repair(judge: &Judge, claim: &Claim, may_reword: bool, pinning: Option<&Pinni
 /// Plans to replace a harmlessly reworded quote with the spec's text. Returns `None` if the rewording is not harmless,
 /// or if the new quote would not match the spec exactly.
 fn reworded(judge: &Judge, claim: &Claim) -> Option<ClaimEdit> {
-    if claim.advice.as_ref()?.remedy != Remedy::Reword {
+    if claim.placement.advice.as_ref()?.remedy != Remedy::Reword {
         return None;
     }
     let (spec, sentences) = (&judge.trace.spec, &claim.placement.sentences);
     let text = decision::wording(judge, claim, sentences);
-    let url = judge::link_to(spec, claim, &spec.in_full(sentences));
+    let url = judge::link_to(spec, claim, &spec.with_context(sentences));
     let after = judge.try_edit(claim, Some(&text), url.as_deref().or(claim.url.as_deref()));
     if after.quote == QuoteState::Exact && after.is_confirmed() {
         Some(ClaimEdit { url, text: Some(text) })

@@ -44,6 +44,8 @@ pub(crate) struct AboutRow {
     pub(crate) repair: Option<RepairCommand>,
     /// Where the row is written, if the finding itself points into the spec.
     pub(crate) written_at: Option<Place>,
+    /// The name of the change in the spec, if other rows have a finding for the very same change.
+    pub(crate) shared_change: Option<String>,
 }
 
 /// A command that would resolve a finding.

@@ -25,10 +25,10 @@ pub struct GitRevision {
     /// The revision as the user wrote it, for messages.
     revision: String,
     /// The files and links, by their paths from the folder.
-    nodes: BTreeMap<PathBuf, Node>,
+    nodes: BTreeMap<PathBuf, TreeNode>,
 }
 
-enum Node {
+enum TreeNode {
     File {
         id: String,
         objects: Arc<Objects>,
@@ -56,7 +56,7 @@ impl GitRevision {
     }
 
     /// The nodes at or under `root`, each with its path from there. `root` must have its links resolved.
-    fn under<'a>(&'a self, root: &'a Path) -> impl Iterator<Item = (&'a Path, &'a Node)> {
+    fn under<'a>(&'a self, root: &'a Path) -> impl Iterator<Item = (&'a Path, &'a TreeNode)> {
         self.nodes.range(root.to_owned()..).map_while(move |(path, node)| Some((path.strip_prefix(root).ok()?, node)))
     }
 
@@ -75,7 +75,9 @@ impl GitRevision {
                 Component::CurDir => {}
                 _ => reached.push(part),
             }
-            if let Some(Node::Link(target)) = reached.strip_prefix(&self.real).ok().and_then(|at| self.nodes.get(at)) {
+            if let Some(TreeNode::Link(target)) =
+                reached.strip_prefix(&self.real).ok().and_then(|at| self.nodes.get(at))
+            {
                 *links = links.checked_sub(1)?;
                 reached.pop();
                 self.follow(reached, target, links)?;
@@ -96,13 +98,13 @@ impl GitRevision {
                     && names.all(|name| (search.wanted)(&name, FileKind::Folder))
             };
             let target = match node {
-                Node::Link(_) => self.resolve(&path).filter(|target| target.starts_with(&boundary)),
+                TreeNode::Link(_) => self.resolve(&path).filter(|target| target.starts_with(&boundary)),
                 _ => Some(root.join(inner)),
             };
             let Some(target) = target else { continue };
             match self.nodes.get(&target) {
-                Some(Node::File { .. }) => files.push(inner),
-                Some(Node::Unavailable(cause)) if is_wanted(FileKind::File) || is_wanted(FileKind::Folder) => {
+                Some(TreeNode::File { .. }) => files.push(inner),
+                Some(TreeNode::Unavailable(cause)) if is_wanted(FileKind::File) || is_wanted(FileKind::Folder) => {
                     found.insert(path.clone(), Err(super::unreadable(self.name(&path), cause)));
                 }
                 None if !is_linked && is_wanted(FileKind::Folder) && !root.join(inner).starts_with(&target) => {
@@ -117,22 +119,22 @@ impl GitRevision {
 }
 
 /// Lists the files and links that a commit has under a folder, including those of submodules.
-fn nodes(folder: &Path, commit: &str) -> Result<Vec<(PathBuf, Node)>, String> {
+fn nodes(folder: &Path, commit: &str) -> Result<Vec<(PathBuf, TreeNode)>, String> {
     let objects = Arc::new(Objects::open(folder).map_err(|cause| format!("cannot run git: {cause}"))?);
     let mut found = Vec::new();
     for entry in git::tree(folder, commit, "")? {
         let path = PathBuf::from(&entry.path);
         let node = match entry.kind {
-            EntryKind::File => Node::File { id: entry.id, objects: Arc::clone(&objects) },
+            EntryKind::File => TreeNode::File { id: entry.id, objects: Arc::clone(&objects) },
             EntryKind::Link => {
-                objects.target(&entry.id).map_or_else(|cause| Node::Unavailable(cause.to_string()), Node::Link)
+                objects.target(&entry.id).map_or_else(|cause| TreeNode::Unavailable(cause.to_string()), TreeNode::Link)
             }
             EntryKind::Submodule => match submodule(folder, &entry) {
                 Ok(nodes) => {
                     found.extend(nodes.into_iter().map(|(inner, node)| (path.join(inner), node)));
                     continue;
                 }
-                Err(cause) => Node::Unavailable(cause),
+                Err(cause) => TreeNode::Unavailable(cause),
             },
         };
         found.push((path, node));
@@ -140,7 +142,7 @@ fn nodes(folder: &Path, commit: &str) -> Result<Vec<(PathBuf, Node)>, String> {
     Ok(found)
 }
 
-fn submodule(folder: &Path, Entry { path, id, .. }: &Entry) -> Result<Vec<(PathBuf, Node)>, String> {
+fn submodule(folder: &Path, Entry { path, id, .. }: &Entry) -> Result<Vec<(PathBuf, TreeNode)>, String> {
     let checkout = folder.join(path);
     if checkout.join(".git").exists() {
         let lacking = |_| format!("the submodule lacks the commit {id:.10}; run `git fetch origin {id}` in it");
@@ -162,8 +164,8 @@ impl Files for GitRevision {
 
     fn read_into(&self, path: &Path, limit: u64, buffer: &mut Vec<u8>) -> io::Result<()> {
         *buffer = match self.resolve(path).and_then(|inner| self.nodes.get(&inner)) {
-            Some(Node::File { id, objects }) => objects.read(id, limit)?,
-            Some(Node::Unavailable(cause)) => return Err(io::Error::other(cause.clone())),
+            Some(TreeNode::File { id, objects }) => objects.read(id, limit)?,
+            Some(TreeNode::Unavailable(cause)) => return Err(io::Error::other(cause.clone())),
             _ => return Err(io::ErrorKind::NotFound.into()),
         };
         Ok(())

@@ -15,6 +15,12 @@ pub(crate) fn display(path: &Path) -> String {
     display_from(&here, path)
 }
 
+/// Formats a path relative to a folder. Both may be relative to the working directory.
+pub(crate) fn relative(folder: &Path, path: &Path) -> String {
+    let [folder, path] = [folder, path].map(|each| std::path::absolute(each).unwrap_or_else(|_| each.to_owned()));
+    display_from(&folder, &path)
+}
+
 /// Formats a path relative to the folder `here`, with `/`.
 pub(super) fn display_from(here: &Path, path: &Path) -> String {
     let shared = here.components().zip(path.components()).take_while(|(a, b)| a == b).count();

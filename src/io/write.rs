@@ -90,6 +90,8 @@ pub(crate) fn file(path: &Path, contents: &[u8]) -> Result<()> {
 pub(crate) struct Edit {
     pub(crate) path: PathBuf,
     pub(crate) before: Option<String>,
+    /// Text that the file gets before any other file is written, and keeps until its own turn comes.
+    pub(crate) interim: Option<String>,
     pub(crate) after: Option<String>,
 }
 
@@ -98,7 +100,10 @@ pub(crate) fn apply(edits: &[Edit]) -> Result<()> {
     // The lock comes last, and is what two runs are likeliest to share.
     let Some(last) = edits.last() else { return Ok(()) };
     let _turn = Turn::wait_for(&last.path.with_file_name(".sep-trace-turn")).map_err(Error::writing(&last.path))?;
-    let staged: Vec<Option<Pending>> = edits.iter().map(Edit::stage).collect::<Result<_>>()?;
+    let staged: Vec<Option<Pending>> = edits.iter().map(|edit| edit.stage(&edit.after)).collect::<Result<_>>()?;
+    let with_interim = edits.iter().filter(|edit| edit.interim.is_some());
+    let interim: Vec<Option<Pending>> = with_interim.map(|edit| edit.stage(&edit.interim)).collect::<Result<_>>()?;
+    interim.into_iter().flatten().try_for_each(Pending::commit)?;
     staged.into_iter().zip(edits).try_for_each(|(pending, edit)| match pending {
         Some(pending) => pending.commit(),
         None => fs::remove_file(&edit.path).map_err(Error::writing(&edit.path)),
@@ -110,15 +115,15 @@ impl Edit {
         Self { before: self.after, after: self.before, ..self }
     }
 
-    /// In the encoding that the file has.
-    fn stage(&self) -> Result<Option<Pending>> {
+    /// Prepares a new text for the file, in the encoding that the file has.
+    fn stage(&self, text: &Option<String>) -> Result<Option<Pending>> {
         let (disk, name): (&dyn Files, _) = (&Disk, paths::display(&self.path));
         let old = disk.exists(&self.path).then(|| disk.read(&self.path, limits::REPORT_BYTES)).transpose()?;
         let now = old.as_ref().map(|old| decode(&name, old)).transpose()?;
         if now.as_deref() != self.before.as_deref() && now.as_deref() != self.after.as_deref() {
             return Err(Error::Refused(format!("{name} changed while sep-trace was running; run the command again")));
         }
-        let (Some(text), old) = (&self.after, old.as_deref().unwrap_or_default()) else { return Ok(None) };
+        let (Some(text), old) = (text, old.as_deref().unwrap_or_default()) else { return Ok(None) };
         let (encoding, mark) = encoding_rs::Encoding::for_bom(old).unwrap_or((encoding_rs::UTF_8, 0));
         let mut bytes = old[..mark].to_vec();
         match encoding.name() {

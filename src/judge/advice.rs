@@ -1,19 +1,32 @@
 //! Chooses the remedy for a claim that has drifted, and the link that `fix` gives it.
 
 use super::{locate, placement::has_confirmed_words};
+use crate::judge::lock::LockedText;
 use crate::{
-    spec::{Link, Seen, SentenceId, Spec},
+    report::command::flag,
+    spec::{Link, SentenceId, Spec},
     text::{self, harmless},
-    trace::{Claim, Drift, Remedy, Standing, claim::Advice},
+    trace::{Claim, Drift, Placement, Remedy, Standing, claim::Advice},
 };
 
-pub(super) fn for_claim(spec: &Spec, claim: &Claim, seen: Option<&Seen>) -> Option<Advice> {
-    let remedy = remedy(spec, claim, seen)?;
+pub(super) fn for_claim(spec: &Spec, claim: &Claim, locked: Option<&LockedText>) -> Option<Advice> {
+    let remedy = remedy(spec, claim, locked)?;
     let command = command(spec, claim, remedy);
     Some(Advice { remedy, text: describe(spec, claim, remedy, &command), command })
 }
 
-fn remedy(spec: &Spec, claim: &Claim, seen: Option<&Seen>) -> Option<Remedy> {
+/// The advice for a revision that the claim does not link. Only confirming is possible there.
+pub(super) fn for_other_revision(spec: &Spec, claim: &Claim, placement: &Placement) -> Advice {
+    let revision = placement.revision.as_ref().map_or("", |revision| revision);
+    let command =
+        format!("sep-trace fix --confirm {}{}{}", claim.name, flag("revision", revision), at(spec, placement));
+    let text = format!(
+        "if the row is right for that text too, run `{command}`; if not, give it a `revisions` list without {revision}"
+    );
+    Advice { remedy: Remedy::Confirm, text, command }
+}
+
+fn remedy(spec: &Spec, claim: &Claim, locked: Option<&LockedText>) -> Option<Remedy> {
     let placement = &claim.placement;
     let is_harmless = |current: &String| {
         harmless::say_the_same(&locate::without_inserts(&claim.text), current, &spec.conventions.proposal)
@@ -25,15 +38,17 @@ fn remedy(spec: &Spec, claim: &Claim, seen: Option<&Seen>) -> Option<Remedy> {
         Some(Drift::Moved) if placement.is_confirmed() => Remedy::Relink,
         Some(Drift::Moved) => Remedy::Confirm,
         Some(Drift::Reworded) if placement.current.as_ref().is_some_and(is_harmless) => Remedy::Reword,
-        Some(_) if placement.fits_loosely() || has_confirmed_words(spec, seen, &placement.sentences) => Remedy::Confirm,
+        Some(_) if placement.fits_loosely() || has_confirmed_words(spec, locked, &placement.sentences) => {
+            Remedy::Confirm
+        }
+        Some(Drift::Reading) if locked.is_none() && placement.quote.is_word_for_word() => Remedy::Confirm,
         Some(_) => Remedy::Accept,
     })
 }
 
 /// Writes the command for a remedy. It names the sentences with `--at`, so it is refused if the spec changes again.
 pub(crate) fn command(spec: &Spec, claim: &Claim, remedy: Remedy) -> String {
-    let sentences = spec.principal(&claim.placement.sentences);
-    let at: String = sentences.into_iter().map(|id| format!(" --at {}", spec.name_of(id))).collect();
+    let at = at(spec, &claim.placement);
     match remedy {
         Remedy::Accept => format!("sep-trace fix --accept {}{at}", claim.name),
         Remedy::Confirm => format!("sep-trace fix --confirm {}{at}", claim.name),
@@ -41,6 +56,10 @@ pub(crate) fn command(spec: &Spec, claim: &Claim, remedy: Remedy) -> String {
         Remedy::Reword => "sep-trace fix --reworded".to_owned(),
         Remedy::Relink => "sep-trace fix".to_owned(),
     }
+}
+
+fn at(spec: &Spec, placement: &Placement) -> String {
+    spec.without_context(&placement.sentences).into_iter().map(|id| format!(" --at {}", spec.name_of(id))).collect()
 }
 
 fn describe(spec: &Spec, claim: &Claim, remedy: Remedy, command: &str) -> String {

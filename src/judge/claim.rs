@@ -5,11 +5,16 @@ use std::sync::Arc;
 use super::{advice, lock::Lock, placement, placing::Located};
 use crate::{
     code::Codebase,
+    revision::Revision,
     rows::{RequirementFile, Written},
     spec::Spec,
     text::{keyword::Level, words},
     trace::{Claim, ClaimId, ClaimKind, Drift, FileId, Placement, Standing},
 };
+
+const CHANGED_BY_WITNESS: &str =
+    "the manifest shows that the spec's text around the quote has changed, and the lock has no entry with the old text";
+const UNDECIDED: &str = "the lock has no final decision, because two branches disagreed or a decision was interrupted";
 
 /// Lists the rows of every file, and then the citations.
 pub(super) fn list<'a>(files: &'a [Arc<RequirementFile>], code: &'a Codebase) -> (Vec<ClaimKind>, Vec<Written<'a>>) {
@@ -31,21 +36,41 @@ pub(super) fn list<'a>(files: &'a [Arc<RequirementFile>], code: &'a Codebase) ->
 }
 
 pub(super) fn judge(spec: &Spec, lock: &Lock, at: usize, kind: ClaimKind, written: Written, found: Located) -> Claim {
-    let Located { name, location, standing, echoes, entries } = found;
-    let seen = lock.seen(entries);
+    let Located { name, location, standing, other_revisions, entries, witness, is_changed_by_witness } = found;
+    let entry = lock.entry(entries);
+    let locked = entry.and_then(|entry| entry.text_for(spec, location.target.area));
     let is_reading_changed = location.is_reading_changed();
-    let placement = placement::judge(spec, written, seen, standing, location);
-    let other_revisions = echoes.into_iter().map(|echo| placement::judge(spec, written, seen, echo.standing(), echo));
+    let mut placement = placement::judge(spec, written, locked, standing, location);
+    let other_revisions: Vec<Placement> = other_revisions
+        .into_iter()
+        .map(|each| placement::judge(spec, written, locked, each.standing(), each))
+        .collect();
 
-    let confirmed_text = seen.filter(|_| !placement.is_confirmed()).map(|seen| seen.reading.text());
-    let comparison = match (&confirmed_text, placement.drift) {
-        (_, None | Some(Drift::Moved | Drift::Gone)) => None,
-        (Some(was), _) if is_reading_changed => Some((was.clone(), spec.reading_of(&placement.sentences).text())),
-        _ => placement.spec_text(spec).map(|now| (written.text().to_owned(), now)),
+    placement.is_asked = standing.needs_decision();
+    if let Some(locked) = locked
+        && standing != Standing::Confirmed
+    {
+        placement.compare_with(spec, locked.reading.clone());
+    }
+    if matches!(placement.drift, None | Some(Drift::Moved | Drift::Gone)) {
+        placement.comparison = None;
+    } else if placement.comparison.is_none() || !is_reading_changed {
+        placement.comparison = placement.spec_text(spec).map(|now| (written.text().to_owned(), now));
+    }
+    if placement.drift == Some(Drift::Reading) && is_changed_by_witness {
+        placement.problem = Some(CHANGED_BY_WITNESS.to_owned());
+    } else if placement.drift == Some(Drift::Reading) && entry.is_some_and(|entry| entry.is_undecided) {
+        (placement.problem, placement.change_name) = (Some(UNDECIDED.to_owned()), None);
+    }
+
+    let is_confirmed_in = |revision: &Revision| {
+        other_revisions.iter().any(|each| each.revision.as_ref() == Some(revision) && each.is_confirmed())
     };
     let mut missing_revisions = written.revisions().to_vec();
     missing_revisions.retain(|revision| {
-        !matches!(standing, Standing::Unchecked | Standing::Retired) && !placement.revisions.contains(revision)
+        !matches!(standing, Standing::Unchecked | Standing::Retired)
+            && !placement.revisions.contains(revision)
+            && !is_confirmed_in(revision)
     });
     let repeats_quote = match (&kind, written) {
         (ClaimKind::Row { index, .. }, Written::Row(file, row)) => *index > 0 && file.rows[index - 1].node == row.node,
@@ -63,16 +88,14 @@ pub(super) fn judge(spec: &Spec, lock: &Lock, at: usize, kind: ClaimKind, writte
         repeats_quote,
         level: level(spec, &placement, written.text()),
         placement,
-        other_revisions: other_revisions.collect(),
+        other_revisions,
         missing_revisions,
-        confirmed_text,
-        comparison,
+        witness,
         new_link: None,
-        advice: None,
         results: Vec::new(),
     };
     claim.new_link = advice::new_link(spec, &claim, is_reading_changed);
-    claim.advice = advice::for_claim(spec, &claim, seen);
+    claim.placement.advice = advice::for_claim(spec, &claim, locked);
     claim
 }
 

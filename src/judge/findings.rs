@@ -9,11 +9,12 @@ use super::{Judge, near_misses};
 use crate::{
     finding::{AboutRow, Code, Finding, RepairCommand, Severity},
     io::paths,
+    revision::Revision,
     rows::Written,
     source::Place,
     spec::AreaKind,
     text::{self, words},
-    trace::{Check, Claim, Drift, QuoteState, Remedy, Standing, Trace, claim::Advice},
+    trace::{Check, Claim, Drift, Placement, QuoteState, Remedy, Standing, Trace},
 };
 
 /// The findings about one claim's place in the spec.
@@ -22,12 +23,20 @@ pub(crate) fn about_claim(trace: &Trace, claim: &Claim) -> Vec<Finding> {
         return Vec::new();
     }
     let mut findings = Vec::new();
-    findings.extend(about_quote(trace, claim));
+    // A revision that does not have the quote at all gets the finding below.
+    let is_named = |revision: &Revision| {
+        trace.written(claim).revisions().contains(revision) && !claim.missing_revisions.contains(revision)
+    };
+    let named = claim.other_revisions.iter().filter(|each| each.revision.as_ref().is_some_and(is_named));
+    findings.extend([&claim.placement].into_iter().chain(named).filter_map(|each| about_quote(trace, claim, each)));
     if !claim.missing_revisions.is_empty() && claim.placement.quote != QuoteState::Gone {
         let message = format!("the exact quote is not in revision {}", text::join(&claim.missing_revisions));
-        let finding = Finding::new(Code::NotInRevision, trace.written(claim).place(), message)
-            .help("correct `revisions`, or give that revision's wording a row of its own");
-        findings.push(Finding { about: row_details(trace, claim, None), ..finding });
+        let mut help = "correct `revisions`, or give that revision's wording a row of its own".to_owned();
+        if claim.open_revision().is_some() {
+            help += "; `sep-trace review` shows a similar sentence there, which you can confirm";
+        }
+        let finding = Finding::new(Code::NotInRevision, trace.written(claim).place(), message).help(help);
+        findings.push(Finding { about: row_without_repair(trace, claim), ..finding });
     }
     findings
 }
@@ -41,9 +50,9 @@ pub(crate) fn about_inputs(judge: &Judge) -> Vec<Finding> {
     findings
 }
 
-fn about_quote(trace: &Trace, claim: &Claim) -> Option<Finding> {
-    let (spec, placement, written) = (&trace.spec, &claim.placement, trace.written(claim));
-    let advice = claim.advice.as_ref()?;
+fn about_quote(trace: &Trace, claim: &Claim, placement: &Placement) -> Option<Finding> {
+    let (spec, written) = (&trace.spec, trace.written(claim));
+    let advice = placement.advice.as_ref()?;
     // A row that has no quote yet gets a finding of its own when it is read.
     if matches!(written, Written::Row(_, row) if row.lacks_quote()) {
         return None;
@@ -68,7 +77,7 @@ fn about_quote(trace: &Trace, claim: &Claim) -> Option<Finding> {
         let now = now.unwrap_or_else(|| spec.url_of(first));
         finding = finding.note("now", format!("{now} ({})", spec.origin_of(first)));
     }
-    if let Some(diff) = claim.comparison.as_ref().and_then(|(before, after)| text::diff::in_brief(before, after)) {
+    if let Some(diff) = placement.comparison.as_ref().and_then(|(before, after)| text::diff::in_brief(before, after)) {
         finding = finding.note("diff", diff);
     }
     if let Some(problem) = &placement.link_problem {
@@ -78,7 +87,14 @@ fn about_quote(trace: &Trace, claim: &Claim) -> Option<Finding> {
         finding =
             finding.note("note", format!("the exact quote is still in revision {}", text::join(&placement.revisions)));
     }
-    Some(Finding { about: row_details(trace, claim, Some(advice)), ..finding.help(&advice.text) })
+    let shared = trace.shared_change(placement);
+    let mut finding = finding.help(&advice.text);
+    if let Some(shared) = &shared {
+        finding = finding.note("note", shared.describe(trace, claim));
+    }
+    let about =
+        AboutRow { shared_change: shared.map(|shared| shared.name.to_owned()), ..row_details(trace, claim, placement) };
+    Some(Finding { about: Some(Box::new(about)), ..finding })
 }
 
 pub(super) fn code_of(drift: Drift) -> Code {
@@ -93,8 +109,8 @@ pub(super) fn code_of(drift: Drift) -> Code {
     }
 }
 
-fn row_details(trace: &Trace, claim: &Claim, advice: Option<&Advice>) -> Option<Box<AboutRow>> {
-    let repair = advice.map(|advice| {
+fn row_details(trace: &Trace, claim: &Claim, placement: &Placement) -> AboutRow {
+    let repair = placement.advice.as_ref().map(|advice| {
         let (kind, is_safe) = match advice.remedy {
             Remedy::Accept => ("accept", false),
             Remedy::Confirm => ("confirm", false),
@@ -104,8 +120,13 @@ fn row_details(trace: &Trace, claim: &Claim, advice: Option<&Advice>) -> Option<
         };
         RepairCommand { kind, command: advice.command.clone(), is_safe }
     });
-    let current = claim.placement.spec_text(&trace.spec);
-    Some(Box::new(AboutRow { name: claim.name.clone(), current, repair, written_at: None }))
+    let current = placement.spec_text(&trace.spec);
+    AboutRow { name: claim.name.clone(), current, repair, written_at: None, shared_change: None }
+}
+
+/// The details of a row for a finding that no command resolves.
+fn row_without_repair(trace: &Trace, claim: &Claim) -> Option<Box<AboutRow>> {
+    Some(Box::new(AboutRow { repair: None, ..row_details(trace, claim, &claim.placement) }))
 }
 
 /// The finding for a quote that a baseline had verified. Without it, a typo in a link would end all checks of the quote.
@@ -113,7 +134,7 @@ pub(crate) fn no_longer_checked(trace: &Trace, claim: &Claim) -> Finding {
     let message = "the baseline checked this quote, and now no spec folder covers its link";
     let finding = Finding::new(Code::QuoteUnchecked, trace.written(claim).place(), message)
         .help("correct the link, or add `--spec URL=DIR`");
-    Finding { severity: Severity::Warning, about: row_details(trace, claim, None), ..finding }
+    Finding { severity: Severity::Warning, about: row_without_repair(trace, claim), ..finding }
 }
 
 /// Names the part of the spec that was searched for a claim's quote, such as "revision draft".
@@ -147,7 +168,12 @@ fn duplicate_rows(trace: &Trace, check: &Check) -> Vec<Finding> {
 
 /// Makes one note that counts the confirmed claims which have no entry in the lock yet.
 fn not_locked(judge: &Judge) -> Option<Finding> {
-    let unlocked = judge.trace.claims.iter().filter(|claim| claim.placement.needs_lock_entry()).count();
+    let unlocked = judge
+        .trace
+        .claims
+        .iter()
+        .filter(|claim| claim.placement.needs_lock_entry() && !claim.placement.is_locked)
+        .count();
     if unlocked == 0 {
         return None;
     }

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Judge, coverage::state_of_sentence};
 use crate::{
     error::Result,
-    locate::Locator,
+    judge::locate::Locator,
     spec::{AreaId, AreaKind, PageId, SentenceId, Spec, Statement},
     trace::{
         Claim, Drift, Placement, QuoteState, Standing, State,
@@ -44,12 +44,12 @@ fn in_other_revision(old: &Judge, before: &Placement, new: &Judge, claim: &Claim
     if claim.other_revisions.iter().any(is_kept) {
         return None;
     }
-    let seen = old.locator().snapshot(&before.sentences)?;
-    let target = spec.resolve(&seen.url).ok()?;
+    let locked = old.locator().snapshot(&before.sentences)?;
+    let target = spec.resolve(&locked.url).ok()?;
     if spec[target.area?].revision() != before.revision.as_ref() {
         return None;
     }
-    let after = new.place(claim, &claim.text, target, Some(&seen));
+    let after = new.place(claim, &claim.text, target, Some(&locked));
     let effect = Effect::Drifted(after.drift?);
     (!after.is_locked).then(|| Affected {
         claim: claim.id,
@@ -75,7 +75,7 @@ fn effect(old_spec: &Spec, before: &Claim, new_spec: &Spec, after: &Claim) -> Op
         Some(_) if has_new_reading && old.drift == new.drift && old.spec_text(old_spec) == new.spec_text(new_spec) => {
             Effect::Drifted(Drift::Reading)
         }
-        None if before.advice.is_some() && after.advice.is_none() => Effect::Repaired,
+        None if old.advice.is_some() && new.advice.is_none() => Effect::Repaired,
         Some(Drift::Reworded | Drift::Cut | Drift::Moved) if old.quote == QuoteState::Gone => Effect::Repaired,
         // A rule that had changed in just this way before was only reworded once more.
         Some(Drift::Keyword | Drift::Rule) if has_new_reading && old.change == new.change => {
@@ -97,7 +97,7 @@ pub(crate) fn gained_statements(
 ) -> Result<Vec<Statement>> {
     let is_current = |&area: &AreaId| {
         matches!(new[area].kind, AreaKind::Folder | AreaKind::Aside | AreaKind::Document)
-            || new.revisions_beside(area).last() == Some(area)
+            || new.sibling_revisions(area).last() == Some(area)
     };
     let current: BTreeSet<AreaId> = new.areas().filter(is_current).collect();
     let mut gained = Vec::new();
@@ -119,7 +119,7 @@ pub(crate) fn gained_statements(
         let said = page.context_of(id.index).chain(page.unit_of(id.index).filter(|&at| at <= id.index));
         seen.insert((new[id.page].area, said.map(|at| page.words_of(at)).collect::<Vec<_>>()))
     };
-    gained.retain(|each| is_first(each.id) && !(new.is_reference(each.id.page) && locator.is_restatement(each.id)));
+    gained.retain(|each| is_first(each.id) && !(new.is_generated(each.id.page) && locator.is_restatement(each.id)));
     Ok(gained)
 }
 
@@ -163,7 +163,7 @@ impl Judge {
         };
         let repeats = spec.sentences_with(spec[id.page].area, spec.page(id.page).words_of(id.index));
         let is_same_rule = |&other: &SentenceId| {
-            trace.covered.contains_key(&other) && spec.reading_of(&[other]) == spec.reading_of(&[id])
+            trace.covered.contains_key(&other) && spec.reading_of(&[other]).has_same_lines(&spec.reading_of(&[id]))
         };
         is_covered_by(&[id]) || is_covered_by(&repeats.filter(is_same_rule).collect::<Vec<_>>())
     }

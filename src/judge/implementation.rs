@@ -16,8 +16,8 @@ use crate::{
     finding::{Code, Finding},
     ids::CheckId,
     results::{
-        Batch, Leg, Outcome, Results, Scenario, ScenarioRuns, Trial, Verdict, baseline::Expectation,
-        sets::RequirementSet,
+        FolderResults, Leg, Outcome, Results, Scenario, ScenarioAtRevision, ScenarioOutcome, Verdict,
+        baseline::ExpectedFailure, sets::RequirementSet,
     },
     revision::Revision,
     source::Place,
@@ -54,11 +54,20 @@ pub(crate) struct Submission {
     pub(crate) results: Vec<(Option<Revision>, Arc<Results>)>,
     pub(crate) has_unread_results: bool,
     /// The entries of its expected-failures files, if it has any such file.
-    pub(crate) baseline: Option<Vec<Expectation>>,
+    pub(crate) baseline: Option<Vec<ExpectedFailure>>,
+}
+
+impl Submission {
+    /// The revisions that the implementation claims, and the names of its folders that may be revisions.
+    pub(super) fn revisions(&self) -> impl Iterator<Item = Revision> {
+        let configured = self.results.iter().filter_map(|(revision, _)| revision.as_ref());
+        let folders = self.results.iter().flat_map(|(_, results)| &results.batches).flat_map(|(folders, _)| folders);
+        self.profile.support.revisions.iter().chain(configured).chain(folders).cloned()
+    }
 }
 
 /// What all implementations are judged against.
-pub(super) struct Context<'a> {
+pub(super) struct SharedInputs<'a> {
     pub(super) spec: &'a Spec,
     pub(super) declared: Declared<'a>,
     pub(super) sets: &'a [RequirementSet],
@@ -72,19 +81,19 @@ pub(super) struct Evidence<'a> {
     /// Each check's runs, ordered by trial.
     pub(super) by_check: FxHashMap<CheckId, Vec<Run>>,
     /// The harness's runs, each scenario as a whole, with the ids that it emitted.
-    pub(super) trials: BTreeMap<Trial, (ScenarioRuns, BTreeSet<CheckId>)>,
+    pub(super) trials: BTreeMap<ScenarioAtRevision, (ScenarioOutcome, BTreeSet<CheckId>)>,
     pub(super) baseline: Baseline<'a>,
 }
 
 /// The entries of the expected-failures files, by scenario and check id.
 #[derive(Default)]
-pub(super) struct Baseline<'a>(FxHashMap<(&'a Scenario, Option<&'a CheckId>), Vec<&'a Expectation>>);
+pub(super) struct Baseline<'a>(FxHashMap<(&'a Scenario, Option<&'a CheckId>), Vec<&'a ExpectedFailure>>);
 
 impl Baseline<'_> {
     /// Whether an entry names the trial's whole scenario, or this check in it.
-    pub(super) fn lists(&self, trial: &Trial, check: Option<&CheckId>) -> bool {
+    pub(super) fn lists(&self, trial: &ScenarioAtRevision, check: Option<&CheckId>) -> bool {
         let entries = [None, check].into_iter().filter_map(|check| self.0.get(&(&trial.scenario, check)));
-        entries.flatten().any(|entry| entry.is_about(trial))
+        entries.flatten().any(|entry| entry.applies_to(trial))
     }
 }
 
@@ -92,11 +101,11 @@ impl Baseline<'_> {
 pub(super) fn judge(
     index: usize,
     submission: &Submission,
-    context: &Context,
+    context: &SharedInputs,
 ) -> (Implementation, FxHashMap<CheckId, Vec<Run>>, Vec<Finding>) {
     let Submission { profile, results, baseline, has_unread_results, .. } = submission;
     let (evidence, mut findings) = gather(submission, context);
-    let stale: Vec<&Expectation> = baseline.iter().flatten().filter(|entry| evidence.is_stale(entry)).collect();
+    let stale: Vec<&ExpectedFailure> = baseline.iter().flatten().filter(|entry| evidence.is_stale(entry)).collect();
     findings.extend(stale.iter().map(|entry| {
         let message = format!("{} is expected to fail, and passes", entry.name());
         Finding::new(Code::StaleBaseline, entry.place.clone(), message).help("remove the entry")
@@ -115,12 +124,12 @@ pub(super) fn judge(
     findings.extend(unknown_revisions(profile, &run_revisions, context));
 
     // With a baseline, the harness fails on a stale entry and on anything unlisted, in the scenarios that it scores.
-    let is_scored = |entry: &&Expectation| excuse(&entry.trial, true, &profile.support, context.sets).is_none();
+    let is_scored = |entry: &&ExpectedFailure| excuse(&entry.trial, true, &profile.support, context.sets).is_none();
     let is_unlisted = |run: &Run| run.verdict().is_unsuccessful() && run.excuse.is_none();
     let breaks_baseline =
         stale.iter().any(is_scored) || (baseline.is_some() && evidence.by_check.values().flatten().any(is_unlisted));
     let scores = score::scores(&evidence, &profile.support, context.sets, *has_unread_results);
-    let grade = |trial: &Trial| (trial.scenario.clone(), score::grade(&evidence, &trial.scenario, None));
+    let grade = |trial: &ScenarioAtRevision| (trial.scenario.clone(), score::grade(&evidence, &trial.scenario, None));
     let implementation = Implementation {
         index,
         name: profile.name.clone(),
@@ -144,17 +153,17 @@ pub(super) fn judge(
     (implementation, evidence.by_check, findings)
 }
 
-fn gather<'a>(submission: &'a Submission, context: &Context) -> (Evidence<'a>, Vec<Finding>) {
+fn gather<'a>(submission: &'a Submission, context: &SharedInputs) -> (Evidence<'a>, Vec<Finding>) {
     let Submission { profile, results, baseline, .. } = submission;
     let mut evidence = Evidence::default();
     for entry in baseline.iter().flatten() {
         evidence.baseline.0.entry((&entry.trial.scenario, entry.check.as_ref())).or_default().push(entry);
     }
-    let mut outcomes: FxHashMap<CheckId, Vec<(Trial, Outcome)>> = FxHashMap::default();
+    let mut outcomes: FxHashMap<CheckId, Vec<(ScenarioAtRevision, Outcome)>> = FxHashMap::default();
     let mut tests = Vec::new();
     for (revision, batch) in batches(results, &profile.support, &context.revisions) {
         for (scenario, (whole, checks)) in &batch.scenarios {
-            let trial = Trial { scenario: scenario.clone(), revision: revision.clone() };
+            let trial = ScenarioAtRevision { scenario: scenario.clone(), revision: revision.clone() };
             for (id, outcome) in checks {
                 outcomes.entry(id.clone()).or_default().push((trial.clone(), outcome.clone()));
             }
@@ -180,9 +189,10 @@ fn gather<'a>(submission: &'a Submission, context: &Context) -> (Evidence<'a>, V
     }
 
     for (id, outcomes) in outcomes {
-        let is_claimed = |trial: &Trial| trial.revision.as_ref().is_none_or(|own| profile.support.has(own));
+        let is_claimed =
+            |trial: &ScenarioAtRevision| trial.revision.as_ref().is_none_or(|own| profile.support.has(own));
         let has_claimed_run = outcomes.iter().any(|(trial, _)| is_claimed(trial));
-        let run = |(trial, mut outcome): (Trial, Outcome)| {
+        let run = |(trial, mut outcome): (ScenarioAtRevision, Outcome)| {
             if let Some((whole, _)) = evidence.trials.get(&trial) {
                 outcome = outcome.outdated_by(whole);
             }
@@ -205,7 +215,7 @@ fn batches<'a>(
     results: &'a [(Option<Revision>, Arc<Results>)],
     support: &'a Support,
     known: &'a BTreeSet<Revision>,
-) -> impl Iterator<Item = (Option<Revision>, &'a Batch)> {
+) -> impl Iterator<Item = (Option<Revision>, &'a FolderResults)> {
     let only = if let [only] = &support.revisions[..] { Some(only) } else { None };
     results.iter().flat_map(move |(configured, results)| {
         results.batches.iter().map(move |(folders, batch)| {
@@ -215,7 +225,7 @@ fn batches<'a>(
     })
 }
 
-fn merge_reruns(mut outcomes: Vec<(Trial, Outcome)>) -> Vec<(Trial, Outcome)> {
+fn merge_reruns(mut outcomes: Vec<(ScenarioAtRevision, Outcome)>) -> Vec<(ScenarioAtRevision, Outcome)> {
     outcomes.sort_by(|a, b| a.0.cmp(&b.0));
     outcomes.dedup_by(|(trial, later), (earlier, first)| {
         if trial == earlier {
@@ -230,7 +240,12 @@ fn merge_reruns(mut outcomes: Vec<(Trial, Outcome)>) -> Vec<(Trial, Outcome)> {
 ///
 /// The harness marks a client's run only by leaving out the `server-` prefix. So a folder that it did not name, and that
 /// no set lists, is of an unknown leg, and an unknown leg excuses nothing.
-fn excuse(trial: &Trial, is_named_by_harness: bool, support: &Support, sets: &[RequirementSet]) -> Option<Excuse> {
+fn excuse(
+    trial: &ScenarioAtRevision,
+    is_named_by_harness: bool,
+    support: &Support,
+    sets: &[RequirementSet],
+) -> Option<Excuse> {
     let scenario = &trial.scenario;
     let is_leg_known = scenario.leg != Leg::Client
         || is_named_by_harness
@@ -258,7 +273,7 @@ fn excuse(trial: &Trial, is_named_by_harness: bool, support: &Support, sets: &[R
 }
 
 /// Reports revisions that the spec does not have. A mistyped one would silently turn verdicts into `n/a`.
-fn unknown_revisions(profile: &Profile, of_runs: &BTreeSet<Revision>, context: &Context) -> Vec<Finding> {
+fn unknown_revisions(profile: &Profile, of_runs: &BTreeSet<Revision>, context: &SharedInputs) -> Vec<Finding> {
     if context.spec.revisions().next().is_none() {
         return Vec::new();
     }
@@ -278,26 +293,29 @@ impl Evidence<'_> {
     pub(super) fn trials_of<'s>(
         &'s self,
         scenario: &'s Scenario,
-    ) -> impl Iterator<Item = (&'s Trial, &'s ScenarioRuns)> + Clone {
-        let from = self.trials.range(Trial { scenario: scenario.clone(), revision: None }..);
+    ) -> impl Iterator<Item = (&'s ScenarioAtRevision, &'s ScenarioOutcome)> + Clone {
+        let from = self.trials.range(ScenarioAtRevision { scenario: scenario.clone(), revision: None }..);
         from.take_while(move |(trial, _)| trial.scenario == *scenario).map(|(trial, (runs, _))| (trial, runs))
     }
 
     /// The checks that a trial emitted, each with its run.
-    pub(super) fn checks_at<'s>(&'s self, trial: &'s Trial) -> impl Iterator<Item = (&'s CheckId, &'s Run)> {
+    pub(super) fn checks_at<'s>(
+        &'s self,
+        trial: &'s ScenarioAtRevision,
+    ) -> impl Iterator<Item = (&'s CheckId, &'s Run)> {
         let ids = self.trials.get(trial).into_iter().flat_map(|(_, ids)| ids);
         ids.filter_map(|id| Some((id, self.run(id, trial)?)))
     }
 
-    fn run(&self, id: &CheckId, trial: &Trial) -> Option<&Run> {
+    fn run(&self, id: &CheckId, trial: &ScenarioAtRevision) -> Option<&Run> {
         let runs = self.by_check.get(id)?;
         Some(&runs[runs.binary_search_by(|run| run.trial.cmp(trial)).ok()?])
     }
 
     /// An entry is stale when what it names passes. One that is absent or skipped is tolerated.
-    fn is_stale(&self, entry: &Expectation) -> bool {
-        let mut trials = self.trials_of(&entry.trial.scenario).filter(|(trial, _)| entry.is_about(trial));
-        let verdict = |(trial, _): (&Trial, _)| match &entry.check {
+    fn is_stale(&self, entry: &ExpectedFailure) -> bool {
+        let mut trials = self.trials_of(&entry.trial.scenario).filter(|(trial, _)| entry.applies_to(trial));
+        let verdict = |(trial, _): (&ScenarioAtRevision, _)| match &entry.check {
             Some(id) => self.run(id, trial).map(Run::verdict),
             None => self.checks_at(trial).map(|(_, run)| run.verdict()).min(),
         };

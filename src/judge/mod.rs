@@ -11,6 +11,7 @@ pub(crate) mod gate;
 mod history;
 pub(crate) mod impact;
 pub(crate) mod implementation;
+mod locate;
 mod lock;
 mod matrix;
 mod near_misses;
@@ -19,6 +20,7 @@ mod overview;
 mod placement;
 mod placing;
 mod results;
+mod revisions;
 mod score;
 pub(crate) mod search;
 mod suite_notes;
@@ -31,9 +33,11 @@ use std::{collections::BTreeMap, sync::Arc};
 
 pub(crate) use advice::{command, link_to};
 use implementation::Submission;
-use lock::Lock;
-pub(crate) use lock::{Confirmation, LockText, decision_changes};
+use locate::{IndexCache, Locator, Query};
+pub(crate) use lock::{Confirmation, ConfirmationKind, IsUnread, LockSource, Witnesses, decision_changes};
+use lock::{Lock, LockedText};
 pub(crate) use matrix::matrices;
+use placing::Placing;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -41,10 +45,10 @@ use crate::{
     code::Codebase,
     error::Result,
     finding::Finding,
-    locate::{self, Locator, Query, Shelf},
     results::sets::RequirementSet,
+    revision::Revision,
     rows::RequirementFile,
-    spec::{Seen, SentenceId, Spec, Target},
+    spec::{SentenceId, Spec, Target},
     trace::{Claim, FileId, Placement, Trace, TracedFile},
 };
 
@@ -52,9 +56,9 @@ use crate::{
 pub(crate) struct Judge {
     pub(crate) trace: Trace,
     lock: Lock,
-    indexes: Shelf,
+    indexes: IndexCache,
     /// For each claim, its entries in the lock.
-    entries: Vec<lock::Entries>,
+    entries: Vec<lock::ClaimEntries>,
 }
 
 /// The inputs that come from the tests and the source code.
@@ -69,7 +73,7 @@ impl Judge {
     /// Judges a project. The findings are about the inputs: a lock or a page that cannot be read, or a stale baseline.
     pub(crate) fn new(
         files: Vec<Arc<RequirementFile>>,
-        lock: LockText,
+        (lock, witnesses): (LockSource, Witnesses),
         mut spec: Spec,
         Suite { sets, submissions, mut code }: Suite,
     ) -> (Self, Vec<Finding>) {
@@ -81,8 +85,11 @@ impl Judge {
 
         // First the spec: where each quote is, and whether the lock confirms it.
         let (kinds, written) = claim::list(&files, &code);
-        let indexes = Shelf::new(&spec);
-        let placed = placing::place(&written, &lock, &spec, &Locator::with(&spec, indexes.clone()));
+        let indexes = IndexCache::new(&spec);
+        let locator = &Locator::with(&spec, indexes.clone());
+        let tested_revisions = &submissions.iter().flat_map(Submission::revisions).collect();
+        let placed =
+            Placing { spec: &spec, locator, lock: &lock, witnesses: &witnesses, tested_revisions }.place_all(&written);
         findings.extend(placed.errors);
         let entries: Vec<_> = placed.claims.iter().map(|each| each.entries).collect();
         let inputs = kinds.into_par_iter().zip(written).zip(placed.claims).enumerate();
@@ -98,12 +105,16 @@ impl Judge {
             checks: BTreeMap::new(),
             untracked: BTreeMap::new(),
             covered: FxHashMap::default(),
+            shared_changes: FxHashMap::default(),
         };
 
         // Then the results, whose doubt depends on the standings, and last the states, which depend on both.
         findings.extend(results::judge(&mut trace, submissions));
         coverage::judge(&mut trace);
-        (Self { trace, lock, indexes, entries }, findings)
+        let mut judge = Self { trace, lock, indexes, entries };
+        judge.judge_other_revisions();
+        judge.group_changes();
+        (judge, findings)
     }
 
     /// Counts every page as cited if the project has no claim yet, so that the site shows all that is left to cover.
@@ -119,22 +130,36 @@ impl Judge {
         Locator::with(&self.trace.spec, self.indexes.clone())
     }
 
-    /// What the lock remembers of the spec for a claim.
-    fn seen(&self, claim: &Claim) -> Option<&Seen> {
-        self.lock.seen(self.entries[claim.id.0])
+    /// The spec's text that a claim was confirmed on, in the revision that it links.
+    fn locked_text(&self, claim: &Claim) -> Option<&LockedText> {
+        self.lock.entry(self.entries[claim.id.0])?.text_for(&self.trace.spec, claim.placement.target.area)
     }
 
     /// Works out where a claim would be with another link or another quote. A new quote does not use the lock.
     pub(crate) fn try_edit(&self, claim: &Claim, text: Option<&str>, url: Option<&str>) -> Placement {
         let target = url.and_then(|url| self.trace.spec.resolve(url).ok()).unwrap_or_default();
-        let seen = if text.is_some() { None } else { self.seen(claim) };
-        self.place(claim, text.unwrap_or(&claim.text), target, seen)
+        let entry = if text.is_some() { None } else { self.lock.entry(self.entries[claim.id.0]) };
+        let locked = entry.and_then(|entry| entry.text_for(&self.trace.spec, target.area));
+        self.place(claim, text.unwrap_or(&claim.text), target, locked)
     }
 
-    fn place(&self, claim: &Claim, text: &str, target: Target, seen: Option<&Seen>) -> Placement {
+    fn place(&self, claim: &Claim, text: &str, target: Target, locked: Option<&LockedText>) -> Placement {
         let (check, is_citation) = (claim.check().map_or("", |id| id), claim.citation().is_some());
-        let location = self.locator().locate(Query { text, target, check, is_citation, seen });
-        placement::judge(&self.trace.spec, self.trace.written(claim), seen, location.standing(), location)
+        let location = self.locator().locate(Query { text, target, check, is_citation, locked });
+        placement::judge(&self.trace.spec, self.trace.written(claim), locked, location.standing(), location)
+    }
+
+    /// Finds the sentences of a claim in a revision that it does not link, in other words if need be.
+    pub(crate) fn sentences_in(&self, claim: &Claim, revision: &Revision) -> Option<Vec<SentenceId>> {
+        if let Some(placement) = claim.placements().find(|each| each.revision.as_ref() == Some(revision)) {
+            return Some(placement.sentences.clone());
+        }
+        let spec = &self.trace.spec;
+        let area = spec
+            .sibling_revisions(claim.placement.area(spec)?)
+            .find(|&area| spec[area].revision() == Some(revision))?;
+        let (locator, is_citation) = (self.locator(), claim.citation().is_some());
+        Some(locator.guess_in(area, &claim.text, is_citation, &locator.snapshot(&claim.placement.sentences)?)?.touched)
     }
 
     /// The sentences that a quote touches when a person puts it on these. A word-for-word quote may reach further.

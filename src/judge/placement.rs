@@ -1,21 +1,22 @@
 //! Turns the locator's answer for one revision into a `Placement`: the standing, the drift, and both in words.
 
-use super::locate::{Location, Memory};
+use super::locate::{Location, LockComparison};
+use crate::judge::lock::LockedText;
 use crate::{
     rows::Written,
-    spec::{Link, Reading, Seen, SentenceId, Spec, Target},
+    spec::{Link, Reading, SentenceId, Spec, Target, is_same_text},
     text,
-    trace::{Change, Cut, Drift, DriftFacts, Placement, QuoteState, Standing, State},
+    trace::{CHANGE_PREFIX, Change, Cut, Drift, DriftFacts, Placement, QuoteState, Standing, State},
 };
 
 impl Location {
     /// The standing of a claim that is not retired.
     pub(super) fn standing(&self) -> Standing {
-        match (self.quote, self.memory) {
+        match (self.quote, self.lock_comparison) {
             (QuoteState::Unchecked, _) => Standing::Unchecked,
             (QuoteState::Gone, _) => Standing::Gone,
-            (_, Memory::Same) => Standing::Confirmed,
-            (_, Memory::Different) => Standing::Changed,
+            (_, LockComparison::Same) => Standing::Confirmed,
+            (_, LockComparison::Different) => Standing::Changed,
             _ if self.change.is_some() => Standing::Changed,
             (QuoteState::Reworded, _) => Standing::Unconfirmed,
             _ if self.cut.is_some() || !self.rivals.is_empty() => Standing::Unconfirmed,
@@ -24,7 +25,7 @@ impl Location {
     }
 
     pub(super) fn is_reading_changed(&self) -> bool {
-        self.memory == Memory::Different
+        self.lock_comparison == LockComparison::Different
     }
 }
 
@@ -32,11 +33,12 @@ impl Location {
 pub(super) fn judge(
     spec: &Spec,
     written: Written,
-    seen: Option<&Seen>,
+    locked: Option<&LockedText>,
     standing: Standing,
     location: Location,
 ) -> Placement {
-    let (is_reading_changed, is_locked) = (location.is_reading_changed(), location.memory == Memory::Same);
+    let (is_reading_changed, is_locked) =
+        (location.is_reading_changed(), location.lock_comparison == LockComparison::Same);
     let Location { target, quote, touched: sentences, cut, change, .. } = location;
     // No link can reach the pieces of a quote that are on other pages.
     let link_misses = sentences.iter().any(|&id| id.page == sentences[0].page && !spec.reaches(&target, id));
@@ -44,7 +46,13 @@ pub(super) fn judge(
     let (rule_changed, is_cut) = (change.is_some(), cut.is_some());
     let drift = DriftFacts { standing, quote, keyword_changed, rule_changed, is_cut, link_misses }.drift();
     let area = sentences.first().map(|id| spec[id.page].area).or(target.area);
-    let needs_digest = is_reading_changed || drift == Some(Drift::Cut);
+    let mut reading_digest = None;
+    if is_reading_changed || drift == Some(Drift::Cut) {
+        // The context counts only where it has changed, so that the digests of earlier manifests stay valid.
+        let now = spec.reading_of(&sentences);
+        let has_new_context = locked.is_some_and(|locked| !locked.reading.has_same_context(&now));
+        reading_digest = Some(if has_new_context { now } else { Reading::new(None, now.lines().to_vec()) }.digest());
+    }
     let mut placement = Placement {
         standing,
         state: State::Untested,
@@ -53,13 +61,19 @@ pub(super) fn judge(
         revision: area.and_then(|area| spec[area].revision()).cloned(),
         link_problem: link_problem(spec, &target, written.url().unwrap_or_default()),
         link_misses,
-        reading_digest: needs_digest.then(|| spec.reading_of(&sentences).digest()),
+        reading_digest,
         target,
         quote,
         sentences,
         cut,
         change,
         is_locked,
+        lock_lacks_context: is_locked && locked.is_some_and(|locked| locked.reading.context().is_none()),
+        is_asked: false,
+        confirmed: None,
+        comparison: None,
+        change_name: None,
+        advice: None,
         found: location.found,
         covers: location.covers,
         quoted: location.quoted,
@@ -70,19 +84,38 @@ pub(super) fn judge(
         revisions: location.revisions,
         results: Vec::new(),
     };
-    placement.problem = problem(spec, written, seen, &placement);
+    placement.problem = problem(spec, written, locked, &placement);
     placement
 }
 
-/// Whether the sentences have the words that were confirmed, whatever has changed around them.
-pub(super) fn has_confirmed_words(spec: &Spec, seen: Option<&Seen>, sentences: &[SentenceId]) -> bool {
-    seen.is_some_and(|seen| Reading::from(seen.sentences.clone()) == Reading::from(spec.marked_texts(sentences)))
+impl Placement {
+    /// Records how the spec differs here from the text that was confirmed.
+    pub(super) fn compare_with(&mut self, spec: &Spec, confirmed: Reading) {
+        if !self.sentences.is_empty() {
+            let now = spec.reading_of(&self.sentences);
+            self.comparison = Some(confirmed.texts_to_compare(&now));
+            // A change to the rule's own sentence is never confirmed in bulk.
+            if self.drift == Some(Drift::Reading) && self.keeps_sentences_of(spec, &confirmed) && confirmed != now {
+                self.change_name = Some(format!("{CHANGE_PREFIX}{}", confirmed.digest_of_change(&now)));
+            }
+        }
+        self.confirmed = Some(confirmed);
+    }
+
+    fn keeps_sentences_of(&self, spec: &Spec, confirmed: &Reading) -> bool {
+        spec.marked_texts(&self.sentences).iter().all(|sentence| confirmed.contains(sentence))
+    }
 }
 
-fn problem(spec: &Spec, written: Written, seen: Option<&Seen>, placement: &Placement) -> Option<String> {
+/// Whether the sentences have the words that were confirmed, whatever has changed around them.
+pub(super) fn has_confirmed_words(spec: &Spec, locked: Option<&LockedText>, sentences: &[SentenceId]) -> bool {
+    locked.is_some_and(|locked| is_same_text(&locked.sentences, &spec.marked_texts(sentences)))
+}
+
+fn problem(spec: &Spec, written: Written, locked: Option<&LockedText>, placement: &Placement) -> Option<String> {
     let problem = match placement.drift? {
         Drift::Keyword | Drift::Rule => &placement.change?.describe(),
-        Drift::Reading if has_confirmed_words(spec, seen, &placement.sentences) => {
+        Drift::Reading if has_confirmed_words(spec, locked, &placement.sentences) => {
             "the spec's text around the quote has changed since the row was confirmed"
         }
         Drift::Reading => "the spec has changed this sentence since the row was confirmed",

@@ -1,21 +1,24 @@
-//! Locates every row in the spec, on all cores, and gives it its standing.
+//! Locates every row and citation in the spec, on all cores, and gives it its standing.
 //!
-//! Rows are independent: each is located by its own words, id, link and lock entry. The one exception is
-//! `inherit_alarms`.
+//! Rows are independent: each is located by its own words, id and link, and by what is stored about it. The one exception
+//! is `inherit_changes`.
 
 use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use super::lock::{
-    Entries, Lock, LockEntry,
-    matching::{self, Alarms},
+use super::{
+    locate::{Location, Locator, LockComparison, Query},
+    lock::{
+        ClaimEntries, Lock, LockEntry, Relinked, WitnessKey, Witnesses,
+        matching::{self, UnreviewedChanges},
+    },
 };
 use crate::{
     finding::Finding,
-    locate::{Location, Locator, Memory, Query},
+    revision::Revision,
     rows::{Written, names},
-    spec::{AreaId, AreaKind, PageFileId, PageId, Spec, Target},
+    spec::{AreaId, AreaKind, PageFileId, PageId, Reading, Spec, Target},
     trace::{QuoteState, Standing},
 };
 
@@ -25,8 +28,12 @@ pub(super) struct Located {
     pub(super) location: Location,
     pub(super) standing: Standing,
     /// The row's locations in the revisions that it does not link, oldest first.
-    pub(super) echoes: Vec<Location>,
-    pub(super) entries: Entries,
+    pub(super) other_revisions: Vec<Location>,
+    pub(super) entries: ClaimEntries,
+    /// The manifest's record of what the row was confirmed on, if it ever was.
+    pub(super) witness: Option<String>,
+    /// Whether only a manifest shows that the row's text has changed.
+    pub(super) is_changed_by_witness: bool,
 }
 
 /// The result of placing all rows.
@@ -37,160 +44,252 @@ pub(super) struct Placed {
     pub(super) errors: Vec<Finding>,
 }
 
+/// What all rows are placed with.
+pub(super) struct Placing<'a> {
+    pub(super) spec: &'a Spec,
+    pub(super) locator: &'a Locator<'a>,
+    pub(super) lock: &'a Lock,
+    pub(super) witnesses: &'a Witnesses,
+    /// The revisions that implementations claim or were run for. A check's rule is looked for there in other words too.
+    pub(super) tested_revisions: &'a BTreeSet<Revision>,
+}
+
 /// A row with its name, the target of its link, and its lock entry.
 struct ResolvedRow<'a> {
     row: Written<'a>,
     name: String,
     target: Result<Target, Finding>,
     entry: Option<usize>,
+    witness_key: WitnessKey,
 }
 
-pub(super) fn place(claims: &[Written], lock: &Lock, spec: &Spec, locator: &Locator) -> Placed {
-    let rows = resolve(claims, lock, spec);
-    let targets = || rows.iter().map(|each| each.target.as_ref());
-    let mut errors: Vec<Finding> = targets().filter_map(Result::err).cloned().collect();
+impl Placing<'_> {
+    pub(super) fn place_all(&self, claims: &[Written]) -> Placed {
+        let (spec, rows) = (self.spec, self.resolve(claims));
+        let targets = || rows.iter().map(|each| each.target.as_ref());
+        let mut errors: Vec<Finding> = targets().filter_map(Result::err).cloned().collect();
 
-    // Every quote is looked for in every revision, so those are read and indexed first. The gate reads a proposal's page.
-    let cited: BTreeSet<AreaId> = targets().flatten().filter_map(|target| target.area).collect();
-    let revisions: BTreeSet<AreaId> = cited.iter().flat_map(|&area| spec.revisions_beside(area)).collect();
-    let whole = cited.iter().filter(|&&area| spec[area].kind != AreaKind::Aside);
-    let proposals = claims.iter().filter_map(|claim| match claim {
-        Written::Row(file, _) => Some(spec.proposals.get(&file.subject.proposal()?)?.file),
-        Written::Citation(..) => None,
-    });
-    let proposals: BTreeSet<PageFileId> = proposals.collect();
-    errors.extend(spec.read_each(files_of(spec, revisions.iter().chain(whole.clone())).into_iter().chain(proposals)).1);
-    revisions.par_iter().for_each(|&area| locator.prepare(area));
+        // Every quote is looked for in every revision, so those are read and indexed first. The gate reads a proposal's page.
+        let cited: BTreeSet<AreaId> = targets().flatten().filter_map(|target| target.area).collect();
+        let revisions: BTreeSet<AreaId> = cited.iter().flat_map(|&area| spec.sibling_revisions(area)).collect();
+        let whole = cited.iter().filter(|&&area| spec[area].kind != AreaKind::Aside);
+        let proposals = claims.iter().filter_map(|claim| match claim {
+            Written::Row(file, _) => Some(spec.proposals.get(&file.subject.proposal()?)?.file),
+            Written::Citation(..) => None,
+        });
+        let proposals: BTreeSet<PageFileId> = proposals.collect();
+        let needed = files_of(spec, revisions.iter().chain(whole.clone())).into_iter().chain(proposals);
+        errors.extend(spec.read_each(needed).1);
+        revisions.par_iter().for_each(|&area| self.locator.prepare(area));
 
-    let mut placements: Vec<Located> = rows.par_iter().map(|row| row.place(locator, lock)).collect();
-    inherit_alarms(locator, lock, spec, &mut placements);
-    placements.par_iter_mut().zip(&rows).for_each(|(each, row)| each.echoes = row.echoes(spec, locator, lock, each));
+        let mut placed: Vec<Located> = rows.par_iter().map(|row| self.place(row)).collect();
+        self.inherit_changes(&mut placed);
+        let relinked = self.witnesses.without_row(rows.iter().map(|row| &row.witness_key));
+        placed.par_iter_mut().zip(&rows).for_each(|(located, row)| {
+            self.consult_witnesses(row, &relinked, located);
+            located.other_revisions = self.in_other_revisions(row, located);
+        });
 
-    let locations = || placements.iter().map(|each| &each.location);
-    let unchecked = locations().filter(|each| each.quote == QuoteState::Unchecked);
-    errors.extend(spec.read_each(files_of(spec, unchecked.filter_map(|each| each.target.area.as_ref()))).1);
-    errors.sort_by(|a, b| a.place.file.cmp(&b.place.file));
-    errors.dedup_by(|a, b| a.place.file == b.place.file);
+        let locations = || placed.iter().map(|each| &each.location);
+        let unchecked = locations().filter(|each| each.quote == QuoteState::Unchecked);
+        errors.extend(spec.read_each(files_of(spec, unchecked.filter_map(|each| each.target.area.as_ref()))).1);
+        errors.sort_by(|a, b| a.place.file.cmp(&b.place.file));
+        errors.dedup_by(|a, b| a.place.file == b.place.file);
 
-    let reached =
-        locations().flat_map(|each| each.target.page.into_iter().chain(each.touched.iter().map(|id| id.page)));
-    let echoed = placements.iter().flat_map(|each| &each.echoes).filter_map(|echo| echo.target.area.as_ref());
-    let cited_pages: BTreeSet<PageId> = reached.chain(spec.read_each(files_of(spec, whole.chain(echoed))).0).collect();
-    Placed { cited_pages: cited_pages.into_iter().collect(), claims: placements, errors }
-}
+        let reached =
+            locations().flat_map(|each| each.target.page.into_iter().chain(each.touched.iter().map(|id| id.page)));
+        let elsewhere = placed.iter().flat_map(|each| &each.other_revisions).filter(|each| !each.is_guess);
+        let areas = whole.chain(elsewhere.filter_map(|each| each.target.area.as_ref()));
+        let cited_pages: BTreeSet<PageId> = reached.chain(spec.read_each(files_of(spec, areas)).0).collect();
+        Placed { cited_pages: cited_pages.into_iter().collect(), claims: placed, errors }
+    }
 
-/// Names each row, follows its link and finds its lock entry.
-fn resolve<'a>(claims: &[Written<'a>], lock: &Lock, spec: &Spec) -> Vec<ResolvedRow<'a>> {
-    let names = names::of_all(claims);
-    let entries = matching::assign(spec, &lock.entries, claims, &names);
-    let resolve = |((&row, name), entry): ((&Written<'a>, String), _)| ResolvedRow {
-        row,
-        name,
-        entry,
-        target: row.url().map_or(Ok(Target::default()), |url| spec.resolve(url)),
-    };
-    claims.par_iter().zip(names).zip(entries).map(resolve).collect()
+    /// Names each row, follows its link and finds its lock entry.
+    fn resolve<'a>(&self, claims: &[Written<'a>]) -> Vec<ResolvedRow<'a>> {
+        let names = names::of_all(claims);
+        let entries = matching::assign(self.spec, &self.lock.entries, claims, &names);
+        let resolve = |((&row, name), entry): ((&Written<'a>, String), _)| ResolvedRow {
+            row,
+            name,
+            entry,
+            target: row.url().map_or(Ok(Target::default()), |url| self.spec.resolve(url)),
+            witness_key: WitnessKey::of(row),
+        };
+        claims.par_iter().zip(names).zip(entries).map(resolve).collect()
+    }
+
+    /// The row's lock entry, if the quote is still spelled as it was when a person decided on it.
+    fn decision(&self, row: &ResolvedRow) -> Option<&LockEntry> {
+        let entry = &self.lock.entries[row.entry?];
+        if matching::has_same_spelling(entry, row.row.text()) { Some(entry) } else { None }
+    }
+
+    fn place(&self, resolved: &ResolvedRow) -> Located {
+        let (row, target) = (resolved.row, resolved.target.clone().unwrap_or_default());
+        let entry = resolved.entry.map(|index| &self.lock.entries[index]);
+        let mut location = self.locator.locate(Query {
+            text: row.text(),
+            check: row.check().map_or("", |id| &id.value),
+            is_citation: row.is_citation(),
+            locked: entry.and_then(|entry| entry.text_for(self.spec, target.area)),
+            target,
+        });
+        let decision = self.decision(resolved);
+        let mut is_retired = false;
+        if entry.is_some_and(|entry| entry.is_undecided) {
+            location.lock_comparison = LockComparison::Different;
+        } else if decision.is_none() && location.lock_comparison == LockComparison::Same {
+            location.lock_comparison = LockComparison::None;
+        } else if decision.is_some_and(|entry| entry.locked.is_none()) {
+            // A retired row has no sentence, however similar one may be.
+            let Location { quote, target, revisions, .. } = location;
+            let quote = if quote == QuoteState::Reworded { QuoteState::Gone } else { quote };
+            (location, is_retired) = (Location { quote, target, revisions, ..Location::default() }, true);
+        }
+        Located {
+            name: resolved.name.clone(),
+            standing: if is_retired { Standing::Retired } else { location.standing() },
+            location,
+            other_revisions: Vec::new(),
+            entries: ClaimEntries { own: resolved.entry, inherited: None },
+            witness: None,
+            is_changed_by_witness: false,
+        }
+    }
+
+    /// Marks a row without a lock entry as changed when some entry has an unreviewed change to the row's sentence.
+    ///
+    /// Without this, trimming a quote by one word would hide the change.
+    fn inherit_changes(&self, placed: &mut [Located]) {
+        let Self { spec, locator, lock, .. } = *self;
+        if lock.entries.is_empty() || !placed.iter().any(Located::is_confirmed_without_lock) {
+            return;
+        }
+        let mut entry_locations: Vec<Option<&Location>> = vec![None; lock.entries.len()];
+        for each in placed.iter().filter(|each| !each.is_confirmed_without_lock()) {
+            if let Some(entry) = each.entries.own {
+                entry_locations[entry] = Some(&each.location);
+            }
+        }
+        let (mut changes, mut changes_on_copies) = (UnreviewedChanges::default(), UnreviewedChanges::default());
+        for (index, entry) in lock.entries.iter().enumerate() {
+            let Some(locked) = &entry.locked else { continue };
+            // The change to an entry's text stays unreviewed even when its row is gone.
+            let location = entry_locations[index].cloned().unwrap_or_else(|| {
+                locator.locate(Query {
+                    text: &entry.quote,
+                    target: spec.resolve(&locked.url).unwrap_or_default(),
+                    locked: Some(locked),
+                    is_citation: entry.is_citation,
+                    ..Query::default()
+                })
+            });
+            for id in locator.twins_left(locked, &location) {
+                changes_on_copies.entry(id).or_default().push((index, locked));
+            }
+            if location.lock_comparison == LockComparison::Different {
+                for id in location.touched {
+                    changes.entry(id).or_default().push((index, locked));
+                }
+            }
+        }
+        for each in placed.iter_mut().filter(|each| each.is_confirmed_without_lock()) {
+            each.entries.inherited = matching::inherited_change(spec, &changes, &each.location);
+            if each.entries.inherited.is_none() && each.location.quote == QuoteState::Moved {
+                each.entries.inherited = matching::inherited_change(spec, &changes_on_copies, &each.location);
+            }
+            if each.entries.inherited.is_some() {
+                each.mark_as_changed();
+            }
+        }
+    }
+
+    /// Sets the row's witness for the next manifest. Where the lock does not know what the row was confirmed on and a
+    /// manifest does, it also marks the row as changed if that text is different now.
+    fn consult_witnesses(&self, row: &ResolvedRow, relinked: &Relinked, located: &mut Located) {
+        let location = &located.location;
+        let is_found = !location.touched.is_empty();
+        let now = if is_found { Some(self.spec.reading_of(&location.touched).digest()) } else { None };
+        let locked = self.lock.entry(located.entries).and_then(|entry| entry.text_for(self.spec, location.target.area));
+        let lock_decides = match locked {
+            Some(locked) if location.lock_comparison == LockComparison::Same => locked.reading.context().is_some(),
+            Some(_) => located.standing != Standing::Confirmed,
+            None => located.standing == Standing::Retired,
+        };
+        let witnessed = if lock_decides { None } else { self.other_witnessed_reading(row, relinked, location, &now) };
+
+        let confirmed = match (witnessed, locked) {
+            (Some(witnessed), _) => {
+                if is_found {
+                    located.mark_as_changed();
+                    located.is_changed_by_witness = true;
+                }
+                Some(witnessed)
+            }
+            // No text has the digest of an empty reading, so a retired row stays open when the lock is lost.
+            _ if located.standing == Standing::Retired => Some(Reading::default().digest()),
+            _ if located.standing == Standing::Confirmed => now,
+            (None, Some(locked)) => Some(locked.reading.digest()),
+            // A paraphrase whose entry was lost keeps its witness, although its text has not changed.
+            (None, None) => self.witnesses.of_row(&row.witness_key).and(now),
+        };
+        located.witness = confirmed.map(|reading| row.witness_key.witness(&reading));
+    }
+
+    /// Finds a reading that a manifest has recorded for the row, and that is not the one it has `now`.
+    fn other_witnessed_reading(
+        &self,
+        row: &ResolvedRow,
+        relinked: &Relinked,
+        location: &Location,
+        now: &Option<String>,
+    ) -> Option<String> {
+        if let Some(readings) = self.witnesses.of_row(&row.witness_key) {
+            return readings.iter().find(|&reading| Some(reading) != now.as_ref()).cloned();
+        }
+        let readings = relinked.with_quote_of(&row.witness_key);
+        if readings.is_empty() || now.as_ref().is_some_and(|now| readings.binary_search(&now.as_str()).is_ok()) {
+            return None;
+        }
+        // A row may be linked to a copy of its sentence, as long as the text that it was confirmed on is still there.
+        let unchanged = self.locator.digests_of_copies(&location.touched);
+        readings.iter().map(|&reading| reading.to_owned()).find(|reading| !unchanged.contains(reading))
+    }
+
+    /// Finds the row in the other revisions: in those that it names, or in all if it names none.
+    fn in_other_revisions(&self, resolved: &ResolvedRow, located: &Located) -> Vec<Location> {
+        if matches!(located.standing, Standing::Retired | Standing::Unchecked) {
+            return Vec::new();
+        }
+        let (row, named) = (resolved.row, resolved.row.revisions());
+        let mut confirmed = Vec::new();
+        if let Some(entry) = self.decision(resolved)
+            && !(entry.is_undecided || located.is_confirmed_without_lock() || located.is_changed_by_witness)
+        {
+            confirmed.extend(entry.texts());
+        }
+        let is_tested = |revision: &Revision| row.check().is_some() && self.tested_revisions.contains(revision);
+        let may_guess = |revision: &Revision| named.contains(revision) || is_tested(revision);
+        let mut found =
+            self.locator.in_other_revisions(row.text(), row.is_citation(), &located.location, &confirmed, &may_guess);
+        if !named.is_empty() {
+            let is_named = |area: AreaId| self.spec[area].revision().is_some_and(|revision| named.contains(revision));
+            found.retain(|each| each.target.area.is_some_and(is_named));
+        }
+        found
+    }
 }
 
 fn files_of<'a>(spec: &Spec, areas: impl Iterator<Item = &'a AreaId>) -> Vec<PageFileId> {
     areas.collect::<BTreeSet<_>>().into_iter().flat_map(|&area| spec[area].files()).collect()
 }
 
-impl ResolvedRow<'_> {
-    /// The row's lock entry, if the quote is still spelled as it was when a person decided on it.
-    fn decision<'l>(&self, lock: &'l Lock) -> Option<&'l LockEntry> {
-        self.entry.map(|entry| &lock.entries[entry]).filter(|entry| matching::has_same_spelling(entry, self.row.text()))
-    }
-
-    fn place(&self, locator: &Locator, lock: &Lock) -> Located {
-        let mut location = locator.locate(Query {
-            text: self.row.text(),
-            target: self.target.clone().unwrap_or_default(),
-            check: self.row.check().map_or("", |id| &id.value),
-            is_citation: self.row.is_citation(),
-            seen: self.entry.and_then(|entry| lock.entries[entry].seen.as_ref()),
-        });
-        let decision = self.decision(lock);
-        if decision.is_none() && location.memory == Memory::Same {
-            location.memory = Memory::None;
-        }
-        let mut standing = location.standing();
-        if decision.is_some_and(|entry| entry.seen.is_none()) {
-            // A retired row has no sentence, however similar one may be.
-            let Location { quote, target, revisions, .. } = location;
-            let quote = if quote == QuoteState::Reworded { QuoteState::Gone } else { quote };
-            location = Location { quote, target, revisions, ..Location::default() };
-            standing = Standing::Retired;
-        }
-        let name = self.name.clone();
-        Located { name, location, standing, echoes: Vec::new(), entries: Entries { own: self.entry, alarm: None } }
-    }
-
-    /// Finds the row in the other revisions: in those that it names, or in all if it names none.
-    fn echoes(&self, spec: &Spec, locator: &Locator, lock: &Lock, placement: &Located) -> Vec<Location> {
-        if matches!(placement.standing, Standing::Retired | Standing::Unchecked) {
-            return Vec::new();
-        }
-        let decision = if placement.is_confirmed_without_lock() { None } else { self.decision(lock) };
-        let seen = decision.and_then(|entry| entry.seen.as_ref());
-        let mut echoes = locator.echoes(self.row.text(), self.row.is_citation(), &placement.location, seen);
-        let named = self.row.revisions();
-        if !named.is_empty() {
-            let is_named = |area: AreaId| spec[area].revision().is_some_and(|revision| named.contains(revision));
-            echoes.retain(|echo| echo.target.area.is_some_and(is_named));
-        }
-        echoes
-    }
-}
-
 impl Located {
     fn is_confirmed_without_lock(&self) -> bool {
-        self.standing == Standing::Confirmed && self.location.memory == Memory::None
+        self.standing == Standing::Confirmed && self.location.lock_comparison == LockComparison::None
     }
-}
 
-/// Marks a row without a lock entry as changed when some entry has an open alarm on the row's sentence.
-///
-/// Without this, trimming a quote by one word would silence its alarm.
-fn inherit_alarms(locator: &Locator, lock: &Lock, spec: &Spec, placements: &mut [Located]) {
-    if lock.entries.is_empty() || !placements.iter().any(Located::is_confirmed_without_lock) {
-        return;
-    }
-    let mut entry_locations: Vec<Option<&Location>> = vec![None; lock.entries.len()];
-    for each in placements.iter().filter(|each| !each.is_confirmed_without_lock()) {
-        if let Some(entry) = each.entries.own {
-            entry_locations[entry] = Some(&each.location);
-        }
-    }
-    let (mut alarms, mut alarms_on_copies) = (Alarms::default(), Alarms::default());
-    for (at, entry) in lock.entries.iter().enumerate() {
-        let Some(seen) = &entry.seen else { continue };
-        // An entry whose row is gone keeps its alarm.
-        let location = entry_locations[at].cloned().unwrap_or_else(|| {
-            locator.locate(Query {
-                text: &entry.quote,
-                target: spec.resolve(&seen.url).unwrap_or_default(),
-                seen: Some(seen),
-                is_citation: entry.is_citation,
-                ..Query::default()
-            })
-        });
-        for id in locator.twins_left(seen, &location) {
-            alarms_on_copies.entry(id).or_default().push((at, seen));
-        }
-        if location.memory == Memory::Different {
-            for id in location.touched {
-                alarms.entry(id).or_default().push((at, seen));
-            }
-        }
-    }
-    for each in placements.iter_mut().filter(|each| each.is_confirmed_without_lock()) {
-        each.entries.alarm = matching::alarm_for(spec, &alarms, &each.location);
-        if each.entries.alarm.is_none() && each.location.quote == QuoteState::Moved {
-            each.entries.alarm = matching::alarm_for(spec, &alarms_on_copies, &each.location);
-        }
-        if each.entries.alarm.is_some() {
-            (each.location.memory, each.standing) = (Memory::Different, Standing::Changed);
-        }
+    fn mark_as_changed(&mut self) {
+        (self.location.lock_comparison, self.standing) = (LockComparison::Different, Standing::Changed);
     }
 }

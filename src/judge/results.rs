@@ -9,16 +9,16 @@ use std::{
 use rayon::prelude::*;
 
 use super::{
-    implementation::{self, Context, Submission},
+    implementation::{self, SharedInputs, Submission},
     test_names::Declared,
 };
 use crate::{
     finding::Finding,
     ids::{CheckId, ProposalId},
-    results::{Label, Scenario, Trial, Verdict},
+    results::{Label, Scenario, ScenarioAtRevision, Verdict},
     revision::Revision,
     trace::{
-        Check, CheckResult, Claim, Excuse, Implementation, Mark, Placement, QuoteState, Run, Standing, Trace,
+        Change, Check, CheckResult, Claim, Excuse, Implementation, Mark, Placement, QuoteState, Run, Standing, Trace,
         TracedFile, implementation::Score,
     },
 };
@@ -73,7 +73,7 @@ fn result(trace: &Trace, declared: DeclaredCheck, implementation: &Implementatio
     let is_violation = verdict == Verdict::Fail && excuse.is_none();
     CheckResult {
         verdict,
-        doubt: if verdict == Verdict::Pass && standing != Standing::Confirmed { Some(standing) } else { None },
+        doubt: if verdict == Verdict::Pass { doubt(standing, rows, worst()) } else { None },
         is_expected: verdict.is_unsuccessful() && worst().all(|run| run.is_expected),
         is_unexpected: implementation.has_baseline && verdict.is_failure() && excuse.is_none(),
         has_warning: !is_violation
@@ -82,6 +82,14 @@ fn result(trace: &Trace, declared: DeclaredCheck, implementation: &Implementatio
         runs_disagree: runs.clone().any(|run| run.outcome.runs().count() > 1),
         excuse,
     }
+}
+
+/// Says why a pass is in doubt: a row is not confirmed, or one of the runs was made for a revision in which it is not.
+fn doubt<'a>(standing: Standing, rows: &[&Claim], runs: impl Iterator<Item = &'a Run>) -> Option<Standing> {
+    let revisions: BTreeSet<&Revision> = runs.filter_map(|run| run.trial.revision.as_ref()).collect();
+    let was_run = |placement: &&Placement| placement.revision.as_ref().is_some_and(|own| revisions.contains(own));
+    let in_run_revisions = rows.iter().flat_map(|row| &row.other_revisions).filter(was_run).map(|each| each.standing);
+    in_run_revisions.chain([standing]).min().filter(|&worst| worst != Standing::Confirmed)
 }
 
 pub(super) fn runs_in<'a>(
@@ -103,7 +111,7 @@ pub(super) fn runs_in<'a>(
 }
 
 /// Whether a run of unknown revision counts for a revision. It does, unless only other revisions' sets list its scenario.
-fn may_be_for(trace: &Trace, trial: &Trial, revision: &Revision) -> bool {
+fn may_be_for(trace: &Trace, trial: &ScenarioAtRevision, revision: &Revision) -> bool {
     let own = trace.sets.iter().find(|set| set.revision == *revision);
     own.is_none_or(|set| set.lists(&trial.scenario)) || !trace.sets.iter().any(|set| set.lists(&trial.scenario))
 }
@@ -115,8 +123,15 @@ fn excuse(run: &Run, rows: &[&Claim], implementation: &Implementation) -> Option
         let Placement { revisions, revision, quote, .. } = &row.placement;
         let is_reworded_in_claimed =
             *quote == QuoteState::Reworded && revision.as_ref().is_some_and(|own| implementation.support.has(own));
+        let has_like_rule = row.other_revisions.iter().any(|other| {
+            let is_other_rule =
+                matches!(other.change, Some(Change::Keyword { .. } | Change::Negation | Change::Number));
+            !is_other_rule
+                && !other.fits_loosely()
+                && other.revision.as_ref().is_some_and(|own| implementation.support.has(own))
+        });
         // A quote that no revision has word for word could belong to any of them.
-        implementation.support.has_none_of(revisions) && !is_reworded_in_claimed
+        implementation.support.has_none_of(revisions) && !is_reworded_in_claimed && !has_like_rule
     };
     if run.excuse <= Some(Excuse::Expected) && !rows.is_empty() && rows.iter().all(is_unclaimed) {
         return Some(Excuse::NotClaimed);
@@ -162,7 +177,7 @@ fn add_checks(trace: &mut Trace, submissions: &[Submission]) -> Vec<Finding> {
         each.profile.support.revisions.iter().chain(of_folders)
     });
     let of_sets = trace.sets.iter().map(|set| &set.revision);
-    let context = Context {
+    let context = SharedInputs {
         spec: &trace.spec,
         declared: Declared::new(trace.claims.iter().filter_map(Claim::check)),
         sets: &trace.sets,

@@ -3,7 +3,7 @@
 use super::implementation::Evidence;
 use crate::{
     conventions::TIERS,
-    results::{Leg, Scenario, ScenarioRuns, Trial, Verdict, sets::RequirementSet},
+    results::{Leg, Scenario, ScenarioAtRevision, ScenarioOutcome, Verdict, sets::RequirementSet},
     revision::Revision,
     trace::{
         Share,
@@ -42,7 +42,7 @@ fn leg_score(evidence: &Evidence, set: &RequirementSet, leg: Leg, has_unread: bo
 /// How a scenario went at one revision, or over all of them.
 pub(super) fn grade(evidence: &Evidence, scenario: &Scenario, revision: Option<&Revision>) -> Grade {
     let trials = evidence.trials_of(scenario).filter(|(trial, _)| revision.is_none_or(|own| trial.counts_for(own)));
-    let any = |holds: fn(&ScenarioRuns) -> bool| trials.clone().any(|(_, runs)| holds(runs));
+    let any = |holds: fn(&ScenarioOutcome) -> bool| trials.clone().any(|(_, runs)| holds(runs));
     if !any(|_| true) {
         Grade::NotRun
     } else if !any(|runs| !runs.passes()) {
@@ -72,7 +72,7 @@ fn scenario_result(evidence: &Evidence, scenario: &Scenario, revision: &Revision
             result.causes.push((id.clone(), run.trial.clone()));
         }
     }
-    let whole = Trial { scenario: scenario.clone(), revision: Some(revision.clone()) };
+    let whole = ScenarioAtRevision { scenario: scenario.clone(), revision: Some(revision.clone()) };
     result.is_expected = is_each_failure_listed || evidence.baseline.lists(&whole, None);
     result
 }

@@ -1,4 +1,4 @@
-//! The likeliest sentences for some words, or for an id that has no row. A suggestion never counts as coverage.
+//! Searches the spec for the sentences that best fit some words, a row, or a check without a row. A suggestion never counts as coverage.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::Judge;
 use crate::{
     error::Result,
-    locate::{Locator, Wanted},
+    judge::locate::{Locator, Wanted},
     results::Leg,
     spec::{AreaId, AreaKind, PageId, SentenceId, Target},
     text::words,
@@ -17,8 +17,8 @@ use crate::{
     },
 };
 
-/// An id that more scenarios emit is about none of them in particular.
-const TELLING_SCENARIOS: usize = 3;
+/// A check's scenario names are used as hints only if it has at most this many.
+const MAX_HINTING_SCENARIOS: usize = 3;
 
 const MOST_CANDIDATES: usize = 5;
 const MOST_FOR_WORDS: usize = 10;
@@ -59,17 +59,20 @@ impl<'a> Finder<'a> {
             Item::Undeclared(check) => return self.for_check(check).take(MOST_CANDIDATES).map(|id| vec![id]).collect(),
             Item::Claim(claim) => claim,
         };
-        let was = self.judge.seen(claim).map(|seen| seen.sentences.join(" ")).unwrap_or_default();
+        if let Some(other) = claim.open_revision() {
+            return vec![self.trace.spec.without_context(&other.sentences)];
+        }
+        let was = self.judge.locked_text(claim).map(|locked| locked.sentences.join(" ")).unwrap_or_default();
         let mut wanted = Wanted::default().saying(&claim.text).saying(&was).hinted(claim.check().map_or("", |id| id));
         wanted.near.push(claim.placement.target.clone());
         self.locator.candidates(&claim.text, &wanted, &claim.placement, MOST_CANDIDATES)
     }
 
-    /// For a quote that is being typed under a link: the statements that have its words so far, and then the likeliest.
+    /// Suggests sentences for a quote that is being typed: first those that have its words so far, then similar ones.
     pub(crate) fn for_quote(&self, typed: &str, target: &Target) -> Vec<SentenceId> {
         let spec = &self.trace.spec;
         let is_own = |&area: &AreaId| !matches!(spec[area].kind, AreaKind::Proposal(_) | AreaKind::Aside);
-        let mut areas = Vec::from_iter(target.area);
+        let mut areas: Vec<AreaId> = target.area.into_iter().collect();
         if !areas.iter().any(is_own) {
             areas.extend(self.current_areas());
             areas.extend(spec.areas().filter(|&area| spec[area].kind == AreaKind::Document));
@@ -94,21 +97,24 @@ impl<'a> Finder<'a> {
         let targets: Vec<Target> = references.iter().filter_map(|each| spec.resolve(each.url.as_ref()?).ok()).collect();
         let areas = self.areas(|| self.areas_for(check, &targets));
         let mut wanted = Wanted::default().saying(check.description().unwrap_or_default()).saying(&check.id);
-        let names = scenarios.iter().filter(|_| scenarios.len() <= TELLING_SCENARIOS).map(|each| &*each.name);
+        let hinting = if scenarios.len() <= MAX_HINTING_SCENARIOS { &scenarios[..] } else { &[] };
+        let names = hinting.iter().map(|each| &*each.name);
         wanted = names.chain(targets.iter().filter_map(|target| target.anchor.as_deref())).fold(wanted, Wanted::hinted);
         // A reference to one revision tells where to look in another.
         for target in targets {
             let beside = target
                 .area
                 .into_iter()
-                .flat_map(|area| spec.revisions_beside(area))
+                .flat_map(|area| spec.sibling_revisions(area))
                 .filter(|area| areas.contains(area));
             wanted.near.extend(beside.map(|area| spec.in_area(&target, area)).collect::<Vec<_>>());
             wanted.near.push(target);
         }
         let legs: BTreeSet<Leg> = scenarios.iter().map(|each| each.leg).collect();
         wanted.is_for_a_rule = true;
-        wanted.actor = legs.first().filter(|_| legs.len() == 1).map(|leg| leg.name());
+        if legs.len() == 1 {
+            wanted.actor = legs.first().map(|leg| leg.name());
+        }
         self.rank(&wanted, &areas)
     }
 
@@ -132,11 +138,12 @@ impl<'a> Finder<'a> {
     fn current_areas(&self) -> Vec<AreaId> {
         let spec = &self.trace.spec;
         let is_current =
-            |&area: &AreaId| spec[area].kind == AreaKind::Folder || spec.revisions_beside(area).last() == Some(area);
+            |&area: &AreaId| spec[area].kind == AreaKind::Folder || spec.sibling_revisions(area).last() == Some(area);
         spec.areas().filter(is_current).collect()
     }
 
-    /// The newest revision that requires one of its scenarios, else the places that it refers to, else the current ones.
+    /// Chooses where to search for a check's rule: in the newest revision that requires one of its scenarios, else in the
+    /// documents that its results refer to, else in the newest revision.
     fn areas_for(&self, check: &Check, targets: &[Target]) -> Vec<AreaId> {
         let (spec, scenarios) = (&self.trace.spec, &check.scenarios);
         let requiring =

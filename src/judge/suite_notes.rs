@@ -6,7 +6,7 @@ use crate::{
     finding::{Code, Finding},
     results::Verdict,
     source::Place,
-    spec::{Link, PageId, Target, anchor_letters, last_name},
+    spec::{Link, PageId, Target, anchor_letters, last_segment},
     text::{
         self,
         keyword::{self, Level},
@@ -127,7 +127,7 @@ fn live_link(trace: &Trace, target: &Target, checks: &[&Check]) -> Option<String
         Some(spec.section_url(target.page?, page.anchors[near]))
     };
     let page_of_same_name =
-        || pages.iter().copied().find(|&page| last_name(&target.route) == spec[page].name_in_route());
+        || pages.iter().copied().find(|&page| last_segment(&target.route) == spec[page].name_in_route());
     by_anchor
         .or_else(by_similar_anchor)
         .or_else(by_row)

@@ -2,6 +2,7 @@
 
 use crate::{
     Config, Inputs, Loaded, Overlay, Project,
+    edit::{plan::Action, repair::FixRequest},
     results::Verdict,
     trace::{Excuse, Mark, Remedy, Standing, State},
 };
@@ -70,7 +71,7 @@ fn only_a_confirmed_row_has_a_green_pass() {
         let loaded = judge(quote, "", &[("server-a", "SUCCESS")]);
         let row = &loaded.trace().rows()[0];
         assert_eq!((row.placement.standing, row.placement.state, row.results[0].mark()), (standing, state, mark));
-        assert_eq!(row.advice.as_ref().map(|advice| advice.remedy), remedy);
+        assert_eq!(row.placement.advice.as_ref().map(|advice| advice.remedy), remedy);
     }
 }
 
@@ -80,4 +81,32 @@ fn a_skipped_check_leaves_its_statement_untested() {
     let trace = loaded.trace();
     assert_eq!(trace.state_of(trace.rows()[0].placement.covers[0]), State::Untested);
     assert!(!trace.implementations[0].is_spotless);
+}
+
+#[test]
+fn a_decision_that_stops_after_any_of_its_writes_leaves_the_row_open() {
+    let mut files = Overlay::default();
+    files.insert("sep-trace.toml", "spec = 'https://spec.example=spec'");
+    files.insert("spec/a.md", RULE);
+    files.insert(
+        "seps/sep-1.yaml",
+        format!("requirements:\n- check: c\n  text: {RULE}\n  url: https://spec.example/a.md\n"),
+    );
+    let project = Project::new(Config::read(&files, &Inputs::default()).unwrap());
+    let edits = |files: &Overlay, decisions| {
+        project.load(files).unwrap().plan(&FixRequest { decisions, ..FixRequest::default() }).unwrap().edits
+    };
+    let standing = |files: &Overlay| project.load(files).unwrap().trace().rows()[0].placement.standing;
+    for edit in edits(&files, Vec::new()) {
+        files.insert(edit.path, edit.after.unwrap());
+    }
+
+    files.insert("spec/a.md", RULE.replace("MUST", "SHOULD"));
+    let [row, lock] = <[_; 2]>::try_from(edits(&files, vec![(Action::Accept, "c".to_owned())])).ok().unwrap();
+    let writes = [(&lock.path, &lock.interim), (&row.path, &row.after), (&lock.path, &lock.after)];
+    let standings = writes.map(|(path, text)| {
+        files.insert(path, text.clone().unwrap());
+        standing(&files)
+    });
+    assert_eq!(standings, [Standing::Changed, Standing::Changed, Standing::Confirmed]);
 }

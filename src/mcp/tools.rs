@@ -79,7 +79,9 @@ impl ToolArguments for CheckArguments {
         let baseline = self.baseline.as_deref().map(|name| call.require_inside_project(name)).transpose()?;
         let gather = |call: &mut ToolCall| {
             call.configure(Job::Check)?;
-            call.project.load(&Disk)?.check(&Disk, baseline, &|note| call.add_note(note))
+            let inform = |note: &str| call.add_note(note);
+            let baseline = call.project.baseline(&Disk, baseline, &inform)?;
+            Ok(call.project.load_for_check(&Disk, baseline.as_ref())?.check(baseline.as_ref(), &inform))
         };
         let mut found = gather(call).or_else(Error::into_findings)?;
         call.add_note(&format!("The whole project has {}.", findings::tally(&found)));
@@ -241,7 +243,7 @@ impl ToolArguments for ReviewArguments {
             None => trace.review_queue(),
         };
         let causes = judge.causes_of(items.iter().filter_map(|item| item.claim()));
-        json(&report::review::json(&trace.spec, &review::questions(judge, &items), &causes))
+        json(&report::review::json(trace, &review::questions(judge, &items), &causes))
     }
 }
 
@@ -256,8 +258,10 @@ struct FixArguments {
     #[schemars(extend("enum" = ["confirm", "accept", "retire", "adopt", null]))]
     #[schemars(with = "Option<String>")]
     decision: Option<Action>,
-    /// The row's name or the check id that the decision is about.
+    /// The row's name or the check id that the decision is about. `confirm` also takes the `name` of a `group` from `review`.
     name: Option<String>,
+    /// For `confirm`: the `revision` that `review` gave, if the question is about one that the row does not link.
+    revision: Option<String>,
     /// The `id` of the sentence to use, from `review` or `find`. For a quote of several sentences, give one id for
     /// each.
     #[serde(default)]
@@ -277,14 +281,16 @@ impl ToolArguments for FixArguments {
         if self.decision.is_some() != self.name.is_some() {
             return Err(Error::CannotRun("pass both `decision` and `name`, or neither".to_owned()));
         }
-        let loaded = call.load(Job::Fix { adopts: self.decision == Some(Action::Adopt) })?;
-        let plan = loaded.plan(&repair::FixRequest {
+        let request = repair::FixRequest {
+            revision: self.revision.as_deref().map(Into::into),
             decisions: self.decision.zip(self.name).into_iter().collect(),
             at: self.at,
             into: self.into,
             reworded: self.reworded,
             ..repair::FixRequest::default()
-        })?;
+        };
+        let loaded = call.load(Job::Fix { needs_results: request.needs_results() })?;
+        let plan = loaded.plan(&request)?;
         if !self.dry_run {
             write::apply(&plan.edits)?;
         }

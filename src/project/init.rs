@@ -13,7 +13,7 @@ use crate::{
     conventions::{BASELINE_STEM, BASELINES_FOLDER, REVISIONS_FOLDER, SCENARIO_GROUPS, SPEC_CHECKOUTS},
     error::{Error, Result},
     io::{FileKind, Files, Search, paths, write},
-    results::{self, Leg, Naming},
+    results::{self, FolderNames, Leg},
     revision::Revision,
 };
 
@@ -122,7 +122,9 @@ fn implementations(files: &dyn Files) -> Vec<DetectedImplementation> {
     if folders.iter().any(|folder| results::is_run(folder) || groups_runs(&file_name(folder))) {
         folders.clear();
     }
-    folders.retain(|folder| !results::read(files, std::slice::from_ref(folder), &Naming::default(), &|| ()).is_empty());
+    folders.retain(|folder| {
+        !results::read(files, std::slice::from_ref(folder), &FolderNames::default(), &|| ()).is_empty()
+    });
 
     let baselines = baselines(files);
     if folders.is_empty() {

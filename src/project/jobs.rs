@@ -6,6 +6,7 @@ use crate::{
     finding::Finding,
     io::Files,
     judge::impact,
+    report::manifest::Manifest,
     rows::Subject,
     spec::Spec,
     text,
@@ -18,7 +19,7 @@ pub(crate) enum Job<'a> {
     Check,
     Coverage,
     Find { undeclared: bool },
-    Fix { adopts: bool },
+    Fix { needs_results: bool },
     Gate { reference: Option<&'a str> },
     Impact,
     Review,
@@ -32,15 +33,16 @@ impl Config {
         if matches!(job, Job::Coverage | Job::Find { .. } | Job::Fix { .. } | Job::Review) {
             self.require_spec()?;
         }
+        self.resolves_lock_conflicts = matches!(job, Job::Fix { .. });
         match job {
-            Job::Check | Job::Review | Job::Fix { adopts: true } => {}
+            Job::Check | Job::Review | Job::Fix { needs_results: true } => {}
             Job::Coverage | Job::Find { undeclared: false } => self.rows_are_optional = true,
             Job::Find { undeclared: true } => {
                 self.rows_are_optional = true;
                 self.require_some_results(files)?;
             }
             // A row's standing does not depend on test results.
-            Job::Fix { adopts: false } | Job::Impact => self.implementations.clear(),
+            Job::Fix { needs_results: false } | Job::Impact => self.implementations.clear(),
             Job::Gate { reference } => {
                 self.keep_only(reference)?;
                 self.require_results(files)?;
@@ -71,23 +73,32 @@ impl Loaded {
         }))
     }
 
-    /// Returns the findings that `check` reports. `baseline` names a manifest file or a git revision, and findings that
-    /// it already records become notes. `inform` prints a line for the user.
-    pub(crate) fn check(
-        &self,
-        files: &dyn Files,
-        baseline: Option<&str>,
-        inform: &dyn Fn(&str),
-    ) -> Result<Vec<Finding>> {
+    /// Returns the findings that `check` reports. Those that the `baseline` already records become notes. `inform` prints a
+    /// line for the user.
+    pub(crate) fn check(&self, baseline: Option<&Manifest>, inform: &dyn Fn(&str)) -> Vec<Finding> {
         if self.config.spec.is_empty() {
             inform("No quote was checked, because no spec was given. Pass `--spec DIR`.");
         }
-        let read = |name| manifests::read(files, name, &self.config.manifest_path(), inform);
-        Ok(self.findings_with_baseline(baseline.map(read).transpose()?.as_ref()))
+        self.findings_with_baseline(baseline)
     }
 }
 
 impl Project {
+    /// Reads the manifest that `check --baseline` names, which is a file or a git revision.
+    pub(crate) fn baseline(
+        &self,
+        files: &dyn Files,
+        name: Option<&str>,
+        inform: &dyn Fn(&str),
+    ) -> Result<Option<Manifest>> {
+        name.map(|name| manifests::read(files, name, &self.config.manifest_path(), inform)).transpose()
+    }
+
+    /// Loads the project. A baseline is one more record of what each row was confirmed on.
+    pub(crate) fn load_for_check(&self, files: &dyn Files, baseline: Option<&Manifest>) -> Result<Loaded> {
+        self.load_with(files, baseline, || self.spec(files))
+    }
+
     /// Decides whether `subject` passes the gate. With `since`, the statements added to the spec since then count too.
     pub(crate) fn gate(
         &self,

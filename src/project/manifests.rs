@@ -9,7 +9,7 @@ use crate::{
         git::{self, Entry, EntryKind, Objects},
         paths,
     },
-    judge::{self, LockText},
+    judge::{self, LockSource},
     limits,
     report::manifest::Manifest,
     trace::impact::DecisionChanges,
@@ -56,12 +56,12 @@ pub(crate) fn decisions(files: &dyn Files, old: &str, new: Option<&str>, path: &
     if is_manifest(old) || new.is_some_and(is_manifest) {
         return Ok(DecisionChanges::default());
     }
-    let at_revision = |revision| -> Result<LockText> {
+    let at_revision = |revision| -> Result<LockSource> {
         let commit = CommitReader::open(files, path, revision)?;
         let text = commit.read(path)?.map(|bytes| io::decode_lossy(&bytes).into_owned());
-        Ok(LockText { path: path.to_owned(), name: commit.label(path), text })
+        Ok(LockSource { path: path.to_owned(), name: commit.label(path), text, resolves_conflicts: false })
     };
-    let new = new.map_or_else(|| Ok(LockText::read(files, path)?), at_revision)?;
+    let new = new.map_or_else(|| Ok(LockSource::read(files, path)?), at_revision)?;
     Ok(judge::decision_changes(at_revision(old)?, new)?)
 }
 

@@ -19,7 +19,7 @@ mod trend;
 pub(crate) mod watch;
 pub(crate) mod workspace;
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 pub use config::Config;
 pub use inputs::Inputs;
@@ -30,8 +30,9 @@ use crate::{
     edit::{plan::Plan, repair},
     error::{Error, Result},
     finding::{self, Code, Finding, Severity},
-    io::Files,
-    judge::{self, Judge, LockText},
+    io::{self, FileKind, Files},
+    judge::{self, Judge, LockSource, Witnesses},
+    limits,
     memo::Memo,
     report::{
         findings::baseline::{self, Since},
@@ -82,13 +83,14 @@ impl Project {
     /// A broken file becomes a finding, and the other files are still traced. The load fails only if a folder is
     /// missing or the spec has no pages.
     pub fn load(&self, files: &dyn Files) -> Result<Loaded> {
-        self.load_with(files, || self.spec(files))
+        self.load_with(files, None, || self.spec(files))
     }
 
     /// Loads the project with the spec that the `spec` function returns, such as the spec at an older commit.
     fn load_with(
         &self,
         files: &dyn Files,
+        baseline: Option<&Manifest>,
         spec: impl FnOnce() -> Result<(Spec, Vec<Finding>)> + Send,
     ) -> Result<Loaded> {
         self.rows.sweep();
@@ -96,7 +98,7 @@ impl Project {
         self.results.iter().for_each(Memo::sweep);
         self.progress.enter(Stage::Read);
         let (((rows, lock), spec), suite) = rayon::join(
-            || rayon::join(|| rayon::join(|| self.rows(files), || self.lock(files)), spec),
+            || rayon::join(|| rayon::join(|| self.rows(files), || self.lock(files, baseline)), spec),
             || self.suite(files),
         );
         let (rows, mut findings) = rows?;
@@ -131,8 +133,20 @@ impl Project {
         }
     }
 
-    fn lock(&self, files: &dyn Files) -> Result<LockText, Finding> {
-        LockText::read(files, &self.config.lock_path())
+    /// Reads the lock, and what the manifests record of the same decisions.
+    fn lock(&self, files: &dyn Files, baseline: Option<&Manifest>) -> Result<(LockSource, Witnesses), Finding> {
+        let mut witnesses = Witnesses::default();
+        // Without a spec, no row is confirmed or changed.
+        if !self.config.spec.is_empty() {
+            let manifests = [Some(self.config.manifest_path()), self.config.usual_manifest.clone()];
+            for path in manifests.iter().flatten().filter(|path| files.kind(path) == Some(FileKind::File)) {
+                witnesses.add_from(&io::decode_lossy(&files.read(path, limits::REPORT_BYTES)?));
+            }
+        }
+        let states = baseline.into_iter().flat_map(Manifest::spec_states);
+        states.filter_map(|state| state.confirmed_reading.as_ref()).for_each(|witness| witnesses.add(witness));
+        let lock = LockSource::read(files, &self.config.lock_path())?;
+        Ok((LockSource { resolves_conflicts: self.config.resolves_lock_conflicts, ..lock }, witnesses))
     }
 
     fn spec(&self, files: &dyn Files) -> Result<(Spec, Vec<Finding>)> {
@@ -215,7 +229,9 @@ impl Loaded {
                 finding.place.file, finding.message
             )));
         }
-        repair::plan(&self.judge, request)
+        // An entry from version 1 of the lock does not name its file, so it is kept unless the usual sources were read.
+        let reads_usual_sources = !self.config.code.is_from_flag && !self.trace().code.files.is_empty();
+        repair::plan(&self.judge, request, &|file: Option<&Path>| file.map_or(!reads_usual_sources, Path::exists))
     }
 }
 

@@ -129,12 +129,12 @@ impl Project {
     pub(crate) fn judge_at(&self, files: &dyn Files, version: &SpecVersion) -> Result<Judge> {
         let (rows, _) = self.rows(files)?;
         let suite = Suite { code: self.code(files)?.0, ..Suite::default() };
-        fail_on_errors(Judge::new(rows, self.lock(files)?, self.spec_at(files, version)?, suite))
+        fail_on_errors(Judge::new(rows, self.lock(files, None)?, self.spec_at(files, version)?, suite))
     }
 
     /// Loads the current rows and results with one version of the spec.
     pub(crate) fn load_at(&self, files: &dyn Files, version: &SpecVersion) -> Result<Loaded> {
-        self.load_with(files, || self.open_at(files, version))
+        self.load_with(files, None, || self.open_at(files, version))
     }
 }
 

@@ -18,7 +18,7 @@ use crate::{
     finding::{Code, Finding},
     io::{Files, paths},
     judge::{Suite, implementation::Submission},
-    results::{self, Naming, baseline, sets},
+    results::{self, FolderNames, baseline, sets},
     source::Place,
 };
 
@@ -67,7 +67,7 @@ impl Project {
         let listed = sets.iter().flat_map(|set| set.required.iter().chain(set.not_scored.keys()));
         let listed = listed.chain(expectations.iter().map(|each| &each.trial.scenario));
         let groups: BTreeSet<_> = listed.filter_map(|each| Some(each.name.split_once('/')?.0)).collect();
-        let naming = Naming {
+        let naming = FolderNames {
             groups: groups.into_iter().map(str::to_owned).collect(),
             revisions: sets.iter().map(|set| &set.revision).chain(&config.profile.support.revisions).cloned().collect(),
         };

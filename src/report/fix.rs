@@ -22,7 +22,7 @@ const MAX_UNFIXED_ROWS: usize = 10;
 
 /// Formats the planned edits as a unified diff.
 pub(crate) fn patch(plan: &Plan) -> String {
-    let patch = |Edit { path, before, after }: &Edit| {
+    let patch = |Edit { path, before, after, .. }: &Edit| {
         let name = escape::line(&paths::display(path));
         let old_name = if before.is_some() { format!("a/{name}") } else { "/dev/null".to_owned() };
         let diff =
@@ -80,6 +80,9 @@ pub(crate) fn document(trace: &Trace, plan: &Plan, is_dry_run: bool) -> Document
         ));
     }
     let [add, drop] = if is_dry_run { ["Would add", "Would drop"] } else { ["Added", "Dropped"] };
+    if plan.resolves_conflict {
+        done.push(format!("{} the lock's merge conflict.", if is_dry_run { "Would resolve" } else { "Resolved" }));
+    }
     if plan.locked > 0 {
         done.push(format!("{add} {} to the lock.", count(plan.locked, trace.noun())));
     }
@@ -108,6 +111,7 @@ fn decision_details(trace: &Trace, step: &Step) -> Vec<Line> {
     if let Some(url) = &step.repair.url {
         lines.push(line("url:  ", url));
     }
+    lines.extend(step.other_revision.iter().map(|revision| line("in revision: ", revision)));
     if !step.gives_up.is_empty() {
         lines.push(line("no longer confirmed in: ", &text::join(&step.gives_up)));
     }

@@ -11,7 +11,7 @@ use crate::{
     rows::Subject,
     trace::{
         Claim, QuoteState, Standing, Trace,
-        gate::{Gate, Item, ItemState},
+        gate::{ChecklistItem, Gate, ItemState},
     },
 };
 
@@ -56,7 +56,7 @@ pub(crate) fn document(trace: &Trace, subject: &Subject, gate: &Gate) -> Documen
     document
 }
 
-fn entry(trace: &Trace, item: &Item) -> Bullet {
+fn entry(trace: &Trace, item: &ChecklistItem) -> Bullet {
     let (tone, mark) = match item.state {
         ItemState::Met => (Tone::Good, "✓ met"),
         ItemState::NotMet => (Tone::Bad, "✗ not met"),
@@ -112,7 +112,7 @@ struct DriftJson<'a> {
 }
 
 pub(crate) fn json<'a>(trace: &'a Trace, subject: &Subject, gate: &'a Gate) -> impl Serialize {
-    let item = |item: &'a Item| ChecklistItemJson {
+    let item = |item: &'a ChecklistItem| ChecklistItemJson {
         item: item.key,
         title: item.title,
         state: item.state,

@@ -74,8 +74,8 @@ fn entry(old: &Spec, trace: &Trace, affected: &Affected) -> Bullet {
         let (mut was, mut now) = (before.spec_text(old), after.spec_text(new));
         if was == now {
             // The sentences are the same, so the change is in the text around them.
-            (was, now) =
-                (Some(old.reading_of(&before.sentences).text()), Some(new.reading_of(&after.sentences).text()));
+            let texts = old.reading_of(&before.sentences).texts_to_compare(&new.reading_of(&after.sentences));
+            (was, now) = (Some(texts.0), Some(texts.1));
         }
         let was = if after.quote == QuoteState::Gone { None } else { was.as_ref() };
         details.push(Line::new(Tone::Faint, "was: ").text(was.unwrap_or(&claim.text).trim()));

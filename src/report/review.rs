@@ -2,11 +2,13 @@
 //! shown as a list, as JSON, or one at a time in an interactive session.
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::document::{Document, Line, Tone, labelled};
 use crate::{
     ids::CheckId,
+    revision::Revision,
     spec::Spec,
     text::{self, count, diff},
     trace::{
@@ -22,19 +24,28 @@ const MAX_SCENARIOS: usize = 4;
 
 pub(crate) fn document(trace: &Trace, questions: &[Question], causes: &Causes) -> Document {
     let (spec, mut document) = (&trace.spec, Document::default());
+    let mut listed_changes = FxHashSet::default();
     for Question { item, candidates } in questions {
+        let shared = item.claim().and_then(|claim| trace.shared_change(claim.placement_to_review()));
+        if shared.as_ref().is_some_and(|shared| !listed_changes.insert(shared.name)) {
+            continue;
+        }
         document.heading(heading(*item));
-        let mut table = facts(*item, item.cause(causes));
+        let mut table = facts(trace, *item, item.cause(causes));
         if let Item::Claim(claim) = item {
             table.push(labelled("text", claim.text.trim()));
-            let changes = claim.comparison.as_ref().and_then(|(before, after)| diff::in_brief(before, after));
+            let changes = claim
+                .placement_to_review()
+                .comparison
+                .as_ref()
+                .and_then(|(before, after)| diff::in_brief(before, after));
             table.extend(changes.map(|changes| labelled("diff", changes)));
         }
         for (number, candidate) in (1..).zip(candidates) {
             table.push(labelled(&number.to_string(), text_of(spec, candidate)));
             table.push(labelled("", Line::new(Tone::Code, &candidate.name).text(" ").link(url_of(spec, candidate))));
         }
-        let advice = item.claim().and_then(Claim::advice_text);
+        let advice = item.claim().and_then(|claim| claim.placement_to_review().advice_text());
         table.extend(advice.map(|advice| labelled("next", Line::default().advice(advice))));
         document.table(table);
     }
@@ -58,15 +69,15 @@ pub(crate) fn document(trace: &Trace, questions: &[Question], causes: &Causes) -
 /// Formats one question of an interactive review, and compares the row with the `chosen` candidate sentence. `is_brief`
 /// leaves out the context, for a small terminal.
 pub(crate) fn screen(
-    spec: &Spec,
+    trace: &Trace,
     Question { item, candidates }: &Question,
     cause: Option<&Cause>,
     chosen: Option<usize>,
     is_brief: bool,
 ) -> Document {
-    let mut document = Document::default();
+    let (spec, mut document) = (&trace.spec, Document::default());
     document.heading(heading(*item));
-    let mut facts = facts(*item, cause);
+    let mut facts = facts(trace, *item, cause);
     if is_brief {
         facts.truncate(1);
     }
@@ -125,14 +136,17 @@ fn heading(item: Item) -> Line {
 }
 
 /// Makes the table rows that introduce a question, with the most important first.
-fn facts(item: Item, cause: Option<&Cause>) -> Vec<Vec<Line>> {
+fn facts(trace: &Trace, item: Item, cause: Option<&Cause>) -> Vec<Vec<Line>> {
     let mut table = Vec::new();
     match item {
-        Item::Claim(Claim { placement, reason, .. }) => {
+        Item::Claim(claim @ Claim { reason, .. }) => {
+            let placement = claim.placement_to_review();
             let standing = Line::new(placement.standing.into(), placement.standing.name());
             table.push(labelled("standing", standing.detail(placement.problem.as_deref())));
             table.extend(cause.map(|cause| labelled("why", cause.describe())));
             table.extend(reason.iter().map(|reason| labelled("excluded", reason.trim())));
+            let shared = trace.shared_change(placement).map(|shared| shared.describe(trace, claim));
+            table.extend(shared.map(|shared| labelled("also", Line::default().advice(&shared))));
         }
         Item::Undeclared(check) => {
             table.extend(check.description().map(|text| labelled("tests", text)));
@@ -145,12 +159,16 @@ fn facts(item: Item, cause: Option<&Cause>) -> Vec<Vec<Line>> {
 /// Makes the table rows that compare the locked text with the candidate's text. For a row that was never confirmed,
 /// they compare its quote with the candidate.
 fn comparison(spec: &Spec, claim: &Claim, candidate: &Candidate, is_brief: bool) -> Vec<Vec<Line>> {
-    let (text, context) = (text_of(spec, candidate), spec.reading_of(&spec.in_full(&candidate.sentences)).text());
-    let (before, after) = claim.confirmed_text.as_ref().map_or((&claim.text, &text), |was| (was, &context));
+    let (text, reading) = (text_of(spec, candidate), spec.reading_of(&spec.with_context(&candidate.sentences)));
+    let (confirmed, context) = (&claim.placement_to_review().confirmed, reading.text());
+    let (before, after) = &match confirmed {
+        Some(confirmed) => confirmed.texts_to_compare(&reading),
+        None => (claim.text.clone(), text.clone()),
+    };
     // The diff repeats what the colours show, for terminals without colour.
     let diff = diff::in_brief(before, after).map(|changes| labelled("diff", changes));
     let ([old, new], mut table) = (highlight_changes(before, after), Vec::new());
-    if claim.confirmed_text.is_some() {
+    if confirmed.is_some() {
         table.push(labelled("row", claim.text.trim()));
         if !is_brief || diff.is_none() {
             table.extend([labelled("was", old), labelled("now", new)]);
@@ -173,7 +191,8 @@ fn comparison(spec: &Spec, claim: &Claim, candidate: &Candidate, is_brief: bool)
         table.push(labelled("if accepted", accepted));
     }
     if !candidate.gives_up.is_empty() {
-        let warning = format!("the row would no longer be confirmed in {}", text::join(&candidate.gives_up));
+        let warning =
+            format!("if accepted, the row would no longer be confirmed in {}", text::join(&candidate.gives_up));
         table.push(labelled("note", Line::new(Tone::Doubtful, warning)));
     }
     table
@@ -189,7 +208,7 @@ fn highlight_changes(old: &str, new: &str) -> [Line; 2] {
 }
 
 fn text_of(spec: &Spec, candidate: &Candidate) -> String {
-    spec.as_quote(&spec.in_full(&candidate.sentences))
+    spec.as_quote(&spec.with_context(&candidate.sentences))
 }
 
 fn url_of(spec: &Spec, candidate: &Candidate) -> String {
@@ -204,18 +223,29 @@ enum QuestionJson<'a> {
         row: &'a str,
         standing: Standing,
         text: &'a str,
-        was: Option<&'a str>,
+        was: Option<String>,
         commit: Option<&'a Commit>,
         candidates: Vec<CandidateJson<'a>>,
         origin: &'a str,
         trouble: Option<&'a str>,
         cause: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        revision: Option<&'a Revision>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        group: Option<GroupJson<'a>>,
     },
     Undeclared {
         check: &'a CheckId,
         description: Option<&'a str>,
         candidates: Vec<CandidateJson<'a>>,
     },
+}
+
+#[derive(Serialize)]
+struct GroupJson<'a> {
+    name: &'a str,
+    size: usize,
+    command: String,
 }
 
 #[derive(Serialize)]
@@ -227,31 +257,45 @@ struct CandidateJson<'a> {
     reading: String,
 }
 
-pub(crate) fn json<'a>(spec: &Spec, questions: &'a [Question], causes: &'a Causes) -> impl Serialize {
-    let candidate = |candidate: &'a Candidate| CandidateJson {
-        id: &candidate.name,
-        url: url_of(spec, candidate),
-        text: text_of(spec, candidate),
-        origin: spec.origin_of(candidate.sentences[0]),
-        reading: spec.reading_of(&candidate.sentences).text(),
-    };
+pub(crate) fn json<'a>(trace: &'a Trace, questions: &'a [Question], causes: &'a Causes) -> impl Serialize {
+    let spec = &trace.spec;
     let question = |Question { item, candidates }: &'a Question| {
-        let (cause, candidates) = (item.cause(causes), candidates.iter().map(candidate).collect());
-        match *item {
-            Item::Undeclared(check) => {
-                QuestionJson::Undeclared { check: &check.id, description: check.description(), candidates }
+        let confirmed = item.claim().and_then(|claim| claim.placement_to_review().confirmed.as_ref());
+        let candidate = |candidate: &'a Candidate| {
+            let reading = spec.reading_of(&candidate.sentences);
+            CandidateJson {
+                id: &candidate.name,
+                url: url_of(spec, candidate),
+                text: text_of(spec, candidate),
+                origin: spec.origin_of(candidate.sentences[0]),
+                reading: confirmed.map_or_else(|| reading.text(), |confirmed| confirmed.texts_to_compare(&reading).1),
             }
-            Item::Claim(claim) => QuestionJson::Claim {
-                row: &claim.name,
-                standing: claim.placement.standing,
-                text: &claim.text,
-                was: claim.confirmed_text.as_deref(),
-                commit: cause.and_then(Cause::commit),
-                candidates,
-                origin: &claim.origin,
-                trouble: claim.placement.problem.as_deref(),
-                cause: cause.map(Cause::describe),
-            },
+        };
+        let (cause, candidates) = (item.cause(causes), candidates.iter().map(candidate).collect());
+        let claim = match *item {
+            Item::Undeclared(check) => {
+                return QuestionJson::Undeclared { check: &check.id, description: check.description(), candidates };
+            }
+            Item::Claim(claim) => claim,
+        };
+        let placement = claim.placement_to_review();
+        let group = trace.shared_change(placement);
+        QuestionJson::Claim {
+            row: &claim.name,
+            standing: placement.standing,
+            text: &claim.text,
+            was: placement.confirmed_text(spec),
+            commit: cause.and_then(Cause::commit),
+            candidates,
+            origin: &claim.origin,
+            trouble: placement.problem.as_deref(),
+            cause: cause.map(Cause::describe),
+            revision: claim.open_revision().and_then(|other| other.revision.as_ref()),
+            group: group.map(|group| GroupJson {
+                name: group.name,
+                size: group.claims.len(),
+                command: group.command(),
+            }),
         }
     };
     questions.par_iter().map(question).collect::<Vec<_>>()

@@ -50,7 +50,9 @@ pub(crate) fn document(trace: &Trace, overview: &Overview) -> Document {
         document.heading(
             Line::default().advice(&format!("{}. Run `sep-trace review`.", need_decision(open.len(), trace.noun()))),
         );
-        let line = |claim: &&Claim| Line::new(Tone::Code, claim.label()).detail(claim.placement.problem.as_deref());
+        let line = |claim: &&Claim| {
+            Line::new(Tone::Code, claim.label()).detail(claim.placement_to_review().problem.as_deref())
+        };
         document.list(open.iter().take(MAX_UNDECIDED_ROWS).map(line));
     }
     if let Some(advice) = link_advice(trace) {
@@ -66,7 +68,7 @@ pub(crate) fn need_decision(number: usize, noun: &str) -> String {
 
 /// Suggests running `fix`, if there are links that it would update.
 pub(crate) fn link_advice(trace: &Trace) -> Option<String> {
-    match trace.links_to_mend().count() {
+    match trace.claims_with_new_link().count() {
         0 => None,
         links => Some(format!("Run `sep-trace fix` to update {}.", count(links, "link"))),
     }

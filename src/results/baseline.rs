@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Leg, Scenario, Trial};
+use super::{Leg, Scenario, ScenarioAtRevision};
 use crate::{
     finding::{Code, Finding},
     ids::CheckId,
@@ -14,15 +14,15 @@ use crate::{
 
 /// A scenario, or one check in it, that is expected to fail.
 #[derive(Debug, Clone)]
-pub(crate) struct Expectation {
+pub(crate) struct ExpectedFailure {
     /// The scenario and revision. An entry without a revision applies to every revision.
-    pub(crate) trial: Trial,
+    pub(crate) trial: ScenarioAtRevision,
     pub(crate) check: Option<CheckId>,
     pub(crate) place: Place,
 }
 
-impl Expectation {
-    pub(crate) fn is_about(&self, trial: &Trial) -> bool {
+impl ExpectedFailure {
+    pub(crate) fn applies_to(&self, trial: &ScenarioAtRevision) -> bool {
         self.trial.scenario == trial.scenario && self.trial.revision.as_ref().is_none_or(|own| trial.counts_for(own))
     }
 
@@ -39,7 +39,7 @@ pub(crate) fn read(
     path: &Path,
     revision: Option<&Revision>,
     warnings: &mut Vec<Finding>,
-) -> Result<Vec<Expectation>, Finding> {
+) -> Result<Vec<ExpectedFailure>, Finding> {
     let source = files.read_source(path)?;
     let root = yaml::parse(&source)?;
     let invalid = |node: &Node, message: &str| {
@@ -69,8 +69,13 @@ pub(crate) fn read(
                 item.text().ok_or_else(|| invalid(item, "write `scenario` or `scenario:check-id`, with no space"))?;
             let (scenario, check) =
                 entry.split_once(':').map_or((entry, None), |(scenario, id)| (scenario, Some(id.trim())));
-            let trial = Trial { scenario: Scenario::new(leg, scenario.trim()), revision: revision.cloned() };
-            expectations.push(Expectation { trial, check: check.map(CheckId::from), place: source.place(&item.span) });
+            let trial =
+                ScenarioAtRevision { scenario: Scenario::new(leg, scenario.trim()), revision: revision.cloned() };
+            expectations.push(ExpectedFailure {
+                trial,
+                check: check.map(CheckId::from),
+                place: source.place(&item.span),
+            });
         }
     }
     Ok(expectations)

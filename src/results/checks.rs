@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, de::Visitor};
 use serde_json::{error::Category, value::RawValue};
 use smallvec::SmallVec;
 
-use super::{Label, Outcome, ScenarioRuns, Verdict, scenario::Time};
+use super::{Label, Outcome, ScenarioOutcome, Verdict, scenario::Time};
 use crate::{
     finding::{Code, Finding},
     ids::CheckId,
@@ -22,7 +22,7 @@ const UNTESTABLE_PREFIX: &str = "Not testable:";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "a check with `id` and `status`")]
-struct Check<'a> {
+struct ReportedCheck<'a> {
     #[serde(borrow)]
     id: Cow<'a, str>,
     status: Status,
@@ -65,15 +65,18 @@ struct Testability {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
-pub(crate) struct SpecReference {
+pub(crate) struct ReportedReference {
     pub(crate) id: Option<String>,
     pub(crate) url: Option<String>,
 }
 
-pub(super) fn spec_references(json: &str) -> Vec<SpecReference> {
+pub(super) fn spec_references(json: &str) -> Vec<ReportedReference> {
     let masked = |text: Option<String>| text.map(|text| super::secrets::mask(&text).into_owned());
-    let written: Vec<SpecReference> = serde_json::from_str(json).unwrap_or_default();
-    written.into_iter().map(|SpecReference { id, url }| SpecReference { id: masked(id), url: masked(url) }).collect()
+    let written: Vec<ReportedReference> = serde_json::from_str(json).unwrap_or_default();
+    written
+        .into_iter()
+        .map(|ReportedReference { id, url }| ReportedReference { id: masked(id), url: masked(url) })
+        .collect()
 }
 
 /// The time of one run, and the maps that its checks are added to.
@@ -84,7 +87,7 @@ pub(super) struct Destination<'a> {
 }
 
 /// Adds one run's checks to `run`, and returns how the run went as a whole. An empty list of checks gives `None`.
-pub(super) fn read(path: &Path, json: &str, run: Destination) -> Result<Option<ScenarioRuns>, Finding> {
+pub(super) fn read(path: &Path, json: &str, run: Destination) -> Result<Option<ScenarioOutcome>, Finding> {
     let mut checks = parse(path, json)?;
     if checks.is_empty() {
         return Ok(None);
@@ -94,7 +97,7 @@ pub(super) fn read(path: &Path, json: &str, run: Destination) -> Result<Option<S
     for same_id in checks.chunk_by(|a, b| a.id == b.id) {
         let id = &*same_id[0].id;
         update(run.labels, id, |label| same_id.iter().for_each(|check| check.add_to(label)));
-        let judged: SmallVec<[_; 2]> = same_id.iter().map(Check::judge).collect();
+        let judged: SmallVec<[_; 2]> = same_id.iter().map(ReportedCheck::judge).collect();
         let mut outcome =
             Outcome::of_run(judged.iter().map(|(verdict, _)| *verdict).min().unwrap_or(Verdict::Skip), None);
         judged.into_iter().for_each(|(verdict, message)| outcome.note(verdict, message));
@@ -102,7 +105,7 @@ pub(super) fn read(path: &Path, json: &str, run: Destination) -> Result<Option<S
         update(run.outcomes, id, |known| known.merge(outcome));
     }
     let has = |status| checks.iter().any(|check| check.status == status);
-    Ok(Some(ScenarioRuns {
+    Ok(Some(ScenarioOutcome {
         has_reported: true,
         has_failure: has(Status::Failure),
         lacks_success: !has(Status::Success),
@@ -111,13 +114,13 @@ pub(super) fn read(path: &Path, json: &str, run: Destination) -> Result<Option<S
     }))
 }
 
-fn parse<'a>(path: &Path, json: &'a str) -> Result<Vec<Check<'a>>, Finding> {
+fn parse<'a>(path: &Path, json: &'a str) -> Result<Vec<ReportedCheck<'a>>, Finding> {
     if is_too_deep(json) {
         let message = format!("the JSON is nested past the limit of {} levels", limits::REPORT_DEPTH);
         return Err(Finding::new(Code::OverLimit, Place::file(paths::display(path)), message));
     }
-    let mut checks: Vec<Check> = serde_json::from_str(json).map_err(|error| invalid_json(path, &error))?;
-    let is_unsuccessful = |check: &Check| matches!(check.status, Status::Failure | Status::Warning);
+    let mut checks: Vec<ReportedCheck> = serde_json::from_str(json).map_err(|error| invalid_json(path, &error))?;
+    let is_unsuccessful = |check: &ReportedCheck| matches!(check.status, Status::Failure | Status::Warning);
     if checks.iter().any(is_unsuccessful) && Testability::KEYS.iter().any(|key| json.contains(key)) {
         let all: Vec<Details> = serde_json::from_str(json).map_err(|error| invalid_json(path, &error))?;
         for (check, own) in checks.iter_mut().zip(all).filter(|(check, _)| is_unsuccessful(check)) {
@@ -130,7 +133,7 @@ fn parse<'a>(path: &Path, json: &'a str) -> Result<Vec<Check<'a>>, Finding> {
 /// Rewrites a `checks.json` with only what `read` keeps of it, and with secrets masked.
 pub(super) fn redact(path: &Path, json: &str) -> Result<String, Finding> {
     let checks = parse(path, json)?;
-    let redacted: Vec<RedactedCheck> = checks.iter().map(Check::redacted).collect();
+    let redacted: Vec<RedactedCheck> = checks.iter().map(ReportedCheck::redacted).collect();
     Ok(serde_json::to_string_pretty(&redacted).expect("strings always serialise") + "\n")
 }
 
@@ -146,7 +149,7 @@ struct RedactedCheck<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     error_message: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    spec_references: Vec<SpecReference>,
+    spec_references: Vec<ReportedReference>,
 }
 
 /// Changes the entry for an id, creating it if needed. Unlike `entry`, this copies the id only the first time.
@@ -157,7 +160,7 @@ fn update<T: Default>(map: &mut FxHashMap<CheckId, T>, id: &str, change: impl Fn
     }
 }
 
-impl Check<'_> {
+impl ReportedCheck<'_> {
     fn redacted(&self) -> RedactedCheck<'_> {
         let (verdict, mut reason) = self.judge();
         // The name alone marks a check as untestable in the copy. A reason must not come to do so by being trimmed.

@@ -210,7 +210,7 @@ fn has_extension(name: &str, extensions: &[&str]) -> bool {
 }
 
 impl UnreadFormat {
-    /// The text that stands for such a report in a redacted copy. It is recognised as the same format.
+    /// The text that replaces such a report in a redacted copy. It is recognised as the same format.
     pub(super) fn stand_in(&self) -> String {
         format!("{STAND_IN_PREFIX}{}\n", self.description)
     }

@@ -18,13 +18,13 @@ mod walk;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub(crate) use checks::SpecReference;
+pub(crate) use checks::ReportedReference;
 pub(crate) use junit::{TestCase, is_go_name};
 pub(crate) use reader::{digest, read};
 pub(crate) use redact::redact;
 use rustc_hash::FxHashMap;
-pub(crate) use scenario::{Leg, Naming, Scenario, Trial, is_run};
-pub(crate) use verdict::{Outcome, ScenarioRuns, Verdict};
+pub(crate) use scenario::{FolderNames, Leg, Scenario, ScenarioAtRevision, is_run};
+pub(crate) use verdict::{Outcome, ScenarioOutcome, Verdict};
 
 use crate::{finding::Finding, ids::CheckId, limits, revision::Revision, text};
 
@@ -35,15 +35,15 @@ const MASKED_BYTES: usize = 64 * 1024;
 #[derive(Debug, Default)]
 pub(crate) struct Results {
     /// The runs, grouped by the names of their parent folders that may be revisions, innermost first.
-    pub(crate) batches: BTreeMap<Vec<Revision>, Batch>,
+    pub(crate) batches: BTreeMap<Vec<Revision>, FolderResults>,
     pub(crate) labels: FxHashMap<CheckId, Label>,
     pub(crate) findings: Vec<Finding>,
 }
 
 /// Runs that were made for the same revision.
 #[derive(Debug, Default)]
-pub(crate) struct Batch {
-    pub(crate) scenarios: FxHashMap<Scenario, (ScenarioRuns, FxHashMap<CheckId, Outcome>)>,
+pub(crate) struct FolderResults {
+    pub(crate) scenarios: FxHashMap<Scenario, (ScenarioOutcome, FxHashMap<CheckId, Outcome>)>,
     pub(crate) tests: Vec<TestCase>,
 }
 
@@ -61,7 +61,7 @@ impl Label {
         self.description = self.description.take().into_iter().chain(other.description.clone()).min();
     }
 
-    pub(crate) fn references(&self) -> BTreeSet<SpecReference> {
+    pub(crate) fn references(&self) -> BTreeSet<ReportedReference> {
         self.references.iter().flat_map(|json| checks::spec_references(json)).collect()
     }
 

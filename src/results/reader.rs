@@ -11,7 +11,7 @@ use std::{
 use rayon::prelude::*;
 
 use super::{
-    Naming, Results, ScenarioRuns, checks,
+    FolderNames, Results, ScenarioOutcome, checks,
     format::{self, Contents},
     junit,
     walk::{self, Entry, EntryKind},
@@ -39,7 +39,12 @@ struct Worker<'a> {
 }
 
 /// Reads folders and files, all of which exist. `progress` is called for each file.
-pub(crate) fn read(files: &dyn Files, paths: &[PathBuf], naming: &Naming, progress: &(dyn Fn() + Sync)) -> Results {
+pub(crate) fn read(
+    files: &dyn Files,
+    paths: &[PathBuf],
+    naming: &FolderNames,
+    progress: &(dyn Fn() + Sync),
+) -> Results {
     let workers: Vec<Mutex<Worker>> = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
     let waiting = AtomicUsize::new(0);
     let read = &|chunk: Vec<_>| {
@@ -69,7 +74,7 @@ pub(crate) fn read(files: &dyn Files, paths: &[PathBuf], naming: &Naming, progre
 }
 
 /// A digest that changes whenever `read` would give something else.
-pub(crate) fn digest(files: &dyn Files, paths: &[PathBuf], naming: &Naming) -> Digest {
+pub(crate) fn digest(files: &dyn Files, paths: &[PathBuf], naming: &FolderNames) -> Digest {
     let digest_of = |Entry { root, path, kind }| {
         let mut bytes = Vec::new();
         let is_read = match kind {
@@ -87,7 +92,7 @@ pub(crate) fn digest(files: &dyn Files, paths: &[PathBuf], naming: &Naming) -> D
 }
 
 impl<'a> Worker<'a> {
-    fn add(&mut self, files: &dyn Files, naming: &Naming, entry: Entry<'a>) -> Result<(), Finding> {
+    fn add(&mut self, files: &dyn Files, naming: &FolderNames, entry: Entry<'a>) -> Result<(), Finding> {
         let is_named = match entry.kind {
             EntryKind::File { is_named } => is_named,
             EntryKind::RunWithoutChecks { .. } => {
@@ -107,7 +112,8 @@ impl<'a> Worker<'a> {
                     &json,
                     checks::Destination { time, outcomes, labels: &mut self.results.labels },
                 )?;
-                let crash = || ScenarioRuns { has_reported: true, ..ScenarioRuns::crash(files.name(folder), time) };
+                let crash =
+                    || ScenarioOutcome { has_reported: true, ..ScenarioOutcome::crash(files.name(folder), time) };
                 runs.merge(run.unwrap_or_else(crash));
             }
             Contents::Junit(xml) => {
@@ -133,7 +139,7 @@ impl<'a> Worker<'a> {
     ///
     /// A run without a `checks.json` crashed, whatever else it left. The exception is a folder that only groups other
     /// results and happens to be named like a run: no other run of its scenario has left a `checks.json`.
-    fn finish(mut self, files: &dyn Files, naming: &Naming) -> Results {
+    fn finish(mut self, files: &dyn Files, naming: &FolderNames) -> Results {
         self.reports.sort_unstable();
         let holds_report = |folder: &Path| {
             let next = self.reports.partition_point(|report| report.as_path() < folder);
@@ -147,7 +153,7 @@ impl<'a> Worker<'a> {
             let mut other_runs = batches.values().filter_map(|batch| batch.scenarios.get(&scenario));
             if !holds_results || other_runs.any(|(runs, _)| runs.has_reported) {
                 let batch = batches.entry(naming.revisions(root, path)).or_default();
-                batch.scenarios.entry(scenario).or_default().0.merge(ScenarioRuns::crash(files.name(path), time));
+                batch.scenarios.entry(scenario).or_default().0.merge(ScenarioOutcome::crash(files.name(path), time));
             }
         }
         batches.values_mut().for_each(|batch| batch.tests.par_sort_unstable());

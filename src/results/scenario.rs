@@ -63,18 +63,18 @@ impl fmt::Display for Scenario {
 
 /// A scenario at one revision. It is written `leg:name@revision`. Without a revision it counts for every one.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Trial {
+pub(crate) struct ScenarioAtRevision {
     pub(crate) scenario: Scenario,
     pub(crate) revision: Option<Revision>,
 }
 
-impl Trial {
+impl ScenarioAtRevision {
     pub(crate) fn counts_for(&self, revision: &Revision) -> bool {
         self.revision.as_ref().is_none_or(|own| own == revision)
     }
 }
 
-impl fmt::Display for Trial {
+impl fmt::Display for ScenarioAtRevision {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         self.scenario.fmt(formatter)?;
         self.revision.iter().try_for_each(|revision| write!(formatter, "@{revision}"))
@@ -86,14 +86,14 @@ pub(super) type Time = u64;
 
 /// The project's own names that give a folder a meaning.
 #[derive(Default)]
-pub(crate) struct Naming {
+pub(crate) struct FolderNames {
     /// Folders that are part of a scenario's name, as `auth` is of `auth/dpop`. The default groups need not be listed.
     pub(crate) groups: Vec<String>,
     /// Folders that name a revision. Dates, versions and `draft` need not be listed.
     pub(crate) revisions: Vec<Revision>,
 }
 
-impl Naming {
+impl FolderNames {
     pub(super) fn scenario(&self, folder: &Path) -> (Scenario, Time) {
         let leaf = folder.file_name().map_or("results".into(), |name| name.to_string_lossy());
         let (leaf, time) = split_time(&leaf).unwrap_or((&leaf, 0));

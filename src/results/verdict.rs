@@ -91,7 +91,7 @@ impl Outcome {
     }
 
     /// Drops the passes if a newer run of the scenario crashed or failed before it reached this check.
-    pub(crate) fn outdated_by(mut self, scenario: &ScenarioRuns) -> Self {
+    pub(crate) fn outdated_by(mut self, scenario: &ScenarioOutcome) -> Self {
         if self.newest < scenario.last_broken && std::mem::take(&mut self.runs[Verdict::Pass as usize]) > 0 {
             self.note(Verdict::Missing, Some("it passed once, but a newer run did not get as far".to_owned()));
         }
@@ -124,7 +124,7 @@ impl Outcome {
 
 /// The runs of one scenario, each taken as a whole.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct ScenarioRuns {
+pub(crate) struct ScenarioOutcome {
     /// Whether some run left a `checks.json`.
     pub(crate) has_reported: bool,
     /// Whether some run has a FAILURE, testable or not.
@@ -137,7 +137,7 @@ pub(crate) struct ScenarioRuns {
     pub(super) last_broken: Time,
 }
 
-impl ScenarioRuns {
+impl ScenarioOutcome {
     /// One run that left no result in its folder.
     pub(super) fn crash(folder: String, time: Time) -> Self {
         Self { crashed: Some(folder), last_broken: time, ..Self::default() }
@@ -176,7 +176,7 @@ mod tests {
 
     #[test]
     fn a_newer_crash_outdates_a_pass_but_not_a_failure() {
-        let crash = ScenarioRuns::crash("folder".to_owned(), 2);
+        let crash = ScenarioOutcome::crash("folder".to_owned(), 2);
         let after_crash = |verdict, time| outcome(verdict, "", time).outdated_by(&crash).verdict();
         assert_eq!(after_crash(Verdict::Pass, 1), Verdict::Missing);
         assert_eq!(after_crash(Verdict::Pass, 3), Verdict::Pass);

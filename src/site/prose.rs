@@ -10,7 +10,7 @@ use super::{
 use crate::spec::{
     self, PageId, Statement,
     marks::{Element, Mark},
-    page::{Kind, Page},
+    page::{Page, SentenceKind},
 };
 
 pub(super) fn render<'a>(site: &'a SiteContext<'a>, notes_index: &'a notes::NotesIndex<'a>, id: PageId) -> String {
@@ -58,10 +58,9 @@ pub(super) fn render<'a>(site: &'a SiteContext<'a>, notes_index: &'a notes::Note
 pub(super) fn starts_with_title(page: &Page) -> bool {
     let first_block = page.marks.iter().find(|(_, mark)| !matches!(mark, Mark::Id(_)));
     matches!(first_block, Some((_, Mark::Open(Element::Heading(1)))))
-        && page
-            .sentences
-            .first()
-            .is_some_and(|first| first.kind == Kind::Heading && page.text[first.text_span().end..].starts_with('\n'))
+        && page.sentences.first().is_some_and(|first| {
+            first.kind == SentenceKind::Heading && page.text[first.text_span().end..].starts_with('\n')
+        })
         && page.title.as_deref() == Some(page.text_of(0))
 }
 
@@ -319,7 +318,7 @@ impl<'a> ProseWriter<'a> {
         let page_id = spec.read(file).ok()?;
         let page = spec.page(page_id);
         let anchor = match anchor.as_deref() {
-            Some(alias) if !page.anchors.contains_key(alias) => page.anchor_of(page.scope_of(alias)?),
+            Some(alias) if !page.anchors.contains_key(alias) => page.anchor_of(page.section_for_anchor(alias)?),
             anchor => anchor,
         };
         Some(spec::with_anchor(if page_id == self.id && anchor.is_some() { "" } else { path }, anchor))

@@ -30,10 +30,10 @@ pub(super) type ReviewQueue<'a> = Listing<&'a Claim>;
 pub(super) fn queue(trace: &Trace) -> ReviewQueue<'_> {
     let open = trace.open_claims();
     let section_for = |standing: Standing| {
-        let rows = open.iter().copied().filter(|row| row.placement.standing == standing);
+        let rows = open.iter().copied().filter(|row| row.placement_to_review().standing == standing);
         ListingSection::new(standing.name(), context! { kind => standing.name() }, rows)
     };
-    let links = ListingSection::new(LINKS, context! { kind => LINKS }, trace.links_to_mend());
+    let links = ListingSection::new(LINKS, context! { kind => LINKS }, trace.claims_with_new_link());
     let sections = [Standing::Changed, Standing::Gone, Standing::Unconfirmed].map(section_for);
     Listing::new("drift", ROWS_PER_PAGE, sections.into_iter().chain([links]))
 }
@@ -48,7 +48,7 @@ pub(super) fn write(site: &SiteContext) -> Result<()> {
     site.review_queue.write(site, "drift.html", &shared, |rows, part| {
         let items: Vec<Item> = rows.iter().copied().map(Item::Claim).collect();
         let view = |(&row, candidates): (&&Claim, Value)| {
-            let needs_decision = row.placement.standing.needs_decision();
+            let needs_decision = row.open_placement().is_some();
             context! { row => site.claim_view(row), name => &row.name, needs_decision, candidates }
         };
         rows.iter().zip(candidate_views(site, &items, part)).map(view).collect()
@@ -77,7 +77,7 @@ fn candidate_view(site: &SiteContext, item: Item, sentences: &[SentenceId]) -> V
     let action = if item.claim().is_some() { "accept" } else { "adopt" };
     let at = flag("at", &Candidate::name_for(spec, sentences));
     context! {
-        text => spec.as_quote(&spec.in_full(sentences)),
+        text => spec.as_quote(&spec.with_context(sentences)),
         place => notes::section_title(spec, sentences[0]),
         in_spec => site.addresses.sentence(spec, sentences[0]),
         live => spec.url_of(sentences[0]),

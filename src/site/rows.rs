@@ -92,11 +92,13 @@ impl SiteContext<'_> {
 
     pub(super) fn claim_view(&self, claim: &Claim) -> Value {
         let (placement, found) = (&claim.placement, claim.placement.urls(&self.trace.spec));
-        let drift = claim.advice_text().map(|advice| {
-            let words = claim.comparison.as_ref().map(|(before, after)| text::diff::hunks(before, after));
+        let open = claim.placement_to_review();
+        let drift = open.advice_text().map(|advice| {
+            let words = open.comparison.as_ref().map(|(before, after)| text::diff::hunks(before, after));
             context! {
-                problem => placement.problem.as_deref(),
-                was_locked => claim.confirmed_text.is_some(),
+                problem => open.problem.as_deref(),
+                was_locked => open.confirmed.is_some(),
+                shared => self.trace.shared_change(open).map(|shared| shared.describe(self.trace, claim)),
                 cause => self.content.causes.get(&claim.id).map(Cause::describe),
                 words => Serde(words.unwrap_or_default()),
                 link => placement.link_problem.as_deref(),

@@ -41,7 +41,7 @@ pub(super) fn write_pages(site: &SiteContext) -> Result<()> {
             let name = Serde(spec[area].revision());
             Some(context! { name, href, is_own => area == spec[id].area, is_page_missing => same_page.is_none() })
         };
-        let revisions: Vec<Value> = spec.revisions_beside(spec[id].area).filter_map(in_revision).collect();
+        let revisions: Vec<Value> = spec.sibling_revisions(spec[id].area).filter_map(in_revision).collect();
         let counts = trace.count_states(Statement::all_on(spec, id));
         let states = trace.states_of_statements().map(|state| Serde((state.name(), counts.of(state))));
         let values = context! {

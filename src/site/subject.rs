@@ -19,7 +19,7 @@ use crate::{
     ids::CheckId,
     report::gate::outcome,
     spec::{Proposal, Statement},
-    trace::{Claim, ClaimId, Mark, TracedFile, gate::Item},
+    trace::{Claim, ClaimId, Mark, TracedFile, gate::ChecklistItem},
 };
 
 /// The most entries that one list in the checklist shows. `sep-trace gate` prints all of them.
@@ -109,7 +109,7 @@ pub(super) fn results_view(site: &SiteContext, file: &TracedFile, page: &Impleme
     }
 }
 
-fn checklist_item_view(site: &SiteContext, item: &Item) -> Value {
+fn checklist_item_view(site: &SiteContext, item: &ChecklistItem) -> Value {
     let spec = &site.trace.spec;
     let row = |(id, why): &(ClaimId, String)| {
         context! { name => site.trace[*id].label(), href => site.addresses.row(*id), why }

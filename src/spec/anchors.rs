@@ -13,7 +13,7 @@ pub(crate) fn anchor_letters(name: &str) -> impl Iterator<Item = char> {
 
 impl Page {
     /// The section that an anchor leads to on the published page. Section 0 is the whole page.
-    pub(crate) fn scope_of(&self, anchor: &str) -> Option<usize> {
+    pub(crate) fn section_for_anchor(&self, anchor: &str) -> Option<usize> {
         // Every browser knows `#top`.
         let top = anchor.eq_ignore_ascii_case("top").then_some(0);
         self.section_with_id(anchor).or_else(|| self.format.as_ref()?.section_at(self, anchor)).or(top)

@@ -76,7 +76,7 @@ impl Spec {
             } else {
                 !(is_repository[file.mount] && is_under(file, &PROGRAM_FOLDERS))
             };
-            file.is_reference &= !(file.is_configured && file.is_counted);
+            file.is_generated &= !(file.is_configured && file.is_counted);
         }
         let unused = patterns().zip(is_used).filter(|(_, is_used)| !is_used && !self.files.is_empty());
         let report = |(pattern, _): (&PagePattern, bool)| {

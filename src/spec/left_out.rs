@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{PageId, SentenceId, Spec, page::Kind, statements::is_boilerplate};
+use super::{PageId, SentenceId, Spec, page::SentenceKind, statements::is_boilerplate};
 use crate::{error::Result, text::keyword::Level};
 
 /// Why a sentence with a keyword is not counted as a statement.
@@ -85,8 +85,8 @@ impl Spec {
     fn omission_of_sentence(&self, id: SentenceId) -> Option<Omission> {
         let page = self.page(id.page);
         match self[id].kind {
-            Kind::Heading => Some(Omission::Heading),
-            Kind::Code => Some(Omission::Code),
+            SentenceKind::Heading => Some(Omission::Heading),
+            SentenceKind::Code => Some(Omission::Code),
             _ if self[id].level.is_some() => (self.original_of(id) != id).then_some(Omission::GeneratedRepeat),
             _ if is_boilerplate(page.words_of(id.index)) => Some(Omission::Boilerplate),
             // A lead-in that is printed as the start of an item's statement is not left out.

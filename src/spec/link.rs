@@ -95,7 +95,8 @@ impl Spec {
         let (file, mut target) = self.locate_file(url);
         target.page = file.map(|file| self.read(file)).transpose()?;
         if let Some(page) = target.page {
-            target.section = target.anchor.as_ref().map_or(Some(0), |anchor| self.page(page).scope_of(anchor));
+            target.section =
+                target.anchor.as_ref().map_or(Some(0), |anchor| self.page(page).section_for_anchor(anchor));
             target.link = match target.section {
                 None => Link::NoAnchor,
                 Some(_) if target.was_redirected => Link::Redirected,

@@ -6,7 +6,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{
     AreaId, PageId, SentenceId, Spec,
-    page::{Kind, Page},
+    page::{Page, SentenceKind},
 };
 use crate::text::{
     actor,
@@ -33,13 +33,25 @@ impl Spec {
 
     /// Lists the sentences of one page that have exactly these normal words, in order.
     pub(crate) fn sentences_on_page_with(&self, page: PageId, words: &str) -> impl Iterator<Item = SentenceId> + Clone {
-        self.sentences_from(self[page].area, Some(page), words).take_while(move |id| id.page == page)
+        self.sentences_in_section_with(page, 0, words)
+    }
+
+    /// Lists the sentences of a section and its subsections that have exactly these normal words, in order.
+    pub(crate) fn sentences_in_section_with(
+        &self,
+        page: PageId,
+        section: usize,
+        words: &str,
+    ) -> impl Iterator<Item = SentenceId> + Clone {
+        let sentences = &self.page(page).sections[section].sentences;
+        let [start, end] = [sentences.start, sentences.end].map(|index| SentenceId { page, index });
+        self.sentences_from(self[page].area, Some(start), words).take_while(move |&id| id < end)
     }
 
     fn sentences_from(
         &self,
         area: AreaId,
-        first_page: Option<PageId>,
+        first: Option<SentenceId>,
         words: &str,
     ) -> impl Iterator<Item = SentenceId> + Clone {
         let words_of = |id: SentenceId| self.page(id.page).words_of(id.index);
@@ -52,7 +64,7 @@ impl Spec {
             table
         });
         let hash = FxBuildHasher.hash_one(words);
-        let start = table.partition_point(|&(other, id)| (other, Some(id.page)) < (hash, first_page));
+        let start = table.partition_point(|&(other, id)| (other, Some(id)) < (hash, first));
         let same_hash = table[start..].iter().take_while(move |(other, _)| *other == hash);
         same_hash.map(|&(_, id)| id).filter(move |&id| words_of(id) == words)
     }
@@ -63,8 +75,11 @@ impl Page {
     pub(crate) fn bullets_agreeing<'a>(&'a self, lead_in: usize, words: &'a str) -> impl Iterator<Item = usize> {
         let key = move |at: &u32| (self.sentences[*at as usize].lead_in(), self.words_of(*at as usize));
         let sort = move || {
-            let mut bullets: Vec<u32> =
-                (0..).zip(&self.sentences).filter(|(_, it)| it.kind == Kind::Bullet).map(|(at, _)| at).collect();
+            let mut bullets: Vec<u32> = (0..)
+                .zip(&self.sentences)
+                .filter(|(_, it)| it.kind == SentenceKind::Bullet)
+                .map(|(at, _)| at)
+                .collect();
             bullets.sort_by_key(key);
             bullets
         };

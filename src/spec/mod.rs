@@ -6,6 +6,7 @@
 
 mod anchors;
 mod content;
+mod context;
 mod counting;
 mod folder;
 mod format;
@@ -43,11 +44,11 @@ pub(crate) use left_out::LeftOut;
 pub(crate) use link::{Link, Target, is_web_url, page_url, with_anchor};
 pub(crate) use mount::Mapping;
 use mount::Mount;
-pub(crate) use normative::{Setting, binds_as_a_whole, names_history};
+pub(crate) use normative::{TextKind, binds_as_a_whole, names_history};
 use page::{Page, Sentence};
 pub(crate) use proposal::Proposal;
 use rayon::{iter::Either, prelude::*};
-pub(crate) use reading::{Reading, Seen};
+pub(crate) use reading::{Reading, is_same_text};
 pub(crate) use statements::Statement;
 
 use crate::{
@@ -106,7 +107,7 @@ pub(crate) struct PageFile {
     /// Whether its name suggests past rules, so that only a row that links the page can quote it.
     is_named_history: bool,
     /// Whether it is MCP's generated schema page.
-    is_reference: bool,
+    is_generated: bool,
     /// The file's path from the top of its site.
     source: String,
     /// The page's path in its site, without an extension or a final `/index`.
@@ -148,13 +149,13 @@ impl PageId {
 }
 
 /// The part of a route or path after its last slash.
-pub(crate) fn last_name(route: &str) -> &str {
+pub(crate) fn last_segment(route: &str) -> &str {
     route.rsplit_once('/').map_or(route, |(_, name)| name)
 }
 
 impl PageFile {
     pub(crate) fn name_in_route(&self) -> &str {
-        last_name(&self.route)
+        last_segment(&self.route)
     }
 }
 
@@ -293,12 +294,17 @@ impl Spec {
         page.expect("a PageId is only made for a page that could be read")
     }
 
+    /// The URL at which an area's mapped folder is published.
+    pub(crate) fn site_url(&self, area: AreaId) -> &str {
+        &self.mounts[self[area].mount].site.url
+    }
+
     pub(crate) fn area_of(&self, page: PageId) -> &Area {
         &self[self[page].area]
     }
 
     /// Lists `area` and the other revisions of the same spec, oldest first. Lists nothing if `area` is no revision.
-    pub(crate) fn revisions_beside(&self, area: AreaId) -> impl Iterator<Item = AreaId> {
+    pub(crate) fn sibling_revisions(&self, area: AreaId) -> impl Iterator<Item = AreaId> {
         let family = self[area].family();
         // Revisions sort before the other areas of their mount.
         let first = self.areas.partition_point(|other| other.mount < self[area].mount);

@@ -12,7 +12,7 @@ use super::{
     Area, AreaId, AreaKind, Content, PageFile, PageFileId, Spec, content,
     folder::{self, Folder},
     format::{self, Site, rfc, route_of, without_extension},
-    last_name, link,
+    last_segment, link,
     page::Page,
     proposal,
 };
@@ -112,8 +112,8 @@ pub(super) fn add(
                 path: whole_path,
                 is_counted: true,
                 is_configured: false,
-                is_named_history: super::names_history(last_name(route)),
-                is_reference: is_generated_page(&url),
+                is_named_history: super::names_history(last_segment(route)),
+                is_generated: is_generated_page(&url),
                 source: source.to_owned(),
                 route: route.to_owned(),
                 url,
@@ -148,7 +148,7 @@ fn markdown_name(folder: Folder, path: &str) -> Option<String> {
 fn published_files<'a>(paths: &'a [String], site: &Site, conventions: &Conventions) -> Vec<Published<'a>> {
     let in_site = |path: &'a String| Some(Published { path, source: path.strip_prefix(&site.docs)? });
     let mut published: Vec<_> = paths.iter().filter_map(in_site).collect();
-    // A site's proposal pages are generated from `seps/`, so the original stands in for a page that is not there yet.
+    // A site's proposal pages are generated from `seps/`, so the original takes the place of a page that is not there yet.
     let generated: FxHashSet<_> = published.iter().filter_map(|it| conventions.proposal_of_page(it.source)).collect();
     let is_pending = |path: &&String| conventions.proposal_of_page(path).is_some_and(|it| !generated.contains(&it));
     published.extend(paths.iter().filter(is_pending).map(|path| Published { path, source: path }));
@@ -182,10 +182,10 @@ impl Spec {
     }
 
     /// Whether a file at this path in the area's folder would be one of the area's pages.
-    pub(crate) fn would_hold(&self, area: AreaId, path: &str) -> bool {
+    pub(crate) fn would_contain(&self, area: AreaId, path: &str) -> bool {
         let Area { mount, kind, route, files, .. } = &self[area];
         if *kind == AreaKind::Document {
-            return path == last_name(&self.files[files.start].source);
+            return path == last_segment(&self.files[files.start].source);
         }
         let own = self.mounts[*mount].area_of(format!("{route}/{path}").trim_start_matches('/'), &self.conventions);
         format::is_markdown(path) && !path.split('/').any(paths::is_clutter) && (&own.0, &own.1) == (kind, route)
@@ -247,7 +247,7 @@ impl Mount {
         } else if let Some(number) = conventions.proposal_of_page(path) {
             (AreaKind::Proposal(number), folder_of(path).to_owned())
         } else if let Some(route) = revision_of(path) {
-            (AreaKind::Revision(last_name(route).into()), route.to_owned())
+            (AreaKind::Revision(last_segment(route).into()), route.to_owned())
         } else if self.has_revisions {
             (AreaKind::Aside, path.split_once('/').map_or("", |(folder, _)| folder).to_owned())
         } else {
@@ -259,10 +259,10 @@ impl Mount {
 /// The folder of the revision that holds a path. It is `draft` or a date at the top, or any version in `specification/`.
 fn revision_of(path: &str) -> Option<&str> {
     path.match_indices('/').map(|(end, _)| &path[..end]).find(|folder| {
-        let (parent, name) = (folder_of(folder), last_name(folder));
+        let (parent, name) = (folder_of(folder), last_segment(folder));
         let is_date = name.len() == 10 && name.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
         let is_version = name.trim_start_matches('v').starts_with(|first: char| first.is_ascii_digit());
-        let is_among_revisions = last_name(parent) == REVISIONS_FOLDER;
+        let is_among_revisions = last_segment(parent) == REVISIONS_FOLDER;
         ((is_date || name == DRAFT) && (parent.is_empty() || is_among_revisions)) || (is_version && is_among_revisions)
     })
 }

@@ -5,14 +5,14 @@ use smallvec::SmallVec;
 
 use super::{
     SentenceId, Spec, Target,
-    page::{Kind, Page},
+    page::{Page, SentenceKind},
 };
 use crate::text::{keyword::Level, words};
 
 /// The kind of text that a rule is in, strongest first. The same words in weaker text may be a copy of an old rule.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Setting {
+pub(crate) enum TextKind {
     #[default]
     Body,
     /// A callout or a block quote.
@@ -48,10 +48,10 @@ impl Page {
         let sentence = &self.sentences[index];
         let is_cited =
             |cited: usize| self.sections[cited].is_history && self.sections[cited].sentences.contains(&index);
-        if sentence.kind == Kind::Code && self.has_drawn_figures() {
+        if sentence.kind == SentenceKind::Code && self.has_drawn_figures() {
             // An RFC defines its formats and grammars in figures.
             cited.is_some_and(|cited| self.sections[cited].sentences.contains(&index))
-        } else if matches!(sentence.kind, Kind::Code | Kind::Heading) {
+        } else if matches!(sentence.kind, SentenceKind::Code | SentenceKind::Heading) {
             false
         } else if is_named_history || self.is_history {
             cited.is_some()
@@ -73,15 +73,15 @@ impl Page {
 
 impl Spec {
     /// The kind of text that some sentences are in. It ignores the row's link, so that editing a row cannot change it.
-    pub(crate) fn setting_of(&self, sentences: &[SentenceId]) -> Setting {
+    pub(crate) fn setting_of(&self, sentences: &[SentenceId]) -> TextKind {
         let part =
             |&id: &SentenceId| (self.page(id.page).words_of(id.index), self.is_normative(id, &Target::default()));
         if !binds_as_a_whole(sentences.iter().map(part)) {
-            Setting::NotNormative
+            TextKind::NotNormative
         } else if sentences.iter().any(|&id| self.page(id.page).leaves[self[id].leaf as usize].is_aside) {
-            Setting::Aside
+            TextKind::Aside
         } else {
-            Setting::Body
+            TextKind::Body
         }
     }
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{SentenceId, Spec, page::Kind};
+use super::{SentenceId, Spec, page::SentenceKind};
 
 /// Matches "Requirement 1.1.2", "Conditional Requirement 3.2.1", "Rule 4a", "REQ-12" and "NFR-AUTH-3", but not "SHA-256".
 const NUMBER: &str = "(?:[A-Z][a-z]+ )?(?:Requirement|REQUIREMENT|Condition|Rule|Req\\.?) [A-Z]{0,4}-?[0-9]+(?:[.-][0-9]+)*[a-z]?\
@@ -31,7 +31,7 @@ impl Spec {
         let page = self.page(id.page);
         let label_of = |index: usize| {
             let text = page.text_of(index);
-            let is_cell = matches!(page.sentences[index].kind, Kind::Cell { .. });
+            let is_cell = matches!(page.sentences[index].kind, SentenceKind::Cell { .. });
             if is_cell && number_in(text, &HEADING) == Some(text) { Some(text) } else { number_in(text, &OPENING) }
         };
         number_in(page.text_of(id.index), &CLOSING)

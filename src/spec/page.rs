@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::{
     format::Format,
     lookup::Stems,
-    marks::{Extras, Mark},
+    marks::{Extra, Extras, Mark},
 };
 use crate::{
     source::Span,
@@ -40,6 +40,10 @@ pub(crate) struct Page {
     /// The code spans in `text`.
     pub(super) code: Vec<Range<u32>>,
     pub(super) leaves: Vec<Leaf>,
+    pub(super) containers: Vec<Container>,
+    /// For the first leaf of a table row, the cells of earlier rows that apply to it too. Those are the cells above its
+    /// empty first columns, and the cells that span rows.
+    pub(super) continued_cells: FxHashMap<u32, Vec<u32>>,
     /// The leaves of each footnote.
     pub(super) footnotes: FxHashMap<u32, Range<u32>>,
     pub(crate) sentences: Vec<Sentence>,
@@ -72,6 +76,18 @@ pub(crate) struct Section {
     pub(crate) sentences: Range<usize>,
 }
 
+/// A tab, an accordion, a note or a warning.
+#[derive(Debug)]
+pub(super) struct Container {
+    /// What the container is, such as "tab" or "warning".
+    pub(super) kind: Extra,
+    /// The leaf with the container's title.
+    pub(super) title: Option<u32>,
+    /// The container around this one, as an index into `Page::containers`.
+    pub(super) parent: Option<u32>,
+    pub(super) first_leaf: u32,
+}
+
 /// A block that holds text: a paragraph, heading, cell or code block. Its numbers are indexes into `Page::leaves`.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Leaf {
@@ -89,6 +105,10 @@ pub(super) struct Leaf {
     pub(super) structure_end: u32,
     /// The sentence that introduces this leaf's list or table, if other blocks come between the two.
     pub(super) announcer: Option<u32>,
+    /// The leaf of the nearest heading above. For a heading, that is the nearest one of a higher rank.
+    pub(super) heading: Option<u32>,
+    /// The innermost container around the leaf, as an index into `Page::containers`.
+    pub(super) container: Option<u32>,
     /// How many bullets and definitions the leaf is nested in.
     pub(super) depth: u8,
     pub(super) is_code: bool,
@@ -110,7 +130,7 @@ pub(crate) struct Sentence {
     pub(super) last_bullet: u32,
     /// Where the sentence is written in the page's file.
     pub(crate) span: Span,
-    pub(crate) kind: Kind,
+    pub(crate) kind: SentenceKind,
     /// The keyword that a bullet inherits from its lead-in.
     pub(crate) inherits: Option<Keyword>,
     /// The sentence's level, if it is a statement.
@@ -118,7 +138,7 @@ pub(crate) struct Sentence {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum SentenceKind {
     Prose,
     /// The first sentence of a list item.
     Bullet,
@@ -197,7 +217,7 @@ impl Page {
     /// The first sentence of each bullet under a lead-in.
     pub(crate) fn bullets_of(&self, lead_in: usize) -> impl Iterator<Item = usize> {
         (lead_in + 1..=self.sentences[lead_in].last_bullet as usize).filter(move |&index| {
-            self.sentences[index].kind == Kind::Bullet && self.sentences[index].lead_in() == Some(lead_in)
+            self.sentences[index].kind == SentenceKind::Bullet && self.sentences[index].lead_in() == Some(lead_in)
         })
     }
 
@@ -209,7 +229,9 @@ impl Page {
     /// The sentences that a reader needs to understand this one: its lead-ins, and a cell's row name and column header.
     pub(crate) fn context_of(&self, index: usize) -> impl Iterator<Item = usize> {
         let (row, header) = match self.sentences[index].kind {
-            Kind::Cell { row_start, header, .. } => (Some(row_start as usize).filter(|&start| start != index), header),
+            SentenceKind::Cell { row_start, header, .. } => {
+                (Some(row_start as usize).filter(|&start| start != index), header)
+            }
             _ => (None, None),
         };
         row.into_iter().chain(header.map(|header| header as usize)).chain(self.lead_ins_of(index))

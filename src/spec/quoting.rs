@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::{SentenceId, Spec, page::Kind};
+use super::{SentenceId, Spec, page::SentenceKind};
 use crate::text::words;
 
 /// How many words of the previous sentence are quoted, to tell two equal sentences apart.
@@ -15,7 +15,7 @@ const LONGEST_FORMAT: usize = 120;
 impl Spec {
     /// The quote for a new row. If the section has the sentence twice, the quote starts with the words before it.
     pub(crate) fn quote_of(&self, id: SentenceId) -> String {
-        let (page, sentences) = (self.page(id.page), self.in_full(&[id]));
+        let (page, sentences) = (self.page(id.page), self.with_context(&[id]));
         let quote = self.as_quote(&sentences);
         let section = &page.sections[self[id].section()].sentences;
         let is_twin = |other: SentenceId| other != id && section.contains(&other.index);
@@ -38,23 +38,24 @@ impl Spec {
     ///
     /// That is their lead-ins, a short line of code that they introduce, and for a cell the column headers and the
     /// earlier cells of its row that are not statements.
-    pub(crate) fn in_full(&self, sentences: &[SentenceId]) -> Vec<SentenceId> {
+    pub(crate) fn with_context(&self, sentences: &[SentenceId]) -> Vec<SentenceId> {
         let needs = |&id: &SentenceId| {
             let page = self.page(id.page);
             let mut indexes = SmallVec::<[usize; 4]>::from_slice(&[id.index]);
-            if let Kind::Cell { row_start, .. } = self[id].kind {
-                let is_in_row = |&at: &usize| matches!(page.sentences[at].kind, Kind::Cell { row_start: other, .. } if other == row_start);
+            if let SentenceKind::Cell { row_start, .. } = self[id].kind {
+                let is_in_row = |&at: &usize| matches!(page.sentences[at].kind, SentenceKind::Cell { row_start: other, .. } if other == row_start);
                 let row = (row_start as usize..page.sentences.len()).take_while(is_in_row);
                 indexes.extend(row.filter(|&at| at < id.index && page.sentences[at].level.is_none()));
-                let head =
-                    |&at: &usize| if let Kind::Cell { header, .. } = page.sentences[at].kind { header } else { None };
+                let head = |&at: &usize| {
+                    if let SentenceKind::Cell { header, .. } = page.sentences[at].kind { header } else { None }
+                };
                 indexes.extend(indexes.iter().filter_map(head).map(|at| at as usize).collect::<Vec<_>>());
                 let governs =
                     |&at: &usize| self[id].level.is_none() && page.sentences[at].level.is_some() && page.introduces(at);
                 indexes.extend(self[id].lead_in().filter(governs));
             }
             let is_format = |next: &super::page::Sentence| {
-                next.kind == Kind::Code
+                next.kind == SentenceKind::Code
                     && next.text_span().len() <= LONGEST_FORMAT
                     && !page.text_of(id.index + 1).contains('\n')
                     && page.sequel_of(id.index).contains(&next.leaf)
@@ -88,16 +89,19 @@ impl Spec {
         sentences.dedup();
         let mut quote = String::new();
         for (at, &id) in sentences.iter().enumerate() {
-            let (sentence, is_cell) = (&self[id], |id: SentenceId| matches!(self[id].kind, Kind::Cell { .. }));
-            let row =
-                |id: SentenceId| if let Kind::Cell { row_start, .. } = self[id].kind { Some(row_start) } else { None };
+            let (sentence, is_cell) = (&self[id], |id: SentenceId| matches!(self[id].kind, SentenceKind::Cell { .. }));
+            let row = |id: SentenceId| {
+                if let SentenceKind::Cell { row_start, .. } = self[id].kind { Some(row_start) } else { None }
+            };
             quote.push_str(match at.checked_sub(1).map(|before| sentences[before]) {
                 None => "",
                 Some(before) if before.page != id.page || before.index > id.index => " / ",
                 Some(before) if before.index + 1 == id.index && is_cell(id) && row(before) == row(id) => " | ",
                 Some(_) if is_cell(id) => " ... ",
                 Some(before) if before.index + 1 == id.index => " ",
-                Some(before) if sentence.kind == Kind::Bullet && sentence.lead_in() == Some(before.index) => " ",
+                Some(before) if sentence.kind == SentenceKind::Bullet && sentence.lead_in() == Some(before.index) => {
+                    " "
+                }
                 Some(_) => " / ",
             });
             quote.push_str(&self.cut(id, kept(id)));

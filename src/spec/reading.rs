@@ -1,87 +1,137 @@
 //! Gathers a rule's reading: all the text that its meaning depends on. The lock stores readings to notice changes.
 //!
 //! For the bullet "empty frames" under "This applies to UDP. A relay MUST drop:", the reading is that paragraph and
-//! that bullet. For the lead-in alone, it is the paragraph and the whole list.
+//! that bullet. For the lead-in alone, it is the paragraph and the whole list. `context` adds the headings above them.
 
 use std::{collections::BTreeSet, ops::Range, sync::PoisonError};
 
 use rustc_hash::FxHashMap;
 
 use super::{
-    SentenceId, Setting, Spec,
-    marks::Mark,
-    page::{Kind, Leaf, Page, Sentence},
+    SentenceId, Spec, context,
+    marks::{Element, Mark},
+    page::{Leaf, Page, Sentence, SentenceKind},
 };
 use crate::{
     memo::Digest,
     text::{code, words},
 };
 
-/// The text that a rule depends on, with one line for each paragraph, bullet, table row or code block.
+/// All the text that a rule depends on.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Reading(Vec<String>);
-
-/// What a person saw when they confirmed a row.
-#[derive(Debug, Clone)]
-pub(crate) struct Seen {
-    /// The URL of the section that held the sentence.
-    pub(crate) url: String,
-    /// The URLs of other sections that held pieces of the quote.
-    pub(crate) sections: Vec<String>,
-    pub(crate) setting: Setting,
-    /// The row's sentences with the lead-ins that govern them, in page order.
-    pub(crate) sentences: Vec<String>,
-    pub(crate) reading: Reading,
-    /// Other sections that already had the same sentence. If it is now found only there, it was deleted and not moved.
-    pub(crate) twins: Vec<String>,
+pub(crate) struct Reading {
+    /// What is above and around the rule, and the documents that it links. A lock of version 1 did not store this.
+    context: Option<Vec<String>>,
+    /// One line for each paragraph, bullet, table row or code block.
+    lines: Vec<String>,
 }
 
 impl Reading {
+    pub(crate) fn new(context: Option<Vec<String>>, lines: Vec<String>) -> Self {
+        Self { context, lines }
+    }
+
+    pub(crate) fn context(&self) -> Option<&[String]> {
+        self.context.as_deref()
+    }
+
     pub(crate) fn lines(&self) -> &[String] {
-        &self.0
+        &self.lines
     }
 
+    /// The reading's lines, without the context.
     pub(crate) fn text(&self) -> String {
-        self.0.join("\n")
+        self.lines.join("\n")
     }
 
+    /// Gives this reading and a later one as texts for a person to compare. The contexts are shown if they differ.
+    pub(crate) fn texts_to_compare(&self, later: &Self) -> (String, String) {
+        let is_context_shown = !self.has_same_context(later);
+        let text = |reading: &Self| {
+            let context = if is_context_shown { reading.context().unwrap_or_default() } else { &[] };
+            [context, &reading.lines].concat().join("\n")
+        };
+        (text(self), text(later))
+    }
+
+    /// A digest of the lines and the context. Readings that differ only in what is ignored have the same digest.
     pub(crate) fn digest(&self) -> String {
-        self.hash().short(12)
+        Digest::of(self.comparable_context().chain([comparable_text(&self.lines)])).short(12)
     }
 
-    fn hash(&self) -> Digest {
-        Digest::of([self.plain()])
+    /// A digest of the lines that a later reading has lost and gained. Rows with the same digest share one change.
+    pub(crate) fn digest_of_change(&self, later: &Self) -> String {
+        let has_contexts = self.context.is_some() && later.context.is_some();
+        let [before, after] = [self, later].map(|reading| {
+            let mut lines: Vec<String> = reading.lines.chunks(1).map(comparable_text).collect();
+            if has_contexts {
+                lines.extend(reading.comparable_context());
+            }
+            lines
+        });
+        let [before_set, after_set] = [&before, &after].map(BTreeSet::from_iter);
+        if before_set == after_set {
+            // The lines were only reordered or repeated.
+            return Digest::of([self.digest(), later.digest()]).short(8);
+        }
+        let lost = before_set.difference(&after_set).map(|line| format!("-{line}"));
+        Digest::of(lost.chain(after_set.difference(&before_set).map(|line| format!("+{line}")))).short(8)
     }
 
+    /// Whether two readings have the same lines, whatever their contexts are.
+    pub(crate) fn has_same_lines(&self, other: &Self) -> bool {
+        is_same_text(&self.lines, &other.lines)
+    }
+
+    /// Whether one of the lines has this sentence in it.
+    pub(crate) fn contains(&self, sentence: &str) -> bool {
+        comparable_text(&self.lines).contains(comparable_text(&[sentence.to_owned()]).trim_end())
+    }
+
+    /// Whether each line of this reading is a line of another.
     pub(crate) fn is_part_of(&self, whole: &Self) -> bool {
-        self.0.iter().all(|line| whole.0.iter().any(|other| Self(vec![line.clone()]) == Self(vec![other.clone()])))
+        self.lines.chunks(1).all(|line| whole.lines.chunks(1).any(|other| is_same_text(line, other)))
     }
 
-    /// The text that readings are compared by. It has no backticks, and none of the spaces that wrapping adds to
-    /// Chinese.
-    fn plain(&self) -> String {
-        let mut plain = String::with_capacity(self.0.iter().map(|line| line.len() + 1).sum());
-        for line in &self.0 {
-            plain.extend(code::untypeset_text(line).split('`').chain(["\n"]));
-        }
-        if !plain.is_ascii() {
-            let mut last = ' ';
-            plain.retain(|each| !(words::is_unspaced(std::mem::replace(&mut last, each)) && each == ' '));
-        }
-        plain
+    /// A context that was never stored cannot show a change, so it counts as the same.
+    pub(crate) fn has_same_context(&self, other: &Self) -> bool {
+        self.context.is_none()
+            || other.context.is_none()
+            || self.context == other.context
+            || self.comparable_context().eq(other.comparable_context())
     }
-}
 
-impl From<Vec<String>> for Reading {
-    fn from(lines: Vec<String>) -> Self {
-        Self(lines)
+    fn comparable_context(&self) -> impl Iterator<Item = String> {
+        let comparable = |line: &[String]| context::comparable_title(&line[0]).unwrap_or_else(|| comparable_text(line));
+        let mut lines: Vec<String> = self.context().unwrap_or_default().chunks(1).map(comparable).collect();
+        // A page's title and its first heading may differ only in their form.
+        lines.dedup();
+        lines.into_iter()
     }
 }
 
 impl PartialEq for Reading {
     fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0 || self.plain() == other.plain()
+        self.has_same_lines(other) && self.has_same_context(other)
     }
+}
+
+/// Whether two texts differ at most in typography and in what is marked as code.
+pub(crate) fn is_same_text(one: &[String], other: &[String]) -> bool {
+    one == other || comparable_text(one) == comparable_text(other)
+}
+
+/// The form that lines are compared in. It has no backticks, and none of the spaces that wrapping adds to Chinese.
+fn comparable_text(lines: &[String]) -> String {
+    let mut plain = String::with_capacity(lines.iter().map(|line| line.len() + 1).sum());
+    for line in lines {
+        plain.extend(code::untypeset_text(line).split('`').chain(["\n"]));
+    }
+    if !plain.is_ascii() {
+        let mut last = ' ';
+        plain.retain(|each| !(words::is_unspaced(std::mem::replace(&mut last, each)) && each == ' '));
+    }
+    plain
 }
 
 /// What one line of a reading is made from. The first number is the leaf that the line starts at.
@@ -100,7 +150,8 @@ impl ReadingPart {
 }
 
 impl Page {
-    pub(crate) fn reading_of(&self, sentences: &[usize]) -> Reading {
+    /// Gathers the reading of some sentences. Links to `site_url`, where the spec is published, are not part of it.
+    pub(crate) fn reading_of(&self, sentences: &[usize], site_url: &str) -> Reading {
         let leaf = |index: usize| &self.leaves[self.sentences[index].leaf as usize];
         let (mut lines, mut nested) = (BTreeSet::new(), FxHashMap::default());
         for &index in sentences {
@@ -129,6 +180,12 @@ impl Page {
         }
         let mut lines: Vec<ReadingPart> = lines.into_iter().collect();
         lines.sort_by_key(ReadingPart::leaf);
+        let mut context = self.context_around(sentences);
+        for mark in lines.iter().flat_map(|line| self.marks_in(line)) {
+            if let Mark::Open(Element::Link(target)) = mark {
+                context.extend(context::line_for_link(self.extras.get(target), site_url));
+            }
+        }
         let text = |line: ReadingPart| match line {
             // The nesting is recorded, because a bullet that moves under another one changes its meaning.
             ReadingPart::Unit(unit) => match nested.get(&unit) {
@@ -137,22 +194,27 @@ impl Page {
             },
             ReadingPart::LeadIn(_, index) => self.marked(self.sentences[index].text_span()),
         };
-        Reading(lines.into_iter().map(text).filter(|line| !line.is_empty()).collect())
+        let lines = lines.into_iter().map(text).filter(|line| !line.is_empty()).collect();
+        Reading { context: Some(context.into_iter().collect()), lines }
     }
 
-    /// The leaves of the footnotes that a line refers to.
-    fn footnotes_of(&self, line: &ReadingPart) -> impl Iterator<Item = u32> {
+    /// The links, footnote references and other marks within a line.
+    fn marks_in(&self, line: &ReadingPart) -> impl Iterator<Item = Mark> {
         let stretches: Vec<&Range<u32>> = match *line {
             ReadingPart::Unit(unit) => self.leaves_of(unit).map(|leaf| &leaf.text).collect(),
             ReadingPart::LeadIn(_, index) => vec![&self.sentences[index].text],
         };
-        let marks = stretches.into_iter().flat_map(|text| {
+        stretches.into_iter().flat_map(|text| {
             let from = self.marks.partition_point(|(at, _)| *at < text.start);
-            self.marks[from..].iter().take_while(|(at, _)| *at <= text.end)
-        });
-        let numbers: BTreeSet<&u32> =
-            marks.filter_map(|(_, mark)| if let Mark::Footnote(number) = mark { Some(number) } else { None }).collect();
-        numbers.into_iter().filter_map(|number| self.footnotes.get(number).cloned()).flatten()
+            self.marks[from..].iter().take_while(|(at, _)| *at <= text.end).map(|&(_, mark)| mark)
+        })
+    }
+
+    /// The leaves of the footnotes that a line refers to.
+    fn footnotes_of(&self, line: &ReadingPart) -> impl Iterator<Item = u32> {
+        let number = |mark| if let Mark::Footnote(number) = mark { Some(number) } else { None };
+        let numbers: BTreeSet<u32> = self.marks_in(line).filter_map(number).collect();
+        numbers.into_iter().filter_map(|number| self.footnotes.get(&number).cloned()).flatten()
     }
 
     /// The leaves of the list, table or code block that a sentence introduces.
@@ -174,7 +236,8 @@ impl Page {
     /// paragraph.
     fn announced_by(&self, index: usize) -> Option<Range<u32>> {
         let Sentence { leaf, kind, .. } = self.sentences[index];
-        let is_prose = matches!(kind, Kind::Prose | Kind::Bullet) && !self.leaves[leaf as usize].is_label;
+        let is_prose =
+            matches!(kind, SentenceKind::Prose | SentenceKind::Bullet) && !self.leaves[leaf as usize].is_label;
         if !(is_prose && self.ends_leaf(index) && self.introduces(index)) {
             return None;
         }
@@ -190,7 +253,8 @@ impl Page {
             let next = if last.is_code { later.next() } else { later.find(|next| !next.is_code) };
             next.filter(|next| next.is_code == last.is_code)
         };
-        let paragraph = || self.sentences.get(index + 1).filter(|next| next.kind == Kind::Prose).map(|it| it.leaf + 1);
+        let paragraph =
+            || self.sentences.get(index + 1).filter(|next| next.kind == SentenceKind::Prose).map(|it| it.leaf + 1);
         let last = std::iter::successors(structure_at(leaf + 1), alike).last();
         let end = last.map(|last| last.structure_end).or_else(paragraph)?;
         Some(leaf + 1..end)
@@ -239,23 +303,27 @@ impl Spec {
     }
 
     /// Drops the sentences that are only context for another one: its lead-in, column header or row name.
-    pub(crate) fn principal(&self, sentences: &[SentenceId]) -> Vec<SentenceId> {
+    pub(crate) fn without_context(&self, sentences: &[SentenceId]) -> Vec<SentenceId> {
         let context =
             |&id: &SentenceId| self.page(id.page).context_of(id.index).map(move |index| SentenceId { index, ..id });
-        let needed = |&id: &SentenceId| self.in_full(&[id]).into_iter().filter(move |&other| other != id);
+        let needed = |&id: &SentenceId| self.with_context(&[id]).into_iter().filter(move |&other| other != id);
         let mut skipped: BTreeSet<SentenceId> = sentences.iter().flat_map(|id| context(id).chain(needed(id))).collect();
         sentences.iter().copied().filter(|&id| skipped.insert(id)).collect()
     }
 
     pub(crate) fn reading_of(&self, sentences: &[SentenceId]) -> Reading {
-        let on_page = |same: &[SentenceId]| {
-            self.page(same[0].page).reading_of(&same.iter().map(|id| id.index).collect::<Vec<_>>()).0
-        };
-        Reading(self.with_phrases(sentences).chunk_by(|a, b| a.page == b.page).flat_map(on_page).collect())
+        let (mut context, mut lines) = (Vec::new(), Vec::new());
+        for on_page in self.with_phrases(sentences).chunk_by(|a, b| a.page == b.page) {
+            let (page, indexes) = (on_page[0].page, on_page.iter().map(|id| id.index).collect::<Vec<_>>());
+            let reading = self.page(page).reading_of(&indexes, self.site_url(self[page].area));
+            context.extend(reading.context.into_iter().flatten());
+            lines.extend(reading.lines);
+        }
+        Reading { context: Some(context), lines }
     }
 
-    /// A sentence's name for `--at`. It holds digests of the page's URL and the reading, so it expires when they
-    /// change.
+    /// A sentence's name for `--at`. It holds digests of the page's URL and the reading's lines, so it expires when
+    /// they change. The site's permalinks use it too, which is why the context is left out.
     ///
     /// If a page repeats a sentence with the same reading, the later names end in `-2`, `-3` and so on.
     pub(crate) fn name_of(&self, id: SentenceId) -> String {
@@ -286,7 +354,9 @@ impl Spec {
         // A paragraph's sentences mostly share one reading. Hashing it for each of them would take quadratic time.
         let shared = (sentence.leaf, page.sequel_of(id.index), sentence.lead_in(), page.phrase_of(id.index).len());
         let mut digests = page.reading_digests.lock().unwrap_or_else(PoisonError::into_inner);
-        let reading = digests.entry(shared).or_insert_with(|| self.reading_of(&[id]).hash().short(16));
+        let reading = digests
+            .entry(shared)
+            .or_insert_with(|| Digest::of([comparable_text(&self.reading_of(&[id]).lines)]).short(16));
         page_name(&self[id.page].url) + &Digest::of([reading, page.words_of(id.index)]).short(8)
     }
 

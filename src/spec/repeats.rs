@@ -11,11 +11,11 @@ pub(super) type Originals = FxHashMap<SentenceId, SentenceId>;
 
 impl Spec {
     /// Whether a page is MCP's generated schema page, which repeats both the prose and itself.
-    pub(crate) fn is_reference(&self, page: PageId) -> bool {
-        self[page].is_reference
+    pub(crate) fn is_generated(&self, page: PageId) -> bool {
+        self[page].is_generated
     }
 
-    /// Whether a page only tells of rules that stand elsewhere, or no longer hold.
+    /// Whether a page only repeats rules from other pages, or lists rules that no longer apply.
     ///
     /// Its whole name or title must say so. "History" and "Changes" do not, since protocols have features of those names.
     pub(super) fn is_changelog(&self, page: PageId) -> bool {
@@ -41,7 +41,7 @@ impl Spec {
 
     /// For a statement of a generated page, its copy in the prose or else its first copy. For any other, itself.
     pub(crate) fn original_of(&self, id: SentenceId) -> SentenceId {
-        if !self.is_reference(id.page) || self[id].level.is_none() {
+        if !self.is_generated(id.page) || self[id].level.is_none() {
             return id;
         }
         let area = self.area_of(id.page);
@@ -51,7 +51,7 @@ impl Spec {
     /// Pairs the copies in an area. A copy has the same words under the same lead-ins.
     fn originals_in(&self, area: &Area) -> Originals {
         let pages = area.files().filter_map(|file| self.read(file).ok());
-        let (references, prose): (Vec<PageId>, Vec<PageId>) = pages.partition(|&page| self.is_reference(page));
+        let (references, prose): (Vec<PageId>, Vec<PageId>) = pages.partition(|&page| self.is_generated(page));
         let phrases = |&page: &PageId| {
             let parsed = self.page(page);
             (0..parsed.sentences.len()).filter(|&at| parsed.sentences[at].level.is_some()).map(move |index| {

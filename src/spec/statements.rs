@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::{
     PageFileId, PageId, SentenceId, Spec,
-    page::{Kind, Page},
+    page::{Page, SentenceKind},
 };
 use crate::{
     error::{Error, Result},
@@ -38,12 +38,12 @@ impl Statement {
 
     /// Like `all_in`, but also on a page that does not count. Changelogs and generated repeats are still left out.
     pub(crate) fn written_in(spec: &Spec, page: PageId, section: usize) -> impl Iterator<Item = Self> {
-        let (parsed, is_reference) = (spec.page(page), spec.is_reference(page));
+        let (parsed, is_generated) = (spec.page(page), spec.is_generated(page));
         let sentences = if spec.is_changelog(page) { 0..0 } else { parsed.sections[section].sentences.clone() };
         let all = sentences.filter_map(move |index| {
             Some(Self { id: SentenceId { page, index }, level: parsed.sentences[index].level? })
         });
-        all.filter(move |each| !is_reference || spec.original_of(each.id) == each.id)
+        all.filter(move |each| !is_generated || spec.original_of(each.id) == each.id)
     }
 
     pub(crate) fn all_under(spec: &Spec, prefix: &str) -> Result<Vec<Self>> {
@@ -92,8 +92,8 @@ pub(super) fn mark(page: &mut Page) {
     for index in 0..page.sentences.len() {
         let (sentence, words) = (&page.sentences[index], page.words_of(index));
         let inherited = match sentence.kind {
-            Kind::Code | Kind::Heading => continue,
-            Kind::Bullet => sentence.lead_in().and_then(|lead_in| passed_on[lead_in]),
+            SentenceKind::Code | SentenceKind::Heading => continue,
+            SentenceKind::Bullet => sentence.lead_in().and_then(|lead_in| passed_on[lead_in]),
             _ => None,
         };
         let own = if is_boilerplate(words) { None } else { keyword::keywords(words).last().zip(Level::of(words)) };
@@ -161,7 +161,7 @@ impl Page {
         let lacks_subject = || words::split(words).next().and_then(Keyword::parse).is_some();
         let lacks_keyword = || sentence.inherits.is_some() && Level::of(words).is_none();
         let under_condition = || ["if ", "when "].iter().any(|start| self.words_of(lead_in).starts_with(start));
-        sentence.kind == Kind::Bullet
+        sentence.kind == SentenceKind::Bullet
             && self.text_of(lead_in).len() <= LONGEST_LEAD_IN
             && (lacks_subject() || lacks_keyword() || under_condition())
             && self.introduces(lead_in)

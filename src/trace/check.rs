@@ -6,7 +6,7 @@ use super::{ClaimId, Implementation, Share, Standing};
 use crate::{
     code::Mention,
     ids::CheckId,
-    results::{Label, Leg, Outcome, Scenario, Trial, Verdict},
+    results::{Label, Leg, Outcome, Scenario, ScenarioAtRevision, Verdict},
     text::keyword::Level,
 };
 
@@ -32,7 +32,7 @@ pub(crate) struct Check {
 
 /// What one scenario or unit test said about one check, at one revision. Reruns are merged into it.
 pub(crate) struct Run {
-    pub(crate) trial: Trial,
+    pub(crate) trial: ScenarioAtRevision,
     pub(crate) outcome: Outcome,
     /// Whether the run did not pass, and a baseline or the test itself says that this is expected.
     pub(crate) is_expected: bool,

@@ -10,7 +10,7 @@ use crate::{
     ids::CheckId,
     revision::Revision,
     rows::citations::CitationKind,
-    spec::{SentenceId, Spec, Target},
+    spec::{AreaId, Reading, SentenceId, Spec, Target},
     text::keyword::Level,
 };
 
@@ -43,13 +43,10 @@ pub struct Claim {
     pub(crate) other_revisions: Vec<Placement>,
     /// The revisions in the row's `revisions` list that do not have its quote.
     pub(crate) missing_revisions: Vec<Revision>,
-    /// The spec's text when the claim was last confirmed. It is set only while the claim is not confirmed.
-    pub(crate) confirmed_text: Option<String>,
-    /// The old and the new text that a person must compare to decide on the claim.
-    pub(crate) comparison: Option<(String, String)>,
+    /// What the manifest records of the text that the claim was last confirmed on. See `judge/lock/witness.rs`.
+    pub(crate) witness: Option<String>,
     /// The link that `fix` writes without asking, if the claim's own is not the best.
     pub(crate) new_link: Option<String>,
-    pub(crate) advice: Option<Advice>,
     /// Each implementation's result of the row's check. It is empty for a claim without a check.
     pub(crate) results: Vec<CheckResult>,
 }
@@ -112,6 +109,17 @@ pub struct Placement {
     pub(crate) revisions: Vec<Revision>,
     /// Whether the lock holds the spec's text just as it is here.
     pub(crate) is_locked: bool,
+    /// Whether the lock's entry is from version 1, which stored no headings or other context.
+    pub(crate) lock_lacks_context: bool,
+    /// Whether `review` asks for a decision on the claim in this revision.
+    pub(crate) is_asked: bool,
+    /// The spec's text when the claim was last confirmed. It is set only while the claim is not confirmed.
+    pub(crate) confirmed: Option<Reading>,
+    /// The old and the new text that a person must compare to decide on the claim.
+    pub(crate) comparison: Option<(String, String)>,
+    /// If only the text around the quote has changed, a name for that change. Claims with the same change share the name.
+    pub(crate) change_name: Option<String>,
+    pub(crate) advice: Option<Advice>,
     /// For a cut quote or a changed context, a digest of the spec's text, which shows when that changes once more.
     pub(crate) reading_digest: Option<String>,
     /// Each implementation's result of the row's check at this revision.
@@ -119,7 +127,7 @@ pub struct Placement {
 }
 
 /// What to do about a claim that has drifted.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Advice {
     pub(crate) remedy: Remedy,
     /// The command that applies the remedy.
@@ -178,12 +186,41 @@ impl Claim {
         self.results.iter().any(|result| result.verdict.is_exercised())
     }
 
-    pub(crate) fn advice_text(&self) -> Option<&str> {
-        self.advice.as_ref().map(|advice| advice.text.as_str())
+    /// The placement that `review` asks about next: the linked one if it needs a decision, or else another revision's.
+    pub(crate) fn open_placement(&self) -> Option<&Placement> {
+        if self.placement.is_asked { Some(&self.placement) } else { self.open_revision() }
+    }
+
+    /// The placement that a decision is about. For a claim that needs none, it is the linked one.
+    pub(crate) fn placement_to_review(&self) -> &Placement {
+        self.open_revision().unwrap_or(&self.placement)
+    }
+
+    /// The first placement that needs a decision, in a revision that the claim does not link.
+    pub(crate) fn open_revision(&self) -> Option<&Placement> {
+        self.other_revisions.iter().find(|placement| placement.is_asked)
     }
 }
 
 impl Placement {
+    pub(crate) fn advice_text(&self) -> Option<&str> {
+        self.advice.as_ref().map(|advice| advice.text.as_str())
+    }
+
+    /// The spec's text when the claim was last confirmed, with its context if that has changed.
+    pub(crate) fn confirmed_text(&self, spec: &Spec) -> Option<String> {
+        let confirmed = self.confirmed.as_ref()?;
+        if self.sentences.is_empty() {
+            return Some(confirmed.text());
+        }
+        Some(confirmed.texts_to_compare(&spec.reading_of(&self.sentences)).0)
+    }
+
+    /// The revision or the document that the quote was found in, or else the one that the link points into.
+    pub(crate) fn area(&self, spec: &Spec) -> Option<AreaId> {
+        self.sentences.first().map(|id| spec[id.page].area).or(self.target.area)
+    }
+
     pub(crate) fn is_confirmed(&self) -> bool {
         self.standing == Standing::Confirmed
     }
@@ -193,9 +230,9 @@ impl Placement {
         self.is_loose && self.quote == QuoteState::Reworded
     }
 
-    /// Whether `build` and `fix` add an entry to the lock for the claim.
+    /// Whether `build` and `fix` add an entry to the lock for the claim, or add the context to its entry.
     pub(crate) fn needs_lock_entry(&self) -> bool {
-        self.is_confirmed() && !self.sentences.is_empty() && !self.is_locked
+        self.is_confirmed() && !self.sentences.is_empty() && (!self.is_locked || self.lock_lacks_context)
     }
 
     /// The address of the innermost section around each piece of the quote, first piece first.

@@ -9,7 +9,7 @@ use crate::spec::Statement;
 pub(crate) struct Gate {
     /// Why the proposal needs no conformance tests. An exempt proposal has no items.
     pub(crate) exemption: Option<String>,
-    pub(crate) items: Vec<Item>,
+    pub(crate) items: Vec<ChecklistItem>,
     /// The rows whose drift does not close the gate.
     pub(crate) drift: Vec<ClaimId>,
     /// The checks that are retired.
@@ -18,7 +18,7 @@ pub(crate) struct Gate {
     pub(crate) elsewhere: Vec<Statement>,
 }
 
-pub(crate) struct Item {
+pub(crate) struct ChecklistItem {
     pub(crate) key: &'static str,
     pub(crate) title: &'static str,
     pub(crate) state: ItemState,

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Check, ResultCounts, Run, Share, Trace};
 use crate::{
     ids::CheckId,
-    results::{Leg, Scenario, Trial},
+    results::{Leg, Scenario, ScenarioAtRevision},
     revision::Revision,
 };
 
@@ -27,7 +27,7 @@ pub(crate) struct Implementation {
     /// How each scenario went, over all revisions.
     pub(crate) grades: BTreeMap<Scenario, Grade>,
     /// The trials with a run that left no result.
-    pub(crate) crashed: BTreeSet<Trial>,
+    pub(crate) crashed: BTreeSet<ScenarioAtRevision>,
     /// The baseline entries whose scenario or check passes.
     pub(crate) stale: BTreeSet<String>,
     /// A score for each claimed revision that has a requirement set, oldest first.
@@ -98,7 +98,7 @@ pub(crate) struct ScenarioResult {
     /// Whether the scenario did not pass, and a baseline lists every failure in it.
     pub(crate) is_expected: bool,
     /// The checks that kept the scenario from passing.
-    pub(crate) causes: Vec<(CheckId, Trial)>,
+    pub(crate) causes: Vec<(CheckId, ScenarioAtRevision)>,
 }
 
 /// How a scenario went as a whole.

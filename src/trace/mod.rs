@@ -28,6 +28,7 @@ use coverage::Coverage;
 pub use coverage::State;
 pub(crate) use implementation::Implementation;
 pub(crate) use overview::Share;
+pub(crate) use review::CHANGE_PREFIX;
 use rustc_hash::FxHashMap;
 pub use standing::Standing;
 pub(crate) use standing::{Change, Cut, Drift, DriftFacts, QuoteState};
@@ -38,7 +39,7 @@ use crate::{
     error::{Error, Result},
     ids::{CheckId, ProposalId},
     results::sets::RequirementSet,
-    rows::{RequirementFile, Subject, Written},
+    rows::{RequirementFile, Subject, Written, citations::SourceFile},
     spec::{PageId, Proposal, SentenceId, Spec},
     text,
 };
@@ -61,6 +62,8 @@ pub struct Trace {
     pub(crate) covered: FxHashMap<SentenceId, Coverage>,
     /// The pages whose statements are counted for coverage, in the revisions and documents that the claims link.
     pub(crate) cited_pages: Vec<PageId>,
+    /// The claims that need a decision, by the name of the change around their quote.
+    pub(crate) shared_changes: FxHashMap<String, Vec<ClaimId>>,
     /// For each proposal, the ids with its number that the reference's scenarios emit and its file does not declare.
     pub(crate) untracked: BTreeMap<ProposalId, Vec<CheckId>>,
 }
@@ -127,16 +130,23 @@ impl Trace {
         }
     }
 
+    /// The source file that a citation is in.
+    pub(crate) fn source_file_of(&self, claim: &Claim) -> Option<&SourceFile> {
+        if let ClaimKind::Citation { file, .. } = claim.kind { Some(&self.code.files[file]) } else { None }
+    }
+
     /// The claims that need a person's decision: worst first, and checks before the others.
     pub(crate) fn open_claims(&self) -> Vec<&Claim> {
-        let is_open = |claim: &&Claim| claim.placement.standing.needs_decision() && !claim.repeats_quote;
+        let is_open = |claim: &&Claim| claim.open_placement().is_some() && !claim.repeats_quote;
         let mut open: Vec<&Claim> = self.claims.iter().filter(is_open).collect();
-        open.sort_by_key(|claim| (claim.placement.drift, claim.check().is_none()));
+        open.sort_by_key(|claim| {
+            (claim.open_revision().is_some(), claim.placement_to_review().drift, claim.check().is_none())
+        });
         open
     }
 
     /// The claims to which `fix` gives a new link.
-    pub(crate) fn links_to_mend(&self) -> impl Iterator<Item = &Claim> {
+    pub(crate) fn claims_with_new_link(&self) -> impl Iterator<Item = &Claim> {
         self.claims.iter().filter(|claim| claim.new_link.is_some())
     }
 

@@ -91,7 +91,7 @@ impl Trace {
             let linked = |page| self.place_of_section(page, placement.target.section.unwrap_or(0));
             return placement.target.page.into_iter().map(linked).collect();
         }
-        self.spec.principal(&placement.sentences).into_iter().map(|id| self.place_of(id)).collect()
+        self.spec.without_context(&placement.sentences).into_iter().map(|id| self.place_of(id)).collect()
     }
 
     /// The claims that quote a sentence, or that quote the same sentences as a claim.

@@ -3,11 +3,41 @@
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::{Check, Claim, ClaimId, Trace};
+use super::{Check, Claim, ClaimId, Placement, Trace};
 use crate::{
     revision::Revision,
     spec::{SentenceId, Spec},
+    text,
 };
+
+/// The start of the name of a change that rows may share, such as `change-7d01c2aa`.
+pub(crate) const CHANGE_PREFIX: &str = "change-";
+
+/// One change of the spec that is the whole difference for several claims, so that one decision settles them all.
+pub(crate) struct SharedChange<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) claims: &'a [ClaimId],
+}
+
+impl SharedChange<'_> {
+    pub(crate) fn command(&self) -> String {
+        format!("sep-trace fix --confirm {}", self.name)
+    }
+
+    /// Tells the reader of one claim's finding about the other claims, and how to confirm them all.
+    pub(crate) fn describe(&self, trace: &Trace, own: &Claim) -> String {
+        const MAX_NAMED: usize = 3;
+        let others = self.claims.len() - 1;
+        let mut names: Vec<&str> =
+            self.claims.iter().filter(|&&id| id != own.id).take(MAX_NAMED).map(|&id| trace[id].label()).collect();
+        if others > MAX_NAMED {
+            names.push("…");
+        }
+        let (subject, verb) =
+            (text::count(others, &format!("other {}", trace.noun())), if others == 1 { "has" } else { "have" });
+        format!("{subject} {verb} the same change ({}); confirm them all with `{}`", names.join(", "), self.command())
+    }
+}
 
 /// Something that needs a person's decision.
 #[derive(Clone, Copy)]
@@ -30,7 +60,7 @@ pub(crate) struct Candidate {
     pub(crate) sentences: Vec<SentenceId>,
     /// The quote that the claim would get if this candidate were accepted.
     pub(crate) accepted: Option<String>,
-    /// The revisions in which the claim is confirmed now, but would no longer be after choosing this candidate.
+    /// The revisions in which the claim is confirmed now, but would no longer be after accepting this candidate.
     pub(crate) gives_up: Vec<Revision>,
 }
 
@@ -74,7 +104,13 @@ impl Trace {
         if let Some(check) = self.checks.get(name).filter(|check| check.rows.is_empty()) {
             return Some(Item::Undeclared(check));
         }
-        self.claim_named(name).ok().filter(|claim| claim.placement.standing.needs_decision()).map(Item::Claim)
+        self.claim_named(name).ok().filter(|claim| claim.open_placement().is_some()).map(Item::Claim)
+    }
+
+    /// The change of a placement, if other claims have the same one.
+    pub(crate) fn shared_change(&self, placement: &Placement) -> Option<SharedChange<'_>> {
+        let (name, claims) = self.shared_changes.get_key_value(placement.change_name.as_ref()?)?;
+        if claims.len() > 1 { Some(SharedChange { name, claims }) } else { None }
     }
 }
 

@@ -24,9 +24,11 @@ struct Setup {
     is_cited: bool,
     claimed: Option<&'static str>,
     baseline: Vec<&'static str>,
-    /// Each run's revision folder, its scenario, and a status for each check. The last id has no row.
-    runs: Vec<(Option<&'static str>, &'static str, Vec<Option<&'static str>>)>,
+    runs: Vec<ScenarioRun>,
 }
+
+/// A run's revision folder, its scenario, and a status for each check. The last id has no row.
+type ScenarioRun = (Option<&'static str>, &'static str, Vec<Option<&'static str>>);
 
 fn setup() -> impl Strategy<Value = Setup> {
     let revision = |chance| option::weighted(chance, select(&REVISIONS[..]));

@@ -144,9 +144,9 @@ fn a_conflict_and_a_newer_version_say_how_to_go_on() {
         .append(LOCK, "<<<<<<< ours\n")
         .run("build --allow-empty")
         .exits(1)
-        .says("conflict marker")
-        .says("keep one side");
-    project.write(LOCK, lock.replace("version = 1", "version = 2")).run("fix").exits(1).says("install a newer");
+        .says("merge conflict")
+        .says("run `sep-trace fix`");
+    project.write(LOCK, lock.replace("version = 2", "version = 3")).run("fix").exits(1).says("install a newer");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! What users stored with a release opens in this one. `tests/released/` holds each release's example as it was.
+//! What users stored with a release opens in this one. `tests/released/` holds a project as each release left it.
 
 use std::path::Path;
 
@@ -45,4 +45,29 @@ fn each_command_that_the_manual_of_0_1_showed_still_runs() {
         ("completions zsh", 0),
     ];
     commands.into_iter().for_each(|(command, status)| drop(stored().run(command).exits(status)));
+}
+
+#[test]
+fn a_lock_of_version_1_keeps_each_standing_and_gains_the_headings() {
+    let project = Project::empty();
+    project.copy(&Path::new(ROOT).join("tests/released/0.2"), ".");
+    let standings = || -> Vec<_> {
+        let rows = project.manifest()["topics"]["hubs"]["requirements"].as_array().unwrap().clone();
+        rows.iter().map(|row| row["spec"]["standing"].as_str().unwrap().to_owned()).collect()
+    };
+    let released = standings();
+    assert_eq!(released, ["confirmed", "confirmed", "changed", "retired", "confirmed"]);
+    let older_revision = || project.run("coverage /specification/2026-01-01 --format json").column("state");
+    let in_older_revision = older_revision();
+    assert_eq!(in_older_revision, ["untested"; 4]);
+
+    project.commit().run("check --baseline HEAD").exits(0);
+    for _ in 0..2 {
+        project.run("build --no-site --allow-empty").exits(0);
+        assert_eq!((standings(), older_revision()), (released.clone(), in_older_revision.clone()));
+    }
+    project.run("diff HEAD --fail-on regression").exits(0).omits("its entry changed");
+    project.replace("spec/specification/draft/hubs.md", "## Hellos", "## Old hellos");
+    project.run("build --no-site --allow-empty").exits(0);
+    assert_eq!(standings(), ["changed", "changed", "changed", "retired", "confirmed"]);
 }

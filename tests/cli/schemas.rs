@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::{
     docs::read,
-    support::{Project, SITE, between, column},
+    support::{LOCK, Project, SITE, between, column},
 };
 
 fn schema(name: &str) -> Value {
@@ -84,6 +84,21 @@ fn numbered_and_cited() -> Project {
     project
 }
 
+/// Two rows whose passes are in doubt, because the revision that they ran for has another heading.
+fn with_other_revision() -> Project {
+    let (project, rules) = (Project::with_page(""), ["Keys MUST rotate daily.", "Ids MUST be unique."]);
+    for revision in ["draft", "2026-01-01"] {
+        project.write(
+            &format!("spec/specification/{revision}/a.mdx"),
+            format!("## In {revision}\n\n{}", rules.join("\n\n")),
+        );
+    }
+    project.append("sep-trace.toml", "[[implementation]]\nname = 'a'\nresults = 'results'\nrevisions = '2026-01-01'\n");
+    project.results("server-a", &[("sep-1-c0", "SUCCESS"), ("sep-1-c1", "SUCCESS")]);
+    project.rows(&rules.map(|rule| ("/specification/draft/a", rule))).standings();
+    project
+}
+
 #[test]
 fn the_manifest_schema_describes_what_is_written_and_no_more() {
     let project = Project::example();
@@ -120,7 +135,7 @@ fn the_manifest_schema_describes_what_is_written_and_no_more() {
         project.manifest()
     });
     let (schema, manual) = (schema("manifest"), read("docs/manifest.md"));
-    describes_exactly(&schema, &manifests);
+    describes_exactly(&schema, &[&manifests[..], &[with_other_revision().manifest()]].concat());
     for key in described_keys(&schema) {
         assert!(manual.contains(&format!("`{key}`")), "{key} is not documented");
     }
@@ -176,7 +191,8 @@ fn the_schemas_of_findings_and_decisions_describe_what_is_written_and_no_more() 
     let cited = numbered_and_cited();
     let of_cited = |arguments: &str| cited.run(&format!("{arguments} --format json")).json();
     describes_exactly(&schema("check"), &[json("check")]);
-    describes_exactly(&schema("review"), &[json("review")]);
+    let revised = with_other_revision();
+    describes_exactly(&schema("review"), &[json("review"), revised.run("review --format json").json()]);
     describes_exactly(
         &schema("show"),
         &[
@@ -196,7 +212,10 @@ fn the_schemas_of_findings_and_decisions_describe_what_is_written_and_no_more() 
     project.run("fix --confirm sep-27-next-cursor").exits(0);
     let apart = Project::with_page("> Keys MUST rotate.\n\n## B\n\nIds MUST differ.");
     apart.rows(&[("/a", "Keys MUST rotate. / Ids MUST differ.")]).standings();
-    let locks = [project, apart].map(|each| toml::from_str(&each.read("seps/traceability.lock")).unwrap());
+    let before = revised.read(LOCK);
+    revised.run("fix --confirm sep-1-c0 --revision 2026-01-01").exits(0);
+    revised.write(LOCK, format!("<<<<<<<\n{before}=======\n{}>>>>>>>\n", revised.read(LOCK))).run("fix").exits(0);
+    let locks = [project, apart, revised].map(|each| toml::from_str(&each.read("seps/traceability.lock")).unwrap());
     cited.run("fix").exits(0);
     let of_citations = toml::from_str(&cited.read("seps/traceability.lock")).unwrap();
     describes_exactly(&schema("lock"), &[&locks[..], &[of_citations]].concat());

@@ -220,7 +220,7 @@ fn a_copy_hides_no_change_of_a_locked_sentence() {
     for new in [format!("## A\n\n```\n{RULE}\n```"), format!("## Removed rules\n\n### A\n\n{RULE}")] {
         assert_eq!(after(&old, RULE, &new), "gone", "{new}");
     }
-    assert_eq!(after(&old, RULE, &format!("## A\n\n<Note>{RULE}</Note>")), "confirmed");
+    assert_eq!(after(&old, RULE, &format!("## A\n\n<Note>{RULE}</Note>")), "changed");
 
     let project = Project::with_page(&old);
     project.rows(&[("/a#a", "Servers MUST reject requests ...")]).standings();

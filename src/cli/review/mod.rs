@@ -35,7 +35,7 @@ pub(super) fn run(args: Args) -> Result<Succeeded> {
     let (trace, items) = (&judge.trace, judge.trace.review_queue());
     let (questions, causes) = rayon::join(|| review::questions(judge, &items), || judge.causes_of(&trace.claims));
     match args.format {
-        Some(PlainFormat::Json) => output::print_json(&report::review::json(&trace.spec, &questions, &causes))?,
+        Some(PlainFormat::Json) => output::print_json(&report::review::json(trace, &questions, &causes))?,
         _ => output::print(&report::review::document(trace, &questions, &causes).terminal())?,
     }
     Ok(true)

@@ -17,6 +17,7 @@ use crate::{
         self,
         document::{Document, Line, Tone},
     },
+    revision::Revision,
     text::count,
     trace::{
         Standing,
@@ -31,6 +32,8 @@ const MIN_BODY_LINES: usize = 4;
 /// Keys and what each does, for the legend at the bottom of the screen.
 type Keys = &'static [(&'static str, &'static str)];
 const ROW_KEYS: Keys = &[("c", "confirm"), ("a", "accept"), ("r", "retire")];
+const REVISION_KEYS: Keys = &[("c", "confirm for this revision")];
+const GROUP_KEYS: Keys = &[("g", "confirm all with this change")];
 const CHECK_KEYS: Keys = &[("a", "adopt")];
 const OTHER_KEYS: Keys = &[("1-5", "choose"), ("s", "skip"), ("b", "back"), ("u", "undo"), ("q", "quit")];
 const FINAL_KEYS: Keys = &[("b", "back"), ("u", "undo"), ("q", "quit")];
@@ -133,6 +136,8 @@ impl ReviewSession<'_> {
         let was_found = item.claim().is_some_and(|claim| claim.placement.standing != Standing::Gone);
         let chosen = self.chosen.or(if was_found { Some(0) } else { None });
         let sentence = chosen.and_then(|at| names.get(at));
+        let revision = item.claim().and_then(|claim| claim.open_revision()?.revision.clone());
+        let group = self.shared_change(item);
         let (lines, columns) = terminal.size();
         let key = ask(terminal, &self.screen(&question, chosen, lines.into(), usize::from(columns).min(MAX_COLUMNS)))?;
 
@@ -141,10 +146,12 @@ impl ReviewSession<'_> {
             Key::Char('c' | 'a') if sentence.is_none() => {
                 self.status = Line::new(Tone::Doubtful, "Choose a sentence first, with a number key.")
             }
-            Key::Char('a') if !is_row => self.decide(Action::Adopt, sentence)?,
-            Key::Char('c') if is_row => self.decide(Action::Confirm, sentence)?,
-            Key::Char('a') => self.decide(Action::Accept, sentence)?,
-            Key::Char('r') if is_row => self.decide(Action::Retire, None)?,
+            Key::Char('g') if group.is_some() => self.decide(Action::Confirm, group, None, None)?,
+            Key::Char('c') if is_row => self.decide(Action::Confirm, None, sentence, revision)?,
+            Key::Char('a' | 'r') if revision.is_some() => {}
+            Key::Char('a') if is_row => self.decide(Action::Accept, None, sentence, None)?,
+            Key::Char('a') => self.decide(Action::Adopt, None, sentence, None)?,
+            Key::Char('r') if is_row => self.decide(Action::Retire, None, None, None)?,
             Key::Char('u') => self.undo()?,
             Key::Char('s' | ' ') | Key::ArrowRight => self.go_to(at + 1),
             Key::Char('b') | Key::ArrowLeft => self.go_back(),
@@ -163,30 +170,51 @@ impl ReviewSession<'_> {
         let (mut head, mut foot) = (Document::default(), Document::default());
         let progress = Line::new(Tone::Strong, format!("{} of {}  ", self.position + 1, self.queue.len()));
         head.table(vec![vec![progress.append(self.status.clone())]]);
-        let keys = if let Item::Claim(_) = question.item { ROW_KEYS } else { CHECK_KEYS };
-        foot.table(vec![vec![legend(&[keys, OTHER_KEYS].concat())]]);
-        let (spec, cause) = (&self.loaded.trace().spec, self.queue[self.position].1.as_ref());
+        let keys = match question.item {
+            Item::Claim(claim) if claim.open_revision().is_some() => REVISION_KEYS,
+            Item::Claim(_) => ROW_KEYS,
+            Item::Undeclared(_) => CHECK_KEYS,
+        };
+        let group_keys = if self.shared_change(question.item).is_some() { GROUP_KEYS } else { &[] };
+        foot.table(vec![vec![legend(&[keys, group_keys, OTHER_KEYS].concat())]]);
+        let (trace, cause) = (self.loaded.trace(), self.queue[self.position].1.as_ref());
         let shown = |part: Document| part.terminal_within(Some(columns));
-        let [head, choices, foot] = [head, report::review::choices(spec, question, chosen, columns), foot].map(shown);
+        let [head, choices, foot] =
+            [head, report::review::choices(&trace.spec, question, chosen, columns), foot].map(shown);
         // A blank line separates the parts, and the last line is for the cursor.
         let used: usize = [&head, &choices, &foot].iter().map(|part| part.lines().count() + 1).sum();
         let room = lines.saturating_sub(used + 1);
-        let mut body = shown(report::review::screen(spec, question, cause, chosen, false));
+        let mut body = shown(report::review::screen(trace, question, cause, chosen, false));
         if body.lines().count() > room {
-            body = shown(report::review::screen(spec, question, cause, chosen, true));
+            body = shown(report::review::screen(trace, question, cause, chosen, true));
         }
         [head, clipped(body, room), choices, foot].join("\n")
     }
 
-    /// Saves a decision on the current question and moves to the next. If it cannot be saved, the status line says why.
-    fn decide(&mut self, action: Action, sentence: Option<&String>) -> Result<()> {
+    /// The name of the change that an item shares with other rows.
+    fn shared_change(&self, item: Item) -> Option<String> {
+        Some(self.loaded.trace().shared_change(item.claim()?.placement_to_review())?.name.to_owned())
+    }
+
+    /// Saves a decision on the current question, or on the whole `group` that it is in. If the decision cannot be saved,
+    /// the status line says why.
+    fn decide(
+        &mut self,
+        action: Action,
+        group: Option<String>,
+        sentence: Option<&String>,
+        revision: Option<Revision>,
+    ) -> Result<()> {
         let name = self.queue[self.position].0.clone();
         let sentences = sentence.cloned().into_iter().collect();
-        let request = FixRequest { decisions: vec![(action, name.clone())], at: sentences, ..FixRequest::default() };
+        let subject = group.unwrap_or_else(|| name.clone());
+        let request =
+            FixRequest { decisions: vec![(action, subject.clone())], at: sentences, revision, ..FixRequest::default() };
         // If the row changed on disk while it was on screen, the decision was about old text and must not be saved.
         let state = |loaded: &Loaded| {
             let row = loaded.trace().claim_named(&name).ok()?;
-            Some((row.text.clone(), row.placement.standing, row.confirmed_text.clone()))
+            let placement = row.placement_to_review();
+            Some((row.text.clone(), placement.standing, placement.comparison.clone()))
         };
         let shown = state(&self.loaded);
         self.reload()?;
@@ -194,9 +222,10 @@ impl ReviewSession<'_> {
         let saved = if state(&self.loaded) == shown { self.loaded.plan(&request) } else { Err(changed()) };
         match saved.and_then(|plan| write::apply(&plan.edits).map(|()| plan.edits)) {
             Ok(edits) => {
-                self.status = Line::new(Tone::Good, report::fix::past_tense(action)).text(" ").code(name);
+                self.status = Line::new(Tone::Good, report::fix::past_tense(action)).text(" ").code(subject);
                 self.decided.push((self.position, edits));
-                self.go_to(self.position + 1);
+                // The question comes up again only if the row needs a decision in one more revision.
+                self.go_to(self.position);
             }
             Err(error) => self.status = Line::new(Tone::Bad, "Not saved:").text(" ").advice(&error.to_string()),
         }

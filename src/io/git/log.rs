@@ -23,7 +23,7 @@ const OPTIONS: [&str; 14] = [
 ];
 
 /// A commit, compared with its first parent. A file that it changed is among both `before` and `after`.
-pub(crate) struct Logged {
+pub(crate) struct LoggedCommit {
     pub(crate) id: String,
     pub(crate) parent: Option<String>,
     /// The commit's date, as YYYY-MM-DD.
@@ -34,16 +34,16 @@ pub(crate) struct Logged {
 }
 
 /// The first-parent commits among `commits` that changed anything at or under a path, newest first.
-pub(crate) fn log(folder: &Path, commits: &str, path: &str) -> Result<Vec<Logged>, String> {
+pub(crate) fn log(folder: &Path, commits: &str, path: &str) -> Result<Vec<LoggedCommit>, String> {
     log_with(folder, &[commits], path)
 }
 
 /// The first-parent commits that changed one file, following it through renames.
-pub(crate) fn log_following(folder: &Path, file: &str) -> Result<Vec<Logged>, String> {
+pub(crate) fn log_following(folder: &Path, file: &str) -> Result<Vec<LoggedCommit>, String> {
     log_with(folder, &["--follow", "--find-renames", "--no-relative", "HEAD"], file)
 }
 
-fn log_with(folder: &Path, choice: &[&str], path: &str) -> Result<Vec<Logged>, String> {
+fn log_with(folder: &Path, choice: &[&str], path: &str) -> Result<Vec<LoggedCommit>, String> {
     let path = format!("./{path}");
     let printed = run_on_trees(folder, &[&["log"], &OPTIONS[..], choice, &["--", &path]].concat())?;
     let mut fields = printed.split('\0').peekable();
@@ -58,7 +58,14 @@ fn log_with(folder: &Path, choice: &[&str], path: &str) -> Result<Vec<Logged>, S
             after.extend(Entry::new(new_mode, new, path));
         }
         let parent = parents.split_whitespace().next().map(str::to_owned);
-        Some(Logged { id: id.to_owned(), parent, date: date.to_owned(), subject: subject.to_owned(), before, after })
+        Some(LoggedCommit {
+            id: id.to_owned(),
+            parent,
+            date: date.to_owned(),
+            subject: subject.to_owned(),
+            before,
+            after,
+        })
     };
     Ok(std::iter::from_fn(next).collect())
 }

@@ -9,7 +9,7 @@ use std::{
     process::Command,
 };
 
-pub(crate) use log::{Logged, log, log_following};
+pub(crate) use log::{LoggedCommit, log, log_following};
 pub(crate) use objects::Objects;
 pub(crate) use tree::{Entry, EntryKind, entry, tree};
 

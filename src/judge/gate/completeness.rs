@@ -14,7 +14,7 @@ use crate::{
     text::{count, words},
     trace::{
         Claim, Mark, Placement, State, TracedFile,
-        gate::{Item, ItemState},
+        gate::{ChecklistItem, ItemState},
     },
 };
 
@@ -49,7 +49,7 @@ pub(super) fn item(
     file: &TracedFile,
     policy: &Policy,
     gained: Option<&[Statement]>,
-) -> (Item, Vec<Statement>) {
+) -> (ChecklistItem, Vec<Statement>) {
     let subject = &file.written.subject;
     let own = own_page(judge, file).unwrap_or_default();
     let (mut measured, mut statements) = (Vec::new(), Vec::new());
@@ -76,12 +76,12 @@ pub(super) fn item(
 
     let reason = format!("{} have one", measured.join(" and "));
     let item = if measured.is_empty() {
-        Item { statements: own.unmatched.clone(), ..left_to_sponsor(subject, policy, gained.is_some(), &own) }
+        ChecklistItem { statements: own.unmatched.clone(), ..left_to_sponsor(subject, policy, gained.is_some(), &own) }
     } else if statements.is_empty() {
-        Item::new(COMPLETE, ItemState::Met, reason)
+        ChecklistItem::new(COMPLETE, ItemState::Met, reason)
     } else {
-        let item = Item::new(COMPLETE, ItemState::NotMet, reason);
-        Item { statements, ..item.next_step("add a check or a reasoned exclusion for each") }
+        let item = ChecklistItem::new(COMPLETE, ItemState::NotMet, reason);
+        ChecklistItem { statements, ..item.next_step("add a check or a reasoned exclusion for each") }
     };
     (item, own.elsewhere)
 }
@@ -142,9 +142,9 @@ fn of_topic(spec: &Spec, file: &TracedFile) -> Vec<Statement> {
 }
 
 /// Makes the item for a file whose completeness cannot be measured, so that the sponsor must confirm it.
-fn left_to_sponsor(subject: &Subject, policy: &Policy, has_since: bool, own: &OwnPage) -> Item {
+fn left_to_sponsor(subject: &Subject, policy: &Policy, has_since: bool, own: &OwnPage) -> ChecklistItem {
     if policy.complete.contains(subject) {
-        return Item::new(COMPLETE, ItemState::Met, "the sponsor has confirmed it; it was not measured");
+        return ChecklistItem::new(COMPLETE, ItemState::Met, "the sponsor has confirmed it; it was not measured");
     }
     let kind = subject.kind();
     let reason = if has_since {
@@ -160,7 +160,7 @@ fn left_to_sponsor(subject: &Subject, policy: &Policy, has_since: bool, own: &Ow
         "no Specification section with a MUST or SHOULD was found to measure against".to_owned()
     };
     let name = subject.proposal().map_or_else(|| format!("{:?}", subject.to_string()), |number| number.to_string());
-    Item::new(COMPLETE, ItemState::Unknown, reason).next_step(format!(
+    ChecklistItem::new(COMPLETE, ItemState::Unknown, reason).next_step(format!(
         "once the sponsor has confirmed it, add `complete = [{name}]` to sep-trace.toml. For one run, `gate` takes `--complete`, or measures it with `--since` on the spec before the {kind}"
     ))
 }

@@ -12,7 +12,7 @@ use crate::{
     text::{self, count},
     trace::{
         Claim, ClaimId, Implementation, Standing, State, Trace, TracedFile,
-        gate::{Gate, Item, ItemState},
+        gate::{ChecklistItem, Gate, ItemState},
     },
 };
 
@@ -30,7 +30,7 @@ const FILE: (&str, &str) = ("file", "The requirement file is valid");
 const QUOTES: (&str, &str) = ("quotes", "Every check's quote is confirmed in the spec");
 const CHECKS: (&str, &str) = ("checks", "Every check passes on the reference implementation");
 
-impl Item {
+impl ChecklistItem {
     fn new((key, title): (&'static str, &'static str), state: ItemState, reason: impl Into<String>) -> Self {
         Self { key, title, state, reason: reason.into(), next_step: None, rows: Vec::new(), statements: Vec::new() }
     }
@@ -53,7 +53,7 @@ impl Judge {
         let (trace, mut gate) = (&self.trace, Gate::default());
         if let Some(proposal) = trace.proposal_of(subject).filter(|proposal| proposal.is_closed()) {
             let reason = format!("its status is {}", proposal.status.as_deref().unwrap_or_default());
-            gate.items.push(Item::new(STATUS, ItemState::NotMet, reason));
+            gate.items.push(ChecklistItem::new(STATUS, ItemState::NotMet, reason));
         } else if let Some(exemption) = exemption(trace, policy, subject) {
             return Gate { exemption: Some(exemption), ..gate };
         }
@@ -77,19 +77,23 @@ impl Judge {
     }
 }
 
-fn missing_file(trace: &Trace, subject: &Subject) -> Item {
+fn missing_file(trace: &Trace, subject: &Subject) -> ChecklistItem {
     let mut next_step = format!("draft one with `sep-trace new {}`", subject.argument());
     if trace.proposal_of(subject).is_some_and(|proposal| proposal.is_final) {
         let (kind, status) = (subject.kind(), &trace.conventions().final_status);
         next_step += &format!(", or list the {kind} under `exempt` if it was {status} before the rule");
     }
-    Item::new(FILE, ItemState::NotMet, format!("there is no {}", subject.file_name())).next_step(next_step)
+    ChecklistItem::new(FILE, ItemState::NotMet, format!("there is no {}", subject.file_name())).next_step(next_step)
 }
 
-fn validity(trace: &Trace, file: &TracedFile) -> Item {
+fn validity(trace: &Trace, file: &TracedFile) -> ChecklistItem {
     if let Some(key) = &file.written.ignored_list {
-        return Item::new(FILE, ItemState::NotMet, format!("the list under the unknown key `{key}` was not read"))
-            .next_step("correct the key, or remove the list");
+        return ChecklistItem::new(
+            FILE,
+            ItemState::NotMet,
+            format!("the list under the unknown key `{key}` was not read"),
+        )
+        .next_step("correct the key, or remove the list");
     }
     let (rows, mut unfinished) = (trace.rows_of(file), Vec::new());
     for (row, written) in rows.iter().zip(&file.written.rows) {
@@ -102,19 +106,19 @@ fn validity(trace: &Trace, file: &TracedFile) -> Item {
     if unfinished.is_empty() {
         let checks = rows.iter().filter(|row| row.check().is_some()).count();
         let reason = format!("{}, {}", count(checks, "check"), count(rows.len() - checks, "exclusion"));
-        return Item::new(FILE, ItemState::Met, reason);
+        return ChecklistItem::new(FILE, ItemState::Met, reason);
     }
-    let item = Item::new(FILE, ItemState::NotMet, format!("{} unfinished", count(unfinished.len(), "row")));
-    Item { rows: unfinished, ..item.next_step("give each a check, or an exclusion with its reason") }
+    let item = ChecklistItem::new(FILE, ItemState::NotMet, format!("{} unfinished", count(unfinished.len(), "row")));
+    ChecklistItem { rows: unfinished, ..item.next_step("give each a check, or an exclusion with its reason") }
 }
 
-fn quotes(checks: &[&Claim]) -> Item {
+fn quotes(checks: &[&Claim]) -> ChecklistItem {
     let having = |standing| checks.iter().filter(|row| row.placement.standing == standing).count();
     let obstacle = |row: &&Claim| {
         let why = match row.placement.standing {
             standing if standing.needs_decision() => row.placement.problem.clone()?,
             Standing::Unchecked => "no spec folder covers its link".to_owned(),
-            _ if row.missing_revisions.is_empty() => return None,
+            _ if row.missing_revisions.is_empty() => row.open_revision()?.problem.clone()?,
             _ => format!("the exact quote is not in revision {}", text::join(&row.missing_revisions)),
         };
         Some((row.id, why))
@@ -122,25 +126,29 @@ fn quotes(checks: &[&Claim]) -> Item {
     let rows: Vec<_> = checks.iter().filter_map(obstacle).collect();
     let open = rows.len() - having(Standing::Unchecked);
     let item = if open > 0 {
-        Item::new(QUOTES, ItemState::NotMet, format!("{} not confirmed", count(open, "rule")))
+        ChecklistItem::new(QUOTES, ItemState::NotMet, format!("{} not confirmed", count(open, "rule")))
             .next_step("decide on each in `sep-trace review`, which shows what the spec says now")
     } else if !rows.is_empty() {
-        Item::new(QUOTES, ItemState::Unknown, format!("{} could not be checked", count(rows.len(), "quote")))
+        ChecklistItem::new(QUOTES, ItemState::Unknown, format!("{} could not be checked", count(rows.len(), "quote")))
             .next_step("name a checkout of the cited document with `--spec [URL=]DIR`")
     } else {
         let retired = having(Standing::Retired);
         let retired = if retired > 0 { format!(", {retired} retired") } else { String::new() };
-        Item::new(QUOTES, ItemState::Met, format!("{} confirmed{retired}", count(having(Standing::Confirmed), "quote")))
+        ChecklistItem::new(
+            QUOTES,
+            ItemState::Met,
+            format!("{} confirmed{retired}", count(having(Standing::Confirmed), "quote")),
+        )
     };
-    Item { rows, ..item }
+    ChecklistItem { rows, ..item }
 }
 
-fn passes(trace: &Trace, file: &TracedFile, checks: &[&Claim]) -> Item {
+fn passes(trace: &Trace, file: &TracedFile, checks: &[&Claim]) -> ChecklistItem {
     if checks.is_empty() {
-        return Item::new(CHECKS, ItemState::Met, "the file has no check, so no scenario is needed");
+        return ChecklistItem::new(CHECKS, ItemState::Met, "the file has no check, so no scenario is needed");
     }
     let Some(reference) = trace.implementations.first().filter(|reference| reference.has_results) else {
-        return Item::new(CHECKS, ItemState::Unknown, "there are no results")
+        return ChecklistItem::new(CHECKS, ItemState::Unknown, "there are no results")
             .next_step("name them with `--results [NAME=]PATH`");
     };
     let counts = &file.results[reference.index];
@@ -162,15 +170,15 @@ fn passes(trace: &Trace, file: &TracedFile, checks: &[&Claim]) -> Item {
     }
     let rows: Vec<_> = checks.iter().filter_map(|row| why_not_passing(trace, row, reference)).collect();
     let item = match &file.unknown_results {
-        _ if failures > 0 => Item::new(CHECKS, ItemState::NotMet, reason)
+        _ if failures > 0 => ChecklistItem::new(CHECKS, ItemState::NotMet, reason)
             .next_step("fix the implementation or the check, and run the scenario again"),
-        _ if !rows.is_empty() => Item::new(CHECKS, ItemState::NotMet, reason)
+        _ if !rows.is_empty() => ChecklistItem::new(CHECKS, ItemState::NotMet, reason)
             .next_step("a check that did not run has not passed: run it on an implementation that it applies to"),
-        Some(why) => Item::new(CHECKS, ItemState::Unknown, format!("{reason}, but {why}"))
+        Some(why) => ChecklistItem::new(CHECKS, ItemState::Unknown, format!("{reason}, but {why}"))
             .next_step("`sep-trace check` names each file and folder, and says what to do about it"),
-        None => Item::new(CHECKS, ItemState::Met, reason),
+        None => ChecklistItem::new(CHECKS, ItemState::Met, reason),
     };
-    Item { rows, ..item }
+    ChecklistItem { rows, ..item }
 }
 
 fn why_not_passing(trace: &Trace, row: &Claim, reference: &Implementation) -> Option<(ClaimId, String)> {

@@ -1,4 +1,4 @@
-//! Tests old versions of pages. Each is read once, parsed only if it has the words for a part, and then let go.
+//! Searches old versions of pages for the texts of probes. Each version is read once, and parsed only if it has the words.
 
 use std::{
     collections::{BTreeMap, HashMap},
@@ -13,46 +13,46 @@ use crate::{
         decode_lossy,
         git::{Entry, EntryKind, Objects},
     },
+    judge::locate::{Probe, Vocabulary},
     limits,
-    locate::{Probe, Vocabulary},
     spec::{self, AreaId, Spec},
 };
 
-/// A part of a question's probe.
+/// Identifies one part of one question's probe.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Found {
+pub(super) struct QuestionPart {
     pub(super) question: usize,
     pub(super) part: usize,
 }
 
-/// A version on which anything may have stood. The greater is the worse.
+/// Why a version of a page could not be read. A missing version sorts last, because it ends the search.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Unread {
-    /// A fetch would bring it.
-    pub(super) is_lacking: bool,
+    /// Whether the clone does not have the version, so that `git fetch` would help.
+    pub(super) is_missing: bool,
     pub(super) reason: String,
 }
 
-pub(super) struct Reader<'a> {
+pub(super) struct VersionReader<'a> {
     spec: &'a Spec,
-    /// For each checkout, by its top.
+    /// A reader of git objects for each checkout, by the checkout's top folder.
     objects: HashMap<PathBuf, io::Result<Objects>>,
-    tested: HashMap<Key, Result<Vec<Found>, Unread>>,
+    tested: HashMap<VersionKey, Result<Vec<QuestionPart>, Unread>>,
 }
 
-/// An id and a file name, since the name says how the text is parsed and whether it counts.
-type Key = (String, String);
+/// A version's object id and file name. The name decides how the text is parsed, and whether it is normative.
+type VersionKey = (String, String);
 
-fn key(version: &Entry) -> Key {
+fn key(version: &Entry) -> VersionKey {
     (version.id.clone(), version.path.rsplit('/').next().unwrap_or_default().to_owned())
 }
 
-impl<'a> Reader<'a> {
+impl<'a> VersionReader<'a> {
     pub(super) fn new(spec: &'a Spec) -> Self {
         Self { spec, objects: HashMap::new(), tested: HashMap::new() }
     }
 
-    /// Tests those that are new to it, on all cores. From one call to the next, `open` may only shrink.
+    /// Searches the versions that were not searched before, on all cores. From one call to the next, `open` may only shrink.
     pub(super) fn read<'v>(
         &mut self,
         area: AreaId,
@@ -61,9 +61,9 @@ impl<'a> Reader<'a> {
         open: &BTreeMap<usize, &Probe>,
     ) {
         let keyed = versions.map(|version| (key(version), version));
-        let new: BTreeMap<Key, &Entry> = keyed.filter(|(key, _)| !self.tested.contains_key(key)).collect();
+        let new: BTreeMap<VersionKey, &Entry> = keyed.filter(|(key, _)| !self.tested.contains_key(key)).collect();
         let objects = &*self.objects.entry(top.to_owned()).or_insert_with(|| Objects::open(top));
-        let test = |(key, version): (Key, &Entry)| {
+        let test = |(key, version): (VersionKey, &Entry)| {
             let source = source(objects, version);
             (key, source.and_then(|source| test(self.spec, area, &version.path, &decode_lossy(&source), open)))
         };
@@ -71,15 +71,15 @@ impl<'a> Reader<'a> {
         self.tested.extend(tested);
     }
 
-    /// The parts that stand on a version that was read.
-    pub(super) fn found(&self, version: &Entry) -> Result<&[Found], &Unread> {
+    /// Lists the parts that were found on a version.
+    pub(super) fn found(&self, version: &Entry) -> Result<&[QuestionPart], &Unread> {
         self.tested.get(&key(version)).map_or(Ok(&[]), Result::as_deref)
     }
 }
 
 fn source(objects: &io::Result<Objects>, version: &Entry) -> Result<Vec<u8>, Unread> {
     let unread = |cause: &io::Error| Unread {
-        is_lacking: cause.kind() == ErrorKind::NotFound,
+        is_missing: cause.kind() == ErrorKind::NotFound,
         reason: format!("cannot read an older {}: {cause}", version.path),
     };
     if version.kind != EntryKind::File {
@@ -94,20 +94,20 @@ fn test(
     path: &str,
     source: &str,
     open: &BTreeMap<usize, &Probe>,
-) -> Result<Vec<Found>, Unread> {
+) -> Result<Vec<QuestionPart>, Unread> {
     let vocabulary = Vocabulary::of(source);
     let parts = open.iter().flat_map(|(&question, probe)| {
-        probe.parts().iter().enumerate().map(move |(part, test)| (Found { question, part }, test))
+        probe.parts().iter().enumerate().map(move |(part, test)| (QuestionPart { question, part }, test))
     });
-    let likely: Vec<_> = parts.filter(|(_, part)| part.may_stand_in(&vocabulary)).collect();
+    let likely: Vec<_> = parts.filter(|(_, part)| part.may_be_in(&vocabulary)).collect();
     if likely.is_empty() {
         return Ok(Vec::new());
     }
     let page = spec.parse_version(area, path, source).map_err(|error| Unread {
-        is_lacking: false,
+        is_missing: false,
         reason: format!("cannot read an older {path}: {}", error.message),
     })?;
-    let name = spec::last_name(spec::route_of(path));
-    let standing = likely.into_iter().filter(|(_, part)| part.stands_on(name, &page));
-    Ok(standing.map(|(found, _)| found).collect())
+    let name = spec::last_segment(spec::route_of(path));
+    let present = likely.into_iter().filter(|(_, part)| part.is_on(name, &page));
+    Ok(present.map(|(found, _)| found).collect())
 }

@@ -6,23 +6,23 @@ use std::{
 };
 
 use crate::{
-    io::git::{self, Entry, EntryKind, Logged},
+    io::git::{self, Entry, EntryKind, LoggedCommit},
     spec::{AreaId, Spec},
 };
 
-/// Its paths are from the top of the checkout.
+/// The git history of one area's pages. All paths start at `top`, the top folder of the checkout.
 pub(super) struct Timeline {
     pub(super) top: PathBuf,
-    /// At HEAD.
+    /// The area's pages at HEAD.
     pub(super) pages: Vec<Entry>,
-    /// Newest first, each with no entries but the area's.
-    pub(super) commits: Vec<Logged>,
-    /// There may be older commits, which the clone lacks.
-    pub(super) is_cut: bool,
+    /// The commits that changed the area, newest first. Each lists only the area's files.
+    pub(super) commits: Vec<LoggedCommit>,
+    /// Whether the clone is shallow, so that there may be older commits.
+    pub(super) is_shallow: bool,
 }
 
 impl Timeline {
-    /// None when the area's folder is in no checkout, or HEAD has none of its pages.
+    /// Reads an area's history. It is `None` when the folder is not in a git checkout, or HEAD has none of its pages.
     pub(super) fn of(spec: &Spec, area: AreaId) -> Result<Option<Self>, String> {
         let Ok((top, mut folder)) = git::top(spec.folder_of(area)) else { return Ok(None) };
         let Ok(mut newest) = git::commit(&top, "HEAD") else { return Ok(None) };
@@ -37,7 +37,7 @@ impl Timeline {
         }
         let mut commits = Vec::new();
         loop {
-            let narrow = |commit: Logged| Logged {
+            let narrow = |commit: LoggedCommit| LoggedCommit {
                 before: own(&folder, commit.before),
                 after: own(&folder, commit.after),
                 ..commit
@@ -50,20 +50,20 @@ impl Timeline {
             first.before = own(&former, git::tree(&top, &parent, &former)?);
             (newest, folder) = (parent, former);
         }
-        Ok(Some(Self { is_cut: git::is_shallow(&top), top, pages, commits }))
+        Ok(Some(Self { is_shallow: git::is_shallow(&top), top, pages, commits }))
     }
 }
 
 /// Whether an entry is one of the area's pages, or may be a folder of them.
 fn belongs(spec: &Spec, area: AreaId, path: &str, entry: &Entry) -> bool {
     let may_be_folder = entry.kind != EntryKind::File && Path::new(path).extension().is_none();
-    spec.would_hold(area, path) || (may_be_folder && spec.would_hold(area, &format!("{path}/index.md")))
+    spec.would_contain(area, path) || (may_be_folder && spec.would_contain(area, &format!("{path}/index.md")))
 }
 
-/// The folder that lost most of the pages which `first` put into `folder`.
+/// Finds where a folder was before the commit `first` created it: the folder that lost most of the same pages.
 ///
-/// It goes by their paths. Git's own search for renames needs the contents, which a partial clone lacks.
-fn former_folder(top: &Path, first: &Logged, folder: &str) -> Option<String> {
+/// Pages are compared by path. Git's own search for renames needs their contents, which a partial clone does not have.
+fn former_folder(top: &Path, first: &LoggedCommit, folder: &str) -> Option<String> {
     let stem = |entry: &Entry| entry.path.rsplit_once('.').map_or(&*entry.path, |(stem, _)| stem).to_owned();
     let arrived: HashSet<String> =
         first.after.iter().filter_map(|page| Some(stem(page).strip_prefix(folder)?.to_owned())).collect();
@@ -78,5 +78,5 @@ fn former_folder(top: &Path, first: &Logged, folder: &str) -> Option<String> {
         }
     }
     let (former, pages) = votes.into_iter().max_by_key(|&(_, pages)| pages)?;
-    (2 * pages > arrived.len()).then_some(former)
+    if 2 * pages > arrived.len() { Some(former) } else { None }
 }

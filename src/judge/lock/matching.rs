@@ -1,4 +1,4 @@
-//! Pairs the entries of the lock with rows, and finds the alarm that a row without an entry inherits.
+//! Pairs the entries of the lock with rows, and finds the unreviewed change that a row without an entry inherits.
 //!
 //! An entry belongs to a row with its words, whatever that row's id, file, link or markup has become. Names and links
 //! matter only among several rows with the same words.
@@ -9,11 +9,12 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::LockEntry;
+use crate::judge::lock::LockedText;
 use crate::{
-    locate::{self, Location},
+    judge::locate::{self, Location},
     memo::Digest,
     rows::Written,
-    spec::{Seen, SentenceId, Spec},
+    spec::{SentenceId, Spec},
     text::{code, words},
 };
 
@@ -73,7 +74,7 @@ pub(in crate::judge) fn assign(
             for (at, entry) in entries.iter().enumerate().filter(|(at, _)| is_free[*at]) {
                 let key =
                     (entry_wordings[at][usize::from(by_spelling)], by_name.then_some(&*entry.name), entry.is_citation);
-                for link in closeness.links(spec, entry.seen.as_ref().map_or("", |seen| &seen.url)) {
+                for link in closeness.links(spec, entry.locked.as_ref().map_or("", |locked| &locked.url)) {
                     waiting.entry((key, link)).or_default().push_back(at);
                 }
             }
@@ -94,31 +95,40 @@ pub(in crate::judge) fn assign(
     assigned
 }
 
+/// Gives a quote in the form in which rows are matched with what is stored about them.
+pub(super) fn normal_words(text: &str) -> String {
+    words::normal(&spelled(text))
+}
+
 /// Gives a quote without its markup, typography and final full stop.
 fn spelled(text: &str) -> String {
     code::untypeset_text(locate::plain(text).replace('`', "").trim_end_matches('.')).into_owned()
 }
 
-/// Whether a row spells its quote as the entry does. An entry confirms or retires only such a row, while its alarm
-/// holds for any spelling of the same words.
+/// Whether a row spells its quote as the entry does. An entry confirms or retires only such a row, while an
+/// unreviewed change applies to any spelling of the same words.
 pub(in crate::judge) fn has_same_spelling(entry: &LockEntry, text: &str) -> bool {
     entry.quote == text || spelled(&entry.quote) == spelled(text)
 }
 
 /// For each sentence whose reading has changed, the lock entries that were confirmed on it, with their indexes.
-pub(in crate::judge) type Alarms<'a> = FxHashMap<SentenceId, Vec<(usize, &'a Seen)>>;
+pub(in crate::judge) type UnreviewedChanges<'a> = FxHashMap<SentenceId, Vec<(usize, &'a LockedText)>>;
 
-/// Finds the entry whose alarm a row inherits, because the row quotes that entry's sentence or a part of it.
+/// Finds the entry whose unreviewed change a row inherits, because the row quotes that entry's sentence or a part of it.
 ///
 /// A row that quotes the whole new wording of the sentence inherits nothing, since its author has read the change.
-pub(in crate::judge) fn alarm_for(spec: &Spec, alarms: &Alarms, location: &Location) -> Option<usize> {
-    let principal = spec.principal(&location.touched);
-    location.quoted.iter().filter(|(id, _)| principal.contains(id)).find_map(|(id, quoted)| {
+pub(in crate::judge) fn inherited_change(
+    spec: &Spec,
+    changes: &UnreviewedChanges,
+    location: &Location,
+) -> Option<usize> {
+    let without_context = spec.without_context(&location.touched);
+    location.quoted.iter().filter(|(id, _)| without_context.contains(id)).find_map(|(id, quoted)| {
         let all = spec.page(id.page).words_of(id.index);
-        let was_seen = |sentence: &String| {
-            let seen = words::normal(&sentence.replace('`', ""));
-            if quoted.len() == all.len() { seen == all } else { seen.contains(&all[quoted.clone()]) }
+        let was_locked = |sentence: &String| {
+            let locked = words::normal(&sentence.replace('`', ""));
+            if quoted.len() == all.len() { locked == all } else { locked.contains(&all[quoted.clone()]) }
         };
-        alarms.get(id)?.iter().find(|(_, seen)| seen.sentences.iter().any(was_seen)).map(|(entry, _)| *entry)
+        changes.get(id)?.iter().find(|(_, locked)| locked.sentences.iter().any(was_locked)).map(|(entry, _)| *entry)
     })
 }

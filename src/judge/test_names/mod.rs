@@ -16,7 +16,7 @@ use super::implementation::TestPattern;
 use crate::{
     finding::Finding,
     ids::CheckId,
-    results::{Leg, Outcome, Scenario, TestCase, Trial, Verdict, is_go_name},
+    results::{Leg, Outcome, Scenario, ScenarioAtRevision, TestCase, Verdict, is_go_name},
     revision::Revision,
 };
 
@@ -29,7 +29,7 @@ pub(super) struct Declared<'a> {
 
 pub(super) struct Joined<'a> {
     /// The tests of each check. The worst of their verdicts is the check's verdict.
-    pub(super) checks: FxHashMap<&'a str, BTreeMap<Trial, TestRuns>>,
+    pub(super) checks: FxHashMap<&'a str, BTreeMap<ScenarioAtRevision, TestRuns>>,
     /// A finding for each of the config's patterns that matches no test.
     pub(super) findings: Vec<Finding>,
 }
@@ -86,13 +86,14 @@ pub(super) fn join<'a>(
 ///
 /// If a suite that is named after the check has a skipped case, that suite's passes are left out, because the skipped
 /// case may be the one that tests the rule.
-fn by_name(cases: &[(&Case, Tie)]) -> BTreeMap<Trial, TestRuns> {
+fn by_name(cases: &[(&Case, Tie)]) -> BTreeMap<ScenarioAtRevision, TestRuns> {
     let is_in_suite =
         |((_, test), tie): &(&Case, Tie), verdict| *tie == Tie::Suite && test.outcome.verdict() == verdict;
     let has_skip = cases.iter().any(|case| is_in_suite(case, Verdict::Skip));
-    let mut named: BTreeMap<Trial, TestRuns> = BTreeMap::new();
+    let mut named: BTreeMap<ScenarioAtRevision, TestRuns> = BTreeMap::new();
     for ((revision, test), _) in cases.iter().filter(|case| !(has_skip && is_in_suite(case, Verdict::Pass))) {
-        let trial = Trial { scenario: Scenario::new(Leg::Test, &test.full_name()), revision: revision.clone() };
+        let trial =
+            ScenarioAtRevision { scenario: Scenario::new(Leg::Test, &test.full_name()), revision: revision.clone() };
         let runs = named.entry(trial).or_default();
         if test.outcome.verdict() == Verdict::Fail {
             runs.is_expected = test.is_expected && (runs.is_expected || runs.outcome.verdict() != Verdict::Fail);

@@ -54,6 +54,10 @@ pub struct Config {
     pub(crate) implementations: Vec<ImplementationConfig>,
     pub(crate) source: Option<String>,
     pub(crate) manifest: Option<PathBuf>,
+    /// The project's own manifest, when `--manifest` makes `build` write another one.
+    pub(crate) usual_manifest: Option<PathBuf>,
+    /// Whether a merge conflict in the lock is resolved. For every command but `fix` it is an error.
+    pub(crate) resolves_lock_conflicts: bool,
     pub(crate) out: PathBuf,
     pub(crate) switches: Switches,
     pub(crate) theme: Theme,
@@ -233,13 +237,21 @@ impl Config {
             rows_are_optional: false,
             flags: Flags::default(),
             has_seps_flag: false,
-            code: CodeConfig { base: base.to_owned(), globs: file.code.0, url: file.code_url, kinds: kinds.collect() },
+            code: CodeConfig {
+                base: base.to_owned(),
+                globs: file.code.0,
+                url: file.code_url,
+                kinds: kinds.collect(),
+                is_from_flag: false,
+            },
             sets: file.sets.as_ref().map(path).or_else(|| default_sets(files, base)),
             seps: file.seps.as_ref().map_or_else(|| rows::default_folder(files, base, &conventions), path),
             spec: file.spec.0.iter().map(|written| parse_mapping(written, base)).collect(),
             implementations,
             source: file.source,
             manifest: file.manifest.as_ref().map(path),
+            usual_manifest: None,
+            resolves_lock_conflicts: false,
             out: file.out.as_ref().map_or_else(|| base.join("_site"), path),
             switches: Switches { no_site, compat, history, strict, allow_empty },
             theme: Theme {

@@ -12,8 +12,11 @@ pub(super) fn add_to(document: &mut Document, changes: &DecisionChanges) {
             None => ("removed from the lock", vec![format!("was: {before}")]),
             Some(after) if after == before => ("its quote or link changed, and the locked text did not", Vec::new()),
             Some(after) => {
-                let in_full = || vec![format!("was: {before}"), format!("now: {after}")];
-                ("the locked text changed", diff::in_brief(before, after).map_or_else(in_full, |brief| vec![brief]))
+                let with_context = || vec![format!("was: {before}"), format!("now: {after}")];
+                (
+                    "the locked text changed",
+                    diff::in_brief(before, after).map_or_else(with_context, |brief| vec![brief]),
+                )
             }
         };
         Bullet {

@@ -214,13 +214,16 @@ impl Comparison<'_> {
         old: Option<&Outcomes>,
         new: Option<&Outcomes>,
         about: &Change,
-        doubt: Option<&'static str>,
+        row: Option<&CheckRow>,
     ) -> Option<Direction> {
         let mut told = None;
         for (at, pair) in self.pairs.clone().into_iter().enumerate() {
             for Shift { direction, before, after, scenario } in verdicts::shifts(old, new, pair) {
                 told = told.or((at == 0 && scenario.is_none()).then_some(direction));
-                let (implementation, doubt) = (Some(pair.1.to_owned()), doubt.filter(|_| after == Verdict::Pass));
+                let (implementation, doubt) = (
+                    Some(pair.1.to_owned()),
+                    if after == Verdict::Pass { row.and_then(|row| row.doubt(pair.1)) } else { None },
+                );
                 let is_told = direction == Direction::Worse && scenario.is_none();
                 let context = if is_told { verdicts::context(old, new, pair, after) } else { Context::None };
                 let (before, after) = (before.name().to_owned(), after.name().to_owned());
@@ -251,7 +254,7 @@ impl Comparison<'_> {
                 before.as_ref(),
                 Some(&check.outcomes),
                 &change(Kind::Verdict, subject, row, "", ""),
-                check.doubt(),
+                Some(check),
             );
         }
     }
@@ -271,7 +274,7 @@ impl Comparison<'_> {
         let before =
             self.old_ids.get(new.check.as_str()).copied().filter(|_| old.check != new.check).unwrap_or(&old.outcomes);
         let told =
-            self.verdicts(Some(before), Some(&new.outcomes), &change(Kind::Verdict, subject, row, "", ""), new.doubt());
+            self.verdicts(Some(before), Some(&new.outcomes), &change(Kind::Verdict, subject, row, "", ""), Some(new));
         match (old.status, new.status) {
             _ if !self.same_reference
                 || (old.outcomes.results.is_some() != new.outcomes.results.is_some()
@@ -303,6 +306,10 @@ impl Comparison<'_> {
             }
             _ => Direction::Worse,
         };
+        for revision in new.changed_in.keys().filter(|&each| old.changed_in.get(each) != new.changed_in.get(each)) {
+            let after = format!("changed in {revision}");
+            self.record(Direction::Worse, change(Kind::Quote, subject, row, "confirmed", &after));
+        }
         let is_dead = |link| matches!(link, Link::NoAnchor | Link::NoPage);
         let quote = |after| {
             let words = |state: &SpecState, text: &str| state.current.clone().unwrap_or_else(|| text.to_owned());

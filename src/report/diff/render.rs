@@ -178,9 +178,9 @@ fn detail(change: &Change, is_uniform: bool, with_text: bool) -> Line {
 fn words(change: &Change) -> Option<Line> {
     match &change.context {
         Context::OldText(was) => {
-            let in_full = || format!("the row now: {}", quoted(&change.text, QUOTED_CHARS));
+            let with_context = || format!("the row now: {}", quoted(&change.text, QUOTED_CHARS));
             let brief = diff::in_brief(was, &change.text).map(|brief| text::shorten(&brief, SPEC_CHARS));
-            Some(Line::new(Tone::Faint, "↳ ").text(brief.unwrap_or_else(in_full)))
+            Some(Line::new(Tone::Faint, "↳ ").text(brief.unwrap_or_else(with_context)))
         }
         Context::Spec { was, now, url } => {
             let line = if diff::hunks(was, now).iter().all(|hunk| hunk.same) {

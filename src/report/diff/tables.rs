@@ -29,7 +29,7 @@ fn transition(before: Option<String>, after: Option<String>) -> Line {
 
 fn passing<'a>(rows: impl Iterator<Item = &'a manifest::CheckRow> + Clone, name: &str) -> Option<String> {
     let share = manifest::passing(rows.clone(), name);
-    let in_doubt = manifest::passing(rows.filter(|row| row.doubt().is_some()), name).part;
+    let in_doubt = manifest::passing(rows.filter(|row| row.doubt(name).is_some()), name).part;
     (share.whole > 0).then(|| if in_doubt > 0 { format!("{share} ({in_doubt} in doubt)") } else { share.to_string() })
 }
 

@@ -37,17 +37,24 @@ pub(crate) fn compare(trace: &Trace, baseline: &Manifest) -> FxHashMap<ClaimId, 
 }
 
 fn since(trace: &Trace, row: &Claim, old: AnyRow) -> Option<Since> {
-    let (then, now) = (old.spec?, SpecState::new(&trace.spec, &row.placement));
+    let (then, now) = (old.spec?, SpecState::of_claim(&trace.spec, row));
     if row.placement.standing == Standing::Unchecked && then.quote != QuoteState::Unchecked {
         return Some(Since::NoLongerChecked);
     }
     let was_missing = |revision| old.revisions.contains(revision) && !then.revisions.contains(revision);
+    // `check` warns only about the revisions that a row names, and reports a missing quote on its own.
+    let was_changed = |(revision, digest)| {
+        !trace.written(row).revisions().contains(revision)
+            || row.missing_revisions.contains(revision)
+            || then.changed_in.get(revision) == Some(digest)
+    };
     // A manifest from sep-trace 0.1 does not record whether a quote leaves out part of its sentence.
     let has_same_drift = then.drift() == now.drift() || (then.standing.is_none() && now.cut && then.quote == now.quote);
     let is_recorded = words::normal(old.text) == words::normal(&row.text)
         && has_same_drift
         && then.has_same_spec_text(&now)
         && (now.link == then.link || now.link == Link::Ok)
-        && row.missing_revisions.iter().all(was_missing);
+        && row.missing_revisions.iter().all(was_missing)
+        && now.changed_in.iter().all(was_changed);
     if is_recorded { Some(Since::Recorded) } else { None }
 }

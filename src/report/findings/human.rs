@@ -2,6 +2,7 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use crate::{
     finding::{Finding, Severity},
@@ -64,9 +65,18 @@ pub(super) fn by_code(findings: &[Finding]) -> impl Iterator<Item = &[Finding]> 
     findings.chunk_by(|a, b| (a.severity, a.code) == (b.severity, b.code))
 }
 
-/// Returns the first few findings of each code. `findings` must be sorted worst first.
+/// Returns the first few findings of each code, and only one for each change that several rows share. `findings` must
+/// be sorted worst first.
 pub(crate) fn first_of_each(findings: &[Finding]) -> Vec<Finding> {
-    by_code(findings).flat_map(|same| same.iter().take(MAX_PER_CODE)).cloned().collect()
+    let (mut shown, mut changes) = (Vec::new(), FxHashSet::default());
+    for same_code in by_code(findings) {
+        let is_first = |finding: &&Finding| {
+            let change = finding.about.as_ref().and_then(|about| about.shared_change.clone());
+            change.is_none_or(|change| changes.insert(change))
+        };
+        shown.extend(same_code.iter().filter(is_first).take(MAX_PER_CODE).cloned());
+    }
+    shown
 }
 
 /// Counts the findings of each code. If only `shown` of them were printed, it also says how to see the rest.

@@ -100,10 +100,14 @@ fn entry(trace: &Trace, file: &TracedFile, compat: bool) -> ManifestEntry {
         let (level, revisions, spec) = if compat {
             Default::default()
         } else {
-            (row.level, written.revisions.clone(), Some(SpecState::new(&trace.spec, &row.placement)))
+            (row.level, written.revisions.clone(), Some(SpecState::of_claim(&trace.spec, row)))
         };
         if let Some(check) = trace.check_of(row) {
-            let outcomes = if compat { Outcomes::default() } else { outcomes(trace, check, &row.results) };
+            let mut outcomes = if compat { Outcomes::default() } else { outcomes(trace, check, &row.results) };
+            if !compat && row.placement.is_confirmed() {
+                let in_doubt = trace.implementations.iter().filter(|each| row.results[each.index].doubt.is_some());
+                outcomes.in_doubt = in_doubt.map(|each| each.name.clone()).collect();
+            }
             let (status, check) = (status(trace, check, compat), check.id.clone());
             entry.requirements.push(CheckRow { check, status, text, url, issue, level, revisions, spec, outcomes });
         } else if let Some(reason) = row.reason.clone() {
@@ -141,11 +145,22 @@ fn citation(trace: &Trace, claim: &Claim) -> Option<ManifestCitation> {
         text: claim.text.clone(),
         reason: claim.reason.clone(),
         issue: claim.issue.clone(),
-        spec: SpecState::new(&trace.spec, &claim.placement),
+        spec: SpecState::of_claim(&trace.spec, claim),
     })
 }
 
 impl SpecState {
+    /// The state of a claim in the revision that it links, with what the manifest remembers about it.
+    pub(crate) fn of_claim(spec: &Spec, claim: &Claim) -> Self {
+        let open = claim.other_revisions.iter().filter(|other| other.is_asked);
+        let digest = |other: &Placement| Some((other.revision.clone()?, spec.reading_of(&other.sentences).digest()));
+        Self {
+            confirmed_reading: claim.witness.clone(),
+            changed_in: open.filter_map(digest).collect(),
+            ..Self::new(spec, &claim.placement)
+        }
+    }
+
     pub(crate) fn new(spec: &Spec, placement: &Placement) -> Self {
         let is_moved = placement.quote == QuoteState::Moved;
         // The key is left out where a reader can infer it from `quote`.
@@ -154,6 +169,8 @@ impl SpecState {
             standing: Some(placement.standing),
             cut: placement.cut.is_some() && !placement.is_confirmed(),
             reading: placement.reading_digest.clone(),
+            confirmed_reading: None,
+            changed_in: BTreeMap::new(),
             link: placement.target.link,
             link_misses: if is_link_unusual { Some(placement.link_misses) } else { None },
             quote: placement.quote,

@@ -118,6 +118,9 @@ pub(crate) struct Outcomes {
     pub(crate) results: Option<IndexMap<String, Verdict>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) expected_failures: Vec<String>,
+    /// The implementations whose pass is in doubt only because their revision has the rule in another form.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) in_doubt: Vec<String>,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub(crate) violations: IndexMap<String, Verdict>,
     /// Each implementation's verdicts, keyed by scenario and revision. Manifests from sep-trace 0.1 do not have this
@@ -207,6 +210,12 @@ pub(crate) struct SpecState {
     /// second change.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) reading: Option<String>,
+    /// Digests of the quote, its link, and the spec's text that it was last confirmed on. They outlast a deleted lock.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) confirmed_reading: Option<String>,
+    /// The other revisions in which the row needs a decision, each with a digest of the spec's text there.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) changed_in: BTreeMap<Revision, String>,
     pub(crate) revisions: Vec<Revision>,
 }
 
@@ -322,8 +331,11 @@ impl ManifestEntry {
 }
 
 impl CheckRow {
-    /// Explains why a pass of this row's check is in doubt. Returns `None` if the row is confirmed.
-    pub(crate) fn doubt(&self) -> Option<&'static str> {
+    /// Explains why an implementation's pass of this row's check is in doubt, if it is.
+    pub(crate) fn doubt(&self, implementation: &str) -> Option<&'static str> {
+        if self.outcomes.in_doubt.iter().any(|name| name == implementation) {
+            return Standing::Changed.doubt();
+        }
         self.spec.as_ref()?.standing().doubt()
     }
 }

@@ -186,7 +186,7 @@ fn add_claim(
     claim: &Claim,
     placement: &Placement,
     cause: Option<&Cause>,
-    in_full: bool,
+    with_context: bool,
 ) {
     let title = match (claim.check(), claim.citation()) {
         (Some(id), _) => id,
@@ -204,7 +204,7 @@ fn add_claim(
     table.extend(claim.source_url().map(|url| labelled("source", Line::default().link(url))));
     table.extend(citing_code(trace, claim, placement).iter().map(|each| labelled("cited by", each.linked_line())));
     if let Some(check) = trace.check_of(claim) {
-        table.extend(results(trace, check, &claim.results, in_full));
+        table.extend(results(trace, check, &claim.results, with_context));
     }
     document.table(table);
 }
@@ -215,8 +215,8 @@ fn citing_code(trace: &Trace, claim: &Claim, placement: &Placement) -> Vec<Citat
 }
 
 /// Makes the table rows for a check's source, scenarios and verdicts. A run gets its own row if it did not succeed or
-/// has a message. With `in_full`, a check with only a few scenarios lists them all.
-fn results(trace: &Trace, check: &Check, results: &[CheckResult], in_full: bool) -> Vec<Vec<Line>> {
+/// has a message. With `with_context`, a check with only a few scenarios lists them all.
+fn results(trace: &Trace, check: &Check, results: &[CheckResult], with_context: bool) -> Vec<Vec<Line>> {
     let scenarios = &check.scenario_names();
     let mut table = Vec::new();
     if let Some(source) = &check.source {
@@ -226,14 +226,14 @@ fn results(trace: &Trace, check: &Check, results: &[CheckResult], in_full: bool)
         "scenarios",
         if scenarios.is_empty() { "none".into() } else { text::list(scenarios, MAX_SCENARIOS) },
     ));
-    if scenarios.is_empty() && !in_full {
+    if scenarios.is_empty() && !with_context {
         return table;
     }
     let is_notable = |run: &&Run| {
         run.verdict().is_unsuccessful()
             || run.outcome.runs().count() > 1
             || run.outcome.messages().next().is_some()
-            || (in_full && (2..=MAX_SCENARIOS).contains(&scenarios.len()))
+            || (with_context && (2..=MAX_SCENARIOS).contains(&scenarios.len()))
     };
     for (implementation, result) in trace.implementations.iter().zip(results) {
         table.push(vec![(&implementation.name).into(), verdict(result)]);
@@ -258,13 +258,8 @@ fn spec_details(trace: &Trace, claim: &Claim, placement: &Placement) -> Vec<Vec<
         None => None,
     };
     let mut lines = vec![labelled("standing", Line::new((*standing).into(), standing.name()).detail(explanation))];
-    // The comparison and the advice are about the revision that the row links to.
-    let is_linked = placement.revision == claim.placement.revision;
-    let mut now = placement.current.as_ref();
-    if is_linked {
-        lines.extend(claim.confirmed_text.iter().map(|was| labelled("was", was)));
-        now = claim.comparison.as_ref().map(|(_, now)| now).or(now);
-    }
+    lines.extend(placement.confirmed_text(&trace.spec).map(|was| labelled("was", was)));
+    let now = placement.comparison.as_ref().map(|(_, now)| now).or(placement.current.as_ref());
     lines.extend(now.map(|now| labelled("now", now)));
     let found = placement.urls(&trace.spec);
     let link = claim.url.iter().filter(|url| !found.contains(url) && *quote != QuoteState::Exact);
@@ -275,8 +270,10 @@ fn spec_details(trace: &Trace, claim: &Claim, placement: &Placement) -> Vec<Vec<
     if !revisions.is_empty() {
         lines.push(labelled("in revisions", text::join(revisions)));
     }
-    if is_linked {
-        lines.extend(claim.advice_text().map(|advice| labelled("next", Line::default().advice(advice))));
+    lines.extend(placement.advice_text().map(|advice| labelled("next", Line::default().advice(advice))));
+    if let Some(other) = claim.open_revision().filter(|other| other.revision != placement.revision) {
+        lines.extend(other.problem.iter().map(|problem| labelled("but", problem)));
+        lines.extend(other.advice_text().map(|advice| labelled("next", Line::default().advice(advice))));
     }
     lines
 }

@@ -1,7 +1,7 @@
 //! Decides how a test case ended from its attributes and child elements.
 //! Only a test that clearly ran and passed is a pass.
 
-use super::Element;
+use super::XmlElement;
 use crate::results::Verdict;
 
 /// Messages that give no reason.
@@ -46,7 +46,7 @@ impl Ending {
         }
     }
 
-    pub(super) fn add_child(&mut self, child: &Element) {
+    pub(super) fn add_child(&mut self, child: &XmlElement) {
         match child.name.as_str() {
             "failure" => {
                 // node's todo and Catch2's `!mayfail` announce the failure with a skip.
@@ -100,7 +100,7 @@ impl Ending {
 }
 
 /// Why a case failed or was skipped. That is its `message`, unless the element's text says more, as in Go and nextest.
-fn reason(Element { name, kind, message, text }: &Element) -> String {
+fn reason(XmlElement { name, kind, message, text }: &XmlElement) -> String {
     let (message, text) = (message.trim_ascii(), text.trim_ascii());
     let kind = if name == "skipped" { "" } else { kind.trim_ascii() };
     let candidates = [if text.starts_with(message) { text } else { message }, text, kind];

@@ -126,7 +126,7 @@ struct Parser {
     suites: Vec<OpenSuite>,
     case: Option<OpenCase>,
     /// The depth of the open element whose children are ignored, and the element itself if its text is wanted.
-    leaf: Option<(usize, Option<Element>)>,
+    leaf: Option<(usize, Option<XmlElement>)>,
     cases: Vec<TestCase>,
 }
 
@@ -148,7 +148,7 @@ struct OpenCase {
 
 /// A child of a case. A property has its name as `kind`, and its value as `text`.
 #[derive(Default)]
-struct Element {
+struct XmlElement {
     name: String,
     kind: String,
     message: String,
@@ -191,15 +191,17 @@ impl Parser {
                         Some(OpenCase { depth: self.depth, case, ending: Ending::default(), is_instant: false });
                 }
                 let [kind, message] = attributes(tag, ["type", "message"])?;
-                self.leaf = Some((self.depth, Some(Element { name: name.into(), kind, message, text: String::new() })));
+                self.leaf =
+                    Some((self.depth, Some(XmlElement { name: name.into(), kind, message, text: String::new() })));
             }
             (_, false) | ("properties", true) => {}
             (name @ "property", true) => {
                 let [kind, text] = attributes(tag, ["name", "value"])?;
-                self.leaf = Some((self.depth, Some(Element { name: name.into(), kind, text, ..Element::default() })));
+                self.leaf =
+                    Some((self.depth, Some(XmlElement { name: name.into(), kind, text, ..XmlElement::default() })));
             }
             (name, true) => {
-                self.add_child(Element { name: name.into(), ..Element::default() });
+                self.add_child(XmlElement { name: name.into(), ..XmlElement::default() });
                 // An earlier attempt holds a failure and an output of its own.
                 self.leaf = (name.starts_with("flaky") || name.starts_with("rerun")).then_some((self.depth, None));
             }
@@ -254,7 +256,7 @@ impl Parser {
         }
     }
 
-    fn add_child(&mut self, child: Element) {
+    fn add_child(&mut self, child: XmlElement) {
         let Some(open) = &mut self.case else { return };
         if child.name != "property" {
             return open.ending.add_child(&child);

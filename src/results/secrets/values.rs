@@ -9,7 +9,7 @@ use super::{
     words::{self, LONGEST_WORD, is_among, is_placeholder, is_plain, starts_prose},
 };
 
-type Span = Range<usize>;
+type ValueSpan = Range<usize>;
 
 const QUOTES: [char; 3] = ['"', '\'', '`'];
 const SCHEMES: &str = "bearer basic dpop digest token negotiate ntlm apikey oauth aws4-hmac-sha256";
@@ -21,10 +21,10 @@ const MOST_WORDS: usize = 32;
 /// The most bytes between the two halves of a name and value pair.
 const PAIR_DISTANCE: usize = 200;
 
-pub(super) fn find(text: &str) -> Vec<Span> {
-    let scanner = Scanner { text, is_token_request: text.contains("grant_type") };
+pub(super) fn find(text: &str) -> Vec<ValueSpan> {
+    let scanner = ValueScanner { text, is_token_request: text.contains("grant_type") };
     let (mut spans, mut done) = (Vec::new(), 0);
-    let (mut previous, mut pair) = (0..0, Pair::default());
+    let (mut previous, mut pair) = (0..0, KeyAndValue::default());
     for name in words::runs(text, 0..text.len(), is_name_byte) {
         if name.start >= done {
             let key = scanner.classify(&name, &previous);
@@ -45,16 +45,22 @@ fn is_name_byte(byte: u8) -> bool {
 
 /// The halves of `{"name": "password", "value": "…"}` that were seen last. They come in either order.
 #[derive(Default)]
-struct Pair {
-    name: Option<(Span, Key)>,
-    value: Option<Span>,
+struct KeyAndValue {
+    name: Option<(ValueSpan, Key)>,
+    value: Option<ValueSpan>,
 }
 
-impl Pair {
+impl KeyAndValue {
     /// Notes a word that is half of a pair, and returns the value once both halves are there.
-    fn complete(&mut self, scanner: &Scanner, word: &Span, previous: &Span, key: Option<Key>) -> Option<Span> {
+    fn complete(
+        &mut self,
+        scanner: &ValueScanner,
+        word: &ValueSpan,
+        previous: &ValueSpan,
+        key: Option<Key>,
+    ) -> Option<ValueSpan> {
         let text = scanner.text;
-        let is_same_record = |other: &Span| {
+        let is_same_record = |other: &ValueSpan| {
             let has_gap = |between: &str| between.contains('}') || between.contains("/>") || between.contains("- name");
             word.start - other.end <= PAIR_DISTANCE && !has_gap(&text[other.end..word.start])
         };
@@ -72,14 +78,14 @@ impl Pair {
     }
 }
 
-struct Scanner<'a> {
+struct ValueScanner<'a> {
     text: &'a str,
     /// In a token request, `code` is a secret. Elsewhere it names an error.
     is_token_request: bool,
 }
 
-impl Scanner<'_> {
-    fn classify(&self, name: &Span, previous: &Span) -> Option<Key> {
+impl ValueScanner<'_> {
+    fn classify(&self, name: &ValueSpan, previous: &ValueSpan) -> Option<Key> {
         let (written, before) = (&self.text[name.clone()], &self.text[..name.start]);
         // "API key" and "session id" are keys of two words.
         if is_among(written, "key id") && is_among(&self.text[previous.clone()], "api secret private access session") {
@@ -100,7 +106,7 @@ impl Scanner<'_> {
     }
 
     /// The secret that follows a key, if there is one.
-    fn value_of(&self, name: &Span, key: Key) -> Option<Span> {
+    fn value_of(&self, name: &ValueSpan, key: Key) -> Option<ValueSpan> {
         let is_quoted = self.text[name.end..].starts_with(QUOTES);
         // Passes over the end of `headers["token"]`, `tokens[0]` and `**token**`.
         let after = self.skip(name.end, |character| "\"'`[0123456789]*".contains(character));
@@ -130,7 +136,7 @@ impl Scanner<'_> {
     }
 
     /// The value after `key=` (`is_tight`), `key:` or `key =`.
-    fn assigned(&self, name: &Span, key: Key, operator_end: usize, is_tight: bool) -> Option<Span> {
+    fn assigned(&self, name: &ValueSpan, key: Key, operator_end: usize, is_tight: bool) -> Option<ValueSpan> {
         let mut start = self.skip(operator_end, char::is_whitespace);
         let is_block = self.text[start..].starts_with(['|', '>'])
             && self.text[self.skip(start + 1, |mark| "+-\r".contains(mark))..].starts_with('\n');
@@ -160,7 +166,7 @@ impl Scanner<'_> {
     }
 
     /// An unquoted value runs to the end of its line or to the next field, less any prose that it ends in.
-    fn unquoted(&self, name: &Span, key: Key, start: usize, is_tight: bool) -> Option<Span> {
+    fn unquoted(&self, name: &ValueSpan, key: Key, start: usize, is_tight: bool) -> Option<ValueSpan> {
         let first = start..self.word_end(start);
         if is_tight && (key == Key::Likely || is_placeholder(&self.text[first.clone()])) {
             return self.unless_harmless(first, key);
@@ -191,7 +197,7 @@ impl Scanner<'_> {
     }
 
     /// The inside of the string that opens at `open`. The message may end before the string does.
-    fn quoted(&self, open: usize, key: Key) -> Option<Span> {
+    fn quoted(&self, open: usize, key: Key) -> Option<ValueSpan> {
         if key == Key::Ambiguous {
             return self.generated_word(open + 1);
         }
@@ -202,7 +208,7 @@ impl Scanner<'_> {
     }
 
     /// The second string of `("x-api-key", "…")`.
-    fn next_in_list(&self, start: usize, key: Key) -> Option<Span> {
+    fn next_in_list(&self, start: usize, key: Key) -> Option<ValueSpan> {
         let start = self.skip(start, char::is_whitespace);
         let open = if self.text[start..].starts_with(['b', 'u', '[']) { start + 1 } else { start };
         if !self.text[open..].starts_with(QUOTES) {
@@ -215,7 +221,7 @@ impl Scanner<'_> {
     }
 
     /// The value in `--password x`, `Bearer x` or "the token is x". Most words that follow a key like this are prose.
-    fn after_space(&self, name: &Span, key: Key, start: usize) -> Option<Span> {
+    fn after_space(&self, name: &ValueSpan, key: Key, start: usize) -> Option<ValueSpan> {
         let written = &self.text[name.clone()];
         let verb = ["is ", "was ", "of ", "| "].iter().find(|verb| self.text[start..].starts_with(**verb));
         let start = self.after_scheme(start + verb.map_or(0, |verb| verb.len()));
@@ -241,7 +247,7 @@ impl Scanner<'_> {
     }
 
     /// The content of `<password>…</password>`, with any elements inside it.
-    fn element_text(&self, name: &Span) -> Option<Span> {
+    fn element_text(&self, name: &ValueSpan) -> Option<ValueSpan> {
         let tag_length = self.text[name.end..].bytes().take(LONGEST_WORD).position(|byte| byte == b'>')?;
         let start = name.end + tag_length + 1;
         let content = &self.text[start..];
@@ -261,7 +267,7 @@ impl Scanner<'_> {
     }
 
     /// The lines from `start` on that YAML would give to the key on an earlier line.
-    fn indented_block(&self, name: &Span, start: usize) -> Option<Span> {
+    fn indented_block(&self, name: &ValueSpan, start: usize) -> Option<ValueSpan> {
         let line_start = |at: usize| self.text[..at].rfind('\n').map_or(0, |newline| newline + 1);
         let indent = |line: &str| line.bytes().take_while(|byte| b" \t".contains(byte)).count();
         let key_indent = indent(&self.text[line_start(name.start)..]);
@@ -273,13 +279,13 @@ impl Scanner<'_> {
     }
 
     /// The word at `start`, if it has letters and is neither a plain word nor a URL.
-    fn generated_word(&self, start: usize) -> Option<Span> {
+    fn generated_word(&self, start: usize) -> Option<ValueSpan> {
         let word = self.short_word(start);
         let is_generated = word.len() >= 6 && word.contains(char::is_alphabetic) && !is_plain(word);
         if is_generated && !self.is_field_at(start, Key::Likely) { Some(start..self.word_end(start)) } else { None }
     }
 
-    fn unless_harmless(&self, span: Span, key: Key) -> Option<Span> {
+    fn unless_harmless(&self, span: ValueSpan, key: Key) -> Option<ValueSpan> {
         let value = self.text[span.clone()].trim();
         // `max_tokens=100`, or the status in "POST /token: 401".
         let is_count = key == Key::Likely && value.len() <= 3 && value.bytes().all(|byte| byte.is_ascii_digit());

@@ -46,7 +46,7 @@ pub(super) fn runs(text: &str, part: Range<usize>, is_wanted: fn(u8) -> bool) ->
     })
 }
 
-/// Whether a value stands for no value: `null`, `***`, `<token>` or `$TOKEN`.
+/// Whether a value is only a placeholder: `null`, `***`, `<token>` or `$TOKEN`.
 pub(super) fn is_placeholder(value: &str) -> bool {
     let is_variable = |name: &str| name.bytes().all(|byte| byte.is_ascii_uppercase() || b"{}_".contains(&byte));
     let is_description = |inside: &str| inside.bytes().all(|byte| byte.is_ascii_alphabetic() || b" _-".contains(&byte));

@@ -41,7 +41,7 @@ pub(super) fn summary_view(site: &SiteContext, page: &ImplementationPage) -> Val
         name => &implementation.name,
         href => &page.href,
         source => implementation.source.as_deref(),
-        is_reference => site.trace.implementations.len() > 1 && implementation.index == 0,
+        is_generated => site.trace.implementations.len() > 1 && implementation.index == 0,
         has_results => implementation.has_results,
         has_unread_results => implementation.has_unread_results,
         passed => count_of(ResultCategory::Pass),

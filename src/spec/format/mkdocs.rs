@@ -82,14 +82,14 @@ impl MkDocs {
 }
 
 /// A parsed `mkdocs.yml`.
-struct Config {
+struct MkDocsConfig {
     source: Source,
     root: Node,
 }
 
 /// Applies the `mkdocs.yml` at the top of the mapped folder to a site. `listed` are the folder's files.
 pub(super) fn configure(site: Site, folder: Folder, settings: &str, listed: &[String]) -> Result<Site, Finding> {
-    let config = Config::read(folder, settings)?;
+    let config = MkDocsConfig::read(folder, settings)?;
     let docs = match link::clean_path(config.docs_dir()) {
         Some(docs) if Path::new(config.docs_dir()).is_relative() => docs,
         _ => {
@@ -107,12 +107,12 @@ pub(super) fn configure_from_parent(site: Site, folder: Folder, listed: &[String
         if folder.path.file_name().is_some() { paths::parent(folder.path).to_owned() } else { folder.path.join("..") };
     let settings = SETTINGS_FILES.into_iter().find(|file| folder.files.exists(&path.join(file)));
     let Some(settings) = settings else { return Ok(site) };
-    let config = Config::read(Folder { path: &path, ..folder }, settings)?;
+    let config = MkDocsConfig::read(Folder { path: &path, ..folder }, settings)?;
     let is_published = paths::real(&path.join(config.docs_dir())).ok() == paths::real(folder.path).ok();
     Ok(if is_published { config.apply(site, listed) } else { site })
 }
 
-impl Config {
+impl MkDocsConfig {
     fn read(folder: Folder, file: &str) -> Result<Self, Finding> {
         let source = folder.files.read_source(&folder.path.join(file))?;
         Ok(Self { root: yaml::parse(&source)?, source })

@@ -40,6 +40,10 @@ impl Components {
         {
             builder.anchor(id);
         }
+        // A field's name is read together with its paragraphs, as a definition's term is.
+        if !tag.is_empty() && !tag.name.ends_with("field") {
+            builder.start_container(&tag.name, OpenedBy::html(&tag.name));
+        }
         builder.open(Some(Element::Term), OpenedBy::Markdown);
         let element = tag.get("href").map_or(Element::Strong, |target| Element::Link(builder.extra(&target)));
         builder.label(element, &title);

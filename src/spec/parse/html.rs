@@ -40,7 +40,7 @@ pub(super) struct HtmlTag<'a> {
     attributes: &'a str,
 }
 
-enum Role {
+enum TagRole {
     Element(Element),
     /// The tag separates paragraphs, and leaves no mark.
     Block,
@@ -59,7 +59,7 @@ impl<'a> HtmlReader<'a> {
     /// Reads a tag within a paragraph. An unknown one is skipped in MDX, and is text like `Promise<Result>` in
     /// Markdown.
     pub(super) fn read_inline(&mut self, html: &str, builder: &mut Builder) {
-        match HtmlTag::new(html).filter(|tag| is_component(html) && matches!(role(&tag.name, html), Role::Block)) {
+        match HtmlTag::new(html).filter(|tag| is_component(html) && matches!(role(&tag.name, html), TagRole::Block)) {
             Some(_) if self.is_mdx || self.is_hiding() => {}
             Some(_) => builder.text(html),
             None => {
@@ -73,7 +73,7 @@ impl<'a> HtmlReader<'a> {
     pub(super) fn read_block(&mut self, html: &str, origin: impl Fn(usize) -> usize, builder: &mut Builder) {
         let name = html.trim().strip_prefix('<').and_then(|tag| tag.strip_suffix('>')).unwrap_or_default();
         match role(name, html) {
-            Role::Element(Element::Strike) => builder.open(Some(Element::Deletion), OpenedBy::html(name)),
+            TagRole::Element(Element::Strike) => builder.open(Some(Element::Deletion), OpenedBy::html(name)),
             _ => self.read(html, origin, builder),
         }
         self.show_again();
@@ -146,7 +146,7 @@ impl<'a> HtmlReader<'a> {
 
     fn open(&mut self, tag: &HtmlTag, builder: &mut Builder) {
         let mut role = role(&tag.name, tag.written);
-        if matches!(role, Role::Block) || matches!(&role, Role::Element(element) if !element.is_inline()) {
+        if matches!(role, TagRole::Block) || matches!(&role, TagRole::Element(element) if !element.is_inline()) {
             builder.end_leaf();
         }
         if let Some(id) = tag.get("id").or_else(|| (tag.name == "a").then(|| tag.get("name"))?) {
@@ -162,21 +162,28 @@ impl<'a> HtmlReader<'a> {
                     builder.label(Element::Image(source), label.as_deref().unwrap_or("untitled"));
                 }
             }
-            "a" => role = tag.get("href").map_or(Role::Inline, |to| Role::Element(Element::Link(builder.extra(&to)))),
+            "a" => {
+                role = tag.get("href").map_or(TagRole::Inline, |to| TagRole::Element(Element::Link(builder.extra(&to))))
+            }
             // TypeDoc, which writes schema pages, marks declarations and member names in these two ways.
-            "div" if tag.attributes.contains("\"tsd-signature\"") => role = Role::Element(Element::CodeBlock),
-            "div" if tag.attributes.contains("data-typedoc-h") => role = Role::Element(Element::Term),
+            "div" if tag.attributes.contains("\"tsd-signature\"") => role = TagRole::Element(Element::CodeBlock),
+            "div" if tag.attributes.contains("data-typedoc-h") => role = TagRole::Element(Element::Term),
             _ => {}
         }
         match role {
-            Role::Text => builder.text(tag.written),
+            TagRole::Text => builder.text(tag.written),
             _ if tag.is_empty() => {}
             // Without an end tag, the tag is a placeholder, as in `List<object>`.
-            Role::Hidden if !self.ends_later(&tag.name, builder.origin.start) => builder.text(tag.written),
-            Role::Hidden => self.hidden_by = Some(tag.name.clone()),
-            Role::Element(element) => builder.open(Some(element), OpenedBy::html(&tag.name)),
-            Role::Block => builder.open(None, OpenedBy::html(&tag.name)),
-            Role::Inline => {}
+            TagRole::Hidden if !self.ends_later(&tag.name, builder.origin.start) => builder.text(tag.written),
+            TagRole::Hidden => self.hidden_by = Some(tag.name.clone()),
+            TagRole::Element(element) => builder.open(Some(element), OpenedBy::html(&tag.name)),
+            TagRole::Block => builder.open(None, OpenedBy::html(&tag.name)),
+            TagRole::Inline => {}
+        }
+        if matches!(&*tag.name, "td" | "th")
+            && let Some(rows) = tag.get("rowspan").and_then(|rows| rows.parse().ok())
+        {
+            builder.span_rows(rows);
         }
         if is_component(tag.written) {
             self.components.open(tag, builder);
@@ -186,10 +193,10 @@ impl<'a> HtmlReader<'a> {
     fn close(&mut self, tag: &HtmlTag, builder: &mut Builder) {
         self.components.close(tag, builder);
         match role(&tag.name, tag.written) {
-            Role::Element(element) if element.is_inline() => builder.close_inline(OpenedBy::html(&tag.name)),
-            Role::Element(_) | Role::Block => builder.close(OpenedBy::html(&tag.name)),
-            Role::Text => builder.text(tag.written),
-            Role::Inline | Role::Hidden => {}
+            TagRole::Element(element) if element.is_inline() => builder.close_inline(OpenedBy::html(&tag.name)),
+            TagRole::Element(_) | TagRole::Block => builder.close(OpenedBy::html(&tag.name)),
+            TagRole::Text => builder.text(tag.written),
+            TagRole::Inline | TagRole::Hidden => {}
         }
     }
 }
@@ -221,15 +228,15 @@ fn is_component(written: &str) -> bool {
 }
 
 /// Decides what a tag becomes. `name` is in lower case, and `written` is the whole tag as it is written.
-fn role(name: &str, written: &str) -> Role {
-    Role::Element(match name {
+fn role(name: &str, written: &str) -> TagRole {
+    TagRole::Element(match name {
         "span" | "badge" | "icon" | "tooltip" | "u" | "small" | "mark" | "abbr" | "font" | "ins" | "q" | "time"
         | "wbr" | "picture" | "source" | "input" | "col" | "colgroup" | "br" | "hr" | "img" | "link" | "meta" => {
-            return Role::Inline;
+            return TagRole::Inline;
         }
         "div" | "p" | "section" | "aside" | "article" | "header" | "footer" | "figure" | "center" | "dd" | "thead"
-        | "tbody" | "tfoot" | "caption" | "form" | "nav" | "main" => return Role::Block,
-        _ if HIDDEN.contains(&name) => return Role::Hidden,
+        | "tbody" | "tfoot" | "caption" | "form" | "nav" | "main" => return TagRole::Block,
+        _ if HIDDEN.contains(&name) => return TagRole::Hidden,
         "a" => Element::Link(Extra::default()),
         "b" | "strong" => Element::Strong,
         "i" | "em" | "cite" | "var" | "dfn" => Element::Emphasis,
@@ -251,12 +258,12 @@ fn role(name: &str, written: &str) -> Role {
         "table" => Element::Table,
         "tr" => Element::Row,
         "td" | "th" => Element::Cell { header: name == "th" },
-        _ if !is_component(written) => return Role::Text,
+        _ if !is_component(written) => return TagRole::Text,
         "note" | "callout" => Element::Callout(Some(Callout::Note)),
         "info" | "check" => Element::Callout(Some(Callout::Info)),
         "paramfield" | "responsefield" => Element::Definition,
         "tip" => Element::Callout(Some(Callout::Tip)),
         "warning" | "danger" => Element::Callout(Some(Callout::Warning)),
-        _ => return Role::Block,
+        _ => return TagRole::Block,
     })
 }

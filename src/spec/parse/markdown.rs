@@ -23,6 +23,8 @@ pub(super) struct ConvertedBlock {
     pub(super) element: Element,
     /// The element for the first paragraph, if that paragraph is the block's title.
     pub(super) title: Option<Element>,
+    /// For an admonition or a tab, its kind, such as `warning`.
+    pub(super) container_kind: Option<String>,
 }
 
 /// Numbers footnotes in the order of their first mention.
@@ -70,6 +72,9 @@ pub(super) fn read(markdown: &str, is_mdx: bool, converted: &[ConvertedBlock], b
                 title = block.and_then(|block| block.title);
                 let element = block.map(|block| block.element).or(element(tag, false, false, builder));
                 builder.open(element, OpenedBy::Markdown);
+                if let Some(kind) = block.and_then(|block| block.container_kind.as_ref()) {
+                    builder.start_container(kind, OpenedBy::Markdown);
+                }
             }
             Event::Start(Tag::Paragraph) => builder.open(awaited_title, OpenedBy::Markdown),
             Event::Start(Tag::FootnoteDefinition(label)) => builder.open(footnotes.define(&label), OpenedBy::Markdown),

@@ -6,7 +6,7 @@ use super::{Block, Builder, OpenLeaf};
 use crate::{
     spec::{
         marks::{Element, Mark},
-        page::{self, Kind, Sentence},
+        page::{self, Sentence, SentenceKind},
         parse::origin::origin_of,
     },
     text::{sentences, words},
@@ -32,14 +32,14 @@ impl Builder<'_> {
         let kind = match leaf.element {
             Element::Heading(level) => {
                 self.start_section(&leaf, level);
-                Kind::Heading
+                SentenceKind::Heading
             }
-            Element::CodeBlock => Kind::Code,
-            _ => self.cell().unwrap_or(Kind::Prose),
+            Element::CodeBlock => SentenceKind::Code,
+            _ => self.cell().unwrap_or(SentenceKind::Prose),
         };
         let text = &self.page.text[leaf.start..];
         let first = self.page.sentences.len();
-        if kind == Kind::Prose {
+        if kind == SentenceKind::Prose {
             let mut from = leaf.start;
             while let Some(span) = sentences::next(&self.page.text, from) {
                 from = span.end;
@@ -51,25 +51,25 @@ impl Builder<'_> {
         }
         if self.page.sentences.len() > first {
             self.fresh_ids.clear();
-            self.previous = (kind == Kind::Prose).then(|| self.page.sentences.len() as u32 - 1);
+            self.previous = (kind == SentenceKind::Prose).then(|| self.page.sentences.len() as u32 - 1);
         }
         self.add_leaf(&leaf, kind);
         self.mark(Mark::Close);
         self.page.text.push('\n');
     }
 
-    fn add_leaf(&mut self, leaf: &OpenLeaf, kind: Kind) {
-        let (leaves, is_code) = (&mut self.page.leaves, kind == Kind::Code);
+    fn add_leaf(&mut self, leaf: &OpenLeaf, kind: SentenceKind) {
+        let (leaves, is_code) = (&mut self.page.leaves, kind == SentenceKind::Code);
         let own = leaves.len() as u32;
         let is_unit =
             |block: &&Block| matches!(block.element, Some(Element::Item | Element::Row | Element::Definition));
         let around = self.blocks.iter().rfind(is_unit);
         let unit = if is_code { own } else { around.map_or(own, |block| block.first_leaf) };
         let (column, head) = match kind {
-            Kind::Cell { is_header: true, .. } => {
+            SentenceKind::Cell { is_header: true, .. } => {
                 (self.table.column as u32, Some(*self.table.head.get_or_insert(unit)))
             }
-            Kind::Cell { .. } => (self.table.column as u32, self.table.head),
+            SentenceKind::Cell { .. } => (self.table.column as u32, self.table.head),
             _ => (0, None),
         };
         leaves.push(page::Leaf {
@@ -89,9 +89,10 @@ impl Builder<'_> {
             ..page::Leaf::default()
         });
         leaves[unit as usize].unit_end = own + 1;
+        self.record_context(own, leaf.element, kind);
     }
 
-    fn cell(&mut self) -> Option<Kind> {
+    fn cell(&mut self) -> Option<SentenceKind> {
         let Some(&Element::Cell { header: is_header }) =
             self.blocks.iter().rev().find_map(|block| block.element.as_ref())
         else {
@@ -104,10 +105,10 @@ impl Builder<'_> {
         }
         let is_earlier = |&at: &u32| at < table.row_start;
         let header = table.headers.get(table.column).copied().flatten().filter(is_earlier);
-        Some(Kind::Cell { row_start: table.row_start, header, is_header })
+        Some(SentenceKind::Cell { row_start: table.row_start, header, is_header })
     }
 
-    fn add_sentence(&mut self, span: Range<usize>, mut kind: Kind) {
+    fn add_sentence(&mut self, span: Range<usize>, mut kind: SentenceKind) {
         let page = &mut self.page;
         let first_word = page.normal.len();
         words::append_normal(&page.text[span.clone()], &mut page.normal);
@@ -115,8 +116,8 @@ impl Builder<'_> {
             return;
         }
         let lead_in = self.blocks.last().and_then(|block| block.lead_in);
-        if std::mem::take(&mut self.opens_bullet) && kind == Kind::Prose {
-            kind = Kind::Bullet;
+        if std::mem::take(&mut self.opens_bullet) && kind == SentenceKind::Prose {
+            kind = SentenceKind::Bullet;
             if let Some(lead_in) = lead_in {
                 page.sentences[lead_in as usize].last_bullet = page.sentences.len() as u32;
             }

@@ -1,5 +1,6 @@
 //! Assembles a `Page` from elements and text. The result is well nested, whatever order the tags come in.
 
+mod context;
 mod inline;
 mod leaves;
 mod sections;
@@ -42,6 +43,8 @@ struct Block {
     first_leaf: u32,
     /// For a list, a table or a code block, the leaf directly before it.
     follows: Option<u32>,
+    /// The innermost container that the block is or is in.
+    container: Option<u32>,
     is_struck: bool,
 }
 
@@ -60,6 +63,10 @@ struct Table {
     column: usize,
     /// The first leaf of the header row.
     head: Option<u32>,
+    /// The column and the leaf of the latest cells, from left to right.
+    cells_above: Vec<(usize, u32)>,
+    /// The leaf of each cell that spans rows, with the number of rows that it has left.
+    spanning: Vec<(u32, usize)>,
 }
 
 #[derive(Default)]
@@ -80,6 +87,8 @@ pub(super) struct Builder<'a> {
     /// The id of the open heading, where the format itself gives one.
     pub(super) heading_id: Option<String>,
     section: usize,
+    /// The level and the leaf of each heading above the current position, outermost first.
+    headings: Vec<(u8, u32)>,
     /// Ids that no text has followed yet. If a heading comes next, they lead to its section.
     fresh_ids: Vec<String>,
     /// The last sentence, as long as nothing has come after its paragraph.
@@ -140,7 +149,7 @@ impl<'a> Builder<'a> {
         match &element {
             Some(Element::List { .. } | Element::Inset) => lead_in = self.previous.or(lead_in),
             Some(Element::Table) => (lead_in, self.table) = (self.previous.or(lead_in), Table::default()),
-            Some(Element::Row) => (self.table.row_start, self.table.column) = (self.page.sentences.len() as u32, 0),
+            Some(Element::Row) => self.table.start_row(self.page.sentences.len() as u32),
             Some(Element::Cell { .. }) => self.table.column += 1,
             Some(Element::Item) => self.opens_bullet = true,
             _ => {}
@@ -157,7 +166,13 @@ impl<'a> Builder<'a> {
         self.page.marks.extend(element.map(|element| (self.page.text.len() as u32, Mark::Open(element))));
         let is_struck = element == Some(Element::Deletion) || self.blocks.last().is_some_and(|block| block.is_struck);
         let first_leaf = self.page.leaves.len() as u32;
-        self.blocks.push(Block { opened_by, element, lead_in, first_leaf, follows, is_struck });
+        let container = self.blocks.last().and_then(|block| block.container);
+        self.blocks.push(Block { opened_by, element, lead_in, first_leaf, follows, container, is_struck });
+        match element {
+            Some(Element::Callout(Some(kind))) => self.start_container(&kind.name().to_lowercase(), opened_by),
+            Some(Element::Details) => self.start_container("details", opened_by),
+            _ => {}
+        }
     }
 
     pub(super) fn close(&mut self, opened_by: OpenedBy) {

@@ -194,6 +194,9 @@ impl<'a> Converter<'a> {
 
     fn open_callout(&mut self, opener: &Opener<'a>, block: OpenBlock) {
         self.open(block, Element::Callout(None), (!opener.title.is_empty()).then_some(Element::Label));
+        if let Some(opened) = self.out.blocks.last_mut() {
+            opened.container_kind = Some(opener.kind.to_lowercase());
+        }
         match opener.title {
             "" => self.write(0, ""),
             kind if opener.is_kind => self.write_capitalised(kind),
@@ -206,7 +209,7 @@ impl<'a> Converter<'a> {
     fn open(&mut self, block: OpenBlock, element: Element, title: Option<Element>) {
         self.open.push(block);
         let at = self.out.markdown.len() + self.open[1..].iter().map(|block| block.offset + 2).sum::<usize>() - 2;
-        self.out.blocks.push(ConvertedBlock { at, element, title });
+        self.out.blocks.push(ConvertedBlock { at, element, title, container_kind: None });
     }
 
     fn start_line(&mut self, indent: usize) {

@@ -3,6 +3,8 @@
 //! All three are shown as callouts, so that no rule is folded away.
 
 pub(super) struct Opener<'a> {
+    /// The admonition's kind, such as `note`, or else `tab`.
+    pub(super) kind: &'a str,
     pub(super) title: &'a str,
     /// Whether the block has no title of its own, so that `title` is its kind, such as `note`.
     pub(super) is_kind: bool,
@@ -20,6 +22,10 @@ impl<'a> Opener<'a> {
         let is_valid =
             if mark == "===" { title.is_some() && kinds.trim().is_empty() } else { kinds.chars().all(is_name) };
         let written = title.map(str::trim).or(kinds.split_whitespace().next())?;
-        is_valid.then_some(Self { title: written, is_kind: title.is_none() })
+        is_valid.then_some(Self {
+            kind: kinds.split_whitespace().next().unwrap_or("tab"),
+            title: written,
+            is_kind: title.is_none(),
+        })
     }
 }

@@ -20,7 +20,7 @@ use crate::{
 
 /// An element that holds blocks.
 #[derive(Clone, Copy, PartialEq)]
-enum Container {
+enum OpenRfcElement {
     /// A list, with the marker that its next item would have.
     List(Marker),
     Definitions,
@@ -34,7 +34,7 @@ enum Container {
 pub(super) struct Writer<'a> {
     pub(super) builder: Builder<'a>,
     /// The open elements, each with the indentation of its first line.
-    open: Vec<(Container, usize)>,
+    open: Vec<(OpenRfcElement, usize)>,
     /// The lines of the current figure, which may continue after a blank line.
     figure: Vec<RfcLine<'a>>,
     /// The indentation of the paragraph before, if that ends in a colon.
@@ -64,12 +64,12 @@ impl<'a> Writer<'a> {
 
     pub(super) fn open_note(&mut self, indent: usize) {
         self.move_to(indent, None);
-        self.push(Container::Note, indent, Element::Quote);
+        self.push(OpenRfcElement::Note, indent, Element::Quote);
     }
 
     pub(super) fn close_note(&mut self) {
         self.end_figure();
-        while self.pop().is_some_and(|container| container != Container::Note) {}
+        while self.pop().is_some_and(|container| container != OpenRfcElement::Note) {}
     }
 
     pub(super) fn block(&mut self, RfcBlock { shape, lines, opening }: &RfcBlock<'_, 'a>) {
@@ -94,7 +94,7 @@ impl<'a> Writer<'a> {
                 let follows_lead_in = self.figure.is_empty() && lead_in.is_some_and(|outer| outer < indent);
                 self.move_to(indent, None);
                 if follows_lead_in {
-                    self.push(Container::Inset, indent, Element::Inset);
+                    self.push(OpenRfcElement::Inset, indent, Element::Inset);
                 }
             }
             Shape::Item(marker, label) => {
@@ -102,9 +102,9 @@ impl<'a> Writer<'a> {
                     Marker::Number(number) => (Some(number), Marker::Number(number + 1)),
                     _ => (None, marker),
                 };
-                self.open_entry(Container::List(marker), indent, Element::List { start }, Element::Item);
+                self.open_entry(OpenRfcElement::List(marker), indent, Element::List { start }, Element::Item);
                 if let [.., (list, _), _] = &mut self.open[..] {
-                    *list = Container::List(next);
+                    *list = OpenRfcElement::List(next);
                 }
                 if marker == Marker::Letter {
                     let letter = self.builder.extra(&format!("{} ", label.text));
@@ -112,7 +112,7 @@ impl<'a> Writer<'a> {
                 }
             }
             Shape::Definition(term) => {
-                self.open_entry(Container::Definitions, indent, Element::Inset, Element::Definition);
+                self.open_entry(OpenRfcElement::Definitions, indent, Element::Inset, Element::Definition);
                 self.leaf(Element::Term, &[term]);
             }
         }
@@ -136,25 +136,25 @@ impl<'a> Writer<'a> {
         self.builder.close(OpenedBy::Markdown);
     }
 
-    fn open_entry(&mut self, list: Container, indent: usize, list_element: Element, entry: Element) {
+    fn open_entry(&mut self, list: OpenRfcElement, indent: usize, list_element: Element, entry: Element) {
         self.move_to(indent, Some(list));
         if self.open.last().is_none_or(|&(container, _)| container != list) {
             self.push(list, indent, list_element);
         }
-        self.push(Container::Entry, indent, entry);
+        self.push(OpenRfcElement::Entry, indent, entry);
     }
 
     /// Closes the elements that a block with this indentation is outside of. `list` is the list that it would join.
-    fn move_to(&mut self, indent: usize, list: Option<Container>) {
+    fn move_to(&mut self, indent: usize, list: Option<OpenRfcElement>) {
         self.end_figure();
         self.lead_in = None;
         while let Some(&(container, start)) = self.open.last() {
             let stays = match container {
-                Container::Note => true,
-                Container::Entry => indent > start + 1,
-                Container::Inset => indent >= start,
+                OpenRfcElement::Note => true,
+                OpenRfcElement::Entry => indent > start + 1,
+                OpenRfcElement::Inset => indent >= start,
                 // A list's numbers may be aligned on the right.
-                Container::List(_) | Container::Definitions => list == Some(container) && indent + 1 >= start,
+                OpenRfcElement::List(_) | OpenRfcElement::Definitions => list == Some(container) && indent + 1 >= start,
             };
             if stays {
                 break;
@@ -163,12 +163,12 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn push(&mut self, container: Container, indent: usize, element: Element) {
+    fn push(&mut self, container: OpenRfcElement, indent: usize, element: Element) {
         self.open.push((container, indent));
         self.builder.open(Some(element), OpenedBy::Markdown);
     }
 
-    fn pop(&mut self) -> Option<Container> {
+    fn pop(&mut self) -> Option<OpenRfcElement> {
         let (container, _) = self.open.pop()?;
         self.builder.close(OpenedBy::Markdown);
         Some(container)

@@ -1,0 +1,77 @@
+//! Records what is above and around each leaf: its heading, its container, and the cells that its table row continues.
+
+use super::{Builder, OpenedBy, Table};
+use crate::spec::{
+    marks::Element,
+    page::{Container, SentenceKind},
+};
+
+/// Only this many cells can span rows at once. It keeps the work for a table linear.
+const MAX_SPANNING_CELLS: usize = 32;
+
+impl Builder<'_> {
+    /// Makes the block that was just opened a container, such as a tab. It does nothing if the block is one already.
+    pub(in super::super) fn start_container(&mut self, kind: &str, opened_by: OpenedBy) {
+        let parent = self.blocks.iter().nth_back(1).and_then(|outer| outer.container);
+        if let Some(block) = self.blocks.last_mut()
+            && block.opened_by == opened_by
+            && block.container == parent
+        {
+            block.container = Some(self.page.containers.len() as u32);
+            let kind = self.page.extras.add(kind);
+            self.page.containers.push(Container { kind, title: None, parent, first_leaf: block.first_leaf });
+        }
+    }
+
+    /// Makes the table cell that was just opened span this many rows.
+    pub(in super::super) fn span_rows(&mut self, rows: usize) {
+        if self.table.spanning.len() < MAX_SPANNING_CELLS {
+            self.table.spanning.push((self.page.leaves.len() as u32, rows));
+        }
+    }
+
+    pub(super) fn record_context(&mut self, leaf: u32, element: Element, kind: SentenceKind) {
+        if let Element::Heading(level) = element {
+            self.headings.retain(|&(outer, _)| outer < level);
+        }
+        let container = self.blocks.last().and_then(|block| block.container);
+        let own = &mut self.page.leaves[leaf as usize];
+        (own.heading, own.container) = (self.headings.last().map(|&(_, heading)| heading), container);
+        let starts_row = own.unit == leaf;
+
+        match (element, kind) {
+            (Element::Heading(level), _) => self.headings.push((level, leaf)),
+            (_, SentenceKind::Cell { is_header: false, .. }) => {
+                if starts_row {
+                    let continued = self.table.continued_by(leaf);
+                    if !continued.is_empty() {
+                        self.page.continued_cells.insert(leaf, continued);
+                    }
+                }
+                self.table.cells_above.push((self.table.column, leaf));
+            }
+            (Element::Term | Element::Summary | Element::Label, _) => {
+                let container = container.map(|index| &mut self.page.containers[index as usize]);
+                if let Some(container) = container.filter(|container| container.first_leaf == leaf) {
+                    container.title = Some(leaf);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Table {
+    pub(super) fn start_row(&mut self, first_sentence: u32) {
+        (self.row_start, self.column) = (first_sentence, 0);
+        self.spanning.retain(|&(_, rows_left)| rows_left > 1);
+        self.spanning.iter_mut().for_each(|(_, rows_left)| *rows_left -= 1);
+    }
+
+    /// Lists the earlier cells that apply to the row which starts with this leaf.
+    fn continued_by(&mut self, first_leaf: u32) -> Vec<u32> {
+        self.cells_above.retain(|&(column, _)| column < self.column);
+        let spanning = self.spanning.iter().map(|&(leaf, _)| leaf).filter(|&leaf| leaf < first_leaf);
+        spanning.chain(self.cells_above.iter().map(|&(_, leaf)| leaf)).collect()
+    }
+}
