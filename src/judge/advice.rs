@@ -100,10 +100,10 @@ fn describe(spec: &Spec, claim: &Claim, remedy: Remedy, command: &str) -> String
 /// Chooses the link that `fix` writes without asking, if the claim's own link is out of date.
 ///
 /// The link follows a moved sentence only when there is no doubt which sentence that is. A redirect is always followed.
-pub(super) fn new_link(spec: &Spec, claim: &Claim, is_reading_changed: bool) -> Option<String> {
+pub(super) fn new_link(spec: &Spec, claim: &Claim, may_be_other_sentence: bool) -> Option<String> {
     let placement = &claim.placement;
     let is_sentence_certain = placement.rivals.is_empty()
-        && !is_reading_changed
+        && !may_be_other_sentence
         && (placement.quote.is_word_for_word() || placement.is_confirmed());
     let link = match placement.target.link {
         _ if placement.standing == Standing::Retired => None,

@@ -7,7 +7,7 @@ use crate::{
     code::Codebase,
     revision::Revision,
     rows::{RequirementFile, Written},
-    spec::Spec,
+    spec::{Reading, Spec},
     text::{keyword::Level, words},
     trace::{Claim, ClaimId, ClaimKind, Drift, FileId, Placement, Standing},
 };
@@ -94,7 +94,10 @@ pub(super) fn judge(spec: &Spec, lock: &Lock, at: usize, kind: ClaimKind, writte
         new_link: None,
         results: Vec::new(),
     };
-    claim.new_link = advice::new_link(spec, &claim, is_reading_changed);
+    // A paragraph that is intact under other headings is still the row's own, unless the change is another row's.
+    let is_intact = |confirmed: &Reading| confirmed.has_same_lines(&spec.reading_of(&claim.placement.sentences));
+    let keeps_its_paragraph = entries.inherited.is_none() && claim.placement.confirmed.as_ref().is_some_and(is_intact);
+    claim.new_link = advice::new_link(spec, &claim, is_reading_changed && !keeps_its_paragraph);
     claim.placement.advice = advice::for_claim(spec, &claim, locked);
     claim
 }

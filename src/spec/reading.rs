@@ -44,14 +44,19 @@ impl Reading {
         self.lines.join("\n")
     }
 
-    /// Gives this reading and a later one as texts for a person to compare. The contexts are shown if they differ.
+    /// Gives this reading and a later one as texts for a person to compare. Each starts with the lines of its context
+    /// that the other does not have, in brackets.
     pub(crate) fn texts_to_compare(&self, later: &Self) -> (String, String) {
-        let is_context_shown = !self.has_same_context(later);
-        let text = |reading: &Self| {
-            let context = if is_context_shown { reading.context().unwrap_or_default() } else { &[] };
-            [context, &reading.lines].concat().join("\n")
+        if self.has_same_context(later) {
+            return (self.text(), later.text());
+        }
+        let text = |own: &Self, other: &Self| {
+            let shared: Vec<String> = other.comparable_context().collect();
+            let context = own.context().unwrap_or_default().iter();
+            let differing = context.filter(|line| !shared.contains(&comparable_context_line(line)));
+            differing.map(|line| format!("[{line}]\n")).collect::<String>() + &own.text()
         };
-        (text(self), text(later))
+        (text(self, later), text(later, self))
     }
 
     /// A digest of the lines and the context. Readings that differ only in what is ignored have the same digest.
@@ -102,8 +107,7 @@ impl Reading {
     }
 
     fn comparable_context(&self) -> impl Iterator<Item = String> {
-        let comparable = |line: &[String]| context::comparable_title(&line[0]).unwrap_or_else(|| comparable_text(line));
-        let mut lines: Vec<String> = self.context().unwrap_or_default().chunks(1).map(comparable).collect();
+        let mut lines: Vec<String> = self.context().unwrap_or_default().iter().map(comparable_context_line).collect();
         // A page's title and its first heading may differ only in their form.
         lines.dedup();
         lines.into_iter()
@@ -114,6 +118,10 @@ impl PartialEq for Reading {
     fn eq(&self, other: &Self) -> bool {
         self.has_same_lines(other) && self.has_same_context(other)
     }
+}
+
+fn comparable_context_line(line: &String) -> String {
+    context::comparable_title(line).unwrap_or_else(|| comparable_text(std::slice::from_ref(line)))
 }
 
 /// Whether two texts differ at most in typography and in what is marked as code.

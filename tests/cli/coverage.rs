@@ -56,10 +56,10 @@ fn pinning_changes_no_figure_and_hides_no_change() {
 fn a_decision_names_the_revisions_that_it_gives_up() {
     let project = with_revisions([RULE; 3]);
     project.run("fix").exits(0);
-    project.replace("spec/draft/keys.mdx", "daily.", "daily. Test keys are exempt.");
-    let decided = project.run("fix --confirm sep-1-c0 --format json").exits(0).json();
+    project.replace("spec/draft/keys.mdx", "daily", "hourly");
+    let decided = project.run("fix --accept sep-1-c0 --format json").exits(0).json();
     assert_eq!(decided["rows"][0]["givesUp"], json!(["2025-01-01", "2026-01-01"]));
-    assert_eq!(states(&project), ["drifted", "drifted", "checked"]);
+    assert_eq!(states(&project), ["uncovered", "uncovered", "checked"]);
 }
 
 #[test]

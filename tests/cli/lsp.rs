@@ -117,7 +117,7 @@ fn hover_and_go_to_lead_along_the_chain() {
 
 #[test]
 fn a_quick_fix_gives_the_bytes_that_fix_gives() {
-    let (keyword, moved) = (("relay MUST", "relay SHOULD"), ("## Frames", "## Framing"));
+    let (keyword, moved) = (("relay MUST", "relay SHOULD"), ("## Frames", "## 1. Frames"));
     let cases = [
         (keyword, ROWS, "text", "Accept", "fix --accept sep-1-c0"),
         (keyword, ROWS, "text", "Confirm", "fix --confirm sep-1-c0"),
@@ -126,7 +126,7 @@ fn a_quick_fix_gives_the_bytes_that_fix_gives() {
         (moved, ROWS, "url", "Fix the link", "fix"),
         (moved, ROWS, "url", "Fix all links", "fix"),
         (("SHOULD rotate", "MUST rotate"), CODE, "//#", "Accept", "fix --accept src/relay.rs:2"),
-        (("## Keys", "## Secrets"), CODE, "//=", "Fix the link", "fix"),
+        (("## Keys", "## 2. Keys"), CODE, "//=", "Fix the link", "fix"),
         (keyword, PAGE, "A peer", "Draft a row for SEP-1", "fix --adopt sep-1-peer-answer-ping --into 1 --at PING"),
     ];
     for ((old, new), name, after, title, command) in cases {

@@ -161,7 +161,7 @@ fn the_impact_schema_describes_what_is_written_and_no_more() {
         ("Owls MUST hoot twice.", None, "Text."),
         ("A relay MUST drop stale frames.", None, "Every relay MUST drop stale frames."),
         ("Senders MUST sign each message.", None, "Senders MUST sign each message except pings."),
-        ("Ids MUST be unique.", None, "## Elsewhere\n\nIds MUST be unique."),
+        ("Ids MUST be unique.", None, "## 9. S5\n\nIds MUST be unique."),
         ("Proxies MUST keep headers.", Some("Text."), "Proxies MUST keep headers. Caches SHOULD expire."),
     ];
     let page = |sections: [&str; 7]| {

@@ -149,11 +149,11 @@ fn a_locked_row_sees_a_change_in_all_that_it_depends_on() {
 }
 
 #[test]
-fn a_deleted_rule_has_not_moved_to_where_it_already_stood() {
+fn a_deleted_rule_has_not_moved_to_a_copy_that_it_already_had() {
     let page = |first: &str| format!("## One\n\n{first}\n\n## Two\n\n{RULE}");
     let project = Project::with_page(&page(RULE));
     assert_eq!(project.rows(&[("/a#one", RULE)]).standings(), ["confirmed"]);
-    assert_eq!(project.write("spec/a.mdx", page(RULE).replace("One", "First")).standings(), ["confirmed"]);
+    assert_eq!(project.write("spec/a.mdx", page(RULE).replace("One", "1. One")).standings(), ["confirmed"]);
     assert_eq!(project.write("spec/a.mdx", page("Text.")).standings(), ["gone"]);
 }
 
@@ -232,7 +232,7 @@ fn a_copy_hides_no_change_of_a_locked_sentence() {
 fn a_rule_that_leaves_a_mention_behind_has_moved() {
     let project = Project::with_page(&format!("## A\n\n{RULE}"));
     project.rows(&[("/a#a", RULE)]).standings();
-    project.write("spec/b.mdx", RULE).replace("spec/a.mdx", "MUST", "can also");
+    project.write("spec/b.mdx", format!("## A\n\n{RULE}")).replace("spec/a.mdx", "MUST", "can also");
     assert_eq!(project.standings(), ["confirmed"]);
     assert_eq!(project.replace("spec/a.mdx", "can also", "should").standings(), ["changed"]);
 }
@@ -249,14 +249,14 @@ fn a_section_that_moves_away_from_a_near_rule_has_moved() {
 }
 
 #[test]
-fn a_twin_does_not_stand_in_for_one_piece_of_a_quote() {
+fn a_copy_is_not_taken_for_one_piece_of_a_quote() {
     let page = |own: &str| format!("## One\n\n{RULE}\n\n## Two\n\n{own}\n\nIds MUST be unique.");
     let project = Project::with_page(&page(RULE));
     assert_eq!(project.rows(&[("/a#two", &format!("{RULE} / Ids MUST be unique."))]).standings(), ["confirmed"]);
     assert_eq!(project.write("spec/a.mdx", page(&RULE.replace("session", "origin"))).standings(), ["changed"]);
 
     let apart = format!("## One\n\n{RULE}\n\n## Two\n\nIds MUST be unique.");
-    assert_eq!(after(&apart, &format!("{RULE} / Ids MUST be unique."), &apart.replace("One", "First")), "confirmed");
+    assert_eq!(after(&apart, &format!("{RULE} / Ids MUST be unique."), &apart.replace("One", "1. One")), "confirmed");
 }
 
 #[test]
