@@ -19,6 +19,10 @@ inputs:
     description: One `[URL=]DIR` on each line, in place of the config's `spec`.
   results:
     description: One `[NAME=]PATH` on each line, in place of the config's results.
+  empty:
+    description: One `PATH` on each line, in place of the config's empty controls.
+  broken:
+    description: One `PATH` on each line, in place of the config's broken controls.
   artifacts:
     description: The folder into which the artifacts of the `upload` action were downloaded.
   sets:
@@ -104,6 +108,8 @@ runs:
         CONFIG: ${{ inputs.config }}
         SPEC: ${{ inputs.spec }}
         RESULTS: ${{ inputs.results }}
+        EMPTY: ${{ inputs.empty }}
+        BROKEN: ${{ inputs.broken }}
         ARTIFACTS: ${{ inputs.artifacts }}
         SETS: ${{ inputs.sets }}
         LEG: ${{ inputs.leg }}

@@ -11,6 +11,8 @@ report=$scratch/report.md
 inputs=(${CONFIG:+"--config=$CONFIG"} ${ARTIFACTS:+"--artifacts=$ARTIFACTS"} ${SETS:+"--sets=$SETS"} ${LEG:+"--leg=$LEG"})
 while read -r line; do inputs+=(${line:+"--spec=$line"}); done <<< "${SPEC//$'\r'/}"
 while read -r line; do inputs+=(${line:+"--results=$line"}); done <<< "${RESULTS//$'\r'/}"
+while read -r line; do inputs+=(${line:+"--empty=$line"}); done <<< "${EMPTY//$'\r'/}"
+while read -r line; do inputs+=(${line:+"--broken=$line"}); done <<< "${BROKEN//$'\r'/}"
 
 check() { sep_trace check "${inputs[@]}" ${BASELINE:+"--baseline=$BASELINE"} "$@"; }
 compare() { sep_trace diff HEAD ${CONFIG:+"--config=$CONFIG"} "$@"; }

@@ -9,6 +9,7 @@ read -r source <<< "$SOURCE"
 folder=${FOLDER//\\//}
 [[ -n $name && $name != *[\":\<\>\|\*\?\\/$'\r\n']* ]] || fail "\`name\` must be one line, with none of \" : < > | * ? \\ /"
 [[ $REVISION =~ ^([A-Za-z0-9_][A-Za-z0-9_.+-]*)?$ ]] || fail "\`revision\` must be a name such as 2025-11-25 or draft"
+[[ $CONTROL =~ ^(empty|broken)?$ ]] || fail "\`control\` must be empty or broken"
 [[ ! -e $folder || -d $folder ]] || fail "\`path\` must be a folder"
 
 copy=$(mktemp -d "$RUNNER_TEMP/sep-trace-upload-XXXXXX")
@@ -20,5 +21,5 @@ fi
 
 # A clone URL may have credentials before its host.
 if [[ $source =~ ^(.*://)[^/]*@(.*)$ ]]; then source=${BASH_REMATCH[1]}${BASH_REMATCH[2]}; fi
-printf '%s\n' "$name" "$source" > "$copy/sep-trace-results.txt"
-printf '%s\n' "folder=$copy" "artifact=sep-trace-results-$name${REVISION:+--$REVISION}" >> "$GITHUB_OUTPUT"
+printf '%s\n' "$name" "$source" ${CONTROL:+"$CONTROL"} > "$copy/sep-trace-results.txt"
+printf '%s\n' "folder=$copy" "artifact=sep-trace-results-${CONTROL:+$CONTROL-control-}$name${REVISION:+--$REVISION}" >> "$GITHUB_OUTPUT"

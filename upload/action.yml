@@ -3,8 +3,10 @@ description: Upload what sep-trace reads of one implementation's results, with s
 
 inputs:
   name:
-    description: The implementation's name in sep-trace.toml.
+    description: The implementation's name in sep-trace.toml, or any name for a control.
     required: true
+  control:
+    description: "`empty` or `broken`, if these are the results of controls. sep-trace.toml must have that key under `[controls]`."
   source:
     description: What was tested, such as `typescript-sdk@582cea8`.
   revision:
@@ -55,6 +57,7 @@ runs:
       shell: bash
       env:
         NAME: ${{ inputs.name }}
+        CONTROL: ${{ inputs.control }}
         SOURCE: ${{ inputs.source }}
         REVISION: ${{ inputs.revision }}
         FOLDER: ${{ inputs.path }}

@@ -1,4 +1,4 @@
-# Reusable: builds from the results that the caller's jobs uploaded, keeps one rolling PR, and publishes the site.
+# Reusable: builds from the results and controls that the caller's jobs uploaded, keeps one rolling PR, and publishes the site.
 name: Refresh traceability
 
 on:

@@ -24,6 +24,12 @@ pub(super) struct InputFlags {
     /// A file or folder with one implementation's test results (checks.json or JUnit). Repeatable; the first is the reference implementation
     #[arg(long, value_name = "[NAME=]PATH")]
     results: Vec<String>,
+    /// The results of an empty control: an implementation that does nothing, and so should pass no check. Repeatable
+    #[arg(long, value_name = "PATH")]
+    empty: Vec<PathBuf>,
+    /// The results of a broken control (an implementation with a planted fault), or a folder with a subfolder for each. Repeatable
+    #[arg(long, value_name = "PATH")]
+    broken: Vec<PathBuf>,
     /// A folder of downloaded GitHub workflow artifacts with the results of the implementations in the config
     #[arg(long, value_name = "DIR", conflicts_with = "results")]
     artifacts: Option<PathBuf>,
@@ -39,8 +45,10 @@ pub(super) struct InputFlags {
 }
 
 impl From<InputFlags> for project::Inputs {
-    fn from(InputFlags { config, seps, spec, results, artifacts, sets, legs, code }: InputFlags) -> Self {
-        Self { config, seps, spec, results, artifacts, sets, legs, code }
+    fn from(
+        InputFlags { config, seps, spec, results, empty, broken, artifacts, sets, legs, code }: InputFlags,
+    ) -> Self {
+        Self { config, seps, spec, results, empty, broken, artifacts, sets, legs, code }
     }
 }
 

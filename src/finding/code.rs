@@ -66,6 +66,8 @@ codes! {
     UnknownRevision "unknown-revision" Warning "An implementation claims a revision that neither the spec nor a requirement set has.";
     EmptyScenario "empty-scenario" Warning "A scenario's folder does not contain any results.";
     StaleBaseline "stale-baseline" Warning "A check or scenario that is listed as an expected failure now passes.";
+    VacuousCheck "vacuous-check" Warning "A check passes even on an implementation that does nothing.";
+    MissedFault "missed-fault" Warning "An implementation with a planted fault fails no check.";
     IssueInReason "issue-in-reason" Note "An excluded row mentions its tracking issue in its reason, but has no `issue` key.";
     ForeignId "foreign-id" Note "A check id has the number of a different proposal than its file.";
     LevelMismatch "level-mismatch" Note "The check of a MUST only warns, or the check of a SHOULD fails.";

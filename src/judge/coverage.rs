@@ -10,11 +10,12 @@ use crate::{
 };
 
 pub(super) fn judge(trace: &mut Trace) {
+    let vacuous: Vec<bool> = trace.claims.iter().map(|claim| trace.has_vacuous_check(claim)).collect();
     let Trace { spec, claims, .. } = trace;
     let mut claims_on: FxHashMap<SentenceId, Vec<_>> = FxHashMap::default();
-    for claim in claims {
+    for (claim, is_vacuous) in claims.iter_mut().zip(vacuous) {
         let states: Vec<State> =
-            claim.placements().map(|placement| state_of_claim(claim, placement.standing)).collect();
+            claim.placements().map(|placement| state_of_claim(claim, placement.standing, is_vacuous)).collect();
         let (id, is_citation) = (claim.id, claim.citation().is_some());
         let placements = claim.other_revisions.iter_mut().chain([&mut claim.placement]);
         for (at, (placement, state)) in placements.zip(states).enumerate() {
@@ -38,7 +39,7 @@ pub(super) fn judge(trace: &mut Trace) {
     }
 }
 
-fn state_of_claim(claim: &Claim, standing: Standing) -> State {
+fn state_of_claim(claim: &Claim, standing: Standing, is_vacuous: bool) -> State {
     let is_unkeyed = claim.citation().is_none() && claim.check().is_none() && claim.reason.is_none();
     match (standing, claim.citation()) {
         (_, Some(CitationKind::Spec)) => State::Uncovered,
@@ -48,7 +49,7 @@ fn state_of_claim(claim: &Claim, standing: Standing) -> State {
         (_, Some(CitationKind::Exception)) => State::Excluded,
         (_, Some(_)) => State::Cited,
         _ if claim.check().is_none() => State::Excluded,
-        _ if !claim.is_exercised() => State::Untested,
+        _ if !claim.is_exercised() || is_vacuous => State::Untested,
         (Standing::Confirmed, _) => State::Checked,
         _ => State::Unverified,
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use super::suite_notes::all as about_suite;
+pub(crate) use super::suite_notes::{all as about_suite, vacuous_check};
 use super::{Judge, near_misses};
 use crate::{
     finding::{AboutRow, Code, Finding, RepairCommand, Severity},

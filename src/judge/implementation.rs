@@ -148,6 +148,7 @@ pub(super) fn judge(
         scores,
         counts: ResultCounts::default(),
         failures: Vec::new(),
+        common_failures: Vec::new(),
         is_spotless: false,
     };
     (implementation, evidence.by_check, findings)

@@ -5,6 +5,7 @@
 
 mod advice;
 mod claim;
+mod common_failures;
 mod coverage;
 pub(crate) mod findings;
 pub(crate) mod gate;
@@ -19,6 +20,7 @@ pub(crate) mod open_page;
 mod overview;
 mod placement;
 mod placing;
+pub(crate) mod proof;
 mod results;
 mod revisions;
 mod score;
@@ -66,6 +68,9 @@ pub(crate) struct Judge {
 pub(crate) struct Suite {
     pub(crate) sets: Vec<RequirementSet>,
     pub(crate) submissions: Vec<Submission>,
+    /// The implementations that a command leaves out. They count only for the proof of checks.
+    pub(crate) other_submissions: Vec<Submission>,
+    pub(crate) controls: Vec<proof::ControlResults>,
     pub(crate) code: Codebase,
 }
 
@@ -75,7 +80,7 @@ impl Judge {
         files: Vec<Arc<RequirementFile>>,
         (lock, witnesses): (LockSource, Witnesses),
         mut spec: Spec,
-        Suite { sets, submissions, mut code }: Suite,
+        Suite { sets, submissions, other_submissions, controls, mut code }: Suite,
     ) -> (Self, Vec<Finding>) {
         let all_links = || files.iter().flat_map(|file| file.links()).chain(code.links());
         spec.adopt_form_of(all_links());
@@ -102,6 +107,7 @@ impl Judge {
             code,
             sets,
             implementations: Vec::new(),
+            controls: Vec::new(),
             checks: BTreeMap::new(),
             untracked: BTreeMap::new(),
             covered: FxHashMap::default(),
@@ -109,7 +115,8 @@ impl Judge {
         };
 
         // Then the results, whose doubt depends on the standings, and last the states, which depend on both.
-        findings.extend(results::judge(&mut trace, submissions));
+        findings.extend(results::judge(&mut trace, &submissions, &other_submissions, &controls));
+        trace.controls = controls.into_iter().map(|each| each.control).collect();
         coverage::judge(&mut trace);
         let mut judge = Self { trace, lock, indexes, entries };
         judge.judge_other_revisions();

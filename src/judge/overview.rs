@@ -16,6 +16,7 @@ use crate::{
         coverage::PageGroup,
         gate::Gate,
         overview::{GroupCoverage, Headline, Overview, Readiness},
+        proof::Proof,
     },
 };
 
@@ -33,6 +34,10 @@ impl Judge {
         if !trace.rows().is_empty() || !trace.has_citations() {
             let checks = trace.rows().iter().filter(|row| row.check().is_some());
             headlines.push((Headline::ChecksExercised, Share::of(checks, Claim::is_exercised)));
+            if !trace.controls.is_empty() {
+                let proven = Share::of(trace.declared_checks(), |check| check.proof == Proof::Proven);
+                headlines.push((Headline::ChecksProven, proven));
+            }
             headlines.push((Headline::QuotesConfirmed, confirmed(trace.rows())));
         }
         if trace.has_proposals() {

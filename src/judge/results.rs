@@ -9,7 +9,9 @@ use std::{
 use rayon::prelude::*;
 
 use super::{
+    common_failures,
     implementation::{self, SharedInputs, Submission},
+    proof::{self, ControlResults},
     test_names::Declared,
 };
 use crate::{
@@ -19,7 +21,9 @@ use crate::{
     revision::Revision,
     trace::{
         Change, Check, CheckResult, Claim, Excuse, Implementation, Mark, Placement, QuoteState, Run, Standing, Trace,
-        TracedFile, implementation::Score,
+        TracedFile,
+        implementation::Score,
+        proof::{Proof, ProofEvidence},
     },
 };
 
@@ -140,12 +144,18 @@ fn excuse(run: &Run, rows: &[&Claim], implementation: &Implementation) -> Option
 }
 
 /// Adds the implementations and the checks to a trace that has its claims, and gives each row its results.
-pub(super) fn judge(trace: &mut Trace, submissions: Vec<Submission>) -> Vec<Finding> {
-    let findings = add_checks(trace, &submissions);
+pub(super) fn judge(
+    trace: &mut Trace,
+    submissions: &[Submission],
+    others: &[Submission],
+    controls: &[ControlResults],
+) -> Vec<Finding> {
+    let findings = add_checks(trace, submissions, others, controls);
     let mut checks = std::mem::take(&mut trace.checks);
     for check in checks.values_mut() {
         let rows: Vec<&Claim> = check.rows.iter().map(|&id| &trace[id]).collect();
         check.level = rows.iter().filter_map(|row| row.level).max();
+        check.only_warns = proof::only_warns(trace, check);
         check.results = DeclaredCheck::new(check, &rows, None).for_each_implementation(trace, Scope::default());
         for (runs, implementation) in check.runs.iter_mut().zip(&trace.implementations) {
             runs.iter_mut().for_each(|run| run.excuse = excuse(run, &rows, implementation));
@@ -167,11 +177,19 @@ pub(super) fn judge(trace: &mut Trace, submissions: Vec<Submission>) -> Vec<Find
     }
     let Trace { implementations, checks, .. } = trace;
     implementations.iter_mut().for_each(|each| add_totals(each, checks.values()));
+    for at in 0..trace.implementations.len() {
+        trace.implementations[at].common_failures = common_failures::find(trace, &trace.implementations[at]);
+    }
     trace.untracked = untracked(trace);
     findings
 }
 
-fn add_checks(trace: &mut Trace, submissions: &[Submission]) -> Vec<Finding> {
+fn add_checks(
+    trace: &mut Trace,
+    submissions: &[Submission],
+    others: &[Submission],
+    controls: &[ControlResults],
+) -> Vec<Finding> {
     let configured = submissions.iter().flat_map(|each| {
         let of_folders = each.results.iter().filter_map(|(revision, _)| revision.as_ref());
         each.profile.support.revisions.iter().chain(of_folders)
@@ -196,6 +214,9 @@ fn add_checks(trace: &mut Trace, submissions: &[Submission]) -> Vec<Finding> {
         description: OnceLock::new(),
         runs: submissions.iter().map(|_| Vec::new()).collect(),
         results: Vec::new(),
+        proof: Proof::default(),
+        evidence: ProofEvidence::default(),
+        only_warns: false,
     };
     for (row, id) in trace.claims.iter().filter_map(|row| Some((row.id, row.check()?))) {
         trace.checks.entry(id.clone()).or_insert_with_key(new_check).rows.push(row);
@@ -206,10 +227,18 @@ fn add_checks(trace: &mut Trace, submissions: &[Submission]) -> Vec<Finding> {
             let check = trace.checks.entry(id).or_insert_with_key(new_check);
             let labels = submission.results.iter().filter_map(|(_, results)| results.labels.get(&check.id));
             labels.for_each(|label| check.label.merge(label));
+            proof::add_runs(&mut check.evidence, &implementation.name, &runs);
             check.runs[implementation.index] = runs;
         }
         trace.implementations.push(implementation);
         findings.extend(found);
+    }
+    for other in others {
+        for (id, runs) in implementation::judge(0, other, &context).1 {
+            if let Some(check) = trace.checks.get_mut(&id) {
+                proof::add_runs(&mut check.evidence, &other.profile.name, &runs);
+            }
+        }
     }
     let sources = trace.code.find(&trace.checks.keys().map(CheckId::as_str).collect::<Vec<_>>());
     for (check, source) in trace.checks.values_mut().zip(sources) {
@@ -217,6 +246,9 @@ fn add_checks(trace: &mut Trace, submissions: &[Submission]) -> Vec<Finding> {
         check.scenarios = scenarios.into_iter().cloned().collect();
         check.source = source;
     }
+    proof::judge(&mut trace.checks, controls, &context);
+    let has_suite_run = trace.implementations.iter().any(|each| each.has_results);
+    findings.extend(controls.iter().filter_map(|control| proof::finding(control, has_suite_run)));
     findings
 }
 

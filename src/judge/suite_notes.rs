@@ -4,15 +4,10 @@ use std::collections::BTreeMap;
 
 use crate::{
     finding::{Code, Finding},
-    results::Verdict,
     source::Place,
     spec::{Link, PageId, Target, anchor_letters, last_segment},
-    text::{
-        self,
-        keyword::{self, Level},
-        words,
-    },
-    trace::{Check, Claim, Run, Trace},
+    text::{self, keyword::Level},
+    trace::{Check, Claim, Standing, Trace, proof::Proof},
 };
 
 pub(crate) fn all(trace: &Trace) -> Vec<Finding> {
@@ -26,19 +21,25 @@ fn finding(trace: &Trace, check: &Check, code: Code, message: String, help: &str
     Some(check.source.iter().fold(finding, |finding, source| finding.note("source", &source.origin)).help(help))
 }
 
+/// Reports a declared check that is vacuous. Without an implementation's results, no check could have been proven.
+pub(crate) fn vacuous_check(trace: &Trace, check: &Check) -> Option<Finding> {
+    if check.proof != Proof::Vacuous
+        || !trace.implementations.iter().any(|each| each.has_results)
+        || trace.rows_declaring(check).all(|row| row.placement.standing == Standing::Retired)
+    {
+        return None;
+    }
+    let message = format!("`{}` passes even on an implementation that does nothing", check.id);
+    let help = "make the check pass only after it has seen the behaviour that it tests, or add a broken control on which it fails";
+    let run = check.evidence.passed_empty.as_ref()?;
+    Some(finding(trace, check, Code::VacuousCheck, message, help)?.note("run", run.to_string()))
+}
+
 /// Reports a check whose status does not fit its keyword. A violated MUST should be a FAILURE, and a SHOULD a WARNING.
 fn level_mismatch(trace: &Trace, check: &Check) -> Option<Finding> {
-    let runs = check.runs.iter().filter(|runs| runs.iter().any(Run::is_from_harness)).flatten();
-    let has = |verdict| runs.clone().any(|run| run.verdict() == verdict);
-    let has_should = |row: &Claim| {
-        let words = words::normal(row.placement.spec_text(&trace.spec).as_ref().unwrap_or(&row.text));
-        keyword::keywords(&words).any(|each| each.level == Level::Should)
-    };
     let message = match check.level? {
-        Level::Must if has(Verdict::Warn) && !has(Verdict::Fail) && !trace.rows_declaring(check).any(has_should) => {
-            "the rule is a MUST, but its check only reports a WARNING"
-        }
-        Level::Should if has(Verdict::Fail) => "the rule is a SHOULD, but its check reports a FAILURE",
+        Level::Must if check.only_warns => "the rule is a MUST, but its check only reports a WARNING",
+        Level::Should if check.evidence.has_failed => "the rule is a SHOULD, but its check reports a FAILURE",
         _ => return None,
     };
     let help = "report a violated MUST as a FAILURE, and a violated SHOULD as a WARNING";

@@ -137,7 +137,8 @@ impl ToolArguments for CoverageArguments {
 }
 
 /// Shows everything about one check, row, SEP, topic, implementation or scenario: its rows, their sentences in the
-/// spec, and each implementation's verdicts and failure messages.
+/// spec, each implementation's verdicts and failure messages, and each check's proof: whether it is known to notice a
+/// violation (`proven`), passes even on an implementation that does nothing (`vacuous`), or neither (`unproven`).
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct ShowArguments {

@@ -116,6 +116,8 @@ impl Built {
             "there are no results; name them with `--results PATH`".to_owned()
         } else if !without.is_empty() {
             format!("there are no results for {}", text::list(&without, 10))
+        } else if let Some(control) = trace.controls.iter().find(|control| !control.has_results) {
+            format!("there are no results for {control} in {}", control.origin)
         } else if switches.compat && !has_prefixed_ids() {
             format!("no result has a check id that starts with `{}N-`", trace.conventions().prefix)
         } else {

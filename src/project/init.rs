@@ -13,7 +13,7 @@ use crate::{
     conventions::{BASELINE_STEM, BASELINES_FOLDER, REVISIONS_FOLDER, SCENARIO_GROUPS, SPEC_CHECKOUTS},
     error::{Error, Result},
     io::{FileKind, Files, Search, paths, write},
-    results::{self, FolderNames, Leg},
+    results::{self, FolderNames, Leg, controls::ControlKind},
     revision::Revision,
 };
 
@@ -52,6 +52,11 @@ pub(crate) fn write(files: &dyn Files, github: bool, action: Option<&str>, infor
         .map(|each| DetectedImplementation { name: each.profile.name.clone(), ..DetectedImplementation::default() });
     let implementations: Vec<DetectedImplementation> =
         if existing.path.is_some() { configured.collect() } else { implementations(files) };
+    let has_control = |kind: &ControlKind| match existing.path {
+        Some(_) => existing.controls.iter().any(|control| control.kind == *kind),
+        None => files.is_folder(&Path::new("controls").join(kind.name())),
+    };
+    let controls: Vec<&str> = ControlKind::ALL.into_iter().filter(has_control).map(ControlKind::name).collect();
     let (repository, commit) = action.unwrap_or(UNKNOWN_ACTION).split_once('@').unwrap_or_default();
     let spec = spec_checkout(files);
     let is_new_project = existing.path.is_none() && !files.is_folder(&existing.seps);
@@ -62,6 +67,7 @@ pub(crate) fn write(files: &dyn Files, github: bool, action: Option<&str>, infor
         spec => spec,
         origins => Serde(spec_origin::of(&existing, spec)),
         implementations => Serde(&implementations),
+        controls => Serde(&controls),
         repository, commit,
     };
 

@@ -7,7 +7,11 @@ use crate::{
     error::{Error, Result},
     io::{Files, paths},
     report::command::{Flags, flag},
-    results::{Leg, artifacts},
+    results::{
+        Leg,
+        artifacts::{self, Artifact},
+        controls::{ControlKind, ControlPath},
+    },
     revision::Revision,
     text,
 };
@@ -23,6 +27,10 @@ pub struct Inputs {
     pub spec: Vec<String>,
     /// The test results, each written as `[NAME=]PATH`, where `NAME` is the implementation.
     pub results: Vec<String>,
+    /// The results of empty controls, which are implementations that do nothing.
+    pub empty: Vec<PathBuf>,
+    /// The results of broken controls, which are implementations with a planted fault.
+    pub broken: Vec<PathBuf>,
     /// A folder of downloaded workflow artifacts.
     pub artifacts: Option<PathBuf>,
     /// The folder of requirement sets.
@@ -39,8 +47,14 @@ impl Inputs {
         let path = |name, path: &Option<PathBuf>| path.as_deref().map(|path| flag(name, &paths::display(path)));
         let all = |name, values: &[String]| values.iter().map(|value| flag(name, value)).collect::<String>();
         let of_rows = [path("config", &self.config), path("seps", &self.seps), Some(all("spec", &self.spec))];
-        let of_results =
-            [Some(all("results", &self.results)), path("artifacts", &self.artifacts), path("sets", &self.sets)];
+        let paths = |name, all: &[PathBuf]| all.iter().map(|path| flag(name, &paths::as_given(path))).collect();
+        let of_results = [
+            Some(all("results", &self.results)),
+            Some(paths("empty", &self.empty)),
+            Some(paths("broken", &self.broken)),
+            path("artifacts", &self.artifacts),
+            path("sets", &self.sets),
+        ];
         Flags {
             of_rows: of_rows.into_iter().flatten().chain([all("code", &self.code)]).collect(),
             of_results: of_results.into_iter().flatten().chain([all("leg", &self.legs)]).collect(),
@@ -66,6 +80,8 @@ impl Config {
             config.replace_results(files, &inputs.results);
             config.require_results(files)?;
         }
+        config.replace_controls(files, ControlKind::Empty, &inputs.empty)?;
+        config.replace_controls(files, ControlKind::Broken, &inputs.broken)?;
         if let Some(folder) = &inputs.artifacts {
             config.use_artifacts(files, folder)?;
         }
@@ -103,10 +119,49 @@ impl Config {
         }
     }
 
+    /// Replaces the controls of one kind with the paths that its flags name, if there are any.
+    fn replace_controls(&mut self, files: &dyn Files, kind: ControlKind, paths: &[PathBuf]) -> Result<()> {
+        if let Some(missing) = paths.iter().find(|path| !files.exists(path)) {
+            return Err(Error::cannot(
+                &format!("read the {} control in", kind.name()),
+                missing,
+                "no such file or folder",
+            ));
+        }
+        if !paths.is_empty() {
+            self.controls.retain(|control| control.kind != kind);
+            self.controls.extend(paths.iter().map(|path| ControlPath::new(kind, path.clone())));
+        }
+        Ok(())
+    }
+
+    /// Replaces the controls of each kind that was uploaded. The config must name that kind, so that a build can tell
+    /// when its upload is missing.
+    fn use_control_artifacts(&mut self, artifacts: &[Artifact]) -> Result<()> {
+        for kind in ControlKind::ALL {
+            let uploaded: Vec<_> = artifacts.iter().filter(|artifact| artifact.control == Some(kind)).collect();
+            if uploaded.is_empty() {
+                continue;
+            }
+            if self.controls.iter().all(|control| control.kind != kind) {
+                let kind = kind.name();
+                return Err(Error::Refused(format!(
+                    "the artifacts include {kind} controls, but the config names none; add `{kind} = \"controls/{kind}\"` under [controls]"
+                )));
+            }
+            self.controls.retain(|control| control.kind != kind);
+            let control = |each: &Artifact| ControlPath { kind, name: each.name.clone(), path: each.folder.clone() };
+            self.controls.extend(uploaded.into_iter().map(control));
+        }
+        Ok(())
+    }
+
     /// Replaces every implementation's results with the workflow artifacts that were downloaded into `folder`.
     fn use_artifacts(&mut self, files: &dyn Files, folder: &Path) -> Result<()> {
         self.implementations.iter_mut().for_each(|each| each.results.clear());
-        for artifact in artifacts::find(files, folder)? {
+        let artifacts = artifacts::find(files, folder)?;
+        self.use_control_artifacts(&artifacts)?;
+        for artifact in artifacts.into_iter().filter(|artifact| artifact.control.is_none()) {
             let Some(each) = self.implementations.iter_mut().find(|each| each.profile.name == artifact.name) else {
                 return Err(Error::Refused(format!(
                     "there are results for `{}`, but the config has no [[implementation]] with that name; add one",
@@ -127,6 +182,7 @@ impl Config {
         result_paths
             .map(|input| &input.path)
             .chain(others)
+            .chain(self.controls.iter().map(|control| &control.path))
             .chain([&self.seps])
             .cloned()
             .chain(spec_paths)
@@ -134,11 +190,12 @@ impl Config {
             .collect()
     }
 
-    /// Removes every implementation except the one called `name`. Without a name, it keeps the first.
-    pub(crate) fn keep_only(&mut self, name: Option<&str>) -> Result<()> {
+    /// Removes every implementation except the one called `name`, and returns the removed ones. Without a name, it
+    /// keeps the first.
+    pub(crate) fn keep_only(&mut self, name: Option<&str>) -> Result<Vec<ImplementationConfig>> {
         let names: Vec<String> = self.implementations.iter().map(|each| each.profile.name.clone()).collect();
-        self.implementations.retain(|each| name.is_none_or(|name| each.profile.name == name));
-        self.implementations.truncate(1);
+        let kept = name.or(names.first().map(String::as_str));
+        let others = self.implementations.extract_if(.., |each| Some(each.profile.name.as_str()) != kept).collect();
         if let Some(name) = name
             && self.implementations.is_empty()
         {
@@ -147,7 +204,7 @@ impl Config {
                 text::list(&names, 20)
             )));
         }
-        Ok(())
+        Ok(others)
     }
 
     /// Keeps the implementations that `score` should report: the one called `name`, or all that claim `revision`.

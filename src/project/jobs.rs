@@ -44,11 +44,14 @@ impl Config {
             // A row's standing does not depend on test results.
             Job::Fix { needs_results: false } | Job::Impact => self.implementations.clear(),
             Job::Gate { reference } => {
-                self.keep_only(reference)?;
+                self.other_implementations = self.keep_only(reference)?;
                 self.require_results(files)?;
             }
             Job::Score { name, revision } => self.narrow_for_scores(files, name, revision.map(Into::into))?,
             Job::Show => self.rows_are_optional = !self.implementations.is_empty(),
+        }
+        if matches!(job, Job::Fix { .. } | Job::Impact | Job::Score { .. }) {
+            self.controls.clear();
         }
         Ok(self)
     }

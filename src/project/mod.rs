@@ -4,6 +4,7 @@
 
 pub(crate) mod build;
 pub(crate) mod config;
+mod controls;
 pub(crate) mod drafting;
 mod duvet;
 pub(crate) mod init;
@@ -180,9 +181,10 @@ impl Loaded {
         self.findings_with_baseline(None)
     }
 
-    /// Returns all findings, worst first. A finding about a quote is lowered to a note if the `known` manifest already
+    /// Returns all findings, worst first. A finding about a quote or a vacuous check is lowered to a note if the `known` manifest already
     /// records it.
     pub(crate) fn findings_with_baseline(&self, known: Option<&Manifest>) -> Vec<Finding> {
+        let known_vacuous = known.map(Manifest::vacuous_checks).unwrap_or_default();
         let known = known.map(|known| baseline::compare(self.trace(), known)).unwrap_or_default();
         let drift = |row: &Claim| {
             let mut findings = self.config.graded(judge::findings::about_claim(self.trace(), row));
@@ -197,6 +199,14 @@ impl Loaded {
         found.extend(self.input_findings.iter().cloned());
         if self.is_whole() {
             found.extend(self.config.graded(judge::findings::about_suite(self.trace())));
+            for check in self.trace().declared_checks() {
+                let vacuous = judge::findings::vacuous_check(self.trace(), check);
+                let Some(mut finding) = vacuous.and_then(|finding| self.config.grade(finding)) else { continue };
+                if known_vacuous.contains(&check.id) {
+                    finding.severity = Severity::Note;
+                }
+                found.push(finding);
+            }
         }
         finding::sort_worst_first(&mut found);
         found

@@ -1,4 +1,4 @@
-//! Reads the requirement sets, the source files, and each implementation's results and baselines.
+//! Reads the requirement sets, the source files, and each implementation's results and baselines, and the controls.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -18,7 +18,12 @@ use crate::{
     finding::{Code, Finding},
     io::{Files, paths},
     judge::{Suite, implementation::Submission},
-    results::{self, FolderNames, baseline, sets},
+    results::{
+        self, FolderNames, Results,
+        baseline::{self, ExpectedFailure},
+        sets,
+    },
+    revision::Revision,
     source::Place,
 };
 
@@ -35,8 +40,19 @@ impl Project {
         let ((submissions, result_findings), code): ((Vec<_>, Vec<_>), _) =
             rayon::join(|| self.config.implementations.par_iter().map(submit).unzip(), || self.code(files));
         let (code, code_findings) = code?;
-        findings.extend(result_findings.into_iter().flatten().chain(code_findings));
-        Ok((Suite { sets, submissions, code }, findings))
+        let other_submissions = self.config.other_implementations.par_iter().map(|each| submit(each).0).collect();
+        let (controls, control_findings) = self.controls(files, &sets);
+        findings.extend(result_findings.into_iter().flatten().chain(control_findings).chain(code_findings));
+        Ok((Suite { sets, submissions, other_submissions, controls, code }, findings))
+    }
+
+    /// Reads result files and folders, all of which exist, or takes them from the cache.
+    pub(super) fn read_results(&self, files: &dyn Files, paths: &[PathBuf], naming: &FolderNames) -> Arc<Results> {
+        let read = || results::read(files, paths, naming, &|| self.progress.count_file());
+        match &self.results {
+            Some(memo) => memo.get_or(results::digest(files, paths, naming), read),
+            None => Arc::new(read()),
+        }
     }
 
     /// Reads the source files that the config's `code` globs match, except sep-trace's own files in the `seps` folder.
@@ -64,27 +80,14 @@ impl Project {
                 Err(error) => findings.push(error),
             }
         }
-        let listed = sets.iter().flat_map(|set| set.required.iter().chain(set.not_scored.keys()));
-        let listed = listed.chain(expectations.iter().map(|each| &each.trial.scenario));
-        let groups: BTreeSet<_> = listed.filter_map(|each| Some(each.name.split_once('/')?.0)).collect();
-        let naming = FolderNames {
-            groups: groups.into_iter().map(str::to_owned).collect(),
-            revisions: sets.iter().map(|set| &set.revision).chain(&config.profile.support.revisions).cloned().collect(),
-        };
-
+        let naming = naming(sets, &expectations, &config.profile.support.revisions);
         let (present, absent): (Vec<&RevisionPath>, Vec<&RevisionPath>) =
             config.results.iter().partition(|each| files.exists(&each.path));
         let mut by_revision: BTreeMap<_, Vec<PathBuf>> = BTreeMap::new();
         for each in &present {
             by_revision.entry(each.revision.clone()).or_default().push(each.path.clone());
         }
-        let read = |paths: &[PathBuf]| {
-            let read = || results::read(files, paths, &naming, &|| self.progress.count_file());
-            match &self.results {
-                Some(memo) => memo.get_or(results::digest(files, paths, &naming), read),
-                None => Arc::new(read()),
-            }
-        };
+        let read = |paths: &[PathBuf]| self.read_results(files, paths, &naming);
         let results: Vec<_> = by_revision.into_iter().map(|(revision, paths)| (revision, read(&paths))).collect();
         let skipped = |each: &&RevisionPath| {
             Finding::new(
@@ -110,5 +113,16 @@ impl Project {
             },
             findings,
         )
+    }
+}
+
+/// Gathers the names that make a results folder a group of scenarios or a revision.
+pub(super) fn naming(sets: &[sets::RequirementSet], baseline: &[ExpectedFailure], claimed: &[Revision]) -> FolderNames {
+    let listed = sets.iter().flat_map(|set| set.required.iter().chain(set.not_scored.keys()));
+    let listed = listed.chain(baseline.iter().map(|each| &each.trial.scenario));
+    let groups: BTreeSet<_> = listed.filter_map(|each| Some(each.name.split_once('/')?.0)).collect();
+    FolderNames {
+        groups: groups.into_iter().map(str::to_owned).collect(),
+        revisions: sets.iter().map(|set| &set.revision).chain(claimed).cloned().collect(),
     }
 }

@@ -10,7 +10,7 @@ use crate::{
     ids::ProposalId,
     rows::Subject,
     trace::{
-        Claim, QuoteState, Standing, Trace,
+        Check, Claim, ClaimId, QuoteState, Standing, Trace,
         gate::{ChecklistItem, Gate, ItemState},
     },
 };
@@ -45,6 +45,13 @@ pub(crate) fn document(trace: &Trace, subject: &Subject, gate: &Gate) -> Documen
     document.section("Retired rows, whose rule is not in the spec", retired);
     let drift = gate.drift.iter().map(|&id| line(&trace[id], trace[id].placement.problem.as_deref()));
     document.section("Rows that differ from the spec (these do not block the gate)", drift);
+    let unproven = |&id: &ClaimId| line(&trace[id], Some(&why_unproven(trace, id)));
+    document.section(
+        "Unproven checks, which may not notice a violation (these do not block the gate)",
+        gate.unproven.iter().map(unproven),
+    );
+    let only_warning = gate.only_warning.iter().map(|&id| line(&trace[id], Some(trace[id].text.trim())));
+    document.section("MUSTs whose check only warns (these do not block the gate)", only_warning);
     document.paragraph(match (&gate.exemption, gate.is_met()) {
         (Some(why), _) => Line::new(Tone::Strong, format!("{subject} is exempt")).text(": ").advice(why).text("."),
         (None, true) if subject.proposal().is_none() => Line::new(Tone::Good, "The gate is met."),
@@ -54,6 +61,10 @@ pub(crate) fn document(trace: &Trace, subject: &Subject, gate: &Gate) -> Documen
         (None, false) => Line::new(Tone::Bad, "The gate is not met."),
     });
     document
+}
+
+fn why_unproven(trace: &Trace, row: ClaimId) -> String {
+    trace.check_of(&trace[row]).map(Check::explain_proof).unwrap_or_default()
 }
 
 fn entry(trace: &Trace, item: &ChecklistItem) -> Bullet {
@@ -83,6 +94,9 @@ struct GateJson<'a> {
     items: Vec<ChecklistItemJson<'a>>,
     drift: Vec<DriftJson<'a>>,
     retired: Vec<&'a str>,
+    unproven: Vec<&'a str>,
+    #[serde(rename = "onlyWarns")]
+    only_warning: Vec<&'a str>,
     elsewhere: Vec<coverage::StatementJson>,
 }
 
@@ -133,6 +147,8 @@ pub(crate) fn json<'a>(trace: &'a Trace, subject: &Subject, gate: &'a Gate) -> i
             .map(|row| DriftJson { row: &row.name, quote: row.placement.quote, standing: row.placement.standing })
             .collect(),
         retired: gate.retired.iter().map(|&id| trace[id].name.as_str()).collect(),
+        unproven: gate.unproven.iter().map(|&id| trace[id].name.as_str()).collect(),
+        only_warning: gate.only_warning.iter().map(|&id| trace[id].name.as_str()).collect(),
         elsewhere: coverage::records(trace, &gate.elsewhere),
     }
 }

@@ -60,5 +60,9 @@ fn verdicts(trace: &Trace, claim: &Claim) -> Vec<Line> {
         let message = message.map(|message| text::shorten(message, MAX_MESSAGE_CHARS));
         Line::from(format!("{}: ", implementation.name)).append(show::verdict(result)).detail(message.as_deref())
     };
-    trace.implementations.iter().map(line).collect()
+    let mut lines: Vec<Line> = trace.implementations.iter().map(line).collect();
+    if !lines.is_empty() || !trace.controls.is_empty() {
+        lines.push(Line::from("The check is ").append(show::proof(check)));
+    }
+    lines
 }

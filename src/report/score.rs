@@ -11,7 +11,7 @@ use crate::{
     text::{self, count},
     trace::{
         Check, Claim, Implementation, ResultCounts, Run, Trace,
-        implementation::{ScenarioResult, Score},
+        implementation::{CommonFailure, LegScore, ScenarioResult, Score},
     },
 };
 
@@ -108,13 +108,9 @@ pub(crate) fn document(trace: &Trace, implementations: &[Implementation]) -> Doc
     for each in implementations {
         let totals = if each.has_results { failure_counts(&each.counts) } else { Line::new(Tone::Bad, "no results") };
         document.title(Line::from(format!("{}: ", each.name)).append(totals));
+        document.section("Failures with a common message", each.common_failures.iter().map(common_failure));
         for (revision, leg) in each.legs() {
-            let heading = format!(
-                "Required {} scenarios of {revision} that did not pass ({})",
-                leg.leg.name(),
-                leg.obstacles().count()
-            );
-            document.section(heading, leg.obstacles().map(|scenario| obstacle(trace, each, scenario)));
+            add_obstacles(&mut document, trace, each, revision, leg);
         }
         add_other_failures(&mut document, trace, each);
         document.section(
@@ -123,6 +119,36 @@ pub(crate) fn document(trace: &Trace, implementations: &[Implementation]) -> Doc
         );
     }
     document
+}
+
+fn common_failure(failure: &CommonFailure) -> Bullet {
+    let cause = text::shorten(&failure.cause, MAX_MESSAGE_CHARS);
+    Bullet {
+        line: Line::new(Tone::Strong, failure.describe_count()).detail(Some(&cause)),
+        details: vec![Line::new(Tone::Faint, text::join(&failure.scenario_names()))],
+    }
+}
+
+/// Lists the required scenarios of one leg that did not pass. It leaves out what the common messages have already said.
+fn add_obstacles(
+    document: &mut Document,
+    trace: &Trace,
+    implementation: &Implementation,
+    revision: &Revision,
+    leg: &LegScore,
+) {
+    let is_own = |each: &&CommonFailure| each.leg == Some((revision.clone(), leg.leg));
+    let common: Vec<&CommonFailure> = implementation.common_failures.iter().filter(is_own).collect();
+    let mut bullets: Vec<Bullet> =
+        leg.obstacles().filter_map(|each| obstacle(trace, implementation, each, &common)).collect();
+    let total = leg.obstacles().count();
+    if bullets.len() < total {
+        let rest =
+            format!("{} failed only with a common message, shown above", count(total - bullets.len(), "scenario"));
+        bullets.push(Line::new(Tone::Faint, rest).into());
+    }
+    document
+        .section(format!("Required {} scenarios of {revision} that did not pass ({total})", leg.leg.name()), bullets);
 }
 
 /// Lists the failing checks that were not already listed under a required scenario.
@@ -152,13 +178,25 @@ fn add_other_failures(document: &mut Document, trace: &Trace, implementation: &I
     }
 }
 
-/// Formats a required scenario that did not pass, with the checks that are the cause.
-fn obstacle(trace: &Trace, implementation: &Implementation, scenario: &ScenarioResult) -> Bullet {
-    let (grade, expected) = (scenario.grade.describe(), if scenario.is_expected { ", as expected" } else { "" });
-    Bullet {
-        line: Line::new(Tone::Code, &scenario.scenario.name).text(format!(": {grade}{expected}")),
-        details: trace.causes(implementation, scenario).flat_map(|(check, run)| reasons(trace, check, run)).collect(),
+/// Formats a required scenario that did not pass, with the checks that are the cause. A check whose messages are all
+/// `common` is left out, and so is a scenario that has no other check.
+fn obstacle(
+    trace: &Trace,
+    implementation: &Implementation,
+    scenario: &ScenarioResult,
+    common: &[&CommonFailure],
+) -> Option<Bullet> {
+    let is_common = |message: &str| {
+        common.iter().any(|each| each.scenarios.contains(&scenario.scenario) && each.messages.contains(message))
+    };
+    let is_shown_above = |run: &Run| run.outcome.messages().next().is_some() && run.outcome.messages().all(is_common);
+    let rest = trace.causes(implementation, scenario).filter(|(_, run)| !is_shown_above(run));
+    let details: Vec<Line> = rest.flat_map(|(check, run)| reasons(trace, check, run)).collect();
+    if details.is_empty() && !scenario.causes.is_empty() {
+        return None;
     }
+    let (grade, expected) = (scenario.grade.describe(), if scenario.is_expected { ", as expected" } else { "" });
+    Some(Bullet { line: Line::new(Tone::Code, &scenario.scenario.name).text(format!(": {grade}{expected}")), details })
 }
 
 /// Explains a check's result in one run: a line for each message, and then the spec's sentences that the check tests.

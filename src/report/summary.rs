@@ -12,6 +12,7 @@ use crate::{
     trace::{
         Claim, Implementation, ResultCounts, Standing, State, Trace,
         overview::{GroupCoverage, Headline, Overview},
+        proof::Proof,
     },
 };
 
@@ -38,6 +39,7 @@ pub(crate) fn document(trace: &Trace, overview: &Overview) -> Document {
         let others = match headline {
             Headline::QuotesConfirmed => Some(other_standings(trace, trace.rows())),
             Headline::CitationsConfirmed => Some(other_standings(trace, trace.citations())),
+            Headline::ChecksProven => Some(other_proofs(trace)),
             Headline::ChecksExercised | Headline::ProposalsReady => None,
         };
         table.push([headline.label(trace).into(), Line::new(Tone::Strong, share)].into_iter().chain(others).collect());
@@ -107,6 +109,12 @@ fn about_citations(trace: &Trace) -> String {
     let kinds: Vec<_> = kinds.iter().map(|(kind, number)| format!("{number} {}", kind.name())).collect();
     let files: BTreeSet<_> = trace.citations().iter().map(|each| &trace.written(each).source().name).collect();
     format!("{} in {}: {}", count(trace.citations().len(), "citation"), count(files.len(), "file"), kinds.join(", "))
+}
+
+/// Counts the checks that are not proven, as in "4 unproven, 1 vacuous".
+fn other_proofs(trace: &Trace) -> Line {
+    let having = |proof| trace.declared_checks().filter(|check| check.proof == proof).count();
+    Line::new(Tone::Faint, format!("{} unproven, {} vacuous", having(Proof::Unproven), having(Proof::Vacuous)))
 }
 
 /// Counts the rows or citations that are not confirmed, as in "2 changed, 1 gone".

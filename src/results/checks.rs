@@ -94,6 +94,7 @@ pub(super) fn read(path: &Path, json: &str, run: Destination) -> Result<Option<S
     }
     // Any order brings equal ids together, and lengths are the cheapest to compare.
     checks.sort_by(|a, b| (a.id.len(), &a.id).cmp(&(b.id.len(), &b.id)));
+    let (mut passed, mut failed) = (0, Vec::new());
     for same_id in checks.chunk_by(|a, b| a.id == b.id) {
         let id = &*same_id[0].id;
         update(run.labels, id, |label| same_id.iter().for_each(|check| check.add_to(label)));
@@ -102,7 +103,14 @@ pub(super) fn read(path: &Path, json: &str, run: Destination) -> Result<Option<S
             Outcome::of_run(judged.iter().map(|(verdict, _)| *verdict).min().unwrap_or(Verdict::Skip), None);
         judged.into_iter().for_each(|(verdict, message)| outcome.note(verdict, message));
         outcome.newest = run.time;
+        passed += usize::from(outcome.has(Verdict::Pass));
+        if outcome.verdict().is_failure() {
+            failed.push(id);
+        }
         update(run.outcomes, id, |known| known.merge(outcome));
+    }
+    if passed > failed.len() {
+        failed.into_iter().for_each(|id| update(run.outcomes, id, |known| known.failed_among_passes = true));
     }
     let has = |status| checks.iter().any(|check| check.status == status);
     Ok(Some(ScenarioOutcome {

@@ -6,6 +6,7 @@
 pub(crate) mod artifacts;
 pub(crate) mod baseline;
 mod checks;
+pub(crate) mod controls;
 mod format;
 mod junit;
 mod reader;

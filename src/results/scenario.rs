@@ -97,14 +97,19 @@ impl FolderNames {
     pub(super) fn scenario(&self, folder: &Path) -> (Scenario, Time) {
         let leaf = folder.file_name().map_or("results".into(), |name| name.to_string_lossy());
         let (leaf, time) = split_time(&leaf).unwrap_or((&leaf, 0));
-        let is_group = |name: &&str| SCENARIO_GROUPS.contains(name) || self.groups.iter().any(|group| group == name);
         let prefixed = |leg: Leg| Some(Scenario::new(leg, leaf.strip_prefix(leg.name())?.strip_prefix('-')?));
-        let scenario = match folder.parent().and_then(name_of).filter(is_group) {
+        let scenario = match folder.parent().filter(|parent| self.is_group(parent)).and_then(name_of) {
             Some(group) => Scenario::new(Leg::Client, &format!("{group}/{leaf}")),
             None => (prefixed(Leg::AuthorizationServer).or_else(|| prefixed(Leg::Server)))
                 .unwrap_or_else(|| Scenario::new(Leg::Client, leaf)),
         };
         (scenario, time)
+    }
+
+    /// Whether a folder's name is part of the names of the scenarios in it.
+    pub(super) fn is_group(&self, folder: &Path) -> bool {
+        name_of(folder)
+            .is_some_and(|name| SCENARIO_GROUPS.contains(&name) || self.groups.iter().any(|group| group == name))
     }
 
     /// The names that may be revisions among `root` and the folders from there to `folder`, innermost first.

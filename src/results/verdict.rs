@@ -66,6 +66,9 @@ pub(crate) struct Outcome {
     pub(super) newest: Time,
     /// Whether a test passed only when it was retried.
     pub(crate) flaky: bool,
+    /// Whether the check failed or warned in a `checks.json` in which more ids passed than failed or warned. The run then
+    /// worked as a whole, so the check is likely to have failed for its own reason.
+    pub(crate) failed_among_passes: bool,
 }
 
 impl Outcome {
@@ -88,6 +91,7 @@ impl Outcome {
         other.messages.into_iter().for_each(|(verdict, message)| self.note(verdict, Some(message)));
         self.newest = self.newest.max(other.newest);
         self.flaky |= other.flaky;
+        self.failed_among_passes |= other.failed_among_passes;
     }
 
     /// Drops the passes if a newer run of the scenario crashed or failed before it reached this check.
@@ -107,6 +111,11 @@ impl Outcome {
     pub(crate) fn runs(&self) -> impl Iterator<Item = (Verdict, u32)> {
         let runs = |verdict: Verdict| Some((verdict, *self.runs.get(verdict as usize).filter(|&&runs| runs > 0)?));
         Verdict::ALL.into_iter().filter_map(runs)
+    }
+
+    /// Whether some run ended in this verdict.
+    pub(crate) fn has(&self, verdict: Verdict) -> bool {
+        self.runs().any(|(own, _)| own == verdict)
     }
 
     pub(crate) fn verdict(&self) -> Verdict {

@@ -34,10 +34,13 @@ fn subject_status(trace: &Trace, file: &TracedFile) -> (String, Mark) {
         Some(reference) if reference.has_results => (reference, &file.results[reference.index]),
         _ => return (format!("{}, no results", count(checks, "check")), Mark::Missing),
     };
+    let vacuous = trace.rows_of(file).iter().filter(|row| trace.has_vacuous_check(row)).count();
     let (remark, mark) = if counts.violations > 0 {
         (format!(", {} fail", counts.violations), Mark::Violation)
     } else if counts.in_doubt > 0 {
         (format!(", {} in doubt", counts.in_doubt), Mark::InDoubt)
+    } else if vacuous > 0 {
+        (format!(", {vacuous} vacuous"), Mark::InDoubt)
     } else if file.unknown_results.is_some() {
         (", some runs not read".to_owned(), Mark::Missing)
     } else if counts.of(Verdict::NotApplicable) > 0 {

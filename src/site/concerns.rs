@@ -14,7 +14,7 @@ use super::{
 use crate::{
     finding::Severity,
     text::count,
-    trace::{Implementation, Standing, State, implementation::Score},
+    trace::{Implementation, Standing, State, implementation::Score, proof::Proof},
 };
 
 /// The most implementations or revisions that one line of the list names.
@@ -61,6 +61,12 @@ pub(super) fn view(site: &SiteContext) -> Vec<Value> {
         ),
         ("warn", "scenario", "that left no results", results(Category::Crashed)),
         ("warn", "warning", "about the input files; run `sep-trace check` for details", warnings),
+        (
+            "warn",
+            "vacuous check",
+            "that even an implementation which does nothing passes",
+            in_list(ListKind::Proof(Proof::Vacuous)),
+        ),
         ("in-doubt", noun, "whose rule has changed in the spec", in_review(Standing::Changed.name())),
         ("in-doubt", noun, "whose sentence is gone from the spec", in_review(Standing::Gone.name())),
         ("in-doubt", noun, "that nobody has confirmed against the spec", in_review(Standing::Unconfirmed.name())),

@@ -15,8 +15,9 @@ use crate::{
     ids::ProposalId,
     spec::Statement,
     trace::{
-        Claim, Standing, State, Trace,
+        Check, Claim, Standing, State, Trace,
         overview::{Headline, Readiness},
+        proof::Proof,
     },
 };
 
@@ -29,6 +30,8 @@ pub(super) enum ListKind {
     Checks {
         exercised: bool,
     },
+    /// The declared checks that have this proof.
+    Proof(Proof),
     Rows(Standing),
     Citations(Standing),
     Proposals(Readiness),
@@ -40,6 +43,7 @@ pub(super) enum ListKind {
 #[derive(Clone, Copy)]
 enum ListEntry<'a> {
     Claim(&'a Claim),
+    Check(&'a Check),
     Statement(Statement),
     Proposal(ProposalId),
 }
@@ -68,6 +72,7 @@ impl ListKind {
     pub(super) fn of(headline: Headline) -> Self {
         match headline {
             Headline::ChecksExercised => Self::Checks { exercised: true },
+            Headline::ChecksProven => Self::Proof(Proof::Proven),
             Headline::QuotesConfirmed => Self::Rows(Standing::Confirmed),
             Headline::ProposalsReady => Self::Proposals(Readiness::Ready),
             Headline::CitationsConfirmed => Self::Citations(Standing::Confirmed),
@@ -79,6 +84,7 @@ impl ListKind {
     fn siblings(self) -> Vec<Self> {
         match self {
             Self::Checks { .. } => [true, false].map(|exercised| Self::Checks { exercised }).into(),
+            Self::Proof(_) => Proof::ALL.map(Self::Proof).into(),
             Self::Rows(_) => Standing::ALL.map(Self::Rows).into(),
             Self::Citations(_) => Standing::ALL.map(Self::Citations).into(),
             Self::Proposals(_) => READINESS.map(Self::Proposals).into(),
@@ -94,6 +100,7 @@ impl ListKind {
         match self {
             Self::Checks { exercised: true } => "exercised",
             Self::Checks { exercised: false } => "not exercised",
+            Self::Proof(proof) => proof.name(),
             Self::Rows(standing) | Self::Citations(standing) => standing.name(),
             Self::Proposals(Readiness::Ready) => "ready",
             Self::Proposals(Readiness::NotReady) => "not ready",
@@ -109,7 +116,7 @@ impl ListKind {
 
     fn title(self, content: &SiteContent) -> String {
         match self {
-            Self::Checks { .. } => "Checks".to_owned(),
+            Self::Checks { .. } | Self::Proof(_) => "Checks".to_owned(),
             Self::Rows(_) => "Quotes".to_owned(),
             Self::Citations(_) => "Citations".to_owned(),
             Self::Proposals(_) => format!("{}s", content.trace.conventions().proposal),
@@ -168,6 +175,9 @@ fn entries_of<'a>(content: &SiteContent<'a>, kind: ListKind) -> Vec<ListEntry<'a
             let rows = trace.rows().iter().filter(|row| row.check().is_some() && row.is_exercised() == exercised);
             rows.map(ListEntry::Claim).collect()
         }
+        ListKind::Proof(proof) => {
+            trace.declared_checks().filter(|check| check.proof == proof).map(ListEntry::Check).collect()
+        }
         ListKind::Rows(standing) => having(trace.rows(), standing),
         ListKind::Citations(standing) => having(trace.citations(), standing),
         ListKind::Proposals(wanted) => {
@@ -193,6 +203,7 @@ pub(super) fn write(site: &SiteContext) -> Result<()> {
             family => site.lists.siblings_view(site.trace, *list),
             kind => Serde(match list {
                 ListKind::Checks { .. } => "checks",
+                ListKind::Proof(_) => "proofs",
                 ListKind::Rows(_) | ListKind::Citations(_) => "quotes",
                 ListKind::Proposals(_) => "proposals",
                 ListKind::Statements(..) => "statements",
@@ -216,6 +227,10 @@ fn write_entry(site: &SiteContext, entry: ListEntry, html: &mut String) {
             html::link_from_subfolder(&site.href_of(row), &site.title_of(row), html);
             (row.placement.state.name(), row.text.replace('`', "").into())
         }
+        ListEntry::Check(check) => {
+            html::link_from_subfolder(site.addresses.check(check), &site.title_of(&trace[check.rows[0]]), html);
+            ("", trace[check.rows[0]].text.replace('`', "").into())
+        }
         ListEntry::Statement(statement @ Statement { id, .. }) => {
             let title = notes::with_statement_number(spec, id, notes::section_title(spec, id));
             html::link_from_subfolder(&site.addresses.sentence(spec, id).unwrap_or_default(), &title, html);
@@ -236,5 +251,9 @@ fn write_entry(site: &SiteContext, entry: ListEntry, html: &mut String) {
     }
     html.push_str("<p>");
     html::escape(&text, html);
+    if let ListEntry::Check(check) = entry {
+        html.push_str("</p><p class=\"reason\">");
+        html::escape(&format!("{}.", check.explain_proof()), html);
+    }
     html.push_str("</p></li>");
 }

@@ -1,10 +1,11 @@
-//! Renders a check's verdict as a coloured label.
+//! Renders a check's verdict as a coloured label, and its proof as a tag.
 
 use std::fmt::Write;
 
+use super::html::escape;
 use crate::{
     results::Verdict,
-    trace::{CheckResult, Excuse, Mark},
+    trace::{Check, CheckResult, Excuse, Mark},
 };
 
 /// Returns the CSS class that gives a mark its colour and its shape.
@@ -20,6 +21,13 @@ pub(super) fn class(mark: Mark) -> &'static str {
         Mark::Missing => "missing",
         Mark::NotApplicable => "na",
     }
+}
+
+/// Appends a tag with a check's proof. Its tooltip gives the reason and names the run.
+pub(super) fn write_proof(check: &Check, html: &mut String) {
+    html.extend([" <span class=\"tag ", check.proof.name(), "\" title=\""]);
+    escape(&check.explain_proof(), html);
+    html.extend(["\">", check.proof.name(), "</span>"]);
 }
 
 /// A verdict as a page shows it. Results with equal labels are counted together.

@@ -78,6 +78,10 @@ fn write_line(site: &SiteContext, &MatrixLine { check, row, ref cells }: &Matrix
     if !level.is_empty() {
         html.extend([" <span class=\"tag\">", level, "</span>"]);
     }
+    // A check that has never run has only `missing` cells, which say enough.
+    if !check.scenarios.is_empty() {
+        marks::write_proof(check, html);
+    }
     html.push_str("<p>");
     match row.or_else(|| site.trace.rows_declaring(check).next()) {
         Some(row) => escape(&row.text.replace('`', ""), html),

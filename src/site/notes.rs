@@ -16,7 +16,7 @@ use crate::{
     rows::citations::CitationKind,
     spec::{PageId, SentenceId, Spec, Statement},
     text,
-    trace::{Check, Claim, Mark, Placement, State, Trace},
+    trace::{Check, Claim, Mark, Placement, State, Trace, proof::Proof},
 };
 
 const MAX_ROWS: usize = 8;
@@ -162,6 +162,9 @@ impl<'a> PageNotes<'a> {
         html::link_from_subfolder(self.site.addresses.row(row.id), &name, html);
         write_remark(row, placement, html);
         html.push_str("</p>");
+        if let Some(check) = self.site.trace.check_of(row) {
+            write_proof(check, html);
+        }
 
         let implementations = &self.site.trace.implementations;
         let mut by_label: BTreeMap<VerdictLabel, Vec<&str>> = BTreeMap::new();
@@ -226,6 +229,19 @@ impl<'a> PageNotes<'a> {
         write_more(checks.len().saturating_sub(MAX_REFERRING_CHECKS), html);
         html.push_str("</details>");
     }
+}
+
+/// Appends the proof of a check that has run. A vacuous check also gets its reason, since that explains its state.
+fn write_proof(check: &Check, html: &mut String) {
+    if check.scenarios.is_empty() && check.proof == Proof::Unproven {
+        return;
+    }
+    html.push_str("<p>The check is");
+    marks::write_proof(check, html);
+    if check.proof == Proof::Vacuous {
+        escape(&format!(": {}", check.explain_proof()), html);
+    }
+    html.push_str("</p>");
 }
 
 /// Appends why a row or citation is not confirmed, or else the reason for its exclusion.

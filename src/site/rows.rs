@@ -25,6 +25,11 @@ pub(super) fn scenario_list(check: &Check) -> String {
     text::list(&check.scenario_names(), MAX_SCENARIOS_PER_CHECK)
 }
 
+/// Returns the template values for a check's proof.
+pub(super) fn proof_view(check: &Check) -> Value {
+    context! { name => check.proof.name(), reason => check.explain_proof(), only_warns => check.only_warns }
+}
+
 fn source_view(check: &Check) -> Option<Value> {
     check.source.as_ref().map(|source| context! { origin => &source.origin, url => source.url.as_deref() })
 }

@@ -35,6 +35,7 @@ pub(super) fn write(site: &SiteContext) -> Result<()> {
         context! {
             row => site.claim_view(row),
             scenarios => rows::scenario_list(check),
+            proof => rows::proof_view(check),
             results => results.collect::<Value>(),
         }
     };
@@ -124,6 +125,7 @@ fn checklist_item_view(site: &SiteContext, item: &ChecklistItem) -> Value {
     };
     context! {
         title => item.title,
+        key => item.key,
         state => Serde(item.state),
         reason => &item.reason,
         next_step => item.next_step.as_deref(),

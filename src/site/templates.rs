@@ -103,6 +103,7 @@ pub(super) fn environment(content: &SiteContent) -> Result<Environment<'static>>
         is_partly_remote => theme.is_partly_remote,
         has_proposals => trace.has_proposals(),
         has_citations => trace.has_citations(),
+        has_controls => !trace.controls.is_empty(),
         only_cites => trace.only_cites(),
         has_spec => !trace.spec.is_empty(),
     };

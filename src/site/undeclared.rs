@@ -25,6 +25,7 @@ pub(super) fn write(site: &SiteContext) -> Result<()> {
             check => site.check_view(check),
             anchor => site.addresses.undeclared_anchor(&check.id),
             scenarios => rows::scenario_list(check),
+            proof => rows::proof_view(check),
             references => references.collect::<Value>(),
             results => results.collect::<Value>(),
             more_results => with_results().skip(MAX_IMPLEMENTATIONS).count(),

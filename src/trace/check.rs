@@ -2,7 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{ClaimId, Implementation, Share, Standing};
+use super::{
+    ClaimId, Implementation, Share, Standing,
+    proof::{Proof, ProofEvidence},
+};
 use crate::{
     code::Mention,
     ids::CheckId,
@@ -28,6 +31,11 @@ pub(crate) struct Check {
     pub(crate) runs: Vec<Vec<Run>>,
     /// Each implementation's result.
     pub(crate) results: Vec<CheckResult>,
+    /// Whether the check is known to notice a violation. `explain_proof` gives the reason.
+    pub(crate) proof: Proof,
+    pub(crate) evidence: ProofEvidence,
+    /// Whether the check is for a MUST, but reports a violation only as a WARNING.
+    pub(crate) only_warns: bool,
 }
 
 /// What one scenario or unit test said about one check, at one revision. Reruns are merged into it.

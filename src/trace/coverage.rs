@@ -20,7 +20,7 @@ pub enum State {
     Unverified,
     /// The claim needs a decision, since the spec may no longer say what it quotes.
     Drifted,
-    /// No run exercised the row's check.
+    /// No run exercised the row's check, or the check is vacuous.
     Untested,
     /// The claim is an exclusion, or a citation of an exception.
     Excluded,

@@ -14,6 +14,10 @@ pub(crate) struct Gate {
     pub(crate) drift: Vec<ClaimId>,
     /// The checks that are retired.
     pub(crate) retired: Vec<ClaimId>,
+    /// The rows whose check is not known to notice a violation. They do not close the gate.
+    pub(crate) unproven: Vec<ClaimId>,
+    /// The rows of a MUST whose check only warns. They do not close the gate.
+    pub(crate) only_warning: Vec<ClaimId>,
     /// MUSTs and SHOULDs without a row in the proposal's other sections. The process does not ask for those.
     pub(crate) elsewhere: Vec<Statement>,
 }

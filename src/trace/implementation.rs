@@ -38,10 +38,40 @@ pub(crate) struct Implementation {
     pub(crate) counts: ResultCounts,
     /// The checks that fail or warn: violations first, and among equals the strongest keyword first.
     pub(crate) failures: Vec<CheckId>,
+    /// The messages that several failed scenarios share.
+    pub(crate) common_failures: Vec<CommonFailure>,
     /// Whether `score --fail-on unexpected` fails for this implementation.
     pub(crate) has_unexpected: bool,
     /// Whether everything was read and run, and passes without doubt.
     pub(crate) is_spotless: bool,
+}
+
+/// A message that several failed scenarios have in common, so that they are likely to have one cause.
+pub(crate) struct CommonFailure {
+    /// The score that the scenarios are required for. It is `None` for an implementation without scores.
+    pub(crate) leg: Option<(Revision, Leg)>,
+    /// The words that the messages share.
+    pub(crate) cause: String,
+    pub(crate) scenarios: BTreeSet<Scenario>,
+    /// How many scenarios failed, for any reason.
+    pub(crate) out_of: usize,
+    /// The whole messages that have the cause in them.
+    pub(crate) messages: BTreeSet<String>,
+}
+
+impl CommonFailure {
+    /// Says how many scenarios have the message, as in "3 of the 4 failed server scenarios of draft".
+    pub(crate) fn describe_count(&self) -> String {
+        let (count, out_of) = (self.scenarios.len(), self.out_of);
+        match &self.leg {
+            Some((revision, leg)) => format!("{count} of the {out_of} failed {} scenarios of {revision}", leg.name()),
+            None => format!("{count} of the {out_of} scenarios and tests that failed or warned"),
+        }
+    }
+
+    pub(crate) fn scenario_names(&self) -> Vec<&str> {
+        self.scenarios.iter().map(|scenario| &*scenario.name).collect()
+    }
 }
 
 /// The revisions and legs that an implementation claims to support. An empty list claims all.

@@ -12,6 +12,7 @@ pub(crate) mod implementation;
 pub(crate) mod overview;
 pub(crate) mod pairing;
 pub(crate) mod pointing;
+pub(crate) mod proof;
 pub(crate) mod review;
 mod standing;
 
@@ -56,6 +57,8 @@ pub struct Trace {
     pub(crate) checks: BTreeMap<CheckId, Check>,
     /// The first implementation is the reference.
     pub(crate) implementations: Vec<Implementation>,
+    /// The controls: first the empty ones, then the broken ones.
+    pub(crate) controls: Vec<proof::Control>,
     /// The requirement set of each revision, oldest first.
     pub(crate) sets: Vec<RequirementSet>,
     /// The sentences that some claim covers. Every other statement is uncovered.

@@ -55,6 +55,7 @@ pub(crate) struct Overview {
 #[derive(Clone, Copy)]
 pub(crate) enum Headline {
     ChecksExercised,
+    ChecksProven,
     QuotesConfirmed,
     ProposalsReady,
     CitationsConfirmed,
@@ -64,6 +65,7 @@ impl Headline {
     pub(crate) fn label(self, trace: &Trace) -> String {
         match self {
             Self::ChecksExercised => "Checks exercised".to_owned(),
+            Self::ChecksProven => "Checks proven".to_owned(),
             Self::QuotesConfirmed => "Quotes confirmed".to_owned(),
             Self::ProposalsReady => format!("{}s ready", trace.conventions().proposal),
             Self::CitationsConfirmed => "Citations confirmed".to_owned(),

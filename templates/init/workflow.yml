@@ -5,7 +5,7 @@
 # - Pages: set the source to GitHub Actions.
 <% if repository == "OWNER/sep-trace" %>
 #
-# EDIT both `uses` lines with OWNER: name the repository of sep-trace, and the commit that you trust.
+# EDIT each `uses` line with OWNER: name the repository of sep-trace, and the commit that you trust.
 <% endif %>
 name: Traceability
 
@@ -53,8 +53,37 @@ jobs:
           # EDIT: say what was tested, such as typescript-sdk@582cea8.
           source: ""
 
+<% if controls %>
+  # One job for each kind of control under [controls] in sep-trace.toml.
+  controls:
+    name: Results of the ${{ matrix.kind }} controls
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+    strategy:
+      fail-fast: false
+      matrix:
+        kind: [<< controls|join(", ") >>]
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      # EDIT: run the suite against each control of the kind $KIND, with its output in control-results/NAME/.
+      - name: Run the suite
+        env:
+          KIND: ${{ matrix.kind }}
+        run: |
+          echo "::error::This step does not run the suite yet."
+          exit 1
+      - uses: << repository >>/upload@<< commit >>
+        with:
+          name: ${{ matrix.kind }}
+          control: ${{ matrix.kind }}
+          path: control-results
+
+<% endif %>
   refresh:
-    needs: results
+    needs: << "[results, controls]" if controls else "results" >>
     permissions:
       contents: write # to push the PR's branch
       pull-requests: write # to open the PR

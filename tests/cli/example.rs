@@ -58,17 +58,17 @@ fn a_mistyped_name_gets_a_suggestion() {
 #[test]
 fn a_baseline_turns_known_drift_into_notes() {
     let project = Project::example();
-    project.commit().run("check --baseline HEAD").exits(0).says("4 notes");
+    project.commit().run("check --baseline HEAD").exits(0).says("5 notes");
     project.replace("example/spec/docs/specification/draft/transport.mdx", "**MUST** answer", "**SHOULD** answer");
     project.replace("example/spec/docs/specification/draft/channels.mdx", "Every page except", "Any page except");
-    project.run("check --baseline seps/traceability.json").exits(1).says("4 warnings, 3 notes");
+    project.run("check --baseline seps/traceability.json").exits(1).says("4 warnings, 4 notes");
 }
 
 #[test]
 fn the_config_sets_the_level_of_a_code() {
     let project = Project::example();
     project.append("sep-trace.toml", "[levels]\nquote-moved = 'off'\nquote-gone = 'error'\nquote-reworded = 'note'\n");
-    assert_eq!(project.run("check --format json").column("level"), ["error", "warning", "note"]);
+    assert_eq!(project.run("check --format json").column("level"), ["error", "warning", "warning", "note"]);
     project.run("build").exits(0);
     project
         .append("sep-trace.toml", "quote-muved = 'note'\n")

@@ -112,7 +112,7 @@ fn pin_moves_draft_links_to_a_revision_that_has_the_quote() {
     project.run("fix --pin 2027-01-01").exits(2).says("it has: 2026-03-01");
     project.run("fix --pin 2026-03-01").exits(0).says("not pinned");
     assert_eq!(project.read("seps/sep-27.yaml").matches("specification/2026-03-01/channels#").count(), 4);
-    project.run("check").exits(0);
+    assert_eq!(project.run("check --format json").column("code"), ["vacuous-check"]);
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod agreement;
 mod build;
 mod citations;
 mod context;
+mod controls;
 mod conventions;
 mod coverage;
 mod diff;

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Project, Run, column, follow_links, tree};
 
-const MAIN_JOB: &str = "--spec mcp/spec --results mcp/results/typescript-sdk-2.0.0 --results mcp/results/python-sdk-2.0.0 \
+pub(crate) const MAIN_JOB: &str = "--spec mcp/spec --results mcp/results/typescript-sdk-2.0.0 --results mcp/results/python-sdk-2.0.0 \
     --results mcp/results/python-sdk-1.29.0 --results mcp/results/harness-examples --results mcp/results/sessionless-dual-era";
 
 pub(crate) fn data() -> PathBuf {
@@ -27,12 +27,12 @@ fn parse(project: &Project, name: &str) -> Value {
     serde_json::from_str(&project.read(name)).unwrap()
 }
 
-fn build(project: &Project, flags: &str) -> Value {
+pub(crate) fn build(project: &Project, flags: &str) -> Value {
     project.run(&format!("build --no-site --allow-empty --manifest m.json {flags}")).exits(0);
     parse(project, "m.json")
 }
 
-fn rows<'a>(manifest: &'a Value, list: &'a str) -> impl Iterator<Item = &'a Value> {
+pub(crate) fn rows<'a>(manifest: &'a Value, list: &'a str) -> impl Iterator<Item = &'a Value> {
     manifest["seps"].as_object().unwrap().values().flat_map(move |sep| sep[list].as_array().unwrap())
 }
 

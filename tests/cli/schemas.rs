@@ -230,6 +230,7 @@ fn the_config_schema_has_the_keys_that_are_read() {
         |config: &str| project.write("sep-trace.toml", config).run("check --format json").column("message").remove(0);
     let messages = known("x = 1")
         + &known("[proposals]\nx = 1")
+        + &known("[controls]\nx = 1")
         + &known("[[implementation]]\nx = 1")
         + &known("[[implementation]]\n[[implementation.run]]\nx = 1");
     let accepted: BTreeSet<String> =

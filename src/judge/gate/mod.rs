@@ -1,6 +1,7 @@
 //! Goes through the checklist that a proposal must meet to become final.
 
 mod completeness;
+mod proof;
 
 pub(crate) use completeness::specification_section;
 
@@ -64,7 +65,9 @@ impl Judge {
         let rows = trace.rows_of(file);
         let checks: Vec<&Claim> = rows.iter().filter(|row| row.check().is_some()).collect();
         let (complete, elsewhere) = completeness::item(self, file, policy, gained);
-        gate.items.extend([validity(trace, file), quotes(&checks), passes(trace, file, &checks), complete]);
+        gate.items.extend([validity(trace, file), quotes(&checks), passes(trace, file, &checks)]);
+        proof::add(&mut gate, trace, &checks);
+        gate.items.push(complete);
         let is_tolerated =
             |row: &&Claim| row.placement.drift.is_some() && (row.check().is_none() || row.placement.is_confirmed());
         let retired = checks.iter().filter(|row| row.placement.standing == Standing::Retired);

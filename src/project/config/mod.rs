@@ -22,7 +22,10 @@ use crate::{
     io::{Files, paths},
     judge::{gate::Policy, implementation::Profile},
     report::command::Flags,
-    results::sets,
+    results::{
+        controls::{ControlKind, ControlPath},
+        sets,
+    },
     revision::Revision,
     rows::{self, Subject, citations::CitationKind},
     source::{Place, Source},
@@ -52,6 +55,9 @@ pub struct Config {
     /// The input flags that were given on the command line, for repeating in suggested commands.
     pub(crate) flags: Flags,
     pub(crate) implementations: Vec<ImplementationConfig>,
+    /// The implementations that `gate` does not judge. It reads them so that each check has the same proof as in `build`.
+    pub(crate) other_implementations: Vec<ImplementationConfig>,
+    pub(crate) controls: Vec<ControlPath>,
     pub(crate) source: Option<String>,
     pub(crate) manifest: Option<PathBuf>,
     /// The project's own manifest, when `--manifest` makes `build` write another one.
@@ -135,6 +141,14 @@ struct ConfigFile {
     complete: Vec<SubjectName>,
     levels: BTreeMap<Spanned<String>, LevelSetting>,
     implementation: Vec<ImplementationTable>,
+    controls: ControlsTable,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields)]
+struct ControlsTable {
+    empty: StringList,
+    broken: StringList,
 }
 
 #[derive(Deserialize)]
@@ -215,6 +229,10 @@ impl Config {
         for results in &file.results.0 {
             add_results(files, &mut implementations, results, base);
         }
+        let mut controls = Vec::new();
+        for (kind, paths) in [(ControlKind::Empty, file.controls.empty), (ControlKind::Broken, file.controls.broken)] {
+            controls.extend(paths.0.iter().map(|written| ControlPath::new(kind, path(written))));
+        }
         let ConfigFile { no_site, compat, history, strict, allow_empty, title, notice, exempt, complete, .. } = file;
         let conventions = Arc::new(file.proposals.resolve(source)?);
         let subjects = |names: Vec<SubjectName>| {
@@ -248,6 +266,8 @@ impl Config {
             seps: file.seps.as_ref().map_or_else(|| rows::default_folder(files, base, &conventions), path),
             spec: file.spec.0.iter().map(|written| parse_mapping(written, base)).collect(),
             implementations,
+            other_implementations: Vec::new(),
+            controls,
             source: file.source,
             manifest: file.manifest.as_ref().map(path),
             usual_manifest: None,

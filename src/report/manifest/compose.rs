@@ -88,7 +88,8 @@ fn outcomes(trace: &Trace, check: &Check, results: &[CheckResult]) -> Outcomes {
             outcomes.runs.insert(name.clone(), runs.iter().map(|run| (run.trial.to_string(), run.verdict())).collect());
         }
     }
-    Outcomes { results: Some(verdicts), ..outcomes }
+    let passes_empty = check.evidence.passed_empty.is_some();
+    Outcomes { results: Some(verdicts), proof: Some(check.proof), passes_empty, ..outcomes }
 }
 
 fn entry(trace: &Trace, file: &TracedFile, compat: bool) -> ManifestEntry {

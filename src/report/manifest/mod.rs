@@ -26,7 +26,7 @@ use crate::{
     source::Place,
     spec::Link,
     text::{keyword::Level, words},
-    trace::{Drift, DriftFacts, QuoteState, Share, Standing, pairing::Identity},
+    trace::{Drift, DriftFacts, QuoteState, Share, Standing, pairing::Identity, proof::Proof},
 };
 
 const SCHEMA_VERSION: u32 = 1;
@@ -127,6 +127,11 @@ pub(crate) struct Outcomes {
     /// key.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub(crate) runs: IndexMap<String, BTreeMap<String, Verdict>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) proof: Option<Proof>,
+    /// Whether an empty control passes the check. A proven check may do that too.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) passes_empty: bool,
 }
 
 impl Outcomes {
@@ -400,6 +405,12 @@ impl Manifest {
             .map(|(&number, entry)| (Subject::Proposal(number, conventions.clone()), entry))
             .chain(topics)
             .collect()
+    }
+
+    /// The declared checks that the manifest records as vacuous.
+    pub(crate) fn vacuous_checks(&self) -> BTreeSet<&CheckId> {
+        let rows = self.entries().flat_map(|entry| &entry.requirements);
+        rows.filter(|row| row.outcomes.proof == Some(Proof::Vacuous)).map(|row| &row.check).collect()
     }
 
     pub(crate) fn has_verified_quotes(&self) -> bool {

@@ -10,12 +10,13 @@ use crate::{
         manifest::SpecState,
         score::{self, ScoreRecord},
     },
-    results::Verdict,
+    results::{Verdict, controls::ControlKind},
     revision::Revision,
     rows::citations::CitationKind,
     text::keyword::Level,
     trace::{
         Check, CheckResult, Claim, Implementation, Placement, Run, Trace,
+        proof::{Proof, ProofRun},
         review::{Cause, Causes, Commit},
     },
 };
@@ -43,6 +44,8 @@ struct ClaimJson<'a> {
     cause: Option<String>,
     source: Option<&'a str>,
     results: Vec<ResultJson<'a>>,
+    #[serde(flatten)]
+    proof: Option<ProofJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     kind: Option<CitationKind>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -55,6 +58,25 @@ struct UndeclaredJson<'a> {
     description: Option<&'a str>,
     source: Option<&'a str>,
     results: Vec<ResultJson<'a>>,
+    #[serde(flatten)]
+    proof: ProofJson<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ProofJson<'a> {
+    proof: Proof,
+    proof_reason: String,
+    caught_in: Option<ProofRunJson<'a>>,
+    passes_empty_in: Option<ProofRunJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct ProofRunJson<'a> {
+    name: &'a str,
+    control: Option<&'static str>,
+    scenario: String,
+    revision: Option<&'a Revision>,
 }
 
 #[derive(Serialize)]
@@ -110,6 +132,7 @@ pub(crate) fn json<'a>(trace: &'a Trace, shown: &Shown<'a>, causes: &'a Causes) 
             cause: cause.map(Cause::describe),
             source: check.and_then(source),
             results: check.map(|check| results(check, &claim.results, implementations)).unwrap_or_default(),
+            proof: check.map(proof),
             kind: claim.citation(),
             citations: super::citing_code(trace, claim, placement),
         }
@@ -119,11 +142,27 @@ pub(crate) fn json<'a>(trace: &'a Trace, shown: &Shown<'a>, causes: &'a Causes) 
         description: check.description(),
         source: source(check),
         results: results(check, &check.results, implementations),
+        proof: proof(check),
     };
     ShowJson {
         rows: claims.into_iter().map(claim).collect(),
         undeclared: checks.into_iter().filter(|check| check.rows.is_empty()).map(undeclared).collect(),
         scores,
+    }
+}
+
+fn proof<'a>(check: &'a Check) -> ProofJson<'a> {
+    let run = |run: &'a ProofRun| ProofRunJson {
+        name: &run.target,
+        control: run.control.map(ControlKind::name),
+        scenario: run.trial.scenario.to_string(),
+        revision: run.trial.revision.as_ref(),
+    };
+    ProofJson {
+        proof: check.proof,
+        proof_reason: check.explain_proof(),
+        caught_in: check.evidence.caught.as_ref().map(run),
+        passes_empty_in: check.evidence.passed_empty.as_ref().map(run),
     }
 }
 

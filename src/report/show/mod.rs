@@ -22,6 +22,7 @@ use crate::{
     trace::{
         Check, CheckResult, Claim, Implementation, Placement, QuoteState, Run, Trace, TracedFile,
         implementation::Grade,
+        proof::Proof,
         review::{Cause, Causes},
     },
 };
@@ -226,9 +227,10 @@ fn results(trace: &Trace, check: &Check, results: &[CheckResult], with_context: 
         "scenarios",
         if scenarios.is_empty() { "none".into() } else { text::list(scenarios, MAX_SCENARIOS) },
     ));
-    if scenarios.is_empty() && !with_context {
+    if scenarios.is_empty() && !with_context && check.proof == Proof::Unproven {
         return table;
     }
+    table.push(labelled("proof", proof(check)));
     let is_notable = |run: &&Run| {
         run.verdict().is_unsuccessful()
             || run.outcome.runs().count() > 1
@@ -241,6 +243,12 @@ fn results(trace: &Trace, check: &Check, results: &[CheckResult], with_context: 
         table.extend(runs.flat_map(|run| run_lines(&run.trial.to_string(), run)));
     }
     table
+}
+
+/// Formats a check's proof with its reason, as in "unproven: no implementation has passed it".
+pub(super) fn proof(check: &Check) -> Line {
+    let tone = if check.proof == Proof::Vacuous { Tone::Doubtful } else { Tone::Plain };
+    Line::new(tone, check.proof.name()).detail(Some(&check.explain_proof()))
 }
 
 /// Formats a verdict with its remarks, as in "fail (expected)".

@@ -22,12 +22,13 @@ use crate::{
     text,
     trace::{
         Check, Implementation, Mark, Run,
-        implementation::{Grade, ScenarioResult},
+        implementation::{CommonFailure, Grade, ScenarioResult},
     },
 };
 
 const IMPLEMENTATIONS_PER_PAGE: usize = 100;
 const MAX_CHECKS_PER_SCENARIO: usize = 40;
+const MAX_SCENARIOS_PER_MESSAGE: usize = 100;
 
 pub(super) fn write(site: &SiteContext) -> Result<()> {
     site.implementation_pages.par_iter().try_for_each(|page| write_page(site, page))?;
@@ -42,6 +43,7 @@ fn write_page(site: &SiteContext, page: &ImplementationPage) -> Result<()> {
         scores => implementation.scores.iter().rev().map(|score| table::score_view(page, score)).collect::<Value>(),
         revisions => text::join(&implementation.support.revisions),
         is_spotless => implementation.is_spotless,
+        common_failures => implementation.common_failures.iter().map(common_failure_view).collect::<Value>(),
         contents => page.listing.contents(),
         badge => site.addresses.implementation_badge(implementation.index),
     };
@@ -55,6 +57,14 @@ fn write_page(site: &SiteContext, page: &ImplementationPage) -> Result<()> {
         ImplementationEntry::Name(name) => context! { name },
     };
     page.listing.write(site, "implementation.html", &shared, |shown, _| shown.iter().map(view).collect())
+}
+
+fn common_failure_view(failure: &CommonFailure) -> Value {
+    context! {
+        count => failure.describe_count(),
+        message => &failure.cause,
+        scenarios => text::list(&failure.scenario_names(), MAX_SCENARIOS_PER_MESSAGE),
+    }
 }
 
 fn failure_view(site: &SiteContext, implementation: &Implementation, check: &Check) -> Value {
