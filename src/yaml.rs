@@ -53,7 +53,7 @@ impl Node {
 }
 
 pub(crate) fn parse(source: &Source) -> Result<Node, Finding> {
-    let options = serde_saphyr::options! { with_snippet: false, strict_booleans: true, non_finite_float_policy: serde_saphyr::NonFiniteFloatPolicy::AsString };
+    let options = serde_saphyr::options! { with_snippet: false, strict_booleans: true, non_finite_float_policy: serde_saphyr::NonFiniteFloatPolicy::PassThrough };
     match serde_saphyr::from_str_with_options(&source.text, options) {
         Ok(raw) => Ok(node(raw, &source.text)),
         Err(error) => Err(explain(&error, source)),
@@ -110,7 +110,7 @@ fn node(raw: Spanned<ParsedValue>, text: &str) -> Node {
     let value = match raw.value {
         ParsedValue::Null => Value::Null,
         ParsedValue::Text(text) => Value::Text(text),
-        // `1.10` and `007` keep their spelling.
+        // `1.10`, `007` and the commit hash `4e578591` keep their spelling.
         ParsedValue::NumberOrBool => Value::Text(text.get(span(&raw.defined, text)).unwrap_or_default().to_owned()),
         ParsedValue::List(items) => Value::List(items.into_iter().map(|item| node(item, text)).collect()),
         ParsedValue::Map(entries) => {

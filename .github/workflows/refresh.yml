@@ -89,6 +89,12 @@ jobs:
           path: .sep-trace/spec
           fetch-depth: 0 # for the commit that changed each sentence
           persist-credentials: false
+      - name: Fetch the spec's PRs that requirement files name
+        if: inputs.spec-repository != ''
+        run: |
+          # A PR that cannot be fetched becomes a warning of the build.
+          { git grep -h '^spec_change:' -- '*.yaml' '*.yml' | grep -oE 'refs/pull/[0-9]+/head' || true; } | sort -u |
+            while read -r ref; do git -C .sep-trace/spec fetch --quiet origin "+$ref:$ref" || true; done
       - name: Clone the spec's repositories
         if: inputs.clone != ''
         env:

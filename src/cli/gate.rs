@@ -17,7 +17,7 @@ pub(super) struct Args {
     /// The implementation that must pass [default: the first]
     #[arg(long, value_name = "NAME")]
     reference: Option<String>,
-    /// The spec before the proposal, as a git revision or a folder, or the proposal's commits as A..B. Each MUST and SHOULD added since then needs a row
+    /// The spec before the proposal, as a git revision or a folder, or the proposal's commits as A..B. Each MUST and SHOULD added since then needs a row [default: the file's `spec_change`]
     #[arg(long, value_name = "REV|A..B|DIR")]
     since: Option<String>,
     /// Confirm, as the proposal's sponsor, that every MUST and SHOULD has a row. This counts only if sep-trace cannot check it

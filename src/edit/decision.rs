@@ -12,7 +12,7 @@ use crate::{
     revision::Revision,
     rows::Written,
     spec::{SentenceId, Spec},
-    trace::{Claim, Remedy, Standing},
+    trace::{Claim, Remedy, Standing, claim::ProposedQuote},
 };
 
 /// Finds the sentences that `--at` names.
@@ -29,6 +29,11 @@ pub(crate) fn sentences_named(spec: &Spec, names: &[String]) -> Result<Vec<Sente
 /// Plans one decision on a row or citation. `at` holds the sentences that the user named with `--at`. If it is empty,
 /// the decision applies to the sentences where the quote was found.
 pub(crate) fn decide(judge: &Judge, claim: &Claim, action: Action, at: &[SentenceId]) -> Result<Step> {
+    if let Some(proposed) = &claim.proposed
+        && at.is_empty()
+    {
+        return on_proposed(claim, proposed, action);
+    }
     let spec = &judge.trace.spec;
     let (mut repair, mut locked) = (ClaimEdit::default(), Vec::new());
     if action != Action::Retire {
@@ -48,6 +53,18 @@ pub(crate) fn decide(judge: &Judge, claim: &Claim, action: Action, at: &[Sentenc
     }
     let gives_up = judge.revisions_given_up(claim, repair.text.as_ref().unwrap_or(&claim.text), &locked);
     Ok(Step { repair, gives_up, sentences_to_lock: Some(locked), ..Step::new(claim.id, action) })
+}
+
+/// Plans a decision on a row whose rule is in an unmerged change. The lock records only what the published spec says.
+fn on_proposed(claim: &Claim, proposed: &ProposedQuote, action: Action) -> Result<Step> {
+    if action != Action::Accept {
+        return Err(Error::Refused(format!(
+            "the rule of {} is in {}, which is not merged, so the row cannot be confirmed or retired yet; take that change's words with `--accept`, or delete the row",
+            claim.name, proposed.change
+        )));
+    }
+    let text = if proposed.text == claim.text.trim() { None } else { Some(proposed.text.clone()) };
+    Ok(Step { repair: ClaimEdit { text, url: proposed.url.clone() }, ..Step::new(claim.id, action) })
 }
 
 /// Plans to confirm a row in one revision. The row keeps its quote and its link.

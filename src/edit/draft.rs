@@ -21,18 +21,21 @@ pub(crate) fn file(
     spec: &Spec,
     subject: &Subject,
     spec_url: &str,
+    spec_change: Option<&str>,
     statements: &[SentenceId],
     taken: &FxHashSet<&str>,
 ) -> String {
     let ids = ids::for_statements(spec, subject, statements, taken);
     let rows: String =
         statements.iter().zip(ids).map(|(&statement, id)| row(spec, statement, &id, Some(spec_url))).collect();
+    let spec_change =
+        spec_change.map_or(String::new(), |name| format!("spec_change: {}\n", scalar::plain(name, false)));
     format!(
         "# yaml-language-server: $schema={SCHEMA_FILE}\n\
          #\n\
          # Set each `check` to the id that your scenario reports. If no scenario can test a rule,\n\
          # replace `check` with `excluded: 'the reason'`, and move the row to the end.\n\
-         {}\nspec_url: {}\nrequirements:\n{rows}",
+         {}\nspec_url: {}\n{spec_change}requirements:\n{rows}",
         subject_line(subject),
         scalar::plain(spec_url, false)
     )

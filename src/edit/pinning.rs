@@ -70,7 +70,7 @@ impl<'a> Pinning<'a> {
         locate: impl Fn(&ClaimEdit, &str) -> Placement,
     ) -> Result<(), String> {
         let (spec, revision) = (&self.trace.spec, self.revision);
-        if row.placement.standing == Standing::Retired || !self.revision_applies_to(row) {
+        if row.placement.standing == Standing::Retired || row.proposed.is_some() || !self.revision_applies_to(row) {
             return Ok(());
         }
         let url = repair.url.as_deref().or(row.url.as_deref());

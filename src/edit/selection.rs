@@ -18,6 +18,8 @@ pub(crate) struct Selection<'a> {
     pub(crate) url: Option<String>,
     /// The argument of `--since`, and the older spec that it names. Only statements added since then are covered.
     pub(crate) since: Option<(&'a str, &'a Spec)>,
+    /// Whether `--since` is a range, so that the spec that is drafted from is not the one that is checked out.
+    pub(crate) is_range: bool,
 }
 
 /// Returns the new file's `spec_url`, and the statements that get a row. Fails if there are none.
@@ -50,7 +52,9 @@ pub(crate) fn choose(selection: &Selection, spec: &Spec) -> Result<(String, Vec<
     };
     let Some(first) = statements.first() else {
         let what = match (sections().next(), since) {
-            (_, Some(since)) => format!("no MUST or SHOULD was added to the spec since {since}"),
+            (_, Some(since)) => {
+                format!("no MUST or SHOULD was added to the spec since {since}{}", hint_at_own_text(selection, spec))
+            }
             (scope, None) => {
                 let url = scope.map(|(page, section)| spec.section_url(page, section)).unwrap_or_default();
                 format!(
@@ -63,6 +67,17 @@ pub(crate) fn choose(selection: &Selection, spec: &Spec) -> Result<(String, Vec<
     };
     let (page, section) = sections().next().unwrap_or((first.page, 0));
     Ok((spec.in_form_of(spec.section_url(page, section), selection.url.as_deref()), statements))
+}
+
+/// Says how to draft from the proposal's own text, if that has rules. A PR often changes nothing else.
+fn hint_at_own_text(selection: &Selection, spec: &Spec) -> String {
+    let own = selection.subject.proposal().and_then(|number| specification_of(number, spec).ok());
+    let mut statements = own.into_iter().flat_map(|(page, section)| Statement::written_in(spec, page, section));
+    if selection.url.is_some() || !statements.any(|statement| statement.level.needs_row()) {
+        return String::new();
+    }
+    let checkout = if selection.is_range { "check out its branch and " } else { "" };
+    format!("; the text of {} has some, so {checkout}drop `--since` to draft those", selection.subject)
 }
 
 /// Finds the page and section where a proposal states its rules. That is its Specification section, or the whole page

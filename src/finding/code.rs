@@ -42,6 +42,7 @@ codes! {
     InvalidSet "invalid-set" Error "A requirement set is not valid.";
     InvalidManifest "invalid-manifest" Error "A manifest is not valid.";
     InvalidLock "invalid-lock" Error "The lock is not valid.";
+    MissingSpecChange "missing-spec-change" Warning "The change that a file names with `spec_change` cannot be read from the spec's clone.";
     KeywordChanged "keyword-changed" Warning "The spec has a different keyword than the row, such as MUST for SHOULD.";
     RuleChanged "rule-changed" Warning "The spec differs from the row in a negation, a number or who must act, or part of the quote is gone.";
     ReadingChanged "reading-changed" Warning "The quoted sentence, or the text around it, has changed since the row was confirmed.";

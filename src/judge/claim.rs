@@ -92,6 +92,7 @@ pub(super) fn judge(spec: &Spec, lock: &Lock, at: usize, kind: ClaimKind, writte
         missing_revisions,
         witness,
         new_link: None,
+        proposed: None,
         results: Vec::new(),
     };
     // A paragraph that is intact under other headings is still the row's own, unless the change is another row's.

@@ -10,12 +10,14 @@ use crate::{
     finding::{AboutRow, Code, Finding, RepairCommand, Severity},
     io::paths,
     revision::Revision,
-    rows::Written,
+    rows::{RequirementFile, Written},
     source::Place,
     spec::AreaKind,
     text::{self, words},
     trace::{Check, Claim, Drift, Placement, QuoteState, Remedy, Standing, Trace},
 };
+
+pub(super) const NAME_THE_PR: &str = "name its PR at the top of the file, as in `spec_change: refs/pull/123/head`";
 
 /// The findings about one claim's place in the spec.
 pub(crate) fn about_claim(trace: &Trace, claim: &Claim) -> Vec<Finding> {
@@ -87,6 +89,12 @@ fn about_quote(trace: &Trace, claim: &Claim, placement: &Placement) -> Option<Fi
         finding =
             finding.note("note", format!("the exact quote is still in revision {}", text::join(&placement.revisions)));
     }
+    if let Written::Row(file, _) = written
+        && code == Code::QuoteGone
+        && may_be_unmerged(trace, file, claim)
+    {
+        finding = finding.note("note", format!("if {} is not merged yet, {NAME_THE_PR}", file.subject));
+    }
     let shared = trace.shared_change(placement);
     let mut finding = finding.help(&advice.text);
     if let Some(shared) = &shared {
@@ -95,6 +103,13 @@ fn about_quote(trace: &Trace, claim: &Claim, placement: &Placement) -> Option<Fi
     let about =
         AboutRow { shared_change: shared.map(|shared| shared.name.to_owned()), ..row_details(trace, claim, placement) };
     Some(Finding { about: Some(Box::new(about)), ..finding })
+}
+
+/// Whether a row may be about a proposal that the spec does not have yet, although its file names no change.
+pub(super) fn may_be_unmerged(trace: &Trace, file: &RequirementFile, row: &Claim) -> bool {
+    let is_unknown = file.subject.proposal().is_some() && trace.proposal_of(&file.subject).is_none();
+    let was_published = row.witness.is_some() || !row.placement.revisions.is_empty();
+    is_unknown && !trace.spec.proposals.is_empty() && file.spec_change.is_none() && !was_published
 }
 
 pub(super) fn code_of(drift: Drift) -> Code {

@@ -25,6 +25,7 @@ mod results;
 mod revisions;
 mod score;
 pub(crate) mod search;
+pub(crate) mod spec_change;
 mod suite_notes;
 mod test_names;
 #[cfg(test)]
@@ -42,6 +43,7 @@ pub(crate) use matrix::matrices;
 use placing::Placing;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use spec_change::SpecChange;
 
 use crate::{
     code::Codebase,
@@ -80,6 +82,7 @@ impl Judge {
         files: Vec<Arc<RequirementFile>>,
         (lock, witnesses): (LockSource, Witnesses),
         mut spec: Spec,
+        unmerged_changes: &[SpecChange],
         Suite { sets, submissions, other_submissions, controls, mut code }: Suite,
     ) -> (Self, Vec<Finding>) {
         let all_links = || files.iter().flat_map(|file| file.links()).chain(code.links());
@@ -113,6 +116,9 @@ impl Judge {
             covered: FxHashMap::default(),
             shared_changes: FxHashMap::default(),
         };
+        for change in unmerged_changes {
+            change.place_rows(&mut trace, &lock, &entries, &witnesses);
+        }
 
         // Then the results, whose doubt depends on the standings, and last the states, which depend on both.
         findings.extend(results::judge(&mut trace, &submissions, &other_submissions, &controls));

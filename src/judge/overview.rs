@@ -6,13 +6,13 @@ use rayon::prelude::*;
 
 use super::{
     Judge,
-    gate::{self, Policy},
+    gate::{self, Policy, Yardstick},
 };
 use crate::{
     ids::ProposalId,
     spec::Proposal,
     trace::{
-        Claim, Share, Trace,
+        Claim, Share, Trace, TracedFile,
         coverage::PageGroup,
         gate::Gate,
         overview::{GroupCoverage, Headline, Overview, Readiness},
@@ -21,10 +21,15 @@ use crate::{
 };
 
 impl Judge {
-    pub(crate) fn overview(&self, policy: &Policy) -> Overview {
+    /// `yardstick_of` loads what the completeness of a file is measured on, if the file names that.
+    pub(crate) fn overview(
+        &self,
+        policy: &Policy,
+        yardstick_of: &(dyn Fn(&TracedFile) -> Option<Yardstick> + Sync),
+    ) -> Overview {
         let trace = &self.trace;
-        let gates: Vec<Gate> =
-            trace.files.par_iter().map(|file| self.gate(&file.written.subject, policy, None)).collect();
+        let gate = |file: &TracedFile| self.gate(&file.written.subject, policy, yardstick_of(file).as_ref());
+        let gates: Vec<Gate> = trace.files.par_iter().map(gate).collect();
         let with_file = trace.files.iter().filter_map(|file| file.written.subject.proposal());
         let proposals = trace.spec.proposals.keys().copied().chain(with_file);
         let readiness: BTreeMap<_, _> = proposals.map(|each| (each, readiness(trace, policy, &gates, each))).collect();
@@ -53,12 +58,14 @@ impl Judge {
 
 fn readiness(trace: &Trace, policy: &Policy, gates: &[Gate], number: ProposalId) -> Readiness {
     let (proposal, subject) = (trace.spec.proposals.get(&number), trace.proposal(number));
+    let is_final = proposal.is_some_and(|proposal| proposal.is_final);
     match trace.file_of(&subject) {
         _ if proposal.is_some_and(Proposal::is_closed) => Readiness::Closed,
         _ if gate::exemption(trace, policy, &subject).is_some() => Readiness::Exempt,
+        Some(_) if is_final => Readiness::FinalWithFile,
         Some(file) if gates[file.id.0].is_met() => Readiness::Ready,
         Some(_) => Readiness::NotReady,
-        None if proposal.is_some_and(|proposal| proposal.is_final) => Readiness::Final,
+        None if is_final => Readiness::Final,
         None => Readiness::NotStarted,
     }
 }

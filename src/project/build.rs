@@ -46,8 +46,8 @@ impl Project {
             (report::json(&manifest), manifest)
         };
         let locking = || if updates_lock { Plan::of_missing_entries(judge) } else { Plan::default() };
-        let (overview, ((json, manifest), locking)) =
-            rayon::join(|| judge.overview(&config.policy), || rayon::join(compose, locking));
+        let overview = || judge.overview(&config.policy, &|file| self.yardstick_of(files, trace, &file.written));
+        let (overview, ((json, manifest), locking)) = rayon::join(overview, || rayon::join(compose, locking));
         Ok(Built { trend: history.map(|history| history.finish(&manifest)), loaded, overview, manifest, locking, json })
     }
 

@@ -2,15 +2,20 @@
 
 use std::path::PathBuf;
 
-use super::{Project, since::SpecVersion};
+use super::{
+    Project,
+    since::{ComparedVersions, SpecVersion},
+};
 use crate::{
     edit::{
         draft,
         selection::{self, Selection},
     },
     error::{Error, Result},
-    io::{Files, paths, write},
+    io::{Files, git::CommitRange, paths, write},
+    judge::{Judge, Suite},
     rows::{self, Subject},
+    text::count,
 };
 
 /// The arguments of `sep-trace new`.
@@ -65,16 +70,44 @@ impl Project {
         let mut spec =
             self.spec_at(files, versions.as_ref().map_or(&SpecVersion::Current, |versions| &versions.new))?;
         spec.adopt_form_of(existing.iter().flat_map(|file| file.links()));
-        let old = versions.map(|versions| self.spec_at(files, &versions.old)).transpose()?;
+        let other_files = others.iter().map(|&file| file.clone()).collect();
+        let (judge, _) = Judge::new(other_files, self.lock(files, None)?, spec, &[], Suite::default());
+        let spec = &judge.trace.spec;
+        let old = versions.as_ref().map(|versions| self.spec_at(files, &versions.old)).transpose()?;
         let url = request.spec_url.or_else(|| spec.draft_url(request.spec_path.as_ref()?));
-        let selection = Selection { subject, url, since: request.since.as_deref().zip(old.as_ref()) };
-        let (spec_url, statements) = selection::choose(&selection, &spec)?;
+        let spec_change = versions.and_then(|versions| self.lasting_name(versions));
+        let since = request.since.as_deref().zip(old.as_ref());
+        let selection = Selection { subject, url, since, is_range: spec_change.is_some() };
+        let (spec_url, mut statements) = selection::choose(&selection, spec)?;
+
+        let selected = statements.len();
+        statements.retain(|&id| !judge.has_row(id));
+        if statements.is_empty() {
+            return Err(Error::Refused("every MUST and SHOULD there has a row already, so nothing was written".into()));
+        } else if statements.len() < selected {
+            inform(&format!("Skipped {} with a row in another file.", count(selected - statements.len(), "statement")));
+        }
         let taken = others.iter().flat_map(|file| &file.rows).filter_map(|row| Some(row.check()?.as_str())).collect();
-        write::file(&path, draft::file(&spec, &selection.subject, &spec_url, &statements, &taken).as_bytes())?;
+        let text = draft::file(spec, &selection.subject, &spec_url, spec_change.as_deref(), &statements, &taken);
+        write::file(&path, text.as_bytes())?;
         let schema = folder.join(draft::SCHEMA_FILE);
         if !files.exists(&schema) {
             write::file(&schema, rows::yaml::for_editors(&self.config.conventions).as_bytes())?;
         }
         Ok((path, statements.len()))
+    }
+
+    /// Turns the range of `--since A..B` into a `spec_change` that still means the same after `A` or `HEAD` has moved on.
+    fn lasting_name(&self, versions: ComparedVersions) -> Option<String> {
+        let (SpecVersion::Commit { id: start, .. }, SpecVersion::Commit { id: end, name, .. }) =
+            (versions.old, versions.new)
+        else {
+            return None;
+        };
+        let folder = &self.config.spec[0].folder;
+        let is_whole_branch = CommitRange::find(folder, &name).is_ok_and(|branch| {
+            branch.is_branch() && !branch.is_in_history && branch.start().is_ok_and(|own| own == start)
+        });
+        Some(if is_whole_branch { name } else { format!("{start:.12}..{end:.12}") })
     }
 }

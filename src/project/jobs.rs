@@ -1,6 +1,6 @@
 //! Says which inputs each job needs, and runs `check`, `gate` and `impact`. The CLI and the servers share this code.
 
-use super::{Config, Loaded, Project, manifests, since::SpecVersion};
+use super::{Config, Loaded, Project, manifests};
 use crate::{
     error::{Error, Result},
     finding::Finding,
@@ -99,10 +99,10 @@ impl Project {
 
     /// Loads the project. A baseline is one more record of what each row was confirmed on.
     pub(crate) fn load_for_check(&self, files: &dyn Files, baseline: Option<&Manifest>) -> Result<Loaded> {
-        self.load_with(files, baseline, || self.spec(files))
+        self.load_with(files, baseline, None)
     }
 
-    /// Decides whether `subject` passes the gate. With `since`, the statements added to the spec since then count too.
+    /// Decides whether `subject` passes the gate. `since` replaces the file's `spec_change` for completeness.
     pub(crate) fn gate(
         &self,
         files: &dyn Files,
@@ -111,12 +111,15 @@ impl Project {
         inform: &dyn Fn(&str),
     ) -> Result<(Loaded, Gate)> {
         let versions = since.map(|since| self.versions_to_compare(files, since, inform)).transpose()?;
-        let loaded = self
-            .load_at(files, versions.as_ref().map_or(&SpecVersion::Current, |versions| &versions.new))?
-            .require_valid_input()?;
-        let gained =
-            versions.map(|versions| loaded.judge.gained_since(&self.spec_at(files, &versions.old)?)).transpose()?;
-        let gate = loaded.judge.gate(subject, &self.config.policy, gained.as_deref());
+        let loaded = self.load(files)?.require_valid_input()?;
+        let yardstick = match (loaded.trace().file_of(subject), since.zip(versions)) {
+            (None, _) => None,
+            (Some(file), None) => self.yardstick_of(files, loaded.trace(), &file.written),
+            (Some(file), Some((since, versions))) => {
+                Some(self.yardstick_since(files, &loaded.judge, &file.written, since, &versions)?)
+            }
+        };
+        let gate = loaded.judge.gate(subject, &self.config.policy, yardstick.as_ref());
         Ok((loaded, gate))
     }
 

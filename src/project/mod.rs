@@ -13,6 +13,7 @@ pub(crate) mod jobs;
 pub(crate) mod manifests;
 pub(crate) mod progress;
 pub(crate) mod since;
+mod spec_change;
 mod spec_origin;
 mod suite;
 mod theme;
@@ -26,6 +27,7 @@ pub use config::Config;
 pub use inputs::Inputs;
 use progress::{Progress, Stage};
 use rayon::prelude::*;
+use since::SpecVersion;
 
 use crate::{
     edit::{plan::Plan, repair},
@@ -84,20 +86,21 @@ impl Project {
     /// A broken file becomes a finding, and the other files are still traced. The load fails only if a folder is
     /// missing or the spec has no pages.
     pub fn load(&self, files: &dyn Files) -> Result<Loaded> {
-        self.load_with(files, None, || self.spec(files))
+        self.load_with(files, None, None)
     }
 
-    /// Loads the project with the spec that the `spec` function returns, such as the spec at an older commit.
+    /// Loads the project with today's spec and the unmerged changes to it, or else with exactly one `version` of the spec.
     fn load_with(
         &self,
         files: &dyn Files,
         baseline: Option<&Manifest>,
-        spec: impl FnOnce() -> Result<(Spec, Vec<Finding>)> + Send,
+        version: Option<&SpecVersion>,
     ) -> Result<Loaded> {
         self.rows.sweep();
         self.pages.sweep();
         self.results.iter().for_each(Memo::sweep);
         self.progress.enter(Stage::Read);
+        let spec = || self.open_at(files, version.unwrap_or(&SpecVersion::Current));
         let (((rows, lock), spec), suite) = rayon::join(
             || rayon::join(|| rayon::join(|| self.rows(files), || self.lock(files, baseline)), spec),
             || self.suite(files),
@@ -112,8 +115,12 @@ impl Project {
         let (suite, suite_findings) = suite?;
         parse_findings.extend(suite_findings.iter().filter(|finding| finding.code == Code::InvalidCitation).cloned());
 
+        let (changes, change_findings) =
+            if version.is_none() { self.unmerged_changes(files, &rows, &spec) } else { Default::default() };
+        findings.extend(change_findings);
+
         self.progress.enter(Stage::Trace);
-        let (judge, judge_findings) = Judge::new(rows, lock, spec, suite);
+        let (judge, judge_findings) = Judge::new(rows, lock, spec, &changes, suite);
         findings.extend(suite_findings.into_iter().chain(spec_findings).chain(judge_findings));
         // These findings compare the inputs with each other, so they would be wrong if a file failed to load.
         if !findings.iter().any(|finding| finding.code.is_input_error()) {

@@ -42,7 +42,7 @@ impl Project {
         let mappings = &self.config.spec;
         let first = &mappings[0].folder;
         // A single revision may contain dots too, as `HEAD^{/wait...}` does.
-        let range = match range(since) {
+        let range = match git::split_range(since) {
             Some(ends) if git::commit(first, since).is_err() => Some(ends),
             _ => None,
         };
@@ -90,7 +90,7 @@ impl Project {
         Ok(ComparedVersions { old, new: if range.is_some() { version(&new_id, new) } else { SpecVersion::Current } })
     }
 
-    fn open_at(&self, files: &dyn Files, version: &SpecVersion) -> Result<(Spec, Vec<Finding>)> {
+    pub(super) fn open_at(&self, files: &dyn Files, version: &SpecVersion) -> Result<(Spec, Vec<Finding>)> {
         let mut mappings = self.config.spec.clone();
         let mut revisions: Vec<Option<GitRevision>> = mappings.iter().map(|_| None).collect();
         let when = match version {
@@ -129,21 +129,13 @@ impl Project {
     pub(crate) fn judge_at(&self, files: &dyn Files, version: &SpecVersion) -> Result<Judge> {
         let (rows, _) = self.rows(files)?;
         let suite = Suite { code: self.code(files)?.0, ..Suite::default() };
-        fail_on_errors(Judge::new(rows, self.lock(files, None)?, self.spec_at(files, version)?, suite))
+        fail_on_errors(Judge::new(rows, self.lock(files, None)?, self.spec_at(files, version)?, &[], suite))
     }
 
-    /// Loads the current rows and results with one version of the spec.
+    /// Loads the current rows and results with one version of the spec. No row falls back to its `spec_change`.
     pub(crate) fn load_at(&self, files: &dyn Files, version: &SpecVersion) -> Result<Loaded> {
-        self.load_with(files, None, || self.open_at(files, version))
+        self.load_with(files, None, Some(version))
     }
-}
-
-/// Splits `A..B` or `A...B` into its two revisions. An omitted one is `HEAD`, as in git. Returns `None` for a path.
-fn range(since: &str) -> Option<(&str, &str)> {
-    let (old, new) = since.split_once("...").or_else(|| since.split_once(".."))?;
-    let is_path = old.ends_with(std::path::is_separator) || new.starts_with(std::path::is_separator);
-    let [old, new] = [old, new].map(|end| if end.is_empty() { "HEAD" } else { end });
-    if is_path { None } else { Some((old, new)) }
 }
 
 /// Returns the value, or fails if any of the findings beside it is an input error.

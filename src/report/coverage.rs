@@ -12,7 +12,7 @@ use crate::{
     rows::citations::CitationKind,
     spec::{LeftOut, SentenceId, Spec, Statement},
     text::{count, keyword::Level},
-    trace::{Claim, Placement, Standing, State, Trace, coverage::PageGroup},
+    trace::{Claim, Placement, Standing, State, Trace, coverage::PageGroup, gate::UnpublishedStatement},
 };
 
 /// The extra indentation that lines up a statement's details with its text.
@@ -83,6 +83,19 @@ impl StatementJson {
             state: trace.state_of(id),
             rows: trace.rows_on(id).map(|(row, _)| row.label().to_owned()).collect(),
             citations: CitationJson::all_on(trace, &[id]),
+        }
+    }
+
+    pub(super) fn unpublished(statement: &UnpublishedStatement) -> Self {
+        Self {
+            id: statement.name.clone(),
+            url: statement.url.clone(),
+            number: None,
+            level: Some(statement.level),
+            text: statement.text.clone(),
+            state: State::Uncovered,
+            rows: Vec::new(),
+            citations: Vec::new(),
         }
     }
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{
-    coverage,
+    coverage::{self, StatementJson},
     document::{Bullet, Document, Line, Tone},
 };
 use crate::{
@@ -11,7 +11,7 @@ use crate::{
     rows::Subject,
     trace::{
         Check, Claim, ClaimId, QuoteState, Standing, Trace,
-        gate::{ChecklistItem, Gate, ItemState},
+        gate::{ChecklistItem, Gate, ItemState, UnpublishedStatement},
     },
 };
 
@@ -34,7 +34,13 @@ pub(crate) fn document(trace: &Trace, subject: &Subject, gate: &Gate) -> Documen
     document.title(heading(trace, subject));
     document.list(gate.items.iter().map(|item| entry(trace, item)));
     let statements = gate.items.iter().flat_map(|item| &item.statements);
-    document.section("Statements without a row", statements.map(|&statement| coverage::without_row(trace, statement)));
+    let published = statements.map(|&statement| coverage::without_row(trace, statement));
+    let proposed = gate.items.iter().flat_map(|item| &item.proposed_statements).map(unpublished);
+    document.section("Statements without a row", published.chain(proposed));
+    document.section(
+        format!("Statements that the {} added and that are gone from the spec (these need no row)", subject.kind()),
+        gate.removed.iter().map(unpublished),
+    );
     let elsewhere = gate.elsewhere.iter().map(|&statement| coverage::without_row(trace, statement));
     document.section(
         format!("Statements without a row in the {}'s other sections (these do not block the gate)", subject.kind()),
@@ -67,6 +73,10 @@ fn why_unproven(trace: &Trace, row: ClaimId) -> String {
     trace.check_of(&trace[row]).map(Check::explain_proof).unwrap_or_default()
 }
 
+fn unpublished(statement: &UnpublishedStatement) -> Line {
+    Line::new(Tone::Strong, statement.level.name()).text(format!(" “{}” ", statement.text)).link(&statement.url)
+}
+
 fn entry(trace: &Trace, item: &ChecklistItem) -> Bullet {
     let (tone, mark) = match item.state {
         ItemState::Met => (Tone::Good, "✓ met"),
@@ -97,7 +107,8 @@ struct GateJson<'a> {
     unproven: Vec<&'a str>,
     #[serde(rename = "onlyWarns")]
     only_warning: Vec<&'a str>,
-    elsewhere: Vec<coverage::StatementJson>,
+    elsewhere: Vec<StatementJson>,
+    removed: Vec<StatementJson>,
 }
 
 #[derive(Serialize)]
@@ -109,7 +120,7 @@ struct ChecklistItemJson<'a> {
     reason: &'a str,
     next_step: Option<&'a str>,
     rows: Vec<BlockerJson<'a>>,
-    statements: Vec<coverage::StatementJson>,
+    statements: Vec<StatementJson>,
 }
 
 #[derive(Serialize)]
@@ -133,7 +144,10 @@ pub(crate) fn json<'a>(trace: &'a Trace, subject: &Subject, gate: &'a Gate) -> i
         reason: &item.reason,
         next_step: item.next_step.as_deref(),
         rows: item.rows.iter().map(|(id, why)| BlockerJson { row: &trace[*id].name, why }).collect(),
-        statements: coverage::records(trace, &item.statements),
+        statements: coverage::records(trace, &item.statements)
+            .into_iter()
+            .chain(item.proposed_statements.iter().map(StatementJson::unpublished))
+            .collect(),
     };
     let drift = gate.drift.iter().map(|&id| &trace[id]);
     GateJson {
@@ -150,5 +164,6 @@ pub(crate) fn json<'a>(trace: &'a Trace, subject: &Subject, gate: &'a Gate) -> i
         unproven: gate.unproven.iter().map(|&id| trace[id].name.as_str()).collect(),
         only_warning: gate.only_warning.iter().map(|&id| trace[id].name.as_str()).collect(),
         elsewhere: coverage::records(trace, &gate.elsewhere),
+        removed: gate.removed.iter().map(StatementJson::unpublished).collect(),
     }
 }

@@ -85,6 +85,8 @@ pub(crate) struct RequirementFile {
     /// The naming conventions that the file was parsed with.
     pub(crate) conventions: Arc<Conventions>,
     pub(crate) spec_url: Option<Field>,
+    /// The git revision or range that names the proposal's change to the spec.
+    pub(crate) spec_change: Option<Field>,
     pub(crate) rows: Vec<Row>,
     /// The name of an unknown top-level key whose value is a list. It may be a misspelling of `requirements`.
     pub(crate) ignored_list: Option<String>,

@@ -58,10 +58,11 @@ struct FigureList<'a> {
     entries: Vec<ListEntry<'a>>,
 }
 
-const READINESS: [Readiness; 6] = [
+const READINESS: [Readiness; 7] = [
     Readiness::Ready,
     Readiness::NotReady,
     Readiness::NotStarted,
+    Readiness::FinalWithFile,
     Readiness::Final,
     Readiness::Exempt,
     Readiness::Closed,
@@ -105,6 +106,9 @@ impl ListKind {
             Self::Proposals(Readiness::Ready) => "ready",
             Self::Proposals(Readiness::NotReady) => "not ready",
             Self::Proposals(Readiness::NotStarted) => "not started",
+            Self::Proposals(Readiness::FinalWithFile) => {
+                return format!("{} with a file", trace.conventions().final_status);
+            }
             Self::Proposals(Readiness::Final) => return format!("{} with no file", trace.conventions().final_status),
             Self::Proposals(Readiness::Exempt) => "exempt",
             Self::Proposals(Readiness::Closed) => "closed",

@@ -127,6 +127,7 @@ impl SiteContext<'_> {
             state => placement.state.name(),
             quote => placement.quote.name(),
             standing => placement.standing.name(),
+            proposed_in => claim.proposed.as_ref().map(|proposed| proposed.change.as_str()),
             in_spec => self.address_in_spec(claim),
             live => found.first().or(claim.url.as_ref()).map(String::as_str),
             source => match claim.citation() {

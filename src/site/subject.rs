@@ -55,6 +55,8 @@ pub(super) fn write(site: &SiteContext) -> Result<()> {
             contents => listing.contents(),
             exemption => gate.exemption.as_deref(),
             checklist => gate.items.iter().map(|each| checklist_item_view(site, each)).collect::<Value>(),
+            removed => gate.removed.iter().take(MAX_LISTED).map(|each| each.text.as_str()).collect::<Value>(),
+            all_removed => gate.removed.len(),
             gate_command => format!("sep-trace gate {}", file.written.subject.argument()),
             implementations => pages.iter().map(|page| results_view(site, file, page)).collect::<Value>(),
             more_implementations => site.implementation_pages.len() - pages.len(),
@@ -123,6 +125,7 @@ fn checklist_item_view(site: &SiteContext, item: &ChecklistItem) -> Value {
             live => spec.url_of(statement.id),
         }
     };
+    let proposed = item.proposed_statements.iter().map(|each| context! { text => &each.text });
     context! {
         title => item.title,
         key => item.key,
@@ -131,7 +134,7 @@ fn checklist_item_view(site: &SiteContext, item: &ChecklistItem) -> Value {
         next_step => item.next_step.as_deref(),
         rows => item.rows.iter().take(MAX_LISTED).map(row).collect::<Value>(),
         all_rows => item.rows.len(),
-        statements => item.statements.iter().take(MAX_LISTED).map(statement).collect::<Value>(),
-        all_statements => item.statements.len(),
+        statements => item.statements.iter().map(statement).chain(proposed).take(MAX_LISTED).collect::<Value>(),
+        all_statements => item.statements.len() + item.proposed_statements.len(),
     }
 }

@@ -47,8 +47,20 @@ pub struct Claim {
     pub(crate) witness: Option<String>,
     /// The link that `fix` writes without asking, if the claim's own is not the best.
     pub(crate) new_link: Option<String>,
+    /// The row's sentence in an unmerged change. If it is set, the placement has no sentence of today's spec.
+    pub(crate) proposed: Option<ProposedQuote>,
     /// Each implementation's result of the row's check. It is empty for a claim without a check.
     pub(crate) results: Vec<CheckResult>,
+}
+
+/// What an unmerged change to the spec says where a row quotes it.
+#[derive(Debug)]
+pub(crate) struct ProposedQuote {
+    /// The `spec_change` of the row's file.
+    pub(crate) change: String,
+    pub(crate) text: String,
+    /// A link to the sentence, if the row's own link does not lead there.
+    pub(crate) url: Option<String>,
 }
 
 /// Whether a claim is a row or a citation, with the fields that only that kind has.

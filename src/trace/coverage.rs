@@ -16,7 +16,7 @@ use crate::{
 pub enum State {
     /// Some run exercised the check of a confirmed row. This is the only green state.
     Checked,
-    /// Some run exercised the row's check, but no spec folder covers its link. Only a row has this state.
+    /// Some run exercised the row's check, but the row is proposed or no spec folder covers its link. Only a row has this state.
     Unverified,
     /// The claim needs a decision, since the spec may no longer say what it quotes.
     Drifted,

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::ClaimId;
-use crate::spec::Statement;
+use crate::{spec::Statement, text::keyword::Level};
 
 #[derive(Default)]
 pub(crate) struct Gate {
@@ -20,6 +20,16 @@ pub(crate) struct Gate {
     pub(crate) only_warning: Vec<ClaimId>,
     /// MUSTs and SHOULDs without a row in the proposal's other sections. The process does not ask for those.
     pub(crate) elsewhere: Vec<Statement>,
+    /// The statements that the proposal added, and that the spec has removed since. They need no row.
+    pub(crate) removed: Vec<UnpublishedStatement>,
+}
+
+/// A statement that today's spec does not have, because its change is not merged or it was removed again.
+pub(crate) struct UnpublishedStatement {
+    pub(crate) name: String,
+    pub(crate) level: Level,
+    pub(crate) text: String,
+    pub(crate) url: String,
 }
 
 pub(crate) struct ChecklistItem {
@@ -32,6 +42,8 @@ pub(crate) struct ChecklistItem {
     pub(crate) rows: Vec<(ClaimId, String)>,
     /// The statements that lack a row.
     pub(crate) statements: Vec<Statement>,
+    /// The statements of an unmerged change that lack a row.
+    pub(crate) proposed_statements: Vec<UnpublishedStatement>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]

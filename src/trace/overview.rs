@@ -88,6 +88,8 @@ pub(crate) enum Readiness {
     NotReady,
     /// The proposal has no requirement file.
     NotStarted,
+    /// The proposal is final already, and has a requirement file.
+    FinalWithFile,
     /// The proposal has no requirement file, and is final already, so it is not required to get one.
     Final,
     Exempt,

@@ -16,6 +16,8 @@ pub enum Standing {
     Unconfirmed,
     /// No spec folder covers the link.
     Unchecked,
+    /// The quote is word for word in the unmerged change that the row's file names, and not in today's spec.
+    Proposed,
     /// A person has recorded that the spec has no sentence for the claim.
     Retired,
     /// The spec's text equals the lock's. Or the lock has no entry, and the quote is word for word. Only this is green.
@@ -23,8 +25,8 @@ pub enum Standing {
 }
 
 impl Standing {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Confirmed, Self::Unconfirmed, Self::Changed, Self::Gone, Self::Retired, Self::Unchecked];
+    pub(crate) const ALL: [Self; 7] =
+        [Self::Confirmed, Self::Proposed, Self::Unconfirmed, Self::Changed, Self::Gone, Self::Retired, Self::Unchecked];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -32,6 +34,7 @@ impl Standing {
             Self::Gone => "gone",
             Self::Unconfirmed => "unconfirmed",
             Self::Unchecked => "unchecked",
+            Self::Proposed => "proposed",
             Self::Retired => "retired",
             Self::Confirmed => "confirmed",
         }
@@ -47,6 +50,7 @@ impl Standing {
             Self::Changed | Self::Gone => "in doubt, because the rule has changed",
             Self::Unconfirmed => "in doubt, because the quote is not confirmed",
             Self::Unchecked => "in doubt, because the quote was not checked",
+            Self::Proposed => "in doubt, because the rule is not in the published spec yet",
             Self::Retired => "in doubt, because the row is retired",
             Self::Confirmed => return None,
         })
@@ -154,7 +158,7 @@ impl DriftFacts {
             Standing::Unconfirmed if self.is_cut => Drift::Cut,
             Standing::Unconfirmed => Drift::Moved,
             Standing::Confirmed if self.link_misses => Drift::Moved,
-            Standing::Confirmed | Standing::Retired | Standing::Unchecked => return None,
+            Standing::Confirmed | Standing::Proposed | Standing::Retired | Standing::Unchecked => return None,
         })
     }
 }

@@ -75,7 +75,7 @@ fn a_generated_repeat_counts_once_and_is_not_drafted() {
     let listed = project.run(&format!("coverage {url} --format json")).says("2 that the generated schema page repeats");
     assert_eq!(listed.column("text"), [RULE, new, own]);
     project.run("new 2 --since HEAD").exits(0).says("2 rows");
-    project.run(&format!("new keys --spec-url {url}")).exits(0).says("keys.yaml with 3 rows");
+    project.run(&format!("new keys --spec-url {url}")).exits(0).says("Skipped 2").says("keys.yaml with 1 row");
     project.append("sep-trace.toml", "include = ['**/schema.mdx', '**/keys.mdx']\n");
     assert_eq!(project.run(&format!("coverage {url} --format json")).column("text"), [RULE, new, new, own, own]);
     assert!(project.read("seps/keys.yaml").contains("topic: keys"));

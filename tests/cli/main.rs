@@ -51,6 +51,7 @@ mod score;
 mod secrets;
 mod serve;
 mod site;
+mod spec_change;
 mod standing;
 mod support;
 #[cfg(unix)]

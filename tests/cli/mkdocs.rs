@@ -82,7 +82,7 @@ fn a_broken_config_is_an_error_with_its_line() {
 
 #[test]
 fn fix_and_new_write_the_sites_addresses() {
-    let project = project(CONFIG, "## Keys\n\n## Keys\n\nKeys MUST rotate.\n");
+    let project = project(CONFIG, "## Keys\n\n## Keys\n\nKeys MUST rotate. Ids MUST differ.\n");
     project.rows(&[("/a.md#keys-1", "Keys MUST rotate.")]).run("fix").exits(0);
     project.run("new 2 --spec-path a.md").exits(0);
     assert!(["seps/sep-1.yaml", "seps/sep-2.yaml"].iter().all(|file| project.read(file).contains("example/a/#keys_1")));

@@ -1,5 +1,6 @@
 //! Asks the `git` program about other revisions. What git cannot answer is an error, and never an empty answer.
 
+mod change;
 mod log;
 mod objects;
 mod tree;
@@ -9,6 +10,7 @@ use std::{
     process::Command,
 };
 
+pub(crate) use change::{CommitRange, MissingCommits, split_range};
 pub(crate) use log::{LoggedCommit, log, log_following};
 pub(crate) use objects::Objects;
 pub(crate) use tree::{Entry, EntryKind, entry, tree};

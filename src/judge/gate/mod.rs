@@ -1,15 +1,18 @@
 //! Goes through the checklist that a proposal must meet to become final.
 
+mod added;
 mod completeness;
 mod proof;
 
+use completeness::Completeness;
 pub(crate) use completeness::specification_section;
 
-use super::Judge;
+use super::{Judge, findings, spec_change::SpecChange};
 use crate::{
+    io::git::MissingCommits,
     results::Verdict,
     rows::Subject,
-    spec::Statement,
+    spec::{SentenceId, Statement},
     text::{self, count},
     trace::{
         Claim, ClaimId, Implementation, Standing, State, Trace, TracedFile,
@@ -23,6 +26,18 @@ pub(crate) struct Policy {
     pub(crate) exempt: Vec<Subject>,
     /// The subjects whose sponsor has confirmed that the file is complete.
     pub(crate) complete: Vec<Subject>,
+    /// The config file's name in advice. A project without a config file has none.
+    pub(crate) config_name: Option<String>,
+    pub(crate) has_complete_key: bool,
+}
+
+/// The statements that a proposal brought, on which the completeness of its file is measured.
+pub(crate) enum Yardstick {
+    /// What today's spec has gained since an older version.
+    Gained(Vec<Statement>),
+    Change(Box<SpecChange>),
+    /// The file names a change that cannot be read.
+    Unreadable(MissingCommits),
 }
 
 /// Each item's key in JSON, and its title.
@@ -33,7 +48,16 @@ const CHECKS: (&str, &str) = ("checks", "Every check passes on the reference imp
 
 impl ChecklistItem {
     fn new((key, title): (&'static str, &'static str), state: ItemState, reason: impl Into<String>) -> Self {
-        Self { key, title, state, reason: reason.into(), next_step: None, rows: Vec::new(), statements: Vec::new() }
+        Self {
+            key,
+            title,
+            state,
+            reason: reason.into(),
+            next_step: None,
+            rows: Vec::new(),
+            statements: Vec::new(),
+            proposed_statements: Vec::new(),
+        }
     }
 
     fn next_step(self, next_step: impl Into<String>) -> Self {
@@ -49,8 +73,13 @@ pub(super) fn exemption(trace: &Trace, policy: &Policy, subject: &Subject) -> Op
 }
 
 impl Judge {
-    /// The first implementation is the reference. `gained` is what the spec gained with the proposal, if that is known.
-    pub(crate) fn gate(&self, subject: &Subject, policy: &Policy, gained: Option<&[Statement]>) -> Gate {
+    /// Whether rows quote every MUST and SHOULD of a statement.
+    pub(crate) fn has_row(&self, statement: SentenceId) -> bool {
+        self.is_rule_covered(statement, completeness::counts_as_row)
+    }
+
+    /// The first implementation is the reference.
+    pub(crate) fn gate(&self, subject: &Subject, policy: &Policy, yardstick: Option<&Yardstick>) -> Gate {
         let (trace, mut gate) = (&self.trace, Gate::default());
         if let Some(proposal) = trace.proposal_of(subject).filter(|proposal| proposal.is_closed()) {
             let reason = format!("its status is {}", proposal.status.as_deref().unwrap_or_default());
@@ -64,8 +93,8 @@ impl Judge {
         };
         let rows = trace.rows_of(file);
         let checks: Vec<&Claim> = rows.iter().filter(|row| row.check().is_some()).collect();
-        let (complete, elsewhere) = completeness::item(self, file, policy, gained);
-        gate.items.extend([validity(trace, file), quotes(&checks), passes(trace, file, &checks)]);
+        let Completeness { item: complete, elsewhere, removed } = completeness::judge(self, file, policy, yardstick);
+        gate.items.extend([validity(trace, file), quotes(trace, file, &checks), passes(trace, file, &checks)]);
         proof::add(&mut gate, trace, &checks);
         gate.items.push(complete);
         let is_tolerated =
@@ -73,6 +102,7 @@ impl Judge {
         let retired = checks.iter().filter(|row| row.placement.standing == Standing::Retired);
         Gate {
             elsewhere,
+            removed,
             retired: retired.map(|row| row.id).collect(),
             drift: rows.iter().filter(is_tolerated).map(|row| row.id).collect(),
             ..gate
@@ -115,7 +145,7 @@ fn validity(trace: &Trace, file: &TracedFile) -> ChecklistItem {
     ChecklistItem { rows: unfinished, ..item.next_step("give each a check, or an exclusion with its reason") }
 }
 
-fn quotes(checks: &[&Claim]) -> ChecklistItem {
+fn quotes(trace: &Trace, file: &TracedFile, checks: &[&Claim]) -> ChecklistItem {
     let having = |standing| checks.iter().filter(|row| row.placement.standing == standing).count();
     let obstacle = |row: &&Claim| {
         let why = match row.placement.standing {
@@ -129,19 +159,25 @@ fn quotes(checks: &[&Claim]) -> ChecklistItem {
     let rows: Vec<_> = checks.iter().filter_map(obstacle).collect();
     let open = rows.len() - having(Standing::Unchecked);
     let item = if open > 0 {
+        let mut next_step = "decide on each in `sep-trace review`, which shows what the spec says now".to_owned();
+        let gone = || checks.iter().filter(|row| row.placement.standing == Standing::Gone);
+        if gone().any(|row| findings::may_be_unmerged(trace, &file.written, row)) {
+            next_step += &format!(". If {} is not merged yet, {}", file.written.subject, findings::NAME_THE_PR);
+        }
         ChecklistItem::new(QUOTES, ItemState::NotMet, format!("{} not confirmed", count(open, "rule")))
-            .next_step("decide on each in `sep-trace review`, which shows what the spec says now")
+            .next_step(next_step)
     } else if !rows.is_empty() {
         ChecklistItem::new(QUOTES, ItemState::Unknown, format!("{} could not be checked", count(rows.len(), "quote")))
             .next_step("name a checkout of the cited document with `--spec [URL=]DIR`")
     } else {
-        let retired = having(Standing::Retired);
-        let retired = if retired > 0 { format!(", {retired} retired") } else { String::new() };
-        ChecklistItem::new(
-            QUOTES,
-            ItemState::Met,
-            format!("{} confirmed{retired}", count(having(Standing::Confirmed), "quote")),
-        )
+        let mut reason = format!("{} confirmed", count(having(Standing::Confirmed), "quote"));
+        if let Some(proposed) = checks.iter().find_map(|row| row.proposed.as_ref()) {
+            reason += &format!(", {} proposed in {}", having(Standing::Proposed), proposed.change);
+        }
+        if having(Standing::Retired) > 0 {
+            reason += &format!(", {} retired", having(Standing::Retired));
+        }
+        ChecklistItem::new(QUOTES, ItemState::Met, reason)
     };
     ChecklistItem { rows, ..item }
 }
@@ -172,11 +208,15 @@ fn passes(trace: &Trace, file: &TracedFile, checks: &[&Claim]) -> ChecklistItem 
         reason += &format!("; {} {what}", count(number, "check"));
     }
     let rows: Vec<_> = checks.iter().filter_map(|row| why_not_passing(trace, row, reference)).collect();
+    let only_reference = format!(
+        "Only the reference, {}, counts. To make another implementation the reference, list it first, or pass `--reference NAME` to `gate`",
+        reference.name
+    );
     let item = match &file.unknown_results {
         _ if failures > 0 => ChecklistItem::new(CHECKS, ItemState::NotMet, reason)
-            .next_step("fix the implementation or the check, and run the scenario again"),
+            .next_step(format!("fix the implementation or the check, and run the scenario again. {only_reference}")),
         _ if !rows.is_empty() => ChecklistItem::new(CHECKS, ItemState::NotMet, reason)
-            .next_step("a check that did not run has not passed: run it on an implementation that it applies to"),
+            .next_step(format!("run each check, because one that did not run has not passed. {only_reference}")),
         Some(why) => ChecklistItem::new(CHECKS, ItemState::Unknown, format!("{reason}, but {why}"))
             .next_step("`sep-trace check` names each file and folder, and says what to do about it"),
         None => ChecklistItem::new(CHECKS, ItemState::Met, reason),

@@ -138,7 +138,7 @@ struct ConfigFile {
     templates: Option<String>,
     stylesheet: Option<String>,
     exempt: Vec<SubjectName>,
-    complete: Vec<SubjectName>,
+    complete: Option<Vec<SubjectName>>,
     levels: BTreeMap<Spanned<String>, LevelSetting>,
     implementation: Vec<ImplementationTable>,
     controls: ControlsTable,
@@ -280,7 +280,12 @@ impl Config {
                 templates: file.templates.as_ref().map(path),
                 stylesheet: file.stylesheet.as_ref().map(path),
             },
-            policy: Policy { exempt: subjects(exempt), complete: subjects(complete) },
+            policy: Policy {
+                config_name: if source.name.is_empty() { None } else { Some(source.name.clone()) },
+                has_complete_key: complete.is_some(),
+                exempt: subjects(exempt),
+                complete: subjects(complete.unwrap_or_default()),
+            },
             conventions,
             levels: file
                 .levels

@@ -297,7 +297,7 @@ impl Comparison<'_> {
         let direction = match (old.standing(), new.standing()) {
             (Standing::Retired, Standing::Retired) => return,
             (_, Standing::Retired) if row.check.is_some() => Direction::Worse,
-            (Standing::Confirmed, Standing::Unchecked) => Direction::Worse,
+            (Standing::Confirmed, Standing::Unchecked | Standing::Proposed) => Direction::Worse,
             (Standing::Unchecked, _) | (_, Standing::Unchecked | Standing::Retired) => Direction::Neither,
             _ if is_only_stricter => Direction::Neither,
             (Standing::Retired, Standing::Confirmed) => Direction::Better,

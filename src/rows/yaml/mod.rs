@@ -72,6 +72,7 @@ pub(crate) fn parse(
         subject,
         conventions: conventions.clone(),
         spec_url: field(&root, "spec_url"),
+        spec_change: field(&root, "spec_change"),
         rows,
         source,
     };

@@ -14,7 +14,7 @@ use crate::{
 
 const SCHEMA: &str = include_str!("../../../schema/requirements.schema.json");
 
-const FILE_KEYS: [&str; 5] = ["sep", "topic", "spec_url", "revisions", "requirements"];
+const FILE_KEYS: [&str; 6] = ["sep", "topic", "spec_url", "spec_change", "revisions", "requirements"];
 const ROW_KEYS: [&str; 6] = ["check", "excluded", "text", "url", "issue", "revisions"];
 
 #[jsonschema::validator(path = "schema/requirements.schema.json", methods = { validate = false, evaluate = false })]
