@@ -9,9 +9,10 @@ use std::{
 };
 
 use crate::{
+    ids::CheckId,
     results::Scenario,
     trace::{
-        Implementation, Trace,
+        Check, Implementation, Run, Trace,
         implementation::{CommonFailure, Grade},
     },
 };
@@ -25,39 +26,51 @@ const MAX_CANDIDATES: usize = 16;
 /// How many layers of wrapping are taken off a message to find its cause.
 const MAX_WRAPPINGS: usize = 8;
 
+/// One message of a check that did not pass.
+#[derive(Clone, Copy)]
+struct FailureMessage<'a> {
+    scenario: &'a Scenario,
+    check: &'a CheckId,
+    text: &'a str,
+}
+
 /// Groups the failures of each scored leg. If there is no score, all the failures are grouped together.
 pub(super) fn find(trace: &Trace, implementation: &Implementation) -> Vec<CommonFailure> {
+    if implementation.scores.is_empty() {
+        let checks = implementation.failures.iter().map(|id| &trace.checks[id]);
+        let runs = checks.flat_map(|check| check.runs_of(implementation).iter().map(move |run| (check, run)));
+        let failed = runs.filter(|(_, run)| run.decides && run.verdict().is_failure());
+        let scenarios: BTreeSet<_> = failed.clone().map(|(_, run)| &run.trial.scenario).collect();
+        return group(failed.flat_map(messages_of).collect(), scenarios.len());
+    }
     let mut found = Vec::new();
     for (revision, leg) in implementation.legs() {
         let failed = || leg.obstacles().filter(|each| each.grade == Grade::Failed);
-        let runs = failed().flat_map(|each| trace.causes(implementation, each)).map(|(_, run)| run);
-        let messages = runs.flat_map(|run| run.outcome.messages().map(|message| (&run.trial.scenario, message)));
+        let messages = failed().flat_map(|each| trace.causes(implementation, each)).flat_map(messages_of);
         let groups = group(messages.collect(), failed().count());
         found.extend(groups.into_iter().map(|each| CommonFailure { leg: Some((revision.clone(), leg.leg)), ..each }));
-    }
-    if implementation.scores.is_empty() {
-        let runs = implementation.failures.iter().flat_map(|id| trace.checks[id].runs_of(implementation));
-        let failed = runs.filter(|run| run.decides && run.verdict().is_failure());
-        let scenarios: BTreeSet<_> = failed.clone().map(|run| &run.trial.scenario).collect();
-        let messages = failed.flat_map(|run| run.outcome.messages().map(|message| (&run.trial.scenario, message)));
-        found = group(messages.collect(), scenarios.len());
     }
     found
 }
 
+fn messages_of<'a>((check, run): (&'a Check, &'a Run)) -> impl Iterator<Item = FailureMessage<'a>> {
+    run.outcome.messages().map(|text| FailureMessage { scenario: &run.trial.scenario, check: &check.id, text })
+}
+
 /// Takes out the messages that have the most widespread cause, and repeats that with the rest.
-fn group(mut messages: Vec<(&Scenario, &str)>, out_of: usize) -> Vec<CommonFailure> {
+fn group(mut messages: Vec<FailureMessage>, out_of: usize) -> Vec<CommonFailure> {
     let mut groups = Vec::new();
     while groups.len() < MAX_MESSAGES
         && let Some(cause) = most_common_cause(&messages)
     {
-        let members: Vec<_> = messages.extract_if(.., |(_, message)| has_cause(message, cause)).collect();
+        let members: Vec<_> = messages.extract_if(.., |message| has_cause(message.text, cause)).collect();
         groups.push(CommonFailure {
             leg: None,
             cause: cause.to_owned(),
-            scenarios: members.iter().map(|&(scenario, _)| scenario.clone()).collect(),
+            scenarios: members.iter().map(|message| message.scenario.clone()).collect(),
+            checks: members.iter().map(|message| message.check.clone()).collect(),
             out_of,
-            messages: members.iter().map(|&(_, message)| message.to_owned()).collect(),
+            messages: members.iter().map(|message| message.text.to_owned()).collect(),
         });
     }
     groups.sort_by_key(|each| Reverse(each.scenarios.len()));
@@ -66,10 +79,10 @@ fn group(mut messages: Vec<(&Scenario, &str)>, out_of: usize) -> Vec<CommonFailu
 
 /// Returns the ending that the most scenarios have in their messages. Among equals, it prefers the one that is in more
 /// messages, and then the longest.
-fn most_common_cause<'a>(messages: &[(&Scenario, &'a str)]) -> Option<&'a str> {
+fn most_common_cause<'a>(messages: &[FailureMessage<'a>]) -> Option<&'a str> {
     let mut scenarios_with: BTreeMap<&str, BTreeSet<&Scenario>> = BTreeMap::new();
-    for &(scenario, message) in messages {
-        for ending in endings(message) {
+    for &FailureMessage { scenario, text, .. } in messages {
+        for ending in endings(text) {
             scenarios_with.entry(ending).or_default().insert(scenario);
         }
     }
@@ -77,8 +90,8 @@ fn most_common_cause<'a>(messages: &[(&Scenario, &'a str)]) -> Option<&'a str> {
     candidates.sort_by_key(|(ending, scenarios)| Reverse((scenarios.len(), ending.len())));
     // Other messages may cite a candidate without ending in it.
     let reach = |cause: &&str| {
-        let members: Vec<_> = messages.iter().filter(|(_, message)| has_cause(message, cause)).collect();
-        let scenarios: BTreeSet<_> = members.iter().map(|(scenario, _)| scenario).collect();
+        let members: Vec<_> = messages.iter().filter(|message| has_cause(message.text, cause)).collect();
+        let scenarios: BTreeSet<_> = members.iter().map(|message| message.scenario).collect();
         (scenarios.len(), members.len(), cause.len())
     };
     candidates.into_iter().take(MAX_CANDIDATES).map(|(ending, _)| ending).max_by_key(reach)
@@ -109,7 +122,9 @@ mod tests {
     /// Groups messages that each come from a scenario of their own, and returns each cause with its count.
     fn causes(messages: &[&str]) -> Vec<(String, usize)> {
         let scenarios: Vec<_> = (0..messages.len()).map(|at| Scenario::new(Leg::Server, &at.to_string())).collect();
-        let groups = group(scenarios.iter().zip(messages.iter().copied()).collect(), messages.len());
+        let check = &CheckId::from("check");
+        let all = scenarios.iter().zip(messages).map(|(scenario, text)| FailureMessage { scenario, check, text });
+        let groups = group(all.collect(), messages.len());
         groups.into_iter().map(|each| (each.cause, each.scenarios.len())).collect()
     }
 
@@ -143,7 +158,7 @@ mod tests {
 
     #[test]
     fn one_scenario_counts_once() {
-        let scenario = Scenario::new(Leg::Server, "only");
-        assert!(group(vec![(&scenario, "timed out"); 5], 1).is_empty());
+        let (scenario, check) = (&Scenario::new(Leg::Server, "only"), &CheckId::from("check"));
+        assert!(group(vec![FailureMessage { scenario, check, text: "timed out" }; 5], 1).is_empty());
     }
 }

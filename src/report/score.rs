@@ -108,7 +108,10 @@ pub(crate) fn document(trace: &Trace, implementations: &[Implementation]) -> Doc
     for each in implementations {
         let totals = if each.has_results { failure_counts(&each.counts) } else { Line::new(Tone::Bad, "no results") };
         document.title(Line::from(format!("{}: ", each.name)).append(totals));
-        document.section("Failures with a common message", each.common_failures.iter().map(common_failure));
+        document.section(
+            "Failures with a common message",
+            each.common_failures.iter().map(|failure| common_failure(trace, failure)),
+        );
         for (revision, leg) in each.legs() {
             add_obstacles(&mut document, trace, each, revision, leg);
         }
@@ -121,12 +124,19 @@ pub(crate) fn document(trace: &Trace, implementations: &[Implementation]) -> Doc
     document
 }
 
-fn common_failure(failure: &CommonFailure) -> Bullet {
-    let cause = text::shorten(&failure.cause, MAX_MESSAGE_CHARS);
-    Bullet {
-        line: Line::new(Tone::Strong, failure.describe_count()).detail(Some(&cause)),
-        details: vec![Line::new(Tone::Faint, text::join(&failure.scenario_names()))],
+/// Formats a common message with its scenarios and checks. If only one check reports it, that check's rule is the cause,
+/// so its sentences follow.
+fn common_failure(trace: &Trace, failure: &CommonFailure) -> Bullet {
+    let checks: Vec<&str> = failure.checks.iter().map(|id| id.as_str()).collect();
+    let mut details = vec![
+        Line::new(Tone::Faint, format!("scenarios: {}", text::join(&failure.scenario_names()))),
+        Line::new(Tone::Faint, format!("checks: {}", text::list(&checks, MAX_NAMES))),
+    ];
+    if let [only] = checks[..] {
+        details.extend(sentences(trace, &trace.checks[only]));
     }
+    let cause = text::shorten(&failure.cause, MAX_MESSAGE_CHARS);
+    Bullet { line: Line::new(Tone::Strong, failure.describe_count()).detail(Some(&cause)), details }
 }
 
 /// Lists the required scenarios of one leg that did not pass. It leaves out what the common messages have already said.
@@ -207,6 +217,12 @@ fn reasons(trace: &Trace, check: &Check, run: &Run) -> Vec<Line> {
     if lines.is_empty() {
         lines.push(head());
     }
+    lines.extend(sentences(trace, check));
+    lines
+}
+
+/// Quotes the spec's sentences that a check tests.
+fn sentences(trace: &Trace, check: &Check) -> Vec<Line> {
     let sentence = |row: &Claim| {
         let placement = &row.placement;
         let mut words = format!("“{}”", placement.spec_text(&trace.spec).as_deref().unwrap_or(row.text.trim()));
@@ -215,6 +231,5 @@ fn reasons(trace: &Trace, check: &Check, run: &Run) -> Vec<Line> {
         }
         Line::new(Tone::Faint, words).link_if(placement.urls(&trace.spec).first())
     };
-    lines.extend(trace.rows_declaring(check).map(sentence));
-    lines
+    trace.rows_declaring(check).map(sentence).collect()
 }

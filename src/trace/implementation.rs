@@ -53,6 +53,8 @@ pub(crate) struct CommonFailure {
     /// The words that the messages share.
     pub(crate) cause: String,
     pub(crate) scenarios: BTreeSet<Scenario>,
+    /// The checks that report the cause.
+    pub(crate) checks: BTreeSet<CheckId>,
     /// How many scenarios failed, for any reason.
     pub(crate) out_of: usize,
     /// The whole messages that have the cause in them.

@@ -43,7 +43,7 @@ fn write_page(site: &SiteContext, page: &ImplementationPage) -> Result<()> {
         scores => implementation.scores.iter().rev().map(|score| table::score_view(page, score)).collect::<Value>(),
         revisions => text::join(&implementation.support.revisions),
         is_spotless => implementation.is_spotless,
-        common_failures => implementation.common_failures.iter().map(common_failure_view).collect::<Value>(),
+        common_failures => implementation.common_failures.iter().map(|each| common_failure_view(site, each)).collect::<Value>(),
         contents => page.listing.contents(),
         badge => site.addresses.implementation_badge(implementation.index),
     };
@@ -59,8 +59,12 @@ fn write_page(site: &SiteContext, page: &ImplementationPage) -> Result<()> {
     page.listing.write(site, "implementation.html", &shared, |shown, _| shown.iter().map(view).collect())
 }
 
-fn common_failure_view(failure: &CommonFailure) -> Value {
+fn common_failure_view(site: &SiteContext, failure: &CommonFailure) -> Value {
+    let checks = failure.checks.iter().take(MAX_CHECKS_PER_SCENARIO).map(|id| &site.trace.checks[id]);
+    let link = |check: &Check| context! { id => &*check.id, href => site.addresses.check(check) };
     context! {
+        checks => checks.map(link).collect::<Value>(),
+        more_checks => failure.checks.len().saturating_sub(MAX_CHECKS_PER_SCENARIO),
         count => failure.describe_count(),
         message => &failure.cause,
         scenarios => text::list(&failure.scenario_names(), MAX_SCENARIOS_PER_MESSAGE),
