@@ -225,12 +225,12 @@ function search(input, list) {
 }
 
 /**
- * Adds a Copy button after each copyable text in a `<details>` element.
- * @param {EventTarget | null} details
+ * Adds a Copy button after each copyable text in an element. Text in a closed `<details>` gets its button on opening.
+ * @param {EventTarget | null} parent
  */
-function addCopyButtons(details) {
-  if (!(details instanceof HTMLDetailsElement)) return;
-  for (const text of details.querySelectorAll("pre.copy:not(:has(+ button))")) {
+function addCopyButtons(parent) {
+  if (!(parent instanceof Element)) return;
+  for (const text of parent.querySelectorAll(".copy:not(:has(+ button), details:not([open]) *)")) {
     for (const part of text.querySelectorAll("[data-address]")) {
       part.textContent = new URL(part.getAttribute("data-address") || location.pathname, location.href).href;
     }
@@ -257,7 +257,7 @@ function start() {
   if (filters instanceof HTMLFormElement && matrix instanceof HTMLTableElement) filterMatrix(filters, matrix);
   const marking = document.querySelector(".marking select");
   if (marking instanceof HTMLSelectElement) colourByImplementation(marking);
-  document.querySelectorAll("details[open]").forEach(addCopyButtons);
+  addCopyButtons(document.body);
   document.addEventListener("toggle", (event) => addCopyButtons(event.target), { capture: true });
   if (!(input instanceof HTMLInputElement)) return;
   if (hits instanceof HTMLElement) search(input, hits);

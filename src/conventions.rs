@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use crate::ids::ProposalId;
+use crate::{ids::ProposalId, text::actor::Actors};
 
 /// The URL that a spec folder is published at, unless the user gives another.
 pub(crate) const SPEC_URL: &str = "https://modelcontextprotocol.io";
@@ -17,6 +17,10 @@ pub(crate) const DRAFT: &str = "draft";
 /// The folders where `init` looks for a checkout of the spec, relative to the working directory.
 pub(crate) const SPEC_CHECKOUTS: [&str; 5] =
     [".", "spec", "modelcontextprotocol", "../modelcontextprotocol", "../spec"];
+
+/// The parties that a rule can apply to, unless the config lists others under `actors`.
+const ACTORS: [&str; 10] =
+    ["client", "server", "host", "receiver", "sender", "requestor", "proxy", "intermediary", "sdk", "implementation"];
 
 const PROPOSAL: &str = "SEP";
 /// The status that a proposal may reach only after it passes the gate.
@@ -54,7 +58,7 @@ pub(crate) fn is_generated_page(url: &str) -> bool {
     matches!(path.split('/').collect::<Vec<_>>()[..], ["", REVISIONS_FOLDER, _, "schema" | "schema.mdx"])
 }
 
-/// What a protocol calls its proposals, and where it keeps them.
+/// What a protocol calls its proposals and its actors, and where it keeps the proposals.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Conventions {
     /// The protocol's word for a proposal, such as `SEP`.
@@ -64,6 +68,7 @@ pub(crate) struct Conventions {
     /// The folder of the spec that holds the proposals. It is empty if they are at the top level.
     pub(crate) folder: String,
     pub(crate) final_status: String,
+    pub(crate) actors: Actors,
 }
 
 impl Default for Conventions {
@@ -78,7 +83,7 @@ impl Conventions {
     pub(crate) fn called(name: &str) -> Self {
         let lower = name.to_lowercase();
         let (prefix, folder) = (format!("{lower}-"), format!("{lower}s"));
-        Self { proposal: name.to_owned(), prefix, folder, final_status: FINAL.to_owned() }
+        Self { proposal: name.to_owned(), prefix, folder, final_status: FINAL.to_owned(), actors: Actors::new(&ACTORS) }
     }
 
     /// Returns the YAML key for a proposal's number in a requirement file, such as `eip`. The key `sep` always works

@@ -6,9 +6,14 @@ use super::{
     output,
 };
 use crate::{
-    error::Result,
+    error::{Error, Result},
     project::jobs::Job,
     report::{coverage, escape},
+    text::count,
+    trace::{
+        State,
+        filter::{self, StatementFilter},
+    },
 };
 
 #[derive(clap::Args)]
@@ -17,11 +22,35 @@ pub(super) struct Args {
     /// rows link to, or else all]
     #[arg(value_name = "URL-PREFIX")]
     prefix: Option<String>,
+    #[command(flatten)]
+    filters: FilterFlags,
+    /// Exit 1 if a listed MUST or SHOULD has this state. Without a prefix, this lists every page that counts. Repeatable
+    #[arg(long, value_name = "STATE")]
+    fail_on: Vec<String>,
     /// How to print the statements
     #[arg(long, value_enum, default_value = "human")]
     format: CoverageFormat,
     #[command(flatten)]
     inputs: InputFlags,
+}
+
+#[derive(clap::Args)]
+pub(super) struct FilterFlags {
+    /// List only the statements with this state, such as uncovered or checked. Repeatable
+    #[arg(long, value_name = "STATE")]
+    state: Vec<String>,
+    /// List only the statements of this level: MUST, SHOULD or MAY. Repeatable
+    #[arg(long, value_name = "LEVEL")]
+    level: Vec<String>,
+    /// List only the statements that this party must follow, such as client or server. Repeatable
+    #[arg(long, value_name = "ACTOR")]
+    actor: Vec<String>,
+}
+
+impl From<FilterFlags> for StatementFilter {
+    fn from(FilterFlags { state, level, actor }: FilterFlags) -> Self {
+        Self { states: state, levels: level, actors: actor }
+    }
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -32,19 +61,39 @@ enum CoverageFormat {
 }
 
 pub(super) fn run(args: Args) -> Result<Succeeded> {
+    let failing_states = filter::states_named(&args.fail_on)?;
     let trace = inputs::load(inputs::project(args.inputs.config_for(Job::Coverage)?))?.trace();
-    let statements = trace.statements_under(args.prefix.as_deref())?;
+    // A gate must not pass because nobody has cited a page yet, or because its prefix reaches nothing.
+    let is_gate = !failing_states.is_empty();
+    let prefix = args.prefix.as_deref().or(if is_gate { Some("/") } else { None });
+    let all = trace.statements_under(prefix)?;
+    if is_gate && all.is_empty() {
+        let place = args.prefix.map_or("in the spec".to_owned(), |prefix| format!("under {prefix}"));
+        return Err(Error::CannotRun(format!(
+            "there is no statement {place}, so `--fail-on` has nothing to test; `sep-trace coverage /` lists the pages that have some"
+        )));
+    }
+    let statements = trace.filtered(&all, &args.filters.into())?;
     match args.format {
-        CoverageFormat::Human => output::print(&coverage::document(trace, &statements).terminal())?,
+        CoverageFormat::Human => output::print(&coverage::document(trace, &all, &statements).terminal())?,
         CoverageFormat::Json => output::print_json(&coverage::records(trace, &statements))?,
         CoverageFormat::Csv => output::print(&escape::for_log(&coverage::csv(trace, &statements)))?,
     }
-    let left_out = trace.spec.left_out(args.prefix.as_deref(), &trace.cited_pages)?;
+    let left_out = trace.spec.left_out(prefix, &trace.cited_pages)?;
     let note = coverage::left_out(&trace.spec, &left_out).terminal();
     match args.format {
         _ if left_out.is_empty() => {}
         CoverageFormat::Human => output::print(&format!("\n{note}"))?,
         CoverageFormat::Json | CoverageFormat::Csv => output::say(&note),
     }
-    Ok(true)
+    let counts = trace.count_states(statements);
+    let failing: Vec<_> = State::OF_STATEMENTS
+        .into_iter()
+        .filter(|state| failing_states.contains(state) && counts.of(*state) > 0)
+        .collect();
+    for &state in &failing {
+        let number = count(counts.of(state), &format!("{} statement", state.name()));
+        output::say_line(&format!("Failed because of {number} with a MUST or SHOULD."));
+    }
+    Ok(failing.is_empty())
 }

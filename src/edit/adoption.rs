@@ -1,34 +1,27 @@
-//! Implements `fix --adopt`, which writes a row for a check id that appears in results but in no requirement file.
+//! Writes a row for a check id that appears in results but in no requirement file: `fix --adopt` and `fix --retire`.
 
 use super::{
-    draft,
-    insertion::{self, DASH, NewRow},
-    plan::Plan,
+    addition::{self, NewQuote},
+    plan::{Action, Plan},
+    rewrite::RowValues,
 };
 use crate::{
     error::{Error, Result},
-    io::{paths, write::Edit},
     judge::{Judge, search::Finder},
     rows::Subject,
     spec::{AreaKind, SentenceId},
-    text,
-    trace::{Check, Trace, TracedFile},
+    text::{self, written::with_single_spaces},
+    trace::{Check, Trace, TracedFile, review::NO_RULE_TOPIC},
 };
 
-/// The row that `fix --adopt` adds, and the file that it goes into.
-pub(crate) struct Adopted {
-    pub(crate) check: String,
-    pub(crate) text: String,
-    pub(crate) url: String,
-    pub(crate) file: String,
-}
+const NO_RULE_REASON: &str = "This check tests no rule of the spec.";
 
 /// Plans a new row and its lock entry for the check `id`.
 ///
 /// The row quotes the sentences in `at`, or the best match for the check if `at` is empty. It goes into the file of
 /// `into`, or into the likeliest file.
 pub(super) fn plan(judge: &Judge, id: &str, into: Option<Subject>, at: &[SentenceId]) -> Result<Plan> {
-    let (trace, spec) = (&judge.trace, &judge.trace.spec);
+    let trace = &judge.trace;
     let check = trace.checks.get(id);
     let sentences = match (check, at) {
         (Some(check), []) if !check.rows.is_empty() => {
@@ -47,45 +40,23 @@ pub(super) fn plan(judge: &Judge, id: &str, into: Option<Subject>, at: &[Sentenc
         }
         _ => at.to_vec(),
     };
-    let whole = spec.with_context(&sentences);
-    let url = spec
-        .url_around(&whole)
-        .ok_or_else(|| Error::Refused(format!("no sentence was found for {id}; name one with `--at`")))?;
-    if trace.rows_on(sentences[0]).any(|(row, _)| row.check().is_some_and(|own| **own == *id)) {
+    let Some(&first) = sentences.first() else {
+        return Err(Error::Refused(format!("no statement was found for {id}; name its sentence with `--at`")));
+    };
+    if trace.rows_on(first).any(|(row, _)| row.check().is_some_and(|own| **own == *id)) {
         return Err(Error::Refused(format!("{id} already has a row on that sentence")));
     }
-    let text = if let [only] = sentences[..] { spec.quote_of(only) } else { spec.as_quote(&whole) };
-    let subject = into.unwrap_or_else(|| likeliest_subject(trace, id, check, sentences[0]));
-    let row = NewRow { check: id, text: &text, url: &url };
-    let edit = match trace.file_of(&subject).map(|file| &file.written) {
-        Some(file) => {
-            let by_hand = || {
-                Error::Refused(format!(
-                    "{} has a YAML layout that sep-trace cannot safely edit; add the row by hand",
-                    file.source.name
-                ))
-            };
-            Edit {
-                path: file.path.clone(),
-                before: Some(file.source.text.clone()),
-                interim: None,
-                after: Some(insertion::insert(file, &row).ok_or_else(by_hand)?),
-            }
-        }
-        None => {
-            let path = paths::parent(judge.lock_path()).join(subject.file_name());
-            Edit {
-                path,
-                before: None,
-                interim: None,
-                after: Some(format!("{}\nrequirements:\n{}", draft::subject_line(&subject), row.lines(DASH))),
-            }
-        }
-    };
-    let sentences = &[judge.sentences_of(&text, &spec.resolve(&url)?, &whole), sentences].concat();
-    let lock = judge.lock_new_row(id, &text, sentences);
-    let adopted = Some(Adopted { check: id.to_owned(), file: paths::display(&edit.path), text, url });
-    Ok(Plan { adopted, edits: [edit].into_iter().chain([lock]).collect(), ..Plan::default() })
+    let subject = into.unwrap_or_else(|| likeliest_subject(trace, id, check, first));
+    let values = RowValues { check: Some(id), ..RowValues::default() };
+    addition::plan(judge, Action::Adopt, values, &[(subject, NewQuote::of(judge, &sentences)?)])
+}
+
+/// Plans a retired row for a check that tests no rule. The row has the check's description in place of a quote.
+pub(super) fn retire(judge: &Judge, check: &Check, reason: Option<&str>, into: Option<Subject>) -> Result<Plan> {
+    let subject = into.unwrap_or_else(|| Subject::Topic(NO_RULE_TOPIC.to_owned()));
+    let text = with_single_spaces(check.description().unwrap_or(&check.id)).trim().to_owned();
+    let values = RowValues { check: Some(&check.id), retired: reason.or(Some(NO_RULE_REASON)), ..RowValues::default() };
+    addition::plan(judge, Action::Retire, values, &[(subject, NewQuote { text, url: None, sentences: Vec::new() })])
 }
 
 /// Chooses the proposal or topic whose file should get a new row for the check `id`.

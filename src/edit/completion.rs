@@ -193,8 +193,12 @@ impl PartialValue<'_> {
                     (scalar::quoted(&words), url.and_then(|url| rewrite::set_field(source, node, "url", &url)))
                 }
                 Written::Citation(_, citation) => {
-                    let (mut splices, _) =
-                        citation::change(source, citation, &ClaimEdit { url, text: Some(words.clone()) }).ok()?;
+                    let (mut splices, _) = citation::change(
+                        source,
+                        citation,
+                        &ClaimEdit { url, text: Some(words.clone()), retired: None },
+                    )
+                    .ok()?;
                     (splices.pop()?.1, splices.pop())
                 }
             };

@@ -15,6 +15,8 @@ use crate::{
     trace::{Claim, Remedy, Standing, claim::ProposedQuote},
 };
 
+const GONE_REASON: &str = "The spec does not have this rule.";
+
 /// Finds the sentences that `--at` names.
 pub(crate) fn sentences_named(spec: &Spec, names: &[String]) -> Result<Vec<SentenceId>> {
     let unknown = |name: &str| {
@@ -26,31 +28,45 @@ pub(crate) fn sentences_named(spec: &Spec, names: &[String]) -> Result<Vec<Sente
     names.map(|name| spec.sentence_named(name).ok_or_else(|| unknown(name))).collect()
 }
 
-/// Plans one decision on a row or citation. `at` holds the sentences that the user named with `--at`. If it is empty,
-/// the decision applies to the sentences where the quote was found.
+/// Plans to retire a row or citation. A row gets the key `retired`. Its lock entry stays as it is, so an unreviewed
+/// change comes back when someone removes the key. A citation is retired in the lock.
+pub(super) fn retire(judge: &Judge, claim: &Claim, reason: Option<&str>) -> Result<Step> {
+    if let Some(proposed) = &claim.proposed {
+        return on_proposed(claim, proposed, Action::Retire);
+    }
+    let mut step = Step::new(claim.id, Action::Retire);
+    step.gives_up = judge.revisions_given_up(claim, &claim.text, &[]);
+    if claim.citation().is_some() {
+        step.sentences_to_lock = Some(Vec::new());
+    } else {
+        let known = judge.trace.written(claim).retirement();
+        step.repair.retired = Some(reason.or(known).unwrap_or(GONE_REASON).trim().to_owned());
+    }
+    Ok(step)
+}
+
+/// Plans to confirm a row or citation, or to accept the spec's words for it. `at` holds the sentences that the user
+/// named with `--at`. If it is empty, the decision applies to the sentences where the quote was found.
 pub(crate) fn decide(judge: &Judge, claim: &Claim, action: Action, at: &[SentenceId]) -> Result<Step> {
     if let Some(proposed) = &claim.proposed
         && at.is_empty()
     {
         return on_proposed(claim, proposed, action);
     }
-    let spec = &judge.trace.spec;
-    let (mut repair, mut locked) = (ClaimEdit::default(), Vec::new());
-    if action != Action::Retire {
-        let mut sentences = chosen_sentences(spec, claim, action, at)?;
-        if action == Action::Accept {
-            let new_text = wording(judge, claim, &sentences);
-            if new_text != claim.text.trim() {
-                repair.text = Some(new_text);
-            }
-            sentences = spec.with_context(&sentences);
+    let (spec, mut repair) = (&judge.trace.spec, ClaimEdit::default());
+    let mut sentences = chosen_sentences(spec, claim, action, at)?;
+    if action == Action::Accept {
+        let new_text = wording(judge, claim, &sentences);
+        if new_text != claim.text.trim() {
+            repair.text = Some(new_text);
         }
-        let text = repair.text.as_ref().unwrap_or(&claim.text);
-        // Every sentence that the user named is locked, even if the quote does not include it.
-        locked = spec.with_phrases(&[&judge.sentences_of(text, &claim.placement.target, &sentences), at].concat());
-        locked.sort_by_key(|id| id.page != sentences[0].page);
-        repair.url = judge::link_to(spec, claim, &locked);
+        sentences = if claim.citation().is_some() { spec.with_context(&sentences) } else { spec.to_quote(&sentences) };
     }
+    let text = repair.text.as_ref().unwrap_or(&claim.text);
+    // Every sentence that the user named is locked, even if the quote does not include it.
+    let mut locked = spec.with_phrases(&[&judge.sentences_of(text, &claim.placement.target, &sentences), at].concat());
+    locked.sort_by_key(|id| id.page != sentences[0].page);
+    repair.url = judge::link_to(spec, claim, &locked);
     let gives_up = judge.revisions_given_up(claim, repair.text.as_ref().unwrap_or(&claim.text), &locked);
     Ok(Step { repair, gives_up, sentences_to_lock: Some(locked), ..Step::new(claim.id, action) })
 }
@@ -64,7 +80,7 @@ fn on_proposed(claim: &Claim, proposed: &ProposedQuote, action: Action) -> Resul
         )));
     }
     let text = if proposed.text == claim.text.trim() { None } else { Some(proposed.text.clone()) };
-    Ok(Step { repair: ClaimEdit { text, url: proposed.url.clone() }, ..Step::new(claim.id, action) })
+    Ok(Step { repair: ClaimEdit { text, url: proposed.url.clone(), retired: None }, ..Step::new(claim.id, action) })
 }
 
 /// Plans to confirm a row in one revision. The row keeps its quote and its link.

@@ -2,11 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{
-    ids,
-    insertion::{DASH, NewRow},
-    scalar,
-};
+use super::{ids, insertion::DASH, rewrite::RowValues, scalar};
 use crate::{
     rows::Subject,
     spec::{SentenceId, Spec},
@@ -61,6 +57,6 @@ pub(crate) fn loose_rows(spec: &Spec, statements: &[SentenceId], taken: &FxHashS
 
 /// Returns the YAML of one row. Its link is written in the same style as `example_url`.
 fn row(spec: &Spec, statement: SentenceId, check: &str, example_url: Option<&str>) -> String {
-    NewRow { check, text: &spec.quote_of(statement), url: &spec.in_form_of(spec.url_of(statement), example_url) }
-        .lines(DASH)
+    let (text, url) = (spec.quote_of(statement), spec.in_form_of(spec.url_of(statement), example_url));
+    RowValues { check: Some(check), text: Some(&text), url: Some(&url), ..RowValues::default() }.lines(DASH)
 }

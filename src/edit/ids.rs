@@ -10,7 +10,6 @@ use crate::{
     rows::Subject,
     spec::{SentenceId, Spec},
     text::{
-        actor,
         keyword::{self, Keyword},
         words,
     },
@@ -84,16 +83,14 @@ fn stem(spec: &Spec, id: SentenceId) -> String {
     let phrase = page.phrase_of(id.index);
     let all = || phrase.iter().flat_map(|&at| words::split(page.words_of(at)));
     let before = all().take_while(|word| Keyword::parse(word).is_none());
-    let mut parts = Vec::new();
-    for word in meaningful(before) {
-        if let Some(actor) = actor::named_by(word) {
-            parts = vec![actor];
-            break;
-        }
-        if parts.len() < SUBJECT_WORDS {
-            parts.push(word);
-        }
-    }
+    let mut parts: Vec<&str> = match spec.actors_of(id).first() {
+        Some(actor) => meaningful(words::split(actor)).collect(),
+        // An actor that is only mentioned, as in a condition, would seem to be the one that the rule applies to.
+        None => meaningful(before)
+            .filter(|word| spec.conventions.actors.named_by(word).is_none())
+            .take(SUBJECT_WORDS)
+            .collect(),
+    };
 
     // The action follows the strongest keyword. A list item that inherits its keyword starts with the action.
     let (own, sentence) = (page.words_of(id.index), &page.sentences[id.index]);

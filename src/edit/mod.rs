@@ -2,11 +2,13 @@
 //!
 //! Nothing here writes a file. Start at `repair::plan`, which turns a request into a `Plan` that the caller saves.
 
-pub(crate) mod adoption;
+pub(crate) mod addition;
+mod adoption;
 pub(crate) mod citation;
 pub(crate) mod completion;
 pub(crate) mod decision;
 pub(crate) mod draft;
+mod exclusion;
 mod ids;
 mod insertion;
 mod layout;

@@ -2,12 +2,12 @@
 
 use super::{adoption, ids, plan::Action, repair::FixRequest, review};
 use crate::{
-    judge::Judge,
+    judge::{Judge, search::Finder},
     rows::Subject,
     spec::{SentenceId, Spec},
     text,
     trace::{
-        Claim, Remedy, Trace,
+        Claim, Remedy, State, Trace,
         pointing::{Cursor, Pointed},
         review::{Candidate, Item, SharedChange},
     },
@@ -42,7 +42,7 @@ pub(crate) fn at(judge: &Judge, cursor: &Cursor, is_open: &dyn Fn(&str) -> bool)
                     .into_iter()
                     .map(move |offer| Offer { title: format!("{label}: {}", offer.title), ..offer })
             };
-            here.flat_map(|(row, _)| named(row)).chain(drafts(trace, id, is_open)).collect()
+            here.flat_map(|(row, _)| named(row)).chain(new_rows(judge, id, is_open)).collect()
         }
     }
 }
@@ -66,6 +66,17 @@ fn for_row(judge: &Judge, row: &Claim) -> Vec<Offer> {
         offers.extend(
             question.candidates.iter().take(MAX_CANDIDATES).flat_map(|each| on_candidate(&judge.trace.spec, row, each)),
         );
+        if let Some(group) = judge.trace.sentence_group(row)
+            && !row.placement.sentences.is_empty()
+            && let Some(Candidate { name, .. }) = question.candidates.first()
+        {
+            let rows = text::count(group.claims.len(), judge.trace.noun());
+            for (verb, action) in
+                [("Accept this sentence for", Action::Accept), ("Confirm this sentence for", Action::Confirm)]
+            {
+                offers.push(decision(format!("{verb} all {rows} that quote it"), action, group.name, Some(name)));
+            }
+        }
         offers.push(decision("Retire: the spec does not have this rule".to_owned(), Action::Retire, &row.name, None));
     }
     if let Some(revision) = row.open_revision().and_then(|other| other.revision.clone()) {
@@ -95,13 +106,30 @@ fn decision(title: String, action: Action, name: &str, at: Option<&String>) -> O
     Offer { title, request: FixRequest { decisions, at, ..FixRequest::default() }, is_safe: false }
 }
 
+/// Offers each way to give a statement a row: draft one, use an id that has no row, or exclude the statement.
+fn new_rows(judge: &Judge, id: SentenceId, is_open: &dyn Fn(&str) -> bool) -> Vec<Offer> {
+    let trace = &judge.trace;
+    let is_uncovered = trace.state_of(id) == State::Uncovered;
+    if trace.spec[id].level.is_none() || (trace.rows_on(id).next().is_some() && !is_uncovered) {
+        return Vec::new();
+    }
+    let (mut offers, name) = (drafts(trace, id, is_open), trace.spec.name_of(id));
+    for check in Finder::everywhere(judge).checks_for(&[id]).concat().into_iter().take(MAX_CANDIDATES) {
+        offers.push(decision(format!("Write a row for the check {}", check.id), Action::Adopt, &check.id, Some(&name)));
+    }
+    if is_uncovered {
+        // A quick fix cannot ask for text. The placeholder is a finding until someone replaces it.
+        let mut offer = decision("Exclude, and fill in the reason".to_owned(), Action::Exclude, &name, None);
+        offer.request.reason = Some("TODO: say why no check covers this rule".to_owned());
+        offers.push(offer);
+    }
+    offers
+}
+
 /// Offers to draft a row for a statement that has none. The row can go into an open file, a file that already quotes
 /// the same page, or the file that `--adopt` would choose.
 fn drafts(trace: &Trace, id: SentenceId, is_open: &dyn Fn(&str) -> bool) -> Vec<Offer> {
     let spec = &trace.spec;
-    if spec[id].level.is_none() || trace.rows_on(id).next().is_some() {
-        return Vec::new();
-    }
     let open = trace.files.iter().map(|file| &file.written).filter(|file| is_open(&file.source.name));
     let beside = trace.rows().iter().filter(|row| row.placement.sentences.iter().any(|other| other.page == id.page));
     let known: indexmap::IndexSet<Subject> = open
@@ -115,7 +143,7 @@ fn drafts(trace: &Trace, id: SentenceId, is_open: &dyn Fn(&str) -> bool) -> Vec<
     let draft = |subject: Subject| {
         let check = ids::for_statements(spec, &subject, &[id], &taken).remove(0);
         let mut offer = decision(format!("Draft a row for {subject}"), Action::Adopt, &check, Some(&at));
-        offer.request.into = Some(subject.proposal().map_or_else(|| subject.to_string(), |number| number.to_string()));
+        offer.request.into = Some(subject.name());
         offer
     };
     subjects.into_iter().map(draft).collect()

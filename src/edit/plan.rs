@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    adoption::Adopted,
+    addition::AddedRow,
     citation,
     rewrite::{self, ClaimEdit},
 };
@@ -24,7 +24,7 @@ pub(crate) struct Step {
     pub(crate) claim: ClaimId,
     pub(crate) action: Action,
     pub(crate) repair: ClaimEdit,
-    /// The sentences to record in the lock, or `None` to leave the lock alone. Retiring records an empty list.
+    /// The sentences to record in the lock, or `None` to leave the lock alone. Retiring a citation records an empty list.
     pub(crate) sentences_to_lock: Option<Vec<SentenceId>>,
     /// The revision that the step confirms, if that is not the one that the row links.
     pub(crate) other_revision: Option<Revision>,
@@ -46,23 +46,27 @@ pub(crate) enum Action {
     Retire,
     /// Writes a row for a check id that has none. It appears in requests only, because a `Step` needs an existing row.
     Adopt,
+    /// Writes an exclusion for a statement that has no row. Like `Adopt`, it is never the action of a `Step`.
+    Exclude,
 }
 
 /// All the changes that one run of `fix` will make. Nothing has been written yet.
 #[derive(Default)]
 pub(crate) struct Plan {
     pub(crate) steps: Vec<Step>,
-    pub(crate) adopted: Option<Adopted>,
+    pub(crate) added: Vec<AddedRow>,
     /// The file edits, in the order to write them. The lock comes last, so that an interrupted run cannot confirm a row
     /// whose file was not updated.
     pub(crate) edits: Vec<Edit>,
     pub(crate) changes_lock: bool,
-    /// The number of entries that are added to the lock automatically, without a decision.
+    /// The number of entries that are added to the lock for new rows, or automatically for confirmed ones.
     pub(crate) locked: usize,
     /// The number of entries that are removed from the lock.
     pub(crate) pruned: usize,
     /// Whether the lock had a merge conflict, which the plan resolves.
     pub(crate) resolves_conflict: bool,
+    /// Whether `--exclude` named an address where every MUST and SHOULD has a row.
+    pub(crate) has_nothing_to_exclude: bool,
 }
 
 impl Step {
@@ -79,7 +83,7 @@ impl Step {
         }
     }
 
-    /// Whether the step changes the quote or the link, as opposed to only the lock.
+    /// Whether the step changes the row or the citation, as opposed to only the lock.
     pub(crate) fn changes_claim(&self) -> bool {
         self.repair != ClaimEdit::default()
     }
@@ -143,7 +147,7 @@ impl Plan {
             locked: lock.added,
             pruned: lock.pruned,
             resolves_conflict: lock.resolves_conflict,
-            adopted: None,
+            ..Self::default()
         }
     }
 }

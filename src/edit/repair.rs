@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    adoption, decision,
+    adoption, decision, exclusion,
     pinning::Pinning,
     plan::{Action, Plan, Step},
     rewrite::ClaimEdit,
@@ -16,9 +16,9 @@ use crate::{
     error::{Error, Result},
     judge::{self, IsUnread, Judge},
     revision::Revision,
-    rows::Subject,
-    text,
-    trace::{CHANGE_PREFIX, Claim, QuoteState, Remedy, Trace},
+    rows::{self, Subject},
+    text::{self, written::with_single_spaces},
+    trace::{CHANGE_PREFIX, Claim, QuoteState, Remedy, SENTENCE_PREFIX, Trace},
 };
 
 /// What the user asked `fix` to do. It is serializable because an editor stores it between offering a quick fix and
@@ -31,8 +31,12 @@ pub(crate) struct FixRequest {
     pub(crate) at: Vec<String>,
     /// The one revision that the decisions confirm.
     pub(crate) revision: Option<Revision>,
-    /// The proposal or topic whose file gets the row of an adopted check id.
+    /// The proposal or topic whose file gets the new rows.
     pub(crate) into: Option<String>,
+    /// Why a statement is excluded, or why a row is retired.
+    pub(crate) reason: Option<String>,
+    /// The link to the issue that tracks an exclusion.
+    pub(crate) issue: Option<String>,
     /// The name of the only row to repair. `None` repairs all rows.
     pub(crate) only: Option<String>,
     /// Whether to update quotes that the spec has reworded harmlessly.
@@ -48,6 +52,17 @@ impl FixRequest {
     pub(crate) fn needs_results(&self) -> bool {
         self.decisions.iter().any(|(action, name)| *action == Action::Adopt || name.starts_with(CHANGE_PREFIX))
     }
+
+    pub(crate) fn has(&self, action: Action) -> bool {
+        self.decisions.iter().any(|(own, _)| *own == action)
+    }
+
+    /// Whether the request retires a name that no row has. That may be a check id, which only the results show.
+    pub(crate) fn retires_unknown_name(&self, trace: &Trace) -> bool {
+        self.decisions
+            .iter()
+            .any(|(action, name)| *action == Action::Retire && claims_named(trace, *action, name).is_err())
+    }
 }
 
 /// Plans the edits for a request. A request that has only decisions leaves every other row untouched.
@@ -55,9 +70,21 @@ pub(crate) fn plan(judge: &Judge, request: &FixRequest, is_unread: IsUnread) -> 
     let trace = &judge.trace;
     validate(trace, request)?;
     let at = decision::sentences_named(&trace.spec, &request.at)?;
-    if let [(Action::Adopt, id)] = &request.decisions[..] {
-        let into = request.into.as_ref().map(|name| Subject::named(name, trace.conventions()));
-        return adoption::plan(judge, id, into, &at);
+    let reason = request.reason.as_deref().map(with_single_spaces);
+    let reason = reason.as_deref().map(str::trim);
+    let into = request.into.as_ref().map(|name| Subject::named(name, trace.conventions()));
+    match &request.decisions[..] {
+        [(Action::Adopt, id)] => return adoption::plan(judge, id, into, &at),
+        [(Action::Exclude, target)] => {
+            let no_reason =
+                || Error::CannotRun("`--exclude` needs `--reason`, to say why no check covers the rule".to_owned());
+            let issue = request.issue.as_deref().map(str::trim).filter(|issue| !issue.is_empty());
+            return exclusion::plan(judge, target, reason.ok_or_else(no_reason)?, issue, into);
+        }
+        [(Action::Retire, id)] if is_check_without_row(trace, id) => {
+            return adoption::retire(judge, &trace.checks[id.as_str()], reason, into);
+        }
+        _ => {}
     }
     let pinning = request.pin.as_ref().map(|revision| Pinning::new(trace, revision));
     let (mut steps, mut decided) = (Vec::new(), FxHashSet::default());
@@ -66,7 +93,12 @@ pub(crate) fn plan(judge: &Judge, request: &FixRequest, is_unread: IsUnread) -> 
             if !decided.insert(claim.id) {
                 return Err(Error::CannotRun(format!("there are two decisions on {}; give only one", claim.name)));
             }
+            if *action != Action::Retire && trace.written(claim).retirement().is_some() {
+                let problem = format!("{}: the row is retired; remove its `retired` key first", claim.origin);
+                return Err(Error::Refused(problem));
+            }
             let step = match revision.or(request.revision.as_ref()) {
+                _ if *action == Action::Retire => decision::retire(judge, claim, reason)?,
                 Some(revision) => decision::confirm_in(judge, claim, revision, &at)?,
                 None => decision::decide(judge, claim, *action, &at)?,
             };
@@ -96,8 +128,14 @@ pub(crate) fn plan(judge: &Judge, request: &FixRequest, is_unread: IsUnread) -> 
 /// Finds the claim that a decision names. For the name of a shared change it finds each claim with that change, together
 /// with the revision that has the change if the claim does not link it.
 fn claims_named<'a>(trace: &'a Trace, action: Action, name: &str) -> Result<Vec<(&'a Claim, Option<&'a Revision>)>> {
+    if let Some(claims) = trace.shared_sentences.get(name) {
+        return Ok(claims.iter().map(|&id| (&trace[id], None)).collect());
+    }
     let Some(claims) = trace.shared_changes.get(name) else {
         return match trace.claim_named(name) {
+            Err(_) if name.starts_with(SENTENCE_PREFIX) => Err(Error::Refused(format!(
+                "no group of rows is named {name}; one of its rows was decided already, or has changed. Run `sep-trace review`"
+            ))),
             Err(_) if name.starts_with(CHANGE_PREFIX) => Err(Error::Refused(format!(
                 "no row has the change {name}; it was confirmed already, or the spec has changed again. Run `sep-trace review`"
             ))),
@@ -120,6 +158,10 @@ fn sharing_quote<'a>(trace: &'a Trace, claim: &Claim) -> &'a [Claim] {
     &trace.claims[first..=first + repeats]
 }
 
+fn is_check_without_row(trace: &Trace, id: &str) -> bool {
+    trace.checks.get(id).is_some_and(|check| check.rows.is_empty())
+}
+
 fn validate(trace: &Trace, request: &FixRequest) -> Result<()> {
     if !request.at.is_empty()
         && !matches!(request.decisions[..], [(Action::Confirm | Action::Accept | Action::Adopt, _)])
@@ -135,8 +177,32 @@ fn validate(trace: &Trace, request: &FixRequest) -> Result<()> {
     if request.revision.is_some() && !only_confirms {
         return Err(Error::CannotRun("`--revision` can be used only with `--confirm`".to_owned()));
     }
-    if request.reworded && request.decisions.iter().any(|(action, _)| *action == Action::Adopt) {
-        return Err(Error::CannotRun("`--adopt` cannot be used with `--reworded`".to_owned()));
+    let adds_row = |(action, name): &(Action, String)| match action {
+        Action::Retire => is_check_without_row(trace, name),
+        action => matches!(action, Action::Adopt | Action::Exclude),
+    };
+    let new_row = request.decisions.iter().find(|decision| adds_row(decision));
+    let does_more = request.decisions.len() > 1 || request.reworded || request.pin.is_some() || request.prune;
+    let problem = match (new_row, &request.reason) {
+        (Some((_, name)), _) if does_more => {
+            Some(format!("the decision on {name} writes a new row, so it needs a run of `fix` to itself"))
+        }
+        (None, _) if request.into.is_some() => Some(
+            "`--into` is only for a new row: `--adopt`, `--exclude`, or `--retire` with an id that has no row"
+                .to_owned(),
+        ),
+        (_, Some(_)) if !request.has(Action::Retire) && !request.has(Action::Exclude) => {
+            Some("`--reason` needs `--exclude` or `--retire`".to_owned())
+        }
+        (_, Some(reason)) if !rows::is_reason(reason) => Some("`--reason` must say why, in a few words".to_owned()),
+        _ if request.issue.is_some() && !request.has(Action::Exclude) => Some("`--issue` needs `--exclude`".to_owned()),
+        _ if request.only.is_some() && !request.decisions.is_empty() => {
+            Some("`--only` cannot be used with a decision".to_owned())
+        }
+        _ => None,
+    };
+    if let Some(problem) = problem {
+        return Err(Error::CannotRun(problem));
     }
     let dated: Vec<&Revision> = trace.spec.revisions().filter(|revision| !revision.is_draft()).collect();
     if let Some(pin) = &request.pin
@@ -153,7 +219,7 @@ fn validate(trace: &Trace, request: &FixRequest) -> Result<()> {
 /// Plans the automatic repair of one row or citation, and notes what is left for a person to do.
 fn repair(judge: &Judge, claim: &Claim, may_reword: bool, pinning: Option<&Pinning>) -> Step {
     let reworded = if may_reword { reworded(judge, claim) } else { None };
-    let mut repair = reworded.unwrap_or(ClaimEdit { url: claim.new_link.clone(), text: None });
+    let mut repair = reworded.unwrap_or(ClaimEdit { url: claim.new_link.clone(), ..ClaimEdit::default() });
     let locate = |repair: &ClaimEdit, url: &str| judge.try_edit(claim, repair.text.as_deref(), Some(url));
     let pin_error = pinning.and_then(|pinning| pinning.pin(claim, &mut repair, locate).err());
 
@@ -191,7 +257,7 @@ fn reworded(judge: &Judge, claim: &Claim) -> Option<ClaimEdit> {
     let url = judge::link_to(spec, claim, &spec.with_context(sentences));
     let after = judge.try_edit(claim, Some(&text), url.as_deref().or(claim.url.as_deref()));
     if after.quote == QuoteState::Exact && after.is_confirmed() {
-        Some(ClaimEdit { url, text: Some(text) })
+        Some(ClaimEdit { url, text: Some(text), retired: None })
     } else {
         None
     }

@@ -1,10 +1,9 @@
-//! Changes the quotes and links of rows in a requirement file, and leaves every other byte as it is.
+//! Changes the quotes, links and retirements of rows in a requirement file, and leaves every other byte as it is.
 
 use std::{collections::BTreeMap, ops::Range};
 
 use super::{layout::Layout, scalar};
 use crate::{
-    ids::CheckId,
     rows::{self, RequirementFile, Row},
     source::Source,
     text::written::with_single_spaces,
@@ -24,6 +23,8 @@ const SHARED_YAML: Refusal =
 pub(crate) struct ClaimEdit {
     pub(crate) url: Option<String>,
     pub(crate) text: Option<String>,
+    /// The reason for retiring a row.
+    pub(crate) retired: Option<String>,
 }
 
 /// A file's text after its rows or citations were edited.
@@ -78,11 +79,15 @@ fn try_apply(
         let row = rows::yaml::row_nodes(root).get(file.rows[*at].node)?;
         if let Some(text) = &repair.text {
             splices.push(set_field(source, row, "text", text)?);
-            expected[*at][0] = Some(text);
+            expected[*at].text = Some(text);
         }
         if let Some(url) = &repair.url {
             splices.push(set_field(source, row, "url", url)?);
-            expected[*at][1] = Some(url);
+            expected[*at].url = Some(url);
+        }
+        if let Some(reason) = &repair.retired {
+            splices.push(set_field(source, row, "retired", reason)?);
+            expected[*at].retired = Some(reason);
         }
     }
     // The rows of a `check` list share their quote and link, so they produce identical splices.
@@ -98,23 +103,36 @@ fn try_apply(
 
     let reread = rows::yaml::parse(&file.path, Source::new(source.name.clone(), text), &file.conventions).0?;
     // A block scalar keeps its line breaks, which make no difference to a quote.
-    let unwrapped = |values: [Option<&str>; 5]| values.map(|value| value.map(with_single_spaces));
+    let unwrapped = |RowValues { check, text, url, excluded, retired, issue }| {
+        [check, text, url, excluded, retired, issue].map(|value| value.map(with_single_spaces))
+    };
     let is_as_intended =
         reread.rows.iter().map(|row| unwrapped(row_values(row, spec_url))).eq(expected.into_iter().map(unwrapped))
             && rows::value(&reread.spec_url) == spec_url;
     if is_as_intended { Some(reread.source.text) } else { None }
 }
 
-/// Returns a row's quote, link, check id, exclusion reason and issue, for comparing the row before and after an edit.
-pub(super) fn row_values<'a>(row: &'a Row, spec_url: Option<&'a str>) -> [Option<&'a str>; 5] {
-    [
-        rows::value(&row.text),
-        rows::value(&row.url).or(spec_url),
-        row.check().map(CheckId::as_str),
-        row.reason(),
-        rows::value(&row.issue),
-    ]
-    .map(|value| value.map(str::trim))
+/// The values of a row, for writing a new row and for comparing a row before and after an edit.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct RowValues<'a> {
+    pub(super) check: Option<&'a str>,
+    pub(super) text: Option<&'a str>,
+    pub(super) url: Option<&'a str>,
+    pub(super) excluded: Option<&'a str>,
+    pub(super) retired: Option<&'a str>,
+    pub(super) issue: Option<&'a str>,
+}
+
+pub(super) fn row_values<'a>(row: &'a Row, spec_url: Option<&'a str>) -> RowValues<'a> {
+    let trimmed = |field| rows::value(field).map(str::trim);
+    RowValues {
+        check: row.check().map(|id| id.trim()),
+        text: trimmed(&row.text),
+        url: trimmed(&row.url).or(spec_url.map(str::trim)),
+        excluded: row.reason().map(str::trim),
+        retired: trimmed(&row.retired),
+        issue: trimmed(&row.issue),
+    }
 }
 
 /// The position of a `key: value` pair in a YAML file.
@@ -167,7 +185,9 @@ pub(super) fn set_field(source: &Source, row: &Node, key: &str, value: &str) -> 
         let end = if blank.span.is_empty() { name.span.end + 1 } else { blank.span.end };
         return Some((name.span.start..end, format!("{key}: {fresh}")));
     }
-    let fields = ["check", "text", "excluded"].into_iter().filter_map(|name| own_field(source, row, name));
+    let earlier_keys: &[&str] =
+        if key == "retired" { &["check", "text", "excluded", "url"] } else { &["check", "text", "excluded"] };
+    let fields = earlier_keys.iter().filter_map(|name| own_field(source, row, name));
     let last = fields.max_by_key(|field| field.key_start)?;
     let end = value_span(source, &last).end;
     if in_flow {

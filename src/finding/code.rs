@@ -35,7 +35,7 @@ codes! {
     InvalidYaml "invalid-yaml" Error "A YAML file is broken or repeats a key.";
     InvalidValue "invalid-value" Error "A value has the wrong type for its key.";
     CheckAndExcluded "check-and-excluded" Error "A row has both a `check` and an `excluded` key.";
-    MissingReason "missing-reason" Error "An excluded row does not give a reason.";
+    MissingReason "missing-reason" Error "An excluded or retired row does not give a reason.";
     DuplicateFile "duplicate-file" Error "Two requirement files describe the same proposal or topic.";
     InvalidSpec "invalid-spec" Error "A page of the spec, or its docs.json or mkdocs.yml, cannot be parsed.";
     InvalidResults "invalid-results" Error "A results file or baseline is not valid.";

@@ -12,7 +12,10 @@ use crate::{
 pub(super) fn for_claim(spec: &Spec, claim: &Claim, locked: Option<&LockedText>) -> Option<Advice> {
     let remedy = remedy(spec, claim, locked)?;
     let command = command(spec, claim, remedy);
-    Some(Advice { remedy, text: describe(spec, claim, remedy, &command), command })
+    let only =
+        if matches!(remedy, Remedy::Reword | Remedy::Relink) { flag("only", &claim.name) } else { String::new() };
+    let text_for_one_claim = describe(spec, claim, remedy, &format!("{command}{only}"));
+    Some(Advice { remedy, text: describe(spec, claim, remedy, &command), text_for_one_claim, command })
 }
 
 /// The advice for a revision that the claim does not link. Only confirming is possible there.
@@ -23,7 +26,7 @@ pub(super) fn for_other_revision(spec: &Spec, claim: &Claim, placement: &Placeme
     let text = format!(
         "if the row is right for that text too, run `{command}`; if not, give it a `revisions` list without {revision}"
     );
-    Advice { remedy: Remedy::Confirm, text, command }
+    Advice { remedy: Remedy::Confirm, text_for_one_claim: text.clone(), text, command }
 }
 
 fn remedy(spec: &Spec, claim: &Claim, locked: Option<&LockedText>) -> Option<Remedy> {

@@ -37,7 +37,7 @@ pub(super) fn list<'a>(files: &'a [Arc<RequirementFile>], code: &'a Codebase) ->
 
 pub(super) fn judge(spec: &Spec, lock: &Lock, at: usize, kind: ClaimKind, written: Written, found: Located) -> Claim {
     let Located { name, location, standing, other_revisions, entries, witness, is_changed_by_witness } = found;
-    let entry = lock.entry(entries);
+    let entry = if standing == Standing::Retired { None } else { lock.entry(entries) };
     let locked = entry.and_then(|entry| entry.text_for(spec, location.target.area));
     let is_reading_changed = location.is_reading_changed();
     let mut placement = placement::judge(spec, written, locked, standing, location);
@@ -93,6 +93,7 @@ pub(super) fn judge(spec: &Spec, lock: &Lock, at: usize, kind: ClaimKind, writte
         witness,
         new_link: None,
         proposed: None,
+        sentence_group: None,
         results: Vec::new(),
     };
     // A paragraph that is intact under other headings is still the row's own, unless the change is another row's.

@@ -25,6 +25,7 @@ mod results;
 mod revisions;
 mod score;
 pub(crate) mod search;
+mod shared_sentences;
 pub(crate) mod spec_change;
 mod suite_notes;
 mod test_names;
@@ -115,6 +116,7 @@ impl Judge {
             untracked: BTreeMap::new(),
             covered: FxHashMap::default(),
             shared_changes: FxHashMap::default(),
+            shared_sentences: FxHashMap::default(),
         };
         for change in unmerged_changes {
             change.place_rows(&mut trace, &lock, &entries, &witnesses);
@@ -127,6 +129,7 @@ impl Judge {
         let mut judge = Self { trace, lock, indexes, entries };
         judge.judge_other_revisions();
         judge.group_changes();
+        shared_sentences::group(&mut judge.trace);
         (judge, findings)
     }
 

@@ -87,6 +87,12 @@ impl Placing<'_> {
         let relinked = self.witnesses.without_row(rows.iter().map(|row| &row.witness_key));
         placed.par_iter_mut().zip(&rows).for_each(|(located, row)| {
             self.consult_witnesses(row, &relinked, located);
+            // A row with `retired` was judged like any other up to here. So it keeps its lock entry and its witness,
+            // and an unreviewed change comes back when someone removes the key.
+            if row.row.retirement().is_some() {
+                located.location = without_sentence(std::mem::take(&mut located.location));
+                located.standing = Standing::Retired;
+            }
             located.other_revisions = self.in_other_revisions(row, located);
         });
 
@@ -141,10 +147,7 @@ impl Placing<'_> {
         } else if decision.is_none() && location.lock_comparison == LockComparison::Same {
             location.lock_comparison = LockComparison::None;
         } else if decision.is_some_and(|entry| entry.locked.is_none()) {
-            // A retired row has no sentence, however similar one may be.
-            let Location { quote, target, revisions, .. } = location;
-            let quote = if quote == QuoteState::Reworded { QuoteState::Gone } else { quote };
-            (location, is_retired) = (Location { quote, target, revisions, ..Location::default() }, true);
+            (location, is_retired) = (without_sentence(location), true);
         }
         Located {
             name: resolved.name.clone(),
@@ -278,6 +281,12 @@ impl Placing<'_> {
         }
         found
     }
+}
+
+/// Turns a location into that of a retired row, which has no sentence, however similar one may be.
+fn without_sentence(Location { quote, target, revisions, .. }: Location) -> Location {
+    let quote = if quote == QuoteState::Reworded { QuoteState::Gone } else { quote };
+    Location { quote, target, revisions, ..Location::default() }
 }
 
 fn files_of<'a>(spec: &Spec, areas: impl Iterator<Item = &'a AreaId>) -> Vec<PageFileId> {

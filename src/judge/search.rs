@@ -22,6 +22,8 @@ const MAX_HINTING_SCENARIOS: usize = 3;
 
 const MOST_CANDIDATES: usize = 5;
 const MOST_FOR_WORDS: usize = 10;
+/// A statement is offered a check only if it is among this many of the best statements for that check.
+const MOST_FOR_CHECK: usize = 15;
 
 pub(crate) struct Finder<'a> {
     judge: &'a Judge,
@@ -45,7 +47,7 @@ impl<'a> Finder<'a> {
     /// What `find` offers for some words, or without words for each id that has no row.
     pub(crate) fn find(&self, words: Option<&str>) -> Found<'a> {
         let Some(words) = words else {
-            let checks: Vec<&Check> = self.trace.undeclared_checks().collect();
+            let checks: Vec<&Check> = self.trace.checks_needing_row().collect();
             let find = |check| (check, self.for_check(check).take(MOST_CANDIDATES).collect());
             return Found::ForChecks(checks.into_par_iter().map(find).collect());
         };
@@ -66,6 +68,50 @@ impl<'a> Finder<'a> {
         let mut wanted = Wanted::default().saying(&claim.text).saying(&was).hinted(claim.check().map_or("", |id| id));
         wanted.near.push(claim.placement.target.clone());
         self.locator.candidates(&claim.text, &wanted, &claim.placement, MOST_CANDIDATES)
+    }
+
+    /// Finds the sentences that fit some words, in the revision or the document that an item of the review queue is about.
+    pub(crate) fn search_for(&self, item: Item, words: &str) -> Vec<SentenceId> {
+        let spec = &self.trace.spec;
+        let areas = match item {
+            Item::Undeclared(check) => self.areas_for(check, &self.references_of(check)),
+            Item::Claim(claim) => {
+                let own = claim.placement_to_review().area(spec);
+                // The rule of a row that links a proposal may be in the spec itself by now.
+                let is_enough =
+                    own.is_some_and(|area| !matches!(spec[area].kind, AreaKind::Proposal(_) | AreaKind::Aside));
+                own.into_iter().chain(if is_enough { Vec::new() } else { self.current_areas() }).collect()
+            }
+        };
+        self.rank(&Wanted::default().saying(words), &areas).take(MOST_CANDIDATES).collect()
+    }
+
+    /// Lists, for each statement, the ids without a row that may test it, best first.
+    pub(crate) fn checks_for(&self, statements: &[SentenceId]) -> Vec<Vec<&'a Check>> {
+        let areas: BTreeSet<AreaId> = statements.iter().map(|id| self.trace.spec[id.page].area).collect();
+        let pairs: Vec<(&Check, AreaId)> =
+            self.trace.checks_needing_row().flat_map(|check| areas.iter().map(move |&area| (check, area))).collect();
+        let best_statements = |(check, area)| {
+            let best = self.for_check_in(check, &self.references_of(check), &[area]).take(MOST_FOR_CHECK);
+            best.enumerate().map(move |(rank, statement)| (statement, rank, check))
+        };
+        let mut ranked: Vec<_> = pairs.into_par_iter().flat_map_iter(best_statements).collect();
+        ranked.sort_by_key(|&(statement, rank, _)| (statement, rank));
+        let checks_of = |&statement: &SentenceId| {
+            let from = ranked[ranked.partition_point(|each| each.0 < statement)..].iter();
+            from.take_while(|each| each.0 == statement).take(MOST_CANDIDATES).map(|each| each.2).collect()
+        };
+        statements.iter().map(checks_of).collect()
+    }
+
+    /// Lists the ids without a row whose name or description has all of these words.
+    pub(crate) fn checks_with(&self, words: &str) -> Vec<&'a Check> {
+        let words = words.to_lowercase();
+        let has_words = |check: &&Check| {
+            let text = format!("{} {}", check.id, check.description().unwrap_or_default()).to_lowercase();
+            words.split_whitespace().all(|word| text.contains(word))
+        };
+        self.trace.checks_needing_row().filter(has_words).take(MOST_CANDIDATES).collect()
     }
 
     /// Suggests sentences for a quote that is being typed: first those that have its words so far, then similar ones.
@@ -92,10 +138,24 @@ impl<'a> Finder<'a> {
         found.into_iter().chain(likeliest).collect::<indexmap::IndexSet<_>>().into_iter().collect()
     }
 
+    /// Ranks the statements that a check may test, best first.
     pub(crate) fn for_check(&self, check: &Check) -> impl Iterator<Item = SentenceId> + use<'a> {
-        let (spec, references, scenarios) = (&self.trace.spec, check.label.references(), &check.scenarios);
-        let targets: Vec<Target> = references.iter().filter_map(|each| spec.resolve(each.url.as_ref()?).ok()).collect();
-        let areas = self.areas(|| self.areas_for(check, &targets));
+        let targets = self.references_of(check);
+        self.for_check_in(check, &targets, &self.areas(|| self.areas_for(check, &targets)))
+    }
+
+    /// The places in the spec that a check's results refer to.
+    fn references_of(&self, check: &Check) -> Vec<Target> {
+        check.label.references().iter().filter_map(|each| self.trace.spec.resolve(each.url.as_ref()?).ok()).collect()
+    }
+
+    fn for_check_in(
+        &self,
+        check: &Check,
+        targets: &[Target],
+        areas: &[AreaId],
+    ) -> impl Iterator<Item = SentenceId> + use<'a> {
+        let (spec, scenarios) = (&self.trace.spec, &check.scenarios);
         let mut wanted = Wanted::default().saying(check.description().unwrap_or_default()).saying(&check.id);
         let hinting = if scenarios.len() <= MAX_HINTING_SCENARIOS { &scenarios[..] } else { &[] };
         let names = hinting.iter().map(|each| &*each.name);
@@ -107,20 +167,21 @@ impl<'a> Finder<'a> {
                 .into_iter()
                 .flat_map(|area| spec.sibling_revisions(area))
                 .filter(|area| areas.contains(area));
-            wanted.near.extend(beside.map(|area| spec.in_area(&target, area)).collect::<Vec<_>>());
-            wanted.near.push(target);
+            wanted.near.extend(beside.map(|area| spec.in_area(target, area)).collect::<Vec<_>>());
+            wanted.near.push(target.clone());
         }
         let legs: BTreeSet<Leg> = scenarios.iter().map(|each| each.leg).collect();
         wanted.is_for_a_rule = true;
         if legs.len() == 1 {
             wanted.actor = legs.first().map(|leg| leg.name());
         }
-        self.rank(&wanted, &areas)
+        self.rank(&wanted, areas)
     }
 
     fn rank(&self, wanted: &Wanted, areas: &[AreaId]) -> impl Iterator<Item = SentenceId> + use<'a> {
         let is_within = |id: SentenceId| {
             self.trace.spec[id.page].is_counted
+                && (!wanted.is_for_a_rule || self.trace.spec[id].level.is_some())
                 && self.scope.as_ref().is_none_or(|scope| {
                     let at = scope.binary_search_by_key(&id.page, |(page, _)| *page);
                     at.is_ok_and(|at| self.trace.spec.page(id.page).sections[scope[at].1].sentences.contains(&id.index))

@@ -138,7 +138,7 @@ impl SpecChange {
         } else {
             let command = format!("sep-trace fix --accept {}", row.name);
             let text = format!("if the row is about that rule, run `{command}` to take its words");
-            placement.advice = Some(Advice { remedy: Remedy::Accept, command, text });
+            placement.advice = Some(Advice { remedy: Remedy::Accept, command, text_for_one_claim: text.clone(), text });
             placement.problem = found.problem.as_ref().map(|problem| format!("in {name}, {problem}"));
             placement.current = found.spec_text(spec);
         }
@@ -188,6 +188,7 @@ impl SpecChange {
         UnpublishedStatement {
             name: spec.name_of(statement.id),
             level: statement.level,
+            actors: spec.actors_of(statement.id).into_iter().map(str::to_owned).collect(),
             text: statement.text(spec).into_owned(),
             url: spec.url_of(statement.id),
         }

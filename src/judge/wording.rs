@@ -11,8 +11,8 @@ impl Judge {
             return locate::citation_of(spec, sentences, &claim.text);
         }
         let old = words::normal(&claim.text.replace('`', ""));
-        let current = spec
-            .as_cut_quote(&spec.with_context(sentences), |id| locate::clauses_kept(spec.page(id.page), id.index, &old));
+        let current =
+            spec.as_cut_quote(&spec.to_quote(sentences), |id| locate::clauses_kept(spec.page(id.page), id.index, &old));
         annotation(claim, &current).map_or_else(|| current.clone(), |annotation| format!("{current} {annotation}"))
     }
 }

@@ -80,7 +80,7 @@ impl LanguageServer {
                 _ => to_save.push(edit),
             }
         }
-        let pending = PendingFix { request: id, to_save, file_to_show: plan.adopted.map(|adopted| adopted.file) };
+        let pending = PendingFix { request: id, to_save, file_to_show: plan.added.first().map(|row| row.file.clone()) };
         if in_buffers.is_empty() {
             return self.save(pending);
         } else if !self.client_supports("/workspace/applyEdit") {

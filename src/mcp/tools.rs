@@ -13,9 +13,10 @@ use crate::{
     finding::Code,
     io::{Disk, write},
     judge::search::Finder,
-    project::jobs::Job,
+    project::jobs::{self, Job},
     report::{self, findings, show::Shown},
     rows::Subject,
+    trace::filter::StatementFilter,
 };
 
 type RawJson = Box<RawValue>;
@@ -127,12 +128,23 @@ struct CoverageArguments {
     /// List only this page or section, or the pages whose URL or path starts with this text. The default is every
     /// revision and document that rows link to, which makes a long list.
     prefix: Option<String>,
+    /// List only the statements with one of these states, such as `uncovered`.
+    #[serde(default)]
+    state: Vec<String>,
+    /// List only the statements of these levels: `MUST`, `SHOULD` or `MAY`.
+    #[serde(default)]
+    level: Vec<String>,
+    /// List only the statements that one of these parties must follow, such as `client` or `server`.
+    #[serde(default)]
+    actor: Vec<String>,
 }
 
 impl ToolArguments for CoverageArguments {
     fn run(self, call: &mut ToolCall) -> Result<RawJson> {
         let trace = &call.load(Job::Coverage)?.judge.trace;
-        json(&report::coverage::records(trace, &trace.statements_under(self.prefix.as_deref())?))
+        let filter = StatementFilter { states: self.state, levels: self.level, actors: self.actor };
+        let listed = trace.filtered(&trace.statements_under(self.prefix.as_deref())?, &filter)?;
+        json(&report::coverage::records(trace, &listed))
     }
 }
 
@@ -220,16 +232,40 @@ impl ToolArguments for ImpactArguments {
 }
 
 /// Lists the rows that need a person's decision, worst first, and then the checks without a row. Each comes with up to
-/// five sentences of the spec that it may refer to.
+/// five sentences of the spec that it may refer to. With `uncovered` it lists the statements that have no row, MUSTs
+/// first. Settle each of those with `fix`: `adopt` one of its `checks` or its `draftId`, or `exclude` it.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct ReviewArguments {
     /// Return only the row with this name, or the check with this id.
     name: Option<String>,
+    /// List the statements that have no row instead.
+    #[serde(default)]
+    uncovered: bool,
+    /// With `uncovered`: only this page or section, or the pages whose URL or path starts with this text.
+    prefix: Option<String>,
+    /// With `uncovered`: only these levels. The default is `MUST` and `SHOULD`.
+    #[serde(default)]
+    level: Vec<String>,
+    /// With `uncovered`: only the statements that one of these parties must follow, such as `client` or `server`.
+    #[serde(default)]
+    actor: Vec<String>,
 }
 
 impl ToolArguments for ReviewArguments {
     fn run(self, call: &mut ToolCall) -> Result<RawJson> {
+        let has_filter = self.prefix.is_some() || !self.level.is_empty() || !self.actor.is_empty();
+        if (self.uncovered && self.name.is_some()) || (!self.uncovered && has_filter) {
+            return Err(Error::CannotRun(
+                "`prefix`, `level` and `actor` need `uncovered`, and `name` cannot be used with it".to_owned(),
+            ));
+        }
+        if self.uncovered {
+            let judge = &call.load(Job::Coverage)?.judge;
+            let filter = StatementFilter { states: Vec::new(), levels: self.level, actors: self.actor };
+            let statements = judge.trace.uncovered_queue(self.prefix.as_deref(), &filter)?;
+            return json(&report::uncovered::json(&judge.trace, &review::about_statements(judge, &statements, None)));
+        }
         let judge = &call.load(Job::Review)?.judge;
         let trace = &judge.trace;
         let items = match &self.name {
@@ -255,11 +291,14 @@ impl ToolArguments for ReviewArguments {
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 struct FixArguments {
     /// `confirm` keeps the row's quote as it is. `accept` replaces the quote with the spec's current words. `retire`
-    /// records that the spec no longer has the rule. `adopt` writes a new row for a check that has none.
-    #[schemars(extend("enum" = ["confirm", "accept", "retire", "adopt", null]))]
+    /// records that the spec does not have the rule, or that a check without a row tests none. `adopt` writes a new row
+    /// for a check id. `exclude` records why no check covers a statement.
+    #[schemars(extend("enum" = ["confirm", "accept", "retire", "adopt", "exclude", null]))]
     #[schemars(with = "Option<String>")]
     decision: Option<Action>,
-    /// The row's name or the check id that the decision is about. `confirm` also takes the `name` of a `group` from `review`.
+    /// The row's name or the check id that the decision is about. It may be the `name` of a `sameSentence` from
+    /// `review`, and for `confirm` that of a `group`. For `exclude` it is a statement's `id`, or the URL of a page or
+    /// section, which excludes each uncovered MUST and SHOULD there.
     name: Option<String>,
     /// For `confirm`: the `revision` that `review` gave, if the question is about one that the row does not link.
     revision: Option<String>,
@@ -267,8 +306,14 @@ struct FixArguments {
     /// each.
     #[serde(default)]
     at: Vec<String>,
-    /// For `adopt`: the SEP number or the topic whose requirement file gets the new row.
+    /// The SEP number or the topic whose requirement file gets the new rows.
     into: Option<String>,
+    /// For `exclude`, which requires it, and for `retire`: the reason, which a reviewer will read.
+    reason: Option<String>,
+    /// For `exclude`: the URL of the issue that tracks the gap.
+    issue: Option<String>,
+    /// Without `decision`: the name of the only row to repair.
+    only: Option<String>,
     /// Also update the quotes whose wording differs from the spec's in a way that does not change the rule.
     #[serde(default)]
     reworded: bool,
@@ -287,10 +332,13 @@ impl ToolArguments for FixArguments {
             decisions: self.decision.zip(self.name).into_iter().collect(),
             at: self.at,
             into: self.into,
+            reason: self.reason,
+            issue: self.issue,
+            only: self.only,
             reworded: self.reworded,
             ..repair::FixRequest::default()
         };
-        let loaded = call.load(Job::Fix { needs_results: request.needs_results() })?;
+        let loaded = jobs::load_for_fix(&request, |job| call.load(job))?;
         let plan = loaded.plan(&request)?;
         if !self.dry_run {
             write::apply(&plan.edits)?;

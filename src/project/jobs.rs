@@ -1,7 +1,10 @@
 //! Says which inputs each job needs, and runs `check`, `gate` and `impact`. The CLI and the servers share this code.
 
+use std::borrow::Borrow;
+
 use super::{Config, Loaded, Project, manifests};
 use crate::{
+    edit::{plan::Action, repair::FixRequest},
     error::{Error, Result},
     finding::Finding,
     io::Files,
@@ -19,7 +22,7 @@ pub(crate) enum Job<'a> {
     Check,
     Coverage,
     Find { undeclared: bool },
-    Fix { needs_results: bool },
+    Fix { needs_results: bool, adds_rows: bool },
     Gate { reference: Option<&'a str> },
     Impact,
     Review,
@@ -35,14 +38,20 @@ impl Config {
         }
         self.resolves_lock_conflicts = matches!(job, Job::Fix { .. });
         match job {
-            Job::Check | Job::Review | Job::Fix { needs_results: true } => {}
+            Job::Check | Job::Review => {}
+            Job::Fix { needs_results, adds_rows } => {
+                self.rows_are_optional = adds_rows;
+                // A row's standing does not depend on test results.
+                if !needs_results {
+                    self.implementations.clear();
+                }
+            }
             Job::Coverage | Job::Find { undeclared: false } => self.rows_are_optional = true,
             Job::Find { undeclared: true } => {
                 self.rows_are_optional = true;
                 self.require_some_results(files)?;
             }
-            // A row's standing does not depend on test results.
-            Job::Fix { needs_results: false } | Job::Impact => self.implementations.clear(),
+            Job::Impact => self.implementations.clear(),
             Job::Gate { reference } => {
                 self.other_implementations = self.keep_only(reference)?;
                 self.require_results(files)?;
@@ -55,6 +64,20 @@ impl Config {
         }
         Ok(self)
     }
+}
+
+/// Loads what a run of `fix` needs. `load` loads the project for one job.
+pub(crate) fn load_for_fix<L: Borrow<Loaded>>(
+    request: &FixRequest,
+    mut load: impl FnMut(Job) -> Result<L>,
+) -> Result<L> {
+    let (needs_results, adds_rows) =
+        (request.needs_results(), request.has(Action::Adopt) || request.has(Action::Exclude));
+    let loaded = load(Job::Fix { needs_results, adds_rows })?;
+    if !needs_results && request.retires_unknown_name(loaded.borrow().trace()) {
+        return load(Job::Fix { needs_results: true, adds_rows });
+    }
+    Ok(loaded)
 }
 
 impl Loaded {

@@ -19,7 +19,9 @@ impl Flags {
     /// Appends the input flags that a `sep-trace` command needs. Any other text is returned unchanged.
     pub(crate) fn complete(&self, code: &str) -> String {
         match code.split(' ').collect::<Vec<_>>()[..] {
-            ["sep-trace", "fix", ref rest @ ..] if !rest.iter().any(|word| word.starts_with("--adopt")) => {
+            ["sep-trace", "fix", ref rest @ ..]
+                if !rest.iter().any(|word| word.starts_with("--adopt") || *word == "--into") =>
+            {
                 format!("{code}{}", self.of_rows)
             }
             ["sep-trace", ..] => format!("{code}{}{}", self.of_rows, self.of_results),

@@ -1,6 +1,8 @@
 //! Formats the output of `sep-trace coverage`: the spec's statements, with the rows and citations that cover each.
 //! Other commands that list statements use these formats too.
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -12,7 +14,7 @@ use crate::{
     rows::citations::CitationKind,
     spec::{LeftOut, SentenceId, Spec, Statement},
     text::{count, keyword::Level},
-    trace::{Claim, Placement, Standing, State, Trace, coverage::PageGroup, gate::UnpublishedStatement},
+    trace::{Claim, Placement, Standing, State, Trace, coverage::StateCounts, gate::UnpublishedStatement},
 };
 
 /// The extra indentation that lines up a statement's details with its text.
@@ -29,12 +31,29 @@ pub(crate) struct StatementJson {
     number: Option<String>,
     /// The strength of the statement's keyword. `find` also lists sentences without a keyword, which have none.
     level: Option<Level>,
+    #[serde(flatten)]
+    actors: ActorsJson,
     text: String,
     state: State,
     /// The rows that cover the statement, each named by its check id or else by its file and line.
     rows: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     citations: Vec<CitationJson>,
+}
+
+#[derive(Serialize)]
+struct ActorsJson {
+    /// The party that must follow the statement. If it names several, this is the first.
+    actor: Option<String>,
+    /// Every party that must follow the statement, if it names more than one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    actors: Vec<String>,
+}
+
+impl ActorsJson {
+    fn new(all: Vec<String>) -> Self {
+        Self { actor: all.first().cloned(), actors: if all.len() > 1 { all } else { Vec::new() } }
+    }
 }
 
 /// A citation in the list of those that cover a statement.
@@ -79,6 +98,7 @@ impl StatementJson {
             url: spec.url_of(id),
             number: spec.number_of(id).map(str::to_owned),
             level: spec[id].level,
+            actors: ActorsJson::new(spec.actors_of(id).into_iter().map(str::to_owned).collect()),
             text: spec.page(id.page).statement_text(id.index).into_owned(),
             state: trace.state_of(id),
             rows: trace.rows_on(id).map(|(row, _)| row.label().to_owned()).collect(),
@@ -92,6 +112,7 @@ impl StatementJson {
             url: statement.url.clone(),
             number: None,
             level: Some(statement.level),
+            actors: ActorsJson::new(statement.actors.clone()),
             text: statement.text.clone(),
             state: State::Uncovered,
             rows: Vec::new(),
@@ -125,33 +146,46 @@ pub(crate) fn csv(trace: &Trace, statements: &[Statement]) -> String {
     escape::csv(table)
 }
 
-pub(crate) fn document(trace: &Trace, statements: &[Statement]) -> Document {
-    let (mut document, noun) = (Document::default(), trace.noun());
-    for on_page in statements.chunk_by(|a, b| a.id.page == b.id.page) {
-        let share = trace.count_states(on_page.iter().copied()).covered();
-        let heading =
-            Line::from(&trace.spec[on_page[0].id.page].url).toned(Tone::Faint, format!("  {share} with a {noun}"));
+/// Formats the `listed` statements, which are the ones among `all` that pass the filters. The totals are about `all`.
+pub(crate) fn document(trace: &Trace, all: &[Statement], listed: &[Statement]) -> Document {
+    let mut document = Document::default();
+    let by_page: BTreeMap<_, _> =
+        all.chunk_by(|a, b| a.id.page == b.id.page).map(|each| (each[0].id.page, each)).collect();
+    for on_page in listed.chunk_by(|a, b| a.id.page == b.id.page) {
+        let page = on_page[0].id.page;
+        let counts = trace.count_states(by_page[&page].iter().copied());
+        let mut figures = format!("{} with a {}", counts.covered(), trace.noun());
+        if !trace.only_cites() {
+            figures = format!("{} checked, {} with a {}", counts.checked(), counts.covered().part, trace.noun());
+        }
+        let heading = Line::from(&trace.spec[page].url).toned(Tone::Faint, format!("  {figures}"));
         document.section(heading, on_page.iter().map(|&statement| entry(StatementJson::new(trace, statement.id))));
     }
-    let mut pages: Vec<_> = statements.iter().map(|statement| statement.id.page).collect();
-    pages.dedup();
-    let total = |group: &PageGroup| {
-        let counts = trace
-            .count_states(statements.iter().copied().filter(|each| group.pages.binary_search(&each.id.page).is_ok()));
-        let states = trace.states_of_statements().map(|state| format!("{} {}", counts.of(state), state.name()));
-        Line::new(Tone::Strong, counts.covered()).text(format!(
-            " MUSTs and SHOULDs in {} have a {noun}: {}",
-            group.name,
-            states.collect::<Vec<_>>().join(", ")
-        ))
-    };
-    for group in &trace.page_groups(pages) {
-        document.paragraph(total(group));
+    if listed.len() < all.len() {
+        document.paragraph(format!("The filters keep {} of {}.", listed.len(), count(all.len(), "statement")));
     }
-    if statements.is_empty() {
+    for group in &trace.page_groups(by_page.keys().copied()) {
+        let counts = trace.count_states(group.pages.iter().flat_map(|page| by_page[page]).copied());
+        document.paragraph(total(trace, &group.name, counts));
+    }
+    if all.is_empty() {
         document.paragraph("These pages have no statements (sentences with MUST, SHOULD or MAY).");
     }
     document
+}
+
+/// Sums up one revision or document. The checked statements come first, because drafting alone gives a statement a row.
+fn total(trace: &Trace, name: &str, counts: StateCounts) -> Line {
+    let (noun, covered) = (trace.noun(), counts.covered());
+    let states: Vec<_> =
+        trace.states_of_statements().map(|state| format!("{} {}", counts.of(state), state.name())).collect();
+    let line = if trace.only_cites() {
+        Line::new(Tone::Strong, covered).text(format!(" MUSTs and SHOULDs in {name} have a {noun}"))
+    } else {
+        Line::new(Tone::Strong, counts.checked())
+            .text(format!(" MUSTs and SHOULDs in {name} are checked, and {} have a {noun}", covered.part))
+    };
+    line.text(format!(": {}", states.join(", ")))
 }
 
 /// Says how many sentences with a keyword are not listed, and why.

@@ -1,5 +1,6 @@
 //! Formats the output of `sep-trace fix`: what it changed or would change, and which rows still need a decision.
 
+use indexmap::IndexSet;
 use serde::Serialize;
 
 use super::{
@@ -8,7 +9,7 @@ use super::{
 };
 use crate::{
     edit::{
-        adoption::Adopted,
+        addition::AddedRow,
         plan::{Action, Plan, Step},
     },
     io::{paths, write::Edit},
@@ -20,7 +21,10 @@ use crate::{
 /// The most unfixed rows to list. A longer list would bury the changes, and `review` shows them all.
 const MAX_UNFIXED_ROWS: usize = 10;
 
-/// Formats the planned edits as a unified diff.
+/// The most new rows whose quotes are shown.
+const MAX_ADDED_ROWS: usize = 10;
+
+/// Formats the planned edits as a unified diff. The lock's diff is long, so it is left out, and `document` sums it up.
 pub(crate) fn patch(plan: &Plan) -> String {
     let patch = |Edit { path, before, after, .. }: &Edit| {
         let name = escape::line(&paths::display(path));
@@ -29,7 +33,7 @@ pub(crate) fn patch(plan: &Plan) -> String {
             similar::TextDiff::from_lines(before.as_deref().unwrap_or_default(), after.as_deref().unwrap_or_default());
         diff.unified_diff().header(&old_name, &format!("b/{name}")).to_string()
     };
-    let all: String = plan.edits.iter().map(patch).collect();
+    let all: String = plan.edits[..plan.edits.len() - usize::from(plan.changes_lock)].iter().map(patch).collect();
     escape::for_log(&all.replace(|c: char| c.is_control() && !c.is_ascii_whitespace(), "\u{fffd}"))
 }
 
@@ -47,6 +51,7 @@ fn verb_for(action: Action) -> Verb {
         Action::Accept => ("accept", "Accepted", "Would accept"),
         Action::Retire => ("retire", "Retired", "Would retire"),
         Action::Adopt => ("adopt", "Adopted", "Would adopt"),
+        Action::Exclude => ("exclude", "Excluded", "Would exclude"),
     };
     Verb { json, past, dry_run }
 }
@@ -60,17 +65,24 @@ pub(crate) fn document(trace: &Trace, plan: &Plan, is_dry_run: bool) -> Document
     let verb = |action| if is_dry_run { verb_for(action).dry_run } else { verb_for(action).past };
     let (repairs, decisions): (Vec<&Step>, Vec<&Step>) =
         plan.steps.iter().partition(|step| step.action == Action::Repair);
-    if let Some(Adopted { check, text, url, file }) = &plan.adopted {
-        document.heading(Line::from(verb(Action::Adopt)).text(" ").code(check).text(format!(" into {file}")));
-        document
-            .list([("text: ", text), ("url:  ", url)].map(|(label, text)| Line::new(Tone::Faint, label).text(text)));
+    for AddedRow { action, name, text, url, file } in plan.added.iter().take(MAX_ADDED_ROWS) {
+        document.heading(Line::from(verb(*action)).text(" ").code(name).text(format!(" into {file}")));
+        let values = [("text: ", Some(text)), ("url:  ", url.as_ref())];
+        document.list(values.into_iter().filter_map(|(label, text)| Some(Line::new(Tone::Faint, label).text(text?))));
+    }
+    if plan.added.len() > MAX_ADDED_ROWS {
+        let files: IndexSet<&str> = plan.added.iter().map(|row| &*row.file).collect();
+        let files = text::list(&files.into_iter().collect::<Vec<_>>(), MAX_ADDED_ROWS);
+        document.paragraph(format!("… and {} more. The new rows are in {files}.", plan.added.len() - MAX_ADDED_ROWS));
     }
     for step in &decisions {
         document.heading(Line::from(verb(step.action)).text(" ").code(&trace[step.claim].name));
         document.list(decision_details(trace, step));
     }
     let mut done = Vec::new();
-    if !repairs.is_empty() || (decisions.is_empty() && plan.adopted.is_none()) {
+    if plan.has_nothing_to_exclude {
+        done.push("Every MUST and SHOULD there has a row already, so nothing was excluded.".to_owned());
+    } else if !repairs.is_empty() || (decisions.is_empty() && plan.added.is_empty()) {
         let changed: Vec<_> = repairs.iter().filter(|step| step.changes_claim()).collect();
         done.push(format!(
             "{} {} in {}.",
@@ -85,6 +97,10 @@ pub(crate) fn document(trace: &Trace, plan: &Plan, is_dry_run: bool) -> Document
     }
     if plan.locked > 0 {
         done.push(format!("{add} {} to the lock.", count(plan.locked, trace.noun())));
+    }
+    let recorded = decisions.iter().filter(|step| step.sentences_to_lock.is_some()).count();
+    if recorded > 0 && is_dry_run {
+        done.push(format!("Would record {} in the lock.", count(recorded, "decision")));
     }
     if plan.pruned > 0 {
         done.push(format!("{drop} {} from the lock.", count(plan.pruned, &format!("old {}", trace.noun()))));
@@ -107,6 +123,11 @@ fn decision_details(trace: &Trace, step: &Step) -> Vec<Line> {
         && !sentences.is_empty()
     {
         lines.push(line("spec: ", &trace.spec.marked_texts(sentences).join(" ")));
+    }
+    if let Some(reason) = &step.repair.retired {
+        lines.push(line("reason: ", reason));
+    } else if step.action == Action::Retire {
+        lines.push("A citation is retired in the lock, which does not store a reason.".into());
     }
     if let Some(url) = &step.repair.url {
         lines.push(line("url:  ", url));
@@ -177,16 +198,16 @@ pub(crate) fn json<'a>(trace: &'a Trace, plan: &'a Plan, dry_run: bool) -> impl 
         url: step.repair.url.as_deref(),
         gives_up: &step.gives_up,
     };
-    let adopted = plan.adopted.iter().map(|Adopted { check, text, url, .. }| StepJson {
-        row: check,
-        action: verb_for(Action::Adopt).json,
+    let added = plan.added.iter().map(|AddedRow { action, name, text, url, .. }| StepJson {
+        row: name,
+        action: verb_for(*action).json,
         text: Some(text),
-        url: Some(url),
+        url: url.as_deref(),
         gives_up: &[],
     });
     FixJson {
         dry_run,
-        rows: done.map(row).chain(adopted).collect(),
+        rows: done.map(row).chain(added).collect(),
         left: plan
             .steps
             .iter()

@@ -29,6 +29,9 @@ fn of_claim(trace: &Trace, claim: &Claim) -> Document {
     for url in placement.urls(&trace.spec) {
         document.paragraph(Line::default().link(url));
     }
+    if let Some(description) = trace.check_of(claim).and_then(|check| check.description()) {
+        document.paragraph(Line::new(Tone::Strong, "The check: ").text(text::shorten(description, MAX_MESSAGE_CHARS)));
+    }
     document.list(verdicts(trace, claim));
     document
 }

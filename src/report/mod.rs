@@ -18,6 +18,7 @@ pub(crate) mod score;
 pub(crate) mod show;
 pub(crate) mod summary;
 pub(crate) mod trend;
+pub(crate) mod uncovered;
 
 /// Serialises a value as `JSON.stringify` does with an indent of two spaces, and adds a final line break.
 pub(crate) fn json(value: &impl serde::Serialize) -> String {

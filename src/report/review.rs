@@ -1,26 +1,37 @@
 //! Formats the output of `sep-trace review`: the rows that need a decision and the checks that have no row. They are
 //! shown as a list, as JSON, or one at a time in an interactive session.
 
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::document::{Document, Line, Tone, labelled};
+use super::{
+    document::{Document, Line, Tone, labelled},
+    show,
+};
 use crate::{
     ids::CheckId,
+    results::Verdict,
     revision::Revision,
     spec::Spec,
     text::{self, count, diff},
     trace::{
-        Claim, Standing, Trace,
+        Check, CheckResult, Claim, Standing, Trace,
+        proof::Proof,
         review::{Candidate, Cause, Causes, Commit, Item, Question},
     },
 };
 
 /// The width of everything on a candidate's line other than its location and its text.
 const CHOICE_MARGIN: usize = 11;
+/// How many of the facts about a question a small terminal shows.
+const BRIEF_FACTS: usize = 2;
 const PAGE_NAME_CHARS: usize = 14;
 const MAX_SCENARIOS: usize = 4;
+const MAX_IMPLEMENTATIONS: usize = 4;
 
 pub(crate) fn document(trace: &Trace, questions: &[Question], causes: &Causes) -> Document {
     let (spec, mut document) = (&trace.spec, Document::default());
@@ -47,6 +58,8 @@ pub(crate) fn document(trace: &Trace, questions: &[Question], causes: &Causes) -
         }
         let advice = item.claim().and_then(|claim| claim.placement_to_review().advice_text());
         table.extend(advice.map(|advice| labelled("next", Line::default().advice(advice))));
+        let together = item.claim().and_then(|claim| Some(trace.sentence_group(claim)?.describe(claim)));
+        table.extend(together.map(|text| labelled("also", Line::default().advice(&text))));
         document.table(table);
     }
     let claims = questions.iter().filter_map(|each| each.item.claim()).count();
@@ -59,8 +72,9 @@ pub(crate) fn document(trace: &Trace, questions: &[Question], causes: &Causes) -
     }));
     if questions.len() > claims {
         let ids = count(questions.len() - claims, "check id");
-        let advice =
-            format!("Found {ids} without a row. To write a row, run `sep-trace fix --adopt CHECK --at STATEMENT`.");
+        let advice = format!(
+            "Found {ids} without a row. To write a row, run `sep-trace fix --adopt CHECK --at STATEMENT`. For an id that tests no rule, use `--retire CHECK`."
+        );
         document.paragraph(Line::default().advice(&advice));
     }
     document
@@ -79,7 +93,7 @@ pub(crate) fn screen(
     document.heading(heading(*item));
     let mut facts = facts(trace, *item, cause);
     if is_brief {
-        facts.truncate(1);
+        facts.truncate(BRIEF_FACTS);
     }
     document.table(facts);
     let candidate = chosen.and_then(|at| candidates.get(at));
@@ -143,6 +157,9 @@ fn facts(trace: &Trace, item: Item, cause: Option<&Cause>) -> Vec<Vec<Line>> {
             let placement = claim.placement_to_review();
             let standing = Line::new(placement.standing.into(), placement.standing.name());
             table.push(labelled("standing", standing.detail(placement.problem.as_deref())));
+            table.extend(
+                item.check(trace).and_then(|(check, _)| check.description()).map(|text| labelled("tests", text)),
+            );
             table.extend(cause.map(|cause| labelled("why", cause.describe())));
             table.extend(reason.iter().map(|reason| labelled("excluded", reason.trim())));
             let shared = trace.shared_change(placement).map(|shared| shared.describe(trace, claim));
@@ -153,7 +170,47 @@ fn facts(trace: &Trace, item: Item, cause: Option<&Cause>) -> Vec<Vec<Line>> {
             table.push(labelled("scenarios", text::list(&check.scenario_names(), MAX_SCENARIOS)));
         }
     }
+    table.extend(item.check(trace).into_iter().flat_map(|(check, results)| check_facts(trace, check, results)));
     table
+}
+
+/// Makes the table rows that say where a check is written and how the implementations did on it.
+pub(super) fn check_facts(trace: &Trace, check: &Check, results: &[CheckResult]) -> Vec<Vec<Line>> {
+    let mut table = Vec::new();
+    table.extend(check.source.iter().map(|source| labelled("source", Line::new(Tone::Code, &source.origin))));
+    let mut names_by_verdict: BTreeMap<Verdict, Vec<&str>> = BTreeMap::new();
+    for (implementation, result) in trace.implementations.iter().zip(results) {
+        names_by_verdict.entry(result.verdict).or_default().push(&implementation.name);
+    }
+    let verdict = |(verdict, names): (&Verdict, &Vec<&str>)| {
+        format!("{} on {}", verdict.name(), text::list(names, MAX_IMPLEMENTATIONS))
+    };
+    if !names_by_verdict.is_empty() {
+        table.push(labelled("verdicts", names_by_verdict.iter().map(verdict).collect::<Vec<_>>().join("; ")));
+    }
+    if !check.scenarios.is_empty() || check.proof != Proof::Unproven {
+        table.push(labelled("proof", show::proof(check)));
+    }
+    table
+}
+
+/// Lists the other rows that a decision applies to, each with its quote and what its check tests.
+pub(crate) fn other_rows(trace: &Trace, others: &[&Claim], columns: usize) -> Document {
+    const MAX_ROWS: usize = 5;
+    let room = columns.saturating_sub(CHOICE_MARGIN);
+    let mut table = Vec::new();
+    for claim in others.iter().take(MAX_ROWS) {
+        let description = trace.check_of(claim).and_then(Check::description).or(claim.reason.as_deref());
+        let about = description.map_or(claim.label().to_owned(), |text| format!("{}: {text}", claim.label()));
+        table.push(labelled("and", text::shorten(&about, room)));
+        table.push(labelled("", Line::new(Tone::Faint, text::shorten(claim.text.trim(), room))));
+    }
+    if others.len() > MAX_ROWS {
+        table.push(labelled("and", format!("{} more", others.len() - MAX_ROWS)));
+    }
+    let mut document = Document::default();
+    document.table(table);
+    document
 }
 
 /// Makes the table rows that compare the locked text with the candidate's text. For a row that was never confirmed,
@@ -208,7 +265,7 @@ fn highlight_changes(old: &str, new: &str) -> [Line; 2] {
 }
 
 fn text_of(spec: &Spec, candidate: &Candidate) -> String {
-    spec.as_quote(&spec.with_context(&candidate.sentences))
+    spec.as_quote(&spec.to_quote(&candidate.sentences))
 }
 
 fn url_of(spec: &Spec, candidate: &Candidate) -> String {
@@ -233,12 +290,45 @@ enum QuestionJson<'a> {
         revision: Option<&'a Revision>,
         #[serde(skip_serializing_if = "Option::is_none")]
         group: Option<GroupJson<'a>>,
+        #[serde(rename = "sameSentence", skip_serializing_if = "Option::is_none")]
+        same_sentence: Option<SameSentenceJson<'a>>,
+        #[serde(rename = "testedBy", skip_serializing_if = "Option::is_none")]
+        tested_by: Option<CheckJson<'a>>,
     },
     Undeclared {
-        check: &'a CheckId,
-        description: Option<&'a str>,
+        #[serde(flatten)]
+        check: CheckJson<'a>,
         candidates: Vec<CandidateJson<'a>>,
     },
+}
+
+/// What a person needs to know about a check to decide on its row.
+#[derive(Serialize)]
+pub(super) struct CheckJson<'a> {
+    check: &'a CheckId,
+    description: Option<&'a str>,
+    source: Option<&'a str>,
+    results: IndexMap<&'a str, Verdict>,
+    proof: Proof,
+}
+
+impl<'a> CheckJson<'a> {
+    pub(super) fn new(trace: &'a Trace, check: &'a Check, results: &[CheckResult]) -> Self {
+        let results = trace.implementations.iter().zip(results).map(|(each, result)| (&*each.name, result.verdict));
+        Self {
+            check: &check.id,
+            description: check.description(),
+            source: check.source.as_ref().map(|source| &*source.origin),
+            results: results.collect(),
+            proof: check.proof,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct SameSentenceJson<'a> {
+    name: &'a str,
+    rows: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -274,7 +364,7 @@ pub(crate) fn json<'a>(trace: &'a Trace, questions: &'a [Question], causes: &'a 
         let (cause, candidates) = (item.cause(causes), candidates.iter().map(candidate).collect());
         let claim = match *item {
             Item::Undeclared(check) => {
-                return QuestionJson::Undeclared { check: &check.id, description: check.description(), candidates };
+                return QuestionJson::Undeclared { check: CheckJson::new(trace, check, &check.results), candidates };
             }
             Item::Claim(claim) => claim,
         };
@@ -291,6 +381,11 @@ pub(crate) fn json<'a>(trace: &'a Trace, questions: &'a [Question], causes: &'a 
             trouble: placement.problem.as_deref(),
             cause: cause.map(Cause::describe),
             revision: claim.open_revision().and_then(|other| other.revision.as_ref()),
+            same_sentence: trace.sentence_group(claim).map(|group| SameSentenceJson {
+                name: group.name,
+                rows: group.claims.iter().map(|each| &*each.name).collect(),
+            }),
+            tested_by: item.check(trace).map(|(check, results)| CheckJson::new(trace, check, results)),
             group: group.map(|group| GroupJson {
                 name: group.name,
                 size: group.claims.len(),

@@ -34,7 +34,7 @@ pub(crate) fn document(trace: &Trace, overview: &Overview) -> Document {
         document.heading(about_citations(trace));
     }
 
-    let mut table = Vec::new();
+    let mut table = first_lines(&overview.coverage, MAX_PAGE_GROUPS, |group| coverage(trace, group));
     for &(headline, share) in &overview.headlines {
         let others = match headline {
             Headline::QuotesConfirmed => Some(other_standings(trace, trace.rows())),
@@ -44,7 +44,6 @@ pub(crate) fn document(trace: &Trace, overview: &Overview) -> Document {
         };
         table.push([headline.label(trace).into(), Line::new(Tone::Strong, share)].into_iter().chain(others).collect());
     }
-    table.extend(first_lines(&overview.coverage, MAX_PAGE_GROUPS, |group| coverage(trace, group)));
     document.table(table);
 
     let open = trace.open_claims();
@@ -95,7 +94,7 @@ fn about_rows(trace: &Trace) -> String {
     let files = count(trace.files.len(), "requirement file");
     let checks = count(trace.rows().iter().filter(|row| row.check().is_some()).count(), "check");
     let excluded = trace.rows().iter().filter(|row| row.reason.is_some()).count();
-    match trace.undeclared_checks().count() {
+    match trace.checks_needing_row().count() {
         0 => format!("{files}: {checks}, {excluded} excluded"),
         ids => format!("{files}: {checks}, {excluded} excluded; {} without a row", count(ids, "check id")),
     }
@@ -133,16 +132,19 @@ fn other_standings(trace: &Trace, claims: &[Claim]) -> Line {
 }
 
 fn coverage(trace: &Trace, GroupCoverage { group, states, only_todo }: &GroupCoverage) -> Vec<Line> {
-    let mut parts = Vec::new();
-    if !trace.only_cites() {
-        parts.push(format!("{} checked", states.of(State::Checked)));
-    }
+    let (mut parts, with_row) = (Vec::new(), format!("with a {}", trace.noun()));
+    let (counted, share) = if trace.only_cites() {
+        (&*with_row, states.covered())
+    } else {
+        parts.push(format!("{} {with_row}", states.covered().part));
+        ("checked", states.checked())
+    };
     if trace.has_citations() {
         let todo = if *only_todo > 0 { format!(" ({only_todo} only by a to-do)") } else { String::new() };
         parts.push(format!("{} cited{todo}", states.of(State::Cited)));
     }
-    let label = format!("Statements with a {} in {}", trace.noun(), group.name);
-    vec![label.into(), Line::new(Tone::Strong, states.covered()), Line::new(Tone::Faint, parts.join(", "))]
+    let label = format!("Statements {counted} in {}", group.name);
+    vec![label.into(), Line::new(Tone::Strong, share), Line::new(Tone::Faint, parts.join(", "))]
 }
 
 /// Formats how many checks have a verdict, as in "3 skip" or "4 pass (1 in doubt)".

@@ -188,6 +188,8 @@ impl ReportedCheck<'_> {
     }
 
     fn add_to(&self, label: &mut Label) {
+        label.has_info |= self.status == Status::Info;
+        label.has_other_status |= self.status != Status::Info;
         if let Some(references) = self.spec_references.filter(|json| !label.references.contains(json.get())) {
             label.references.insert(references.get().into());
         }

@@ -54,12 +54,21 @@ pub(crate) struct Label {
     /// The flag is set when the description is from a failed check. Those tend to give a reason, so others are preferred.
     description: Option<(bool, Box<str>)>,
     references: BTreeSet<Box<str>>,
+    /// Whether some report gives the check the status INFO, and whether some report gives it another.
+    has_info: bool,
+    has_other_status: bool,
 }
 
 impl Label {
     pub(crate) fn merge(&mut self, other: &Self) {
+        self.has_info |= other.has_info;
+        self.has_other_status |= other.has_other_status;
         self.references.extend(other.references.iter().cloned());
         self.description = self.description.take().into_iter().chain(other.description.clone()).min();
+    }
+
+    pub(crate) fn has_only_info(&self) -> bool {
+        self.has_info && !self.has_other_status
     }
 
     pub(crate) fn references(&self) -> BTreeSet<ReportedReference> {

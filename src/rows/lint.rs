@@ -24,7 +24,7 @@ pub(super) fn within_file(file: &RequirementFile) -> Vec<Finding> {
         if row.text.is_none() {
             report(Code::MissingText, &row.span, "the row has no `text`", "add `text` with the spec's sentence");
         }
-        if file.url_of(row).is_none() {
+        if file.url_of(row).is_none() && row.retired.is_none() {
             let help = "add `url` to the row, or `spec_url` to the file";
             report(Code::MissingUrl, &row.span, "the row has no link, so its quote cannot be checked", help);
         }

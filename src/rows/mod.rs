@@ -57,6 +57,11 @@ impl Subject {
         }
     }
 
+    /// Returns the name that `named` takes: the proposal's number, or the topic's name.
+    pub(crate) fn name(&self) -> String {
+        self.proposal().map_or_else(|| self.to_string(), |number| number.to_string())
+    }
+
     /// Returns the word for this kind of subject in messages, such as "SEP" or "topic".
     pub(crate) fn kind(&self) -> &str {
         if let Self::Proposal(_, conventions) = self { &conventions.proposal } else { "topic" }
@@ -110,6 +115,8 @@ pub(crate) struct Row {
     pub(crate) text: Option<Field>,
     pub(crate) url: Option<Field>,
     pub(crate) issue: Option<Field>,
+    /// Why the row is retired, which means that the spec does not have its rule.
+    pub(crate) retired: Option<Field>,
     /// The revisions that the row is limited to, from the row's `revisions` or else the file's. Empty means all.
     pub(crate) revisions: Vec<Revision>,
 }
@@ -161,10 +168,15 @@ impl Row {
             Role::Exclusion(Field { value, span }) => Some((value.as_str(), span)),
             Role::Unkeyed => None,
         };
-        let others = [&self.text, &self.url, &self.issue].into_iter().flatten();
+        let others = [&self.text, &self.url, &self.issue, &self.retired].into_iter().flatten();
         let mut values = key.into_iter().chain(others.map(|field| (field.value.as_str(), &field.span)));
         values.find(|(value, _)| is_placeholder(value)).map(|(_, span)| span)
     }
+}
+
+/// Whether the value of `excluded` or `retired` explains anything. A bare `true` or `no` does not.
+pub(crate) fn is_reason(value: &str) -> bool {
+    !["", "true", "false", "yes", "no"].contains(&&*value.trim().to_lowercase())
 }
 
 fn is_placeholder(value: &str) -> bool {

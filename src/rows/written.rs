@@ -78,6 +78,11 @@ impl<'a> Written<'a> {
         }
     }
 
+    /// Returns the reason under a row's `retired` key. A citation has no such key, and is retired in the lock.
+    pub(crate) fn retirement(self) -> Option<&'a str> {
+        if let Self::Row(_, row) = self { value(&row.retired) } else { None }
+    }
+
     pub(crate) fn check(self) -> Option<&'a Field<CheckId>> {
         if let Self::Row(_, row) = self { row.check_field() } else { None }
     }
@@ -116,7 +121,11 @@ impl<'a> Written<'a> {
     /// Returns the byte range from the start of the row or citation to the end of its last value. It is never empty.
     pub(crate) fn extent(self) -> Range<usize> {
         let span = self.span();
-        let others = if let Self::Row(_, row) = self { [row.issue.as_ref(), row.reason_field()] } else { [None; 2] };
+        let others = if let Self::Row(_, row) = self {
+            [row.issue.as_ref(), row.reason_field(), row.retired.as_ref()]
+        } else {
+            [None; 3]
+        };
         let fields = [self.quote(), self.own_link()].into_iter().chain(others).flatten();
         let ends = fields.map(|field| field.span.end).chain(self.check().map(|id| id.span.end));
         span.start..ends.fold(span.end.max(span.start + 1), usize::max)

@@ -45,7 +45,7 @@ pub(super) fn view(site: &SiteContext) -> Vec<Value> {
     let warnings = site.content.findings.iter().filter(|finding| finding.severity != Severity::Note).count();
     let warnings = Total(LinkedCount { number: warnings, href: None });
     let undeclared =
-        Total(LinkedCount { number: trace.undeclared_checks().count(), href: Some("undeclared.html".to_owned()) });
+        Total(LinkedCount { number: trace.checks_needing_row().count(), href: Some("undeclared.html".to_owned()) });
 
     // Each line has a CSS class, the noun that is counted, the rest of the phrase, and the count.
     let lines = [

@@ -42,7 +42,8 @@ pub(super) fn sentence(text: &str, flags: &Flags) -> String {
         && let Some((code, after)) = after.split_once('`')
     {
         write_with_bold_keywords(&without_bold(prose), &mut html);
-        html.push_str("<code>");
+        // The script puts a Copy button after each command that changes files.
+        html.push_str(if code.starts_with("sep-trace fix") { "<code class=\"copy\">" } else { "<code>" });
         escape(&flags.complete(code), &mut html);
         html.push_str("</code>");
         rest = after;

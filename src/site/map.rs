@@ -31,6 +31,8 @@ pub(super) fn counts_view(site: &SiteContext, index: usize) -> Value {
     context! {
         name => &group.name,
         share => Serde(states.covered()),
+        checked => Serde(states.checked()),
+        checked_href => site.lists.linked_count(ListKind::Statements(index, Some(State::Checked))).href,
         href => site.lists.linked_count(ListKind::Statements(index, None)).href,
         bar => html::state_bar(states),
         states => State::OF_STATEMENTS.into_iter().filter_map(part).collect::<Value>(),

@@ -43,13 +43,13 @@ pub(super) fn write(site: &SiteContext) -> Result<()> {
         contents => site.review_queue.contents(),
         open => site.trace.open_claims().len(),
         unchecked => Serde(site.lists.linked_count(ListKind::Rows(Standing::Unchecked))),
-        undeclared => site.trace.undeclared_checks().count(),
+        undeclared => site.trace.checks_needing_row().count(),
     };
     site.review_queue.write(site, "drift.html", &shared, |rows, part| {
         let items: Vec<Item> = rows.iter().copied().map(Item::Claim).collect();
         let view = |(&row, candidates): (&&Claim, Value)| {
             let needs_decision = row.open_placement().is_some();
-            context! { row => site.claim_view(row), name => &row.name, needs_decision, candidates }
+            context! { row => site.claim_view(row), name => &row.name, needs_decision, candidates, evidence => site.evidence_view(row), relink => format!("sep-trace fix{}", flag("only", &row.name)) }
         };
         rows.iter().zip(candidate_views(site, &items, part)).map(view).collect()
     })
@@ -67,7 +67,10 @@ pub(super) fn candidate_views(site: &SiteContext, items: &[Item], part: usize) -
 
 /// Returns whether there is any doubt about which sentence the item refers to.
 fn needs_candidates(item: Item) -> bool {
-    let Some(Claim { placement, .. }) = item.claim() else { return true };
+    let placement = match item {
+        Item::Claim(claim) => &claim.placement,
+        Item::Undeclared(check) => return !check.is_log_line(),
+    };
     let has_one_exact_match = placement.quote.is_word_for_word() && placement.rivals.is_empty();
     !placement.is_confirmed() && !has_one_exact_match
 }
@@ -77,7 +80,7 @@ fn candidate_view(site: &SiteContext, item: Item, sentences: &[SentenceId]) -> V
     let action = if item.claim().is_some() { "accept" } else { "adopt" };
     let at = flag("at", &Candidate::name_for(spec, sentences));
     context! {
-        text => spec.as_quote(&spec.with_context(sentences)),
+        text => spec.as_quote(&spec.to_quote(sentences)),
         place => notes::section_title(spec, sentences[0]),
         in_spec => site.addresses.sentence(spec, sentences[0]),
         live => spec.url_of(sentences[0]),

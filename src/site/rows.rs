@@ -60,6 +60,17 @@ pub(super) fn result_view(check: &Check, implementation: &Implementation, result
 }
 
 impl SiteContext<'_> {
+    /// Returns what the review page shows of a row's check: its description, its proof and the first implementations' results.
+    pub(super) fn evidence_view(&self, claim: &Claim) -> Option<Value> {
+        let check = self.trace.check_of(claim)?;
+        let results = self.trace.implementations.iter().zip(&claim.results).take(MAX_IMPLEMENTATIONS);
+        let verdict = |(implementation, result): (&Implementation, &CheckResult)| {
+            context! { name => &implementation.name, mark => VerdictLabel::without_remark(result.mark(), result.verdict).html() }
+        };
+        let proof = if check.scenarios.is_empty() { None } else { Some(proof_view(check)) };
+        Some(context! { description => check.description(), proof, results => results.map(verdict).collect::<Value>() })
+    }
+
     /// Returns the name of a row's SEP or topic. For a citation, the name is empty.
     pub(super) fn subject_of(&self, claim: &Claim) -> String {
         claim.file().map(|file| self.trace[file].written.subject.to_string()).unwrap_or_default()
@@ -98,7 +109,7 @@ impl SiteContext<'_> {
     pub(super) fn claim_view(&self, claim: &Claim) -> Value {
         let (placement, found) = (&claim.placement, claim.placement.urls(&self.trace.spec));
         let open = claim.placement_to_review();
-        let drift = open.advice_text().map(|advice| {
+        let drift = open.advice.as_ref().map(|advice| {
             let words = open.comparison.as_ref().map(|(before, after)| text::diff::hunks(before, after));
             context! {
                 problem => open.problem.as_deref(),
@@ -108,7 +119,8 @@ impl SiteContext<'_> {
                 words => Serde(words.unwrap_or_default()),
                 link => placement.link_problem.as_deref(),
                 found => found.clone(),
-                advice,
+                advice => &advice.text_for_one_claim,
+                together => self.trace.sentence_group(claim).map(|group| group.describe(claim)),
             }
         });
         let confirmed = claim.placements().filter(|each| each.is_confirmed());
@@ -121,6 +133,7 @@ impl SiteContext<'_> {
             origin => &claim.origin,
             check => Serde(claim.check()),
             reason => claim.reason.as_deref(),
+            retired => self.trace.written(claim).retirement(),
             issue => claim.issue.as_deref(),
             level => Serde(claim.level),
             text => &claim.text,

@@ -51,6 +51,7 @@ pub(super) fn write_pages(site: &SiteContext) -> Result<()> {
             revisions,
             implementations => implementations.clone(),
             share => Serde(counts.covered()),
+            checked => counts.of(State::Checked),
             states => states.collect::<Value>(),
             outline => Value::from_safe_string(outline(site, id)),
             prose => Value::from_safe_string(prose::render(site, &notes_index, id)),

@@ -12,7 +12,11 @@ use super::{
 };
 use crate::{
     error::Result,
-    trace::{Check, review::Item},
+    report::command::flag,
+    trace::{
+        Check,
+        review::{Item, NO_RULE_TOPIC},
+    },
 };
 
 pub(super) fn write(site: &SiteContext) -> Result<()> {
@@ -29,12 +33,19 @@ pub(super) fn write(site: &SiteContext) -> Result<()> {
             references => references.collect::<Value>(),
             results => results.collect::<Value>(),
             more_results => with_results().skip(MAX_IMPLEMENTATIONS).count(),
+            is_log_line => check.is_log_line(),
+            retire => format!("sep-trace fix{} --into {NO_RULE_TOPIC}", flag("retire", &check.id)),
             candidates,
         }
     };
     let listing = Listing::without_headings(UNDECLARED, ROWS_PER_PAGE, site.trace.undeclared_checks());
-    listing.write(site, "undeclared.html", &context! {}, |checks, part| {
-        let items: Vec<Item> = checks.iter().copied().map(Item::Undeclared).collect();
-        checks.iter().zip(review::candidate_views(site, &items, part)).map(view).collect()
-    })
+    listing.write(
+        site,
+        "undeclared.html",
+        &context! { queued => site.trace.checks_needing_row().count() },
+        |checks, part| {
+            let items: Vec<Item> = checks.iter().copied().map(Item::Undeclared).collect();
+            checks.iter().zip(review::candidate_views(site, &items, part)).map(view).collect()
+        },
+    )
 }

@@ -9,8 +9,6 @@ use super::{
     page::{Page, SentenceKind},
 };
 use crate::text::{
-    actor,
-    keyword::Keyword,
     terms::{self, Stem},
     words,
 };
@@ -103,15 +101,6 @@ impl Page {
 
     pub(crate) fn stems_of_title(&self, section: usize) -> &[Stem] {
         self.stems_of(self.sentences.len() + section)
-    }
-
-    /// The party that a MUST or SHOULD is addressed to, which is the last one named before the keyword.
-    pub(crate) fn party_bound_by(&self, index: usize) -> Option<&'static str> {
-        if !self.sentences[index].level?.needs_row() {
-            return None;
-        }
-        let all = self.phrase_of(index).into_iter().flat_map(|at| words::split(self.words_of(at)));
-        all.take_while(|word| Keyword::parse(word).is_none()).filter_map(actor::named_by).last()
     }
 
     fn build_stems(&self) -> Stems {

@@ -4,6 +4,7 @@
 //! use. `link` leads from a URL to a section, `statements` finds the rules, and `reading` gathers what a rule depends
 //! on.
 
+mod actors;
 mod anchors;
 mod content;
 mod context;

@@ -5,17 +5,19 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::{SentenceId, Spec, page::SentenceKind};
-use crate::text::words;
+use crate::text::{keyword::Keyword, words};
 
 /// How many words of the previous sentence are quoted, to tell two equal sentences apart.
 const TELLING_WORDS: usize = 4;
 /// A line of code that a sentence introduces is quoted with it, if it has at most this many bytes.
 const LONGEST_FORMAT: usize = 120;
+/// A table cell with fewer words, such as "Yes", is quoted with its column header.
+const SHORTEST_CLAUSE: usize = 4;
 
 impl Spec {
     /// The quote for a new row. If the section has the sentence twice, the quote starts with the words before it.
     pub(crate) fn quote_of(&self, id: SentenceId) -> String {
-        let (page, sentences) = (self.page(id.page), self.with_context(&[id]));
+        let (page, sentences) = (self.page(id.page), self.to_quote(&[id]));
         let quote = self.as_quote(&sentences);
         let section = &page.sections[self[id].section()].sentences;
         let is_twin = |other: SentenceId| other != id && section.contains(&other.index);
@@ -32,6 +34,31 @@ impl Spec {
             Some(start) => format!("... {} {quote}", &before[start..]),
             None => format!("{before} {quote}"),
         }
+    }
+
+    /// Returns the sentences that a new quote of these sentences has. It is `with_context`, without the column headers
+    /// that tell the reader nothing.
+    pub(crate) fn to_quote(&self, sentences: &[SentenceId]) -> Vec<SentenceId> {
+        let mut all = self.with_context(sentences);
+        let header_of = |id: SentenceId| match self[id].kind {
+            SentenceKind::Cell { header: Some(index), .. } if index as usize != id.index => {
+                Some(SentenceId { index: index as usize, ..id })
+            }
+            _ => None,
+        };
+        let cells: Vec<SentenceId> = all.iter().copied().filter(|&id| header_of(id).is_some()).collect();
+        let is_clear_alone = |id: SentenceId| {
+            let own = self.page(id.page).words_of(id.index);
+            let is_introduced = self[id].lead_in().is_some_and(|index| all.contains(&SentenceId { index, ..id }));
+            let has_subject = words::split(own).next().and_then(Keyword::parse).is_none();
+            let is_unique = self.sentences_on_page_with(id.page, own).nth(1).is_none();
+            (is_introduced && cells.len() == 1)
+                || (has_subject && words::count(own) >= SHORTEST_CLAUSE && (is_unique || cells.len() > 1))
+        };
+        let (clear, unclear): (Vec<_>, Vec<_>) = cells.iter().partition(|&&id| is_clear_alone(id));
+        let heads = |cells: &[SentenceId], header| cells.iter().any(|&cell| header_of(cell) == Some(header));
+        all.retain(|&id| self[id].level.is_some() || !heads(&clear, id) || heads(&unclear, id));
+        all
     }
 
     /// Adds what the reader of a quote needs to some sentences, and returns them all in page order.

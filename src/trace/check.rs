@@ -116,6 +116,11 @@ impl Check {
         self.description.get_or_init(|| self.label.description()).as_deref()
     }
 
+    /// Whether the id only ever has the status INFO. The harness logs with such ids, and tests nothing.
+    pub(crate) fn is_log_line(&self) -> bool {
+        self.label.has_only_info() && self.runs.iter().flatten().all(|run| run.verdict() == Verdict::Skip)
+    }
+
     pub(crate) fn scenario_names(&self) -> Vec<String> {
         self.scenarios.iter().map(Scenario::to_string).collect()
     }

@@ -49,6 +49,8 @@ pub struct Claim {
     pub(crate) new_link: Option<String>,
     /// The row's sentence in an unmerged change. If it is set, the placement has no sentence of today's spec.
     pub(crate) proposed: Option<ProposedQuote>,
+    /// The claim's key in `Trace::shared_sentences`, if other claims need a decision about its sentence too.
+    pub(crate) sentence_group: Option<String>,
     /// Each implementation's result of the row's check. It is empty for a claim without a check.
     pub(crate) results: Vec<CheckResult>,
 }
@@ -146,6 +148,8 @@ pub(crate) struct Advice {
     pub(crate) command: String,
     /// The advice as a sentence, with the command in it.
     pub(crate) text: String,
+    /// The advice with a command that changes this claim alone. The command in `text` may repair other claims too.
+    pub(crate) text_for_one_claim: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

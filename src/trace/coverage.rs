@@ -91,6 +91,11 @@ impl StateCounts {
         let whole = self.0.iter().sum();
         Share { part: whole - self.of(State::Uncovered), whole }
     }
+
+    /// How many are `Checked`, out of all.
+    pub(crate) fn checked(&self) -> Share {
+        Share { part: self.of(State::Checked), ..self.covered() }
+    }
 }
 
 impl FromIterator<State> for StateCounts {

@@ -28,6 +28,7 @@ pub(crate) struct Gate {
 pub(crate) struct UnpublishedStatement {
     pub(crate) name: String,
     pub(crate) level: Level,
+    pub(crate) actors: Vec<String>,
     pub(crate) text: String,
     pub(crate) url: String,
 }

@@ -6,6 +6,7 @@
 pub(crate) mod check;
 pub(crate) mod claim;
 pub(crate) mod coverage;
+pub(crate) mod filter;
 pub(crate) mod gate;
 pub(crate) mod impact;
 pub(crate) mod implementation;
@@ -29,7 +30,7 @@ use coverage::Coverage;
 pub use coverage::State;
 pub(crate) use implementation::Implementation;
 pub(crate) use overview::Share;
-pub(crate) use review::CHANGE_PREFIX;
+pub(crate) use review::{CHANGE_PREFIX, SENTENCE_PREFIX};
 use rustc_hash::FxHashMap;
 pub use standing::Standing;
 pub(crate) use standing::{Change, Cut, Drift, DriftFacts, QuoteState};
@@ -67,6 +68,8 @@ pub struct Trace {
     pub(crate) cited_pages: Vec<PageId>,
     /// The claims that need a decision, by the name of the change around their quote.
     pub(crate) shared_changes: FxHashMap<String, Vec<ClaimId>>,
+    /// The claims that need a decision about the same sentence, by the name of their group. Each group has several.
+    pub(crate) shared_sentences: FxHashMap<String, Vec<ClaimId>>,
     /// For each proposal, the ids with its number that the reference's scenarios emit and its file does not declare.
     pub(crate) untracked: BTreeMap<ProposalId, Vec<CheckId>>,
 }
@@ -183,6 +186,11 @@ impl Trace {
     /// The ids that runs emit and no row declares.
     pub(crate) fn undeclared_checks(&self) -> impl Iterator<Item = &Check> + Clone {
         self.checks.values().filter(|check| check.rows.is_empty())
+    }
+
+    /// The ids without a row, apart from the ones that are only log lines.
+    pub(crate) fn checks_needing_row(&self) -> impl Iterator<Item = &Check> + Clone {
+        self.undeclared_checks().filter(|check| !check.is_log_line())
     }
 
     pub(crate) fn has_citations(&self) -> bool {

@@ -3,15 +3,41 @@
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::{Check, Claim, ClaimId, Placement, Trace};
+use super::{Check, CheckResult, Claim, ClaimId, Placement, Trace};
 use crate::{
     revision::Revision,
+    rows::Subject,
     spec::{SentenceId, Spec},
     text,
 };
 
 /// The start of the name of a change that rows may share, such as `change-7d01c2aa`.
 pub(crate) const CHANGE_PREFIX: &str = "change-";
+
+/// The topic that gets the retired row of a check that tests no rule, unless the user names another.
+pub(crate) const NO_RULE_TOPIC: &str = "no-rule";
+
+/// The start of the name of a group of rows that share a sentence, such as `sentence-3fa9c1d0`.
+pub(crate) const SENTENCE_PREFIX: &str = "sentence-";
+
+/// Several claims that need a decision about the same sentence. `fix` takes the group's name in place of a row's.
+pub(crate) struct SentenceGroup<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) claims: Vec<&'a Claim>,
+}
+
+impl SentenceGroup<'_> {
+    /// Tells the reader of one claim about the others, and how to decide on them all.
+    pub(crate) fn describe(&self, own: &Claim) -> String {
+        const MAX_NAMED: usize = 3;
+        let others: Vec<&str> = self.claims.iter().filter(|each| each.id != own.id).map(|each| each.label()).collect();
+        format!(
+            "the same sentence needs a decision for {}; to decide on them together, write `{}` in place of the name in the command",
+            text::list(&others, MAX_NAMED),
+            self.name
+        )
+    }
+}
 
 /// One change of the spec that is the whole difference for several claims, so that one decision settles them all.
 pub(crate) struct SharedChange<'a> {
@@ -53,6 +79,17 @@ pub(crate) struct Question<'a> {
     pub(crate) candidates: Vec<Candidate>,
 }
 
+/// A statement without a row, and the rows that it could get.
+pub(crate) struct StatementQuestion<'a> {
+    pub(crate) statement: SentenceId,
+    /// The ids without a row that may test the statement, best first.
+    pub(crate) checks: Vec<&'a Check>,
+    /// A new id for a drafted row.
+    pub(crate) draft_id: String,
+    /// The proposal or topic that a drafted row or an exclusion goes into.
+    pub(crate) subject: Subject,
+}
+
 pub(crate) struct Candidate {
     /// The value to give `--at` to choose this candidate.
     pub(crate) name: String,
@@ -89,6 +126,14 @@ impl<'a> Item<'a> {
         if let Self::Claim(claim) = self { Some(claim) } else { None }
     }
 
+    /// The item's check, with each implementation's result.
+    pub(crate) fn check(self, trace: &'a Trace) -> Option<(&'a Check, &'a [CheckResult])> {
+        match self {
+            Self::Claim(claim) => Some((trace.check_of(claim)?, &claim.results)),
+            Self::Undeclared(check) => Some((check, &check.results)),
+        }
+    }
+
     pub(crate) fn cause(self, causes: &Causes) -> Option<&Cause> {
         causes.get(&self.claim()?.id)
     }
@@ -96,7 +141,7 @@ impl<'a> Item<'a> {
 
 impl Trace {
     pub(crate) fn review_queue(&self) -> Vec<Item<'_>> {
-        self.open_claims().into_iter().map(Item::Claim).chain(self.undeclared_checks().map(Item::Undeclared)).collect()
+        self.open_claims().into_iter().map(Item::Claim).chain(self.checks_needing_row().map(Item::Undeclared)).collect()
     }
 
     /// Finds the item of the review queue with this name. It returns `None` once the item is decided.
@@ -105,6 +150,11 @@ impl Trace {
             return Some(Item::Undeclared(check));
         }
         self.claim_named(name).ok().filter(|claim| claim.open_placement().is_some()).map(Item::Claim)
+    }
+
+    pub(crate) fn sentence_group(&self, claim: &Claim) -> Option<SentenceGroup<'_>> {
+        let (name, members) = self.shared_sentences.get_key_value(claim.sentence_group.as_ref()?)?;
+        Some(SentenceGroup { name, claims: members.iter().map(|&id| &self[id]).collect() })
     }
 
     /// The change of a placement, if other claims have the same one.

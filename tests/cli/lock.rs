@@ -183,13 +183,13 @@ fn accepting_takes_the_rows_own_rule_with_its_code_and_format() {
         (
             "| Case | Client |\n|-|-|\n| The value is null | It MUST omit the header |",
             "Value is null: the client MUST omit that header",
-            "Case | Client The value is null | It MUST omit the header",
+            "The value is null | It MUST omit the header",
         ),
     ] {
         let project = Project::with_page(page);
         project.rows(&[("/a", quote)]).run("fix --accept sep-1-c0").exits(0);
         let row = &project.built_rows("")[0];
-        assert_eq!([&row["text"].as_str().unwrap().replace("Client ... ", "Client ")], [accepted]);
+        assert_eq!(row["text"], accepted);
         assert_eq!([&row["spec"]["quote"], &row["spec"]["standing"]], ["exact", "confirmed"]);
     }
     let project = Project::with_page("If the value is null, clients MUST omit the header.");

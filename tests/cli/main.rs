@@ -5,6 +5,7 @@
 mod action;
 mod addresses;
 mod agreement;
+mod backlog;
 mod build;
 mod citations;
 mod context;

@@ -156,6 +156,6 @@ fn an_implementation_with_unread_results_gets_a_caution() {
 fn a_closed_proposal_is_not_counted() {
     let project = Project::example();
     project.write("example/spec/seps/90-no.md", "# SEP-90: No\n\n- **Status**: Rejected\n");
-    project.run("build").exits(0).says("SEPs ready                           1 of 3");
+    project.run("build").exits(0).says("SEPs ready                        1 of 3");
     assert!(project.read("_site/list/seps-closed.html").contains("SEP-90"));
 }

@@ -66,6 +66,10 @@ mod terminal {
 
     impl Session {
         fn start(project: &Project, ws_row: u16, ws_col: u16) -> Self {
+            Self::of(project, "review", ws_row, ws_col)
+        }
+
+        fn of(project: &Project, arguments: &str, ws_row: u16, ws_col: u16) -> Self {
             let terminal = pty::openpt(pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY).unwrap();
             pty::grantpt(&terminal).and_then(|()| pty::unlockpt(&terminal)).unwrap();
             let name = pty::ptsname(&terminal, Vec::new()).unwrap().into_string().unwrap();
@@ -75,15 +79,16 @@ mod terminal {
             // The project's first question is not shown yet, so this must decide nothing.
             terminal.write_all(b"cargo test\nrc").unwrap();
             let mut command = project.command(BINARY);
-            command.arg("review").env("NO_COLOR", "1").stdin(end()).stdout(end()).stderr(end());
+            command.args(arguments.split(' ')).env("NO_COLOR", "1").stdin(end()).stdout(end()).stderr(end());
             Self { child: command.spawn().unwrap(), terminal }
         }
 
-        /// What is shown until the next question is complete, or the program ends.
+        /// What is shown until the next question or prompt is complete, or the program ends.
         fn after(&mut self, key: &str) -> String {
             self.terminal.write_all(key.as_bytes()).unwrap();
             let (mut shown, mut byte) = (Vec::new(), [0]);
-            while !shown.ends_with(b"q quit") && self.terminal.read(&mut byte).is_ok_and(|read| read > 0) {
+            let is_waiting = |shown: &[u8]| shown.ends_with(b"q quit") || shown.ends_with(b"\n> ");
+            while !is_waiting(&shown) && self.terminal.read(&mut byte).is_ok_and(|read| read > 0) {
                 shown.extend(byte);
             }
             String::from_utf8(shown).unwrap()
@@ -106,17 +111,23 @@ mod terminal {
 
         assert!(session.after("s").contains("sep-27-cursor-lifetime"));
         assert!(session.after("c").contains("Choose a sentence first"));
-        assert!(session.after("r").contains("3 of 5"));
+        assert!(session.after("r").contains("Why does the spec not have this rule?"));
+        assert!(session.after("\n").contains("Cancelled"));
+        session.after("r");
+        assert!(session.after("Cursors last forever now\n").contains("3 of 5"));
+        assert!(stored().1.contains("retired: 'Cursors last forever now'"));
+        let retired = stored().1;
         project.replace("example/spec/docs/specification/draft/channels.mdx", "final one", "final page");
         assert!(session.after("c").contains("Not saved"));
         assert!(session.after("c").contains("this check has no row"));
-        assert!(session.after("a").contains("Choose a sentence first"));
+        assert!(session.after("w").contains("Choose a sentence first"));
         session.after("1");
-        assert!(session.after("a").contains("Adopted"));
+        assert!(!session.after("a").contains("Adopted"));
+        assert!(session.after("w").contains("Adopted"));
         let last = session.after("q");
         assert!(last.contains("Saved 3 decisions"), "{last}");
         assert!(session.child.wait().unwrap().success());
-        assert_eq!(stored().1, before.1);
+        assert_eq!(stored().1, retired);
     }
 
     #[test]
@@ -145,11 +156,51 @@ mod terminal {
         let mut session = Session::start(&project, 40, 100);
         assert!(session.after("").contains("sep-27-retry-after"));
         project.run("fix --retire sep-27-retry-after").exits(0);
-        let retired = project.read(LOCK);
+        let retired = project.read("seps/sep-27.yaml");
         assert!(session.after("a").contains("Not saved"));
         session.after("q");
         assert!(session.child.wait().unwrap().success());
-        assert_eq!(project.read(LOCK), retired);
+        assert_eq!(project.read("seps/sep-27.yaml"), retired);
+    }
+
+    #[test]
+    fn a_search_finds_the_sentence_for_all_rows_that_share_a_quote_or_for_one() {
+        let project = Project::with_page("A relay MUST drop stale frames.\n\nOld packets MUST be discarded.");
+        project.rows(&[("/a", "Owls MUST hoot."); 3]);
+        let mut session = Session::start(&project, 40, 100);
+        assert!(session.after("").contains("applies to all 3 rows"));
+        assert!(!session.after("o").contains("applies to all"));
+        for (words, done) in [("relay\n", "Accepted sep-1-c0"), ("packets\n", "Accepted 2 rows")] {
+            session.after("/");
+            session.after(words);
+            session.after("1");
+            assert!(session.after("a").contains(done));
+        }
+        assert!(session.after("q").contains("0 rows need a decision"));
+        assert!(session.child.wait().unwrap().success());
+        let rows = project.read("seps/sep-1.yaml");
+        assert_eq!(["A relay MUST", "Old packets MUST"].map(|quote| rows.matches(quote).count()), [1, 2]);
+    }
+
+    #[test]
+    fn an_uncovered_statement_gets_an_id_a_draft_or_an_exclusion() {
+        let page = "Ids SHOULD be short.\n\nServers MUST drop stale frames.\n\nClients MUST sign keys.\n\nTags MUST be unique.";
+        let project = Project::with_page(page);
+        project.results("s", &[("stale-frames", "SUCCESS")]);
+        let mut session = Session::of(&project, "review --uncovered --results results --into 1", 24, 80);
+        assert!(session.after("").contains("Servers MUST drop"));
+        assert!(session.after("1").contains("pass on results"));
+        assert!(session.after("w").contains("Clients MUST sign"));
+        session.after("d");
+        assert!(session.after("\n").contains("Adopted sep-1-client-sign-keys"));
+        session.after("x");
+        assert!(session.after("Not visible on the wire\n").contains("Ids SHOULD"));
+        assert!(session.after("x").contains("Not visible on the wire"));
+        assert!(session.after("\n").contains("no more questions"));
+        assert!(session.after("q").contains("Saved 4 decisions; 0 statements left"));
+        assert!(session.child.wait().unwrap().success());
+        let states = project.run("coverage --format json --results results").column("state");
+        assert_eq!(states, ["excluded", "checked", "untested", "excluded"]);
     }
 
     #[test]

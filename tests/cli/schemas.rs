@@ -71,12 +71,13 @@ fn describes_exactly(schema: &Value, outputs: &[Value]) {
 
 /// A topic with a row on one rule, and a citation of each of two.
 fn numbered_and_cited() -> Project {
-    let project =
-        Project::with_page("## Requirement 1\n\nKeys MUST rotate daily.\n\n## Requirement 2\n\nIds MUST be unique.");
+    let project = Project::with_page(
+        "## Requirement 1\n\nKeys MUST rotate daily.\n\n## Requirement 2\n\nClients and servers MUST use new ids.",
+    );
     let cite = |text| format!("//= {SITE}/a\n//# {text}\n");
     project
         .append("sep-trace.toml", "code = 'code'\n")
-        .write("code/a.rs", cite("Keys MUST rotate daily.") + &cite("Ids MUST be unique."))
+        .write("code/a.rs", cite("Keys MUST rotate daily.") + &cite("Clients and servers MUST use new ids."))
         .write(
             "seps/keys.yaml",
             format!("topic: keys\nspec_url: {SITE}/a\nrequirements: [{{check: k, text: Keys MUST rotate daily.}}]"),
@@ -192,7 +193,12 @@ fn the_schemas_of_findings_and_decisions_describe_what_is_written_and_no_more() 
     let of_cited = |arguments: &str| cited.run(&format!("{arguments} --format json")).json();
     describes_exactly(&schema("check"), &[json("check")]);
     let revised = with_other_revision();
-    describes_exactly(&schema("review"), &[json("review"), revised.run("review --format json").json()]);
+    let shared = Project::with_page("Clients and servers MUST rotate keys.");
+    let of_shared = |arguments: &str| shared.run(&format!("{arguments} --format json")).json();
+    let uncovered = [json("review --uncovered"), of_cited("review --uncovered"), of_shared("review --uncovered")];
+    shared.rows(&[("/a", "Clients and servers SHOULD rotate keys."); 2]);
+    let queues = [json("review"), revised.run("review --format json").json(), of_shared("review")];
+    describes_exactly(&schema("review"), &[queues, uncovered].concat());
     describes_exactly(
         &schema("show"),
         &[
@@ -201,7 +207,7 @@ fn the_schemas_of_findings_and_decisions_describe_what_is_written_and_no_more() 
         ]
         .concat(),
     );
-    describes_exactly(&schema("coverage"), &[json("coverage"), of_cited("coverage")]);
+    describes_exactly(&schema("coverage"), &[json("coverage"), of_cited("coverage"), of_shared("coverage")]);
     describes_exactly(&schema("find"), &[json("find cursor"), json("find --undeclared")]);
     describes_exactly(&schema("score"), &[json("score")]);
     describes_exactly(&schema("fix"), &[json("fix"), json("fix --retire sep-27-cursor-lifetime")]);
@@ -217,6 +223,7 @@ fn the_schemas_of_findings_and_decisions_describe_what_is_written_and_no_more() 
     revised.write(LOCK, format!("<<<<<<<\n{before}=======\n{}>>>>>>>\n", revised.read(LOCK))).run("fix").exits(0);
     let locks = [project, apart, revised].map(|each| toml::from_str(&each.read("seps/traceability.lock")).unwrap());
     cited.run("fix").exits(0);
+    cited.run("fix --retire code/a.rs:1").exits(0);
     let of_citations = toml::from_str(&cited.read("seps/traceability.lock")).unwrap();
     describes_exactly(&schema("lock"), &[&locks[..], &[of_citations]].concat());
 }

@@ -39,6 +39,13 @@ for (const mode of [/** @type {const} */ ("legacy"), { pin: "2026-07-28" }]) {
     const [{ row, candidates }] = (await call("review", {})).result;
     await call("fix", { decision: "accept", name: row, at: [candidates[0].id] });
     assert.equal((await call("show", { name: row })).result.rows[0].spec.standing, "confirmed");
+
+    const uncovered = async () => (await call("review", { uncovered: true, prefix: "/specification/draft" })).result;
+    const [first] = await uncovered();
+    await call("fix", { decision: "adopt", name: first.draftId, at: [first.statement.id] });
+    await call("fix", { decision: "exclude", name: "/specification/draft", reason: "Not visible on the wire." });
+    assert.deepEqual(await uncovered(), []);
+    assert.equal((await call("coverage", { state: ["uncovered"], level: ["MUST"], prefix: "/specification/draft" })).result.length, 0);
     assert.equal((await client.callTool({ name: "show", arguments: { name: "nothing" } })).isError, true);
   });
 }

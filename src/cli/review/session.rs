@@ -1,9 +1,13 @@
 //! Runs an interactive review in a terminal. Each decision reloads the files and does what the matching `fix` command
 //! would do.
 
-use console::{Key, Term};
+use console::Term;
 
-use super::terminal::{ask, is_quit};
+use super::{
+    keys::{self, KeyAction},
+    screen::{ReviewScreen, ShownQuestion},
+    terminal::{ask, ask_for_text},
+};
 use crate::{
     cli::output,
     edit::{plan::Action, repair::FixRequest, review},
@@ -12,218 +16,290 @@ use crate::{
         Disk,
         write::{self, Edit},
     },
+    judge::search::Finder,
     project::{Loaded, Project},
     report::{
         self,
         document::{Document, Line, Tone},
     },
-    revision::Revision,
+    spec::SentenceId,
     text::count,
     trace::{
-        Standing,
-        review::{Cause, Item, Question},
+        Standing, State, Trace,
+        review::{Cause, Item},
     },
 };
-
-/// The widest that a screen gets, because longer lines are hard to read.
-const MAX_COLUMNS: usize = 120;
-const MIN_BODY_LINES: usize = 4;
-
-/// Keys and what each does, for the legend at the bottom of the screen.
-type Keys = &'static [(&'static str, &'static str)];
-const ROW_KEYS: Keys = &[("c", "confirm"), ("a", "accept"), ("r", "retire")];
-const REVISION_KEYS: Keys = &[("c", "confirm for this revision")];
-const GROUP_KEYS: Keys = &[("g", "confirm all with this change")];
-const CHECK_KEYS: Keys = &[("a", "adopt")];
-const OTHER_KEYS: Keys = &[("1-5", "choose"), ("s", "skip"), ("b", "back"), ("u", "undo"), ("q", "quit")];
-const FINAL_KEYS: Keys = &[("b", "back"), ("u", "undo"), ("q", "quit")];
 
 struct ReviewSession<'a> {
     project: &'a Project,
     loaded: Loaded,
-    /// The name of each row or check to review, with what git says caused its change. It is fixed when the review
-    /// starts.
+    /// The name of each row, check or statement to review, with what git says caused its change. It is fixed when the
+    /// review starts.
     queue: Vec<(String, Option<Cause>)>,
+    /// Whether the queue holds statements, as it does with `--uncovered`.
+    is_of_statements: bool,
+    /// The proposal or topic that the user wants new rows in.
+    into: Option<String>,
     /// The index in `queue` of the current question.
     position: usize,
-    /// The index of the candidate sentence that the user picked for the current question, if they have picked one.
-    chosen: Option<usize>,
+    selection: UserSelection,
     /// The undo history: each decision's index in `queue`, and the edits that it made.
     decided: Vec<(usize, Vec<Edit>)>,
+    /// The reason for the last exclusion or retirement. Neighbouring rules often have the same one.
+    last_reason: Option<(Action, String)>,
     /// The status line, which says what the last key did.
     status: Line,
 }
 
-pub(super) fn run(project: &Project) -> Result<()> {
+/// What the user has chosen for the current question so far.
+#[derive(Default)]
+struct UserSelection {
+    chosen: Option<usize>,
+    /// The words of the last search, whose results replace the usual choices.
+    search: Option<String>,
+    /// Whether a decision applies to the shown row alone, although others share its sentence.
+    is_alone: bool,
+}
+
+/// Runs a review of the statements that `uncovered` returns. If it returns `None`, the review is of rows and check ids.
+pub(super) fn run(
+    project: &Project,
+    uncovered: impl Fn(&Trace) -> Result<Option<Vec<SentenceId>>>,
+    into: Option<String>,
+) -> Result<()> {
     let loaded = project.load(&Disk)?.require_valid_input()?;
-    let causes = loaded.judge.causes_of(&loaded.trace().claims);
-    let remember = |item: Item| (item.name().to_owned(), item.cause(&causes).cloned());
-    let queue = loaded.trace().review_queue().into_iter().map(remember).collect();
-    let status = Line::new(Tone::Faint, "Confirm keeps the quote; accept takes the spec's words. Both save at once.");
-    let mut session = ReviewSession { project, loaded, queue, position: 0, chosen: None, decided: Vec::new(), status };
+    let (trace, statements) = (loaded.trace(), uncovered(loaded.trace())?);
+    let (queue, help) = if let Some(statements) = &statements {
+        let names = statements.iter().map(|&id| (trace.spec.name_of(id), None));
+        (names.collect(), "Choose the id that tests the rule, draft a new id, or exclude the rule.")
+    } else {
+        let causes = loaded.judge.causes_of(&trace.claims);
+        let remember = |item: Item| (item.name().to_owned(), item.cause(&causes).cloned());
+        let names = trace.review_queue().into_iter().map(remember);
+        (names.collect(), "Confirm keeps the quote; accept takes the spec's words. Both save at once.")
+    };
+    let mut session = ReviewSession {
+        project,
+        loaded,
+        queue,
+        is_of_statements: statements.is_some(),
+        into,
+        position: 0,
+        selection: UserSelection::default(),
+        decided: Vec::new(),
+        last_reason: None,
+        status: Line::new(Tone::Faint, help),
+    };
     let terminal = Term::stdout();
     while session.step(&terminal)? {}
 
     let (trace, decided) = (session.loaded.trace(), count(session.decided.len(), "decision"));
-    output::say_line(&format!(
-        "Saved {decided}; {}.",
-        report::summary::need_decision(trace.open_claims().len(), trace.noun())
-    ));
+    let left = match uncovered(trace)? {
+        Some(statements) => format!("{} left without a {}", count(statements.len(), "statement"), trace.noun()),
+        None => report::summary::need_decision(trace.open_claims().len(), trace.noun()),
+    };
+    output::say_line(&format!("Saved {decided}; {left}."));
     if let Some(advice) = report::summary::link_advice(trace) {
         output::say_line(&advice);
     }
     Ok(())
 }
 
-fn legend(keys: &[(&str, &str)]) -> Line {
-    keys.iter().fold(Line::default(), |line, (key, action)| line.toned(Tone::Code, key).text(format!(" {action}  ")))
-}
-
-/// Cuts text to `room` lines, and ends it with a line that says how many were left out.
-fn clipped(text: String, room: usize) -> String {
-    let (all, kept) = (text.lines().count(), room.saturating_sub(1).max(MIN_BODY_LINES));
-    if all <= kept + 1 {
-        return text;
-    }
-    let start: String = text.split_inclusive('\n').take(kept).collect();
-    format!("{start}  … {} more lines: enlarge the window, and press Enter\n", all - kept)
-}
-
 impl ReviewSession<'_> {
+    fn uncovered_statement(&self, at: usize) -> Option<SentenceId> {
+        let trace = self.loaded.trace();
+        trace.spec.sentence_named(&self.queue[at].0).filter(|&id| trace.state_of(id) == State::Uncovered)
+    }
+
     fn needs_answer(&self, at: usize) -> bool {
+        if self.is_of_statements {
+            return self.uncovered_statement(at).is_some();
+        }
         self.loaded.trace().review_item(&self.queue[at].0).is_some()
     }
 
     fn go_to(&mut self, at: usize) {
-        (self.position, self.chosen) = (at, None);
+        (self.position, self.selection) = (at, UserSelection::default());
     }
 
-    fn go_back(&mut self) {
-        self.go_to((0..self.position).rfind(|&at| self.needs_answer(at)).unwrap_or(self.position));
-    }
-
-    /// Shows a closing screen after the last question, so that the last decision can be undone. Returns false to end
-    /// the review.
-    fn final_step(&mut self, terminal: &Term) -> Result<bool> {
-        if self.decided.is_empty() {
-            return Ok(false);
-        }
-        let mut screen = Document::default();
-        screen.paragraph(std::mem::take(&mut self.status));
-        screen.paragraph("There are no more questions.");
-        screen.paragraph(legend(FINAL_KEYS));
-        match ask(terminal, &screen.terminal())? {
-            Key::Char('u') => self.undo()?,
-            Key::Char('b') | Key::ArrowLeft => self.go_back(),
-            key if is_quit(&key) => return Ok(false),
-            _ => {}
-        }
-        Ok(true)
+    /// Builds the screen of the current question. Returns `None` if no question is left.
+    fn screen(&self) -> Option<ReviewScreen<'_>> {
+        let (judge, trace, (name, cause)) = (&self.loaded.judge, self.loaded.trace(), self.queue.get(self.position)?);
+        let UserSelection { mut chosen, ref search, is_alone } = self.selection;
+        let mut group = None;
+        let question = if self.is_of_statements {
+            let statement = self.uncovered_statement(self.position)?;
+            let mut question = review::about_statements(judge, &[statement], self.into.as_deref()).remove(0);
+            if let Some(words) = search {
+                question.checks = Finder::everywhere(judge).checks_with(words);
+            }
+            ShownQuestion::Statement(question)
+        } else {
+            let item = trace.review_item(name)?;
+            if let Some(claim) = item.claim() {
+                // The best candidate is preselected only if the row's sentence was found. Otherwise it is just a guess,
+                // and a single key press should not confirm it.
+                if claim.placement.standing != Standing::Gone && search.is_none() {
+                    chosen = chosen.or(Some(0));
+                }
+                group = if is_alone { None } else { trace.sentence_group(claim) };
+            }
+            ShownQuestion::Item(match search {
+                Some(words) => review::searched_question(judge, item, words),
+                None => review::questions(judge, &[item]).remove(0),
+            })
+        };
+        Some(ReviewScreen { trace, question, cause: cause.as_ref(), chosen, group })
     }
 
     /// Shows the next open question and handles one key press. Returns false to end the review.
     fn step(&mut self, terminal: &Term) -> Result<bool> {
-        let trace = self.loaded.trace();
-        let open = |at: usize| Some((at, trace.review_item(&self.queue[at].0)?));
-        let Some((at, item)) = (self.position..self.queue.len()).find_map(open) else {
-            return self.final_step(terminal);
+        let next = (self.position..self.queue.len()).find(|&at| self.needs_answer(at)).unwrap_or(self.queue.len());
+        if next != self.position {
+            self.go_to(next);
+        }
+        let status = std::mem::take(&mut self.status);
+        let Some(screen) = self.screen() else { return self.final_step(terminal, status) };
+        let progress = Line::new(Tone::Strong, format!("{} of {}  ", self.position + 1, self.queue.len()));
+        let key = ask(terminal, &screen.render(progress.append(status), terminal.size()))?;
+        let Some(action) = KeyAction::of(&key, &screen.actions()) else {
+            self.selection.chosen = keys::choice_after(&key, screen.chosen, screen.choice_count());
+            return Ok(true);
         };
-        self.position = at;
-        let (question, is_row) = (review::questions(&self.loaded.judge, &[item]).remove(0), item.claim().is_some());
-        let names: Vec<String> = question.candidates.iter().map(|candidate| candidate.name.clone()).collect();
-        // The best candidate is preselected only if the row's sentence was found. Otherwise it is just a guess, and a
-        // single key press should not confirm it.
-        let was_found = item.claim().is_some_and(|claim| claim.placement.standing != Standing::Gone);
-        let chosen = self.chosen.or(if was_found { Some(0) } else { None });
-        let sentence = chosen.and_then(|at| names.get(at));
-        let revision = item.claim().and_then(|claim| claim.open_revision()?.revision.clone());
-        let group = self.shared_change(item);
-        let (lines, columns) = terminal.size();
-        let key = ask(terminal, &self.screen(&question, chosen, lines.into(), usize::from(columns).min(MAX_COLUMNS)))?;
-
-        self.status = Line::default();
-        match key {
-            Key::Char('c' | 'a') if sentence.is_none() => {
-                self.status = Line::new(Tone::Doubtful, "Choose a sentence first, with a number key.")
-            }
-            Key::Char('g') if group.is_some() => self.decide(Action::Confirm, group, None, None)?,
-            Key::Char('c') if is_row => self.decide(Action::Confirm, None, sentence, revision)?,
-            Key::Char('a' | 'r') if revision.is_some() => {}
-            Key::Char('a') if is_row => self.decide(Action::Accept, None, sentence, None)?,
-            Key::Char('a') => self.decide(Action::Adopt, None, sentence, None)?,
-            Key::Char('r') if is_row => self.decide(Action::Retire, None, None, None)?,
-            Key::Char('u') => self.undo()?,
-            Key::Char('s' | ' ') | Key::ArrowRight => self.go_to(at + 1),
-            Key::Char('b') | Key::ArrowLeft => self.go_back(),
-            Key::Char('j') | Key::ArrowDown => self.chosen = Some(chosen.map_or(0, |at| at + 1) % names.len().max(1)),
-            Key::Char('k') | Key::ArrowUp => self.chosen = chosen.map(|at| at.saturating_sub(1)),
-            key if is_quit(&key) => return Ok(false),
-            Key::Char(digit @ '1'..='9') if digit as usize - ('1' as usize) < names.len() => {
-                self.chosen = Some(digit as usize - '1' as usize);
-            }
-            _ => {}
+        match self.request_for(action, &screen) {
+            Ok(Some(request)) => self.decide(&request)?,
+            Ok(None) => return self.navigate(action),
+            Err(Error::Refused(advice)) => self.status = Line::new(Tone::Doubtful, advice),
+            Err(error) => return Err(error),
         }
         Ok(true)
     }
 
-    fn screen(&self, question: &Question, chosen: Option<usize>, lines: usize, columns: usize) -> String {
-        let (mut head, mut foot) = (Document::default(), Document::default());
-        let progress = Line::new(Tone::Strong, format!("{} of {}  ", self.position + 1, self.queue.len()));
-        head.table(vec![vec![progress.append(self.status.clone())]]);
-        let keys = match question.item {
-            Item::Claim(claim) if claim.open_revision().is_some() => REVISION_KEYS,
-            Item::Claim(_) => ROW_KEYS,
-            Item::Undeclared(_) => CHECK_KEYS,
-        };
-        let group_keys = if self.shared_change(question.item).is_some() { GROUP_KEYS } else { &[] };
-        foot.table(vec![vec![legend(&[keys, group_keys, OTHER_KEYS].concat())]]);
-        let (trace, cause) = (self.loaded.trace(), self.queue[self.position].1.as_ref());
-        let shown = |part: Document| part.terminal_within(Some(columns));
-        let [head, choices, foot] =
-            [head, report::review::choices(&trace.spec, question, chosen, columns), foot].map(shown);
-        // A blank line separates the parts, and the last line is for the cursor.
-        let used: usize = [&head, &choices, &foot].iter().map(|part| part.lines().count() + 1).sum();
-        let room = lines.saturating_sub(used + 1);
-        let mut body = shown(report::review::screen(trace, question, cause, chosen, false));
-        if body.lines().count() > room {
-            body = shown(report::review::screen(trace, question, cause, chosen, true));
+    /// Shows a closing screen after the last question, so that the last decision can be undone. Returns false to end
+    /// the review.
+    fn final_step(&mut self, terminal: &Term, status: Line) -> Result<bool> {
+        if self.decided.is_empty() {
+            return Ok(false);
         }
-        [head, clipped(body, room), choices, foot].join("\n")
+        let actions = [KeyAction::Back, KeyAction::Undo, KeyAction::Quit];
+        let mut screen = Document::default();
+        screen.paragraph(status);
+        screen.paragraph("There are no more questions.");
+        screen.table(keys::legend(&actions, 0));
+        KeyAction::of(&ask(terminal, &screen.terminal())?, &actions).map_or(Ok(true), |action| self.navigate(action))
     }
 
-    /// The name of the change that an item shares with other rows.
-    fn shared_change(&self, item: Item) -> Option<String> {
-        Some(self.loaded.trace().shared_change(item.claim()?.placement_to_review())?.name.to_owned())
+    /// Handles a key that is not a decision. Returns false to end the review.
+    fn navigate(&mut self, action: KeyAction) -> Result<bool> {
+        match action {
+            KeyAction::Search => {
+                let place = if self.is_of_statements { "the ids without a row" } else { "the spec" };
+                self.selection.search = ask_for_text(&format!("Search {place} for"), None)?;
+                self.selection.chosen = None;
+                if let Some(words) = &self.selection.search {
+                    self.status =
+                        Line::new(Tone::Faint, format!("Results for “{words}”. Press / and Enter to go back."));
+                }
+            }
+            KeyAction::ToggleGroup => self.selection.is_alone = !self.selection.is_alone,
+            KeyAction::Skip => self.go_to(self.position + 1),
+            KeyAction::Back => {
+                self.go_to((0..self.position).rfind(|&at| self.needs_answer(at)).unwrap_or(self.position))
+            }
+            KeyAction::Undo => self.undo()?,
+            _ => {}
+        }
+        Ok(action != KeyAction::Quit)
     }
 
-    /// Saves a decision on the current question, or on the whole `group` that it is in. If the decision cannot be saved,
-    /// the status line says why.
-    fn decide(
-        &mut self,
-        action: Action,
-        group: Option<String>,
-        sentence: Option<&String>,
-        revision: Option<Revision>,
-    ) -> Result<()> {
-        let name = self.queue[self.position].0.clone();
-        let sentences = sentence.cloned().into_iter().collect();
-        let subject = group.unwrap_or_else(|| name.clone());
-        let request =
-            FixRequest { decisions: vec![(action, subject.clone())], at: sentences, revision, ..FixRequest::default() };
-        // If the row changed on disk while it was on screen, the decision was about old text and must not be saved.
-        let state = |loaded: &Loaded| {
-            let row = loaded.trace().claim_named(&name).ok()?;
-            let placement = row.placement_to_review();
-            Some((row.text.clone(), placement.standing, placement.comparison.clone()))
+    /// Turns a key into a request to `fix`, and asks for the text that the request needs. Returns `None` for a key that
+    /// is not a decision. It is refused if the user has not chosen anything yet, or cancels.
+    fn request_for(&self, action: KeyAction, screen: &ReviewScreen) -> Result<Option<FixRequest>> {
+        let own_name = &self.queue[self.position].0;
+        let name = screen.group.as_ref().map_or(own_name.as_str(), |group| group.name);
+        let on =
+            |action, name: &str| FixRequest { decisions: vec![(action, name.to_owned())], ..FixRequest::default() };
+        let choose = |noun: &str| Error::Refused(format!("Choose {noun} first, with a number key."));
+        let answer =
+            |prompt, default| ask_for_text(prompt, default)?.ok_or_else(|| Error::Refused("Cancelled.".to_owned()));
+        let reason = |action, prompt| {
+            let last = self.last_reason.as_ref().filter(|(last, _)| *last == action);
+            answer(prompt, last.map(|(_, reason)| reason.as_str())).map(Some)
         };
-        let shown = state(&self.loaded);
+        let (into, claim) = (self.into.clone(), screen.claim());
+        let request = match (&screen.question, action) {
+            (ShownQuestion::Statement(question), KeyAction::WriteRow) => {
+                let check = screen.chosen.and_then(|at| question.checks.get(at)).ok_or_else(|| choose("an id"))?;
+                FixRequest { at: vec![own_name.clone()], into, ..on(Action::Adopt, &check.id) }
+            }
+            (ShownQuestion::Statement(question), KeyAction::Draft) => {
+                let id = answer("The id of the check that will test it", Some(&question.draft_id))?;
+                FixRequest { at: vec![own_name.clone()], into, ..on(Action::Adopt, &id) }
+            }
+            (_, KeyAction::Exclude) => FixRequest {
+                reason: reason(Action::Exclude, "Why does no check cover it?")?,
+                into,
+                ..on(Action::Exclude, name)
+            },
+            (ShownQuestion::Item(question), KeyAction::Confirm | KeyAction::Accept | KeyAction::WriteRow) => {
+                let candidate =
+                    screen.chosen.and_then(|at| question.candidates.get(at)).ok_or_else(|| choose("a sentence"))?;
+                let at = vec![candidate.name.clone()];
+                let revision = claim.and_then(|claim| claim.open_revision()?.revision.clone());
+                match action {
+                    KeyAction::Confirm => FixRequest { at, revision, ..on(Action::Confirm, name) },
+                    KeyAction::Accept => FixRequest { at, ..on(Action::Accept, name) },
+                    _ => FixRequest { at, into, ..on(Action::Adopt, name) },
+                }
+            }
+            (_, KeyAction::Retire) => {
+                let claims = screen.group.as_ref().map_or(claim.as_slice(), |group| &group.claims);
+                let reason = match claims {
+                    [] => reason(Action::Retire, "Why does this check test no rule?")?,
+                    // The lock retires a citation, and has no place for a reason.
+                    _ if claims.iter().all(|claim| claim.citation().is_some()) => None,
+                    _ => reason(Action::Retire, "Why does the spec not have this rule?")?,
+                };
+                FixRequest { reason, ..on(Action::Retire, name) }
+            }
+            (_, KeyAction::ConfirmChange) => {
+                let change = claim.and_then(|claim| screen.trace.shared_change(claim.placement_to_review()));
+                return Ok(change.map(|change| on(Action::Confirm, change.name)));
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(request))
+    }
+
+    /// Saves a decision on the current question. If it cannot be saved, the status line says why.
+    fn decide(&mut self, request: &FixRequest) -> Result<()> {
+        let name = self.queue[self.position].0.clone();
+        // If the row changed on disk while it was on screen, the decision was about old text and must not be saved.
+        let state = |session: &Self| {
+            let row = session.loaded.trace().claim_named(&name).ok().map(|row| {
+                let placement = row.placement_to_review();
+                (row.text.clone(), placement.standing, placement.comparison.clone())
+            });
+            (row, session.needs_answer(session.position))
+        };
+        let shown = state(self);
         self.reload()?;
         let changed = || Error::Refused(format!("{name} has changed on disk since it was shown; look at it again"));
-        let saved = if state(&self.loaded) == shown { self.loaded.plan(&request) } else { Err(changed()) };
-        match saved.and_then(|plan| write::apply(&plan.edits).map(|()| plan.edits)) {
-            Ok(edits) => {
-                self.status = Line::new(Tone::Good, report::fix::past_tense(action)).text(" ").code(subject);
-                self.decided.push((self.position, edits));
+        let planned = if state(self) == shown { self.loaded.plan(request) } else { Err(changed()) };
+        match planned.and_then(|plan| write::apply(&plan.edits).map(|()| plan)) {
+            Ok(plan) => {
+                let action = request.decisions[0].0;
+                let trace = self.loaded.trace();
+                let done = Line::new(Tone::Good, report::fix::past_tense(action)).text(" ");
+                self.status = match (&plan.added[..], &plan.steps[..]) {
+                    ([row], _) => done.code(&row.name).text(format!(" into {}", row.file)),
+                    (_, [_]) => done.code(name),
+                    (_, steps) => done.text(count(steps.len(), trace.noun())),
+                };
+                if let Some(reason) = &request.reason {
+                    self.last_reason = Some((action, reason.clone()));
+                }
+                self.decided.push((self.position, plan.edits));
                 // The question comes up again only if the row needs a decision in one more revision.
                 self.go_to(self.position);
             }

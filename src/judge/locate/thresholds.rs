@@ -79,8 +79,6 @@ pub(super) const WORDS_PER_EDIT: usize = 5;
 
 // The factors that order the sentences which a person is offered
 
-/// For a statement, when the rule behind a check is looked for.
-pub(super) const RULE_BOOST: f32 = 2.0;
 /// For a sentence near the link. Its inverse is for a generated page, and for a rule that binds the other party.
 pub(super) const STRONG_BOOST: f32 = 1.3;
 /// For a sentence under the linked heading, for a statement, and for the same keyword.

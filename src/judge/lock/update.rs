@@ -87,17 +87,18 @@ impl Judge {
         update
     }
 
-    /// Adds an entry for a row that is about to be written.
-    pub(crate) fn lock_new_row(&self, name: &str, quote: &str, sentences: &[SentenceId]) -> Edit {
-        let entry = LockEntry {
+    /// Adds an entry for each row that is about to be written, given its name, its quote and its sentences.
+    pub(crate) fn lock_new_rows(&self, rows: &[(&str, &str, &[SentenceId])]) -> Edit {
+        let entry = |&(name, quote, sentences): &(&str, &str, &[SentenceId])| LockEntry {
             name: name.to_owned(),
             quote: written::with_single_spaces(quote),
             locked: self.locator().snapshot(sentences),
             ..LockEntry::default()
         };
+        let new: Vec<LockEntry> = rows.par_iter().map(entry).collect();
         // An entry that a deleted row left behind must keep its unreviewed change.
-        let is_new = self.lock.entries.iter().all(|old| old.key() != entry.key());
-        let entries = self.lock.entries.iter().chain(if is_new { Some(&entry) } else { None });
+        let known: FxHashSet<_> = self.lock.entries.iter().map(LockEntry::key).collect();
+        let entries = self.lock.entries.iter().chain(new.iter().filter(|entry| !known.contains(&entry.key())));
         self.lock_edit(None, self.lock.render(entries.collect()))
     }
 

@@ -30,7 +30,7 @@ use crate::{
     rows::{self, Subject, citations::CitationKind},
     source::{Place, Source},
     spec::{self, Counting, Mapping, PagePattern},
-    text,
+    text::{self, actor::Actors},
 };
 
 pub(crate) const FILE_NAME: &str = "sep-trace.toml";
@@ -122,6 +122,7 @@ struct ConfigFile {
     include: Option<Spanned<StringList>>,
     exclude: Option<Spanned<StringList>>,
     proposals: ProposalsTable,
+    actors: Option<Spanned<StringList>>,
     sets: Option<String>,
     code: StringList,
     code_url: Option<String>,
@@ -234,7 +235,15 @@ impl Config {
             controls.extend(paths.0.iter().map(|written| ControlPath::new(kind, path(written))));
         }
         let ConfigFile { no_site, compat, history, strict, allow_empty, title, notice, exempt, complete, .. } = file;
-        let conventions = Arc::new(file.proposals.resolve(source)?);
+        let mut conventions = file.proposals.resolve(source)?;
+        if let Some(actors) = file.actors {
+            conventions.actors = Actors::new(&actors.get_ref().0);
+            if conventions.actors.names().iter().any(String::is_empty) {
+                let message = "each actor needs a name, such as `relay`";
+                return Err(Finding::new(Code::InvalidConfig, source.place(&actors.span()), message));
+            }
+        }
+        let conventions = Arc::new(conventions);
         let subjects = |names: Vec<SubjectName>| {
             let subject = |name| match name {
                 SubjectName::Number(number) => Subject::named(&number.to_string(), &conventions),

@@ -44,7 +44,7 @@ impl ProposalsTable {
             prefix: prefix.map_or(defaults.prefix, |prefix| prefix.to_lowercase()),
             folder: self.folder.map_or(defaults.folder, tidy),
             final_status: self.final_status.unwrap_or(defaults.final_status),
-            proposal: defaults.proposal,
+            ..defaults
         })
     }
 }

@@ -110,6 +110,7 @@ fn rows(at: usize, node: &Node, root: &Node) -> Vec<Row> {
         text: field(node, "text"),
         url: field(node, "url"),
         issue: field(node, "issue"),
+        retired: field(node, "retired"),
         revisions: if own.is_empty() { revisions(root) } else { own.clone() },
     };
     roles.into_iter().map(row).collect()

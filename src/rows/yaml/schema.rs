@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 use crate::{
     conventions::Conventions,
     finding::{Code, Finding},
-    limits,
+    limits, rows,
     source::{Place, Source},
     text,
     yaml::{Node, Value},
@@ -15,7 +15,7 @@ use crate::{
 const SCHEMA: &str = include_str!("../../../schema/requirements.schema.json");
 
 const FILE_KEYS: [&str; 6] = ["sep", "topic", "spec_url", "spec_change", "revisions", "requirements"];
-const ROW_KEYS: [&str; 6] = ["check", "excluded", "text", "url", "issue", "revisions"];
+const ROW_KEYS: [&str; 7] = ["check", "excluded", "retired", "text", "url", "issue", "revisions"];
 
 #[jsonschema::validator(path = "schema/requirements.schema.json", methods = { validate = false, evaluate = false })]
 struct Validator;
@@ -53,13 +53,8 @@ pub(super) fn validate(root: &Node, source: &Source, conventions: &Conventions) 
 /// Converts YAML to JSON for validation. `key` is the key that `node` is the value of, and decides a scalar's type.
 fn as_json(node: &Node, key: &str) -> Json {
     match (&node.value, key) {
-        (Value::Null, "excluded") => "".into(),
-        // `excluded: true` does not give a reason either.
-        (Value::Text(text), "excluded")
-            if ["", "true", "false", "yes", "no"].contains(&&*text.trim().to_lowercase()) =>
-        {
-            "".into()
-        }
+        (Value::Null, "excluded" | "retired") => "".into(),
+        (Value::Text(text), "excluded" | "retired") if !rows::is_reason(text) => "".into(),
         (Value::Text(text), "revisions") => vec![text.as_str()].into(),
         (Value::Text(text), _) => text.as_str().into(),
         (Value::Null, _) => Json::Null,
@@ -67,7 +62,9 @@ fn as_json(node: &Node, key: &str) -> Json {
         (Value::Map(entries), _) => {
             let named = entries.iter().map(|(key, value)| (key.text().unwrap_or("?"), value));
             let left_empty = |key: &str, value: &Node| {
-                value.value == Value::Null && key != "excluded" && (FILE_KEYS.contains(&key) || ROW_KEYS.contains(&key))
+                value.value == Value::Null
+                    && !matches!(key, "excluded" | "retired")
+                    && (FILE_KEYS.contains(&key) || ROW_KEYS.contains(&key))
             };
             named
                 .filter(|(key, value)| !left_empty(key, value))
@@ -107,6 +104,11 @@ fn explain(error: &ValidationError, root: &Node, source: &Source, number_key: &s
         Kind::Not { .. } => {
             Finding::new(Code::CheckAndExcluded, at_key("excluded"), "the row has both `check` and `excluded`")
                 .help("remove one, or put `-` before the first key of the second row")
+        }
+        Kind::MinLength { .. } if steps.last() == Some(&"retired") => {
+            Finding::new(Code::MissingReason, source.place(key_span), "the retirement gives no reason").help(
+                "say why the spec does not have the rule, as in `retired: 'sessions were removed'`, or remove the key",
+            )
         }
         Kind::MinLength { .. } => {
             Finding::new(Code::MissingReason, source.place(key_span), "the exclusion gives no reason")

@@ -16,7 +16,8 @@ use crate::{
     },
     spec::{SentenceId, Spec, page::Page},
     text::{
-        actor, harmless,
+        actor::Actors,
+        harmless,
         keyword::{Keyword, are_opposites, is_negation, is_plain_modal},
         terms::{Term, term},
         words::{self, is_quantity},
@@ -39,12 +40,12 @@ pub(super) fn edits(row: &Tokens, spec: &Tokens) -> Vec<WordEdit> {
 pub(crate) fn change_since(spec: &Spec, locked: &str, now: &[SentenceId]) -> Option<Change> {
     let page = now.first()?.page;
     let phrase: Vec<usize> = now.iter().filter(|id| id.page == page).map(|id| id.index).collect();
-    between(&QuoteSentence::literal(locked), spec.page(page), &phrase)
+    between(&QuoteSentence::literal(locked), spec.page(page), &phrase, &spec.conventions.actors)
 }
 
 /// Compares a sentence of a quote with whole sentences of a page.
-pub(super) fn between(quoted: &QuoteSentence, page: &Page, phrase: &[usize]) -> Option<Change> {
-    to_texts(quoted, phrase.iter().map(|&at| page.text_of(at)), page, *phrase.last()?)
+pub(super) fn between(quoted: &QuoteSentence, page: &Page, phrase: &[usize], actors: &Actors) -> Option<Change> {
+    to_texts(quoted, phrase.iter().map(|&at| page.text_of(at)), page, *phrase.last()?, actors)
 }
 
 /// Compares a sentence of a quote with some texts of a page. The last of them ends in `sentence`.
@@ -53,6 +54,7 @@ pub(super) fn to_texts<'a>(
     texts: impl IntoIterator<Item = &'a str>,
     page: &Page,
     sentence: usize,
+    actors: &Actors,
 ) -> Option<Change> {
     let with_normal_words = |text: &str| {
         let text = harmless::respelled(text).into_owned();
@@ -61,7 +63,7 @@ pub(super) fn to_texts<'a>(
     let (row_words, row_text) = with_normal_words(&quoted.text.replace('`', ""));
     let (texts, mut spec): (Vec<_>, _) = (texts.into_iter().map(with_normal_words).collect(), Tokens::default());
     texts.iter().for_each(|(words, text)| spec.append(text, words));
-    let comparison = WordComparison::new(Tokens::of(&row_text, &row_words), spec);
+    let comparison = WordComparison::new(Tokens::of(&row_text, &row_words), spec, actors);
     if let Some(change) = comparison.keyword_change(page.sentences[sentence].inherits) {
         Some(change)
     } else if comparison.negation_differs() {
@@ -79,10 +81,11 @@ struct WordComparison<'a> {
     edits: Vec<WordEdit>,
     /// The numbers of the spec's words that the row is about.
     span: Range<usize>,
+    actors: &'a Actors,
 }
 
 impl<'a> WordComparison<'a> {
-    fn new(row: Tokens<'a>, spec: Tokens<'a>) -> Self {
+    fn new(row: Tokens<'a>, spec: Tokens<'a>, actors: &'a Actors) -> Self {
         let (mut edits, mut span) = (edits(&row, &spec), 0..spec.words.len());
         // Where the row only starts late or stops early, the words next to the cut are the only ones that matter.
         for edit in edits.iter_mut().filter(|edit| edit.row.is_empty()) {
@@ -96,7 +99,7 @@ impl<'a> WordComparison<'a> {
                 span.end = edit.spec.end;
             }
         }
-        Self { row, spec, edits, span }
+        Self { row, spec, edits, span, actors }
     }
 
     /// `inherited` is the keyword that the spec's sentence has from its lead-in.
@@ -130,7 +133,7 @@ impl<'a> WordComparison<'a> {
             edit.row.is_empty()
                 && self.spec.words[edit.spec.clone()]
                     .iter()
-                    .all(|word| term(word).is_none() || actor::named_by(word).is_some())
+                    .all(|word| term(word).is_none() || self.actors.named_by(word).is_some())
                 && edit.row.start < self.row.words.len()
         };
         self.edits.iter().filter(is_insertion).find_map(|edit| {
@@ -199,7 +202,7 @@ impl<'a> WordComparison<'a> {
                 return false;
             };
             let binds = self.row.words.get(edit.row.end).is_some_and(|next| Keyword::parse(next).is_some());
-            binds && actor::differ(old, new)
+            binds && self.actors.differ(old, new)
         };
         self.edits.iter().any(is_swap)
     }
@@ -266,7 +269,7 @@ mod tests {
     use super::*;
 
     fn change(row: &str, spec: &str) -> Option<Change> {
-        between(&QuoteSentence::literal(row), &Page::of(spec), &[0])
+        between(&QuoteSentence::literal(row), &Page::of(spec), &[0], &crate::conventions::Conventions::default().actors)
     }
 
     #[test]

@@ -39,8 +39,13 @@ impl RewordingSearch<'_> {
         if !is_normative || touched.iter().any(|&id| self.is_known_copy(id)) {
             return None;
         }
-        let change =
-            change::to_texts(&QuoteSentence::literal(&plain(text)), [&*excerpt.text], page, touched.last()?.index);
+        let change = change::to_texts(
+            &QuoteSentence::literal(&plain(text)),
+            [&*excerpt.text],
+            page,
+            touched.last()?.index,
+            &spec.conventions.actors,
+        );
         let (found, covers, current) = (vec![touched[0]], touched.clone(), Some(excerpt.text));
         Some(Location { change, found, covers, current, touched, ..self.reworded() })
     }

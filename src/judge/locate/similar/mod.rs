@@ -112,7 +112,7 @@ impl RewordingSearch<'_> {
             };
             found += usize::from(rank(sentence) == top_rank);
             let page = spec.page(id.page);
-            let change = change::between(sentence, page, &phrase);
+            let change = change::between(sentence, page, &phrase, &spec.conventions.actors);
             // A roughly similar sentence that demands something else may well be another rule. But where the linked
             // section now has another keyword, the rule was rewritten on purpose.
             let is_regraded = matches!(change, Some(Change::Keyword { row: Some(_), spec: Some(_) }))

@@ -17,7 +17,7 @@ use crate::{
     spec::{AreaId, SentenceId, Spec, Statement, Target, page::SentenceKind},
     text::{
         actor,
-        keyword::{self, Keyword},
+        keyword::{self, Keyword, Level},
         terms::{self, Term, term},
         words,
     },
@@ -165,12 +165,14 @@ impl<'a> Locator<'a> {
         let (spec, page) = (self.spec, self.spec.page(id.page));
         let mut near =
             wanted.near.iter().filter(|target| nearness::proximity(spec, target, id.page) <= Proximity::SameName);
-        let binds_counterpart =
-            |actor| page.party_bound_by(id.index).is_some_and(|bound| actor::are_counterparts(bound, actor));
+        let binds_counterpart = |actor| {
+            spec[id].level.is_some_and(Level::needs_row)
+                && matches!(page.actors_of(id.index, &spec.conventions.actors)[..], [own] if actor::are_counterparts(own, actor))
+        };
         let factors = [
             (near.clone().next().is_some(), STRONG_BOOST),
             (near.any(|target| nearness::is_under_anchor(spec, target, id)), SLIGHT_BOOST),
-            (spec[id].level.is_some(), if wanted.is_for_a_rule { RULE_BOOST } else { SLIGHT_BOOST }),
+            (spec[id].level.is_some(), SLIGHT_BOOST),
             (wanted.shares_keyword(spec, id), SLIGHT_BOOST),
             (spec.is_generated(id.page), 1.0 / STRONG_BOOST),
             (wanted.actor.is_some_and(binds_counterpart), 1.0 / STRONG_BOOST),
