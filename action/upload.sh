@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Makes the upload action's artifact: a redacted copy of the results, and a label that says whose they are.
 # Each input is in the variable of its name, and `path` is in FOLDER.
+# shellcheck disable=SC2153 # NAME, SOURCE and FOLDER are inputs, and not misspelled local names.
 set -euo pipefail
 fail() { echo "::error::$1" && exit 1; }
 
