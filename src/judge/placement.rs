@@ -9,6 +9,9 @@ use crate::{
     trace::{CHANGE_PREFIX, Change, Cut, Drift, DriftFacts, Placement, QuoteState, Standing, State},
 };
 
+/// A dead link gets no "did you mean" on a page with more anchors, since each link is compared with each anchor.
+const MAX_ANCHORS_TO_SUGGEST: usize = 500;
+
 impl Location {
     /// The standing of a claim that is not retired.
     pub(super) fn standing(&self) -> Standing {
@@ -139,7 +142,9 @@ fn link_problem(spec: &Spec, target: &Target, url: &str) -> Option<String> {
         Link::NoPage => Some(format!("there is no page at {}", url.split('#').next()?)),
         Link::NoAnchor => {
             let anchor = target.anchor.as_deref()?;
-            let near = text::nearest(anchor, spec.page(target.page?).anchors.keys().map(String::as_str));
+            let anchors = &spec.page(target.page?).anchors;
+            let is_searched = anchors.len() <= MAX_ANCHORS_TO_SUGGEST;
+            let near = if is_searched { text::nearest(anchor, anchors.keys().map(String::as_str)) } else { None };
             let hint = near.map_or(String::new(), |near| format!("; did you mean #{near}?"));
             Some(format!("the page has no #{anchor}{hint}"))
         }

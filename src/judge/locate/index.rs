@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 use super::{
     Locator,
     quote::Piece,
-    thresholds::{COMMON_TERM, FAR_BEHIND, MAX_CONTEXT_TERMS, MAX_COPIES, SHORTLIST},
+    thresholds::{COMMON_TERM, FAR_BEHIND, MAX_CONTEXT_TERMS, MAX_COPIES, MAX_MATCHES, SHORTLIST},
 };
 use crate::{
     spec::{AreaId, PageId, SentenceId, Spec},
@@ -145,8 +145,8 @@ impl Index {
             let (before, after) = copies.split_at(copies.partition_point(|copy| Some(copy.page) < linked));
             if taken < SHORTLIST || after.first().is_some_and(|copy| Some(copy.page) == linked) {
                 let length = shortlist.len();
-                shortlist.extend(before.iter().rfind(|&&id| is_allowed(id)));
-                shortlist.extend(after.iter().filter(|&&id| is_allowed(id)).take(MAX_COPIES));
+                shortlist.extend(before.iter().rev().take(MAX_MATCHES).find(|&&id| is_allowed(id)));
+                shortlist.extend(after.iter().take(MAX_MATCHES).filter(|&&id| is_allowed(id)).take(MAX_COPIES));
                 taken += usize::from(shortlist.len() > length);
             }
         }

@@ -154,8 +154,11 @@ impl Locator<'_> {
         if locked.twins.is_empty() || !locked.sentences.last().is_some_and(has_locked_words) {
             return false;
         }
+        if locked.twins.len() >= MAX_COPIES {
+            return true;
+        }
         let section = spec.place_in_area(&spec.url_of(id));
-        locked.twins.len() >= MAX_COPIES || locked.twins.iter().any(|url| spec.place_in_area(url) == section)
+        locked.twins.iter().any(|url| spec.place_in_area(url) == section)
     }
 
     fn share_section(&self, one: SentenceId, other: SentenceId) -> bool {
