@@ -118,7 +118,7 @@ impl Edit {
     /// Prepares a new text for the file, in the encoding that the file has.
     fn stage(&self, text: &Option<String>) -> Result<Option<Pending>> {
         let (disk, name): (&dyn Files, _) = (&Disk, paths::display(&self.path));
-        let old = disk.exists(&self.path).then(|| disk.read(&self.path, limits::REPORT_BYTES)).transpose()?;
+        let old = if disk.exists(&self.path) { Some(disk.read(&self.path, limits::REPORT_BYTES)?) } else { None };
         let now = old.as_ref().map(|old| decode(&name, old)).transpose()?;
         if now.as_deref() != self.before.as_deref() && now.as_deref() != self.after.as_deref() {
             return Err(Error::Refused(format!("{name} changed while sep-trace was running; run the command again")));

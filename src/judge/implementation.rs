@@ -201,7 +201,7 @@ fn gather<'a>(submission: &'a Submission, context: &SharedInputs) -> (Evidence<'
                 && (evidence.baseline.lists(&trial, Some(&id))
                     || expected_by_test.contains(&(id.clone(), trial.clone())));
             let excuse = excuse(&trial, outcome.is_named_by_harness(), &profile.support, context.sets);
-            let excuse = excuse.or(is_expected.then_some(Excuse::Expected));
+            let excuse = if excuse.is_none() && is_expected { Some(Excuse::Expected) } else { excuse };
             Run { decides: is_claimed(&trial) || !has_claimed_run, trial, outcome, is_expected, excuse }
         };
         let runs = merge_reruns(outcomes).into_iter().map(run).collect();

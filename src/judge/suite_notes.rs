@@ -120,7 +120,7 @@ fn live_link(trace: &Trace, target: &Target, checks: &[&Check]) -> Option<String
         let rows = checks.iter().flat_map(|check| trace.rows_declaring(check)).flat_map(Claim::placements);
         let here = rows.filter(|row| row.target.area == target.area);
         let found: Vec<_> = here.flat_map(|row| &row.found).copied().collect();
-        spec.url_around(&found).filter(|_| found.iter().all(|id| id.page == found[0].page))
+        if found.iter().all(|id| id.page == found[0].page) { spec.url_around(&found) } else { None }
     };
     let by_similar_anchor = || {
         let page = spec.page(target.page?);

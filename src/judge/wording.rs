@@ -36,11 +36,11 @@ fn annotation(row: &Claim, current: &str) -> Option<String> {
         let is_quoted =
             current.trim_end_matches(['.', ':']).ends_with(')') || spec_words.ends_with(&words::normal(aside));
         let is_example = ["e.g", "i.e", "see "].iter().any(|start| aside.starts_with(start));
-        (!is_quoted && !is_example).then(|| aside.to_owned())
+        if !is_quoted && !is_example { Some(aside.to_owned()) } else { None }
     };
     let remarks = &row.placement.remarks;
     let own =
         inserts.chain(aside().filter(adds_words)).filter(|own| !remarks.iter().any(|remark| remark.contains(own)));
     let all: Vec<String> = remarks.iter().cloned().chain(own).map(|words| format!("[{words}]")).collect();
-    (!all.is_empty()).then(|| all.join(" "))
+    if all.is_empty() { None } else { Some(all.join(" ")) }
 }

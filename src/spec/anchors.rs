@@ -15,7 +15,7 @@ impl Page {
     /// The section that an anchor leads to on the published page. Section 0 is the whole page.
     pub(crate) fn section_for_anchor(&self, anchor: &str) -> Option<usize> {
         // Every browser knows `#top`.
-        let top = anchor.eq_ignore_ascii_case("top").then_some(0);
+        let top = if anchor.eq_ignore_ascii_case("top") { Some(0) } else { None };
         self.section_with_id(anchor).or_else(|| self.format.as_ref()?.section_at(self, anchor)).or(top)
     }
 

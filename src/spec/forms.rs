@@ -58,7 +58,7 @@ impl Spec {
         let address = form.address(&file.source, &file.route);
         let is_own = mount.files.get(address.trim_end_matches('/')) == Some(&id);
         let takes_any_form = mount.site.has_unknown_addresses() && self[file.area].kind != AreaKind::Document;
-        (is_own && takes_any_form).then(|| page_url(&mount.site.url, &address))
+        if is_own && takes_any_form { Some(page_url(&mount.site.url, &address)) } else { None }
     }
 
     /// Rewrites `link` in the form that `model` has, if its page has several addresses.

@@ -74,7 +74,7 @@ impl Spec {
 
     fn omission_of_page(&self, page: PageId) -> Option<Omission> {
         if self[page].is_counted {
-            self.is_changelog(page).then_some(Omission::Changelog)
+            if self.is_changelog(page) { Some(Omission::Changelog) } else { None }
         } else if self[page].is_configured {
             Some(Omission::Config)
         } else {
@@ -87,7 +87,13 @@ impl Spec {
         match self[id].kind {
             SentenceKind::Heading => Some(Omission::Heading),
             SentenceKind::Code => Some(Omission::Code),
-            _ if self[id].level.is_some() => (self.original_of(id) != id).then_some(Omission::GeneratedRepeat),
+            _ if self[id].level.is_some() => {
+                if self.original_of(id) != id {
+                    Some(Omission::GeneratedRepeat)
+                } else {
+                    None
+                }
+            }
             _ if is_boilerplate(page.words_of(id.index)) => Some(Omission::Boilerplate),
             // A lead-in that is printed as the start of an item's statement is not left out.
             _ if page.bullets_of(id.index).any(|item| page.phrase_of(item).contains(&id.index)) => None,

@@ -190,7 +190,13 @@ impl Spec {
             let path = address.strip_prefix(&mount.site.url).and_then(clean_path);
             match path.and_then(|path| mount.sources.get(&path)) {
                 Some(&id) if is_to_file => Some(format!("{}{anchor}", self[id].url)),
-                _ => is_web_url(&url).then_some(url),
+                _ => {
+                    if is_web_url(&url) {
+                        Some(url)
+                    } else {
+                        None
+                    }
+                }
             }
         }
     }
@@ -263,7 +269,7 @@ impl Spec {
         let rest = |(index, mount): (usize, &Mount)| {
             let Some(prefix) = without_scheme(&mount.site.url) else { return Some((index, url)) };
             let rest = strip_prefix_ignoring_case(url, prefix)?;
-            (rest.is_empty() || rest.starts_with('/')).then_some((index, rest))
+            if rest.is_empty() || rest.starts_with('/') { Some((index, rest)) } else { None }
         };
         self.mounts.iter().enumerate().filter_map(rest).min_by_key(|(_, rest)| rest.len())
     }

@@ -142,7 +142,7 @@ fn markdown_name(folder: Folder, path: &str) -> Option<String> {
     let stem = path.strip_suffix(".txt")?;
     let is_heading = |line: &str| line.starts_with("# ") || line.starts_with("## ");
     let is_markdown = !rfc::is_host(&format!("https://{path}")) && folder.read(path).ok()?.lines().any(is_heading);
-    is_markdown.then(|| format!("{stem}.md"))
+    if is_markdown { Some(format!("{stem}.md")) } else { None }
 }
 
 fn published_files<'a>(paths: &'a [String], site: &Site, conventions: &Conventions) -> Vec<Published<'a>> {

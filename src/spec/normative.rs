@@ -86,7 +86,7 @@ impl Spec {
     }
 
     pub(crate) fn is_normative(&self, id: SentenceId, target: &Target) -> bool {
-        let cited = (target.page == Some(id.page)).then(|| target.section.unwrap_or(0));
+        let cited = if target.page == Some(id.page) { Some(target.section.unwrap_or(0)) } else { None };
         self.page(id.page).binds(self[id.page].is_named_history, id.index, cited)
     }
 }

@@ -32,7 +32,11 @@ pub(super) fn parse(text: &str, file: PageFileId, conventions: &Conventions) -> 
         head().find_map(|line| {
             let (key, value) = line.trim_start_matches(['-', '*', '|', ' ']).split_once([':', '|'])?;
             let value = value.trim_matches(['*', '|', '"', '`', ' ']);
-            (key.trim_end_matches(['*', ' ']).eq_ignore_ascii_case(name) && !value.is_empty()).then(|| value.to_owned())
+            if key.trim_end_matches(['*', ' ']).eq_ignore_ascii_case(name) && !value.is_empty() {
+                Some(value.to_owned())
+            } else {
+                None
+            }
         })
     };
     let heading = || head().find_map(|line| line.strip_prefix("# ")).map(str::to_owned);

@@ -233,7 +233,7 @@ impl Page {
             || words::split(self.words_of(index)).any(|word| matches!(word, "following" | "follows" | "below"));
         // Code after a finished sentence is only an example.
         let is_meant = || points_ahead() || (self.ends_leaf(index) && !self.leaves[at as usize + 1].is_code);
-        self.announced_by(index).or_else(|| (!direct.is_empty() && is_meant()).then_some(direct)).unwrap_or(0..0)
+        self.announced_by(index).unwrap_or_else(|| if !direct.is_empty() && is_meant() { direct } else { 0..0 })
     }
 
     fn ends_leaf(&self, index: usize) -> bool {

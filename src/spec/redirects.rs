@@ -37,6 +37,10 @@ impl Redirect {
             None => captured(segment.trim_end_matches('*')).unwrap_or(segment).to_owned(),
         };
         let (destination, anchor) = split_anchor(&self.destination);
-        rest.is_empty().then(|| destination.split('/').map(fill).collect::<Vec<_>>().join("/") + anchor)
+        if rest.is_empty() {
+            Some(destination.split('/').map(fill).collect::<Vec<_>>().join("/") + anchor)
+        } else {
+            None
+        }
     }
 }

@@ -107,7 +107,7 @@ pub(super) fn mark(page: &mut Page) {
             || page.bullets_of(index).all(|at| Level::of(page.words_of(at)).is_some_and(|own| own < level))
             || page.bullets_of(index).any(|at| has_keyword_in_aside(page.text_of(at)));
         page.sentences[index].inherits = inherited.map(|(keyword, _)| keyword);
-        page.sentences[index].level = is_statement.then_some(level);
+        page.sentences[index].level = if is_statement { Some(level) } else { None };
     }
 }
 

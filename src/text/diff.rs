@@ -68,5 +68,5 @@ pub(crate) fn in_brief(old: &str, new: &str) -> Option<String> {
         }
     }
     parts.retain(|part| !part.is_empty());
-    (2 * kept >= old.len() && hunks.iter().any(|hunk| !hunk.same)).then(|| parts.join(" "))
+    if 2 * kept >= old.len() && hunks.iter().any(|hunk| !hunk.same) { Some(parts.join(" ")) } else { None }
 }

@@ -15,7 +15,7 @@ pub(crate) fn split(text: &str) -> impl Iterator<Item = Range<usize>> {
 pub(crate) fn next(text: &str, from: usize) -> Option<Range<usize>> {
     let rest = text[from..].trim_start();
     let start = text.len() - rest.len();
-    (!rest.is_empty()).then(|| start..start + rest[..first_end(rest)].trim_end().len())
+    if rest.is_empty() { None } else { Some(start..start + rest[..first_end(rest)].trim_end().len()) }
 }
 
 fn first_end(text: &str) -> usize {

@@ -380,3 +380,29 @@ fn scores_are_upstreams_and_accuse_nobody_wrongly() {
     );
     score("--spec mcp/spec").says("30 of 30  18 of 18  allows Tier 1").says(": 0 violations");
 }
+
+#[test]
+#[ignore = "needs the MCP data"]
+fn renaming_every_heading_leaves_no_row_green_and_numbering_them_changes_nothing() {
+    let project = project();
+    let spec = crate::support::tree(&data().join("spec"));
+    let confirmed_with = |prefix: &str| {
+        for (name, bytes) in &spec {
+            let text = String::from_utf8_lossy(bytes);
+            let edited = ["\n## ", "\n### ", "\n#### ", "\ntitle: "].map(|start| (start, format!("{start}{prefix}")));
+            let is_page = name.ends_with(".mdx") && !name.contains("seps/");
+            let edits = if is_page { &edited[..] } else { &[] };
+            project.write(
+                &format!("spec/{name}"),
+                edits.iter().fold(text.into_owned(), |text, (old, new)| text.replace(old, new)),
+            );
+        }
+        project.run("fix --spec spec").exits(0);
+        let manifest = build(&project, "--spec spec");
+        let is_in_draft = |row: &&Value| row["spec"]["found"][0].as_str().is_some_and(|url| url.contains("/draft/"));
+        all_rows(&manifest).filter(is_in_draft).filter(|row| row["spec"]["standing"] == "confirmed").count()
+    };
+    let confirmed = confirmed_with("");
+    assert!(confirmed > 50);
+    assert_eq!([confirmed_with("4.2. "), confirmed_with("Former ")], [confirmed, 0]);
+}

@@ -68,7 +68,13 @@ impl ChecklistItem {
 pub(super) fn exemption(trace: &Trace, policy: &Policy, subject: &Subject) -> Option<String> {
     match trace.proposal_of(subject).filter(|proposal| proposal.is_exempt()).and_then(|each| each.kind.as_ref()) {
         Some(kind) => Some(format!("{kind} {}s need no conformance tests", subject.kind())),
-        None => policy.exempt.contains(subject).then(|| "the config lists it under `exempt`".to_owned()),
+        None => {
+            if policy.exempt.contains(subject) {
+                Some("the config lists it under `exempt`".to_owned())
+            } else {
+                None
+            }
+        }
     }
 }
 

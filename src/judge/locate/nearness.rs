@@ -63,5 +63,7 @@ pub(super) fn is_under_anchor(spec: &Spec, target: &Target, id: SentenceId) -> b
 
 /// Lists the sections that hold a sentence, from the innermost to the whole page.
 pub(super) fn enclosing_sections(page: &Page, sentence: usize) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(page.sentences[sentence].section()), |&at| (at != 0).then(|| page.sections[at].parent))
+    std::iter::successors(Some(page.sentences[sentence].section()), |&at| {
+        if at == 0 { None } else { Some(page.sections[at].parent) }
+    })
 }

@@ -34,7 +34,8 @@ impl LinkMatch {
         let outer_sections = || {
             let target = spec.resolve(url).ok()?;
             let page = target.page?;
-            let parent = |&section: &usize| (section != 0).then(|| spec.page(page).sections[section].parent);
+            let parent =
+                |&section: &usize| if section == 0 { None } else { Some(spec.page(page).sections[section].parent) };
             Some(std::iter::successors(target.section, parent).map(|at| spec.section_url(page, at).into()).collect())
         };
         match self {
@@ -72,8 +73,11 @@ pub(in crate::judge) fn assign(
         for closeness in [LinkMatch::Section, LinkMatch::OuterSection, LinkMatch::Page, LinkMatch::Any] {
             let mut waiting: FxHashMap<_, VecDeque<usize>> = FxHashMap::default();
             for (at, entry) in entries.iter().enumerate().filter(|(at, _)| is_free[*at]) {
-                let key =
-                    (entry_wordings[at][usize::from(by_spelling)], by_name.then_some(&*entry.name), entry.is_citation);
+                let key = (
+                    entry_wordings[at][usize::from(by_spelling)],
+                    if by_name { &*entry.name } else { "" },
+                    entry.is_citation,
+                );
                 for link in closeness.links(spec, entry.locked.as_ref().map_or("", |locked| &locked.url)) {
                     waiting.entry((key, link)).or_default().push_back(at);
                 }
@@ -82,8 +86,11 @@ pub(in crate::judge) fn assign(
                 continue;
             }
             for (at, row) in rows.iter().enumerate() {
-                let key =
-                    (row_wordings[at][usize::from(by_spelling)], by_name.then_some(&*names[at]), row.is_citation());
+                let key = (
+                    row_wordings[at][usize::from(by_spelling)],
+                    if by_name { &*names[at] } else { "" },
+                    row.is_citation(),
+                );
                 assigned[at] = assigned[at].or_else(|| {
                     let queue = waiting
                         .get_mut(&(key, closeness.links(spec, row.url().unwrap_or_default()).into_iter().next()?))?;

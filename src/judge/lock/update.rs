@@ -176,7 +176,11 @@ impl Judge {
             if old.is_some() || kind != ConfirmationKind::Automatic {
                 texts.extend(claim.placements().filter(stays).filter_map(|each| locator.snapshot(&each.sentences)));
             }
-            texts.extend(old.iter().filter(|_| quote == claim.text).flat_map(|old| old.other_revisions.clone()));
+            if let Some(old) = old
+                && quote == claim.text
+            {
+                texts.extend(old.other_revisions.clone());
+            }
         }
         let mut areas = FxHashSet::default();
         texts.retain(|text| areas.insert(text.area(spec)));

@@ -155,7 +155,11 @@ struct Prose<'n> {
 
 impl<'n> Prose<'n> {
     fn of(name: &'n str) -> Self {
-        Self { name, has_spaces: name.contains(' '), subtests_start: name.find('/').filter(|_| is_go_name(name)) }
+        Self {
+            name,
+            has_spaces: name.contains(' '),
+            subtests_start: if is_go_name(name) { name.find('/') } else { None },
+        }
     }
 
     /// Whether the id's match at `place` is just a word of the sentence, and not a label that is set off from it.

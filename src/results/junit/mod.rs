@@ -203,7 +203,11 @@ impl Parser {
             (name, true) => {
                 self.add_child(XmlElement { name: name.into(), ..XmlElement::default() });
                 // An earlier attempt holds a failure and an output of its own.
-                self.leaf = (name.starts_with("flaky") || name.starts_with("rerun")).then_some((self.depth, None));
+                self.leaf = if name.starts_with("flaky") || name.starts_with("rerun") {
+                    Some((self.depth, None))
+                } else {
+                    None
+                };
             }
         }
         Ok(())

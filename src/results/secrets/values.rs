@@ -172,7 +172,9 @@ impl ValueScanner<'_> {
             return self.unless_harmless(first, key);
         }
         let mut spans = vec![first];
-        while let Some(last) = spans.last().filter(|_| spans.len() < MOST_WORDS) {
+        while spans.len() < MOST_WORDS
+            && let Some(last) = spans.last()
+        {
             let next = self.skip(last.end, |character| " \t,;.".contains(character));
             let word = next..self.word_end(next);
             if word.is_empty() || !self.text[last.end..next].contains([' ', '\t']) || self.is_field_at(next, key) {

@@ -37,7 +37,11 @@ impl Format for GitHub {
             let line = |end: &str| end.strip_prefix('L')?.split('C').next()?.parse::<u32>().ok();
             let (first, last) = anchor.split_once('-').unwrap_or((anchor, anchor));
             let (first, last) = (line(first)?, line(last)?);
-            (1..=page.line_count).contains(&first).then(|| page.section_of_lines(first.min(last)..=first.max(last)))
+            if (1..=page.line_count).contains(&first) {
+                Some(page.section_of_lines(first.min(last)..=first.max(last)))
+            } else {
+                None
+            }
         };
         page.section_with_id(id).or_else(by_lines).or_else(|| page.section_with_id(&id.to_lowercase()))
     }

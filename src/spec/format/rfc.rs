@@ -29,7 +29,11 @@ impl Format for Rfc {
         let (number, paragraph) = bare.split_once('-').map_or((bare, None), |(number, rest)| (number, Some(rest)));
         let number = number.trim_end_matches('.');
         let section = PREFIXES.iter().find_map(|prefix| page.section_with_id(&format!("{prefix}{number}")))?;
-        paragraph.is_none_or(|paragraph| may_have_paragraph(page, section, paragraph)).then_some(section)
+        if paragraph.is_none_or(|paragraph| may_have_paragraph(page, section, paragraph)) {
+            Some(section)
+        } else {
+            None
+        }
     }
 
     fn has_known_address(&self) -> bool {
@@ -86,7 +90,13 @@ fn name_of_file(file: &str) -> Option<String> {
         [".pdf", ".html", ".txt", ".xml"].iter().fold(&*file, |stem, end| stem.strip_suffix(end).unwrap_or(stem));
     match stem.strip_prefix("rfc") {
         Some(number) => Some(format!("rfc{}", number_of(number)?)),
-        None => stem.starts_with("draft-").then(|| stem.to_owned()),
+        None => {
+            if stem.starts_with("draft-") {
+                Some(stem.to_owned())
+            } else {
+                None
+            }
+        }
     }
 }
 
@@ -109,7 +119,7 @@ pub(in crate::spec) fn name_at(url: &str) -> Option<String> {
     }
     // The datatracker also has addresses like `doc/NAME/04`.
     let name = format!("{}-{file}", name_of_file(folder.strip_prefix("doc/")?)?);
-    unversioned(&name).is_some().then_some(name)
+    if unversioned(&name).is_some() { Some(name) } else { None }
 }
 
 pub(in crate::spec) fn url_of_rfc(digits: &str) -> Option<String> {

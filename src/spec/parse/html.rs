@@ -149,7 +149,7 @@ impl<'a> HtmlReader<'a> {
         if matches!(role, TagRole::Block) || matches!(&role, TagRole::Element(element) if !element.is_inline()) {
             builder.end_leaf();
         }
-        if let Some(id) = tag.get("id").or_else(|| (tag.name == "a").then(|| tag.get("name"))?) {
+        if let Some(id) = tag.get("id").or_else(|| if tag.name == "a" { tag.get("name") } else { None }) {
             builder.anchor(id);
         }
         match &*tag.name {
@@ -206,7 +206,7 @@ impl<'a> HtmlTag<'a> {
         let inner = written.strip_suffix('>')?.trim_start_matches(['<', '/']).trim_end_matches('/');
         let (name, attributes) =
             inner.split_at(inner.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(inner.len()));
-        (!name.starts_with('!')).then(|| Self { written, name: name.to_ascii_lowercase(), attributes })
+        if name.starts_with('!') { None } else { Some(Self { written, name: name.to_ascii_lowercase(), attributes }) }
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -42,7 +42,7 @@ impl Footnotes {
 
     fn define(&mut self, label: &str) -> Option<Element> {
         let number = self.number(label);
-        self.defined.insert(number).then_some(Element::Footnote(number))
+        if self.defined.insert(number) { Some(Element::Footnote(number)) } else { None }
     }
 }
 
@@ -122,7 +122,7 @@ fn code_mark(info: &str, builder: &mut Builder) -> Option<Mark> {
     let named = info.split_once("title=\"").and_then(|(_, rest)| Some(rest.split_once('"')?.0.to_owned()));
     let bare = || {
         let words = words.take_while(|word| !word.contains(['=', '{'])).filter(|word| !OPTIONS.contains(word));
-        builder.dialect.has_components.then(|| words.collect::<Vec<_>>().join(" "))
+        if builder.dialect.has_components { Some(words.collect::<Vec<_>>().join(" ")) } else { None }
     };
     named.or_else(bare).filter(|title| !title.is_empty()).map(|title| Mark::CodeTitle(builder.extra(&title)))
 }

@@ -297,7 +297,7 @@ fn block_tag(text: &str) -> Option<BlockTag<'_>> {
     }
     let (tag, rest) = text.split_at(tag_end(text)?);
     let alone = rest.trim_start_matches([' ', '\t']).chars().next().is_none_or(|next| next == '\n');
-    (is_component || alone).then_some(BlockTag { name, text: tag, closes })
+    if is_component || alone { Some(BlockTag { name, text: tag, closes }) } else { None }
 }
 
 fn tag_end(text: &str) -> Option<usize> {

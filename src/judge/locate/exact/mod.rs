@@ -113,7 +113,7 @@ impl<'a> ExactSearch<'a> {
         let is_whole_statement = |(id, words): &(SentenceId, Range<usize>)| {
             self.spec[*id].level.is_some() && words.len() == self.spec.page(id.page).words_of(id.index).len()
         };
-        (!quote.is_short_citation() || moved.quoted.iter().all(is_whole_statement)).then_some(moved)
+        if !quote.is_short_citation() || moved.quoted.iter().all(is_whole_statement) { Some(moved) } else { None }
     }
 
     /// Looks for the quote on the given sentences. A match may also reach beyond them.
@@ -164,7 +164,7 @@ impl<'a> ExactSearch<'a> {
             let search = |pages: &[PageId]| {
                 let found: Vec<Occurrence> =
                     pages.iter().flat_map(|&page| self.anywhere_on(parts, page)).take(MAX_COPIES).collect();
-                (!found.is_empty()).then_some(found)
+                if found.is_empty() { None } else { Some(found) }
             };
             places = pages.chunk_by(|a, b| proximity(a) == proximity(b)).find_map(search)?;
         }
@@ -195,7 +195,7 @@ impl<'a> ExactSearch<'a> {
             found.retain(|pieces| {
                 self.takes_any_text || on_page::is_normative(page, pieces, binds) || is_cited_code(pieces)
             });
-            (!found.is_empty()).then_some((pattern, found))
+            if found.is_empty() { None } else { Some((pattern, found)) }
         };
         let Some(found) = parts.iter().map(|part| part.iter().find_map(find)).collect::<Option<Vec<_>>>() else {
             return Vec::new();

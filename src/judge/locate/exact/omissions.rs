@@ -59,7 +59,7 @@ pub(super) fn cut(
         let has_lead_ins = piece.is_elided
             || lead_ins_needed(page, matched[own.count()].sentence)
                 .all(|at| all.iter().any(|each| each.sentence == at));
-        (!(starts_well && ends_well && has_lead_ins)).then_some(Cut::Unmarked)
+        if !(starts_well && ends_well && has_lead_ins) { Some(Cut::Unmarked) } else { None }
     };
     pattern.pieces.iter().zip(matches).enumerate().find_map(judge)
 }

@@ -193,7 +193,7 @@ struct Backtracking<'a, 'p> {
 impl<'a> Backtracking<'a, '_> {
     fn starting_with(&mut self, first: &'a PieceMatch) -> Option<Vec<PieceMatch>> {
         let mut chosen = Vec::new();
-        self.place(first, &mut chosen).then(|| chosen.into_iter().cloned().collect())
+        if self.place(first, &mut chosen) { Some(chosen.into_iter().cloned().collect()) } else { None }
     }
 
     /// Chooses `matched` for the next piece, and then a match for each later piece. Returns whether that was possible.

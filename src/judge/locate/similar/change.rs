@@ -71,7 +71,7 @@ pub(super) fn to_texts<'a>(
     } else if comparison.number_differs(page, sentence) {
         Some(Change::Number)
     } else {
-        comparison.actor_differs().then_some(Change::Actor)
+        if comparison.actor_differs() { Some(Change::Actor) } else { None }
     }
 }
 
@@ -139,7 +139,7 @@ impl<'a> WordComparison<'a> {
         self.edits.iter().filter(is_insertion).find_map(|edit| {
             let &(_, spec) = in_spec.iter().find(|(at, keyword)| keyword.is_some() && edit.spec.contains(at))?;
             let row = in_row.iter().rfind(|(at, _)| *at < edit.row.end).and_then(|(_, keyword)| *keyword);
-            (row != spec).then_some(Change::Keyword { row, spec })
+            if row != spec { Some(Change::Keyword { row, spec }) } else { None }
         })
     }
 
@@ -244,7 +244,7 @@ fn modals(tokens: &Tokens) -> Vec<(usize, Option<Keyword>)> {
     let modal = |(at, word): (usize, &&str)| {
         let negated = tokens.words.get(at + 1).is_some_and(|next| matches!(*next, "not" | "never"));
         let keyword = Keyword::parse(word).map(|keyword| Keyword { negative: keyword.negative != negated, ..keyword });
-        (keyword.is_some() || is_plain_modal(word)).then_some((at, keyword))
+        if keyword.is_some() || is_plain_modal(word) { Some((at, keyword)) } else { None }
     };
     tokens.words.iter().enumerate().filter_map(modal).collect()
 }

@@ -74,7 +74,7 @@ fn split_into_rules(tokens: &Tokens) -> Option<(Range<usize>, Vec<Range<usize>>)
     let first = *keywords.first()?;
     let bounds: Vec<usize> =
         [first].into_iter().chain(keywords.windows(2).filter_map(start)).chain([tokens.words.len()]).collect();
-    (bounds.len() > 2).then(|| (0..first, bounds.windows(2).map(|pair| pair[0]..pair[1]).collect()))
+    if bounds.len() > 2 { Some((0..first, bounds.windows(2).map(|pair| pair[0]..pair[1]).collect())) } else { None }
 }
 
 #[cfg(test)]

@@ -112,7 +112,7 @@ fn align<'a>(cited: &[&str], all: &'a [PageWord]) -> Option<(&'a PageWord<'a>, &
         }
     }
     let (edits, start, end) = best?;
-    (edits * WORDS_PER_EDIT <= cited.len()).then(|| (&all[start], &all[end]))
+    if edits * WORDS_PER_EDIT <= cited.len() { Some((&all[start], &all[end])) } else { None }
 }
 
 #[cfg(test)]

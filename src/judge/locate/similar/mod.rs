@@ -57,7 +57,7 @@ impl RewordingSearch<'_> {
             // A single term is too little to cover a statement.
             None => sentences.iter().flat_map(|each| words::split(&each.quoted)).filter_map(term).count() > 1,
         };
-        is_plausible.then_some(location)
+        if is_plausible { Some(location) } else { None }
     }
 
     /// Finds an edited form of the quote in the target's section, when the quote's own words were `found` elsewhere.

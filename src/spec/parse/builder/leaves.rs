@@ -51,7 +51,7 @@ impl Builder<'_> {
         }
         if self.page.sentences.len() > first {
             self.fresh_ids.clear();
-            self.previous = (kind == SentenceKind::Prose).then(|| self.page.sentences.len() as u32 - 1);
+            self.previous = if kind == SentenceKind::Prose { Some(self.page.sentences.len() as u32 - 1) } else { None };
         }
         self.add_leaf(&leaf, kind);
         self.mark(Mark::Close);

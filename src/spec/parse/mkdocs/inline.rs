@@ -36,7 +36,7 @@ impl<'a> Converter<'a> {
     /// If a line is only an attribute list, returns the id that it gives the paragraph above, if any.
     fn attributes_alone(&self, line: &'a str) -> Option<Option<&'a str>> {
         let (length, id) = self.attributes(line)?;
-        (length == line.len() && looks_like_attributes(line)).then_some(id)
+        if length == line.len() && looks_like_attributes(line) { Some(id) } else { None }
     }
 
     fn title(&mut self, line: &'a str) {
@@ -122,14 +122,14 @@ impl<'a> Converter<'a> {
         let is_in_name = |byte: &u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"_+-".contains(byte);
         let (name, after) = rest.split_at(rest.bytes().take(LONGEST).take_while(is_in_name).count());
         let is_emoji = (is_heading && !name.is_empty()) || ICON_SETS.iter().any(|set| name.starts_with(set));
-        (is_emoji && after.starts_with(':')).then_some(name.len() + 2)
+        if is_emoji && after.starts_with(':') { Some(name.len() + 2) } else { None }
     }
 }
 
 fn inside_braces(text: &str) -> Option<&str> {
     let rest = text.strip_prefix('{')?;
     let end = memchr::memchr2(b'}', b'{', &rest.as_bytes()[..rest.len().min(LONGEST)])?;
-    rest[end..].starts_with('}').then(|| &rest[..end])
+    if rest[end..].starts_with('}') { Some(&rest[..end]) } else { None }
 }
 
 /// Whether braces start with a class, an id or a setting, unlike those of `{"a": 1}` or `/tasks/{id}`.

@@ -48,5 +48,9 @@ pub(super) fn item(line: &str) -> Option<(&str, &str)> {
     let (marker, text) = line.split_at(line.bytes().take(10).position(|byte| byte == b' ')?);
     let is_number = marker.strip_suffix('.').is_some_and(|digits| digits.parse::<u32>().is_ok());
     let is_rule = line.bytes().all(|byte| byte == b' ' || byte == line.as_bytes()[0]);
-    ((is_number || matches!(marker, "-" | "*" | "+")) && !is_rule).then(|| (marker, text.trim_start_matches(' ')))
+    if (is_number || matches!(marker, "-" | "*" | "+")) && !is_rule {
+        Some((marker, text.trim_start_matches(' ')))
+    } else {
+        None
+    }
 }

@@ -146,7 +146,7 @@ pub(super) fn caption<'a>(line: &RfcLine<'a>) -> Option<(&'a str, &'a str, &'a s
         .strip_prefix([':', '.'])
         .filter(|title| !title.starts_with(char::is_numeric))
         .or(title.is_empty().then_some(""))?;
-    (!number.is_empty()).then_some((word, number, title.trim()))
+    if number.is_empty() { None } else { Some((word, number, title.trim())) }
 }
 
 fn is_drawn(line: &RfcLine) -> bool {

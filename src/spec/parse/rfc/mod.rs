@@ -174,5 +174,9 @@ fn note<'a>(lines: &[RfcLine<'a>]) -> Option<Vec<RfcLine<'a>>> {
             && (line.text == "|" || (line.text.starts_with("|  ") && !line.text.ends_with('|')))
     };
     let starts_with_text = lines[0].text.strip_prefix("|  ").is_some_and(|text| !text.starts_with(' '));
-    (starts_with_text && lines.iter().all(is_barred)).then(|| lines.iter().map(|line| line.after(1)).collect())
+    if starts_with_text && lines.iter().all(is_barred) {
+        Some(lines.iter().map(|line| line.after(1)).collect())
+    } else {
+        None
+    }
 }

@@ -228,7 +228,11 @@ fn links<'t>(line: &'t str, next: &'t str) -> impl Iterator<Item = (Range<usize>
         if let Some(rest) = text.strip_prefix("[RFC") {
             let digits = rest.bytes().take(6).take_while(u8::is_ascii_digit).count();
             let url = rfc::url_of_rfc(&rest[..digits])?;
-            return rest[digits..].starts_with(']').then_some((start..start + "[RFC]".len() + digits, url));
+            return if rest[digits..].starts_with(']') {
+                Some((start..start + "[RFC]".len() + digits, url))
+            } else {
+                None
+            };
         }
         let (word, rest) = ["Section", "Appendix"].iter().find_map(|word| Some((word, text.strip_prefix(word)?)))?;
         let rest = rest.strip_prefix([' ', '\u{a0}'])?;
@@ -242,6 +246,10 @@ fn links<'t>(line: &'t str, next: &'t str) -> impl Iterator<Item = (Range<usize>
             || before.trim_end_matches([' ', ',']).ends_with(|last: char| last == ']' || last.is_ascii_digit())
             || before.is_empty() && !following.starts_with(char::is_lowercase);
         let is_own = !number.is_empty() && !after.starts_with(char::is_alphanumeric) && !is_foreign;
-        is_own.then(|| (start..line.len() - after.len(), format!("#{}-{number}", word.to_lowercase())))
+        if is_own {
+            Some((start..line.len() - after.len(), format!("#{}-{number}", word.to_lowercase())))
+        } else {
+            None
+        }
     })
 }
