@@ -61,7 +61,12 @@ fn for_row(judge: &Judge, row: &Claim) -> Vec<Offer> {
         }
         _ => Vec::new(),
     };
-    if row.placement.standing.needs_decision() {
+    if let Some(proposed) = &row.proposed
+        && row.placement.standing.needs_decision()
+    {
+        let title = format!("Accept “{}”", text::shorten(&proposed.text, PREVIEW_CHARS));
+        offers.push(decision(title, Action::Accept, &row.name, None));
+    } else if row.placement.standing.needs_decision() {
         let question = review::questions(judge, &[Item::Claim(row)]).remove(0);
         offers.extend(
             question.candidates.iter().take(MAX_CANDIDATES).flat_map(|each| on_candidate(&judge.trace.spec, row, each)),

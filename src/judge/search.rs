@@ -59,6 +59,8 @@ impl<'a> Finder<'a> {
     pub(crate) fn candidates(&self, item: Item) -> Vec<Vec<SentenceId>> {
         let claim = match item {
             Item::Undeclared(check) => return self.for_check(check).take(MOST_CANDIDATES).map(|id| vec![id]).collect(),
+            // The row's sentence is in an unmerged change, so every sentence of today's spec would be a wrong answer.
+            Item::Claim(claim) if claim.proposed.is_some() => return Vec::new(),
             Item::Claim(claim) => claim,
         };
         if let Some(other) = claim.open_revision() {

@@ -57,7 +57,8 @@ pub(crate) fn document(trace: &Trace, subject: &Subject, gate: &Gate) -> Documen
         gate.unproven.iter().map(unproven),
     );
     let only_warning = gate.only_warning.iter().map(|&id| line(&trace[id], Some(trace[id].text.trim())));
-    document.section("MUSTs whose check only warns (these do not block the gate)", only_warning);
+    document
+        .section("MUSTs whose check reports a violation only as a warning (these do not block the gate)", only_warning);
     document.paragraph(match (&gate.exemption, gate.is_met()) {
         (Some(why), _) => Line::new(Tone::Strong, format!("{subject} is exempt")).text(": ").advice(why).text("."),
         (None, true) if subject.proposal().is_none() => Line::new(Tone::Good, "The gate is met."),

@@ -92,7 +92,7 @@ fn a_row_that_misquotes_the_pr_can_take_its_words() {
     let project = with_open_pr();
     set_rows(&project, PR, &[&FIRST.replace("MUST", "SHOULD"), SECOND]);
     project.run("check").exits(1).says("in refs/pull/1/head, the spec now says MUST").omits("--retire");
-    project.run("review").says("sep-1-c0");
+    project.run("review").says("fix --accept sep-1-c0").omits(OLD);
     project.run("gate 1").exits(1);
     project.run("fix --accept sep-1-c0").exits(0);
     assert_eq!(standings(&project), ["proposed"; 2]);
@@ -231,6 +231,15 @@ fn new_names_the_range_that_it_drafts_from_and_skips_what_has_a_row() {
     assert!(project.read("seps/sep-2.yaml").contains("spec_change: refs/pull/1/head\n"));
     project.run("check").exits(0);
     project.run(&format!("new 3 --since main..{PR}")).exits(1).says("has a row already");
+}
+
+#[test]
+fn a_drafted_id_names_the_actor_that_must_follow_the_rule() {
+    let project =
+        Project::with_page("If a client is late, the server MUST hang up.\n\nFrames from a client MUST be signed.");
+    project.run("new 2 --spec-url https://spec.example/a").exits(0);
+    let drafted = project.read("seps/sep-2.yaml");
+    assert!(drafted.contains("sep-2-server-hang") && drafted.contains("sep-2-frames-signed"), "{drafted}");
 }
 
 #[test]

@@ -55,6 +55,7 @@ impl<'a> ReviewScreen<'a> {
             ShownQuestion::Item(Question { item: Item::Claim(claim), .. }) if claim.open_revision().is_some() => {
                 vec![Confirm]
             }
+            ShownQuestion::Item(Question { item: Item::Claim(claim), .. }) if claim.proposed.is_some() => vec![Accept],
             ShownQuestion::Item(_) => vec![Confirm, Accept, Retire],
         };
         if let Some(claim) = self.claim() {

@@ -139,7 +139,7 @@ impl ReviewSession<'_> {
             if let Some(claim) = item.claim() {
                 // The best candidate is preselected only if the row's sentence was found. Otherwise it is just a guess,
                 // and a single key press should not confirm it.
-                if claim.placement.standing != Standing::Gone && search.is_none() {
+                if claim.placement.standing != Standing::Gone && claim.proposed.is_none() && search.is_none() {
                     chosen = chosen.or(Some(0));
                 }
                 group = if is_alone { None } else { trace.sentence_group(claim) };
@@ -241,6 +241,11 @@ impl ReviewSession<'_> {
                 into,
                 ..on(Action::Exclude, name)
             },
+            (_, KeyAction::Accept)
+                if screen.chosen.is_none() && claim.is_some_and(|claim| claim.proposed.is_some()) =>
+            {
+                on(Action::Accept, name)
+            }
             (ShownQuestion::Item(question), KeyAction::Confirm | KeyAction::Accept | KeyAction::WriteRow) => {
                 let candidate =
                     screen.chosen.and_then(|at| question.candidates.get(at)).ok_or_else(|| choose("a sentence"))?;

@@ -39,7 +39,9 @@ impl Judge {
             };
             Some((claim.id, (area, probe)))
         };
-        let open = claims.into_iter().filter(|claim| claim.placement.standing.needs_decision());
+        // The history of the published spec says nothing about a rule that is only proposed.
+        let open =
+            claims.into_iter().filter(|claim| claim.placement.standing.needs_decision() && claim.proposed.is_none());
         let (ids, questions): (Vec<_>, Vec<_>) = open.filter_map(ask).unzip();
         let causes = causes(&self.trace.spec, &self.locator(), &questions);
         ids.into_iter().zip(causes).filter_map(|(id, cause)| Some((id, cause?))).collect()
