@@ -39,6 +39,8 @@ inputs:
   out:
     description: For `build`, the folder for the site.
     default: _site
+  site-url:
+    description: For `build`, the address at which the site is published. The report then links to it.
   name:
     description: For `score`, the one implementation to score.
   revision:
@@ -56,8 +58,8 @@ inputs:
 outputs:
   changed:
     description: >-
-      For `build`, whether the manifest or the lock differs from the committed one in more than a source. For `impact`,
-      whether it lists anything.
+      For `build`, whether the manifest or the lock differs from the committed one in more than a source or the
+      place of a rule without a row. For `impact`, whether it lists anything.
     value: ${{ steps.run.outputs.changed }}
   regressed:
     description: >-
@@ -117,6 +119,7 @@ runs:
         BASELINE: ${{ inputs.baseline }}
         FIX: ${{ inputs.fix }}
         OUT: ${{ inputs.out }}
+        SITE_URL: ${{ inputs.site-url }}
         NAME: ${{ inputs.name }}
         REVISION: ${{ inputs.revision }}
         MIN: ${{ inputs.min }}

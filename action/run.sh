@@ -15,7 +15,7 @@ while read -r line; do inputs+=(${line:+"--empty=$line"}); done <<< "${EMPTY//$'
 while read -r line; do inputs+=(${line:+"--broken=$line"}); done <<< "${BROKEN//$'\r'/}"
 
 check() { sep_trace check "${inputs[@]}" ${BASELINE:+"--baseline=$BASELINE"} "$@"; }
-compare() { sep_trace diff HEAD ${CONFIG:+"--config=$CONFIG"} "$@"; }
+compare() { sep_trace diff HEAD "${inputs[@]}" ${SITE_URL:+"--site-url=$SITE_URL"} "$@"; }
 impact() { sep_trace impact "${inputs[@]}" --since="$SINCE" "$@"; }
 score() {
   sep_trace score "${inputs[@]}" ${REVISION:+"--revision=$REVISION"} ${MIN:+"--min=$MIN"} ${FAIL_ON:+"--fail-on=$FAIL_ON"} \

@@ -58,6 +58,11 @@ pub(crate) fn is_generated_page(url: &str) -> bool {
     matches!(path.split('/').collect::<Vec<_>>()[..], ["", REVISIONS_FOLDER, _, "schema" | "schema.mdx"])
 }
 
+/// Whether a folder beside the revisions, on the site at `site_url`, holds MCP's tutorials or other guides.
+pub(crate) fn is_folder_of_guides(site_url: &str, folder: &str) -> bool {
+    site_url.trim_end_matches('/') == SPEC_URL && ![REVISIONS_FOLDER, "seps", "extensions"].contains(&folder)
+}
+
 /// What a protocol calls its proposals and its actors, and where it keeps the proposals.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Conventions {

@@ -30,7 +30,7 @@ on:
         default: ""
     outputs:
       changed:
-        description: Whether the PR affects a row, or brings a MUST or SHOULD without one.
+        description: Whether the PR affects a row, or adds, changes or removes a MUST or SHOULD.
         value: ${{ jobs.impact.outputs.changed }}
       regressed:
         description: Whether a row needs a decision after the PR.
@@ -108,7 +108,7 @@ jobs:
       - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
           artifact-ids: ${{ needs.impact.outputs.report }}
-      # One comment, kept up to date. A PR that never touched a row gets none.
+      # One comment, kept up to date. A PR that never touched a row or a rule gets none.
       - name: Comment on the PR
         env:
           GH_TOKEN: ${{ github.token }}

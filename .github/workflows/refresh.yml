@@ -36,6 +36,10 @@ on:
         description: Whether to deploy the site to GitHub Pages.
         type: boolean
         default: true
+      site-url:
+        description: The address of the site, for the PR's links. With `pages`, the default is the one on github.io.
+        type: string
+        default: ""
       branch:
         description: The branch of the rolling PR.
         type: string
@@ -46,7 +50,7 @@ on:
         required: false
     outputs:
       changed:
-        description: Whether the manifest or the lock differs in more than a source.
+        description: Whether there is a change to propose.
         value: ${{ jobs.build.outputs.changed }}
       regressed:
         description: Whether there is a regression.
@@ -70,7 +74,7 @@ jobs:
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
-          fetch-depth: 0 # for the trend
+          fetch-depth: 0 # for the trend and the history of the rules
           submodules: ${{ inputs.submodules }}
           persist-credentials: false
       - name: Check out sep-trace at this workflow's commit
@@ -110,6 +114,18 @@ jobs:
         with:
           pattern: sep-trace-results-*
           path: .sep-trace/results
+      - name: Work out the site's address
+        id: site
+        if: inputs.pages && github.server_url == 'https://github.com'
+        env:
+          REPOSITORY: ${{ github.repository }}
+        run: |
+          host=$(echo "${REPOSITORY%/*}.github.io" | tr '[:upper:]' '[:lower:]')
+          path=${REPOSITORY#*/}
+          # A repository that is named after the host is served at its root.
+          shopt -s nocasematch
+          if [[ $path == "$host" ]]; then path=; fi
+          echo "url=https://$host/$path" >> "$GITHUB_OUTPUT"
       - id: sep-trace
         uses: ./.sep-trace/tool
         with:
@@ -119,6 +135,7 @@ jobs:
           artifacts: .sep-trace/results
           fix: ${{ inputs.fix }}
           out: .sep-trace/site
+          site-url: ${{ inputs.site-url || steps.site.outputs.url }}
       - name: Make the proposal
         env:
           CHANGED: ${{ steps.sep-trace.outputs.changed }}

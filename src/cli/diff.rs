@@ -2,12 +2,17 @@
 
 use std::path::PathBuf;
 
-use super::{Format, Succeeded, output};
+use super::{
+    Format, Succeeded,
+    inputs::{self, InputFlags},
+    output,
+};
 use crate::{
     error::{Error, Result},
     io::Disk,
-    project::{Config, Inputs, manifests},
-    report::{diff, manifest::Manifest},
+    project::{Config, changes, manifests},
+    report::{diff::ChangeReport, manifest::Manifest},
+    site, spec,
 };
 
 #[derive(clap::Args)]
@@ -25,12 +30,11 @@ pub(super) struct Args {
     /// The file to read at a git revision [default: traceability.json beside the requirement files]
     #[arg(long, value_name = "FILE")]
     manifest: Option<PathBuf>,
-    /// The config file [default: sep-trace.toml, if there is one]
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
-    /// The folder of requirement files [default: seps, or src/seps if only that exists]
-    #[arg(long, value_name = "DIR")]
-    seps: Option<PathBuf>,
+    /// Where the site is published. The report then links to it
+    #[arg(long, value_name = "URL", value_parser = site_url)]
+    site_url: Option<String>,
+    #[command(flatten)]
+    inputs: InputFlags,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -40,7 +44,7 @@ pub(super) enum FailOn {
 }
 
 pub(super) fn run(args: Args) -> Result<Succeeded> {
-    let config = Config::read(&Disk, &Inputs { config: args.config, seps: args.seps, ..Inputs::default() })?;
+    let config = args.inputs.config()?;
     let path = args.manifest.unwrap_or_else(|| config.manifest_path());
     let read = |name: &str| manifests::read(&Disk, name, &path, &output::say_line);
     let read_new = || args.new.as_deref().map_or_else(|| manifests::read_file(&Disk, &path), read);
@@ -54,11 +58,34 @@ pub(super) fn run(args: Args) -> Result<Succeeded> {
         ));
     }
     let decisions = manifests::decisions(&Disk, &args.old, args.new.as_deref(), &config.lock_path())?;
-    let diff = diff::compare(&old, &new, decisions, &config.conventions);
-    output::print_as(args.format, || diff::document(&diff, &old, &new, &config.conventions), || &diff)?;
+    let mut report = config.compare_manifests(&old, &new, decisions);
+    if args.new.is_none() && !matches!(args.format, Format::Json) && report.wants_details() {
+        add_details(&mut report, config, args.site_url.as_deref());
+    }
+    let whole_report = args.site_url.map(|url| url + site::CHANGES);
+    output::print_as(args.format, || report.document(whole_report.as_deref()), || &report)?;
     Ok(match args.fail_on {
-        Some(FailOn::Regression) => diff.regressions.is_empty(),
-        Some(FailOn::Change) => !diff.changed,
+        Some(FailOn::Regression) => report.regressions.is_empty(),
+        Some(FailOn::Change) => !report.changed,
         None => true,
     })
+}
+
+/// Loads the project for the details that a manifest does not have. The comparison itself does not need it.
+fn add_details(report: &mut ChangeReport, config: Config, site_url: Option<&str>) {
+    let Ok(loaded) = inputs::load(inputs::project(config)) else {
+        return output::say_line(
+            "The report has no commits, commands or failure messages, because the project could not be loaded. `sep-trace check` says why.",
+        );
+    };
+    changes::add_details(report, &loaded.judge, true, site_url);
+}
+
+/// Checks the value of `--site-url`, and ends it with a slash.
+fn site_url(url: &str) -> Result<String, &'static str> {
+    if spec::is_web_url(url) {
+        Ok(format!("{}/", url.trim_end_matches('/')))
+    } else {
+        Err("it must start with https:// or http://")
+    }
 }

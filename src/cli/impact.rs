@@ -1,4 +1,4 @@
-//! `sep-trace impact` shows which rows a change to the spec affects.
+//! `sep-trace impact` shows which rules and rows a change to the spec affects.
 
 use std::mem::ManuallyDrop;
 
@@ -8,7 +8,7 @@ use super::{
     inputs::{self, InputFlags},
     output, progress,
 };
-use crate::{error::Result, io::Disk, project::jobs::Job, report, trace::impact::Effect};
+use crate::{error::Result, io::Disk, project::jobs::Job, report};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -28,12 +28,11 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Succeeded> {
     let project = inputs::project(args.inputs.config_for(Job::Impact)?);
     let compared = progress::showing(project, || project.impact(&Disk, &args.since, &output::say_line))?;
-    let (old, trace, impact) = &*ManuallyDrop::new(compared);
-    let document = || report::impact::document(old, trace, impact);
-    output::print_as(args.format, document, || report::impact::json(old, trace, impact))?;
+    let (old, trace, impact, changes) = &*ManuallyDrop::new(compared);
+    output::print_as(args.format, || changes.document(None), || report::impact::json(old, trace, impact))?;
     Ok(match args.fail_on {
-        Some(FailOn::Regression) => !impact.affected.iter().any(|each| matches!(each.effect, Effect::Drifted(_))),
-        Some(FailOn::Change) => impact.affected.is_empty() && impact.without_row.is_empty(),
+        Some(FailOn::Regression) => changes.regressions.is_empty(),
+        Some(FailOn::Change) => !changes.changed,
         None => true,
     })
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Judge, coverage::state_of_sentence};
+use super::{Judge, coverage::state_of_sentence, rules};
 use crate::{
     error::Result,
     judge::locate::Locator,
@@ -13,6 +13,7 @@ use crate::{
     trace::{
         Claim, Drift, Placement, QuoteState, Standing, State,
         impact::{Affected, Effect, Impact},
+        rules::{RuleBook, SpecChanges},
     },
 };
 
@@ -34,7 +35,44 @@ pub(crate) fn between(old: &Judge, new: &Judge) -> Result<Impact> {
     affected.sort_by_key(|each| each.effect);
     let mut without_row = new.gained_since(&old.trace.spec)?;
     without_row.retain(|each| !new.is_rule_covered(each.id, |_, _| true));
-    Ok(Impact { affected, without_row })
+    Ok(Impact { affected, without_row, spec: changed_rules(old, new)? })
+}
+
+/// Compares the rules of the newest revision, of the pages beside the revisions, and of whatever the claims cite.
+fn changed_rules(old: &Judge, new: &Judge) -> Result<SpecChanges> {
+    let book = |judge: &Judge, other: &Judge| -> Result<RuleBook> {
+        let (spec, other_spec) = (&judge.trace.spec, &other.trace.spec);
+        let wanted_by_other = compared_areas(other);
+        let mut areas = compared_areas(judge);
+        areas.extend(
+            spec.areas().filter(|&area| wanted_by_other.iter().any(|&id| other_spec[id].is_same_as(&spec[area]))),
+        );
+        spec.read_all(areas.iter().flat_map(|&area| spec[area].files()).filter(|&file| spec[file].is_counted))?;
+        Ok(judge.rule_book(&areas))
+    };
+    let (mut before, mut after) = (book(old, new)?, book(new, old)?);
+    // Both books are complete, so a document or folder that only one of them has was added or deleted with all its rules.
+    let add_missing = |book: &mut RuleBook, other: &RuleBook| {
+        let known: FxHashSet<String> = book.parts.iter().map(|part| part.name.clone()).collect();
+        book.parts
+            .extend(other.parts.iter().filter(|part| part.revision.is_none() && !known.contains(&part.name)).cloned());
+    };
+    add_missing(&mut before, &after);
+    add_missing(&mut after, &before);
+    Ok(rules::compare(&before, &after))
+}
+
+fn compared_areas(judge: &Judge) -> BTreeSet<AreaId> {
+    let spec = &judge.trace.spec;
+    current_areas(spec).chain(judge.trace.cited_pages.iter().map(|&page| spec[page].area)).collect()
+}
+
+/// The newest revision, and the pages that belong to no revision or proposal.
+fn current_areas(spec: &Spec) -> impl Iterator<Item = AreaId> {
+    spec.areas().filter(|&area| {
+        matches!(spec[area].kind, AreaKind::Folder | AreaKind::Aside | AreaKind::Document)
+            || spec.sibling_revisions(area).last() == Some(area)
+    })
 }
 
 /// Follows a claim's sentences in a revision that it does not link into the new spec, as the lock would.
@@ -95,11 +133,7 @@ pub(crate) fn gained_statements(
     new: &Spec,
     also: impl IntoIterator<Item = AreaId>,
 ) -> Result<Vec<Statement>> {
-    let is_current = |&area: &AreaId| {
-        matches!(new[area].kind, AreaKind::Folder | AreaKind::Aside | AreaKind::Document)
-            || new.sibling_revisions(area).last() == Some(area)
-    };
-    let current: BTreeSet<AreaId> = new.areas().filter(is_current).collect();
+    let current: BTreeSet<AreaId> = current_areas(new).collect();
     let mut gained = Vec::new();
     for id in current.iter().copied().chain(also).collect::<BTreeSet<_>>() {
         let (area, is_current) = (&new[id], current.contains(&id));

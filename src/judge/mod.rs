@@ -23,6 +23,7 @@ mod placing;
 pub(crate) mod proof;
 mod results;
 mod revisions;
+pub(crate) mod rules;
 mod score;
 pub(crate) mod search;
 mod shared_sentences;

@@ -226,7 +226,7 @@ impl ToolArguments for ImpactArguments {
     fn run(self, call: &mut ToolCall) -> Result<RawJson> {
         let since = call.require_inside_project(&self.since)?;
         call.configure(Job::Impact)?;
-        let (old, trace, impact) = &call.project.impact(&Disk, since, &|note| call.add_note(note))?;
+        let (old, trace, impact, _) = &call.project.impact(&Disk, since, &|note| call.add_note(note))?;
         json(&report::impact::json(old, trace, impact))
     }
 }

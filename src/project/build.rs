@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Loaded, Project, progress::Stage, theme, trend::BackgroundTrend};
+use super::{Loaded, Project, history::BackgroundHistory, progress::Stage, theme};
 use crate::{
     edit::plan::Plan,
     error::{Error, Result},
@@ -11,8 +11,8 @@ use crate::{
     limits,
     report::{
         self,
+        history::History,
         manifest::{self, Manifest},
-        trend::Trend,
     },
     site::{self, Sink, SiteContent},
     text,
@@ -28,7 +28,8 @@ pub(crate) struct Built {
     pub(crate) locking: Plan,
     /// The manifest, serialized exactly as it will be written.
     json: String,
-    trend: Option<Trend>,
+    /// The manifest's history if `--history` asks for it, or the reason why it cannot be read.
+    history: Option<Result<History, &'static str>>,
 }
 
 impl Project {
@@ -36,19 +37,30 @@ impl Project {
     /// entries.
     pub(crate) fn build(&self, files: &dyn Files, updates_lock: bool) -> Result<Built> {
         let config = &self.config;
-        let history = if config.switches.history { Some(BackgroundTrend::start(config.manifest_path())) } else { None };
+        let history =
+            if config.switches.history { Some(BackgroundHistory::start(config.manifest_path())) } else { None };
         let mut loaded = self.load(files)?.require_valid_input()?;
         loaded.judge.take_in_whole_spec()?;
         let (judge, trace) = (&loaded.judge, loaded.trace());
         let compose = || {
             let source = config.source.as_deref().or_else(|| trace.implementations.first()?.source.as_deref());
-            let manifest = manifest::compose(trace, source, config.switches.compat);
+            let mut manifest = manifest::compose(trace, source, config.switches.compat);
+            if !config.switches.compat {
+                manifest.statements = judge.rules_for_manifest();
+            }
             (report::json(&manifest), manifest)
         };
         let locking = || if updates_lock { Plan::of_missing_entries(judge) } else { Plan::default() };
         let overview = || judge.overview(&config.policy, &|file| self.yardstick_of(files, trace, &file.written));
         let (overview, ((json, manifest), locking)) = rayon::join(overview, || rayon::join(compose, locking));
-        Ok(Built { trend: history.map(|history| history.finish(&manifest)), loaded, overview, manifest, locking, json })
+        Ok(Built {
+            history: history.map(|history| history.finish(&manifest)),
+            loaded,
+            overview,
+            manifest,
+            locking,
+            json,
+        })
     }
 
     /// Writes the lock, the site and the manifest. The last two go to temporary paths first, so that a failure while
@@ -78,12 +90,14 @@ impl Built {
     pub(crate) fn render_site(&self, files: &dyn Files, sink: &Sink) -> Result<()> {
         let Loaded { judge, config, input_findings, .. } = &self.loaded;
         let finder = Finder::everywhere(judge);
+        let changes = self.loaded.changes_since_commit(files, &self.manifest);
         let content = SiteContent {
             trace: &judge.trace,
             overview: &self.overview,
             matrices: &judge::matrices(&judge.trace),
             candidates: &|item| finder.candidates(item),
-            trend: self.trend.as_ref(),
+            history: self.history.as_ref(),
+            changes: changes.as_ref(),
             findings: input_findings,
             flags: &config.flags,
             causes: &if config.switches.history { judge.causes_of(&judge.trace.claims) } else { Default::default() },

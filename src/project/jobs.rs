@@ -2,14 +2,14 @@
 
 use std::borrow::Borrow;
 
-use super::{Config, Loaded, Project, manifests};
+use super::{Config, Loaded, Project, changes, manifests, since::SpecVersion};
 use crate::{
     edit::{plan::Action, repair::FixRequest},
     error::{Error, Result},
     finding::Finding,
     io::Files,
     judge::impact,
-    report::manifest::Manifest,
+    report::{diff::ChangeReport, manifest::Manifest},
     rows::Subject,
     spec::Spec,
     text,
@@ -146,18 +146,22 @@ impl Project {
         Ok((loaded, gate))
     }
 
-    /// Compares how the current rows match the spec before and after a change. Returns the old spec, the new trace and
-    /// the differences.
+    /// Compares how the current rows match the spec before and after a change. Returns the old spec, the new trace, the
+    /// differences and the report of them.
     pub(crate) fn impact(
         &self,
         files: &dyn Files,
         since: &str,
         inform: &dyn Fn(&str),
-    ) -> Result<(Spec, Trace, Impact)> {
+    ) -> Result<(Spec, Trace, Impact, ChangeReport)> {
         let versions = self.versions_to_compare(files, since, inform)?;
         let new = self.load_at(files, &versions.new)?.require_valid_input()?.judge;
         let old = self.judge_at(files, &versions.old)?;
         let impact = impact::between(&old, &new)?;
-        Ok((old.trace.spec, new.trace, impact))
+        let mut report = ChangeReport::of_impact(&old.trace.spec, &new.trace, &impact);
+        // The search for commits starts at HEAD, which says nothing about the end of a range or about another folder.
+        let ends_here = matches!((&versions.old, &versions.new), (SpecVersion::Commit { .. }, SpecVersion::Current));
+        changes::add_details(&mut report, &new, ends_here, None);
+        Ok((old.trace.spec, new.trace, impact, report))
     }
 }

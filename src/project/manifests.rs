@@ -49,6 +49,12 @@ pub(crate) fn read(files: &dyn Files, name: &str, default_path: &Path, inform: &
     Ok(manifest)
 }
 
+/// Reads the manifest at `path` in git's HEAD. Returns `None` if there is no such commit or file, or it is broken.
+pub(super) fn committed(files: &dyn Files, path: &Path) -> Option<Manifest> {
+    let bytes = CommitReader::open(files, path, "HEAD").ok()?.read(path).ok()??;
+    Manifest::parse("", &bytes).ok()
+}
+
 /// Compares the lock at the git revision `old` with the lock at `new`, or on the disk if `new` is `None`. If either
 /// name is a manifest file, there is no lock to compare and the result is empty.
 pub(crate) fn decisions(files: &dyn Files, old: &str, new: Option<&str>, path: &Path) -> Result<DecisionChanges> {

@@ -3,10 +3,12 @@
 //! The submodules hold the jobs that also use git or write files, such as `build`, `init` and `--since`.
 
 pub(crate) mod build;
+pub(crate) mod changes;
 pub(crate) mod config;
 mod controls;
 pub(crate) mod drafting;
 mod duvet;
+mod history;
 pub(crate) mod init;
 mod inputs;
 pub(crate) mod jobs;
@@ -17,7 +19,6 @@ mod spec_change;
 mod spec_origin;
 mod suite;
 mod theme;
-mod trend;
 pub(crate) mod watch;
 pub(crate) mod workspace;
 

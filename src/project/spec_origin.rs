@@ -1,4 +1,5 @@
-//! Works out which repositories the workflow written by `init` must check out to get the spec.
+//! Works out which repositories the workflow written by `init` must check out to get the spec, and where
+//! the spec's commits are published.
 
 use std::path::{Path, PathBuf};
 
@@ -92,6 +93,12 @@ fn origin(mapping: &Mapping, checkout: &Path) -> SpecRepository {
     let known = url.as_deref().map_or(Some((SPEC_REPOSITORY.to_owned(), None)), on_github).or_else(remote);
     let (repository, reference) = known.unwrap_or((UNKNOWN_REPOSITORY.to_owned(), None));
     SpecRepository { repository, reference, url }
+}
+
+/// Gives the URL under which GitHub shows the commits of the checkout that `folder` is in, if its origin is there.
+pub(super) fn commits_url(folder: &Path) -> Option<String> {
+    let (repository, _) = on_github(git::run(folder, &["config", "remote.origin.url"]).ok()?.trim())?;
+    Some(format!("https://github.com/{repository}/commit"))
 }
 
 /// Extracts `OWNER/REPO` from a github.com remote or page URL. For a page, it also returns the branch.

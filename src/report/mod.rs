@@ -10,6 +10,7 @@ pub(crate) mod find;
 pub(crate) mod findings;
 pub(crate) mod fix;
 pub(crate) mod gate;
+pub(crate) mod history;
 pub(crate) mod hover;
 pub(crate) mod impact;
 pub(crate) mod manifest;
@@ -17,7 +18,6 @@ pub(crate) mod review;
 pub(crate) mod score;
 pub(crate) mod show;
 pub(crate) mod summary;
-pub(crate) mod trend;
 pub(crate) mod uncovered;
 
 /// Serialises a value as `JSON.stringify` does with an indent of two spaces, and adds a final line break.

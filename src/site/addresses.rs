@@ -20,7 +20,7 @@ pub(super) const UNDECLARED: &str = "undeclared";
 /// The address of everything that a page can link to, relative to the site's root.
 ///
 /// A stem is a page's path without `.html`. A list that is split over several pages derives their paths from its stem.
-pub(super) struct Addresses {
+pub(crate) struct Addresses {
     /// The stem of each SEP's or topic's page, indexed by `FileId`.
     subjects: Vec<String>,
     /// The address of each row, indexed by `ClaimId`. Citations have the highest ids, and no address.
@@ -65,7 +65,7 @@ impl UniqueNames {
 }
 
 impl Addresses {
-    pub(super) fn new(trace: &Trace) -> Self {
+    pub(crate) fn new(trace: &Trace) -> Self {
         let mut topic_names = UniqueNames::default();
         let subject_stem = |file: &TracedFile| match &file.written.subject {
             Subject::Proposal(number, _) => format!("sep/{number}"),
@@ -108,7 +108,7 @@ impl Addresses {
     }
 
     /// Returns the address of the check's first row, or of its entry on the page of checks without a row.
-    pub(super) fn check(&self, check: &Check) -> &str {
+    pub(crate) fn check(&self, check: &Check) -> &str {
         match check.rows.first() {
             Some(&row) => self.row(row),
             None => &self.undeclared[&check.id],

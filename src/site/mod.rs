@@ -3,6 +3,7 @@
 
 mod addresses;
 mod badges;
+mod changes;
 mod concerns;
 mod csv;
 mod html;
@@ -24,7 +25,8 @@ mod templates;
 mod trend;
 mod undeclared;
 
-use addresses::Addresses;
+pub(crate) use addresses::Addresses;
+pub(crate) use changes::CHANGES;
 use minijinja::{Environment, Value, context};
 use rayon::prelude::*;
 pub(crate) use templates::{SiteTheme, is_template, message_page, notice};
@@ -32,7 +34,7 @@ pub(crate) use templates::{SiteTheme, is_template, message_page, notice};
 use crate::{
     error::Result,
     finding::Finding,
-    report::{command::Flags, trend::Trend},
+    report::{command::Flags, diff::ChangeReport, history::History},
     spec::SentenceId,
     trace::{
         Trace,
@@ -61,7 +63,10 @@ pub(crate) struct SiteContent<'a> {
     /// Finds the sentences that an item of the review queue may refer to. The search is slow, so the site runs it for
     /// few items.
     pub(crate) candidates: &'a (dyn Fn(Item) -> Vec<Vec<SentenceId>> + Sync),
-    pub(crate) trend: Option<&'a Trend>,
+    /// The manifest's git history if the build asked for it, or the reason why it cannot be read.
+    pub(crate) history: Option<&'a Result<History, &'static str>>,
+    /// What changed since the committed manifest, if there is one.
+    pub(crate) changes: Option<&'a ChangeReport>,
     /// The findings about the input files.
     pub(crate) findings: &'a [Finding],
     /// The build's input flags, which are added to each command that a page shows.
@@ -100,7 +105,7 @@ pub(crate) fn render(content: &SiteContent, sink: &Sink) -> Result<()> {
         templates: templates::environment(content)?,
         sink,
     };
-    let writers: [fn(&SiteContext) -> Result<()>; 13] = [
+    let writers: [fn(&SiteContext) -> Result<()>; 14] = [
         review::write,
         undeclared::write,
         spec::write_pages,
@@ -110,6 +115,7 @@ pub(crate) fn render(content: &SiteContent, sink: &Sink) -> Result<()> {
         lists::write,
         search::write,
         overview::write,
+        changes::write,
         spec::write_index,
         badges::write,
         csv::write,

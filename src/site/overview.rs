@@ -3,7 +3,9 @@
 
 use minijinja::{Value, context, value::Serde};
 
-use super::{SiteContext, concerns, html, implementation, listing::Listing, lists::ListKind, map, subject, trend};
+use super::{
+    SiteContext, changes, concerns, html, implementation, listing::Listing, lists::ListKind, map, subject, trend,
+};
 use crate::{
     error::Result,
     trace::{Share, TracedFile, overview::Headline},
@@ -39,7 +41,8 @@ pub(super) fn write(site: &SiteContext) -> Result<()> {
         concerns => concerns::view(site),
         subjects => subjects_view(site, &files[..files.len().min(MAX_SUBJECTS)]),
         more_subjects => files.len().saturating_sub(MAX_SUBJECTS),
-        trend => site.content.trend.map(trend::view),
+        changes => changes::excerpt(site),
+        trend => site.content.history.map(trend::view),
     };
     site.write_page("index.html", "overview.html", values)?;
     let all = Listing::without_headings("subjects", SUBJECTS_PER_PAGE, files);

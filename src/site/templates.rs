@@ -20,7 +20,7 @@ macro_rules! built_in {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../templates/", $name)))),*] };
 }
 
-const BUILT_IN: [(&str, &str); 17] = built_in![
+const BUILT_IN: [(&str, &str); 20] = built_in![
     "layout.html",
     "macros.html",
     "rows.html",
@@ -36,6 +36,9 @@ const BUILT_IN: [(&str, &str); 17] = built_in![
     "spec.html",
     "spec-index.html",
     "drift.html",
+    "changes.html",
+    "history.html",
+    "history.xml",
     "search.html",
     "badge.svg"
 ];

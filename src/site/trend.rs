@@ -3,7 +3,7 @@
 use minijinja::{Value, context, value::Serde};
 
 use crate::{
-    report::trend::{Point, Trend},
+    report::history::{History, Point},
     trace::Share,
 };
 
@@ -37,13 +37,14 @@ const SERIES: [TrendSeries; 3] = [
 struct ChartDot<'a> {
     point: &'a Point,
     share: Share,
+    reference_changes: usize,
     x: usize,
     y: usize,
 }
 
-pub(super) fn view(trend: &Trend) -> Value {
-    let points = match trend {
-        Ok(points) => points,
+pub(super) fn view(history: &Result<History, &str>) -> Value {
+    let points = match history {
+        Ok(history) => &history.points,
         Err(why) => return context! { why_missing => *why },
     };
     let line = |point: &Point| {
@@ -55,22 +56,36 @@ pub(super) fn view(trend: &Trend) -> Value {
         labels => SERIES.map(|series| series.label).to_vec(),
         lines => points.iter().rev().map(line).collect::<Value>(),
         since => points[0].date.as_deref(),
-        changes_reference => points.iter().any(|point| point.reference != points[0].reference),
+        changes_reference => reference_changes(points).last() != Some(&0),
     }
+}
+
+/// Counts, for each point, how often the reference has changed before it. A point that names none has not changed it.
+fn reference_changes(points: &[Point]) -> Vec<usize> {
+    let (mut counts, mut changes, mut last_named) = (Vec::new(), 0, None);
+    for point in points {
+        if let Some(name) = &point.reference
+            && last_named.replace(name).is_some_and(|last| last != name)
+        {
+            changes += 1;
+        }
+        counts.push(changes);
+    }
+    counts
 }
 
 /// Returns the template values for one chart, or `None` if the series has no value at any point.
 fn chart_view(points: &[Point], series: &TrendSeries) -> Option<Value> {
     let mut dots = Vec::new();
-    for (index, point) in points.iter().enumerate() {
+    for (index, (point, reference_changes)) in points.iter().zip(reference_changes(points)).enumerate() {
         if let Some(share) = (series.value_at)(point)
             && share.whole > 0
         {
             let x = index * WIDTH / (points.len() - 1).max(1);
-            dots.push(ChartDot { point, share, x, y: HEIGHT - HEIGHT * share.part / share.whole });
+            dots.push(ChartDot { point, share, reference_changes, x, y: HEIGHT - HEIGHT * share.part / share.whole });
         }
     }
-    let segments = dots.chunk_by(|a, b| !series.depends_on_reference || a.point.reference == b.point.reference);
+    let segments = dots.chunk_by(|a, b| !series.depends_on_reference || a.reference_changes == b.reference_changes);
     let polyline =
         |dots: &[ChartDot]| dots.iter().map(|dot| format!("{},{}", dot.x, dot.y)).collect::<Vec<_>>().join(" ");
     let dot_view = |dot: &ChartDot| {

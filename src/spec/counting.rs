@@ -2,8 +2,9 @@
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::{PageFile, Spec};
+use super::{AreaId, AreaKind, PageFile, Spec};
 use crate::{
+    conventions,
     finding::{Code, Finding},
     source::Place,
 };
@@ -53,6 +54,11 @@ impl PagePattern {
 }
 
 impl Spec {
+    /// Whether an area holds MCP's guides, which are no part of its spec.
+    pub(super) fn has_guides(&self, area: AreaId) -> bool {
+        self[area].kind == AreaKind::Aside && conventions::is_folder_of_guides(self.site_url(area), &self[area].route)
+    }
+
     /// Applies `include` and `exclude` to every page, and returns a finding for each pattern that matches none.
     ///
     /// Call this before anything asks for statements, since the tables of repeats are built only once.
@@ -62,6 +68,7 @@ impl Spec {
         let mut is_repository = vec![false; self.mounts.len()];
         self.files.iter().for_each(|file| is_repository[file.mount] |= is_under(file, &SPEC_FOLDERS));
 
+        let guides: Vec<AreaId> = self.areas().filter(|&area| self.has_guides(area)).collect();
         let patterns = || include.iter().chain(exclude);
         let mut is_used = vec![false; patterns().count()];
         for file in &mut self.files {
@@ -74,7 +81,8 @@ impl Spec {
             file.is_counted = if file.is_configured {
                 !excluded.contains(&true) && included.contains(&true)
             } else {
-                !(is_repository[file.mount] && is_under(file, &PROGRAM_FOLDERS))
+                let is_program = is_repository[file.mount] && is_under(file, &PROGRAM_FOLDERS);
+                !is_program && !guides.contains(&file.area)
             };
             file.is_generated &= !(file.is_configured && file.is_counted);
         }

@@ -12,6 +12,8 @@ pub(crate) enum Omission {
     Config,
     /// The page is in a folder such as `tests/`, beside the spec's folder.
     ProgramFolder,
+    /// The page is one of MCP's tutorials or other guides.
+    Guide,
     Changelog,
     /// The sentence is on MCP's generated schema page, and another statement has the same words.
     GeneratedRepeat,
@@ -28,6 +30,7 @@ impl Omission {
         match self {
             Self::Config => "on pages that `include` or `exclude` leaves out",
             Self::ProgramFolder => "in folders of tests or tools (add a page to `include` to count it)",
+            Self::Guide => "in MCP's guides and tutorials (add a page to `include` to count it)",
             Self::Changelog => "in changelogs (add a page to `include` to count it)",
             Self::GeneratedRepeat => "that the generated schema page repeats (add it to `include` to count them)",
             Self::Boilerplate => "that only list the keywords of BCP 14",
@@ -77,6 +80,8 @@ impl Spec {
             if self.is_changelog(page) { Some(Omission::Changelog) } else { None }
         } else if self[page].is_configured {
             Some(Omission::Config)
+        } else if self.has_guides(self[page].area) {
+            Some(Omission::Guide)
         } else {
             Some(Omission::ProgramFolder)
         }

@@ -20,7 +20,7 @@ pub(crate) struct Hunk {
 }
 
 /// Gives the form in which words are compared. Identifiers keep their spelling, so that `tools/list` differs from `tools.list`.
-fn key(text: &str) -> String {
+pub(crate) fn key(text: &str) -> String {
     let mut key = words::normal(text);
     if !text.bytes().all(|byte| byte.is_ascii_lowercase()) {
         let spelling = Spelling { text: text.replace('*', ""), spans: Vec::new() };

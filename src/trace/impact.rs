@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{ClaimId, Drift, Placement};
+use super::{ClaimId, Drift, Placement, rules::SpecChanges};
 use crate::spec::Statement;
 
 pub(crate) struct Impact {
@@ -10,6 +10,13 @@ pub(crate) struct Impact {
     pub(crate) affected: Vec<Affected>,
     /// The MUSTs and SHOULDs that the spec gained, and that have no row.
     pub(crate) without_row: Vec<Statement>,
+    pub(crate) spec: SpecChanges,
+}
+
+impl Impact {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.affected.is_empty() && self.spec.is_empty()
+    }
 }
 
 pub(crate) struct Affected {

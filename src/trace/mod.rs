@@ -15,6 +15,7 @@ pub(crate) mod pairing;
 pub(crate) mod pointing;
 pub(crate) mod proof;
 pub(crate) mod review;
+pub(crate) mod rules;
 mod standing;
 
 use std::{

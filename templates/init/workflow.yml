@@ -1,4 +1,4 @@
-# Runs the suites each week, opens a PR when traceability.json changes, and publishes the coverage site.
+# Runs the suites each week, opens a PR when a result or a rule of the spec changes, and publishes the coverage site.
 #
 # EDIT the repository's settings once:
 # - Actions, General: allow GitHub Actions to create pull requests.

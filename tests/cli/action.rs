@@ -115,6 +115,34 @@ fn each_change_gets_a_proposal_and_nothing_else_does() {
 }
 
 #[test]
+fn a_change_of_the_spec_alone_gets_a_proposal() {
+    let (repository, results) = (committed(), committed());
+    refresh(&repository, &results, &IMPLEMENTATIONS, "v1", "false");
+    repository.append("example/spec/docs/specification/draft/errors.mdx", "\n## Owls\n\nOwls MUST hoot.\n").commit();
+    let proposal = refresh(&repository, &results, &IMPLEMENTATIONS, "v1", "false");
+    assert_eq!(
+        (proposal.outcome, &*proposal.files),
+        (["true", "false"].map(String::from), " M seps/traceability.json\n")
+    );
+    assert!(proposal.body.contains("Owls MUST hoot."));
+}
+
+#[test]
+fn the_report_links_the_site_on_github_pages() {
+    for (repository, url) in
+        [("Relay/Suite", "https://relay.github.io/Suite"), ("Relay/Relay.github.io", "https://relay.github.io/")]
+    {
+        let job = Job::on(&committed());
+        job.step(".github/workflows/refresh.yml", "Work out the site's address", &[("github.repository", repository)])
+            .exits(0);
+        assert_eq!(job.outputs()["url"], url);
+        job.checkout.replace(BASICS, "SUCCESS", "FAILURE");
+        job.action(&[("inputs.site-url", url)]).exits(0);
+        assert!(job.runner.read("summary").contains(&format!("{}/changes.html", url.trim_end_matches('/'))));
+    }
+}
+
+#[test]
 fn a_lone_artifact_keeps_its_name_and_source() {
     let repository = Project::example();
     let config = repository.read("sep-trace.toml");

@@ -160,6 +160,6 @@ fn a_row_on_a_page_that_does_not_count_is_still_verified() {
     assert_eq!(project.standings(), ["confirmed"]);
     project.run("build --allow-empty").exits(0).says("0 of 2");
     project.commit().write("repo/guide.md", "The guide MAY be read.\n\nOwls MUST hoot.");
-    project.run("impact --since HEAD").exits(0).says("affects 1 row, and adds 0 statements");
+    project.run("impact --since HEAD").exits(0).says("affects 1 row");
     project.run("find owls hoot").omits("Owls");
 }

@@ -66,6 +66,17 @@ fn drift_in_a_new_file_is_new_drift() {
 }
 
 #[test]
+fn a_newly_vacuous_check_is_a_regression_once() {
+    let project = Project::with_page("It MUST.");
+    project.rows(&[("/a", "It MUST.")]).results("s", &[("sep-1-c0", "SUCCESS")]).built_rows("--results results");
+    project.commit().copy(&project.path("results"), "empty");
+    project.built_rows("--results results --empty empty");
+    project.run("diff HEAD --fail-on regression").exits(1).says("the check is vacuous");
+    project.commit().append("spec/a.mdx", "\n\nOwls MUST hoot.").built_rows("--results results --empty empty");
+    project.run("diff HEAD --fail-on regression").exits(0).says("Owls");
+}
+
+#[test]
 fn upstreams_manifest_is_compared_as_far_as_it_goes() {
     let project = committed();
     project.run("build --compat").exits(0);
@@ -88,7 +99,7 @@ fn markdown_stays_under_githubs_limit() {
         .run("diff HEAD --format markdown")
         .says("1500 regressions")
         .says("more")
-        .says("Before and after")
+        .says("Requirement files whose figures changed")
         .stdout;
     assert!(body.len() < 65_536);
 }
@@ -100,7 +111,7 @@ fn every_lost_pass_and_every_new_failure_is_a_regression() {
         (|project| project.append("seps/sep-1.yaml", "  - {check: both, text: It MUST.}"), "from missing to fail"),
         (
             |project| project.results("s", &[("sep-1-c0", "SUCCESS"), ("bare", "FAILURE")]),
-            "Checks without a row: i went from pass to fail",
+            "bare in client:s, a violation, without a row",
         ),
         (|project| project.results("s", &[("sep-1-c0", "SUCCESS")]), "i went from pass to missing"),
         (|project| project.results("u", &[("both", "FAILURE")]), "both in client:u"),
@@ -158,9 +169,10 @@ fn a_reviewer_is_told_what_the_spec_says_now_and_where_a_check_fails() {
         .run("diff HEAD --format markdown")
         .says("| i | 0 → **1** |")
         .says("`ping` in client:s, a violation")
-        .says("the spec now says: “A relay SHOULD drop stale frames.” [a](<https://spec.example/a>)")
-        .says("the sentence itself is unchanged; read the text around it")
-        .says("2 rows need a decision. Run `sep-trace review`")
+        .says("a different keyword than the quote [a](<https://spec.example/a>)")
+        .says("“A relay <del>MUST</del> <ins>SHOULD</ins> drop stale frames.”")
+        .says("its peers. <ins>Pings do not count.</ins>")
+        .says("2 rows need a decision, counting earlier changes. Run `sep-trace review`")
         .says("| SEP-1 |")
         .omits("| SEP-2 |");
 }

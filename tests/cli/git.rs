@@ -55,7 +55,12 @@ fn gate_and_new_take_a_range_with_todays_rows() {
     project.run("gate 1 --since one..two --results results").exits(1).says("0 of 1 that the spec gained");
     project.run("new 2 --since one..two").exits(0).says("with 1 row");
     assert!(project.read("seps/sep-2.yaml").contains("Ids MUST be unique."));
-    project.write("spec/a.mdx", "Nothing is left.").run("impact --since one..two").exits(0).omits("Ids MUST");
+    project
+        .write("spec/a.mdx", "Nothing is left.")
+        .run("impact --since one..two")
+        .exits(0)
+        .says("already have a row")
+        .omits("without a row");
 }
 
 #[test]
@@ -194,7 +199,7 @@ fn links_are_read_from_git_as_from_the_disk() {
     }
     let rows = ["/q", "/chain", "/back", "/folder/q", "/folder/up/q", "/here/q", "/out", "/out/o"];
     project.rows(&rows.map(|path| (path, "Ids MUST be unique."))).commit();
-    project.run("impact --since HEAD").exits(0).says("affects no row, and adds no MUST");
+    project.run("impact --since HEAD").exits(0).says("affects no row, and changes no MUST");
     project.write("spec/.shared/q.mdx", "Ids MAY be unique.").run("impact --since HEAD").says("sep-1-c3");
 }
 

@@ -93,10 +93,14 @@ fn hostile_text_stays_text_in_logs_markdown_and_csv() {
             use pulldown_cmark::{Event, Tag};
             let is_foreign_link =
                 matches!(&event, Event::Start(Tag::Link { dest_url, .. }) if !dest_url.starts_with(SITE));
-            assert!(
-                !is_foreign_link && !matches!(event, Event::Html(_) | Event::InlineHtml(_)),
-                "{command}: {event:?}"
-            );
+            let is_foreign_html = match &event {
+                Event::Html(html) => {
+                    html.trim() != "</details>" && html.trim() != "<details><summary>Other changes (4)</summary>"
+                }
+                Event::InlineHtml(html) => !["<del>", "</del>", "<ins>", "</ins>", "<br>"].contains(&&**html),
+                _ => false,
+            };
+            assert!(!is_foreign_link && !is_foreign_html, "{command}: {event:?}");
         }
     }
     for csv in [project.run("coverage --format csv").stdout, project.read("_site/traceability.csv")] {

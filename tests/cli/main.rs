@@ -7,6 +7,7 @@ mod addresses;
 mod agreement;
 mod backlog;
 mod build;
+mod changes;
 mod citations;
 mod context;
 mod controls;

@@ -49,7 +49,7 @@ fn a_revision_applies_to_every_folder_of_its_repository() {
     project.write("ext/b.md", "Keys MUST rotate daily.").commit().append("ext/b.md", " Ids MUST be unique.");
     project
         .run("impact --since HEAD --spec https://spec.example=spec --spec https://ext.example=ext")
-        .says("adds 1 statement")
+        .says("1 rule added")
         .says("Ids MUST be unique.");
 }
 
@@ -60,7 +60,7 @@ fn a_sentence_that_grows_around_its_quote_is_news() {
     project.replace("spec/a.mdx", "frame.", "frame except pings, which MUST NOT be signed.");
     project
         .run("impact --since HEAD")
-        .says("now: Relays MUST sign every frame except")
+        .says("{+except pings, which MUST NOT be signed.+}")
         .says("a row quotes only part of it");
     project.run("gate 1 --since HEAD --results results").exits(1).says("0 of 1 that the spec gained");
     project.append(
@@ -75,7 +75,7 @@ fn a_sentence_that_grows_around_its_quote_is_news() {
 fn impact_shows_the_sentence_of_an_elided_quote_once() {
     let project = Project::with_page("Relays MUST at once sign every frame.");
     project.rows(&[("/a", "Relays MUST ... sign every frame.")]).commit().replace("spec/a.mdx", "at once", "later");
-    project.run("impact --since HEAD").says("now: Relays MUST later sign every frame.\n");
+    project.run("impact --since HEAD").says("“Relays MUST [-at once-] {+later+} sign every frame.”\n");
 }
 
 #[test]

@@ -252,11 +252,11 @@ fn the_diff_of_two_python_releases_is_a_release_note() {
     let note = project.run("diff 1.29.0.json 2.0.0.json --format markdown").exits(0).stdout;
     let in_order = [
         "## Traceability: ",
-        "| 19 of 161 (8 in doubt) → **86 of 161 (47 in doubt)** | `1.29.0` → `2.0.0` |",
-        "### Regressions",
+        "### New failures",
         "`sep-2663-tasks-methods-non-declaring`",
         "### Fixed",
         "from warn to pass\n  - `sep-2164-error-code`, in doubt",
+        "| 19 of 161 (8 in doubt) → **86 of 161 (47 in doubt)** | `1.29.0` → `2.0.0` |",
         "| SEP-2575 | 22 of 22 | 13 |",
     ];
     let places = in_order.map(|text| note.find(text).unwrap_or_else(|| panic!("no {text:?} in:\n{note}")));
@@ -338,10 +338,11 @@ fn new_drafts_what_the_author_wrote_and_what_check_accepts() {
 fn impact_names_the_changed_keywords() {
     let project = project();
     let impact = project.run("impact --spec mcp/spec --since mcp/history/after-2567").exits(0);
-    impact.says("sep-2164-error-code: SHOULD to MUST").says("sep-2243-server-reject-error-code: SHOULD to MUST");
+    let impact = impact.says("sep-2164-error-code: the spec has a different keyword");
+    impact.says("sep-2243-server-reject-error-code: the spec has a different keyword");
     assert_eq!(
         project.run("impact --spec mcp/spec --since mcp/spec --format json").json(),
-        json!({ "rows": [], "newStatements": [] })
+        json!({ "rows": [], "newStatements": [], "rules": [], "newRevisions": [] })
     );
 }
 

@@ -177,7 +177,8 @@ fn the_impact_schema_describes_what_is_written_and_no_more() {
     project.write("spec/a.mdx", page(changes.map(|(.., after)| after)));
     let (changed, schema) = (impact(), schema("impact"));
     assert_eq!(json!(column(&changed["rows"], "effect")), schema["$defs"]["row"]["properties"]["effect"]["enum"]);
-    describes_exactly(&schema, &[unchanged, changed]);
+    project.write("spec/specification/draft/a.mdx", "Keys MUST rotate.");
+    describes_exactly(&schema, &[unchanged, changed, impact()]);
 }
 
 #[test]

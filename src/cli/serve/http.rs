@@ -52,6 +52,7 @@ impl BuildResult {
             Some("css") => "text/css; charset=utf-8",
             Some("js") => "text/javascript; charset=utf-8",
             Some("json") => "application/json",
+            Some("xml") => "application/atom+xml",
             Some("svg") => "image/svg+xml",
             Some("csv") => "text/csv; charset=utf-8",
             // Browsers recognise images and fonts by their content.

@@ -30,18 +30,22 @@ const COMMITS_AT_ONCE: usize = 32;
 impl Judge {
     /// For each of these claims that needs a decision, finds the commit that changed its locked text, or else its quote.
     pub(crate) fn causes_of<'a>(&self, claims: impl IntoIterator<Item = &'a Claim>) -> Causes {
-        let ask = |claim: &Claim| {
+        self.causes_since(claims.into_iter().map(|claim| (claim, None)))
+    }
+
+    /// Like `causes_of`. A claim may come with an earlier wording of its sentence, which is then looked for instead.
+    pub(crate) fn causes_since<'a>(&self, claims: impl Iterator<Item = (&'a Claim, Option<&'a str>)>) -> Causes {
+        let ask = |(claim, wording): (&Claim, Option<&str>)| {
             let target = &claim.placement.target;
             let area = target.area?;
-            let probe = match self.locked_text(claim) {
-                Some(locked) => Probe::reading(locked, self.trace.spec.site_url(area)),
-                None => Probe::quote(&claim.text, target),
+            let probe = match (wording, self.locked_text(claim)) {
+                (None, Some(locked)) => Probe::reading(locked, self.trace.spec.site_url(area)),
+                _ => Probe::quote(wording.unwrap_or(&claim.text), target),
             };
             Some((claim.id, (area, probe)))
         };
         // The history of the published spec says nothing about a rule that is only proposed.
-        let open =
-            claims.into_iter().filter(|claim| claim.placement.standing.needs_decision() && claim.proposed.is_none());
+        let open = claims.filter(|(claim, _)| claim.placement.standing.needs_decision() && claim.proposed.is_none());
         let (ids, questions): (Vec<_>, Vec<_>) = open.filter_map(ask).unzip();
         let causes = causes(&self.trace.spec, &self.locator(), &questions);
         ids.into_iter().zip(causes).filter_map(|(id, cause)| Some((id, cause?))).collect()

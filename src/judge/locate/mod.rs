@@ -34,7 +34,7 @@ pub(crate) use probe::Probe;
 use quote::Quote;
 pub(crate) use quote::{inserts, plain, without_inserts};
 use similar::RewordingSearch;
-pub(crate) use similar::{Wanted, citation_of, clauses_kept};
+pub(crate) use similar::{Wanted, Wording, citation_of, clauses_kept, earlier_wordings};
 pub(crate) use vocabulary::Vocabulary;
 
 use crate::judge::lock::LockedText;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::{
     Locator, exact,
     locked::locked_words,
-    quote::{Quote, QuotePart},
+    quote::{Quote, QuotePart, inserts, without_inserts},
     vocabulary::Vocabulary,
 };
 use crate::judge::lock::LockedText;
@@ -32,7 +32,12 @@ enum Text {
 impl Probe {
     pub(crate) fn quote(text: &str, target: &Target) -> Self {
         let mut probe = Self { parts: Vec::new(), alternatives: Vec::new() };
-        for split in Quote::new(text, false).splits {
+        let mut splits = Quote::new(text, false).splits;
+        // An author's remark can keep a quote from matching, although the spec had all of its own words.
+        if !inserts(text).is_empty() {
+            splits.extend(Quote::new(&without_inserts(text), false).splits);
+        }
+        for split in splits {
             probe.alternatives.push(probe.parts.len()..probe.parts.len() + split.len());
             probe.parts.extend(split.into_iter().map(|part| ProbePart(Text::Quoted(part, target.clone()))));
         }

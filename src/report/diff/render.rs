@@ -1,195 +1,318 @@
-//! Formats the output of `sep-trace diff`: regressions, fixes, other changes, what to do, and then each SEP's figures.
+//! Formats a change report in the order in which a maintainer must act: the rules that changed under a row, the other
+//! rules, new failures, fixes, and then the figures.
 
-use std::{collections::BTreeMap, sync::Arc};
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 
-use super::{Change, Context, Diff, Kind, tables};
+use super::{
+    ChangeReport,
+    change::{Difference, QuoteChange, QuoteStatus, RowChange, VerdictChange},
+    lock, rules,
+    words::{self, MAX_RULE_CHARS, quoted},
+};
 use crate::{
-    conventions::Conventions,
     report::{
         document::{Bullet, Document, Line, Tone},
-        manifest::Manifest,
-        score, summary,
+        manifest::TestStatus,
     },
-    results::Verdict,
     rows::Subject,
     spec::Link,
-    text::{self, count, diff},
+    text::{self, count, words::normal_of_marked},
+    trace::{
+        Drift, Standing,
+        rules::{ChangedRule, Quoted, RuleEdit},
+    },
 };
 
-const QUOTED_CHARS: usize = 160;
-/// The most characters of the spec's new text to show. It is more than for a quote, because a reviewer must judge it.
-const SPEC_CHARS: usize = 400;
-const MOST_SCENARIOS: usize = 3;
+const MAX_QUOTE_CHARS: usize = 160;
+const MAX_MESSAGE_CHARS: usize = 300;
+const MAX_TITLE_CHARS: usize = 80;
+const MAX_SCENARIOS: usize = 3;
 
-pub(crate) fn document(diff: &Diff, old: &Manifest, new: &Manifest, conventions: &Arc<Conventions>) -> Document {
-    let mut document = Document::default();
-    if !diff.changed {
-        document.paragraph("No change.");
-        return document;
-    }
-    let fixes = if diff.fixes.len() == 1 { "1 fix".to_owned() } else { format!("{} fixes", diff.fixes.len()) };
-    document.title(format!(
-        "Traceability: {}, {fixes}, {}",
-        count(diff.regressions.len(), "regression"),
-        count(diff.other.len(), "other change")
-    ));
-    for table in [tables::scores(old, new), tables::implementations(old, new)] {
-        if table.len() > 1 {
-            document.table(table);
+/// A row whose rule changed, with the change of its quote.
+type ChangedRow<'a> = (&'a RowChange, &'a QuoteChange);
+
+impl ChangeReport {
+    /// Formats the report. `whole_report` is the address of the site's page that has it without any cuts.
+    pub(crate) fn document(&self, whole_report: Option<&str>) -> Document {
+        let mut document = Document::default();
+        if !self.changed {
+            document.paragraph(&self.title);
+            return document;
         }
-    }
-    document.list(diff.notes.iter().map(Line::from));
-    if diff.regressions.is_empty()
-        && diff.fixes.is_empty()
-        && diff.other.is_empty()
-        && diff.notes.is_empty()
-        && diff.lock.is_empty()
-    {
-        document.paragraph("Only details changed, such as links, scenarios or expected failures.");
+        let totals = rules::totals(&self.spec);
+        let separator = if totals.is_empty() { "" } else { "; " };
+        document.title(format!("{}{separator}{}", self.title, totals.join(", ")));
+        if whole_report.is_some() {
+            document
+                .paragraph(Line::default().labelled_link("Read the whole report on the site", whole_report).text("."));
+        }
+        document.list(self.notes.iter().map(Line::from));
+
+        let changed_rows: Vec<ChangedRow> =
+            self.regressions.iter().filter_map(|change| Some((change, change.changed_rule()?))).collect();
+        add_changed_rows(&mut document, &changed_rows);
+        let shown = ShownTexts::new(&changed_rows);
+        rules::add_to(&mut document, &self.spec, |rule| shown.has(rule));
+
+        document.section("New failures", self.failures());
+        let is_left = |change: &&RowChange| change.changed_rule().is_none() && change.new_failure().is_none();
+        document.section("Other regressions", self.grouped(self.regressions.iter().filter(is_left), true));
+        document.section("Fixed", self.grouped(&self.fixes, false));
+        document.folded(format!("Other changes ({})", self.other.len()), self.grouped(&self.other, false));
+        lock::add_to(&mut document, &self.lock);
+        for (heading, table) in &self.tables {
+            document.heading(heading);
+            document.table(table.clone());
+        }
+        document.section("What to do", self.advice.iter().map(|text| Line::default().advice(text)));
+        document
     }
 
-    let (before, after) = (old.by_subject(conventions), new.by_subject(conventions));
-    let title = |subject: &Subject| after.get(subject).or(before.get(subject)).and_then(|entry| entry.title.as_deref());
-    let reference = new.implementations().first().map_or("the reference", |first| &first.name);
-    document.section("Regressions", grouped(&diff.regressions, &title, reference, true));
-    document.section("Fixed", grouped(&diff.fixes, &title, reference, false));
-    document.section("Other changes", grouped(&diff.other, &title, reference, false));
-    super::lock::add_to(&mut document, &diff.lock);
-    document.section("What to do", advice(diff, new).map(|text| Line::default().advice(&text)));
-    let table = tables::subjects(&before, &after, new);
-    if table.len() > 1 {
-        document.heading("Before and after, where the figures changed");
-        document.table(table);
+    /// Makes one list item for each implementation and message, with the checks that now fail with it.
+    fn failures(&self) -> Vec<Bullet> {
+        let mut groups: IndexMap<_, Vec<(&RowChange, &VerdictChange)>> = IndexMap::new();
+        for change in &self.regressions {
+            if let Some(failure) = change.new_failure() {
+                let key = (&failure.implementation, failure.after.name(), &failure.details.message);
+                groups.entry(key).or_default().push((change, failure));
+            }
+        }
+        let mut items = Vec::new();
+        for ((implementation, after, message), same) in groups {
+            let before = same[0].1.before;
+            let has_one_past = same.iter().all(|(_, failure)| failure.before == before);
+            let from = if has_one_past { format!(" from {}", before.name()) } else { String::new() };
+            let message = message.as_ref().map(|message| quoted(message, MAX_MESSAGE_CHARS));
+            items.push(Bullet {
+                line: Line::from(format!("{implementation} went{from} to {after}")).detail(message.as_deref()),
+                details: same.iter().map(|(change, failure)| failure_line(change, failure, !has_one_past)).collect(),
+            });
+        }
+        items
     }
-    document
+
+    /// Makes one list item for each group of a SEP's rows that changed in the same way. `with_text` adds their quotes.
+    fn grouped<'a>(&self, changes: impl IntoIterator<Item = &'a RowChange>, with_text: bool) -> Vec<Bullet> {
+        let mut groups: IndexMap<_, Vec<&RowChange>> = IndexMap::new();
+        for change in changes {
+            groups.entry((&change.subject, describe(&change.difference))).or_default().push(change);
+        }
+        groups.sort_by(|(one, _), _, (other, _), _| (one.is_none(), one).cmp(&(other.is_none(), other)));
+        let item = |((subject, what), same): ((&Option<Subject>, String), Vec<&RowChange>)| {
+            let name = subject.as_ref().map_or("Checks without a row".to_owned(), Subject::to_string);
+            let mut line = Line::new(Tone::Strong, name);
+            if let Some(title) = subject.as_ref().and_then(|subject| self.subject_titles.get(subject)) {
+                line = line.text(format!(" {}", text::shorten(title, MAX_TITLE_CHARS)));
+            }
+            let number = if same.len() > 1 { format!(" ({})", same.len()) } else { String::new() };
+            let details = same.iter().filter_map(|change| row_line(change, with_text)).collect();
+            Bullet { line: line.text(format!(": {what}{number}")), details }
+        };
+        groups.into_iter().map(item).collect()
+    }
 }
 
-fn advice(diff: &Diff, new: &Manifest) -> impl Iterator<Item = String> {
-    let is_failure = |after: &str| [Verdict::Fail, Verdict::Warn].iter().any(|verdict| verdict.name() == after);
-    let has_failure = diff.regressions.iter().any(|each| each.kind == Kind::Verdict && is_failure(&each.after));
-    let failures = "Read each failure's message on the implementation's page of the site, or with `sep-trace show ID`.";
-    let undecided =
-        new.rows().iter().filter_map(|row| row.spec).filter(|spec| spec.standing().needs_decision()).count();
-    let review = format!(
-        "{}. Run `sep-trace review`. Until then their passes are not shown as green, and committing this manifest does not confirm them.",
-        summary::need_decision(undecided, "row")
-    );
-    [
-        has_failure.then(|| failures.to_owned()),
-        (undecided > 0).then_some(review),
-        new.scores.iter().any(|score| score.assumed).then(|| score::WHY_ASSUMED.to_owned()),
-    ]
-    .into_iter()
-    .flatten()
-}
-
-/// Makes one list item for each group of a SEP's rows that changed in the same way. `with_text` adds each row's quote.
-fn grouped<'a>(
-    changes: &[Change],
-    title: &dyn Fn(&Subject) -> Option<&'a str>,
-    reference: &str,
-    with_text: bool,
-) -> Vec<Bullet> {
-    let mut groups: BTreeMap<_, Vec<&Change>> = BTreeMap::new();
-    for change in changes {
-        groups
-            .entry((
-                change.subject.is_none(),
-                &change.subject,
-                change.kind,
-                &change.implementation,
-                &change.after,
-                describe(change, reference, false),
-            ))
-            .or_default()
-            .push(change);
+fn failure_line(change: &RowChange, failure: &VerdictChange, names_old_verdict: bool) -> Line {
+    let mut line = Line::new(Tone::Code, change.check.as_ref().map_or("", |id| id.as_str()));
+    if names_old_verdict {
+        line = line.text(format!(" (was {})", failure.before.name()));
     }
-    let entry = |same: Vec<&Change>| {
-        let Change { subject, before, .. } = same[0];
-        let name = subject.as_ref().map_or("Checks without a row".to_owned(), Subject::to_string);
-        let title =
-            subject.as_ref().and_then(title).map_or(String::new(), |title| format!(" {}", text::shorten(title, 80)));
-        let is_uniform = same.iter().all(|change| change.before == *before);
-        let what = describe(same[0], reference, is_uniform);
-        let number = if same.len() > 1 { format!(" ({})", same.len()) } else { String::new() };
-        let line = Line::new(Tone::Strong, name).text(format!("{title}: {what}{number}"));
-        let rows = same.iter().filter(|change| change.kind != Kind::File);
-        let lines = |change: &&Change| [detail(change, is_uniform, with_text)].into_iter().chain(words(change));
-        Bullet { line, details: rows.flat_map(lines).collect() }
+    line = line.text(verdict_details(failure));
+    line = match change.subject {
+        Some(_) => line.detail(Some(&quoted(&change.text, MAX_QUOTE_CHARS))),
+        None => line.text(", without a row"),
     };
-    groups.into_values().map(entry).collect()
+    match &failure.details.url {
+        Some(url) => line.text(" ").labelled_link("details", Some(url)),
+        None => line,
+    }
 }
 
-/// Describes a change in words. The old verdict is named only if the whole group shares it, which `is_uniform` says.
-fn describe(change: &Change, reference: &str, is_uniform: bool) -> String {
-    let Change { kind, implementation, before, after, .. } = change;
-    let phrase = match (kind, after.as_str()) {
-        (Kind::Verdict, _) => {
-            let was = if is_uniform { format!(" from {before}") } else { String::new() };
-            return format!("{} went{was} to {after}", implementation.as_deref().unwrap_or(reference));
-        }
-        (Kind::File, _) => return format!("added {after}"),
-        (Kind::Status, _) => return format!("now {after} on {reference}"),
-        (Kind::Row, "renamed") => return format!("the check {before} was renamed"),
-        (Kind::Row, "deleted") => return format!("{before} deleted"),
-        (Kind::Row, _) if before == "no row" => return format!("{after} added"),
-        (Kind::Row, _) => return format!("{before} changed to {after}"),
-        (Kind::Text, "new reason") => "the reason for the exclusion was edited",
-        (Kind::Text, _) => "the quote was edited",
-        (Kind::Link, _) if after == Link::Ok.name() => "the link works now",
-        (Kind::Link, _) if after == Link::NoPage.name() => "the linked page does not exist",
-        (Kind::Link, _) if after == Link::NoAnchor.name() => "the linked section does not exist",
-        (Kind::Link, _) if after == Link::Redirected.name() => "the link now goes through a redirect",
-        (Kind::Link, _) => "the link was not checked",
-        (Kind::Quote, "keyword changed") => "the spec has a different keyword than the quote",
-        (Kind::Quote, "rule changed") => "the spec has a different rule than the quote",
-        (Kind::Quote, "reading changed") => "the spec changed this sentence or the text around it",
-        (Kind::Quote, "changed again") => "the spec changed this sentence again",
-        (Kind::Quote, "moved") => "the quoted sentence has moved to another section",
-        (Kind::Quote, "moved, unconfirmed") => "the quoted sentence has moved, and needs a decision",
-        (Kind::Quote, "gone") => "the quoted sentence is gone from the spec",
-        (Kind::Quote, "reworded") => "the spec says this in other words",
-        (Kind::Quote, "cut") => "the quote leaves out part of its sentence",
-        (Kind::Quote, "confirmed") if before == "moved" => "the link leads to the quoted sentence again",
-        (Kind::Quote, standing) => return format!("now {standing}"),
+/// Lists the rows whose rules changed. Rows that share one change are one item, and those with a check come first.
+fn add_changed_rows(document: &mut Document, rows: &[ChangedRow]) {
+    let mut groups: IndexMap<_, Vec<ChangedRow>> = IndexMap::new();
+    for (index, &(change, quote)) in rows.iter().enumerate() {
+        let shared = quote.details.group_advice.as_ref();
+        groups.entry(shared.ok_or(index)).or_default().push((change, quote));
+    }
+    let (of_checks, others): (Vec<_>, Vec<_>) =
+        groups.into_values().partition(|group| group.iter().any(|(change, _)| change.check.is_some()));
+    for (under, mut groups) in [("a check", of_checks), ("an exclusion or a citation", others)] {
+        // The worst changes come first, so that they are still there when a long report is cut.
+        groups.sort_by_key(|group| group[0].1.state.drift().unwrap_or(Drift::Reading));
+        let heading = format!("Rules that changed under {under} ({})", groups.iter().map(Vec::len).sum::<usize>());
+        document.section(heading, groups.iter().map(|group| changed_rows_item(group)));
+    }
+}
+
+fn changed_rows_item(group: &[ChangedRow]) -> Bullet {
+    let (change, quote) = group[0];
+    let mut details = Vec::new();
+    if let Some((was, now)) = &quote.texts {
+        details.push(words::compared(was, now));
+    }
+    // The quote is needed unless the difference above shows its words.
+    let is_quote_shown = quote.has_new_wording() && quote.texts.is_some();
+    if group.len() == 1 && !is_quote_shown {
+        details.push(Line::new(Tone::Faint, "The quote: ").text(quoted(&change.text, MAX_RULE_CHARS)));
+    }
+    details.extend(quote.details.commit.clone());
+    let line = if let [(change, _)] = group {
+        details
+            .extend(quote.details.source.clone().map(|link| Line::new(Tone::Faint, "The check is at ").append(link)));
+        row_name(change, quote).text(format!(": {}", describe(&change.difference)))
+    } else {
+        Line::from(format!("The same text changed around {}", count(group.len(), "quote")))
     };
-    if before == "no row" { format!("in a new row, {phrase}") } else { phrase.to_owned() }
-}
-
-fn quoted(text: &str, chars: usize) -> String {
-    format!("“{}”", text::shorten(&text.replace('`', ""), chars))
-}
-
-/// Names the row that changed, with the details in which it differs from the others in its group.
-fn detail(change: &Change, is_uniform: bool, with_text: bool) -> Line {
-    let Some(check) = &change.check else { return quoted(&change.text, QUOTED_CHARS).into() };
-    let mut rest = if is_uniform { String::new() } else { format!(" (was {})", change.before) };
-    rest.extend(change.scenario.as_ref().map(|scenario| format!(" in {scenario}")));
-    if let Context::Runs { scenarios, is_violation } = &change.context {
-        rest.extend((!scenarios.is_empty()).then(|| format!(" in {}", text::list(scenarios, MOST_SCENARIOS))));
-        rest.extend(is_violation.map(|is| if is { ", a violation" } else { ", not a violation" }));
+    if let Some(advice) = quote.details.group_advice.as_ref().or(quote.details.advice.as_ref()) {
+        details.push(Line::new(Tone::Faint, "To do: ").advice(advice));
     }
-    rest.extend(change.doubt.map(|doubt| format!(", {doubt}")));
-    rest.extend((with_text && !change.text.is_empty()).then(|| format!(": {}", quoted(&change.text, QUOTED_CHARS))));
-    Line::new(Tone::Code, check).text(rest)
+    if group.len() > 1 {
+        for (change, quote) in group {
+            let line = row_name(change, quote).detail(Some(&quoted(&change.text, MAX_QUOTE_CHARS)));
+            details.push(match quote.details.source.clone() {
+                Some(link) => line.text(" at ").append(link),
+                None => line,
+            });
+        }
+    }
+    let urls =
+        if matches!(quote.after, QuoteStatus::ChangedIn(_)) { &quote.old_state.found } else { &quote.state.found };
+    Bullet { line: line.link_if(urls.first()), details }
 }
 
-/// Shows how the spec's sentence or the row's quote changed, if either did.
-fn words(change: &Change) -> Option<Line> {
-    match &change.context {
-        Context::OldText(was) => {
-            let with_context = || format!("the row now: {}", quoted(&change.text, QUOTED_CHARS));
-            let brief = diff::in_brief(was, &change.text).map(|brief| text::shorten(&brief, SPEC_CHARS));
-            Some(Line::new(Tone::Faint, "↳ ").text(brief.unwrap_or_else(with_context)))
-        }
-        Context::Spec { was, now, url } => {
-            let line = if diff::hunks(was, now).iter().all(|hunk| hunk.same) {
-                Line::new(Tone::Faint, "↳ the sentence itself is unchanged; read the text around it")
-            } else {
-                Line::new(Tone::Faint, "↳ the spec now says: ").text(quoted(now, SPEC_CHARS))
-            };
-            Some(line.link_if(url.as_ref()))
-        }
-        Context::None | Context::Runs { .. } => None,
+/// Names a row by its check, or else by where it is written.
+fn row_name(change: &RowChange, quote: &QuoteChange) -> Line {
+    match (&change.check, &quote.details.origin, &change.subject) {
+        (Some(check), ..) => Line::new(Tone::Code, check),
+        (None, Some(origin), _) => Line::new(Tone::Code, origin),
+        (None, None, subject) => Line::new(Tone::Strong, subject.as_ref().map_or(String::new(), Subject::to_string)),
     }
+}
+
+/// The old and the new normal words that are shown for the changed rows, by the URL of their section.
+struct ShownTexts<'a>(FxHashMap<&'a str, Vec<[String; 2]>>);
+
+impl<'a> ShownTexts<'a> {
+    fn new(rows: &[ChangedRow<'a>]) -> Self {
+        let mut shown: FxHashMap<&str, Vec<_>> = FxHashMap::default();
+        // The item of a group shows the difference of only one of its rows.
+        for (change, quote) in rows.iter().filter(|(_, quote)| quote.details.group_advice.is_none()) {
+            let texts = quote.texts.as_ref().map_or([&*change.text, ""], |(was, now)| [was, now]);
+            for url in quote.old_state.found.iter().chain(&quote.state.found) {
+                shown.entry(url).or_default().push(texts.map(normal_of_marked));
+            }
+        }
+        Self(shown)
+    }
+
+    /// Whether a row's item shows this change of a rule. A rule that still needs a row is always listed by itself.
+    fn has(&self, rule: &ChangedRule) -> bool {
+        let (was, now) = match (rule.change, &rule.was) {
+            (RuleEdit::Changed, Some(was)) => (normal_of_marked(was), normal_of_marked(&rule.text)),
+            (RuleEdit::Removed, _) => (normal_of_marked(&rule.text), String::new()),
+            _ => return false,
+        };
+        let mut texts = self.0.get(&*rule.url).into_iter().flatten();
+        rule.quoted == Some(Quoted::Whole) && texts.any(|[old, new]| old.contains(&was) && new.contains(&now))
+    }
+}
+
+/// Describes a change in words. Changes with the same description are listed together.
+fn describe(difference: &Difference) -> String {
+    match difference {
+        Difference::FileAdded { checks, exclusions } => {
+            format!("added a file with {} and {}", count(*checks, "check"), count(*exclusions, "exclusion"))
+        }
+        Difference::Verdict(VerdictChange { implementation, before, after, .. }) => {
+            format!("{implementation} went from {} to {}", before.name(), after.name())
+        }
+        Difference::Status(TestStatus::Tested) => "the reference implementation now has a result".to_owned(),
+        Difference::Status(TestStatus::Untested) => "the reference implementation no longer has a result".to_owned(),
+        Difference::Quote(quote) if quote.before.is_none() => format!("in a new row, {}", describe_quote(quote)),
+        Difference::Quote(quote) => describe_quote(quote),
+        Difference::Link { after, .. } => describe_link(*after).to_owned(),
+        Difference::RowAdded(role) => format!("{} added", role.name()),
+        Difference::RowDeleted(role) => format!("{} deleted", role.name()),
+        Difference::Role { before, after } => format!("{} changed to {}", before.name(), after.name()),
+        Difference::Renamed { old_id } => format!("the check id {old_id} was renamed"),
+        Difference::Vacuous { .. } => {
+            "the check is vacuous: it passes against an implementation that does nothing".to_owned()
+        }
+        Difference::ReasonEdited => "the reason for the exclusion was edited".to_owned(),
+        Difference::TextEdited { .. } => "the quote was edited".to_owned(),
+    }
+}
+
+fn describe_link(link: Link) -> &'static str {
+    match link {
+        Link::Ok => "the link works now",
+        Link::NoPage => "the linked page does not exist",
+        Link::NoAnchor => "the linked section does not exist",
+        Link::Redirected => "the link now goes through a redirect",
+        Link::External => "the link was not checked",
+    }
+}
+
+fn describe_quote(quote: &QuoteChange) -> String {
+    let phrase = match &quote.after {
+        QuoteStatus::Drifted(Drift::Keyword) => "the spec has a different keyword than the quote",
+        QuoteStatus::Drifted(Drift::Rule) => "the spec has a different rule than the quote",
+        QuoteStatus::Drifted(Drift::Reading) if !quote.has_new_wording() => {
+            "the spec changed the text around the quote"
+        }
+        QuoteStatus::Drifted(Drift::Reading) => "the spec changed this sentence or the text around it",
+        QuoteStatus::Drifted(Drift::Gone) => "the quoted sentence is gone from the spec",
+        QuoteStatus::Drifted(Drift::Reworded) => "the spec says this in other words",
+        QuoteStatus::Drifted(Drift::Cut) => "the quote leaves out part of its sentence",
+        QuoteStatus::Drifted(Drift::Moved) => "the quoted sentence has moved to another section",
+        QuoteStatus::MovedUnconfirmed => "the quoted sentence has moved, and needs a decision",
+        QuoteStatus::ChangedAgain => "the spec changed this text again",
+        QuoteStatus::ChangedIn(revision) => return format!("the rule is different in revision {revision}"),
+        QuoteStatus::Settled(Standing::Confirmed) if quote.before == Some(QuoteStatus::Drifted(Drift::Moved)) => {
+            "the link leads to the quoted sentence again"
+        }
+        QuoteStatus::Settled(standing) => return format!("now {}", standing.name()),
+    };
+    phrase.to_owned()
+}
+
+/// Names a row under the heading of its group, with whatever the heading does not say.
+fn row_line(change: &RowChange, with_text: bool) -> Option<Line> {
+    let text = quoted(&change.text, MAX_QUOTE_CHARS);
+    let mut line = change.check.as_ref().map_or_else(|| Line::from(&text), |check| Line::new(Tone::Code, check));
+    if let Difference::Verdict(verdict) = &change.difference {
+        line = line.text(verdict_details(verdict));
+    }
+    if with_text && change.check.is_some() && !change.text.is_empty() {
+        line = line.detail(Some(&text));
+    }
+    Some(match &change.difference {
+        Difference::FileAdded { .. } => return None,
+        Difference::TextEdited { old_text } => line.line_break().append(words::compared(old_text, &change.text)),
+        Difference::Quote(quote) => match &quote.texts {
+            Some((was, now)) => line.line_break().append(words::compared(was, now)).link_if(quote.state.found.first()),
+            None if quote.after == QuoteStatus::Drifted(Drift::Moved) => line.link_if(quote.state.found.first()),
+            None => line,
+        },
+        _ => line,
+    })
+}
+
+/// Says where a verdict changed and what it means, as in " in server:ping, a violation".
+fn verdict_details(verdict: &VerdictChange) -> String {
+    let mut details = String::new();
+    if let Some(scenario) = &verdict.scenario {
+        details += &format!(" in {scenario}");
+    } else if !verdict.scenarios.is_empty() {
+        details += &format!(" in {}", text::list(&verdict.scenarios, MAX_SCENARIOS));
+    }
+    if let Some(is_violation) = verdict.is_violation {
+        details += if is_violation { ", a violation" } else { ", not a violation" };
+    }
+    if let Some(doubt) = verdict.doubt {
+        details += &format!(", {doubt}");
+    }
+    details
 }

@@ -1,9 +1,13 @@
 //! Builds the tables of a diff, which show figures before and after. The first row of each table is its header.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use super::verdicts;
 use crate::{
+    conventions::Conventions,
     report::{
         document::{Line, Tone},
         manifest::{self, Manifest, ManifestImplementation, TestStatus},
@@ -14,9 +18,27 @@ use crate::{
     trace::{Share, Standing},
 };
 
-const MOST_COLUMNS: usize = 6;
+const MAX_COLUMNS: usize = 6;
 
-type Entries<'a> = BTreeMap<Subject, &'a manifest::ManifestEntry>;
+type EntriesBySubject<'a> = BTreeMap<Subject, &'a manifest::ManifestEntry>;
+
+/// Builds the tables that have a row, each with its heading. A row whose figures did not change is left out.
+pub(super) fn changed(
+    old: &Manifest,
+    new: &Manifest,
+    conventions: &Arc<Conventions>,
+) -> Vec<(&'static str, Vec<Vec<Line>>)> {
+    let mut tables = vec![
+        ("Scores that changed", scores(old, new)),
+        ("Implementations whose figures changed", implementations(old, new)),
+        (
+            "Requirement files whose figures changed",
+            subjects(&old.by_subject(conventions), &new.by_subject(conventions), new),
+        ),
+    ];
+    tables.retain(|(_, table)| table.len() > 1);
+    tables
+}
 
 /// Formats a figure as "3 of 5", or as "3 of 5 → 4 of 5" if it changed.
 fn transition(before: Option<String>, after: Option<String>) -> Line {
@@ -30,11 +52,15 @@ fn transition(before: Option<String>, after: Option<String>) -> Line {
 fn passing<'a>(rows: impl Iterator<Item = &'a manifest::CheckRow> + Clone, name: &str) -> Option<String> {
     let share = manifest::passing(rows.clone(), name);
     let in_doubt = manifest::passing(rows.filter(|row| row.doubt(name).is_some()), name).part;
-    (share.whole > 0).then(|| if in_doubt > 0 { format!("{share} ({in_doubt} in doubt)") } else { share.to_string() })
+    match (share.whole, in_doubt) {
+        (0, _) => None,
+        (_, 0) => Some(share.to_string()),
+        _ => Some(format!("{share} ({in_doubt} in doubt)")),
+    }
 }
 
-/// Makes a table row for each implementation and revision that has a score now.
-pub(super) fn scores(old: &Manifest, new: &Manifest) -> Vec<Vec<Line>> {
+/// Makes a table row for each implementation and revision whose score changed.
+fn scores(old: &Manifest, new: &Manifest) -> Vec<Vec<Line>> {
     let line = |same: &[ScoreRecord]| {
         let ScoreRecord { implementation, revision, .. } = &same[0];
         let share = |all: &[ScoreRecord], leg| {
@@ -43,17 +69,21 @@ pub(super) fn scores(old: &Manifest, new: &Manifest) -> Vec<Vec<Line>> {
                 .find(|each| (&each.implementation, &each.revision, each.leg) == (implementation, revision, leg))?;
             Some(format!("{} of {}{}", score.passed, score.total, if score.assumed { " (assumed)" } else { "" }))
         };
-        let legs = Leg::SCORED.map(|leg| transition(share(&old.scores, leg), share(same, leg)));
-        [implementation.as_str(), revision].map(Line::from).into_iter().chain(legs).collect()
+        let legs = Leg::SCORED.map(|leg| (share(&old.scores, leg), share(same, leg)));
+        if legs.iter().all(|(before, after)| before == after) {
+            return None;
+        }
+        let cells = legs.map(|(before, after)| transition(before, after));
+        Some([implementation.as_str(), revision].map(Line::from).into_iter().chain(cells).collect())
     };
     let same = new.scores.chunk_by(|a, b| (&a.implementation, &a.revision) == (&b.implementation, &b.revision));
     std::iter::once(["Implementation", "Revision", "Server", "Client"].map(Line::from).into())
-        .chain(same.map(line))
+        .chain(same.filter_map(line))
         .collect()
 }
 
-/// Makes a table row for each implementation that has results, with its violations, passes and tested version.
-pub(super) fn implementations(old: &Manifest, new: &Manifest) -> Vec<Vec<Line>> {
+/// Makes a table row for each implementation whose violations or passes changed, with the version that was tested.
+fn implementations(old: &Manifest, new: &Manifest) -> Vec<Vec<Line>> {
     let sides = [old, new].map(|side| (side.implementations(), side.rows(), verdicts::by_id(side)));
     let line = |name: &str| {
         let [(was, passed, violated), (is, passes, violates)] = sides.each_ref().map(|(all, rows, ids)| {
@@ -62,21 +92,24 @@ pub(super) fn implementations(old: &Manifest, new: &Manifest) -> Vec<Vec<Line>> 
             let is_recorded = own.is_some() && ids.values().any(|id| id.runs.contains_key(name));
             let violations = ids.values().filter(|id| id.violations.get(name) == Some(&Verdict::Fail)).count();
             let passes = own.and(passing(rows.iter().filter_map(|row| row.check), name));
-            (own, passes, is_recorded.then(|| violations.to_string()))
+            (own, passes, if is_recorded { Some(violations.to_string()) } else { None })
         });
+        if (&passed, &violated) == (&passes, &violates) {
+            return None;
+        }
         let source = match [was, is].map(|side| side.and_then(|each: &ManifestImplementation| each.source.as_ref())) {
             [Some(old), Some(new)] if old != new => Line::new(Tone::Code, old).text(" → ").code(new),
             [_, new] => new.map_or("–".into(), |new| Line::new(Tone::Code, new)),
         };
-        vec![name.into(), transition(violated, violates), transition(passed, passes), source]
+        Some(vec![name.into(), transition(violated, violates), transition(passed, passes), source])
     };
     let header = ["Implementation", "Violations", "Rows passed", "Source"].map(Line::from).into();
-    std::iter::once(header).chain(verdicts::present(new).into_iter().map(line)).collect()
+    std::iter::once(header).chain(verdicts::with_results(new).into_iter().filter_map(line)).collect()
 }
 
 /// Makes a table row for each SEP or topic whose figures changed.
-pub(super) fn subjects(before: &Entries, after: &Entries, new: &Manifest) -> Vec<Vec<Line>> {
-    let names: Vec<&str> = verdicts::present(new).into_iter().take(MOST_COLUMNS).collect();
+fn subjects(before: &EntriesBySubject, after: &EntriesBySubject, new: &Manifest) -> Vec<Vec<Line>> {
+    let names: Vec<&str> = verdicts::with_results(new).into_iter().take(MAX_COLUMNS).collect();
     let subjects: BTreeSet<&Subject> = before.keys().chain(after.keys()).collect();
     let kind = subjects.first().filter(|first| first.proposal().is_some()).map_or("Topic", |first| first.kind());
     let header = [kind, "Tested", "Excluded", "Quotes confirmed"].map(Line::from).into_iter();
@@ -84,17 +117,19 @@ pub(super) fn subjects(before: &Entries, after: &Entries, new: &Manifest) -> Vec
     let cells = |entry: &manifest::ManifestEntry| -> Vec<Option<String>> {
         let tested = Share::of(&entry.requirements, |row| row.status == TestStatus::Tested);
         let quotes: Vec<Standing> = entry.rows().iter().filter_map(|row| Some(row.spec?.standing())).collect();
-        let confirmed =
-            (!quotes.is_empty()).then(|| Share::of(quotes, |standing| standing == Standing::Confirmed).to_string());
+        let confirmed = Share::of(quotes, |standing| standing == Standing::Confirmed);
+        let confirmed = if confirmed.whole > 0 { Some(confirmed.to_string()) } else { None };
         let own = [Some(tested.to_string()), Some(entry.excluded.len().to_string()), confirmed];
         own.into_iter().chain(names.iter().map(|name| passing(entry.requirements.iter(), name))).collect()
     };
     let row = |subject: &Subject| {
         let [old, new] = [before, after]
             .map(|side| side.get(subject).map_or_else(|| vec![None; 3 + names.len()], |entry| cells(entry)));
-        let differs = old != new;
+        if old == new {
+            return None;
+        }
         let changes = old.into_iter().zip(new).map(|(old, new)| transition(old, new));
-        differs.then(|| std::iter::once(subject.to_string().into()).chain(changes).collect())
+        Some(std::iter::once(subject.to_string().into()).chain(changes).collect())
     };
     std::iter::once(header.collect()).chain(subjects.into_iter().filter_map(row)).collect()
 }

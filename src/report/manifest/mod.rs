@@ -26,7 +26,7 @@ use crate::{
     source::Place,
     spec::Link,
     text::{keyword::Level, words},
-    trace::{Drift, DriftFacts, QuoteState, Share, Standing, pairing::Identity, proof::Proof},
+    trace::{Drift, DriftFacts, QuoteState, Share, Standing, pairing::Identity, proof::Proof, rules::RuleBook},
 };
 
 const SCHEMA_VERSION: u32 = 1;
@@ -49,6 +49,8 @@ pub(crate) struct Manifest {
     pub(crate) scores: Vec<ScoreRecord>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) citations: Vec<ManifestCitation>,
+    #[serde(default, skip_serializing_if = "RuleBook::is_empty")]
+    pub(crate) statements: RuleBook,
 }
 
 /// A citation in the manifest. Its line number is not stored, because every edit above it would change the manifest.

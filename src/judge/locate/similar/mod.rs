@@ -9,6 +9,7 @@ mod change;
 mod clauses;
 mod excerpt;
 mod fit;
+mod later_wording;
 mod ranking;
 mod rewording;
 mod score;
@@ -17,6 +18,7 @@ pub(super) use change::change_since;
 pub(crate) use clauses::clauses_kept;
 pub(super) use clauses::clauses_meant;
 pub(crate) use excerpt::citation_of;
+pub(crate) use later_wording::{Wording, earlier_wordings};
 pub(crate) use ranking::Wanted;
 use rewording::Rewording;
 

@@ -1,5 +1,7 @@
 //! A small document model of headings, paragraphs, lists and tables. A command builds its report once as a `Document`,
-//! which renders it for a terminal or as Markdown and escapes all text on the way.
+//! which renders it for a terminal, as Markdown or as HTML, and escapes all text on the way.
+
+mod html;
 
 use anstyle::{AnsiColor, Style};
 
@@ -55,6 +57,18 @@ impl From<Mark> for Tone {
 enum Fragment {
     Text(Tone, String),
     Link(String),
+    /// A link that shows a label in place of its URL. The URL may be relative to the site's root.
+    Labelled {
+        label: String,
+        url: String,
+    },
+    /// Words that were deleted and inserted at one place of a text. Either may be empty.
+    Edit {
+        deleted: String,
+        inserted: String,
+    },
+    /// The start of a new line within a list item.
+    Break,
 }
 
 /// One line of a report, made of styled text and links.
@@ -84,6 +98,23 @@ impl Line {
         self
     }
 
+    /// Appends a link with a label, or only the label if `url` is `None`.
+    pub(crate) fn labelled_link(mut self, label: impl ToString, url: Option<impl ToString>) -> Self {
+        let Some(url) = url else { return self.code(label) };
+        self.0.push(Fragment::Labelled { label: label.to_string(), url: url.to_string() });
+        self
+    }
+
+    pub(crate) fn edit(mut self, deleted: String, inserted: String) -> Self {
+        self.0.push(Fragment::Edit { deleted, inserted });
+        self
+    }
+
+    pub(crate) fn line_break(mut self) -> Self {
+        self.0.push(Fragment::Break);
+        self
+    }
+
     /// Appends a space and the link, or nothing if `url` is `None`.
     pub(crate) fn link_if(self, url: Option<impl ToString>) -> Self {
         let Some(url) = url else { return self };
@@ -108,12 +139,26 @@ impl Line {
     }
 
     fn width(&self) -> usize {
-        self.0.iter().map(|(Fragment::Text(_, text) | Fragment::Link(text))| text.chars().count()).sum()
+        let width = |fragment: &Fragment| match fragment {
+            Fragment::Text(_, text) | Fragment::Link(text) => text.chars().count(),
+            // No table cell has these.
+            Fragment::Labelled { .. } | Fragment::Edit { .. } | Fragment::Break => 0,
+        };
+        self.0.iter().map(width).sum()
     }
 
     fn terminal(&self) -> String {
         let show = |fragment: &Fragment| {
             let (style, text) = match fragment {
+                Fragment::Break => return "\n      ".to_owned(),
+                Fragment::Labelled { label, url } => return Self::from(label).link_if(Some(url)).terminal(),
+                Fragment::Edit { deleted, inserted } => {
+                    let show = |tone, text: String| Self::new(tone, text).terminal();
+                    return show_edit(
+                        (deleted, &|text| show(Tone::Removed, format!("[-{text}-]"))),
+                        (inserted, &|text| show(Tone::Added, format!("{{+{text}+}}"))),
+                    );
+                }
                 Fragment::Link(url) => (Style::new().dimmed(), url),
                 Fragment::Text(Tone::Plain, text) => (Style::new(), text),
                 Fragment::Text(Tone::Strong, text) => (Style::new().bold(), text),
@@ -162,17 +207,44 @@ impl Line {
             Fragment::Text(Tone::Strong | Tone::Bad, text) if text.trim() == text => {
                 format!("**{}**", escape::markdown(text))
             }
-            Fragment::Link(url)
-                if spec::is_web_url(url)
-                    && !url.contains(|c: char| c.is_whitespace() || c.is_control() || "<>\\|".contains(c)) =>
-            {
-                let label = url.splitn(4, '/').nth(3).filter(|path| !path.is_empty()).unwrap_or(url);
-                format!("[{}](<{}>)", escape::markdown(&label.replacen('#', " § ", 1)), url.replace('@', "%40"))
-            }
-            Fragment::Text(_, text) | Fragment::Link(text) => escape::markdown(text),
+            Fragment::Link(url) => markdown_link(&label_of(url), url),
+            Fragment::Labelled { label, url } => markdown_link(label, url),
+            Fragment::Edit { deleted, inserted } => show_edit(
+                (deleted, &|text| format!("<del>{}</del>", escape::markdown(text))),
+                (inserted, &|text| format!("<ins>{}</ins>", escape::markdown(text))),
+            ),
+            Fragment::Break => "<br>".to_owned(),
+            Fragment::Text(_, text) => escape::markdown(text),
         };
         self.0.iter().map(show).collect()
     }
+}
+
+/// One side of an edit: its words, and the function that marks them.
+type EditSide<'a> = (&'a str, &'a dyn Fn(&str) -> String);
+
+/// Marks the sides of an edit that are not empty, and puts a space between them.
+fn show_edit(deleted: EditSide, inserted: EditSide) -> String {
+    let sides = [deleted, inserted].into_iter().filter(|(words, _)| !words.is_empty());
+    sides.map(|(words, mark)| mark(words)).collect::<Vec<_>>().join(" ")
+}
+
+/// Whether a URL may become a link. Any other is shown as text.
+fn is_safe_url(url: &str) -> bool {
+    spec::is_web_url(url) && !url.contains(|c: char| c.is_whitespace() || c.is_control() || "<>\\|".contains(c))
+}
+
+/// Shortens the URL of a link to its path and section.
+fn label_of(url: &str) -> String {
+    if !is_safe_url(url) {
+        return url.to_owned();
+    }
+    url.splitn(4, '/').nth(3).filter(|path| !path.is_empty()).unwrap_or(url).replacen('#', " § ", 1)
+}
+
+fn markdown_link(label: &str, url: &str) -> String {
+    let label = escape::markdown(label);
+    if is_safe_url(url) { format!("[{label}](<{}>)", url.replace('@', "%40")) } else { label }
 }
 
 impl<T: AsRef<str>> From<T> for Line {
@@ -204,6 +276,8 @@ enum DocumentBlock {
     Heading(Line),
     Paragraph(Line),
     List(Vec<Bullet>),
+    /// A heading and a list that a reader must open to see, in the formats that allow that.
+    Folded(Line, Vec<Bullet>),
     /// A table's first row is its header.
     Table(Vec<Vec<Line>>),
 }
@@ -240,6 +314,13 @@ impl Document {
         }
     }
 
+    /// Like `section`, for a list that most readers do not need.
+    pub(crate) fn folded(&mut self, heading: impl Into<Line>, entries: Vec<Bullet>) {
+        if !entries.is_empty() {
+            self.0.push(DocumentBlock::Folded(heading.into(), entries));
+        }
+    }
+
     /// Adds a table. Markdown treats the first row as the header, and the terminal skips rows that are empty.
     pub(crate) fn table(&mut self, rows: Vec<Vec<Line>>) {
         self.0.push(DocumentBlock::Table(rows));
@@ -262,7 +343,10 @@ impl Document {
                     out += &format!("{bold}{}{bold:#}\n", line.terminal())
                 }
                 DocumentBlock::Paragraph(line) => out += &format!("{}\n", line.terminal()),
-                DocumentBlock::List(entries) => {
+                DocumentBlock::List(entries) | DocumentBlock::Folded(_, entries) => {
+                    if let DocumentBlock::Folded(heading, _) = block {
+                        out += &format!("{bold}{}{bold:#}\n", heading.terminal());
+                    }
                     for entry in entries {
                         out += &format!("  {}\n", entry.line.terminal());
                         out.extend(entry.details.iter().map(|detail| format!("      {}\n", detail.terminal())));
@@ -275,21 +359,42 @@ impl Document {
     }
 
     /// Renders the document as Markdown. If it is too long for a PR body, its lists and tables are shortened until it
-    /// fits.
+    /// fits. The first blocks matter most, so they lose the least.
     pub(crate) fn markdown(&self) -> String {
-        let mut text = String::new();
-        for max_items in [usize::MAX, 200, 100, 50, 25, 10, 3] {
-            text = self.markdown_with(max_items);
-            if text.len() <= MAX_MARKDOWN_BYTES {
-                return text;
+        const ITEM_LIMITS: [usize; 11] = [usize::MAX, 200, 100, 70, 50, 35, 25, 18, 12, 8, 3];
+        let size = |blocks: &[String]| blocks.iter().map(|block| block.len() + 1).sum::<usize>();
+        let all_with = |max_items| self.0.iter().map(|block| block.markdown(max_items)).collect::<Vec<_>>();
+        let mut blocks = all_with(usize::MAX);
+        if size(&blocks) <= MAX_MARKDOWN_BYTES {
+            return blocks.join("\n");
+        }
+        // All blocks share half of the room equally, and then each one in turn takes what it can of the rest.
+        for max_items in &ITEM_LIMITS[1..] {
+            blocks = all_with(*max_items);
+            if 2 * size(&blocks) <= MAX_MARKDOWN_BYTES {
+                break;
             }
         }
-        text.truncate(text[..text.floor_char_boundary(MAX_MARKDOWN_BYTES)].rfind('\n').unwrap_or(0));
-        text + "\n\n… the rest is cut off to fit GitHub's size limit.\n"
+        let mut spare = MAX_MARKDOWN_BYTES.saturating_sub(size(&blocks));
+        for (block, text) in self.0.iter().zip(&mut blocks) {
+            let room = spare + text.len();
+            if let Some(longer) = ITEM_LIMITS.iter().map(|&max| block.markdown(max)).find(|each| each.len() <= room) {
+                spare = room - longer.len();
+                *text = longer;
+            }
+        }
+        let mut text = blocks.join("\n");
+        if text.len() > MAX_MARKDOWN_BYTES {
+            text.truncate(text[..text.floor_char_boundary(MAX_MARKDOWN_BYTES)].rfind('\n').unwrap_or(0));
+            text += "\n\n… the rest is cut off to fit GitHub's size limit.\n";
+        }
+        text
     }
+}
 
-    /// Renders the document as Markdown, with at most `max_items` items in each list and table.
-    fn markdown_with(&self, max_items: usize) -> String {
+impl DocumentBlock {
+    /// Renders the block as Markdown, with at most `max_items` items in each list and table.
+    fn markdown(&self, max_items: usize) -> String {
         let rest = |total: usize, prefix: &str| {
             if total > max_items { format!("{prefix}… and {} more\n", total - max_items) } else { String::new() }
         };
@@ -300,20 +405,23 @@ impl Document {
         };
         let row =
             |cells: &Vec<Line>| format!("| {} |\n", cells.iter().map(Line::markdown).collect::<Vec<_>>().join(" | "));
-        let block = |block: &DocumentBlock| match block {
+        let list = |entries: &[Bullet]| {
+            entries.iter().take(max_items).map(entry).collect::<String>() + &rest(entries.len(), "- ")
+        };
+        match self {
             DocumentBlock::Title(line) => format!("## {}\n", line.markdown()),
             DocumentBlock::Heading(line) => format!("### {}\n", line.markdown()),
             DocumentBlock::Paragraph(line) => format!("{}\n", line.markdown()),
-            DocumentBlock::List(entries) => {
-                entries.iter().take(max_items).map(entry).collect::<String>() + &rest(entries.len(), "- ")
+            DocumentBlock::List(entries) => list(entries),
+            DocumentBlock::Folded(heading, entries) => {
+                format!("<details><summary>{}</summary>\n\n{}\n</details>\n", heading.markdown(), list(entries))
             }
             DocumentBlock::Table(rows) => {
                 let rule = "---|".repeat(rows[0].len());
                 let body: String = rows[1..].iter().take(max_items).map(row).collect();
                 format!("{}|{rule}\n{body}{}", row(&rows[0]), rest(rows.len() - 1, "\n"))
             }
-        };
-        self.0.iter().map(block).collect::<Vec<String>>().join("\n")
+        }
     }
 }
 
