@@ -43,11 +43,11 @@ pub(crate) fn about_claim(trace: &Trace, claim: &Claim) -> Vec<Finding> {
     findings
 }
 
-/// The findings that compare whole inputs with each other.
+/// Makes the findings that need all input files at once, such as a check id that two files declare.
 pub(crate) fn about_inputs(judge: &Judge) -> Vec<Finding> {
     let trace = &judge.trace;
-    let mut findings = unchecked(trace);
-    findings.extend(near_misses::all(trace).into_iter().chain(not_locked(judge)));
+    let mut findings = links_outside_the_spec(trace);
+    findings.extend(near_misses::all(trace).into_iter().chain(missing_lock_entries(judge)));
     findings.extend(trace.checks.values().flat_map(|check| duplicate_rows(trace, check)));
     findings
 }
@@ -182,7 +182,7 @@ fn duplicate_rows(trace: &Trace, check: &Check) -> Vec<Finding> {
 }
 
 /// Makes one note that counts the confirmed claims which have no entry in the lock yet.
-fn not_locked(judge: &Judge) -> Option<Finding> {
+fn missing_lock_entries(judge: &Judge) -> Option<Finding> {
     let unlocked = judge
         .trace
         .claims
@@ -199,7 +199,7 @@ fn not_locked(judge: &Judge) -> Option<Finding> {
 }
 
 /// Makes a note for each linked page that no spec folder covers. With no spec at all, the summary says so once.
-fn unchecked(trace: &Trace) -> Vec<Finding> {
+fn links_outside_the_spec(trace: &Trace) -> Vec<Finding> {
     let mut by_page: BTreeMap<_, (usize, Place)> = BTreeMap::new();
     let is_unchecked = |claim: &&Claim| claim.placement.standing == Standing::Unchecked && !trace.spec.is_empty();
     for claim in trace.claims.iter().filter(is_unchecked) {

@@ -32,7 +32,8 @@ impl Location {
     }
 }
 
-/// The placement's state and results are filled in once the results are known.
+/// Turns the place where a quote was found into what the outputs show: how it differs from the spec, and a sentence that
+/// says so. The placement's state and results are filled in later, once the test results are known.
 pub(super) fn judge(
     spec: &Spec,
     written: Written,

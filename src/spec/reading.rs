@@ -106,6 +106,7 @@ impl Reading {
             || self.comparable_context().eq(other.comparable_context())
     }
 
+    /// The headings and other lines of the context, in the form that they are compared in.
     fn comparable_context(&self) -> impl Iterator<Item = String> {
         let mut lines: Vec<String> = self.context().unwrap_or_default().iter().map(comparable_context_line).collect();
         // A page's title and its first heading may differ only in their form.

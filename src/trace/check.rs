@@ -173,7 +173,7 @@ impl Mark {
 }
 
 impl CheckResult {
-    /// The result of a check for which no run counts.
+    /// Makes a result that is not based on any run, such as `n/a` for a check of another revision.
     pub(crate) fn without_run(verdict: Verdict) -> Self {
         Self {
             verdict,

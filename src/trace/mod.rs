@@ -67,7 +67,7 @@ pub struct Trace {
     pub(crate) covered: FxHashMap<SentenceId, Coverage>,
     /// The pages whose statements are counted for coverage, in the revisions and documents that the claims link.
     pub(crate) cited_pages: Vec<PageId>,
-    /// The claims that need a decision, by the name of the change around their quote.
+    /// The rows and citations whose surrounding text has changed, grouped by that change. A key is like `change-7d01c2aa`.
     pub(crate) shared_changes: FxHashMap<String, Vec<ClaimId>>,
     /// The claims that need a decision about the same sentence, by the name of their group. Each group has several.
     pub(crate) shared_sentences: FxHashMap<String, Vec<ClaimId>>,

@@ -35,7 +35,7 @@ impl WitnessKey {
 }
 
 impl Witnesses {
-    /// Adds the witnesses in the text of a manifest.
+    /// Adds every `confirmedReading` value that appears in the text of a `traceability.json`.
     pub(crate) fn add_from(&mut self, manifest: &str) {
         for start in memchr::memmem::find_iter(manifest.as_bytes(), KEY) {
             if let Some(witness) = manifest[start + KEY.len()..].split('"').nth(1) {

@@ -11,7 +11,7 @@ use super::{code, cuts, token_cache::TokenCache};
 use crate::{
     judge::locate::{
         quote::{Pattern, Piece},
-        thresholds::{BYTES_PER_ATTEMPT, COVERING_SHARE, MAX_ATTEMPTS, MAX_MATCHES, MIN_WORDS},
+        thresholds::{BYTES_PER_ATTEMPT, COVERING_SHARE, MAX_ATTEMPTS, MAX_MATCHES, MAX_SCANNED, MIN_WORDS},
     },
     spec::{
         binds_as_a_whole,
@@ -51,9 +51,11 @@ pub(super) fn find(
     starts: impl Fn(&Piece) -> Vec<Range<usize>>,
 ) -> Vec<Vec<PieceMatch>> {
     let (cache, mut by_piece) = (&TokenCache::new(page), Vec::new());
+    // Many matches of a piece are needed only to find one that fits with the other pieces.
+    let limit = if pattern.pieces.len() == 1 { MAX_SCANNED } else { MAX_ATTEMPTS };
     for piece in &pattern.pieces {
         let matches = starts(piece).into_iter().flat_map(|starts| matches_of_piece(cache, scope, starts, piece));
-        let matches: Vec<PieceMatch> = matches.take(MAX_ATTEMPTS).collect();
+        let matches: Vec<PieceMatch> = matches.take(limit).collect();
         if matches.is_empty() {
             return Vec::new();
         }

@@ -36,7 +36,7 @@ impl OpenedBy {
 
 struct Block {
     opened_by: OpenedBy,
-    /// This is None for a wrapper that leaves no mark, such as a `<div>`.
+    /// This is None for a wrapper such as a `<div>`, which the parsed page does not keep.
     element: Option<Element>,
     /// The lead-in of the list or table that the block is or is in.
     lead_in: Option<u32>,
