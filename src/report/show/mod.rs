@@ -187,7 +187,7 @@ fn add_claim(
     claim: &Claim,
     placement: &Placement,
     cause: Option<&Cause>,
-    with_context: bool,
+    lists_scenarios: bool,
 ) {
     let title = match (claim.check(), claim.citation()) {
         (Some(id), _) => id,
@@ -205,7 +205,7 @@ fn add_claim(
     table.extend(claim.source_url().map(|url| labelled("source", Line::default().link(url))));
     table.extend(citing_code(trace, claim, placement).iter().map(|each| labelled("cited by", each.linked_line())));
     if let Some(check) = trace.check_of(claim) {
-        table.extend(results(trace, check, &claim.results, with_context));
+        table.extend(results(trace, check, &claim.results, lists_scenarios));
     }
     document.table(table);
 }
@@ -216,8 +216,8 @@ fn citing_code(trace: &Trace, claim: &Claim, placement: &Placement) -> Vec<Citat
 }
 
 /// Makes the table rows for a check's source, scenarios and verdicts. A run gets its own row if it did not succeed or
-/// has a message. With `with_context`, a check with only a few scenarios lists them all.
-fn results(trace: &Trace, check: &Check, results: &[CheckResult], with_context: bool) -> Vec<Vec<Line>> {
+/// has a message. With `lists_scenarios`, a check with only a few scenarios lists them all.
+fn results(trace: &Trace, check: &Check, results: &[CheckResult], lists_scenarios: bool) -> Vec<Vec<Line>> {
     let scenarios = &check.scenario_names();
     let mut table = Vec::new();
     if let Some(source) = &check.source {
@@ -227,7 +227,7 @@ fn results(trace: &Trace, check: &Check, results: &[CheckResult], with_context: 
         "scenarios",
         if scenarios.is_empty() { "none".into() } else { text::list(scenarios, MAX_SCENARIOS) },
     ));
-    if scenarios.is_empty() && !with_context && check.proof == Proof::Unproven {
+    if scenarios.is_empty() && !lists_scenarios && check.proof == Proof::Unproven {
         return table;
     }
     table.push(labelled("proof", proof(check)));
@@ -235,7 +235,7 @@ fn results(trace: &Trace, check: &Check, results: &[CheckResult], with_context: 
         run.verdict().is_unsuccessful()
             || run.outcome.runs().count() > 1
             || run.outcome.messages().next().is_some()
-            || (with_context && (2..=MAX_SCENARIOS).contains(&scenarios.len()))
+            || (lists_scenarios && (2..=MAX_SCENARIOS).contains(&scenarios.len()))
     };
     for (implementation, result) in trace.implementations.iter().zip(results) {
         table.push(vec![(&implementation.name).into(), verdict(result)]);

@@ -104,7 +104,7 @@ impl<'a> RfcReader<'a> {
         if heading.rank == Rank::Minor {
             if !self.is_skipping {
                 self.writer.minor_heading(&lines);
-                self.writer.builder.alias(names::with_context(&heading.title));
+                self.writer.builder.alias(names::duvet_name(&heading.title));
             }
             return;
         }
@@ -127,7 +127,7 @@ impl<'a> RfcReader<'a> {
         self.writer.heading(&lines, id.clone(), level.min(u8::MAX.into()) as u8);
         self.writer.builder.alias(name);
         if heading.number.is_none() {
-            self.writer.builder.alias(names::with_context(&heading.title));
+            self.writer.builder.alias(names::duvet_name(&heading.title));
             self.writer.builder.alias(format!("section-{id}"));
         }
     }

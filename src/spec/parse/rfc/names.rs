@@ -28,6 +28,6 @@ impl NameAnchors {
 }
 
 /// The name that duvet gives an unnumbered section.
-pub(super) fn with_context(title: &str) -> String {
+pub(super) fn duvet_name(title: &str) -> String {
     format!("name-{}", slug::plain(title))
 }
