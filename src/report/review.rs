@@ -99,7 +99,10 @@ pub(crate) fn screen(
     let candidate = chosen.and_then(|at| candidates.get(at));
     let mut table = match (item, candidate) {
         (Item::Claim(claim), Some(candidate)) => comparison(spec, claim, candidate, is_brief),
-        (Item::Claim(claim), None) => vec![labelled("row", claim.text.trim())],
+        (Item::Claim(claim), None) => {
+            let proposed = claim.proposed.iter().map(|proposed| labelled("proposed", &proposed.text));
+            std::iter::once(labelled("row", claim.text.trim())).chain(proposed).collect()
+        }
         (Item::Undeclared(_), Some(candidate)) => vec![labelled("spec", spec.reading_of(&candidate.sentences).text())],
         (Item::Undeclared(_), None) => Vec::new(),
     };
