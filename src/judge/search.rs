@@ -106,14 +106,18 @@ impl<'a> Finder<'a> {
         statements.iter().map(checks_of).collect()
     }
 
-    /// Lists the ids without a row whose name or description has all of these words.
+    /// Lists the ids without a row whose name or description has all of these words. An id that starts with the first
+    /// word comes first.
     pub(crate) fn checks_with(&self, words: &str) -> Vec<&'a Check> {
         let words = words.to_lowercase();
         let has_words = |check: &&Check| {
             let text = format!("{} {}", check.id, check.description().unwrap_or_default()).to_lowercase();
             words.split_whitespace().all(|word| text.contains(word))
         };
-        self.trace.checks_needing_row().filter(has_words).take(MOST_CANDIDATES).collect()
+        let mut found: Vec<&Check> = self.trace.checks_needing_row().filter(has_words).collect();
+        found.sort_by_key(|check| !check.id.starts_with(words.split_whitespace().next().unwrap_or_default()));
+        found.truncate(MOST_CANDIDATES);
+        found
     }
 
     /// Suggests sentences for a quote that is being typed: first those that have its words so far, then similar ones.

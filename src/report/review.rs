@@ -19,7 +19,7 @@ use crate::{
     spec::Spec,
     text::{self, count, diff},
     trace::{
-        Check, CheckResult, Claim, Standing, Trace,
+        Check, CheckResult, Claim, Excuse, Standing, Trace,
         proof::Proof,
         review::{Candidate, Cause, Causes, Commit, Item, Question},
     },
@@ -94,6 +94,7 @@ pub(crate) fn screen(
     let mut facts = facts(trace, *item, cause);
     if is_brief {
         facts.truncate(BRIEF_FACTS);
+        facts.extend(item.check(trace).map(|(check, results)| check_in_brief(trace, check, results)));
     }
     document.table(facts);
     let candidate = chosen.and_then(|at| candidates.get(at));
@@ -181,20 +182,39 @@ fn facts(trace: &Trace, item: Item, cause: Option<&Cause>) -> Vec<Vec<Line>> {
 pub(super) fn check_facts(trace: &Trace, check: &Check, results: &[CheckResult]) -> Vec<Vec<Line>> {
     let mut table = Vec::new();
     table.extend(check.source.iter().map(|source| labelled("source", Line::new(Tone::Code, &source.origin))));
-    let mut names_by_verdict: BTreeMap<Verdict, Vec<&str>> = BTreeMap::new();
-    for (implementation, result) in trace.implementations.iter().zip(results) {
-        names_by_verdict.entry(result.verdict).or_default().push(&implementation.name);
-    }
-    let verdict = |(verdict, names): (&Verdict, &Vec<&str>)| {
-        format!("{} on {}", verdict.name(), text::list(names, MAX_IMPLEMENTATIONS))
-    };
-    if !names_by_verdict.is_empty() {
-        table.push(labelled("verdicts", names_by_verdict.iter().map(verdict).collect::<Vec<_>>().join("; ")));
+    let describe =
+        |(verdict, names): &(String, Vec<&str>)| format!("{verdict} on {}", text::list(names, MAX_IMPLEMENTATIONS));
+    let verdicts: Vec<String> = by_verdict(trace, results).iter().map(describe).collect();
+    if !verdicts.is_empty() {
+        table.push(labelled("verdicts", verdicts.join("; ")));
     }
     if !check.scenarios.is_empty() || check.proof != Proof::Unproven {
         table.push(labelled("proof", show::proof(check)));
     }
     table
+}
+
+/// Says on one line what `check_facts` says, for a small terminal.
+fn check_in_brief(trace: &Trace, check: &Check, results: &[CheckResult]) -> Vec<Line> {
+    let verdicts = by_verdict(trace, results).into_iter().map(|(verdict, names)| format!("{} {verdict}", names.len()));
+    let source = check.source.iter().map(|source| source.origin.clone());
+    labelled("check", verdicts.chain([check.proof.name().to_owned()]).chain(source).collect::<Vec<_>>().join(", "))
+}
+
+/// Groups the implementations' names by their verdict, worst first. A failure that is not a violation says why.
+fn by_verdict<'a>(trace: &'a Trace, results: &[CheckResult]) -> Vec<(String, Vec<&'a str>)> {
+    let mut groups: BTreeMap<_, Vec<&str>> = BTreeMap::new();
+    for (implementation, result) in trace.implementations.iter().zip(results) {
+        groups
+            .entry((result.verdict, result.excuse.as_ref().map(Excuse::name)))
+            .or_default()
+            .push(&implementation.name);
+    }
+    let label = |verdict: Verdict, excuse: Option<&str>| match excuse {
+        Some(excuse) => format!("{} ({excuse})", verdict.name()),
+        None => verdict.name().to_owned(),
+    };
+    groups.into_iter().map(|((verdict, excuse), names)| (label(verdict, excuse), names)).collect()
 }
 
 /// Lists the other rows that a decision applies to, each with its quote and what its check tests.

@@ -49,7 +49,14 @@ pub(super) fn write(site: &SiteContext) -> Result<()> {
         let items: Vec<Item> = rows.iter().copied().map(Item::Claim).collect();
         let view = |(&row, candidates): (&&Claim, Value)| {
             let needs_decision = row.open_placement().is_some();
-            context! { row => site.claim_view(row), name => &row.name, needs_decision, candidates, evidence => site.evidence_view(row), relink => format!("sep-trace fix{}", flag("only", &row.name)) }
+            context! {
+                row => site.claim_view(row),
+                name => &row.name,
+                evidence => site.evidence_view(row),
+                relink => format!("sep-trace fix{}", flag("only", &row.name)),
+                needs_decision,
+                candidates,
+            }
         };
         rows.iter().zip(candidate_views(site, &items, part)).map(view).collect()
     })

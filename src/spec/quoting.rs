@@ -12,7 +12,7 @@ const TELLING_WORDS: usize = 4;
 /// A line of code that a sentence introduces is quoted with it, if it has at most this many bytes.
 const LONGEST_FORMAT: usize = 120;
 /// A table cell with fewer words, such as "Yes", is quoted with its column header.
-const SHORTEST_CLAUSE: usize = 4;
+const SHORTEST_CLAUSE: usize = 3;
 
 impl Spec {
     /// The quote for a new row. If the section has the sentence twice, the quote starts with the words before it.

@@ -73,6 +73,14 @@ testInEach("a spec page is coloured by one implementation, in each revision", se
   await page.getByText("Verdicts of tiny-server").waitFor();
 });
 
+test("a command on the review page can be copied", () =>
+  visit(served, {}, async (page) => {
+    await page.goto(`${served}drift.html`);
+    await page.locator("#links article").getByRole("button", { name: "Copy" }).click();
+    await page.getByRole("button", { name: "Copied" }).waitFor();
+    assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^sep-trace fix --only \S+$/);
+  }));
+
 test("a copied row is one that check accepts, and a badge's Markdown has the site's address", () =>
   visit(served, {}, async (page) => {
     const copied = async (opener) => {

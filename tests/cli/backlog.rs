@@ -100,6 +100,7 @@ fn removing_retired_from_a_row_brings_back_its_unreviewed_change() {
     project.run("fix --retire sep-1-c0 --reason Dropped").exits(0);
     assert_eq!(project.read(ROWS), format!("{rows}    retired: 'Dropped'\n"));
     project.run("check").exits(0);
+    project.run("show sep-1-c0").says("Dropped");
     project.run("fix --confirm sep-1-c0").exits(1).says("remove its `retired` key first");
     project.run("fix --prune").exits(0);
     project.run("build --no-site --allow-empty").exits(0).says("1 retired");

@@ -383,3 +383,19 @@ fn after_any_typing_the_diagnostics_are_the_findings_of_check() {
         }
     }
 }
+
+#[test]
+fn quick_fixes_give_a_statement_a_row_and_decide_on_rows_that_share_a_sentence() {
+    let project =
+        Project::with_page("A relay MUST drop stale frames.\n\nA peer MUST answer pings.\n\nIds MUST be short.");
+    project.rows(&[("/a", "A relay SHOULD drop stale frames."), ("/a", "Relays SHOULD drop stale frames.")]);
+    project.results("s", &[("answers-pings", "SUCCESS")]).append("sep-trace.toml", "results = 'results'\n");
+    let mut editor = Editor::start(&project);
+    editor.open("spec/a.mdx");
+    editor.fix("spec/a.mdx", "A relay", "sep-1-c0: Accept this sentence for all 2 rows");
+    editor.fix("spec/a.mdx", "A peer", "Write a row for the check answers-pings");
+    editor.fix("spec/a.mdx", "Ids", "Exclude");
+    assert_eq!(project.standings(), ["confirmed", "confirmed"]);
+    assert_eq!(project.run("coverage --format json").column("state"), ["untested", "checked", "excluded"]);
+    project.run("check").exits(1).says("placeholder such as TODO");
+}

@@ -189,6 +189,10 @@ mod terminal {
         project.results("s", &[("stale-frames", "SUCCESS")]);
         let mut session = Session::of(&project, "review --uncovered --results results --into 1", 24, 80);
         assert!(session.after("").contains("Servers MUST drop"));
+        session.after("/");
+        assert!(!session.after("keys\n").contains("stale-frames"));
+        session.after("/");
+        session.after("STALE\n");
         assert!(session.after("1").contains("pass on results"));
         assert!(session.after("w").contains("Clients MUST sign"));
         session.after("d");
@@ -212,6 +216,7 @@ mod terminal {
         let shown = session.after("");
         let (_echo, shown) = shown.split_once("\x1b[2J").unwrap();
         assert!(shown.lines().count() < 24 && shown.contains("1 of 1") && shown.contains("more lines"), "{shown}");
+        assert!(shown.contains("unproven"), "{shown}");
         session.after("q");
         assert!(session.child.wait().unwrap().success());
     }

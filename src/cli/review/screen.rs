@@ -49,6 +49,7 @@ impl<'a> ReviewScreen<'a> {
     pub(super) fn actions(&self) -> Vec<KeyAction> {
         use KeyAction::*;
         let mut actions = match &self.question {
+            ShownQuestion::Statement(question) if question.checks.is_empty() => vec![Draft, Exclude],
             ShownQuestion::Statement(_) => vec![WriteRow, Draft, Exclude],
             ShownQuestion::Item(Question { item: Item::Undeclared(_), .. }) => vec![WriteRow, Retire],
             // Only the revision that a row links can give it new words, or retire it.

@@ -201,6 +201,7 @@ fn add_claim(
     table.extend(spec_details(trace, claim, placement));
     table.extend(cause.map(|cause| labelled("why", cause.describe())));
     table.extend(claim.reason.iter().map(|reason| labelled("reason", reason)));
+    table.extend(trace.written(claim).retirement().map(|reason| labelled("retired", reason)));
     table.extend(claim.issue.iter().map(|issue| labelled("issue", issue)));
     table.extend(claim.source_url().map(|url| labelled("source", Line::default().link(url))));
     table.extend(citing_code(trace, claim, placement).iter().map(|each| labelled("cited by", each.linked_line())));
