@@ -316,7 +316,7 @@ enum QuestionJson<'a> {
         #[serde(rename = "sameSentence", skip_serializing_if = "Option::is_none")]
         same_sentence: Option<SameSentenceJson<'a>>,
         #[serde(rename = "testedBy", skip_serializing_if = "Option::is_none")]
-        tested_by: Option<CheckJson<'a>>,
+        tested_by: Option<Box<CheckJson<'a>>>,
     },
     Undeclared {
         #[serde(flatten)]
@@ -408,7 +408,7 @@ pub(crate) fn json<'a>(trace: &'a Trace, questions: &'a [Question], causes: &'a 
                 name: group.name,
                 rows: group.claims.iter().map(|each| &*each.name).collect(),
             }),
-            tested_by: item.check(trace).map(|(check, results)| CheckJson::new(trace, check, results)),
+            tested_by: item.check(trace).map(|(check, results)| Box::new(CheckJson::new(trace, check, results))),
             group: group.map(|group| GroupJson {
                 name: group.name,
                 size: group.claims.len(),

@@ -45,7 +45,10 @@ for (const mode of [/** @type {const} */ ("legacy"), { pin: "2026-07-28" }]) {
     await call("fix", { decision: "adopt", name: first.draftId, at: [first.statement.id] });
     await call("fix", { decision: "exclude", name: "/specification/draft", reason: "Not visible on the wire." });
     assert.deepEqual(await uncovered(), []);
-    assert.equal((await call("coverage", { state: ["uncovered"], level: ["MUST"], prefix: "/specification/draft" })).result.length, 0);
+    assert.equal(
+      (await call("coverage", { state: ["uncovered"], level: ["MUST"], prefix: "/specification/draft" })).result.length,
+      0,
+    );
     assert.equal((await client.callTool({ name: "show", arguments: { name: "nothing" } })).isError, true);
   });
 }
