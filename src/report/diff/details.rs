@@ -149,7 +149,7 @@ impl QuoteChange {
 fn group_advice(trace: &Trace, placement: &Placement) -> Option<String> {
     let shared = trace.shared_change(placement)?;
     let claims = text::count(shared.claims.len(), trace.noun());
-    Some(format!("if their rules are still the same, confirm all {claims} with `{}`", shared.command()))
+    Some(format!("if their rules are still the same, confirm the {claims} at once with `{}`", shared.command()))
 }
 
 fn commit_line(sources: &DetailSources, claim: &Claim) -> Option<Line> {
