@@ -72,7 +72,7 @@ pub(super) fn occurs_on(part: &QuotePart, target: &Target, name: &str, page: &Pa
     let section = target.anchor.as_ref().and_then(|anchor| page.section_for_anchor(anchor)).unwrap_or(0);
     let linked = if last_segment(&target.route) == name { Some(section) } else { None };
     let (whole, is_history) = (&page.sections[0].sentences, names_history(name));
-    let mut matches = part.iter().flat_map(|pattern| on_page::find(page, whole, pattern, |_| vec![whole.clone()]));
+    let mut matches = part.iter().flat_map(|pattern| on_page::find(page, whole, pattern, |_, _| vec![whole.clone()]));
     matches.any(|pieces| on_page::is_normative(page, &pieces, |index| page.binds(is_history, index, linked)))
 }
 
@@ -187,7 +187,8 @@ impl<'a> ExactSearch<'a> {
     fn on_page<'q>(self, parts: &'q [QuotePart], id: PageId, scope: &Range<usize>) -> Vec<Occurrence<'q>> {
         let page = self.spec.page(id);
         let find = |pattern: &'q Pattern| {
-            let mut found = on_page::find(page, scope, pattern, |piece| self.possible_starts(id, scope, piece));
+            let mut found =
+                on_page::find(page, scope, pattern, |piece, limit| self.possible_starts(id, scope, piece, limit));
             let binds = |index| self.spec.is_normative(SentenceId { page: id, index }, self.target);
             let is_cited_code = |pieces: &[PieceMatch]| {
                 pattern.is_citation && self.target.page == Some(id) && on_page::is_plain_code(page, pieces)
@@ -212,15 +213,15 @@ impl<'a> ExactSearch<'a> {
     }
 
     /// Lists, in order, the ranges of sentences in which a piece could start. A long scope is narrowed by the index.
-    fn possible_starts(self, id: PageId, scope: &Range<usize>, piece: &Piece) -> Vec<Range<usize>> {
+    fn possible_starts(self, id: PageId, scope: &Range<usize>, piece: &Piece, limit: usize) -> Vec<Range<usize>> {
         if scope.len() <= MAX_SCANNED {
             return vec![scope.clone()];
         }
         let (page, index) = (self.spec.page(id), self.locator.index(self.spec[id].area));
         let Some(holders) = index.may_hold(self.spec, std::slice::from_ref(piece)) else { return vec![scope.clone()] };
         // Walk back from each sentence that has the rarest word, and from a bullet to its lead-in, for the piece's length.
-        let mut pending: Vec<_> =
-            holders.filter(|holder| holder.page == id).map(|holder| (holder.index, piece.words.len())).collect();
+        let in_scope = holders.filter(|holder| holder.page == id && scope.contains(&holder.index));
+        let mut pending: Vec<_> = in_scope.take(limit).map(|holder| (holder.index, piece.words.len())).collect();
         let mut reached: BTreeMap<usize, usize> = BTreeMap::new();
         while let Some((at, reach)) = pending.pop() {
             if !scope.contains(&at) || reached.get(&at).is_some_and(|&known| known >= reach) {

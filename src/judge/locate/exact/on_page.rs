@@ -48,13 +48,13 @@ pub(super) fn find(
     page: &Page,
     scope: &Range<usize>,
     pattern: &Pattern,
-    starts: impl Fn(&Piece) -> Vec<Range<usize>>,
+    starts: impl Fn(&Piece, usize) -> Vec<Range<usize>>,
 ) -> Vec<Vec<PieceMatch>> {
     let (cache, mut by_piece) = (&TokenCache::new(page), Vec::new());
     // Many matches of a piece are needed only to find one that fits with the other pieces.
     let limit = if pattern.pieces.len() == 1 { MAX_SCANNED } else { MAX_ATTEMPTS };
     for piece in &pattern.pieces {
-        let matches = starts(piece).into_iter().flat_map(|starts| matches_of_piece(cache, scope, starts, piece));
+        let matches = starts(piece, limit).into_iter().flat_map(|starts| matches_of_piece(cache, scope, starts, piece));
         let matches: Vec<PieceMatch> = matches.take(limit).collect();
         if matches.is_empty() {
             return Vec::new();
