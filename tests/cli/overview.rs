@@ -87,7 +87,7 @@ pub(crate) fn check_figures(project: &Project, manifest: &Value, coverage: impl 
             ("checks-not-exercised", _) => Some(vec![count(&checks, &|row| !is_exercised(row))]),
             (list, _) if list.starts_with("quotes-") => Some(vec![having(&list[7..]), rows.len()]),
             ("drift", "changed" | "gone" | "unconfirmed") => Some(vec![having(anchor)]),
-            ("undeclared", _) => Some(vec![ids.len() - checks.len()]),
+            ("undeclared", _) => Some(vec![count(&ids[checks.len()..], &|id| id["logLine"].is_null())]),
             (_, "violations") => Some(vec![count(&ids, &|id| id["violations"][&whose] == "fail")]),
             (_, "warnings") => Some(vec![count(&ids, &|id| id["violations"][&whose] == "warn")]),
             (_, "passed") => Some(vec![count(&ids, &|id| id["results"][&whose] == "pass")]),

@@ -115,7 +115,10 @@ fn the_manifest_schema_describes_what_is_written_and_no_more() {
             "example/results/tiny-server/server-other-2026-01-01T00-00-00-000Z/checks.json",
             r#"[{"id": "x", "status": "FAILURE"}]"#,
         )
-        .write("example/results/tiny-server/more/checks.json", r#"[{"id": "y", "status": "FAILURE"}]"#)
+        .write(
+            "example/results/tiny-server/more/checks.json",
+            r#"[{"id": "y", "status": "FAILURE"}, {"id": "log", "status": "INFO"}]"#,
+        )
         .append("sep-trace.toml", "[[implementation]]\nname = 'none'\nlegs = 'server'\n");
     project.write("example/results/tiny-server/s-2026-01-01T00-00-00-000Z/log", "");
     project.write(

@@ -61,7 +61,12 @@ fn with_additions(mut manifest: Manifest, trace: &Trace) -> Manifest {
     let undeclared = trace.undeclared_checks().map(|check| {
         let references = check.label.references().into_iter().map(|each| SpecReference { id: each.id, url: each.url });
         let outcomes = outcomes(trace, check, &check.results);
-        Undeclared { check: check.id.clone(), spec_references: references.collect(), outcomes }
+        Undeclared {
+            check: check.id.clone(),
+            log_line: check.is_log_line(),
+            spec_references: references.collect(),
+            outcomes,
+        }
     });
     Manifest {
         implementations: Some(implementations.collect()),

@@ -257,6 +257,9 @@ pub(crate) struct ManifestImplementation {
 #[serde(rename_all = "camelCase", default)]
 pub(crate) struct Undeclared {
     pub(crate) check: CheckId,
+    /// Whether the id only ever has the status INFO, so that it needs no row.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) log_line: bool,
     pub(crate) spec_references: Vec<SpecReference>,
     #[serde(flatten)]
     pub(crate) outcomes: Outcomes,
