@@ -17,6 +17,9 @@ use crate::{
     },
 };
 
+/// How many repeats of a sentence are searched for a row. The bound keeps a page of equal sentences linear.
+const MAX_REPEATS: usize = 32;
+
 /// Compares the same claims in two versions of the spec.
 pub(crate) fn between(old: &Judge, new: &Judge) -> Result<Impact> {
     let of_claim = |(before, after): (&Claim, &Claim)| {
@@ -197,9 +200,9 @@ impl Judge {
         };
         let repeats = spec.sentences_with(spec[id.page].area, spec.page(id.page).words_of(id.index));
         let is_same_rule = |&other: &SentenceId| {
-            trace.covered.contains_key(&other) && spec.reading_of(&[other]).has_same_lines(&spec.reading_of(&[id]))
+            trace.covered.contains_key(&other) && spec.digest_of_lines(other) == spec.digest_of_lines(id)
         };
-        is_covered_by(&[id]) || is_covered_by(&repeats.filter(is_same_rule).collect::<Vec<_>>())
+        is_covered_by(&[id]) || is_covered_by(&repeats.take(MAX_REPEATS).filter(is_same_rule).collect::<Vec<_>>())
     }
 
     /// What the spec gained since `old`, in its newest revision and wherever the claims look.

@@ -359,6 +359,12 @@ impl Spec {
     }
 
     fn unnumbered_name(&self, id: SentenceId) -> String {
+        let words = self.page(id.page).words_of(id.index);
+        page_name(&self[id.page].url) + &Digest::of([&self.digest_of_lines(id), words]).short(8)
+    }
+
+    /// A digest of the lines of one sentence's reading, without its context.
+    pub(crate) fn digest_of_lines(&self, id: SentenceId) -> String {
         let (page, sentence) = (self.page(id.page), &self[id]);
         // A paragraph's sentences mostly share one reading. Hashing it for each of them would take quadratic time.
         let shared = (sentence.leaf, page.sequel_of(id.index), sentence.lead_in(), page.phrase_of(id.index).len());
@@ -366,7 +372,7 @@ impl Spec {
         let reading = digests
             .entry(shared)
             .or_insert_with(|| Digest::of([comparable_text(&self.reading_of(&[id]).lines)]).short(16));
-        page_name(&self[id.page].url) + &Digest::of([reading, page.words_of(id.index)]).short(8)
+        reading.clone()
     }
 
     /// Finds the sentence that `name_of` gave a name. Returns None if the name has expired.
