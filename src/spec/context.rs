@@ -61,7 +61,9 @@ impl Page {
         lines
     }
 
-    /// Finds the paragraph before a paragraph, if it ends in a colon. A list's or a table's lead-in is read anyway.
+    /// Finds the paragraph that introduces this one, which is the one before it if that ends in a colon.
+    ///
+    /// Bullets and table cells have none, because their lead-in is among the lines of the reading already.
     fn introduction_of(&self, leaf: u32) -> Option<u32> {
         let is_paragraph = |leaf: &Leaf| leaf.depth == 0 && leaf.column == 0 && !leaf.is_code;
         let own = &self.leaves[leaf as usize];

@@ -12,7 +12,7 @@ use super::{
 use crate::judge::lock::LockedText;
 use crate::spec::{AreaId, Reading, Target, page::Page};
 
-/// A search for one quote or one locked reading. It has parts, which may be on different pages.
+/// A search for a row's quote, or for the text that the lock stores for it. It has parts, which may be on different pages.
 pub(crate) struct Probe {
     parts: Vec<ProbePart>,
     /// The search succeeds when all the parts in one of these ranges are present.
@@ -44,6 +44,7 @@ impl Probe {
         probe
     }
 
+    /// Makes a search that succeeds when every locked sentence is present, with the same text around it as in the lock.
     pub(crate) fn reading(locked: &LockedText, site_url: &str) -> Self {
         let all = locked_words(locked);
         let part = |own| {

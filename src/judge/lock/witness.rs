@@ -28,7 +28,7 @@ impl WitnessKey {
         Self { quote, link: Digest::of(row.url()).short(6) }
     }
 
-    /// Writes the witness, given the digest of the row's confirmed reading.
+    /// Makes the row's `confirmedReading` for the manifest, by adding the digest of the text that it was confirmed on.
     pub(in crate::judge) fn witness(&self, reading: &str) -> String {
         format!("{}-{}-{reading}", self.quote, self.link)
     }
