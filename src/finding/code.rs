@@ -75,6 +75,7 @@ codes! {
     DeadReference "dead-reference" Note "A link in a check's specReferences does not lead to a page or section of the spec.";
     UnwrittenCheck "unwritten-check" Note "A row's check id is in neither the source code nor the results.";
     UnrunCheck "unrun-check" Note "A row's check id is in the source code, but not in the results.";
+    UnjoinedCitation "unjoined-citation" Note "A citation of a test is not joined to a case of the JUnit reports.";
     NotLocked "not-locked" Note "Some confirmed rows have no entry in the lock yet.";
     QuoteUnchecked "quote-unchecked" Note "A link points outside every spec folder, so its quotes were not checked.";
 }

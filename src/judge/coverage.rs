@@ -33,9 +33,7 @@ pub(super) fn judge(trace: &mut Trace) {
     for (sentence, claims) in claims_on {
         let placements = claims.iter().filter_map(|&(id, at)| trace[id].placements().nth(at));
         let state = state_of_sentence(&trace.spec, sentence, placements);
-        let mut kinds = claims.iter().filter_map(|&(id, _)| trace[id].citation());
-        let is_only_todo = state == State::Cited && kinds.all(|kind| kind == CitationKind::Todo);
-        trace.covered.insert(sentence, Coverage { state, is_only_todo, claims });
+        trace.covered.insert(sentence, Coverage { state, claims });
     }
 }
 
@@ -47,12 +45,24 @@ fn state_of_claim(claim: &Claim, standing: Standing, is_vacuous: bool) -> State 
         (Standing::Retired, _) => State::Retired,
         _ if standing.needs_decision() => State::Drifted,
         (_, Some(CitationKind::Exception)) => State::Excluded,
+        (_, Some(CitationKind::Todo)) => State::Todo,
+        (Standing::Confirmed, Some(_)) if claim.is_exercised() && !is_vacuous => State::Checked,
         (_, Some(_)) => State::Cited,
         _ if claim.check().is_none() => State::Excluded,
         _ if !claim.is_exercised() || is_vacuous => State::Untested,
         (Standing::Confirmed, _) => State::Checked,
         _ => State::Unverified,
     }
+}
+
+/// Whether a citation quotes a keyword of each sentence that it covers, and takes in no bullets that it does not quote.
+pub(super) fn quotes_its_rules(spec: &Spec, citation: &Placement) -> bool {
+    let quotes_keyword = |&sentence: &SentenceId| {
+        let is_quoted = |at| citation.quoted.iter().any(|(id, bytes)| *id == sentence && bytes.contains(&at));
+        let words = spec.page(sentence.page).words_of(sentence.index);
+        keyword::keywords(words).next().is_none() || keyword::with_offsets(words).any(|(at, _)| is_quoted(at))
+    };
+    citation.covers.iter().all(quotes_keyword) && bullets_under(spec, citation).is_empty()
 }
 
 /// A citation that ends with a lead-in is about the whole list. A row must quote the bullet that it checks.

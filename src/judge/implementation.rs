@@ -9,6 +9,7 @@ use std::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
+    cited_tests::CitedTests,
     score,
     test_names::{self, Declared},
 };
@@ -23,7 +24,7 @@ use crate::{
     source::Place,
     spec::Spec,
     text,
-    trace::{Excuse, Implementation, ResultCounts, Run, implementation::Support},
+    trace::{ClaimId, Excuse, Implementation, ResultCounts, Run, implementation::Support},
 };
 
 /// What the config says about an implementation.
@@ -70,6 +71,7 @@ impl Submission {
 pub(super) struct SharedInputs<'a> {
     pub(super) spec: &'a Spec,
     pub(super) declared: Declared<'a>,
+    pub(super) cited_tests: CitedTests<'a>,
     pub(super) sets: &'a [RequirementSet],
     /// The names that a results folder can have to say its revision.
     pub(super) revisions: BTreeSet<Revision>,
@@ -83,6 +85,7 @@ pub(super) struct Evidence<'a> {
     /// The harness's runs, each scenario as a whole, with the ids that it emitted.
     pub(super) trials: BTreeMap<ScenarioAtRevision, (ScenarioOutcome, BTreeSet<CheckId>)>,
     pub(super) baseline: Baseline<'a>,
+    ambiguous_citations: FxHashSet<ClaimId>,
 }
 
 /// The entries of the expected-failures files, by scenario and check id.
@@ -150,6 +153,7 @@ pub(super) fn judge(
         failures: Vec::new(),
         common_failures: Vec::new(),
         is_spotless: false,
+        ambiguous_citations: evidence.ambiguous_citations,
     };
     (implementation, evidence.by_check, findings)
 }
@@ -179,7 +183,10 @@ fn gather<'a>(submission: &'a Submission, context: &SharedInputs) -> (Evidence<'
     if results.iter().any(|(_, results)| !results.is_empty()) {
         let joined = test_names::join(&tests, &profile.tests, &profile.name, &context.declared);
         findings = joined.findings;
-        for (id, tests) in joined.checks {
+        let cited = context.cited_tests.join(&tests);
+        evidence.ambiguous_citations = cited.ambiguous;
+        let of_citations = cited.joined.iter().map(|(id, cases)| (id.as_str(), test_names::runs_of(cases)));
+        for (id, tests) in joined.checks.into_iter().chain(of_citations) {
             for (trial, test) in tests {
                 if test.is_expected {
                     expected_by_test.insert((CheckId::from(id), trial.clone()));

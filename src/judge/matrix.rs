@@ -56,6 +56,11 @@ fn matrix<'a>(trace: &'a Trace, is_by_scenario: bool, revision: Option<&'a Revis
                 add(MatrixGroup::File(file), check, Some(row));
             }
         }
+        for citation in trace.citations() {
+            if let Some(check) = trace.check_of(citation) {
+                add(MatrixGroup::Citations, check, Some(citation));
+            }
+        }
         trace.undeclared_checks().for_each(|check| add(MatrixGroup::WithoutRow, check, None));
     }
     Matrix { revision, is_by_scenario, groups: groups.into_iter().collect() }

@@ -4,6 +4,7 @@
 //! need from them goes through the methods of `Judge`, in plain data.
 
 mod advice;
+mod cited_tests;
 mod claim;
 mod common_failures;
 mod coverage;

@@ -71,11 +71,8 @@ fn readiness(trace: &Trace, policy: &Policy, gates: &[Gate], number: ProposalId)
 }
 
 fn coverage(trace: &Trace) -> Vec<GroupCoverage> {
-    let count = |group: PageGroup| {
-        let rules = || trace.statements_on(&group.pages).filter(|each| each.level.needs_row());
-        let only_todo = rules().filter(|each| trace.covered.get(&each.id).is_some_and(|own| own.is_only_todo)).count();
-        GroupCoverage { states: trace.count_states(rules()), only_todo, group }
-    };
+    let count =
+        |group: PageGroup| GroupCoverage { states: trace.count_states(trace.statements_on(&group.pages)), group };
     let mut all: Vec<_> = trace.page_groups(trace.cited_pages.iter().copied()).into_par_iter().map(count).collect();
     // A project cites many documents in passing and a few in earnest, so the most cited come first.
     for documents in all.chunk_by_mut(|one, next| one.group.is_document && next.group.is_document) {

@@ -9,6 +9,7 @@ use std::{
 use rayon::prelude::*;
 
 use super::{
+    cited_tests::CitedTests,
     common_failures,
     implementation::{self, SharedInputs, Submission},
     proof::{self, ControlResults},
@@ -163,7 +164,7 @@ pub(super) fn judge(
     }
     trace.checks = checks;
 
-    for at in 0..trace.rows().len() {
+    for at in 0..trace.claims.len() {
         let (overall, by_placement) = results_of_row(trace, &trace.claims[at]);
         let Claim { results, placement, other_revisions, .. } = &mut trace.claims[at];
         *results = overall;
@@ -195,7 +196,11 @@ fn add_checks(
         each.profile.support.revisions.iter().chain(of_folders)
     });
     let of_sets = trace.sets.iter().map(|set| &set.revision);
+    let has_tests = |each: &Submission| {
+        each.results.iter().flat_map(|(_, results)| results.batches.values()).any(|batch| !batch.tests.is_empty())
+    };
     let context = SharedInputs {
+        cited_tests: if submissions.iter().any(has_tests) { CitedTests::new(trace) } else { CitedTests::default() },
         spec: &trace.spec,
         declared: Declared::new(trace.claims.iter().filter_map(Claim::check)),
         sets: &trace.sets,
@@ -218,35 +223,45 @@ fn add_checks(
         evidence: ProofEvidence::default(),
         only_warns: false,
     };
+    let (mut checks, mut implementations) = (BTreeMap::new(), Vec::new());
     for (row, id) in trace.claims.iter().filter_map(|row| Some((row.id, row.check()?))) {
-        trace.checks.entry(id.clone()).or_insert_with_key(new_check).rows.push(row);
+        checks.entry(id.clone()).or_insert_with_key(new_check).rows.push(row);
     }
     let mut findings = Vec::new();
     for ((implementation, by_check, found), submission) in judged.into_iter().zip(submissions) {
         for (id, runs) in by_check {
-            let check = trace.checks.entry(id).or_insert_with_key(new_check);
+            let check = checks.entry(id).or_insert_with_key(new_check);
             let labels = submission.results.iter().filter_map(|(_, results)| results.labels.get(&check.id));
             labels.for_each(|label| check.label.merge(label));
             proof::add_runs(&mut check.evidence, &implementation.name, &runs);
             check.runs[implementation.index] = runs;
         }
-        trace.implementations.push(implementation);
+        implementations.push(implementation);
         findings.extend(found);
     }
+    for citation in trace.citations() {
+        if let Some(check) = checks.get_mut(citation.origin.as_str()) {
+            check.rows.push(citation.id);
+        }
+    }
+    let is_joined = |claim: &Claim| checks.contains_key(claim.origin.as_str());
+    let is_ambiguous = |claim: &Claim| implementations.iter().any(|each| each.ambiguous_citations.contains(&claim.id));
+    findings.extend(context.cited_tests.findings(trace, is_joined, is_ambiguous));
     for other in others {
         for (id, runs) in implementation::judge(0, other, &context).1 {
-            if let Some(check) = trace.checks.get_mut(&id) {
+            if let Some(check) = checks.get_mut(&id) {
                 proof::add_runs(&mut check.evidence, &other.profile.name, &runs);
             }
         }
     }
-    let sources = trace.code.find(&trace.checks.keys().map(CheckId::as_str).collect::<Vec<_>>());
-    for (check, source) in trace.checks.values_mut().zip(sources) {
+    let sources = trace.code.find(&checks.keys().map(CheckId::as_str).collect::<Vec<_>>());
+    for (check, source) in checks.values_mut().zip(sources) {
         let scenarios: BTreeSet<&Scenario> = check.runs.iter().flatten().map(|run| &run.trial.scenario).collect();
         check.scenarios = scenarios.into_iter().cloned().collect();
         check.source = source;
     }
-    proof::judge(&mut trace.checks, controls, &context);
+    proof::judge(&mut checks, controls, &context);
+    (trace.checks, trace.implementations) = (checks, implementations);
     let has_suite_run = trace.implementations.iter().any(|each| each.has_results);
     findings.extend(controls.iter().filter_map(|control| proof::finding(control, has_suite_run)));
     findings

@@ -131,7 +131,7 @@ fn other_standings(trace: &Trace, claims: &[Claim]) -> Line {
     Line::new(Tone::Faint, parts.join(", "))
 }
 
-fn coverage(trace: &Trace, GroupCoverage { group, states, only_todo }: &GroupCoverage) -> Vec<Line> {
+fn coverage(trace: &Trace, GroupCoverage { group, states }: &GroupCoverage) -> Vec<Line> {
     let (mut parts, with_row) = (Vec::new(), format!("with a {}", trace.noun()));
     let (counted, share) = if trace.only_cites() {
         (&*with_row, states.covered())
@@ -140,8 +140,8 @@ fn coverage(trace: &Trace, GroupCoverage { group, states, only_todo }: &GroupCov
         ("checked", states.checked())
     };
     if trace.has_citations() {
-        let todo = if *only_todo > 0 { format!(" ({only_todo} only by a to-do)") } else { String::new() };
-        parts.push(format!("{} cited{todo}", states.of(State::Cited)));
+        let others = [State::Cited, State::Excluded, State::Todo, State::Uncovered];
+        parts.extend(others.map(|state| format!("{} {}", states.of(state), state.name())));
     }
     let label = format!("Statements {counted} in {}", group.name);
     vec![label.into(), Line::new(Tone::Strong, share), Line::new(Tone::Faint, parts.join(", "))]

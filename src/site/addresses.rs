@@ -10,7 +10,7 @@ use crate::{
     memo::Digest,
     rows::Subject,
     spec::{self, PageFileId, PageId, SentenceId, Spec, Statement},
-    trace::{Check, ClaimId, FileId, Trace, TracedFile},
+    trace::{Check, Claim, ClaimId, FileId, Trace, TracedFile},
 };
 
 const MAX_NAME_BYTES: usize = 100;
@@ -23,7 +23,7 @@ pub(super) const UNDECLARED: &str = "undeclared";
 pub(crate) struct Addresses {
     /// The stem of each SEP's or topic's page, indexed by `FileId`.
     subjects: Vec<String>,
-    /// The address of each row, indexed by `ClaimId`. Citations have the highest ids, and no address.
+    /// The address of each row, indexed by `ClaimId`. A citation has the address of its statement.
     rows: Vec<String>,
     /// The address of each check that no row declares.
     undeclared: FxHashMap<CheckId, String>,
@@ -84,7 +84,21 @@ impl Addresses {
         let mut names = UniqueNames::default();
         let implementations =
             trace.implementations.iter().map(|each| format!("implementation/{}", names.add(&each.name))).collect();
-        Self { subjects, rows, undeclared, implementations, pages: spec_page_addresses(trace) }
+        let mut addresses = Self { subjects, rows, undeclared, implementations, pages: spec_page_addresses(trace) };
+        for citation in trace.citations() {
+            let address = addresses.of_citation(citation).unwrap_or_else(|| "spec/index.html".to_owned());
+            addresses.rows.push(address);
+        }
+        addresses
+    }
+
+    fn of_citation(&self, citation: &Claim) -> Option<String> {
+        let sentence = citation.placement.covers.first()?;
+        let page = self.pages.get(&sentence.page.file())?;
+        match page.statements.binary_search_by_key(&sentence.index, |(index, _)| *index) {
+            Ok(at) => Some(format!("{}#{}", page.path, page.statements[at].1)),
+            Err(_) => Some(page.path.clone()),
+        }
     }
 
     pub(super) fn subject_stem(&self, file: FileId) -> &str {

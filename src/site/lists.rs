@@ -191,7 +191,7 @@ fn entries_of<'a>(content: &SiteContent<'a>, kind: ListKind) -> Vec<ListEntry<'a
         ListKind::Statements(group, wanted) => {
             let is_wanted = |statement: &Statement| match wanted {
                 Some(state) => trace.state_of(statement.id) == state,
-                None => trace.state_of(statement.id) != State::Uncovered,
+                None => !matches!(trace.state_of(statement.id), State::Todo | State::Uncovered),
             };
             let statements = trace.statements_on(&overview.coverage[group].group.pages);
             statements.filter(|each| each.level.needs_row()).filter(is_wanted).map(ListEntry::Statement).collect()

@@ -63,6 +63,7 @@ fn heading_view(site: &SiteContext, group: MatrixGroup) -> Value {
             let (subject, href) = (&site.trace[file].written.subject, site.addresses.subject(file));
             context! { name => subject.to_string(), title => site.trace.title_of(subject), href }
         }
+        MatrixGroup::Citations => context! { name => "Tests that cite the spec" },
         MatrixGroup::WithoutRow => context! { name => "Checks without a row", href => "undeclared.html" },
         MatrixGroup::Scenario(scenario) => context! { name => scenario.to_string() },
         MatrixGroup::UnitTestsOnly => context! { name => "Only in unit tests" },

@@ -165,7 +165,10 @@ impl<'a> PageNotes<'a> {
         if let Some(check) = self.site.trace.check_of(row) {
             write_proof(check, html);
         }
+        self.write_verdicts(placement, html);
+    }
 
+    fn write_verdicts(&self, placement: &Placement, html: &mut String) {
         let implementations = &self.site.trace.implementations;
         let mut by_label: BTreeMap<VerdictLabel, Vec<&str>> = BTreeMap::new();
         for (implementation, result) in implementations.iter().zip(&placement.results) {
@@ -204,6 +207,7 @@ impl<'a> PageNotes<'a> {
             }
             write_remark(each, placement, html);
             html.push_str("</p>");
+            self.write_verdicts(placement, html);
         }
         if citations.len() > UNFOLDED_CITATIONS {
             html.push_str("</details>");

@@ -14,7 +14,7 @@ use crate::{
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum State {
-    /// Some run exercised the check of a confirmed row. This is the only green state.
+    /// Some run exercised the check of a confirmed row, or the test of a confirmed citation. This is the only green state.
     Checked,
     /// Some run exercised the row's check, but the row is proposed or no spec folder covers its link. Only a row has this state.
     Unverified,
@@ -26,6 +26,8 @@ pub enum State {
     Excluded,
     /// The claim is a citation in a source file. Nothing shows that the code ran.
     Cited,
+    /// The claim is a citation which says that the rule is not followed yet.
+    Todo,
     /// The spec has no sentence for the claim. Only a claim has this state.
     Retired,
     /// There is no claim, or the row is neither a check nor an exclusion.
@@ -42,8 +44,8 @@ impl State {
         Self::Retired,
         Self::Uncovered,
     ];
-    pub(crate) const OF_STATEMENTS: [Self; 6] =
-        [Self::Checked, Self::Drifted, Self::Untested, Self::Excluded, Self::Cited, Self::Uncovered];
+    pub(crate) const OF_STATEMENTS: [Self; 7] =
+        [Self::Checked, Self::Drifted, Self::Untested, Self::Excluded, Self::Cited, Self::Todo, Self::Uncovered];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -53,6 +55,7 @@ impl State {
             Self::Untested => "untested",
             Self::Excluded => "excluded",
             Self::Cited => "cited",
+            Self::Todo => "todo",
             Self::Retired => "retired",
             Self::Uncovered => "uncovered",
         }
@@ -63,8 +66,6 @@ impl State {
 pub(crate) struct Coverage {
     /// The state is `Uncovered` when the claims leave out one of the sentence's keywords.
     pub(crate) state: State,
-    /// Whether the sentence is cited only by to-dos.
-    pub(crate) is_only_todo: bool,
     /// Each claim, with the position among `Claim::placements` of the one that is on this sentence.
     pub(crate) claims: Vec<(ClaimId, usize)>,
 }
@@ -86,10 +87,10 @@ impl StateCounts {
         self.0[state as usize]
     }
 
-    /// How many are in any state but `Uncovered`, out of all.
+    /// How many are in any state but `Todo` and `Uncovered`, out of all.
     pub(crate) fn covered(&self) -> Share {
         let whole = self.0.iter().sum();
-        Share { part: whole - self.of(State::Uncovered), whole }
+        Share { part: whole - self.of(State::Todo) - self.of(State::Uncovered), whole }
     }
 
     /// How many are `Checked`, out of all.
@@ -132,7 +133,9 @@ impl Trace {
 
     /// The states that a statement can have in this project.
     pub(crate) fn states_of_statements(&self) -> impl Iterator<Item = State> {
-        State::OF_STATEMENTS.into_iter().filter(|&state| state != State::Cited || self.has_citations())
+        State::OF_STATEMENTS
+            .into_iter()
+            .filter(|state| !matches!(state, State::Cited | State::Todo) || self.has_citations())
     }
 
     /// Lists the statements under a URL prefix. Without a prefix it lists the cited pages, or the whole spec if none is cited.

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Check, ResultCounts, Run, Share, Trace};
+use rustc_hash::FxHashSet;
+
+use super::{Check, ClaimId, ResultCounts, Run, Share, Trace};
 use crate::{
     ids::CheckId,
     results::{Leg, Scenario, ScenarioAtRevision},
@@ -44,6 +46,8 @@ pub(crate) struct Implementation {
     pub(crate) has_unexpected: bool,
     /// Whether everything was read and run, and passes without doubt.
     pub(crate) is_spotless: bool,
+    /// The citations whose test its reports do not tell from a namesake.
+    pub(crate) ambiguous_citations: FxHashSet<ClaimId>,
 }
 
 /// A message that several failed scenarios have in common, so that they are likely to have one cause.

@@ -180,8 +180,13 @@ impl Trace {
         Err(Error::CannotRun(problem))
     }
 
+    /// The check of a row, or of a citation that is joined to its test.
     pub(crate) fn check_of(&self, claim: &Claim) -> Option<&Check> {
-        self.checks.get(claim.check()?)
+        if claim.citation().is_some() {
+            self.checks.get(claim.origin.as_str())
+        } else {
+            self.checks.get(claim.check()?)
+        }
     }
 
     /// The ids that runs emit and no row declares.

@@ -77,8 +77,6 @@ pub(crate) struct GroupCoverage {
     pub(crate) group: PageGroup,
     /// The states of the group's MUSTs and SHOULDs.
     pub(crate) states: StateCounts,
-    /// How many of the cited statements are cited only by to-dos.
-    pub(crate) only_todo: usize,
 }
 
 /// Whether a proposal may become final. The headline figure counts only the first three.
@@ -109,6 +107,7 @@ pub(crate) struct Matrix<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum MatrixGroup<'a> {
     File(FileId),
+    Citations,
     WithoutRow,
     Scenario(&'a Scenario),
     UnitTestsOnly,

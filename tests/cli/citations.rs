@@ -282,6 +282,6 @@ fn a_formatter_or_a_nul_hides_no_citation() {
 fn a_citation_of_a_lead_in_alone_covers_its_bullets_and_a_to_do_is_counted_apart() {
     let project = citing(&cite("keys", "A relay MUST drop:").replace("    //#", "    //= type=todo\n    //#"));
     project.write("spec/a.md", "## Keys\n\nA relay MUST drop:\n\n- empty frames\n- stale frames\n\nIt MUST log.\n");
-    assert_eq!(project.run("coverage --format json").column("state"), ["cited", "cited", "uncovered"]);
-    project.run("build --no-site").says("2 cited (2 only by a to-do)");
+    assert_eq!(project.run("coverage --format json").column("state"), ["todo", "todo", "uncovered"]);
+    project.run("build --no-site").says("0 cited, 0 excluded, 2 todo");
 }

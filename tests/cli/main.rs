@@ -9,6 +9,7 @@ mod backlog;
 mod build;
 mod changes;
 mod citations;
+mod cited_tests;
 mod context;
 mod controls;
 mod conventions;

@@ -139,7 +139,12 @@ fn the_manifest_schema_describes_what_is_written_and_no_more() {
         project.manifest()
     });
     let (schema, manual) = (schema("manifest"), read("docs/manifest.md"));
-    describes_exactly(&schema, &[&manifests[..], &[with_other_revision().manifest()]].concat());
+    let tested = Project::with_page("Keys MUST rotate.");
+    tested
+        .write("a.py", format!("#= {SITE}/specification/draft/a\n#= type=test\n#% Keys MUST rotate.\ndef test_keys():"))
+        .write("r.xml", "<testsuite><testcase classname='a' name='test_keys'><failure/></testcase></testsuite>");
+    tested.run("build --no-site --code a.py --results r.xml").exits(0);
+    describes_exactly(&schema, &[&manifests[..], &[with_other_revision().manifest(), tested.manifest()]].concat());
     for key in described_keys(&schema) {
         assert!(manual.contains(&format!("`{key}`")), "{key} is not documented");
     }

@@ -56,7 +56,7 @@ fn only_what_is_read_is_published_and_the_folder_stays_as_it_was() {
         { "id": "b", "status": "SUCCESS", "errorMessage": { "UNREAD": 1 }, "details": { "a": "UNREAD" } },
     ]);
     let report = "<?UNREAD?><testsuite hostname='UNREAD'><!-- UNREAD --><properties><property value='UNREAD'/></properties>UNREAD\
-        <testcase name='a' file='UNREAD'><properties><property name='password' value='UNREAD'/></properties>\
+        <testcase name='a' file='a.py' line='UNREAD'><properties><property name='password' value='UNREAD'/></properties>\
         <failure message='why' type='UNREAD'>UNREAD</failure><rerunFailure message='UNREAD'><x>UNREAD</x></rerunFailure>\
         <log at='UNREAD'>UNREAD</log><system-out><![CDATA[</system-out>UNREAD]]></system-out></testcase>\
         <system-err>UNREAD</system-err></testsuite>";

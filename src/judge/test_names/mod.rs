@@ -35,7 +35,7 @@ pub(super) struct Joined<'a> {
 }
 
 /// A test case, with the revision that it ran for.
-type Case<'a> = (Option<Revision>, &'a TestCase);
+pub(super) type Case<'a> = (Option<Revision>, &'a TestCase);
 
 /// The merged outcome of all test cases that have the same name and revision.
 #[derive(Default)]
@@ -80,6 +80,11 @@ pub(super) fn join<'a>(
         checks: tied.into_iter().map(|(id, cases)| (id, by_name(&cases))).collect(),
         findings: patterns.findings(implementation, tests.len(), declared),
     }
+}
+
+/// Merges the cases of a test that holds a citation.
+pub(super) fn runs_of(cases: &[&Case]) -> BTreeMap<ScenarioAtRevision, TestRuns> {
+    by_name(&cases.iter().map(|&case| (case, Tie::Stated)).collect::<Vec<_>>())
 }
 
 /// Merges one check's cases by their name.

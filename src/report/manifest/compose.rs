@@ -144,7 +144,13 @@ fn status(trace: &Trace, check: &Check, compat: bool) -> TestStatus {
 
 fn citation(trace: &Trace, claim: &Claim) -> Option<ManifestCitation> {
     let Written::Citation(file, written) = trace.written(claim) else { return None };
+    let check = trace.check_of(claim);
+    let Outcomes { results, violations, .. } =
+        check.map(|check| outcomes(trace, check, &claim.results)).unwrap_or_default();
     Some(ManifestCitation {
+        tests: check.iter().flat_map(|check| &check.scenarios).map(|test| test.name.to_string()).collect(),
+        results,
+        violations,
         file: file.source.name.clone(),
         kind: written.kind,
         url: written.link.value.clone(),

@@ -66,6 +66,13 @@ pub(crate) struct ManifestCitation {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) issue: Option<String>,
     pub(crate) spec: SpecState,
+    /// The JUnit cases that the citation is joined to.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) tests: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) results: Option<IndexMap<String, Verdict>>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub(crate) violations: IndexMap<String, Verdict>,
 }
 
 /// The rows of one SEP or topic.

@@ -28,6 +28,8 @@ use crate::{
 pub(crate) struct TestCase {
     pub(crate) class: String,
     pub(crate) name: String,
+    /// The source file, if the runner names it.
+    pub(crate) file: String,
     /// The suites around it, outermost first.
     pub(crate) suites: Arc<[Arc<str>]>,
     pub(crate) properties: Vec<Property>,
@@ -229,8 +231,8 @@ impl Parser {
     }
 
     fn open_case(&mut self, tag: &BytesStart) -> quick_xml::Result<()> {
-        let [name, class, status, result, message, time] =
-            attributes(tag, ["name", "classname", "status", "result", "message", "time"])?;
+        let [name, class, status, result, message, time, file] =
+            attributes(tag, ["name", "classname", "status", "result", "message", "time", "file"])?;
         let mut ending = Ending::default();
         ending.add_status(if self.runner.only_lists(&class, &status, &time) { "notrun" } else { &status }, &message);
         ending.add_status(&result, if status.is_empty() { &message } else { "" });
@@ -239,7 +241,7 @@ impl Parser {
         } else {
             self.case_named(secrets::without_colours(&name).into())
         };
-        let case = TestCase { class: secrets::without_colours(&class).into(), ..case };
+        let case = TestCase { class: secrets::without_colours(&class).into(), file, ..case };
         self.case = Some(OpenCase { depth: self.depth, case, ending, is_instant: time == "0" });
         Ok(())
     }

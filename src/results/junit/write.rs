@@ -20,7 +20,8 @@ pub(in crate::results) fn write(cases: &[TestCase]) -> String {
             xml += &format!("<testsuite name=\"{}\">\n", name(suite));
         }
         open = &case.suites;
-        xml += &format!("<testcase classname=\"{}\" name=\"{}\">", name(&case.class), name(&case.name));
+        let file = if case.file.is_empty() { String::new() } else { format!(" file=\"{}\"", name(&case.file)) };
+        xml += &format!("<testcase classname=\"{}\" name=\"{}\"{file}>", name(&case.class), name(&case.name));
         for id in case.properties.iter().flat_map(possible_ids) {
             xml += &format!("<property value=\"{}\"/>", escape(id));
         }
@@ -61,7 +62,7 @@ mod tests {
 
     #[test]
     fn a_written_report_reads_back_as_the_same_cases() {
-        let xml = "<testsuite name='a &amp; b'><testcase name='passes' classname='c'/>\
+        let xml = "<testsuite name='a &amp; b'><testcase name='passes' classname='c' file='c.py'/>\
             <testsuite name='inner'><testcase name='fails'><failure message='1 &lt; 2'/><error>later</error></testcase>\
             <testcase name='expected'><skipped type='pytest.xfail' message='known'/></testcase></testsuite>\
             <testcase name='flaky'><flakyError/></testcase><testcase name='odd' status='paused'/><error/></testsuite>";
