@@ -18,7 +18,7 @@ use crate::{
     finding::{Code, Finding},
     io::{self, Files, paths},
     limits,
-    rows::citations::{self, CitationKind, SourceFile},
+    rows::citations::{self, CitationKind, CitationPattern, SourceFile},
     source::{Place, Source},
     spec::Spec,
 };
@@ -34,6 +34,7 @@ pub(crate) struct CodeConfig {
     pub(crate) url: Option<String>,
     /// Further globs, each with the kind that a citation in its files has by default.
     pub(crate) kinds: Vec<(CitationKind, String)>,
+    pub(crate) citation_patterns: Vec<CitationPattern>,
 }
 
 impl CodeConfig {
@@ -44,7 +45,8 @@ impl CodeConfig {
 
     /// The folders or files that the patterns start at.
     pub(crate) fn roots(&self) -> impl Iterator<Item = PathBuf> {
-        self.patterns().map(|(_, glob)| split_pattern(&self.base, glob).0)
+        let of_patterns = self.citation_patterns.iter().flat_map(|pattern| &pattern.globs).map(String::as_str);
+        self.patterns().map(|(_, glob)| glob).chain(of_patterns).map(|glob| split_pattern(&self.base, glob).0)
     }
 }
 
@@ -67,16 +69,31 @@ impl Codebase {
             config.patterns().collect::<Vec<_>>().into_par_iter().map(find).collect::<Result<Vec<_>>>()?
         {
             if found.is_empty() {
-                let message = "not read: no file matches this pattern of source files";
-                findings.push(Finding::new(Code::UnusedPattern, Place::file(glob), message));
+                findings.push(unused(glob));
             }
             paths.extend(found.into_iter().filter(|path| !is_own(path)).map(|path| (path, kind)));
+        }
+        let mut patterns_of: FxHashMap<PathBuf, Vec<&CitationPattern>> = FxHashMap::default();
+        for pattern in &config.citation_patterns {
+            let mut own = FxHashSet::default();
+            for glob in &pattern.globs {
+                let found = matching(files, &config.base, glob)?;
+                if found.is_empty() {
+                    findings.push(unused(glob));
+                }
+                own.extend(found.into_iter().filter(|path| !is_own(path)));
+            }
+            for path in own {
+                paths.entry(path.clone()).or_default();
+                patterns_of.entry(path).or_default().push(pattern);
+            }
         }
         let read = |(path, &kind): (&PathBuf, &CitationKind)| {
             let within = paths::display(path.strip_prefix(&config.base).unwrap_or(path));
             let url = config.url.as_ref().map(|url| crate::spec::page_url(url.trim_end_matches('/'), &within));
             let source = read_text(files, path)?;
-            let (citations, problems) = citations::parse(&source, kind);
+            let (citations, problems) =
+                citations::parse(&source, kind, patterns_of.get(path).map_or(&[], Vec::as_slice));
             // A NUL shows a file to be binary, unless it has citations.
             let is_text = !citations.is_empty() || memchr::memchr(0, source.text.as_bytes()).is_none();
             let file = SourceFile { path: path.clone(), source, url, citations };
@@ -102,7 +119,8 @@ impl Codebase {
 
     /// The link of each citation, as it is written.
     pub(crate) fn links(&self) -> impl Iterator<Item = &str> {
-        self.files.iter().flat_map(|file| &file.citations).map(|citation| citation.link.value.as_str())
+        let citations = self.files.iter().flat_map(|file| &file.citations);
+        citations.map(|citation| citation.link.value.as_str()).filter(|link| !link.is_empty())
     }
 
     /// Gives each citation the URL that its link means. A link may be a file's path, or use duvet's name for a heading.
@@ -114,6 +132,10 @@ impl Codebase {
             citation.url = urls.get(&citation.link.value).unwrap_or(&citation.link.value).clone();
         }
     }
+}
+
+fn unused(glob: &str) -> Finding {
+    Finding::new(Code::UnusedPattern, Place::file(glob), "not read: no file matches this pattern of source files")
 }
 
 fn read_text(files: &dyn Files, path: &Path) -> Result<Source, Finding> {

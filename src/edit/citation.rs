@@ -10,7 +10,7 @@ use super::{
     rewrite::{ClaimEdit, Refusal, Rewrite, Splice},
 };
 use crate::{
-    rows::citations::{self, Citation, CitationKind, SourceFile, comments},
+    rows::citations::{self, Citation, CitationKind, SourceFile, Syntax, comments},
     source::Source,
     spec::{SentenceId, Spec, is_web_url},
 };
@@ -29,6 +29,7 @@ const NO_QUOTE: Refusal = "the citation has no quote to replace; add one by hand
 const OTHER_FILE: Refusal = "the link is a file path, and the sentence is now in another file; change it by hand";
 const NOT_TEXT: Refusal = "the file is not UTF-8 text, so it cannot be written back; change it by hand";
 const MISREAD: Refusal = "the edit would change how the file's citations are parsed; change it by hand";
+const OWN_SYNTAX: Refusal = "the citation was read with a `citation_pattern`; change it by hand";
 const UNCLEAR_LINE: Refusal = "the last line of the quote may be code or another comment; change it by hand";
 
 /// Applies the repairs that are safe, each paired with the index of its citation. The new text is parsed again to check
@@ -57,7 +58,9 @@ pub(super) fn apply(file: &SourceFile, repairs: &[(usize, ClaimEdit)]) -> Rewrit
         text.replace_range(span, &new);
     }
     let changed = Source::new(source.name.clone(), text);
-    if citations::parse(&changed, CitationKind::default()).0.iter().map(quote_and_link).eq(expected) {
+    let expected = expected.into_iter().zip(&file.citations).filter(|(_, citation)| citation.syntax != Syntax::Pattern);
+    let reread = citations::parse(&changed, CitationKind::default(), &[]).0;
+    if reread.iter().map(quote_and_link).eq(expected.map(|(values, _)| values)) {
         Rewrite { text: changed.text, refused }
     } else {
         refuse_all(MISREAD)
@@ -77,7 +80,9 @@ fn quote_and_link(citation: &Citation) -> (String, String) {
 /// Returns the line layout of a citation's quote, or `None` if the citation has no quote.
 pub(super) fn layout_of<'a>(source: &'a Source, citation: &Citation) -> Option<Layout<'a>> {
     let span = citation.quote.as_ref()?.span.clone();
-    if citation.is_table {
+    if citation.syntax == Syntax::Pattern {
+        return None;
+    } else if citation.syntax == Syntax::Table {
         return Some(Layout::of_string(&source.text, toml_contents(&source.text, span).1));
     }
     // A prefix such as `/*` cannot start an added line, because that line would need its own `*/`.
@@ -92,13 +97,16 @@ pub(super) fn change(
     citation: &Citation,
     repair: &ClaimEdit,
 ) -> Result<(Vec<Splice>, String), Refusal> {
+    if citation.syntax == Syntax::Pattern && (repair.text.is_some() || repair.url.is_some()) {
+        return Err(OWN_SYNTAX);
+    }
     let link = match &repair.url {
         Some(new) => in_citation_style(citation, new).ok_or(OTHER_FILE)?,
         None => citation.link.value.clone(),
     };
     let mut splices = Vec::new();
     if link != citation.link.value {
-        splices.push(if !citation.is_table {
+        splices.push(if citation.syntax == Syntax::Comment {
             check_link_is_replaceable(&citation.link.value, &link)?;
             (citation.link.span.clone(), link.clone())
         } else if citation.span.contains(&citation.link.span.start) {
@@ -109,7 +117,7 @@ pub(super) fn change(
     }
     if let Some(new) = &repair.text {
         let quote = citation.quote.as_ref().ok_or(NO_QUOTE)?;
-        splices.push(if citation.is_table {
+        splices.push(if citation.syntax == Syntax::Table {
             set_toml_string(&source.text, quote.span.clone(), new)
         } else {
             requote_comment(source, citation, new)?

@@ -160,7 +160,7 @@ impl PartialValue<'_> {
         let is_typed =
             |claim: &Written| claim.quote().is_some_and(|at| at.span.start == self.rest.start && at.span.end <= end);
         if self.is_citation {
-            let mut citations = citations::parse(&source, Default::default()).0;
+            let mut citations = citations::parse(&source, Default::default(), &[]).0;
             for citation in &mut citations {
                 citation.url = spec.url_of_cited(&citation.link.value).unwrap_or_else(|| citation.link.value.clone());
             }

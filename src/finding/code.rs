@@ -53,6 +53,7 @@ codes! {
     QuoteMoved "quote-moved" Warning "The quote appears word for word, but not in the section that the row links to.";
     LinkRedirected "link-redirected" Warning "The row's link works only through a redirect.";
     InvalidCitation "invalid-citation" Warning "A citation in a source file cannot be read.";
+    NumberMismatch "number-mismatch" Warning "A citation gives the number of one rule, and quotes another.";
     UnknownKey "unknown-key" Warning "A file has a key that sep-trace does not know.";
     UnkeyedRow "unkeyed-row" Warning "A row has neither a `check` nor an `excluded` key.";
     MissingText "missing-text" Warning "A row does not quote the spec.";

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{advice, lock::Lock, placement, placing::Located};
+use super::{advice, lock::Lock, numbered, placement, placing::Located};
 use crate::{
     code::Codebase,
     revision::Revision,
     rows::{RequirementFile, Written},
     spec::{Reading, Spec},
     text::{keyword::Level, words},
-    trace::{Claim, ClaimId, ClaimKind, Drift, FileId, Placement, Standing},
+    trace::{Claim, ClaimId, ClaimKind, Drift, FileId, Placement, Remedy, Standing},
 };
 
 const CHANGED_BY_WITNESS: &str =
@@ -46,6 +46,12 @@ pub(super) fn judge(spec: &Spec, lock: &Lock, at: usize, kind: ClaimKind, writte
         .map(|each| placement::judge(spec, written, locked, each.standing(), each))
         .collect();
 
+    if let Some(number) = written.number()
+        && written.cites_whole_section()
+        && standing == Standing::Confirmed
+    {
+        placement.covers = numbered::statements_with(spec, &placement.target, &number.value);
+    }
     placement.is_asked = standing.needs_decision();
     if let Some(locked) = locked
         && standing != Standing::Confirmed
@@ -100,7 +106,21 @@ pub(super) fn judge(spec: &Spec, lock: &Lock, at: usize, kind: ClaimKind, writte
     let is_intact = |confirmed: &Reading| confirmed.has_same_lines(&spec.reading_of(&claim.placement.sentences));
     let keeps_its_paragraph = entries.inherited.is_none() && claim.placement.confirmed.as_ref().is_some_and(is_intact);
     claim.new_link = advice::new_link(spec, &claim, is_reading_changed && !keeps_its_paragraph);
+    if written.is_from_pattern() {
+        claim.new_link = None;
+    }
     claim.placement.advice = advice::for_claim(spec, &claim, locked);
+    if let Some(advice) = &mut claim.placement.advice
+        && written.is_from_pattern()
+        && advice.remedy != Remedy::Retire
+    {
+        (advice.remedy, advice.command) = (Remedy::Confirm, format!("sep-trace fix --confirm {}", claim.name));
+        advice.text = format!(
+            "check that the code follows the spec's text, then correct the citation by hand or run `{}`",
+            advice.command
+        );
+        advice.text_for_one_claim = advice.text.clone();
+    }
     claim
 }
 

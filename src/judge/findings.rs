@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 pub(crate) use super::suite_notes::{all as about_suite, vacuous_check};
-use super::{Judge, near_misses};
+use super::{Judge, near_misses, numbered};
 use crate::{
     finding::{AboutRow, Code, Finding, RepairCommand, Severity},
     io::paths,
@@ -24,7 +24,7 @@ pub(crate) fn about_claim(trace: &Trace, claim: &Claim) -> Vec<Finding> {
     if claim.repeats_quote {
         return Vec::new();
     }
-    let mut findings = Vec::new();
+    let mut findings = Vec::from_iter(numbered::finding(trace, claim));
     // A revision that does not have the quote at all gets the finding below.
     let is_named = |revision: &Revision| {
         trace.written(claim).revisions().contains(revision) && !claim.missing_revisions.contains(revision)

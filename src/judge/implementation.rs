@@ -188,6 +188,9 @@ fn gather<'a>(submission: &'a Submission, context: &SharedInputs) -> (Evidence<'
         let of_citations = cited.joined.iter().map(|(id, cases)| (id.as_str(), test_names::runs_of(cases)));
         for (id, tests) in joined.checks.into_iter().chain(of_citations) {
             for (trial, test) in tests {
+                if context.cited_tests.is_misnumbered(id, &trial.scenario.name) {
+                    continue;
+                }
                 if test.is_expected {
                     expected_by_test.insert((CheckId::from(id), trial.clone()));
                 }

@@ -17,6 +17,7 @@ mod locate;
 mod lock;
 mod matrix;
 mod near_misses;
+mod numbered;
 pub(crate) mod open_page;
 mod overview;
 mod placement;
@@ -93,6 +94,7 @@ impl Judge {
         let (lock, ()) = rayon::join(|| Lock::parse(lock), || spec.read_ahead(all_links()));
         let (lock, mut findings) = lock.map_or_else(|error| (Lock::default(), vec![error]), |lock| (lock, Vec::new()));
         code.resolve_links(&spec);
+        numbered::add_links(&mut code, &spec);
 
         // First the spec: where each quote is, and whether the lock confirms it.
         let (kinds, written) = claim::list(&files, &code);

@@ -116,7 +116,7 @@ fn links_in(files: &dyn Files, path: &str) -> Option<Vec<String>> {
     }
     let bytes = files.read(Path::new(path), limits::PAGE_BYTES).ok()?;
     let source = Source::new(path.to_owned(), io::decode_lossy(&bytes).into_owned());
-    let (found, _) = citations::parse(&source, CitationKind::default());
+    let (found, _) = citations::parse(&source, CitationKind::default(), &[]);
     if found.is_empty() {
         return None;
     }

@@ -88,6 +88,7 @@ impl Config {
         if !inputs.code.is_empty() {
             (config.code.base, config.code.globs) = (PathBuf::new(), inputs.code.clone());
             config.code.kinds.clear();
+            config.code.citation_patterns.clear();
             config.code.is_from_flag = true;
         }
         config.sets = inputs.sets.clone().or(config.sets);

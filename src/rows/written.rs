@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{
     Field, RequirementFile, Row,
-    citations::{Citation, SourceFile},
+    citations::{Citation, SourceFile, Syntax},
     names, value,
 };
 use crate::{
@@ -90,6 +90,16 @@ impl<'a> Written<'a> {
     /// Returns the revisions that a row is limited to. An empty list means all revisions.
     pub(crate) fn revisions(self) -> &'a [Revision] {
         if let Self::Row(_, row) = self { &row.revisions } else { &[] }
+    }
+
+    /// Returns the spec's own number for the rule, if a citation gives one.
+    pub(crate) fn number(self) -> Option<&'a Field> {
+        if let Self::Citation(_, citation) = self { citation.number.as_ref() } else { None }
+    }
+
+    /// Whether this is a citation in the project's own syntax, which sep-trace reads and never rewrites.
+    pub(crate) fn is_from_pattern(self) -> bool {
+        matches!(self, Self::Citation(_, citation) if citation.syntax == Syntax::Pattern)
     }
 
     pub(crate) fn is_citation(self) -> bool {

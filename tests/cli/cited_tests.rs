@@ -117,3 +117,54 @@ fn a_joined_citation_is_evidence_only_while_it_is_confirmed_and_its_test_runs() 
     failing.run("show sdk").says("src/a.rs:1");
     assert!(follow_links(&failing.path("_site")) > 0);
 }
+
+/// A project with the manual's patterns, and a spec of two numbered rules.
+fn with_patterns(cases: &[(&str, &str)]) -> Project {
+    let manual = include_str!("../../docs/other-protocols.md");
+    let patterns = manual.split("```toml").find(|block| block.contains("@Specification")).unwrap();
+    let project = project(&[], &passes(cases));
+    project.append("sep-trace.toml", patterns.split("```").next().unwrap()).write(
+        "spec/a.md",
+        format!("## Requirement 1.1\n\nA relay MUST log each \"bad\" frame.\n\n## Requirement 1.2\n\n{RULE}"),
+    );
+    project
+}
+
+#[test]
+fn the_manuals_patterns_read_annotations_comments_and_titles() {
+    let project = with_patterns(&[("ATest", "logs"), ("a.ts", RULE), ("x.io/go", "TestRequirement_1_2")]);
+    let java = "class ATest {\n  @Specification(\n    number = \"1.1\",\n    text = \"A relay MUST log \"\n      + \"each \\\"bad\\\" frame.\")\n  @Test\n  void logs() {}\n}";
+    project.write("src/test/ATest.java", java).write("go/a_test.go", "func TestRequirement_1_2(t *testing.T) {}");
+    project.run("coverage").says("1 checked").says("1 cited");
+    project.write("test/a.ts", format!("it(\"{RULE}\", () => {{}});")).run("coverage").says("2 checked");
+    project.run("check").omits("warning");
+
+    project.run("build").exits(0);
+    project.replace("spec/a.md", "log each", "record each").run("coverage").says("1 drifted");
+    project.run("fix --accept src/test/ATest.java:2").says("change it by hand");
+    project.run("fix --confirm src/test/ATest.java:2").exits(0);
+    project.run("coverage").says("2 checked");
+    assert_eq!(project.read("src/test/ATest.java"), java);
+}
+
+#[test]
+fn a_test_that_quotes_another_rule_is_no_evidence_for_its_number() {
+    let project = with_patterns(&[("x.io/go", "TestRequirement_1_1"), ("x.io/go", "TestRequirement_1_1/sub")]);
+    project.run(&format!("new relay --spec-url {SITE}/a.md")).exits(0);
+    let test = "func TestRequirement_1_1(t *testing.T) {}";
+    project.write("go/a_test.go", test).run("coverage --state checked").says("MUST log").omits("MUST drop");
+
+    project
+        .write("go/a_test.go", format!("package a\r\n\r\n// A relay MUST drop\r\n// stale frames at once.\r\n{test}"));
+    project.run("check").says("has the number 1_1, but it quotes Requirement 1.2").says("go/a_test.go:5:22");
+    project.run("coverage --state checked").says("MUST drop").omits("MUST log");
+}
+
+#[test]
+fn a_pattern_needs_a_valid_regex_with_a_known_group() {
+    for (regex, message) in [("(", "the regex is not valid: unclosed group"), ("(?<text>.)", "needs a group named")] {
+        let project = project(&[], "");
+        project.append("sep-trace.toml", &format!("[[citation_pattern]]\nfiles = 'src'\nregex = '{regex}'"));
+        project.run("check").says(message).says("sep-trace.toml:6");
+    }
+}

@@ -247,6 +247,7 @@ fn the_config_schema_has_the_keys_that_are_read() {
     let messages = known("x = 1")
         + &known("[proposals]\nx = 1")
         + &known("[controls]\nx = 1")
+        + &known("[[citation_pattern]]\nx = 1")
         + &known("[[implementation]]\nx = 1")
         + &known("[[implementation]]\n[[implementation.run]]\nx = 1");
     let accepted: BTreeSet<String> =

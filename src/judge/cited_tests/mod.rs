@@ -11,7 +11,7 @@ use outline::{Form, Outline};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{coverage, test_names::Case};
+use super::{coverage, numbered, test_names::Case};
 use crate::{
     finding::{Code, Finding},
     ids::CheckId,
@@ -31,6 +31,8 @@ pub(super) struct CitedTests<'a> {
     at_address: FxHashMap<Address, Vec<TestId>>,
     /// The citations that cannot be evidence whatever the reports say, each with the cause and the remedy.
     refused: Vec<(&'a Claim, &'static str, &'static str)>,
+    /// For each check, the tests that have the number of its rule and quote another rule.
+    misnumbered: FxHashMap<&'a str, Vec<TestId>>,
 }
 
 /// What one implementation's reports have for the cited tests.
@@ -53,9 +55,20 @@ impl<'a> CitedTests<'a> {
         }
         let files = &trace.code.files[..];
         let mut tests = Self { files, outlines: files.par_iter().map(Outline::of).collect(), ..Self::default() };
+        let mut checks_by_number: FxHashMap<String, Vec<&str>> = FxHashMap::default();
+        for (row, id) in trace.rows().iter().filter_map(|row| Some((row, row.check()?))) {
+            for number in row.placement.covers.iter().filter_map(|&sentence| trace.spec.number_of(sentence)) {
+                checks_by_number.entry(numbered::key_of(number)).or_default().push(id);
+            }
+        }
         for claim in claims {
             let ClaimKind::Citation { file, index, .. } = claim.kind else { continue };
             let outline = &tests.outlines[file];
+            if let Some((at, (number, _))) = outline.owners[index].zip(numbered::mismatch(trace, claim)) {
+                for &check in checks_by_number.get(&numbered::key_of(number)).into_iter().flatten() {
+                    tests.misnumbered.entry(check).or_default().push((file, at));
+                }
+            }
             match outline.owners[index].filter(|&at| outline.declarations[at].form != Form::Group) {
                 None => tests.refused.push((
                     claim,
@@ -91,6 +104,17 @@ impl<'a> CitedTests<'a> {
 
     fn name_of(&self, (file, at): TestId) -> &str {
         &self.outlines[file].declarations[at].name
+    }
+
+    /// Whether a case, or a test around it, has the number of a check's rule by mistake. It is then no evidence for it.
+    pub(super) fn is_misnumbered(&self, check: &str, case_name: &str) -> bool {
+        let is_word = |each: char| each.is_alphanumeric() || each == '_';
+        let has_name = |&test: &TestId| {
+            case_name.match_indices(self.name_of(test)).any(|(at, name)| {
+                !case_name[..at].ends_with(is_word) && !case_name[at + name.len()..].starts_with(is_word)
+            })
+        };
+        self.misnumbered.get(check).is_some_and(|tests| tests.iter().any(has_name))
     }
 
     pub(super) fn join<'c>(&self, cases: &'c [Case<'c>]) -> CitedCases<'c> {

@@ -27,7 +27,10 @@ use crate::{
         sets,
     },
     revision::Revision,
-    rows::{self, Subject, citations::CitationKind},
+    rows::{
+        self, Subject,
+        citations::{CitationKind, CitationPattern},
+    },
     source::{Place, Source},
     spec::{self, Counting, Mapping, PagePattern},
     text::{self, actor::Actors},
@@ -70,6 +73,15 @@ pub struct Config {
     pub(crate) policy: Policy,
     /// The severity that `[levels]` gives each finding code. `None` turns the code off.
     levels: BTreeMap<Code, Option<Severity>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct CitationPatternTable {
+    files: StringList,
+    #[serde(default)]
+    kind: CitationKind,
+    regex: Spanned<String>,
 }
 
 /// The on/off options of `build`. Each is both a flag and a config key.
@@ -127,6 +139,7 @@ struct ConfigFile {
     code: StringList,
     code_url: Option<String>,
     citation_kinds: BTreeMap<CitationKind, StringList>,
+    citation_pattern: Vec<CitationPatternTable>,
     results: StringList,
     source: Option<String>,
     manifest: Option<String>,
@@ -257,6 +270,11 @@ impl Config {
         };
         let kinds =
             file.citation_kinds.into_iter().flat_map(|(kind, globs)| globs.0.into_iter().map(move |glob| (kind, glob)));
+        let mut citation_patterns = Vec::new();
+        for CitationPatternTable { files, kind, regex } in file.citation_pattern {
+            let invalid = |message| Finding::new(Code::InvalidConfig, source.place(&regex.span()), message);
+            citation_patterns.push(CitationPattern::new(files.0, kind, regex.get_ref()).map_err(invalid)?);
+        }
         let (include, exclude) = (patterns(file.include)?, patterns(file.exclude)?);
         Ok(Self {
             counting: Counting { include, exclude, base: format!("{}/", paths::display(base)) },
@@ -269,6 +287,7 @@ impl Config {
                 globs: file.code.0,
                 url: file.code_url,
                 kinds: kinds.collect(),
+                citation_patterns,
                 is_from_flag: false,
             },
             sets: file.sets.as_ref().map(path).or_else(|| default_sets(files, base)),

@@ -153,7 +153,7 @@ fn citation(trace: &Trace, claim: &Claim) -> Option<ManifestCitation> {
         violations,
         file: file.source.name.clone(),
         kind: written.kind,
-        url: written.link.value.clone(),
+        url: if written.link.value.is_empty() { &written.url } else { &written.link.value }.clone(),
         text: claim.text.clone(),
         reason: claim.reason.clone(),
         issue: claim.issue.clone(),

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::{Citation, CitationKind, invalid};
+use super::{Citation, CitationKind, Syntax, invalid};
 use crate::{
     finding::Finding,
     rows::Field,
@@ -245,7 +245,8 @@ impl<'a> CitationComment<'a> {
             }),
             reason: Some(reasons.collect::<Vec<_>>().join(" ")).filter(|reason| !reason.is_empty()),
             issue: self.setting("tracking-issue").map(CommentText::field),
-            is_table: false,
+            number: None,
+            syntax: Syntax::Comment,
             span,
         }))
     }

@@ -1,10 +1,12 @@
 //! Parses citations: comments in source files that link to the spec and quote it, in the syntax of the duvet tool.
 
 pub(crate) mod comments;
+mod patterns;
 mod tables;
 
 use std::{ops::Range, path::PathBuf};
 
+pub(crate) use patterns::CitationPattern;
 use serde::{Deserialize, Serialize};
 
 use super::Field;
@@ -62,16 +64,27 @@ impl CitationKind {
 pub(crate) struct Citation {
     pub(crate) span: Range<usize>,
     pub(crate) kind: CitationKind,
-    /// The link as it is written, which may be a file's path.
+    /// The link as it is written, which may be a file's path. It is empty if a pattern found none.
     pub(crate) link: Field,
     /// The link resolved to a URL. It is empty until the spec has been loaded.
     pub(crate) url: String,
     /// The quoted text, or `None` if the citation refers to a whole section.
     pub(crate) quote: Option<Field>,
+    /// The spec's own number for the rule, if a pattern found one.
+    pub(crate) number: Option<Field>,
     pub(crate) reason: Option<String>,
     pub(crate) issue: Option<Field>,
-    /// Whether the citation is a TOML table, as opposed to a comment.
-    pub(crate) is_table: bool,
+    pub(crate) syntax: Syntax,
+}
+
+/// How a citation is written.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Syntax {
+    Comment,
+    /// A table in a TOML file.
+    Table,
+    /// The project's own way, which a `[[citation_pattern]]` describes.
+    Pattern,
 }
 
 impl Citation {
@@ -98,11 +111,25 @@ impl SourceFile {
 
 /// Parses a source file's citations, with a finding for each invalid one. A citation without a `type` gets
 /// `default_kind`.
-pub(crate) fn parse(source: &Source, default_kind: CitationKind) -> (Vec<Citation>, Vec<Finding>) {
+pub(crate) fn parse(
+    source: &Source,
+    default_kind: CitationKind,
+    patterns: &[&CitationPattern],
+) -> (Vec<Citation>, Vec<Finding>) {
     let mut findings = Vec::new();
     let mut all = comments::read(source, default_kind, &mut findings);
     all.extend(tables::read(source, &mut findings));
+    all.extend(patterns.iter().flat_map(|pattern| pattern.read(source)));
     all.sort_by_key(|each| each.span.start);
+    // Commands and results name a citation by its line.
+    all.dedup_by(|later, first| {
+        let shares_line =
+            later.syntax == Syntax::Pattern && source.line(later.span.start) == source.line(first.span.start);
+        if shares_line {
+            findings.push(invalid(source, &later.span, "another citation starts on the same line"));
+        }
+        shares_line
+    });
     let is_too_long = |citation: &mut Citation| citation.text().chars().count() > limits::QUOTE_CHARS;
     for long in all.extract_if(.., is_too_long) {
         findings.push(invalid(

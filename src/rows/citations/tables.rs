@@ -5,7 +5,7 @@
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Citation, CitationKind, invalid};
+use super::{Citation, CitationKind, Syntax, invalid};
 use crate::{finding::Finding, rows::Field, source::Source, text::written};
 
 const TABLE_NAMES: [&str; 5] = ["exception", "exceptions", "TODO", "todo", "todos"];
@@ -61,7 +61,8 @@ pub(super) fn read(source: &Source, findings: &mut Vec<Finding>) -> Vec<Citation
             quote: Some(quote),
             reason: reason.as_deref().map(written::with_single_spaces),
             issue: tracking_issue.as_ref().map(field),
-            is_table: true,
+            number: None,
+            syntax: Syntax::Table,
         })
     };
     let exceptions = file.exceptions.iter().map(|table| citation(CitationKind::Exception, table));
