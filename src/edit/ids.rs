@@ -57,8 +57,9 @@ pub(super) fn for_statements(
     statements.iter().zip(&stems).map(name).collect()
 }
 
+/// Tests call a "Conditional Requirement" just a requirement, and the shorter id is found in both names.
 fn as_id(number: &str) -> String {
-    number.to_lowercase().split_whitespace().collect::<Vec<_>>().join("-")
+    number.trim_start_matches("Conditional ").to_lowercase().split_whitespace().collect::<Vec<_>>().join("-")
 }
 
 #[rustfmt::skip]

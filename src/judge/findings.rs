@@ -198,10 +198,12 @@ fn missing_lock_entries(judge: &Judge) -> Option<Finding> {
     Some(Finding::new(Code::NotLocked, place, format!("the lock has no entry for {claims}")).help(help))
 }
 
-/// Makes a note for each linked page that no spec folder covers. With no spec at all, the summary says so once.
+/// Makes a note for each linked page that no spec folder covers. For rows with no spec at all, the summary says so once.
 fn links_outside_the_spec(trace: &Trace) -> Vec<Finding> {
     let mut by_page: BTreeMap<_, (usize, Place)> = BTreeMap::new();
-    let is_unchecked = |claim: &&Claim| claim.placement.standing == Standing::Unchecked && !trace.spec.is_empty();
+    let is_unchecked = |claim: &&Claim| {
+        claim.placement.standing == Standing::Unchecked && (!trace.spec.is_empty() || claim.citation().is_some())
+    };
     for claim in trace.claims.iter().filter(is_unchecked) {
         let written = trace.written(claim);
         if let Some((url, link)) = claim.url.as_deref().zip(written.link()) {

@@ -134,7 +134,7 @@ impl Project {
         let Config { rows_are_optional, has_seps_flag, code, switches, spec, .. } = &self.config;
         // The folder of requirement files may be missing if the project only has citations, or only shows the spec.
         let may_be_missing = *rows_are_optional
-            || (!has_seps_flag && !spec.is_empty() && (code.roots().next().is_some() || switches.allow_empty));
+            || (!has_seps_flag && (code.roots().next().is_some() || (!spec.is_empty() && switches.allow_empty)));
         if may_be_missing && !files.exists(&self.config.seps) {
             Ok(Default::default())
         } else {

@@ -285,3 +285,10 @@ fn a_citation_of_a_lead_in_alone_covers_its_bullets_and_a_to_do_is_counted_apart
     assert_eq!(project.run("coverage --format json").column("state"), ["todo", "todo", "uncovered"]);
     project.run("build --no-site").says("0 cited, 0 excluded, 2 todo");
 }
+
+#[test]
+fn check_runs_after_init_and_names_the_spec_that_is_missing() {
+    let project = Project::empty();
+    project.write("src/a.rs", cite("keys", ROTATE)).run("init").exits(0);
+    project.run("check").exits(0).says("quote-unchecked").says("a.md#keys");
+}

@@ -101,7 +101,7 @@ fn a_statement_has_the_specs_own_number_and_new_keeps_it() {
     ];
     assert_eq!(numbers, expected);
     project.run("new flags --spec-path flags").exits(0);
-    for id in ["requirement-1.1.2", "requirement-1.1.2-2", "conditional-requirement-1.2.1", "req-7", "fr-9"] {
+    for id in ["requirement-1.1.2", "requirement-1.1.2-2", "requirement-1.2.1", "req-7", "fr-9"] {
         assert!(project.read("rows/flags.yaml").contains(&format!("check: {id}\n")), "{id}");
     }
 }
@@ -110,7 +110,7 @@ fn a_statement_has_the_specs_own_number_and_new_keeps_it() {
 fn a_topic_has_a_gate_and_its_project_hears_of_no_proposal() {
     let project = with_numbers();
     let mut said = project.run("new caching --spec-path flags#conditional-requirement-121").exits(0).all();
-    project.results("s", &[("conditional-requirement-1.2.1", "SUCCESS")]).commit();
+    project.results("s", &[("requirement-1.2.1", "SUCCESS")]).commit();
     let gate = |status| project.run("gate caching --results results").exits(status);
     said += &gate(0).says("1 of 1 under the topic's `spec_url`").all();
     project.replace("spec/flags.md", "## Other", "Caches MUST expire.\n\n## Other");

@@ -261,3 +261,11 @@ fn a_pattern_that_matches_nothing_is_a_finding() {
     );
     project.run("check").says("matches none of modern-server's 2 tests").says("did you mean `sep-27-cursor-opaque`?");
 }
+
+#[test]
+fn a_specs_own_number_joins_after_a_space_and_in_a_list() {
+    assert!(joins("requirement-1.2", "Requirement 1.2 drops"));
+    assert!(joins("requirement-1.2", "TestRequirement_1_1__1_2"));
+    assert!(!joins("requirement-1.2", "Requirement 1.2.1 drops"));
+    assert!(!joins("requirement-2", "TestRequirement_1_1__2"));
+}

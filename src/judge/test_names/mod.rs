@@ -146,7 +146,9 @@ impl<'a> Declared<'a> {
 
     /// Finds the ids in a name. Some runners put a case's suites into its name: `suite > case`, `module::case` and `TestParent/case`.
     fn named_in(&self, name: &str) -> Vec<(&'a str, Tie)> {
-        let found = self.spellings.get_or_init(|| Spellings::new(self.all())).within(name);
+        let spellings = self.spellings.get_or_init(|| Spellings::new(self.all()));
+        let mut found = spellings.within(name);
+        found.extend(spelling::with_later_numbers(name).iter().flat_map(|other| spellings.within(other)));
         if found.is_empty() {
             return Vec::new();
         }

@@ -141,8 +141,27 @@ fn spells(written: &[Letter], id: &str) -> bool {
         Separator::None => of_id.separator <= Separator::CaseChange,
         Separator::Capitals | Separator::CaseChange => true,
         Separator::Dash => of_id.separator >= Separator::CaseChange,
+        // A spec writes its own numbers with a space, as in `Requirement 1.1.2`.
+        Separator::Space if id[..of_id.at].ends_with('-') && is_dotted_number(&id[of_id.at..]) => true,
         Separator::Punctuation | Separator::Space => of_id.separator == written.separator,
     })
+}
+
+fn is_dotted_number(text: &str) -> bool {
+    text.contains('.') && text.chars().all(|each| each.is_ascii_digit() || each == '.')
+}
+
+/// The other names that a list of numbers stands for: `TestRule_1_2__1_3` is also `TestRule_1_3`.
+pub(super) fn with_later_numbers(name: &str) -> Vec<String> {
+    const MAX_NUMBERS: usize = 16;
+    let is_in_number = |each: char| each.is_ascii_digit() || each == '_';
+    let Some((first, rest)) = name.split_once("__") else { return Vec::new() };
+    let stem = first.trim_end_matches(is_in_number);
+    let numbers = rest.split(|each| !is_in_number(each)).next().unwrap_or_default().split("__");
+    // A single number after `__` is more often a parameter or a counter.
+    let is_listed =
+        |number: &&str| first[stem.len()..].trim_matches('_').contains('_') && number.trim_matches('_').contains('_');
+    numbers.take(MAX_NUMBERS).take_while(is_listed).map(|number| format!("{stem}_{number}")).collect()
 }
 
 /// A test's name that may be a sentence. An id such as `ping` must not match an ordinary word of that sentence.
