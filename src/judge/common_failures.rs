@@ -23,7 +23,7 @@ const MIN_SCENARIOS: usize = 3;
 const MAX_MESSAGES: usize = 5;
 /// How many of the most frequent endings are searched for in all messages.
 const MAX_CANDIDATES: usize = 16;
-/// How many layers of wrapping are taken off a message to find its cause.
+/// A failure message may wrap another error's message. At most this many such layers are removed to find the cause.
 const MAX_WRAPPINGS: usize = 8;
 
 /// One message of a check that did not pass.

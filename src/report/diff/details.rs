@@ -51,7 +51,7 @@ pub(crate) struct DetailSources<'a> {
 }
 
 impl ChangeReport {
-    /// Whether `add_details` has anything to add to.
+    /// Whether the report has a changed rule or a new failure. Only those need details that a manifest does not have.
     pub(crate) fn wants_details(&self) -> bool {
         self.regressions.iter().any(|change| change.changed_rule().is_some() || change.new_failure().is_some())
     }

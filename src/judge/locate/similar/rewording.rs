@@ -111,7 +111,8 @@ impl RewordingSearch<'_> {
     }
 }
 
-/// How much more similarity a phrase needs because it demands something else than the quote, or demands it less firmly.
+/// Gives the extra similarity that a sentence of the spec needs in order to count as the quote's new wording, when it has
+/// another keyword than the quote or asks for another action.
 fn penalty(sentence: &QuoteSentence, page: &Page, phrase: &[usize], text: &TermSet) -> f32 {
     let Some(level) = Level::of(&sentence.quoted) else { return 0.0 };
     let from_keyword = words::split(&sentence.quoted).skip_while(|word| Keyword::parse(word).is_none());
