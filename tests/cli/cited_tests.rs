@@ -120,7 +120,7 @@ fn a_joined_citation_is_evidence_only_while_it_is_confirmed_and_its_test_runs() 
 
 /// A project with the manual's patterns, and a spec of two numbered rules.
 fn with_patterns(cases: &[(&str, &str)]) -> Project {
-    let manual = include_str!("../../docs/other-protocols.md");
+    let manual = include_str!("../../docs/citations.md");
     let patterns = manual.split("```toml").find(|block| block.contains("@Specification")).unwrap();
     let project = project(&[], &passes(cases));
     project.append("sep-trace.toml", patterns.split("```").next().unwrap()).write(
