@@ -313,3 +313,30 @@ fn a_slip_in_a_link_is_new_drift() {
     project.rows(&[("/a", RULE)]).run("build --no-site --allow-empty --manifest old.json").exits(0);
     project.replace("seps/sep-1.yaml", "spec.example", "spec.exampel").run("check --baseline old.json").exits(1);
 }
+
+#[test]
+fn a_keyword_alone_that_becomes_another_is_that_change() {
+    let other = "## Name\n\n- Constraints:\n  - REQUIRED\n  - MUST be short\n";
+    for (list, quote) in [
+        ("- REQUIRED\n- A number", "REQUIRED"),
+        ("The id is:\n\n- REQUIRED", "REQUIRED"),
+        ("- Constraints:\n  - REQUIRED\n  - MUST be odd", "Constraints: REQUIRED"),
+    ] {
+        for is_locked in [false, true] {
+            let project = Project::with_page(&format!("## Id\n\n{list}\n\n{other}"));
+            project.rows(&[("/a#id", quote)]);
+            if is_locked {
+                assert_eq!(project.standings(), ["confirmed"]);
+                project.commit();
+            }
+            project.write("spec/a.mdx", format!("## Id\n\n{}\n\n{other}", list.replace("REQUIRED", "RECOMMENDED")));
+            project.run("fix").exits(0);
+            project.run("check").exits(1).says("keyword-changed").says("now says SHOULD");
+            if is_locked {
+                project.run("build --no-site --allow-empty").exits(0);
+                let rules = project.run("diff HEAD --format json").json()["rules"].take();
+                assert_eq!(crate::support::column(&rules, "change"), ["changed"], "{list}");
+            }
+        }
+    }
+}

@@ -114,7 +114,13 @@ impl<'a> Locator<'a> {
         let Some(matched) = self.find_locked(locked, target) else {
             // The sentence has changed, but the part that the row quotes may still be on the linked page.
             let found = self.locate_exact(query, quote)?;
-            let is_own = |&id: &SentenceId| Some(id.page) == target.page && !self.is_known_copy(locked, id);
+            // A keyword alone is the same words as many other rules, so it counts only in its own section.
+            let is_lone_keyword = Keyword::parse(words::normal_of_marked(query.text).trim_end()).is_some();
+            let is_own = |&id: &SentenceId| {
+                Some(id.page) == target.page
+                    && !self.is_known_copy(locked, id)
+                    && (!is_lone_keyword || self.spec.url_of(id) == locked.url)
+            };
             return found
                 .touched
                 .iter()
@@ -198,6 +204,7 @@ impl<'a> Locator<'a> {
         let left_behind = similar.touched.iter().flat_map(|id| words::split(words_of(id)));
         (found.cut.is_none() || similar.is_loose)
             && found.touched[0].page == similar.touched[0].page
+            && quoted.clone().any(|word| is_plain(&word))
             && !quoted.filter(is_plain).eq(left_behind.filter(is_plain))
     }
 

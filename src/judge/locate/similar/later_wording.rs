@@ -27,9 +27,18 @@ pub(crate) fn earlier_wordings(lost: &[Wording], gained: &[Wording]) -> Vec<Opti
         set.terms.iter().for_each(|&term| with_term.entry(term).or_default().push(index));
     }
 
+    // A keyword alone has no terms, so only its section can pair it with another.
+    let mut lone_keywords: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
+    for (index, rule) in gained.iter().enumerate().rev().filter(|&(index, _)| gained_terms[index].terms.is_empty()) {
+        lone_keywords.entry(rule.section).or_default().push(index);
+    }
+
     let mut pairs = Vec::new();
     for (old, rule) in lost.iter().enumerate() {
         let terms = terms_of(rule);
+        if terms.terms.is_empty() {
+            pairs.extend(lone_keywords.get_mut(rule.section).and_then(Vec::pop).map(|new| (0.0, old, new)));
+        }
         // Only the rules that share the rarest terms are scored, so the work does not grow with the square of the change.
         let mut postings: Vec<&Vec<usize>> = terms.terms.iter().filter_map(|term| with_term.get(term)).collect();
         postings.sort_by_key(|rules| rules.len());

@@ -105,7 +105,7 @@ impl RewordingSearch<'_> {
         let top_rank = sentences.iter().map(rank).max()?;
         let (mut location, mut changes, mut found, mut lost) = (self.reworded(), Vec::new(), 0, 0);
         for sentence in sentences {
-            let Some(Rewording { id, phrase, similarity }) = find(sentence) else {
+            let Some(Rewording { id, phrase, similarity, has_rival }) = find(sentence) else {
                 lost += usize::from(rank(sentence) == top_rank);
                 if rank(sentence).is_none() {
                     location.remarks.push(sentence.text.clone());
@@ -121,7 +121,7 @@ impl RewordingSearch<'_> {
                 && self.target.section != Some(0)
                 && spec.reaches(self.target, id);
             let is_rough = (change.is_some() && similarity < ELSEWHERE) || fit::drops_demand(sentence, page, &phrase);
-            location.is_loose |= (is_rough && !is_regraded) || fit::drops_code(sentence, page, &phrase);
+            location.is_loose |= has_rival || (is_rough && !is_regraded) || fit::drops_code(sentence, page, &phrase);
             location.found.push(id);
             for id in phrase.into_iter().map(|index| SentenceId { index, ..id }) {
                 if !location.touched.contains(&id) {

@@ -29,6 +29,8 @@ pub(super) struct Rewording {
     /// The sentence, with the lead-ins and cells around it that the quote draws on, in page order.
     pub(super) phrase: Vec<usize>,
     pub(super) similarity: f32,
+    /// Whether another sentence fits just as well.
+    pub(super) has_rival: bool,
 }
 
 impl RewordingSearch<'_> {
@@ -39,6 +41,9 @@ impl RewordingSearch<'_> {
         is_wanted: &dyn Fn(SentenceId) -> bool,
         min_similarity: f32,
     ) -> Option<Rewording> {
+        if let Some(bullet) = self.lone_keyword(sentence, is_wanted) {
+            return Some(bullet);
+        }
         let (spec, target) = (self.locator.spec, self.target);
         let mut variants = vec![TermSet::of_words([sentence.quoted.as_str()])];
         variants.extend(without_remark(sentence).filter(|shorter| shorter.terms != variants[0].terms));
@@ -61,7 +66,7 @@ impl RewordingSearch<'_> {
                 return None;
             }
             // Through the margin, nearness decides between copies, but does not beat a clearly better sentence.
-            Some((similarity + margin, Rewording { id, phrase, similarity }))
+            Some((similarity + margin, Rewording { id, phrase, similarity, has_rival: false }))
         };
 
         let index = self.locator.index(target.area?);
@@ -75,6 +80,32 @@ impl RewordingSearch<'_> {
             !fit::names_another_case(sentence, spec.page(each.id.page), each.id.index)
                 && !self.continues_another_rule(each, sentence, &variants[0])
         })
+    }
+
+    /// Finds a bullet that is only a keyword, such as the "OPTIONAL" that has replaced "REQUIRED". It has no terms to be
+    /// found by, so it is looked for directly under the linked heading, after whatever the quote has before the keyword.
+    fn lone_keyword(&self, quoted: &QuoteSentence, is_wanted: &dyn Fn(SentenceId) -> bool) -> Option<Rewording> {
+        let old = words::split(&quoted.quoted).next_back().filter(|word| Keyword::parse(word).is_some())?;
+        let lead_in = quoted.quoted.trim_end().strip_suffix(old)?;
+        let (page_id, section) = (self.target.page?, self.target.section?);
+        let page = self.locator.spec.page(page_id);
+        let is_under_lead_in = |index: usize| {
+            let mut lead_ins: Vec<&str> = page.lead_ins_of(index).map(|at| page.words_of(at)).collect();
+            lead_ins.reverse();
+            lead_ins.concat().ends_with(lead_in)
+        };
+        let sentences = page.sections[section].sentences.clone().take(MAX_SCANNED);
+        let word_of = |id: &SentenceId| page.words_of(id.index).trim_end();
+        let is_candidate = |&id: &SentenceId| {
+            let is_lone_keyword = Keyword::parse(word_of(&id)).is_some();
+            is_lone_keyword && is_under_lead_in(id.index) && is_wanted(id) && self.may_be_rewording(id)
+        };
+        let ids = sentences.map(|index| SentenceId { page: page_id, index });
+        let own = ids.take_while(|id| section == 0 || page.sentences[id.index].section() == section);
+        let candidates: Vec<SentenceId> = own.filter(is_candidate).collect();
+        let id = *candidates.iter().find(|id| word_of(id) == old).or(candidates.first())?;
+        let has_rival = candidates.len() > 1;
+        Some(Rewording { id, phrase: page.phrase_of(id.index).into_vec(), similarity: 1.0, has_rival })
     }
 
     fn may_be_rewording(&self, id: SentenceId) -> bool {
