@@ -1,8 +1,15 @@
 //! Makes the ids that site generators give to headings and components.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use rustc_hash::FxHashMap;
 use unicode_general_category::get_general_category;
 use unicode_normalization::UnicodeNormalization;
+
+/// Matches each character that Unicode counts as an emoji, and those that join emoji or choose their style.
+static EMOJI: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"[\p{Emoji}\u200d\ufe0e\ufe0f--\x00-\x7f]").expect("the pattern is valid"));
 
 /// Hands out the ids of one page, and numbers the repeats. An empty id means that the heading gets none.
 #[derive(Default)]
@@ -19,8 +26,8 @@ impl Slugs {
     /// Mintlify drops punctuation only after it has numbered the repeats.
     pub(super) fn mintlify(&mut self, heading: &str) -> String {
         let mut slug = self.numbered(hyphenate(&heading.trim().to_lowercase()), 2);
-        slug.retain(|character| !"?,;:!'\"()[]{}".contains(character) && !is_emoji(character));
-        slug
+        slug.retain(|character| !"?,;:!'\"()[]{}".contains(character));
+        if slug.is_ascii() { slug } else { EMOJI.replace_all(&slug, "").into_owned() }
     }
 
     pub(super) fn github(&mut self, heading: &str) -> String {
@@ -77,10 +84,6 @@ fn hyphenate(heading: &str) -> String {
     slug
 }
 
-fn is_emoji(character: char) -> bool {
-    matches!(character, '\u{1f000}'..='\u{1faff}' | '\u{2600}'..='\u{27bf}' | '\u{2b00}'..='\u{2bff}' | '\u{fe0f}' | '\u{200d}')
-}
-
 /// Removes accents, and drops the characters that have no ASCII form.
 pub(super) fn ascii(text: &str) -> String {
     text.nfkd().filter(char::is_ascii).collect()
@@ -117,6 +120,18 @@ pub(super) fn component(text: &str, splits_camel_case: bool) -> String {
         if character == '&' { spelled.push_str(" and ") } else { spelled.push(character) }
     }
     hyphenate(&plain(&spelled))
+}
+
+/// Appends prose in which two or three hyphens are a dash, as with Python-Markdown's `smarty`.
+pub(super) fn append_with_dashes(prose: &str, heading: &mut String) {
+    let mut rest = prose;
+    while let Some(start) = rest.find('-') {
+        let after = rest[start..].trim_start_matches('-');
+        let hyphens = &rest[start..rest.len() - after.len()];
+        heading.extend([&rest[..start], if matches!(hyphens, "--" | "---") { "–" } else { hyphens }]);
+        rest = after;
+    }
+    heading.push_str(rest);
 }
 
 /// Appends prose with its straight quotes made curly, as Mintlify does before it makes an id.

@@ -38,6 +38,30 @@ fn headings_have_python_markdowns_ids() {
     assert_eq!(links(&project, &["/a/#keys-1", "/a/#mine", "/a/#raw", "/a/#Keys"]), ["no-anchor"; 4]);
 }
 
+/// The expected ids are those of a build with MkDocs 1.6 and Python-Markdown 3.11.
+#[test]
+fn headings_and_footnotes_have_the_ids_of_a_build() {
+    let page = "## Map<K> keys\n\n## Close{#near}\n\n## In--out `a--b`\n\n  ## Shifted\n\n Under\n ---\n\n\
+                ## Noted[^n]\n\nText.[^n]\n\n[^n]: A note.\n";
+    let check = |extensions: &str, ids: &str, link: &str| {
+        let project = project(&format!("markdown_extensions: [{extensions}]\n"), "");
+        let paths: Vec<String> = ids.split(' ').map(|id| format!("/b/#{id}")).collect();
+        let paths: Vec<&str> = paths.iter().map(String::as_str).collect();
+        assert_eq!(links(project.write("docs/b.markdown", page), &paths), vec![link; paths.len()], "{ids}");
+    };
+    check("extra, smarty", "map-keys closenear inout-a-b noted fn:n fnref:n fnref2:n", "ok");
+    check("extra, smarty", "mapk-keys near in-out-a-b shifted under fnref3:n", "no-anchor");
+    check("attr_list", "in-out-a-b notedn", "ok");
+    check("attr_list", "noted fn:n", "no-anchor");
+}
+
+#[test]
+fn the_meaning_of_an_abbreviation_is_no_statement() {
+    let page = "Keys MUST use TLS.\n*[TLS]: It MUST be new\n*[ID]:\n    It MUST differ\n\n ## Ids MUST be short\n";
+    let texts = project("markdown_extensions: [abbr]\n", page).run("coverage /a --format json").column("text");
+    assert_eq!(texts, ["Keys MUST use TLS.", "## Ids MUST be short"]);
+}
+
 #[test]
 fn the_config_decides_how_ids_are_made() {
     let page = "## Größe - Zwei {#own}\n";

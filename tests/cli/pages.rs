@@ -39,6 +39,25 @@ fn anchors_are_heading_slugs_and_explicit_ids() {
 }
 
 #[test]
+fn mintlify_drops_emoji_from_an_id_and_keeps_other_symbols() {
+    let project = Project::with_page("## A↔b™®©▶⏱ℹ️ 1\n\n## Done ✓★\n");
+    assert_eq!(links(&project, &["/a#ab-1", "/a#done-✓★", "/a#done-"]), ["ok", "ok", "no-anchor"]);
+    assert_eq!(links(project.write("spec/b.markdown", "Text."), &["/b"]), ["no-page"]);
+}
+
+#[test]
+fn definitions_keep_their_nested_rules() {
+    let page = "`key`:\n: REQUIRED. It has these members:\n\n    * `id`: It MUST differ.\n\n    It MAY be long.\n\n\
+                `age`\n: It SHOULD be low.\n\n        Code MUST hide.\n\nText.\n:warning: It MUST end.\n";
+    let project = Project::with_page("");
+    let texts = project.write("spec/b.md", page).run("coverage /b --format json").column("text");
+    assert_eq!(
+        texts,
+        ["REQUIRED.", "id: It MUST differ.", "It MAY be long.", "It SHOULD be low.", ":warning: It MUST end."]
+    );
+}
+
+#[test]
 fn a_folder_without_docs_json_follows_github() {
     let project = Project::with_page("");
     std::fs::remove_file(project.path("spec/docs.json")).unwrap();

@@ -149,6 +149,20 @@ fn statements_come_from_prose_lists_definitions_notes_and_tables() {
 }
 
 #[test]
+fn a_rule_in_an_unnumbered_appendix_links_that_appendix() {
+    let text = "1.  References\n\n   None.\n\nAppendix A.  Keys\n\n   Keys MUST rotate.\n\nTest Vectors\n\n   They MUST match.\n";
+    let generated = project(text);
+    assert_eq!(statements(&generated), ["#appendix-A Keys MUST rotate.", "#name-test-vectors They MUST match."]);
+    let rows = generated.locate(&[(&format!("{RFC}#appendix-B"), "They MUST match.")]);
+    assert_eq!(column(&rows.into(), "link"), ["ok"]);
+
+    // Before xml2rfc 3, such a line within an appendix was only a subheading.
+    let old = format!("Request for Comments: 2000\n\n{text}");
+    assert_eq!(statements(&project(&old))[1], "#appendix-A They MUST match.");
+    assert_eq!(statements(&project(&old.replace("Appendix A.  ", "")))[0], "#name-keys Keys MUST rotate.");
+}
+
+#[test]
 fn page_breaks_and_the_way_of_saving_change_nothing() {
     let read = |text: &str| project(text).run("coverage rfc9990 --format json").exits(0).stdout;
     let (whole, paginated) = (read(&unpaginated()), paginated());

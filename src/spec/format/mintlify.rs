@@ -5,7 +5,7 @@ use std::{cell::OnceCell, collections::BTreeMap, sync::Arc};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{Format, Site, route_of, without_extension};
+use super::{Format, Site, extension, is_markdown, route_of, without_extension};
 use crate::{
     finding::{Code, Finding},
     source::{Place, Position},
@@ -44,12 +44,15 @@ impl Format for Mintlify {
     }
 }
 
-/// Applies the `docs.json` at the path `settings` to a site.
-pub(super) fn configure(site: Site, folder: Folder, settings: &str) -> Result<Site, Finding> {
+/// Applies the `docs.json` at the path `settings` to a site. `listed` are the folder's files.
+pub(super) fn configure(site: Site, folder: Folder, settings: &str, listed: &[String]) -> Result<Site, Finding> {
     let root = settings.trim_end_matches("docs.json");
     let mut reader = RedirectsReader { folder, root, listed: OnceCell::new(), references: 0, found: Vec::new() };
     reader.file(settings, Expected::Settings)?;
-    Ok(Site { markdown: Arc::new(Mintlify), docs: root.to_owned(), redirects: reader.found, ..site })
+    let is_unknown = |path: &&str| is_markdown(path) && !matches!(extension(path), Some("md" | "mdx"));
+    let in_site = listed.iter().filter_map(|path| path.strip_prefix(root));
+    let unpublished = in_site.filter(is_unknown).map(str::to_owned).collect();
+    Ok(Site { markdown: Arc::new(Mintlify), docs: root.to_owned(), unpublished, redirects: reader.found, ..site })
 }
 
 /// The part of `docs.json` that is being read. A `$ref` may take the place of any part.

@@ -154,12 +154,19 @@ impl MkDocsConfig {
         let is_on = |extension: &str| self.options("markdown_extensions", extension).is_some();
         let toc = self.options("markdown_extensions", "toc");
         let is_off = |value: &str| ["false", "no", "off"].contains(&&*value.to_lowercase());
-        // The file that `INHERIT` names is not read, and most such files turn attribute lists on.
-        let has_attribute_lists =
-            ["attr_list", "extra", "pymdownx.extra"].into_iter().any(is_on) || self.root.get("INHERIT").is_some();
+        // The file that `INHERIT` names is not read, and most such files turn on what `extra` does.
+        let has_extra = is_on("extra") || is_on("pymdownx.extra") || self.root.get("INHERIT").is_some();
+        let smarty = self.options("markdown_extensions", "smarty");
+        let extensions = PythonExtensions {
+            has_attribute_lists: has_extra || is_on("attr_list"),
+            has_emoji: is_on("pymdownx.emoji"),
+            has_abbreviations: has_extra || is_on("abbr"),
+            has_footnotes: has_extra || is_on("footnotes"),
+            has_smart_dashes: smarty.is_some_and(|smarty| !self.setting(smarty, "smart_dashes").is_some_and(is_off)),
+        };
         let format = MkDocs {
             has_directory_urls: !self.setting(&self.root, "use_directory_urls").is_some_and(is_off),
-            extensions: PythonExtensions { has_attribute_lists, has_emoji: is_on("pymdownx.emoji") },
+            extensions,
             slugify: toc.map_or(Slugify::Ascii, |toc| self.slugify(toc)),
             separator: toc.and_then(|toc| self.setting(toc, "separator")?.chars().next()).unwrap_or('-'),
         };
@@ -200,9 +207,10 @@ impl MkDocsConfig {
             let _ = patterns.add_line(None, line.split(" #").next().unwrap_or_default().trim());
         }
         let patterns = patterns.build().unwrap_or_else(|_| Gitignore::empty());
+        let stems: FxHashSet<&str> = files.iter().map(|file| without_extension(file)).collect();
         let is_unpublished = |file: &&&str| {
-            let index = file.strip_suffix("README.md").map(|folder| format!("{folder}index.md"));
-            index.is_some_and(|index| files.contains(&*index))
+            let index = without_extension(file).strip_suffix("README").map(|folder| format!("{folder}index"));
+            index.is_some_and(|index| stems.contains(&*index))
                 || patterns.matched_path_or_any_parents(file, false).is_ignore()
         };
         files.iter().filter(is_unpublished).map(|&file| file.to_owned()).collect()

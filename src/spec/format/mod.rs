@@ -16,7 +16,7 @@ use rustc_hash::FxHashSet;
 use super::{folder::Folder, link, page::Page, redirects::Redirects};
 use crate::finding::Finding;
 
-const EXTENSIONS: [&str; 3] = ["md", "mdx", "txt"];
+const EXTENSIONS: [&str; 7] = ["md", "mdx", "markdown", "mdown", "mkdn", "mkd", "txt"];
 
 /// The rules by which a file becomes a published page. Each `path` is a file's path from the top of its site.
 pub(super) trait Format: Debug + Send + Sync {
@@ -78,7 +78,7 @@ impl Site {
         } else if github::is_host(url) {
             Ok(Self { markdown: Arc::new(GitHub), ..site })
         } else if let Some(settings) = find(mintlify::SETTINGS_FILES) {
-            mintlify::configure(site, folder, settings)
+            mintlify::configure(site, folder, settings, listed)
         } else if shows_sources {
             Ok(site)
         } else if let Some(settings) = find(mkdocs::SETTINGS_FILES) {
@@ -124,7 +124,7 @@ pub(super) fn extension(path: &str) -> Option<&'static str> {
 }
 
 pub(super) fn is_markdown(path: &str) -> bool {
-    matches!(extension(path), Some("md" | "mdx"))
+    matches!(extension(path), Some("md" | "mdx" | "markdown" | "mdown" | "mkdn" | "mkd"))
 }
 
 pub(super) fn is_plain_text(path: &str) -> bool {

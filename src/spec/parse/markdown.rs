@@ -32,6 +32,8 @@ pub(super) struct ConvertedBlock {
 struct Footnotes {
     numbers: FxHashMap<String, u32>,
     defined: FxHashSet<u32>,
+    /// How often each label was mentioned so far.
+    mentions: FxHashMap<String, usize>,
 }
 
 impl Footnotes {
@@ -40,21 +42,53 @@ impl Footnotes {
         *self.numbers.entry(label.to_lowercase()).or_insert(next)
     }
 
-    fn define(&mut self, label: &str) -> Option<Element> {
+    fn define(&mut self, label: &str, builder: &mut Builder) {
         let number = self.number(label);
-        if self.defined.insert(number) { Some(Element::Footnote(number)) } else { None }
+        let element = if self.defined.insert(number) { Some(Element::Footnote(number)) } else { None };
+        builder.open(element, OpenedBy::Markdown);
+        if builder.dialect.python_extensions.is_some_and(|extensions| extensions.has_footnotes) {
+            builder.alias(format!("fn:{label}"));
+        }
     }
+
+    fn mention(&mut self, label: &str, builder: &mut Builder) {
+        builder.inline_mark(Mark::Footnote(self.number(label)));
+        let Some(extensions) = builder.dialect.python_extensions else { return };
+        if extensions.has_footnotes {
+            let count = *self.mentions.entry(label.to_owned()).and_modify(|count| *count += 1).or_insert(1);
+            builder.alias(if count == 1 { format!("fnref:{label}") } else { format!("fnref{count}:{label}") });
+        } else {
+            // The site shows the label as text, so it is a part of a heading's id.
+            builder.heading.push_str(label);
+        }
+    }
+}
+
+/// Whether a page has a line that starts a definition. The parser would also take `:::note` or `:warning:` for one.
+fn has_definitions(markdown: &str) -> bool {
+    markdown.lines().any(|line| starts_definition(line.trim_start_matches([' ', '>'])))
+}
+
+fn starts_definition(line: &str) -> bool {
+    line.starts_with(": ") || line.starts_with(":\t")
 }
 
 pub(super) fn read(markdown: &str, is_mdx: bool, converted: &[ConvertedBlock], builder: &mut Builder) {
     let (mut footnotes, mut title) = (Footnotes::default(), None);
     let (mut html_block, mut html_seams) = (String::new(), OffsetMap::default());
-    let mut in_table_head = false;
+    let (mut in_table_head, mut follows_definition) = (false, false);
+    // The parser drops the first colon of a line like `:path MUST be set`, since it takes the line for a definition.
+    let mut after_lost_colon = None;
+    let mut options = OPTIONS;
+    let is_plain = !is_mdx && builder.dialect.python_extensions.is_none();
+    options.set(Options::ENABLE_DEFINITION_LIST, is_plain && has_definitions(markdown));
     let mut html = html::HtmlReader::new(markdown, is_mdx);
 
-    for (event, span) in Parser::new_ext(markdown, OPTIONS).into_offset_iter() {
+    for (event, span) in Parser::new_ext(markdown, options).into_offset_iter() {
         builder.origin = span.clone();
         let awaited_title = title.take();
+        let starts_next_term = follows_definition && event == Event::Start(Tag::DefinitionListTitle);
+        follows_definition = event == Event::End(TagEnd::DefinitionListDefinition);
         match event {
             Event::Start(Tag::HtmlBlock) => html_seams.clear(),
             Event::Html(text) => {
@@ -65,7 +99,14 @@ pub(super) fn read(markdown: &str, is_mdx: bool, converted: &[ConvertedBlock], b
                 html.read_block(&html_block, |at| html_seams.origin(at), builder);
                 html_block.clear();
             }
-            Event::InlineHtml(text) => html.read_inline(&text, builder),
+            Event::InlineHtml(text) => {
+                // A tag is no part of a heading's id, even one like the `<T>` of `List<T>`, which is kept as text.
+                let length = builder.heading.len();
+                html.read_inline(&text, builder);
+                if !is_mdx {
+                    builder.heading.truncate(length);
+                }
+            }
             Event::End(TagEnd::Paragraph | TagEnd::Item) if html.show_again() => builder.close(OpenedBy::Markdown),
             Event::Start(tag @ Tag::BlockQuote(_)) => {
                 let block = converted.binary_search_by_key(&span.start, |block| block.at).ok().map(|at| &converted[at]);
@@ -77,7 +118,30 @@ pub(super) fn read(markdown: &str, is_mdx: bool, converted: &[ConvertedBlock], b
                 }
             }
             Event::Start(Tag::Paragraph) => builder.open(awaited_title, OpenedBy::Markdown),
-            Event::Start(Tag::FootnoteDefinition(label)) => builder.open(footnotes.define(&label), OpenedBy::Markdown),
+            Event::Start(Tag::FootnoteDefinition(label)) => footnotes.define(&label, builder),
+            // A term and its definitions are read together, so one element holds them.
+            Event::Start(Tag::DefinitionList) => {
+                builder.open(Some(Element::Inset), OpenedBy::Markdown);
+                builder.open(Some(Element::Definition), OpenedBy::Markdown);
+            }
+            Event::Start(Tag::DefinitionListTitle) => {
+                if starts_next_term {
+                    builder.close(OpenedBy::Markdown);
+                    builder.open(Some(Element::Definition), OpenedBy::Markdown);
+                }
+                builder.open(Some(Element::Term), OpenedBy::Markdown);
+            }
+            Event::Start(Tag::DefinitionListDefinition) => {
+                builder.open(None, OpenedBy::Markdown);
+                let written = markdown[span.clone()].trim_start();
+                if !starts_definition(written) {
+                    after_lost_colon = Some(span.end - written.len() + 1);
+                }
+            }
+            Event::End(TagEnd::DefinitionList) => {
+                builder.close(OpenedBy::Markdown);
+                builder.close(OpenedBy::Markdown);
+            }
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
                 if let Some(mark) = code_mark(&info, builder) {
                     builder.block_mark(mark);
@@ -97,9 +161,10 @@ pub(super) fn read(markdown: &str, is_mdx: bool, converted: &[ConvertedBlock], b
             }
             Event::End(_) => builder.close(OpenedBy::Markdown),
             _ if html.is_hiding() => {}
+            Event::Text(text) if after_lost_colon == Some(span.start) => builder.text(&format!(":{text}")),
             Event::Text(text) => builder.text(&text),
             Event::Code(code) => builder.label(Element::Code, &code),
-            Event::FootnoteReference(label) => builder.inline_mark(Mark::Footnote(footnotes.number(&label))),
+            Event::FootnoteReference(label) => footnotes.mention(&label, builder),
             Event::TaskListMarker(is_done) => builder.inline_mark(Mark::Task(is_done)),
             Event::SoftBreak => builder.space(),
             Event::HardBreak => builder.line_break(),

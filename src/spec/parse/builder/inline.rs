@@ -69,6 +69,8 @@ impl Builder<'_> {
         if matches!(self.leaf, Some(OpenLeaf { element: Element::Heading(_), .. })) && !self.is_within(Inline::Image) {
             if self.is_within(Inline::Code) {
                 self.heading.push_str(text);
+            } else if self.dialect.python_extensions.is_some_and(|extensions| extensions.has_smart_dashes) {
+                slug::append_with_dashes(text, &mut self.heading);
             } else {
                 slug::append_curled(text, &mut self.heading);
             }

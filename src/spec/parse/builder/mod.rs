@@ -83,7 +83,7 @@ pub(super) struct Builder<'a> {
     /// For each piece of the open leaf, its range in the page's text and its range in the Markdown.
     pieces: Vec<(Range<usize>, Range<usize>)>,
     /// The text that the open heading's id is made from.
-    heading: String,
+    pub(super) heading: String,
     /// The id of the open heading, where the format itself gives one.
     pub(super) heading_id: Option<String>,
     section: usize,

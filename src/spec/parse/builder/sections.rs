@@ -44,6 +44,9 @@ impl Builder<'_> {
     /// Removes a final `{#id}` from the heading's text, and returns the id.
     fn take_custom_id(&mut self, heading: &OpenLeaf) -> Option<String> {
         let (title, id) = self.page.text[heading.start..].trim_end().strip_suffix('}')?.rsplit_once("{#")?;
+        if self.dialect.python_extensions.is_some() && !title.is_empty() && !title.ends_with(' ') {
+            return None;
+        }
         let (end, id) = (heading.start + title.trim_end().len(), id.trim().to_owned());
         self.page.text.truncate(end);
         self.page.code.truncate(self.page.code.partition_point(|span| span.end as usize <= end));

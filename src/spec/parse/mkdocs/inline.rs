@@ -16,10 +16,10 @@ impl<'a> Converter<'a> {
             return self.write(indent, fence.split_once('|').map_or("", |(_, title)| title.trim()));
         }
         self.start_line(indent);
-        let level = line.bytes().take(7).take_while(|&byte| byte == b'#').count();
+        let level = line.bytes().take(6).take_while(|&byte| byte == b'#').count();
         if is_title {
             self.title(line);
-        } else if (1..=6).contains(&level) {
+        } else if level > 0 {
             self.heading(line.split_at(level));
         } else if let Some(id) = self.attributes_alone(line.trim_end()) {
             self.anchor(id, true);
@@ -113,7 +113,7 @@ impl<'a> Converter<'a> {
         Some((inner.len() + 2, id.filter(|id| !id.is_empty() && !id.contains(['"', '<', '>', '\\']))))
     }
 
-    /// The length of the `:name:` that `text` starts with. TagNesting headings only icons count, since others may be text.
+    /// The length of the `:name:` that `text` starts with. Outside headings only icons count, since others may be text.
     fn emoji(&self, before: &str, text: &str, is_heading: bool) -> Option<usize> {
         let rest = text.strip_prefix(':')?;
         if !self.extensions.has_emoji || before.ends_with(char::is_alphanumeric) {

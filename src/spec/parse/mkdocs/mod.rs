@@ -22,6 +22,9 @@ const MOST_BLANK_LINES: usize = 4;
 pub(in crate::spec) struct PythonExtensions {
     pub(in crate::spec) has_attribute_lists: bool,
     pub(in crate::spec) has_emoji: bool,
+    pub(in crate::spec) has_abbreviations: bool,
+    pub(in crate::spec) has_footnotes: bool,
+    pub(in crate::spec) has_smart_dashes: bool,
 }
 
 #[derive(Default)]
@@ -64,6 +67,8 @@ struct Converter<'a> {
     blank_lines: usize,
     /// The marker of the list item that the next written line starts.
     marker: &'a str,
+    /// Whether the last line named an abbreviation, and left its meaning for the next line.
+    awaits_meaning: bool,
     out: Converted,
 }
 
@@ -89,6 +94,9 @@ pub(super) fn convert(source: &str, extensions: PythonExtensions) -> Converted {
 impl<'a> Converter<'a> {
     fn line(&mut self, line: IndentedLine<'a>, ahead: &[IndentedLine]) {
         let after_blank = self.blank_lines > 0;
+        if std::mem::take(&mut self.awaits_meaning) && !after_blank {
+            return;
+        }
         let is_term = !self.fence.is_open() && is_term(line, ahead);
         let starts_definition = if self.fence.is_open() { None } else { definition(line.text) };
         if !self.close_blocks(line, is_term, starts_definition.is_some()) {
@@ -188,7 +196,28 @@ impl<'a> Converter<'a> {
                 self.fence_columns = (indent + line.text.len() - text.len(), offset);
                 self.write(offset, text);
             }
-            None => self.write_prose(offset, text, false),
+            None if item.is_none() && indent % TAB != 0 => self.write_unaligned(offset, text),
+            None => match abbreviation(text) {
+                Some(meaning) if self.extensions.has_abbreviations => self.awaits_meaning = meaning.trim().is_empty(),
+                _ => self.write_prose(offset, text, false),
+            },
+        }
+    }
+
+    /// Writes a line that is indented past the start of its block. Unlike CommonMark, Python-Markdown takes no such
+    /// line for a heading or its underline.
+    fn write_unaligned(&mut self, indent: usize, line: &'a str) {
+        let is_run_of = |mark: u8| line.trim_end().bytes().all(|byte| byte == mark);
+        if is_run_of(b'-') && line.starts_with("---") {
+            self.start_line(indent);
+            self.out.markdown.push_str("***\n");
+        } else if line.starts_with('#') || is_run_of(b'=') {
+            self.start_line(indent);
+            self.out.markdown.push('\\');
+            self.text(line, false);
+            self.out.markdown.push('\n');
+        } else {
+            self.write_prose(indent, line, false);
         }
     }
 
@@ -246,6 +275,12 @@ impl<'a> Converter<'a> {
             self.out.markdown.push_str(text);
         }
     }
+}
+
+/// The meaning in a line like `*[TLS]: Transport Layer Security`. The site shows it only as a tooltip.
+fn abbreviation(line: &str) -> Option<&str> {
+    let (_, rest) = line.strip_prefix("*[")?.split_once(']')?;
+    rest.strip_prefix(' ').unwrap_or(rest).strip_prefix(':')
 }
 
 /// The text after the `:` that starts a definition.

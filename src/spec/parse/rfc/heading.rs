@@ -89,6 +89,12 @@ pub(super) struct Outline {
     last: Vec<u32>,
     /// Whether the body text is not indented, so that a list's numbers look like those of headings.
     pub(super) is_flush_left: bool,
+    /// Whether xml2rfc 3 made the text. Then only a heading starts at the margin.
+    pub(super) is_generated: bool,
+    /// Whether an unnumbered heading starts an appendix here, instead of being a part of the last numbered section.
+    expects_appendix: bool,
+    /// How many appendices have started, with or without a number.
+    appendices: u8,
 }
 
 impl Outline {
@@ -100,6 +106,9 @@ impl Outline {
         let underline = usize::from(lines.get(1).is_some_and(is_underline));
         let Some((number, title)) = numbered(first) else {
             let rank = self.rank_of_unnumbered(first, lines.len() == 1 + underline)?;
+            if self.expects_appendix {
+                self.appendices = self.appendices.saturating_add(1);
+            }
             return Some(Heading { length: 1 + underline, number: None, title: first.text.to_owned(), rank });
         };
         let wraps = |pair: &&[RfcLine]| {
@@ -120,9 +129,20 @@ impl Outline {
             return None;
         }
         self.last.clone_from(&number.parts);
+        if number.parts.len() == 1 {
+            self.appendices = self.appendices.saturating_add(number.is_appendix.into());
+            self.expects_appendix =
+                if number.is_appendix { self.is_generated } else { title.to_lowercase().ends_with("references") };
+        }
         let title =
             [title].into_iter().chain(own[1..=wrapped].iter().map(|line| line.text)).collect::<Vec<_>>().join(" ");
         Some(Heading { length: own.len(), number: Some(number), title, rank: Rank::Section })
+    }
+
+    /// The anchor that the HTML gives the unnumbered appendix that has just started. It has the next free letter.
+    pub(super) fn appendix_anchor(&self) -> Option<String> {
+        let letter = ('A'..='Z').nth(usize::from(self.appendices.checked_sub(1)?))?;
+        if self.is_generated && self.expects_appendix { Some(format!("appendix-{letter}")) } else { None }
     }
 
     /// Whether a numbered line is a heading. A numbered step or rule must not be, since a heading holds no statement.
@@ -167,7 +187,8 @@ impl Outline {
         let is_among = |names: &[&str]| names.iter().any(|name| title.starts_with(name));
         let is_title =
             !title.ends_with(['.', ',', ';']) && !title.contains("   ") && !is_entry(line) && !line.has_keyword();
-        if !is_title || (line.indent > 0 && title != "table of contents") {
+        let may_be_centred = title == "table of contents" || line.text.split([' ', ':']).next() == Some("APPENDIX");
+        if !is_title || (line.indent > 0 && !may_be_centred) {
             None
         } else if is_among(&BOILERPLATE)
             && title.split(' ').count() <= 5
@@ -176,7 +197,7 @@ impl Outline {
             Some(Rank::Boilerplate)
         } else if !stands_alone || (title.ends_with(':') && !is_among(&BACK_MATTER)) {
             None
-        } else if self.last.is_empty() || is_among(&BACK_MATTER) {
+        } else if self.last.is_empty() || self.expects_appendix || is_among(&BACK_MATTER) {
             Some(Rank::Section)
         } else {
             Some(Rank::Minor)

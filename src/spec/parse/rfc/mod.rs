@@ -18,6 +18,9 @@ use writer::Writer;
 use super::{Dialect, builder::Builder, origin::SourceMap};
 use crate::{finding::Finding, spec::page::Page};
 
+/// The first RFC whose text and HTML were both made by xml2rfc 3.
+const FIRST_GENERATED: u32 = 8650;
+
 pub(in crate::spec) fn page(source: &str) -> Result<Page, Finding> {
     let (lines, printed_pages) = lines::unpaginated(source);
     let mut reader = RfcReader {
@@ -28,6 +31,8 @@ pub(in crate::spec) fn page(source: &str) -> Result<Page, Finding> {
     };
     let chunks: Vec<&[RfcLine]> = chunks(&lines).collect();
     let (title, front) = title(&chunks);
+    let number = chunks.first().and_then(|head| rfc_number(head));
+    reader.outline.is_generated = number.is_none_or(|number| number >= FIRST_GENERATED);
     reader.read(&chunks[front..]);
     let mut page = reader.writer.finish()?;
     for (number, lines) in printed_pages {
@@ -40,16 +45,20 @@ fn chunks<'l, 'a>(lines: &'l [RfcLine<'a>]) -> impl Iterator<Item = &'l [RfcLine
     lines.split(RfcLine::is_blank).filter(|chunk| !chunk.is_empty())
 }
 
+/// Finds an RFC's number in the block at its top.
+fn rfc_number(head: &[RfcLine]) -> Option<u32> {
+    const KEYS: [&str; 4] = ["Request for Comments:", "Request For Comments:", "RFC:", "RFC "];
+    head.iter().find_map(|line| {
+        let rest = KEYS.iter().find_map(|key| line.text.strip_prefix(key))?;
+        rest.split_whitespace().next()?.parse().ok()
+    })
+}
+
 /// Returns the document's title, and how many chunks it takes together with the block that names the authors.
 fn title(chunks: &[&[RfcLine]]) -> (Option<String>, usize) {
     let is_free = |chunk: &[RfcLine]| !chunk.iter().any(RfcLine::has_keyword);
     let Some(head) = chunks.first().filter(|head| is_free(head)) else { return (None, 0) };
-    let number = head.iter().find_map(|line| {
-        let rest = ["Request for Comments:", "Request For Comments:", "RFC:", "RFC "]
-            .iter()
-            .find_map(|key| line.text.strip_prefix(key))?;
-        rest.split_whitespace().next()?.parse::<u32>().ok()
-    });
+    let number = rfc_number(head);
     let is_draft = |line: &RfcLine| line.text.to_ascii_lowercase().replace('-', " ").starts_with("internet draft");
     if number.is_none() && !head.iter().any(is_draft) {
         return (None, 0);
@@ -129,6 +138,9 @@ impl<'a> RfcReader<'a> {
         if heading.number.is_none() {
             self.writer.builder.alias(names::duvet_name(&heading.title));
             self.writer.builder.alias(format!("section-{id}"));
+            if let Some(anchor) = self.outline.appendix_anchor() {
+                self.writer.builder.alias(anchor);
+            }
         }
     }
 
