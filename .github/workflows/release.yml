@@ -1,4 +1,4 @@
-# A tag vX.Y.Z makes a release. Run by hand, it builds and tries the packages, and publishes nothing.
+# A tag vX.Y.Z makes a release, and vX.Y.Z-rc.N a prerelease. Run by hand, it builds and tries the packages, and publishes nothing.
 name: Release
 
 on:
@@ -84,7 +84,9 @@ jobs:
         run: |
           node packaging/npm/pack.mjs dist
           bash packaging/checksums.sh dist
-          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes dist/*
+          flags=(--verify-tag --generate-notes)
+          [[ ${GITHUB_REF_NAME%%+*} != *-* ]] || flags+=(--prerelease)
+          gh release create "$GITHUB_REF_NAME" "${flags[@]}" dist/*
 
   action:
     name: Use the action on ${{ matrix.runner }}
@@ -123,16 +125,19 @@ jobs:
           node-version: 24
           package-manager-cache: false
       # The launcher goes last, so that it never names a package that is not there. A re-run skips what is published.
-      - name: Publish
+      - name: Publish the tarballs
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: |
           gh release download "$GITHUB_REF_NAME" --pattern '*.tgz'
           version=${GITHUB_REF_NAME#v}
+          flags=(--access public)
+          # npm refuses a prerelease without a tag, because it would become `latest`.
+          [[ ${version%%+*} != *-* ]] || flags+=(--tag next)
           for tarball in sep-trace-{darwin,linux,win32}-*.tgz "sep-trace-$version.tgz"; do
             name=$(tar -xzOf "$tarball" package/package.json | jq -r .name)
-            [ -n "$(npm view "$name@$version" version 2> /dev/null)" ] || npm publish --access public "./$tarball"
+            [ -n "$(npm view "$name@$version" version 2> /dev/null)" ] || npm publish "${flags[@]}" "./$tarball"
           done
 
   pypi:

@@ -163,3 +163,21 @@ fn sarif_has_what_code_scanning_requires_and_an_alert_outlives_an_edit_above_it(
     assert!(before["partialFingerprints"]["primaryLocationLineHash"].is_string());
     assert!(before["partialFingerprints"] == after["partialFingerprints"] && before["locations"] != after["locations"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_prerelease_becomes_the_latest_release_neither_on_github_nor_on_npm() {
+    for (version, is_prerelease) in [("1.0.0", false), ("1.0.0-rc.1", true), ("1.0.0+a-b", false)] {
+        let mut job = Job::fresh(Project::empty());
+        job.set("GITHUB_REF_NAME", format!("v{version}"));
+        job.checkout.write("packaging/checksums.sh", "");
+        ["node", "tar", "jq"].iter().for_each(|tool| job.tool(tool, ""));
+        job.tool("gh", "echo gh \"$@\"");
+        job.tool("npm", "[ \"$1\" = view ] || echo npm \"$@\"");
+        let printed = |step| job.step(".github/workflows/release.yml", step, &[]).exits(0).stdout;
+        assert_eq!(printed("Create the release").contains("--prerelease"), is_prerelease);
+        let published = printed("Publish the tarballs");
+        assert_eq!(published.matches("npm publish").count(), 4);
+        assert_eq!(published.matches("--tag next").count(), if is_prerelease { 4 } else { 0 });
+    }
+}
