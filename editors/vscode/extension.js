@@ -1,5 +1,8 @@
 // Starts `sep-trace lsp`, which does all the work.
 
+const { once } = require("node:events");
+// Node's own `spawn` cannot start `sep-trace.cmd`, which is what npm installs on Windows.
+const spawn = require("cross-spawn");
 const vscode = require("vscode");
 const { LanguageClient } = require("vscode-languageclient/node");
 
@@ -8,13 +11,19 @@ let client;
 
 async function start() {
   const settings = vscode.workspace.getConfiguration("sep-trace");
-  const server = { command: settings.get("path", "sep-trace"), args: ["lsp", ...settings.get("args", [])] };
+  const command = settings.get("path", "sep-trace");
+  const server = async () => {
+    const folder = vscode.workspace.workspaceFolders?.find(({ uri }) => uri.scheme === "file");
+    const child = spawn(command, ["lsp", ...settings.get("args", [])], { cwd: folder?.uri.fsPath });
+    await once(child, "spawn");
+    // On Windows a missing program is reported only now, once the shell has looked for it.
+    child.on("error", (cause) => client?.error(`Cannot start ${command}.`, cause, "force"));
+    return child;
+  };
   // A citation may be in a file of any language, so the server gets all files and picks its inputs.
   client = new LanguageClient("sep-trace", server, { documentSelector: [{ scheme: "file" }] });
   await client.start().catch(() => {
-    vscode.window.showErrorMessage(
-      `Cannot start ${server.command}. Install it, or set its path in \`sep-trace.path\`.`,
-    );
+    vscode.window.showErrorMessage(`Cannot start ${command}. Install it, or set its path in \`sep-trace.path\`.`);
   });
 }
 

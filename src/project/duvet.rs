@@ -140,7 +140,7 @@ fn folder_of(files: &dyn Files, citing: &str, link: &str) -> Option<String> {
         [PathBuf::from(path)].into_iter().chain(Path::new(citing).ancestors().skip(1).map(|above| above.join(path)));
     let file = paths::display(&paths::real(&places.find(|place| files.exists(place))?).ok()?);
     let top = file.split('/').position(|part| part != "..")? + 1;
-    Some(if file.split('/').count() > top {
+    Some(if file.split('/').count() > top && Path::new(&file).is_relative() {
         file.split('/').take(top).collect::<Vec<_>>().join("/")
     } else {
         paths::display(paths::parent(Path::new(&file)))

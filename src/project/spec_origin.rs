@@ -75,7 +75,10 @@ fn other_checkout(folder: &Path) -> Option<PathBuf> {
     let is_separate = match (top(folder), top(Path::new("."))) {
         (Some((own, _)), Some((here, _))) if own == here => git::run(folder, &["check-ignore", "--quiet", "."]).is_ok(),
         (Some((_, inner)), _) => return folder.ancestors().nth(Path::new(&inner).iter().count()).map(Path::to_owned),
-        (None, _) => !folder.is_dir() || paths::display(folder).starts_with(".."),
+        (None, _) => {
+            let shown = paths::display(folder);
+            !folder.is_dir() || shown.starts_with("..") || Path::new(&shown).is_absolute()
+        }
     };
     if is_separate { Some(folder.to_owned()) } else { None }
 }
