@@ -1,4 +1,5 @@
 //! Reads a folder as it was at a commit, with links and submodules, as if that commit were checked out.
+//! It also reads a partial checkout as if it were complete.
 
 use std::{
     collections::BTreeMap,
@@ -7,8 +8,10 @@ use std::{
     sync::Arc,
 };
 
+use walkdir::WalkDir;
+
 use super::{
-    FileKind, Files, Listed, Search,
+    Disk, FileKind, Files, Listed, Search,
     git::{self, Entry, EntryKind, Objects},
     paths,
 };
@@ -22,8 +25,8 @@ pub struct GitRevision {
     folder: PathBuf,
     /// The folder's canonical path, through which a link may lead back into it.
     real: PathBuf,
-    /// The revision as the user wrote it, for messages.
-    revision: String,
+    /// What messages put before a file's name: the revision as the user wrote it, and a colon.
+    label: String,
     /// The files and links, by their paths from the folder.
     nodes: BTreeMap<PathBuf, TreeNode>,
 }
@@ -33,6 +36,8 @@ enum TreeNode {
         id: String,
         objects: Arc<Objects>,
     },
+    /// A file that is read from the disk.
+    Saved,
     Link(PathBuf),
     /// A link or a submodule that git cannot give, and why. It is an error only for a walk that needs it.
     Unavailable(String),
@@ -51,8 +56,28 @@ impl GitRevision {
     pub(crate) fn named(folder: &Path, commit: &str, revision: &str) -> Result<Self> {
         let cannot = |cause: String| Error::cannot(&format!("read {revision} of"), folder, cause);
         let real = folder.canonicalize().map_err(|cause| cannot(cause.to_string()))?;
-        let nodes = nodes(folder, commit).map_err(cannot)?.into_iter().collect();
-        Ok(Self { folder: folder.to_owned(), real, revision: revision.to_owned(), nodes })
+        let nodes = git::tree(folder, commit, "").and_then(|entries| nodes(folder, entries));
+        let nodes = nodes.map_err(cannot)?.into_iter().collect();
+        Ok(Self { folder: folder.to_owned(), real, label: format!("{revision}:"), nodes })
+    }
+
+    /// Opens a folder as it is on the disk, with what git has left out of the checkout taken from the index.
+    pub(crate) fn completed_checkout(folder: &Path) -> Result<Self> {
+        let cannot = |cause: String| Error::cannot("read", folder, cause);
+        let real = folder.canonicalize().map_err(|cause| cannot(cause.to_string()))?;
+        let mut found = BTreeMap::new();
+        let is_input = |entry: &walkdir::DirEntry| entry.file_name() != ".git" && entry.file_name() != "node_modules";
+        for entry in WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_input) {
+            let entry = entry.map_err(|cause| cannot(cause.to_string()))?;
+            let node = match entry.path().read_link() {
+                Ok(target) => TreeNode::Link(target),
+                Err(_) if entry.file_type().is_file() => TreeNode::Saved,
+                Err(_) => continue,
+            };
+            found.insert(entry.path().strip_prefix(folder).unwrap_or(entry.path()).to_owned(), node);
+        }
+        found.extend(git::not_checked_out(folder).and_then(|entries| nodes(folder, entries)).map_err(cannot)?);
+        Ok(Self { folder: folder.to_owned(), real, label: String::new(), nodes: found })
     }
 
     /// The nodes at or under `root`, each with its path from there. `root` must have its links resolved.
@@ -103,7 +128,7 @@ impl GitRevision {
             };
             let Some(target) = target else { continue };
             match self.nodes.get(&target) {
-                Some(TreeNode::File { .. }) => files.push(inner),
+                Some(TreeNode::File { .. } | TreeNode::Saved) => files.push(inner),
                 Some(TreeNode::Unavailable(cause)) if is_wanted(FileKind::File) || is_wanted(FileKind::Folder) => {
                     found.insert(path.clone(), Err(super::unreadable(self.name(&path), cause)));
                 }
@@ -118,11 +143,11 @@ impl GitRevision {
     }
 }
 
-/// Lists the files and links that a commit has under a folder, including those of submodules.
-fn nodes(folder: &Path, commit: &str) -> Result<Vec<(PathBuf, TreeNode)>, String> {
+/// Turns git's entries under a folder into files and links, including those of submodules.
+fn nodes(folder: &Path, entries: Vec<Entry>) -> Result<Vec<(PathBuf, TreeNode)>, String> {
     let objects = Arc::new(Objects::open(folder).map_err(|cause| format!("cannot run git: {cause}"))?);
     let mut found = Vec::new();
-    for entry in git::tree(folder, commit, "")? {
+    for entry in entries {
         let path = PathBuf::from(&entry.path);
         let node = match entry.kind {
             EntryKind::File => TreeNode::File { id: entry.id, objects: Arc::clone(&objects) },
@@ -146,7 +171,7 @@ fn submodule(folder: &Path, Entry { path, id, .. }: &Entry) -> Result<Vec<(PathB
     let checkout = folder.join(path);
     if checkout.join(".git").exists() {
         let lacking = |_| format!("the submodule lacks the commit {id:.10}; run `git fetch origin {id}` in it");
-        nodes(&checkout, &git::commit(&checkout, id).map_err(lacking)?)
+        nodes(&checkout, git::tree(&checkout, &git::commit(&checkout, id).map_err(lacking)?, "")?)
     } else if git::entry(folder, "HEAD", path)?.is_some_and(|now| now.id == *id) {
         // It is empty on the disk too, and has not changed.
         Ok(Vec::new())
@@ -163,7 +188,9 @@ impl Files for GitRevision {
     }
 
     fn read_into(&self, path: &Path, limit: u64, buffer: &mut Vec<u8>) -> io::Result<()> {
-        *buffer = match self.resolve(path).and_then(|inner| self.nodes.get(&inner)) {
+        let inner = self.resolve(path).ok_or(io::ErrorKind::NotFound)?;
+        *buffer = match self.nodes.get(&inner) {
+            Some(TreeNode::Saved) => return Disk.read_into(&self.folder.join(inner), limit, buffer),
             Some(TreeNode::File { id, objects }) => objects.read(id, limit)?,
             Some(TreeNode::Unavailable(cause)) => return Err(io::Error::other(cause.clone())),
             _ => return Err(io::ErrorKind::NotFound.into()),
@@ -178,6 +205,6 @@ impl Files for GitRevision {
     }
 
     fn name(&self, path: &Path) -> String {
-        format!("{}:{}", self.revision, paths::display(path))
+        format!("{}{}", self.label, paths::display(path))
     }
 }

@@ -160,7 +160,10 @@ impl Project {
         let impact = impact::between(&old, &new)?;
         let mut report = ChangeReport::of_impact(&old.trace.spec, &new.trace, &impact);
         // The search for commits starts at HEAD, which says nothing about the end of a range or about another folder.
-        let ends_here = matches!((&versions.old, &versions.new), (SpecVersion::Commit { .. }, SpecVersion::Current));
+        let ends_here = matches!(
+            (&versions.old, &versions.new),
+            (SpecVersion::Commit { .. }, SpecVersion::Current | SpecVersion::Completed { .. })
+        );
         changes::add_details(&mut report, &new, ends_here, None);
         Ok((old.trace.spec, new.trace, impact, report))
     }

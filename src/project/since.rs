@@ -8,7 +8,7 @@ use crate::{
     finding::Finding,
     io::{Files, GitRevision, git},
     judge::{Judge, Suite},
-    spec::Spec,
+    spec::{Mapping, Spec},
 };
 
 /// The two versions of the spec that `--since` compares.
@@ -21,6 +21,9 @@ pub(crate) struct ComparedVersions {
 pub(crate) enum SpecVersion {
     /// The spec folders as they are on the disk now.
     Current,
+    /// The same as `Current`, with what git has left out of the checkout, such as the files outside a sparse one.
+    /// Compared with a commit, those would otherwise look deleted.
+    Completed { applies_to: Vec<bool> },
     /// Another checkout, which replaces the first spec folder.
     Folder(PathBuf),
     /// A git commit. `applies_to` says, for each spec folder, whether it is in the same repository as the first one.
@@ -87,7 +90,17 @@ impl Project {
             }
             None => version(&old_id, old),
         };
-        Ok(ComparedVersions { old, new: if range.is_some() { version(&new_id, new) } else { SpecVersion::Current } })
+        let is_partial = |(mapping, applies): (&Mapping, &bool)| {
+            *applies && git::not_checked_out(&mapping.folder).is_ok_and(|entries| !entries.is_empty())
+        };
+        let new = if range.is_some() {
+            version(&new_id, new)
+        } else if mappings.iter().zip(&applies_to).any(is_partial) {
+            SpecVersion::Completed { applies_to }
+        } else {
+            SpecVersion::Current
+        };
+        Ok(ComparedVersions { old, new })
     }
 
     pub(super) fn open_at(&self, files: &dyn Files, version: &SpecVersion) -> Result<(Spec, Vec<Finding>)> {
@@ -97,6 +110,12 @@ impl Project {
             SpecVersion::Current => return self.spec(files),
             SpecVersion::Folder(folder) => {
                 mappings[0].folder = folder.clone();
+                String::new()
+            }
+            SpecVersion::Completed { applies_to } => {
+                for at in (0..mappings.len()).filter(|&at| applies_to[at]) {
+                    revisions[at] = Some(GitRevision::completed_checkout(&mappings[at].folder)?);
+                }
                 String::new()
             }
             SpecVersion::Commit { id, name, applies_to } => {

@@ -70,7 +70,7 @@ impl Project {
         versions: &ComparedVersions,
     ) -> Result<Yardstick> {
         let before = self.spec_at(files, &versions.old)?;
-        if matches!(versions.new, SpecVersion::Current) {
+        if matches!(versions.new, SpecVersion::Current | SpecVersion::Completed { .. }) {
             return Ok(Yardstick::Gained(judge.gained_since(&before)?));
         }
         let commits = CommitRange::find(&self.config.spec[0].folder, since);

@@ -211,3 +211,37 @@ fn a_manifest_that_was_a_link_is_followed() {
     std::os::unix::fs::symlink("../stored.json", project.path("seps/traceability.json")).unwrap();
     project.commit().run("diff HEAD --fail-on change").exits(0).omits("is used instead");
 }
+
+#[test]
+fn what_a_sparse_checkout_leaves_out_is_compared_as_git_has_it() {
+    let project = passing();
+    project.write("spec/far/b.mdx", "Ids MUST differ.").rows(&[("/a", DAILY), ("/far/b", "Ids MUST differ.")]).commit();
+    project.git("sparse-checkout set --no-cone /* !/spec/far/");
+    assert!(!project.path("spec/far").exists());
+    project.run("impact --since HEAD --fail-on change").exits(0);
+    project.replace("spec/a.mdx", "MUST", "MAY").write("spec/new.mdx", "Owls MUST hoot.");
+    project.run("impact --since HEAD").says("sep-1-c0").says("Owls MUST hoot.").omits("sep-1-c1");
+
+    project.git("sparse-checkout disable");
+    project
+        .commit()
+        .replace("spec/far/b.mdx", "MUST", "MAY")
+        .commit()
+        .git("sparse-checkout set --no-cone /* !/spec/far/");
+    project.run("impact --since HEAD~ --fail-on regression").exits(1).says("sep-1-c1").says("MAY");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_git_wrote_as_a_plain_file_is_still_followed() {
+    let origin = passing();
+    std::os::unix::fs::symlink("a.mdx", origin.path("spec/b.mdx")).unwrap();
+    let project = clone(origin.rows(&[("/b", DAILY)]).commit(), "-c core.symlinks=false");
+    assert_eq!(project.read("spec/b.mdx"), "a.mdx");
+    project.run("impact --since HEAD --fail-on change").exits(0);
+    project
+        .replace("spec/a.mdx", "MUST", "MAY")
+        .run("impact --since HEAD --fail-on regression")
+        .exits(1)
+        .says("sep-1-c0");
+}

@@ -1,8 +1,8 @@
-//! Lists the files of a commit with `git ls-tree`.
+//! Lists the files of a commit with `git ls-tree`, and those of the index that the disk does not show.
 
 use std::path::Path;
 
-use super::run_on_trees;
+use super::{run, run_on_trees};
 
 /// A file, a symbolic link or a submodule in a commit.
 #[derive(Debug, Clone)]
@@ -42,6 +42,27 @@ pub(crate) fn tree(folder: &Path, commit: &str, path: &str) -> Result<Vec<Entry>
 /// The entry at a path. `None` if the path is a folder or does not exist.
 pub(crate) fn entry(folder: &Path, commit: &str, path: &str) -> Result<Option<Entry>, String> {
     Ok(list(folder, &["ls-tree", "-z", commit, "--", path])?.pop())
+}
+
+/// Lists the index's entries under a folder that git has not written to the disk as they are. Those are the files
+/// outside a sparse checkout, and the links that `core.symlinks=false` has turned into plain files.
+pub(crate) fn not_checked_out(folder: &Path) -> Result<Vec<Entry>, String> {
+    // `TAG MODE ID STAGE<tab>PATH`, where the tag `S` marks a file that git skips.
+    let entry = |line: &str| {
+        let (head, path) = line.split_once('\t')?;
+        let mut fields = head.split(' ');
+        let (tag, entry) = (fields.next()?, Entry::new(fields.next()?, fields.next()?, path)?);
+        let on_disk = || folder.join(path).symlink_metadata();
+        let is_skipped = tag == "S" && on_disk().is_err();
+        let is_plain_link = entry.kind == EntryKind::Link && on_disk().is_ok_and(|found| found.is_file());
+        Some((entry, is_skipped, is_plain_link))
+    };
+    let writes_links =
+        run(folder, &["config", "--type=bool", "core.symlinks"]).map_or(true, |value| value.trim() == "true");
+    let listed = run(folder, &["ls-files", "-z", "-t", "--stage"])?;
+    let entries = listed.split('\0').filter_map(entry);
+    let differing = entries.filter(|(_, is_skipped, is_plain_link)| *is_skipped || (*is_plain_link && !writes_links));
+    Ok(differing.map(|(entry, ..)| entry).collect())
 }
 
 fn list(folder: &Path, arguments: &[&str]) -> Result<Vec<Entry>, String> {
