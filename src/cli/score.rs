@@ -46,7 +46,11 @@ pub(super) fn run(args: Args) -> Result<Succeeded> {
     let loaded = inputs::load(inputs::project(config))?;
     output::say_warnings(&loaded.result_findings());
     let (trace, implementations) = (loaded.trace(), loaded.scored_implementations()?);
-    output::print_as(args.format, || score::document(trace, implementations), || score::records(implementations))?;
+    output::print_as(
+        args.format,
+        || score::document(trace, implementations),
+        || score::records_with_common_failures(implementations),
+    )?;
 
     let mut legs = implementations.iter().flat_map(|each| each.legs());
     let mut succeeded = true;

@@ -36,6 +36,39 @@ pub(crate) struct ScoreRecord {
     pub(crate) assumed: bool,
 }
 
+/// A score in `score --format json`. The manifest leaves the messages out, because they may differ from run to run.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct ExplainedScore<'a> {
+    #[serde(flatten)]
+    score: ScoreRecord,
+    common_failures: Vec<CommonFailureRecord<'a>>,
+}
+
+#[derive(Serialize)]
+struct CommonFailureRecord<'a> {
+    message: &'a str,
+    scenarios: Vec<&'a str>,
+    checks: Vec<&'a str>,
+}
+
+pub(crate) fn records_with_common_failures(implementations: &[Implementation]) -> Vec<ExplainedScore<'_>> {
+    let mut explained = Vec::new();
+    for implementation in implementations {
+        for score in records(std::slice::from_ref(implementation)) {
+            let leg = Some((score.revision.clone(), score.leg));
+            let own = implementation.common_failures.iter().filter(|failure| failure.leg == leg);
+            let common_failures = own.map(|failure| CommonFailureRecord {
+                message: &failure.cause,
+                scenarios: failure.scenario_names(),
+                checks: failure.checks.iter().map(|id| id.as_str()).collect(),
+            });
+            explained.push(ExplainedScore { common_failures: common_failures.collect(), score });
+        }
+    }
+    explained
+}
+
 pub(crate) fn records(implementations: &[Implementation]) -> Vec<ScoreRecord> {
     let mut records = Vec::new();
     for implementation in implementations {

@@ -218,7 +218,10 @@ fn the_schemas_of_findings_and_decisions_describe_what_is_written_and_no_more() 
     );
     describes_exactly(&schema("coverage"), &[json("coverage"), of_cited("coverage"), of_shared("coverage")]);
     describes_exactly(&schema("find"), &[json("find cursor"), json("find --undeclared")]);
-    describes_exactly(&schema("score"), &[json("score")]);
+    describes_exactly(
+        &schema("score"),
+        &[json("score"), crate::score::with_one_cause().run("score --format json").json()],
+    );
     describes_exactly(&schema("fix"), &[json("fix"), json("fix --retire sep-27-cursor-lifetime")]);
     project.append(
         "example/spec/docs/specification/draft/errors.mdx",

@@ -191,3 +191,27 @@ fn only_a_known_leg_excuses_a_failure() {
         project.run("score --results results --leg server --fail-on unexpected").exits(status);
     }
 }
+
+/// Three server scenarios that fail with one message, and a client scenario that passes.
+pub(crate) fn with_one_cause() -> Project {
+    let project = Project::empty();
+    project.write("sep-trace.toml", "results = 'sdk=results'\nsets = 'sets'\n");
+    project.write("sets/2026-01-01.yaml", "server: [a, b, c]\nclient: [d]\n").results("d", &[("d", "SUCCESS")]);
+    for name in ["a", "b", "c"] {
+        let check = serde_json::json!([{ "id": name, "status": "FAILURE", "errorMessage": "The server has no session for this id" }]);
+        project.write(&format!("results/server-{name}-{}/checks.json", crate::support::TIME), check.to_string());
+    }
+    project
+}
+
+#[test]
+fn json_has_the_common_messages_under_the_score_that_they_lower() {
+    let project = with_one_cause();
+    project.run("score").says("3 of the 3 failed server scenarios");
+    let (scores, names) = (project.run("score --format json").json(), ["a", "b", "c"]);
+    let of =
+        |leg: &str| &scores.as_array().unwrap().iter().find(|score| score["leg"] == leg).unwrap()["commonFailures"];
+    let message = "The server has no session for this id";
+    assert_eq!(*of("server"), serde_json::json!([{ "message": message, "scenarios": names, "checks": names }]));
+    assert_eq!(*of("client"), serde_json::json!([]));
+}
