@@ -64,16 +64,12 @@ impl<'a> ToolCall<'a> {
     ///
     /// Only the person who starts the server may point it at files outside the project.
     pub(super) fn require_inside_project<'n>(&self, name: &'n str) -> Result<&'n str> {
-        let root = paths::real(paths::parent(self.inputs.config_path()));
+        let root = paths::real(Path::new("."));
         let is_outside = |path: &Path| match (paths::real(path), &root) {
             (Ok(path), Ok(root)) => !path.starts_with(root),
             _ => true,
         };
-        // A git revision such as `HEAD` must not be taken for a path, since the working directory may be anywhere.
-        let path = Path::new(name);
-        let is_path =
-            path.iter().any(|part| part == "..") || path.iter().next().is_some_and(|first| Path::new(first).exists());
-        if (is_path && is_outside(path)) || manifests::with_path(name).is_some_and(|(_, path)| is_outside(path)) {
+        if is_outside(Path::new(name)) || manifests::with_path(name).is_some_and(|(_, path)| is_outside(path)) {
             return Err(Error::Refused(format!(
                 "`{name}` is outside the project; give a git revision or a path inside the project's folder"
             )));

@@ -2,6 +2,8 @@
 //!
 //! The doc comments on the argument structs are the descriptions that the model reads.
 
+use std::path::Path;
+
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, value::RawValue};
@@ -11,7 +13,7 @@ use crate::{
     edit::{plan::Action, repair, review},
     error::{Error, Result},
     finding::Code,
-    io::{Disk, write},
+    io::{Disk, paths, write},
     judge::search::Finder,
     project::jobs::{self, Job},
     report::{self, findings, show::Shown},
@@ -65,7 +67,7 @@ struct CheckArguments {
     /// Return only the findings with these codes, such as `quote-gone`.
     #[serde(default)]
     only: Vec<String>,
-    /// Return only the findings in files whose path ends with this text.
+    /// Return only the findings in this file, or in files whose path ends with this text.
     file: Option<String>,
     /// An earlier manifest (traceability.json), given as a file or a git revision. Problems that it already records are
     /// reported only as notes.
@@ -87,7 +89,11 @@ impl ToolArguments for CheckArguments {
         let mut found = gather(call).or_else(Error::into_findings)?;
         call.add_note(&format!("The whole project has {}.", findings::tally(&found)));
         found.retain(|finding| only.is_empty() || only.contains(&finding.code));
-        found.retain(|finding| self.file.as_ref().is_none_or(|end| finding.place.file.ends_with(end)));
+        if let Some(file) = &self.file {
+            let real = |name: &str| paths::real(Path::new(name)).unwrap_or_else(|_| name.into());
+            let wanted = real(file);
+            found.retain(|finding| finding.place.file.ends_with(file) || real(&finding.place.file) == wanted);
+        }
         json(&findings::records(&found))
     }
 }
@@ -172,7 +178,7 @@ impl ToolArguments for ShowArguments {
 }
 
 /// Counts how many of the scenarios that each revision requires an implementation passes, and lists those that fail or
-/// are missing. A leg (client or server) that was not run is left out.
+/// are missing, with the failure messages that several of them share. A leg (client or server) that was not run is left out.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct ScoreArguments {
@@ -186,7 +192,7 @@ impl ToolArguments for ScoreArguments {
     fn run(self, call: &mut ToolCall) -> Result<RawJson> {
         let loaded = call.load(Job::Score { name: self.name.as_deref(), revision: self.revision.as_deref() })?;
         call.add_warnings(&loaded.result_findings());
-        json(&report::score::records(loaded.scored_implementations()?))
+        json(&report::score::records_with_common_failures(loaded.scored_implementations()?))
     }
 }
 

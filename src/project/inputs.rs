@@ -61,6 +61,37 @@ impl Inputs {
         }
     }
 
+    /// Changes the working directory to the config file's folder, and returns the same inputs as seen from there.
+    pub(crate) fn enter_config_folder(mut self) -> Result<Self> {
+        let named = paths::parent(self.config_path()).to_owned();
+        let cannot_enter = |cause: std::io::Error| Error::cannot("enter", &named, cause);
+        if named == Path::new(".") {
+            return Ok(self);
+        }
+        let folder = paths::real(&named).map_err(cannot_enter)?;
+        let moved = |path: &str| paths::relative(&folder, Path::new(path));
+        self.config = self.config_path().file_name().map(PathBuf::from);
+        let folders = [&mut self.seps, &mut self.artifacts, &mut self.sets].into_iter().flatten();
+        for path in folders.chain(&mut self.empty).chain(&mut self.broken) {
+            *path = paths::relative(&folder, path).into();
+        }
+        for written in &mut self.spec {
+            let mapping = config::parse_mapping(written, Path::new(""));
+            *written = format!("{}={}", mapping.url, paths::relative(&folder, &mapping.folder));
+        }
+        for written in &mut self.results {
+            *written = match written.split_once('=') {
+                Some((name, path)) if !name.is_empty() && !Path::new(written).exists() => {
+                    format!("{name}={}", moved(path))
+                }
+                _ => moved(written),
+            };
+        }
+        self.code = self.code.iter().map(|glob| moved(glob)).collect();
+        std::env::set_current_dir(&folder).map_err(cannot_enter)?;
+        Ok(self)
+    }
+
     pub(crate) fn config_path(&self) -> &Path {
         self.config.as_deref().unwrap_or(Path::new(config::FILE_NAME))
     }

@@ -18,8 +18,13 @@ struct Agent {
 
 impl Agent {
     fn start(project: &Project, flags: &[&str]) -> Self {
+        Self::start_in(project, "", flags)
+    }
+
+    fn start_in(project: &Project, folder: &str, flags: &[&str]) -> Self {
         let mut server = project
             .command(BINARY)
+            .current_dir(project.path(folder))
             .arg("mcp")
             .args(flags)
             .stdin(Stdio::piped())
@@ -188,4 +193,25 @@ fn it_follows_the_disk_outlives_what_is_broken_and_ends_with_its_client() {
     assert_eq!(agent.request("tools/call", json!({ "name": "build" }))["error"]["code"], -32602);
     drop(agent.server.stdin.take());
     assert_eq!(agent.server.wait().unwrap().code(), Some(0));
+}
+
+#[test]
+fn paths_start_from_the_config_and_flags_from_where_the_server_started() {
+    let project = Project::example();
+    project.copy(&project.path("example/spec"), "older");
+    project.write("example/suite.ts", "check('sep-27-retry-after');").commit();
+    let flags = "--config=../sep-trace.toml --spec=https://relay.example.org=spec --results=sdk=results/tiny-server --sets=requirements --code=*.ts";
+    let mut agent = Agent::start_in(&project, "example", &flags.split(' ').collect::<Vec<_>>());
+    let mut result = |tool, arguments| agent.call(tool, arguments).unwrap()["result"].take();
+    for baseline in ["seps/traceability.json", "HEAD", "HEAD:seps/traceability.json"] {
+        let found = result("check", json!({ "baseline": baseline, "only": ["keyword-changed"] }));
+        assert_eq!(column(&found, "level"), ["note"], "{baseline}");
+    }
+    for file in ["sep-27.yaml", "./seps/sep-27.yaml", project.path("seps/sep-27.yaml").to_str().unwrap()] {
+        let found = result("check", json!({ "file": file, "only": ["keyword-changed"] }));
+        assert_eq!(column(&found, "file"), ["seps/sep-27.yaml"]);
+    }
+    assert_eq!(result("impact", json!({ "since": "older" }))["rows"], json!([]));
+    assert_eq!(result("score", json!({}))[0]["implementation"], "sdk");
+    assert!(result("show", json!({ "name": "sep-27-retry-after" })).to_string().contains("example/suite.ts"));
 }
