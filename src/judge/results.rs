@@ -47,14 +47,24 @@ pub(super) struct DeclaredCheck<'a> {
 impl<'a> DeclaredCheck<'a> {
     pub(super) fn new(check: &'a Check, rows: &'a [&'a Claim], revision: Option<&Revision>) -> Self {
         let is_there = |placement: &&Placement| revision.is_some() && placement.revision.as_ref() == revision;
-        let there = rows.iter().flat_map(|row| row.placements()).filter(is_there).map(|each| each.standing).min();
-        let linked = rows.iter().map(|row| row.placement.standing).min();
+        let with_rule = rows.iter().filter(|row| !says_check_tests_no_rule(row, check));
+        let there = with_rule.clone().flat_map(|row| row.placements()).filter(is_there).map(|each| each.standing).min();
+        let linked = with_rule.map(|row| row.placement.standing).min();
         Self { check, rows, standing: there.or(linked).unwrap_or(Standing::Confirmed) }
     }
 
     pub(super) fn for_each_implementation(self, trace: &Trace, scope: Scope) -> Vec<CheckResult> {
         trace.implementations.iter().map(|each| result(trace, self, each, scope)).collect()
     }
+}
+
+/// Whether a row only records that its check tests no rule, as `fix --retire ID` writes it. Such a row has no link, or
+/// inherits its file's link and has the check's own words in place of a quote. No rule has changed under its passes.
+fn says_check_tests_no_rule(row: &Claim, check: &Check) -> bool {
+    let has_words_of_check =
+        || row.text.split_whitespace().eq(check.description().unwrap_or(&check.id).split_whitespace());
+    row.placement.standing == Standing::Retired
+        && (row.url.is_none() || (row.witness.is_none() && has_words_of_check()))
 }
 
 fn result(trace: &Trace, declared: DeclaredCheck, implementation: &Implementation, scope: Scope) -> CheckResult {

@@ -195,3 +195,18 @@ fn a_new_quote_has_a_column_header_only_where_a_cell_needs_it() {
     project.run("check").exits(0);
     project.run(&format!("coverage {SITE}/a --fail-on uncovered")).exits(0);
 }
+
+#[test]
+fn a_pass_is_in_doubt_when_its_rule_was_retired_but_not_when_its_id_tests_no_rule() {
+    let project = with_one_row();
+    project.write("seps/sep-2.yaml", format!("sep: 2\nspec_url: {SITE}/a\nrequirements:\n"));
+    project.results("s", &[("sep-1-c0", "SUCCESS"), ("setup", "SUCCESS"), ("teardown", "SUCCESS")]);
+    project.append("sep-trace.toml", "results = 'results'\n");
+    project.run("fix --retire setup").exits(0);
+    project.run("fix --retire teardown --into 2").exits(0);
+    for _ in 0..2 {
+        project.run("build --no-site").exits(0).says("3 pass").omits("in doubt");
+    }
+    project.run("fix --retire sep-1-c0").exits(0);
+    project.run("build --no-site").exits(0).says("3 pass (1 in doubt)");
+}
