@@ -71,3 +71,18 @@ fn a_lock_of_version_1_keeps_each_standing_and_gains_the_headings() {
     project.run("build --no-site --allow-empty").exits(0);
     assert_eq!(standings(), ["changed", "changed", "changed", "retired", "confirmed"]);
 }
+
+/// The project of 0.1 with the lock and the other inputs that 0.2 added, on a branch `main`.
+#[test]
+fn each_command_flag_and_config_key_that_the_manual_of_0_2_showed_still_works() {
+    let original = stored();
+    original.copy(&Path::new(ROOT).join("tests/released/0.2-manual"), ".");
+    original.commit().git("branch -M main");
+    for line in original.read("commands.txt").lines().filter(|line| !line.starts_with('#')) {
+        let ((status, command), project) = (line.split_once(' ').unwrap(), Project::empty());
+        project.copy(&original.path(""), ".");
+        // `check` exits with 1 on a broken config too, and so does a command that refuses its input.
+        let run = project.run(command).omits("error[invalid-").omits("the input has");
+        assert_eq!(run.status.to_string(), status, "{command}\n{}", run.all());
+    }
+}
