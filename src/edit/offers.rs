@@ -16,7 +16,10 @@ use crate::{
 /// The number of candidate sentences in the menu. Each takes up to two entries, and `review` lists more.
 const MAX_CANDIDATES: usize = 3;
 const MAX_FILES: usize = 4;
+/// The number of rows or sentences in a selection whose fixes are listed.
+const MAX_SELECTED: usize = 5;
 const PREVIEW_CHARS: usize = 100;
+const LABEL_CHARS: usize = 60;
 
 /// A quick fix in the editor's menu.
 pub(crate) struct Offer {
@@ -26,14 +29,37 @@ pub(crate) struct Offer {
     pub(crate) is_safe: bool,
 }
 
-/// Returns the quick fixes for the row, citation or spec sentence at the cursor. `is_open` says whether a file is open
-/// in the editor, since open files are offered first for a new row.
-pub(crate) fn at(judge: &Judge, cursor: &Cursor, is_open: &dyn Fn(&str) -> bool) -> Vec<Offer> {
+/// Returns the quick fixes for the rows, citations or spec sentences in a selection, which may be empty. `is_open` says
+/// whether a file is open in the editor, since open files are offered first for a new row.
+pub(crate) fn at(judge: &Judge, start: &Cursor, end: &Cursor, is_open: &dyn Fn(&str) -> bool) -> Vec<Offer> {
     let trace = &judge.trace;
-    match trace.pointed_at(cursor) {
-        None => Vec::new(),
-        Some(Pointed::Claim(row) | Pointed::Id(row, _)) => for_row(judge, row),
-        Some(Pointed::Sentence(id)) => {
+    let menus = trace.selected(start, end).into_iter().map(|pointed| (pointed, for_pointed(judge, pointed, is_open)));
+    let mut menus: Vec<_> = menus.filter(|(_, offers)| !offers.is_empty()).take(MAX_SELECTED).collect();
+    if menus.len() == 1 {
+        return menus.remove(0).1;
+    }
+    let mut by_title = indexmap::IndexMap::new();
+    for (pointed, offers) in menus {
+        let label = match pointed {
+            Pointed::Claim(row) | Pointed::Id(row, _) => row.label().to_owned(),
+            Pointed::Sentence(id) => format!("“{}”", text::shorten(&trace.spec.quote_of(id), LABEL_CHARS)),
+        };
+        for mut offer in offers {
+            let is_for_whole_project = offer.request.only.is_none() && offer.request.decisions.is_empty();
+            if !is_for_whole_project {
+                offer.title = format!("{label}: {}", offer.title);
+            }
+            by_title.entry(offer.title.clone()).or_insert(offer);
+        }
+    }
+    by_title.into_values().collect()
+}
+
+fn for_pointed(judge: &Judge, pointed: Pointed, is_open: &dyn Fn(&str) -> bool) -> Vec<Offer> {
+    let trace = &judge.trace;
+    match pointed {
+        Pointed::Claim(row) | Pointed::Id(row, _) => for_row(judge, row),
+        Pointed::Sentence(id) => {
             let here =
                 judge.drifted_on(id.page).into_iter().filter(|(_, place)| place.span == Some(trace.spec[id].span));
             let named = |row: &Claim| {

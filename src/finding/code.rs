@@ -70,6 +70,8 @@ codes! {
     StaleBaseline "stale-baseline" Warning "A check or scenario that is listed as an expected failure now passes.";
     VacuousCheck "vacuous-check" Warning "A check passes even on an implementation that does nothing.";
     MissedFault "missed-fault" Warning "An implementation with a planted fault fails no check.";
+    InvalidFrontMatter "invalid-front-matter" Warning "The front matter of a page of the spec is not closed, or is not valid YAML.";
+    ThemeMistake "theme-mistake" Warning "A template or block of the site's theme is not used, or the theme links a file that does not exist.";
     IssueInReason "issue-in-reason" Note "An excluded row mentions its tracking issue in its reason, but has no `issue` key.";
     ForeignId "foreign-id" Note "A check id has the number of a different proposal than its file.";
     LevelMismatch "level-mismatch" Note "The check of a MUST only warns, or the check of a SHOULD fails.";

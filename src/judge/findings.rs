@@ -1,6 +1,6 @@
 //! The findings that only the joined inputs can show: drift between the claims and the spec, and ids that are repeated.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
@@ -49,7 +49,23 @@ pub(crate) fn about_inputs(judge: &Judge) -> Vec<Finding> {
     let mut findings = links_outside_the_spec(trace);
     findings.extend(near_misses::all(trace).into_iter().chain(missing_lock_entries(judge)));
     findings.extend(trace.checks.values().flat_map(|check| duplicate_rows(trace, check)));
+    findings.extend(broken_front_matter(trace));
     findings
+}
+
+/// Reports the front matter of the pages that claims link to, and of the other pages of their revisions.
+fn broken_front_matter(trace: &Trace) -> Vec<Finding> {
+    let (spec, targets) = (&trace.spec, trace.claims.iter().map(|claim| &claim.placement.target));
+    let areas: BTreeSet<_> = targets.clone().filter_map(|target| target.area).collect();
+    let whole = areas.into_iter().filter(|&area| spec[area].kind != AreaKind::Aside);
+    let linked = targets.filter_map(|target| Some(target.page?.file()));
+    let files: BTreeSet<_> = whole.flat_map(|area| spec[area].files()).chain(linked).collect();
+    let fault = |file| {
+        let mut finding = spec.page(spec.read(file).ok()?).front_matter_fault.clone()?;
+        finding.place.file.clone_from(&spec[file].name);
+        Some(finding)
+    };
+    files.into_iter().filter_map(fault).collect()
 }
 
 fn about_quote(trace: &Trace, claim: &Claim, placement: &Placement) -> Option<Finding> {

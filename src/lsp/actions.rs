@@ -10,7 +10,12 @@ use gen_lsp_types as lsp;
 use lsp_server::{ErrorCode, Request, RequestId, Response};
 use serde_json::{Value, json};
 
-use super::{LanguageServer, line_index::LineIndex, send_error, show_message, transport};
+use super::{
+    LanguageServer, ProjectServer,
+    client::{send_error, show_message},
+    line_index::LineIndex,
+    transport,
+};
 use crate::{
     edit::{offers::Offer, repair},
     io::{
@@ -30,32 +35,11 @@ pub(super) struct PendingFix {
 }
 
 impl LanguageServer {
-    pub(super) fn code_actions(&self, params: &lsp::CodeActionParams) -> Option<Vec<lsp::CodeAction>> {
-        let kind = lsp::CodeActionKind::QuickFix;
-        if params.context.only.as_ref().is_some_and(|only| !only.contains(&kind)) {
-            return None;
-        }
-        let (cursor, _) = self.cursor(&params.text_document.uri, params.range.start)?;
-        let action = |Offer { title, request, is_safe }| lsp::CodeAction {
-            command: Some(lsp::Command {
-                title: String::clone(&title),
-                tooltip: None,
-                command: COMMAND.to_owned(),
-                arguments: Some(vec![json!(request)]),
-            }),
-            title,
-            kind: Some(kind.clone()),
-            // An editor may apply a preferred fix without showing it, so only a safe fix is preferred.
-            is_preferred: Some(is_safe),
-            ..lsp::CodeAction::default()
-        };
-        Some(self.workspace.offers(&cursor).into_iter().map(action).collect())
-    }
-
-    /// Runs the command of a quick fix that the user has chosen.
+    /// Runs the command of a quick fix that the user has chosen. Its arguments are the fix and the project's folder.
     pub(super) fn execute(&mut self, Request { id, params, .. }: Request) -> io::Result<()> {
-        let request = match serde_json::from_value::<repair::FixRequest>(params["arguments"][0].clone()) {
-            Ok(request) if params["command"] == COMMAND => request,
+        let (request, root) = match serde_json::from_value::<(repair::FixRequest, String)>(params["arguments"].clone())
+        {
+            Ok(arguments) if params["command"] == COMMAND => arguments,
             _ => {
                 return send_error(
                     id,
@@ -64,8 +48,37 @@ impl LanguageServer {
                 );
             }
         };
+        let project = self.projects.iter_mut().find(|project| project.root.to_string_lossy() == root);
+        let outcome = project.and_then(|project| project.run(|project| project.fix(id.clone(), &request)));
+        outcome.unwrap_or_else(|| report_failure(id, "its project's folder is no longer open"))
+    }
+}
+
+impl ProjectServer {
+    pub(super) fn code_actions(&self, params: &lsp::CodeActionParams) -> Option<Vec<Value>> {
+        let kind = lsp::CodeActionKind::QuickFix;
+        // The empty kind is the parent of all kinds.
+        let is_wanted = |only: &lsp::CodeActionKind| *only == kind || json!(only) == "";
+        if params.context.only.as_ref().is_some_and(|only| !only.iter().any(is_wanted)) {
+            return None;
+        }
+        let (start, _) = self.cursor(&params.text_document.uri, params.range.start)?;
+        let (end, _) = self.cursor(&params.text_document.uri, params.range.end)?;
+        let action = |Offer { title, request, is_safe }| {
+            let arguments = json!([request, self.root.to_string_lossy()]);
+            let command = json!({ "title": title, "command": COMMAND, "arguments": arguments });
+            if !self.client.takes_code_action_literals() {
+                return command;
+            }
+            // An editor may apply a preferred fix without showing it, so only a safe fix is preferred.
+            json!({ "title": title, "kind": kind, "isPreferred": is_safe, "command": command })
+        };
+        Some(self.workspace.offers(&start, &end).into_iter().map(action).collect())
+    }
+
+    fn fix(&mut self, id: RequestId, request: &repair::FixRequest) -> io::Result<()> {
         self.reload()?;
-        let plan = match self.workspace.plan(&request) {
+        let plan = match self.workspace.plan(request) {
             Ok(plan) => plan,
             Err(error) => return report_failure(id, &error.to_string()),
         };
@@ -83,7 +96,7 @@ impl LanguageServer {
         let pending = PendingFix { request: id, to_save, file_to_show: plan.added.first().map(|row| row.file.clone()) };
         if in_buffers.is_empty() {
             return self.save(pending);
-        } else if !self.client_supports("/workspace/applyEdit") {
+        } else if !self.client.supports("/workspace/applyEdit") {
             return report_failure(
                 pending.request,
                 "this editor does not accept edits from a language server; run `sep-trace review` in a terminal instead",
@@ -91,7 +104,7 @@ impl LanguageServer {
         }
         let params =
             lsp::ApplyWorkspaceEditParams { label: None, edit: self.workspace_edit(in_buffers), metadata: None };
-        let request_id = self.send_request::<lsp::ApplyWorkspaceEditRequest>(params)?;
+        let request_id = self.client.send_request::<lsp::ApplyWorkspaceEditRequest>(params)?;
         self.pending_fixes.insert(request_id, pending);
         Ok(())
     }
@@ -108,7 +121,7 @@ impl LanguageServer {
                 edits: edits.into_iter().map(lsp::Edit::TextEdit).collect(),
             })
         };
-        if self.client_supports("/workspace/workspaceEdit/documentChanges") {
+        if self.client.supports("/workspace/workspaceEdit/documentChanges") {
             lsp::WorkspaceEdit {
                 document_changes: Some(edits_by_file.into_iter().map(versioned).collect()),
                 ..Default::default()
@@ -121,9 +134,11 @@ impl LanguageServer {
 
     /// Handles the editor's response to an `applyEdit` request. The rest of the fix is saved only if the editor applied
     /// the edit.
-    pub(super) fn finish_pending_fix(&mut self, Response { id, response_result }: Response) -> io::Result<()> {
-        match self.pending_fixes.remove(&id) {
-            Some(pending) if response_result.is_ok_and(|result| result["applied"] == true) => self.save(pending),
+    pub(super) fn finish_pending_fix(&mut self, Response { id, response_result }: &Response) -> io::Result<()> {
+        match self.pending_fixes.remove(id) {
+            Some(pending) if response_result.as_ref().is_ok_and(|result| result["applied"] == true) => {
+                self.save(pending)
+            }
             Some(pending) => report_failure(pending.request, "the editor did not make the edit"),
             None => Ok(()),
         }
@@ -135,12 +150,12 @@ impl LanguageServer {
         if let Err(error) = saved {
             return report_failure(request, &error.to_string());
         }
-        if self.client_supports("/window/showDocument/support")
+        if self.client.supports("/window/showDocument/support")
             && let Some(file) = file_to_show
             && let Some((uri, _)) = self.uri_and_text(&file)
         {
             let params = lsp::ShowDocumentParams { uri, external: None, take_focus: Some(true), selection: None };
-            self.send_request::<lsp::ShowDocumentRequest>(params)?;
+            self.client.send_request::<lsp::ShowDocumentRequest>(params)?;
         }
         transport::send(Response::new_ok(request, Value::Null))
     }

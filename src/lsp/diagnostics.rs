@@ -5,7 +5,11 @@ use std::{collections::BTreeMap, io};
 use gen_lsp_types as lsp;
 use rustc_hash::FxHashMap;
 
-use super::{LanguageServer, line_index::LineIndex, log, notify, show_message};
+use super::{
+    ProjectServer,
+    client::{log, show_message},
+    line_index::LineIndex,
+};
 use crate::{
     finding::{Finding, Severity},
     report,
@@ -22,7 +26,14 @@ pub(super) struct PublishedDiagnostics {
     failure: Option<String>,
 }
 
-impl LanguageServer {
+impl ProjectServer {
+    pub(super) fn clear_diagnostics(self) -> io::Result<()> {
+        self.published
+            .files
+            .into_values()
+            .try_for_each(|(uri, _)| self.client.publish(&self.root, uri, None, Vec::new()))
+    }
+
     /// Traces the project again if an input has changed.
     pub(super) fn reload_if_changed(&mut self) -> io::Result<()> {
         if self.workspace.needs_reload() { self.reload() } else { Ok(()) }
@@ -32,7 +43,9 @@ impl LanguageServer {
         let edited_files = self.workspace.edited_files();
         let (findings, failure) = match self.workspace.reload() {
             Ok(findings) => (findings, None),
-            Err(error) => (Vec::new(), Some(format!("sep-trace cannot check this project: {error}"))),
+            Err(error) => {
+                (Vec::new(), Some(format!("sep-trace cannot check the project in {}: {error}", self.root.display())))
+            }
         };
         if failure != self.published.failure
             && let Some(message) = &failure
@@ -70,9 +83,7 @@ impl LanguageServer {
             (uri, findings.iter().map(|finding| self.diagnostic(finding, &text)).collect::<Vec<_>>())
         });
         let version = self.open_document(file).map(|(open, _)| open.version);
-        let send = |uri, version, diagnostics| {
-            notify::<lsp::PublishDiagnosticsNotification>(lsp::PublishDiagnosticsParams { uri, version, diagnostics })
-        };
+        let send = |uri, version, diagnostics| self.client.publish(&self.root, uri, version, diagnostics);
         let previous = self.published.files.remove(file);
         // Clear the old diagnostics if the file is gone, or is now open under another URI.
         if let Some((old_uri, _)) = &previous

@@ -1,51 +1,43 @@
 //! Tracks the documents that are open in the editor, and converts between their URIs and sep-trace's file names.
 
-use std::{
-    borrow::Cow,
-    env,
-    path::{Path, PathBuf},
-};
+use std::{borrow::Cow, path::Path};
 
 use gen_lsp_types as lsp;
-use serde_json::Value;
 
-use super::{LanguageServer, line_index::LineIndex, uris};
+use super::{ProjectServer, line_index::LineIndex, uris};
 use crate::{io::paths, source::Place, trace::pointing::Cursor};
 
+#[derive(Clone)]
 pub(super) struct OpenDocument {
     pub(super) uri: lsp::Uri,
     pub(super) version: i32,
 }
 
-/// Changes the working directory to the project's folder, and returns it. Not every editor starts the server there.
-///
-/// The candidates are the editor's workspace folders, and then the working directory. The first that has the config
-/// file is used, or else simply the first.
-pub(super) fn enter_project_root(initialize: &Value, config: &Path) -> PathBuf {
-    let folders = initialize["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
-    let named = folders.chain([&initialize["rootUri"]]).filter_map(|uri| uris::path_of(&uri.as_str()?.into()));
-    let candidates: Vec<PathBuf> = named.chain(env::current_dir()).collect();
-    let mut best_first = candidates.iter().filter(|folder| folder.join(config).is_file()).chain(&candidates);
-    best_first.find(|folder| env::set_current_dir(folder).is_ok()).cloned().unwrap_or_default()
-}
+impl ProjectServer {
+    /// Opens the documents that the editor opened before this project was added.
+    pub(super) fn open_documents_of(&mut self, other: &Self) {
+        self.open_documents.clone_from(&other.open_documents);
+        for path in other.open_documents.keys() {
+            self.workspace.open(path, other.workspace.buffer(path).map_or("", |(_, text)| text).to_owned());
+        }
+    }
 
-impl LanguageServer {
-    pub(super) fn opened(&mut self, params: lsp::DidOpenTextDocumentParams) {
-        let lsp::TextDocumentItem { uri, version, text, .. } = params.text_document;
+    pub(super) fn opened(&mut self, params: &lsp::DidOpenTextDocumentParams) {
+        let lsp::TextDocumentItem { uri, version, text, .. } = params.text_document.clone();
         if let Some(path) = uris::path_of(&uri) {
             self.workspace.open(&path, text);
             self.open_documents.insert(path, OpenDocument { uri, version });
         }
     }
 
-    pub(super) fn changed(&mut self, params: lsp::DidChangeTextDocumentParams) {
+    pub(super) fn changed(&mut self, params: &lsp::DidChangeTextDocumentParams) {
         use lsp::TextDocumentContentChangeEvent::*;
         let Some(path) = uris::path_of(&params.text_document.text_document_identifier.uri) else { return };
         let Some(open) = self.open_documents.get_mut(&path) else { return };
         open.version = params.text_document.version;
-        for change in params.content_changes {
+        for change in &params.content_changes {
             let text = match change {
-                TextDocumentContentChangeWholeDocument(whole) => whole.text,
+                TextDocumentContentChangeWholeDocument(whole) => whole.text.clone(),
                 // The server asks for whole documents, but a client may still send only the changed range.
                 TextDocumentContentChangePartial(part) => {
                     let old = LineIndex::new(self.workspace.buffer(&path).map_or("", |(_, text)| text));

@@ -50,6 +50,12 @@ impl<'a> LineIndex<'a> {
         (line as u32, &self.text[self.line_starts[line]..offset])
     }
 
+    /// Returns the white space at the start of the line that contains `offset`.
+    pub(super) fn indentation_at(&self, offset: usize) -> &'a str {
+        let (_, before) = self.line_up_to(offset);
+        &before[..before.len() - before.trim_start().len()]
+    }
+
     pub(super) fn position(&self, offset: usize) -> lsp::Position {
         let (line, before) = self.line_up_to(offset);
         lsp::Position::new(line, before.encode_utf16().count() as u32 + if line == 0 { self.bom_width } else { 0 })

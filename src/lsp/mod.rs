@@ -1,9 +1,12 @@
-//! The language server, `sep-trace lsp`. It keeps a `Workspace` in step with the editor. This file has the message
-//! loop.
+//! The language server, `sep-trace lsp`. It keeps a `Workspace` for each project in step with the editor. This file has
+//! the message loop.
 
 mod actions;
+mod client;
+mod completions;
 mod diagnostics;
 mod documents;
+mod folders;
 mod line_index;
 mod requests;
 mod transport;
@@ -12,38 +15,36 @@ mod uris;
 use std::{
     io,
     path::PathBuf,
+    rc::Rc,
     sync::mpsc::{self, Receiver, Sender},
     thread,
 };
 
+use client::{LspClient, log, send_error};
+use folders::ProjectServer;
 use gen_lsp_types as lsp;
-use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
-use rustc_hash::FxHashMap;
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
-use crate::{
-    io::Disk,
-    project::{Config, Inputs, watch::Watcher, workspace::Workspace},
-};
+use crate::project::Inputs;
 
 enum ServerEvent {
     Received(transport::IncomingMessage),
-    DiskChanged,
+    /// An input file of the project in this folder has changed.
+    DiskChanged(PathBuf),
     ClientLeft,
 }
 
 struct LanguageServer {
-    workspace: Workspace,
-    /// The capabilities that the client declared in its `initialize` request.
-    capabilities: Value,
-    /// The project's folder, by the path that the editor uses for it, which may contain symbolic links.
-    root: PathBuf,
-    open_documents: FxHashMap<PathBuf, documents::OpenDocument>,
-    published: diagnostics::PublishedDiagnostics,
-    /// The quick fixes that wait for the editor to apply their edits, keyed by the id of the `applyEdit` request.
-    pending_fixes: FxHashMap<RequestId, actions::PendingFix>,
-    requests_sent: i32,
+    inputs: Inputs,
+    client: Rc<LspClient>,
+    events: Sender<ServerEvent>,
+    /// The editor's workspace folders, whether or not they hold a project.
+    folders: Vec<PathBuf>,
+    /// The directory that the server started in, which is the project if no workspace folder is one.
+    start_folder: PathBuf,
+    projects: Vec<ProjectServer>,
 }
 
 /// Runs the server on stdin and stdout. Returns whether the client sent `shutdown` before it left, as the protocol
@@ -90,34 +91,33 @@ fn reject_requests_until(events: &Receiver<ServerEvent>, code: ErrorCode, method
 }
 
 impl LanguageServer {
-    fn start(inputs: Inputs, Request { id, mut params, .. }: Request, events: Sender<ServerEvent>) -> io::Result<Self> {
-        let root = documents::enter_project_root(&params, inputs.config_path());
+    fn start(inputs: Inputs, Request { id, params, .. }: Request, events: Sender<ServerEvent>) -> io::Result<Self> {
+        let client = Rc::new(LspClient::new(&params));
+        let code_actions = if client.takes_code_action_literals() {
+            json!({ "codeActionKinds": [lsp::CodeActionKind::QuickFix] })
+        } else {
+            json!(true)
+        };
         let capabilities = json!({
             "textDocumentSync": { "openClose": true, "change": lsp::TextDocumentSyncKind::Full },
             "hoverProvider": true,
             "definitionProvider": true,
             "referencesProvider": true,
             "completionProvider": { "triggerCharacters": [" ", "#", "/"] },
-            "codeActionProvider": { "codeActionKinds": [lsp::CodeActionKind::QuickFix] },
-            "executeCommandProvider": { "commands": [actions::COMMAND] }
+            "codeActionProvider": code_actions,
+            "executeCommandProvider": { "commands": [actions::COMMAND] },
+            "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } }
         });
         let server_info = json!({ "name": env!("CARGO_PKG_NAME"), "version": env!("CARGO_PKG_VERSION") });
         transport::send(Response::new_ok(id, json!({ "capabilities": capabilities, "serverInfo": server_info })))?;
 
-        let mut server = Self {
-            workspace: Workspace::new(inputs.clone()),
-            capabilities: params.get_mut("capabilities").map(Value::take).unwrap_or_default(),
-            root,
-            open_documents: FxHashMap::default(),
-            published: diagnostics::PublishedDiagnostics::default(),
-            pending_fixes: FxHashMap::default(),
-            requests_sent: 0,
-        };
-        match Watcher::new() {
-            Ok(watcher) => watch(watcher, inputs, events),
-            Err(error) => show_message(lsp::MessageType::Warning, &error.to_string())?,
+        let mut folders = folders::paths_in(&params["workspaceFolders"]);
+        if folders.is_empty() {
+            folders.extend(params["rootUri"].as_str().and_then(|uri| uris::path_of(&uri.into())));
         }
-        server.reload()?;
+        let start_folder = std::env::current_dir().unwrap_or_default();
+        let mut server = Self { inputs, client, events, folders, start_folder, projects: Vec::new() };
+        server.update_projects()?;
         Ok(server)
     }
 
@@ -126,7 +126,11 @@ impl LanguageServer {
         loop {
             match self.next_event(events)? {
                 ServerEvent::ClientLeft => return Ok(false),
-                ServerEvent::DiskChanged => self.workspace.mark_stale(),
+                ServerEvent::DiskChanged(root) => {
+                    for project in self.projects.iter_mut().filter(|project| project.root == root) {
+                        project.workspace.mark_stale();
+                    }
+                }
                 ServerEvent::Received(Err(error_response)) => transport::send_error_response(&error_response)?,
                 ServerEvent::Received(Ok(Message::Request(request))) if request.method == "shutdown" => {
                     return transport::send(Response::new_ok(request.id, ())).map(|()| true);
@@ -138,26 +142,29 @@ impl LanguageServer {
                 ServerEvent::Received(Ok(Message::Notification(notification))) => {
                     self.handle_notification(notification)?
                 }
-                ServerEvent::Received(Ok(Message::Response(response))) => self.finish_pending_fix(response)?,
+                ServerEvent::Received(Ok(Message::Response(response))) => {
+                    self.in_each_project(|project| project.finish_pending_fix(&response))?
+                }
             }
         }
     }
 
-    /// Waits for the next event. The project is reloaded only when no event is queued, so that a burst of keystrokes
+    /// Waits for the next event. A project is reloaded only when no event is queued, so that a burst of keystrokes
     /// costs one reload.
     fn next_event(&mut self, events: &Receiver<ServerEvent>) -> io::Result<ServerEvent> {
         if let Ok(event) = events.try_recv() {
             return Ok(event);
         }
-        self.reload_if_changed()?;
+        self.in_each_project(ProjectServer::reload_if_changed)?;
         Ok(events.recv().unwrap_or(ServerEvent::ClientLeft))
     }
 
     fn handle_notification(&mut self, Notification { method, params }: Notification) -> io::Result<()> {
         let handled = match method.as_str() {
-            "textDocument/didOpen" => serde_json::from_value(params).map(|params| self.opened(params)),
-            "textDocument/didChange" => serde_json::from_value(params).map(|params| self.changed(params)),
-            "textDocument/didClose" => serde_json::from_value(params).map(|params| self.closed(&params)),
+            "textDocument/didOpen" => self.tell_projects(params, ProjectServer::opened),
+            "textDocument/didChange" => self.tell_projects(params, ProjectServer::changed),
+            "textDocument/didClose" => self.tell_projects(params, ProjectServer::closed),
+            "workspace/didChangeWorkspaceFolders" => return self.change_folders(&params["event"]),
             _ => Ok(()),
         };
         handled.or_else(|cause| {
@@ -165,14 +172,31 @@ impl LanguageServer {
         })
     }
 
+    /// Passes a notification about a document to every project, because a project's inputs may be in any folder.
+    fn tell_projects<P: DeserializeOwned>(
+        &mut self,
+        params: Value,
+        handle: fn(&mut ProjectServer, &P),
+    ) -> serde_json::Result<()> {
+        let params = serde_json::from_value(params)?;
+        for project in &mut self.projects {
+            project.run(|project| handle(project, &params));
+        }
+        Ok(())
+    }
+
+    fn in_each_project(&mut self, mut job: impl FnMut(&mut ProjectServer) -> io::Result<()>) -> io::Result<()> {
+        self.projects.iter_mut().filter_map(|project| project.run(&mut job)).collect()
+    }
+
     fn handle_request(&mut self, request: Request) -> io::Result<()> {
-        self.reload_if_changed()?;
+        self.in_each_project(ProjectServer::reload_if_changed)?;
         match request.method.as_str() {
-            "textDocument/hover" => respond(request, |params| self.hover(&params)),
-            "textDocument/definition" => respond(request, |params| self.definition(&params)),
-            "textDocument/references" => respond(request, |params| self.references(&params)),
-            "textDocument/completion" => respond(request, |params| self.completion(&params)),
-            "textDocument/codeAction" => respond(request, |params| self.code_actions(&params)),
+            "textDocument/hover" => self.respond(request, ProjectServer::hover, first),
+            "textDocument/definition" => self.respond(request, ProjectServer::definition, joined),
+            "textDocument/references" => self.respond(request, ProjectServer::references, joined),
+            "textDocument/completion" => self.respond(request, ProjectServer::completion, first),
+            "textDocument/codeAction" => self.respond(request, ProjectServer::code_actions, joined),
             "workspace/executeCommand" => self.execute(request),
             method => send_error(
                 request.id,
@@ -182,62 +206,27 @@ impl LanguageServer {
         }
     }
 
-    /// Returns whether the client declared a capability, which is given as a JSON pointer such as
-    /// `/workspace/applyEdit`.
-    fn client_supports(&self, capability: &str) -> bool {
-        self.capabilities.pointer(capability) == Some(&Value::Bool(true))
-    }
-
-    fn send_request<R: lsp::Request>(&mut self, params: R::Params) -> io::Result<RequestId> {
-        self.requests_sent = self.requests_sent.wrapping_add(1);
-        let id = RequestId::from(self.requests_sent);
-        transport::send(Request::new(id.clone(), R::METHOD.into(), params)).map(|()| id)
-    }
-}
-
-/// Sends `DiskChanged` whenever one of the project's input files changes. Call this before the first load, so that no
-/// change is missed.
-fn watch(mut watcher: Watcher, inputs: Inputs, events: Sender<ServerEvent>) {
-    let follow =
-        move |watcher: &mut Watcher| watcher.follow(inputs.config_path(), Config::read(&Disk, &inputs).ok().as_ref());
-    follow(&mut watcher);
-    thread::spawn(move || {
-        while watcher.wait_for_change() {
-            follow(&mut watcher);
-            if events.send(ServerEvent::DiskChanged).is_err() {
-                break;
-            }
-        }
-    });
-}
-
-fn respond<P: DeserializeOwned, R: Serialize>(request: Request, answer: impl FnOnce(P) -> R) -> io::Result<()> {
-    match serde_json::from_value(request.params) {
-        Ok(params) => transport::send(Response::new_ok(request.id, answer(params))),
-        Err(cause) => send_error(request.id, ErrorCode::InvalidParams, &cause.to_string()),
+    /// Asks every project about a document, and sends the `combine`d answers. Several projects have an answer if they
+    /// share a spec.
+    fn respond<P: DeserializeOwned, R: Serialize>(
+        &mut self,
+        request: Request,
+        answer: fn(&ProjectServer, &P) -> Option<R>,
+        combine: fn(Vec<R>) -> Option<R>,
+    ) -> io::Result<()> {
+        let params = match serde_json::from_value(request.params) {
+            Ok(params) => params,
+            Err(cause) => return send_error(request.id, ErrorCode::InvalidParams, &cause.to_string()),
+        };
+        let answers = self.projects.iter_mut().filter_map(|project| project.run(|project| answer(project, &params))?);
+        transport::send(Response::new_ok(request.id, combine(answers.collect())))
     }
 }
 
-fn send_error(id: RequestId, code: ErrorCode, message: &str) -> io::Result<()> {
-    transport::send(Response::new_err(id, code as i32, message.to_owned()))
+fn first<R>(answers: Vec<R>) -> Option<R> {
+    answers.into_iter().next()
 }
 
-fn notify<N: lsp::Notification>(params: N::Params) -> io::Result<()> {
-    transport::send(Notification::new(N::METHOD.into(), params))
-}
-
-fn show_message(kind: lsp::MessageType, message: &str) -> io::Result<()> {
-    notify::<lsp::ShowMessageNotification>(lsp::ShowMessageParams { kind, message: without_links(message) })
-}
-
-fn log(message: &str) -> io::Result<()> {
-    notify::<lsp::LogMessageNotification>(lsp::LogMessageParams {
-        kind: lsp::MessageType::Warning,
-        message: without_links(message),
-    })
-}
-
-/// Makes a message safe to show. VS Code would turn `[text](command:…)` in it into a link that runs a command.
-fn without_links(message: &str) -> String {
-    crate::report::escape::line(message).replace("](", "] (")
+fn joined<R>(answers: Vec<Vec<R>>) -> Option<Vec<R>> {
+    if answers.is_empty() { None } else { Some(answers.into_iter().flatten().collect()) }
 }

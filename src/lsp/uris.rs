@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use gen_lsp_types::Uri;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
+use crate::io::paths;
+
 const ENCODED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b':');
 
@@ -20,10 +22,7 @@ pub(super) fn path_of(uri: &Uri) -> Option<PathBuf> {
 
 /// Returns the `file:` URI of an absolute path.
 pub(super) fn of_path(path: &Path) -> Uri {
-    let mut path = path.to_string_lossy().into_owned();
-    if cfg!(windows) {
-        path = path.replacen(r"\\?\UNC\", r"\\", 1).trim_start_matches(r"\\?\").replace('\\', "/");
-    }
+    let path = paths::as_given(&paths::without_verbatim_prefix(path.to_owned()));
     let start = if path.starts_with("//") {
         "file:"
     } else if path.starts_with('/') {

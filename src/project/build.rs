@@ -89,6 +89,10 @@ impl Project {
 impl Built {
     pub(crate) fn render_site(&self, files: &dyn Files, sink: &Sink) -> Result<()> {
         let Loaded { judge, config, input_findings, .. } = &self.loaded;
+        let theme = theme::read(files, config);
+        if let Some(error) = theme.error {
+            return Err(error);
+        }
         let finder = Finder::everywhere(judge);
         let changes = self.loaded.changes_since_commit(files, &self.manifest);
         let content = SiteContent {
@@ -101,7 +105,7 @@ impl Built {
             findings: input_findings,
             flags: &config.flags,
             causes: &if config.switches.history { judge.causes_of(&judge.trace.claims) } else { Default::default() },
-            theme: &theme::read(files, config)?,
+            theme: &theme.site,
         };
         site::render(&content, sink)?;
         sink(site::MANIFEST, self.json.as_bytes())

@@ -119,6 +119,7 @@ impl Project {
         let (changes, change_findings) =
             if version.is_none() { self.unmerged_changes(files, &rows, &spec) } else { Default::default() };
         findings.extend(change_findings);
+        findings.extend(theme::read(files, &self.config).warnings);
 
         self.progress.enter(Stage::Trace);
         let (judge, judge_findings) = Judge::new(rows, lock, spec, &changes, suite);

@@ -16,8 +16,8 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::{
     error::{Error, Result},
-    io::paths,
-    project::Config,
+    io::{Disk, paths},
+    project::{Config, theme},
 };
 
 /// Events that arrive within this time of each other count as one change, because editors save in several steps.
@@ -25,6 +25,12 @@ const DEBOUNCE: Duration = Duration::from_millis(15);
 const MIN_POLL_INTERVAL: Duration = Duration::from_millis(500);
 /// The wait between polls is at least this many times as long as one poll takes, which limits CPU use.
 const POLL_INTERVAL_FACTOR: u32 = 30;
+
+/// Lists the absolute paths of everything that a build reads, apart from the config file.
+pub(crate) fn inputs(config: &Config) -> Vec<PathBuf> {
+    let of_theme = theme::read(&Disk, config).named_files;
+    config.inputs().into_iter().chain(of_theme).filter_map(|path| std::path::absolute(path).ok()).collect()
+}
 
 pub(crate) struct Watcher {
     watcher: notify::RecommendedWatcher,
@@ -52,13 +58,13 @@ impl Watcher {
         })
     }
 
-    /// Starts watching the config file and its inputs. If `config` is `None` because the file is broken, the previous
+    /// Starts watching the config file and its `inputs`. If those are `None` because the file is broken, the previous
     /// inputs stay watched.
-    pub(crate) fn follow(&mut self, config_path: &Path, config: Option<&Config>) {
-        let named = config.map(Config::inputs).unwrap_or_default().into_iter().chain([config_path.to_owned()]);
-        let mut inputs: Vec<PathBuf> = named.filter_map(|path| std::path::absolute(path).ok()).collect();
-        if config.is_none() && !self.inputs.is_empty() {
-            inputs.clone_from(&self.inputs);
+    pub(crate) fn follow(&mut self, config_path: PathBuf, inputs: Option<Vec<PathBuf>>) {
+        let mut inputs = inputs.unwrap_or_else(|| self.inputs.clone());
+        let config_path = std::path::absolute(&config_path).unwrap_or(config_path);
+        if !inputs.contains(&config_path) {
+            inputs.push(config_path);
         }
         if std::mem::take(&mut self.missed_event) || inputs != self.inputs {
             // Errors are ignored, because a path that cannot be watched is still polled.

@@ -164,9 +164,9 @@ impl Workspace {
         io::decode_lossy(&bytes).into_owned()
     }
 
-    pub(crate) fn offers(&self, cursor: &Cursor) -> Vec<Offer> {
+    pub(crate) fn offers(&self, start: &Cursor, end: &Cursor) -> Vec<Offer> {
         let is_open = |name: &str| self.buffers.values().any(|buffer| buffer.name == name);
-        self.loaded().map(|loaded| offers::at(&loaded.judge, cursor, &is_open)).unwrap_or_default()
+        self.loaded().map(|loaded| offers::at(&loaded.judge, start, end, &is_open)).unwrap_or_default()
     }
 
     /// Plans what `fix` would do if the buffers were saved. Fails if any input has an error, as `fix` does.

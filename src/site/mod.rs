@@ -29,7 +29,7 @@ pub(crate) use addresses::Addresses;
 pub(crate) use changes::CHANGES;
 use minijinja::{Environment, Value, context};
 use rayon::prelude::*;
-pub(crate) use templates::{SiteTheme, is_template, message_page, notice};
+pub(crate) use templates::{BUILT_IN_TEMPLATES, SiteTheme, message_page, notice, writes_asset};
 
 use crate::{
     error::Result,

@@ -20,7 +20,8 @@ macro_rules! built_in {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../templates/", $name)))),*] };
 }
 
-const BUILT_IN: [(&str, &str); 20] = built_in![
+/// The name and the text of each built-in template.
+pub(crate) const BUILT_IN_TEMPLATES: [(&str, &str); 20] = built_in![
     "layout.html",
     "macros.html",
     "rows.html",
@@ -57,9 +58,9 @@ pub(crate) struct SiteTheme {
     pub(crate) templates_folder: PathBuf,
 }
 
-/// Returns whether a built-in template has this name.
-pub(crate) fn is_template(name: &str) -> bool {
-    BUILT_IN.iter().any(|(known, _)| *known == name)
+/// Whether every site may have a file at this path, whatever its theme.
+pub(crate) fn writes_asset(path: &str) -> bool {
+    path == super::OWN_STYLESHEET || path.starts_with("badges/") || super::ASSETS.iter().any(|(name, _)| *name == path)
 }
 
 pub(super) fn environment(content: &SiteContent) -> Result<Environment<'static>> {
@@ -71,7 +72,7 @@ pub(super) fn environment(content: &SiteContent) -> Result<Environment<'static>>
     environment.set_loader(move |name| {
         // `default/layout.html` is always the built-in one, so that a user's template can extend it.
         let built_in = || {
-            BUILT_IN
+            BUILT_IN_TEMPLATES
                 .iter()
                 .find(|(known, _)| *known == name.trim_start_matches("default/"))
                 .map(|(_, text)| (*text).to_owned())
@@ -136,8 +137,9 @@ pub(crate) fn message_page(title: &str, text: &str) -> String {
 }
 
 /// Renders a box with a warning, which `sep-trace serve` inserts at the top of each page.
-pub(crate) fn notice(title: &str, text: &str) -> String {
-    let mut html = format!("<details class=\"notice warn\" open><summary>{title}</summary><pre>");
+pub(crate) fn notice(title: &str, text: &str, is_open: bool) -> String {
+    let open = if is_open { " open" } else { "" };
+    let mut html = format!("<details id=\"_warnings\" class=\"notice warn\"{open}><summary>{title}</summary><pre>");
     html::escape(text, &mut html);
     html + "</pre></details>"
 }

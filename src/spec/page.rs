@@ -13,6 +13,7 @@ use super::{
     marks::{Extra, Extras, Mark},
 };
 use crate::{
+    finding::Finding,
     source::Span,
     text::{
         code::Spelling,
@@ -24,6 +25,8 @@ use crate::{
 #[derive(Debug, Default)]
 pub(crate) struct Page {
     pub(crate) title: Option<String>,
+    /// What is wrong with the front matter. The finding names no file.
+    pub(crate) front_matter_fault: Option<Finding>,
     /// Whether the title suggests a changelog or past rules.
     pub(super) is_history: bool,
     /// The format that parsed the page. It is None only while the page is being built.

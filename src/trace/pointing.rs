@@ -39,6 +39,26 @@ impl Trace {
         self.claim_at(cursor).or_else(|| self.sentence_at(cursor).map(Pointed::Sentence))
     }
 
+    /// Lists the claims or sentences that a selection touches. If there are none, it is what its start points at.
+    pub(crate) fn selected(&self, start: &Cursor, end: &Cursor) -> Vec<Pointed<'_>> {
+        let mut found = Vec::new();
+        if start.offset < end.offset {
+            let is_touched = |claim: &&Claim| {
+                let written = self.written(claim);
+                written.source().name == start.file
+                    && written.extent().start < end.offset
+                    && start.offset < written.extent().end
+            };
+            found.extend(self.claims.iter().filter(is_touched).map(Pointed::Claim));
+            if let Some(page) = self.page_named(start.file) {
+                let spans = self.spec.page(page).sentences.iter().map(|sentence| sentence.span).enumerate();
+                let touched = spans.filter(|(_, span)| span.start < end.position && start.position < span.end);
+                found.extend(touched.map(|(index, _)| Pointed::Sentence(SentenceId { page, index })));
+            }
+        }
+        if found.is_empty() { Vec::from_iter(self.pointed_at(start)) } else { found }
+    }
+
     pub(crate) fn page_named(&self, name: &str) -> Option<PageId> {
         self.spec.read(self.spec.file_named(name)?).ok()
     }

@@ -31,6 +31,11 @@ pub(crate) struct Editor<'a> {
 impl<'a> Editor<'a> {
     /// The server starts elsewhere, and learns the folder from `initialize`.
     pub(crate) fn start(project: &'a Project) -> Self {
+        Self::start_with(project, &[""], |_| ())
+    }
+
+    /// Starts with these workspace folders, and with the capabilities that `adjust` leaves.
+    pub(crate) fn start_with(project: &'a Project, folders: &[&str], adjust: fn(&mut Value)) -> Self {
         let mut command = project.command(BINARY);
         let pipes = command.arg("lsp").current_dir(project.path("..")).stdin(Stdio::piped()).stdout(Stdio::piped());
         let (mut server, (sender, received)) = (pipes.spawn().unwrap(), mpsc::channel());
@@ -38,17 +43,29 @@ impl<'a> Editor<'a> {
         std::thread::spawn(move || std::iter::from_fn(|| read(&mut output)).try_for_each(|each| sender.send(each)));
         let (buffers, diagnostics, shown) = Default::default();
         let mut editor = Self { project, server, received, count: 0, buffers, diagnostics, shown, takes_edits: true };
-        let capabilities = json!({
+        let mut capabilities = json!({
             "workspace": { "applyEdit": true, "workspaceEdit": { "documentChanges": true } },
-            "textDocument": { "hover": { "contentFormat": ["markdown"] } },
+            "textDocument": {
+                "hover": { "contentFormat": ["markdown"] },
+                "codeAction": { "codeActionLiteralSupport": { "codeActionKind": { "valueSet": ["quickfix"] } } }
+            },
             "window": { "showDocument": { "support": true } }
         });
-        editor.request("initialize", json!({ "rootUri": editor.uri(""), "capabilities": capabilities }));
+        adjust(&mut capabilities);
+        let mut params = json!({ "rootUri": editor.uri(folders[0]), "capabilities": capabilities });
+        if folders.len() > 1 {
+            params["workspaceFolders"] = editor.folders(folders);
+        }
+        editor.request("initialize", params);
         editor.notify("initialized", json!({}));
         editor
     }
 
-    fn uri(&self, name: &str) -> String {
+    pub(crate) fn folders(&self, names: &[&str]) -> Value {
+        names.iter().map(|name| json!({ "uri": self.uri(name), "name": name })).collect()
+    }
+
+    pub(crate) fn uri(&self, name: &str) -> String {
         url::Url::from_file_path(self.project.path(name)).unwrap().into()
     }
 

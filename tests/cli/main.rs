@@ -33,6 +33,7 @@ mod lock;
 mod lock_loss;
 mod lock_revisions;
 mod lsp;
+mod lsp_clients;
 mod mcp;
 mod mkdocs;
 mod new_and_impact;
@@ -58,6 +59,7 @@ mod spec_change;
 mod standing;
 mod support;
 #[cfg(unix)]
+mod theme;
 mod transcripts;
 mod upload;
 mod workflows;

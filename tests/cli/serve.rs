@@ -34,10 +34,13 @@ impl Server {
 
     #[track_caller]
     fn comes_to_show(&self, text: &str) {
-        let shows = |_| {
-            self.get("/sep/35.html", "localhost").contains(text)
-                || (std::thread::sleep(Duration::from_millis(50)), false).1
-        };
+        self.comes_to_show_at("/sep/35.html", text);
+    }
+
+    #[track_caller]
+    fn comes_to_show_at(&self, path: &str, text: &str) {
+        let shows =
+            |_| self.get(path, "localhost").contains(text) || (std::thread::sleep(Duration::from_millis(50)), false).1;
         assert!((0..400).any(shows), "never showed {text:?}");
     }
 }
@@ -93,6 +96,35 @@ fn it_shows_warnings_and_results_that_are_not_there() {
     server.comes_to_show("did you mean `excluded`?");
     project.replace("sep-trace.toml", "results/tiny-server", "results/tiny-srever");
     server.comes_to_show("tiny-srever: no such file");
+}
+
+#[test]
+fn it_shows_a_mistyped_link_and_broken_front_matter_but_not_the_drift_that_it_started_with() {
+    let project = Project::example();
+    let server = Server::start(&project);
+    assert!(!server.get("/sep/35.html", "localhost").contains("_warnings"));
+    project.replace("seps/sep-35.yaml", "relay.example", "relay.exmple");
+    server.comes_to_show("note[quote-unchecked]");
+    project.replace("seps/sep-35.yaml", "exmple.org/seps/35-ping", "example.org/seps/35-pnig");
+    server.comes_to_show("--&gt; seps/sep-35.yaml");
+    server.comes_to_show("warning[quote-");
+    let page = "example/spec/docs/specification/draft/errors.mdx";
+    project.replace(page, "title:", "icon: [\ntitle:");
+    server.comes_to_show("the front matter cannot be read: not valid YAML");
+    project.replace(page, "\n---\n", "\n");
+    server.comes_to_show("the front matter is not closed");
+}
+
+#[test]
+fn it_follows_the_files_that_a_stylesheet_names_even_before_they_exist() {
+    let project = Project::example();
+    project.write("sep-trace.toml", format!("stylesheet = 'own.css'\n{}", project.read("sep-trace.toml")));
+    project.write("own.css", "@import 'parts/more.css';").write("parts/more.css", "");
+    let server = Server::start(&project);
+    project.write("parts/more.css", "a { background: url(sky.png) }");
+    server.comes_to_show("there is no file parts/sky.png");
+    project.write("parts/sky.png", "sky");
+    server.comes_to_show_at("/custom-2.png", "\r\n\r\nsky");
 }
 
 #[cfg(unix)]

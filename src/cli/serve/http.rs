@@ -38,7 +38,10 @@ impl BuildResult {
         const TEXT: &str = "text/plain; charset=utf-8";
         let name = if path.is_empty() || path.ends_with('/') { format!("{path}index.html") } else { path.to_owned() };
         let with_reload_script = |status, page: &str| {
-            let script = format!("<script src=\"/_reload.js\" data-version=\"{}\"></script></body>", self.version);
+            let script = format!(
+                "<script src=\"/_reload.js\" data-version=\"{}\" data-status=\"{status}\"></script></body>",
+                self.version
+            );
             let mut page = page.replacen("</body>", &script, 1);
             if let Ok(site) = &self.site
                 && let Some(main) = page.find("<main")

@@ -2,18 +2,22 @@
 //! so no file is written and no other file can be served.
 
 mod http;
+mod warnings;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
 use http::{BuildResult, BuiltSite};
 use rustc_hash::FxHashMap;
+use warnings::WarningFilter;
 
 use super::{Succeeded, inputs::InputFlags, output, progress};
 use crate::{
     error::{Error, Result},
     io::Disk,
-    project::{self, Config, Project, watch::Watcher},
-    site,
+    project::{
+        self, Config, Project,
+        watch::{self, Watcher},
+    },
 };
 
 #[derive(clap::Args)]
@@ -34,13 +38,15 @@ pub(super) fn run(args: Args) -> Result<Succeeded> {
     })?;
     let mut watcher = Watcher::new()?;
     let mut project = Project::new(Config::default());
+    let mut warnings = WarningFilter::default();
+    let config_path = project::Inputs::from(args.inputs.clone()).config_path().to_owned();
     let mut rebuild = |watcher: &mut Watcher| {
         let config = args.inputs.config();
         // Watching starts before reading, so that no change falls between the two.
-        watcher.follow(project::Inputs::from(args.inputs.clone()).config_path(), config.as_ref().ok());
+        watcher.follow(config_path.clone(), config.as_ref().ok().map(watch::inputs));
         project.config = config?;
         project.config.switches.history |= args.history;
-        render(&project)
+        render(&project, &mut warnings)
     };
     let first = match rebuild(&mut watcher) {
         Err(error @ Error::CannotRun(_)) => return Err(error),
@@ -71,16 +77,10 @@ fn build_result(built: Result<BuiltSite>) -> Arc<BuildResult> {
     Arc::new(BuildResult::new(built.map_err(explain)))
 }
 
-fn render(project: &Project) -> Result<BuiltSite> {
+fn render(project: &Project, warnings: &mut WarningFilter) -> Result<BuiltSite> {
     let built = progress::showing(project, || project.build(&Disk, false))?;
     let absent = project.config.require_results(&Disk).err().map(|error| output::describe(&error));
-    let warnings = absent.unwrap_or_default() + &output::warnings(&built.loaded.input_findings);
-    output::say(&warnings);
-    let warnings = if warnings.is_empty() {
-        warnings
-    } else {
-        site::notice("Warnings", output::without_colour(&warnings).trim_end())
-    };
+    let warnings = warnings.report(&built.loaded, absent);
     let files = Mutex::new(FxHashMap::default());
     built.render_site(&Disk, &|name, bytes| {
         let file = (name.to_owned(), bytes.to_vec());

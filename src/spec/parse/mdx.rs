@@ -17,6 +17,7 @@ const LONGEST_TAG: usize = 4096;
 #[derive(Default)]
 pub(super) struct Prepared {
     pub(super) title: Option<String>,
+    pub(super) front_matter_fault: Option<Finding>,
     pub(super) markdown: String,
     /// Maps offsets in `markdown` to offsets in the source.
     pub(super) offsets: OffsetMap,
@@ -30,7 +31,11 @@ pub(super) fn prepare(source: &str, is_mdx: bool) -> Result<Prepared, Finding> {
         source_length: source.len(),
         is_mdx,
         after_blank: true,
-        out: Prepared { title: title(front_matter), ..Prepared::default() },
+        out: Prepared {
+            title: title(front_matter),
+            front_matter_fault: front_matter_fault(source, front_matter, body),
+            ..Prepared::default()
+        },
         ..Scanner::default()
     };
     while !scanner.rest.is_empty() && scanner.fault.is_none() {
@@ -55,6 +60,29 @@ fn split_front_matter(source: &str) -> (&str, &str) {
         end += line.len();
     }
     ("", source)
+}
+
+/// Reports front matter that a site generator would refuse. A `---` that no `key:` follows is only a horizontal rule.
+fn front_matter_fault(source: &str, front_matter: &str, body: &str) -> Option<Finding> {
+    let mut lines = source.lines();
+    let is_key = |key: &str| !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+    if lines.next()?.trim_end() != "---" || !is_key(lines.next()?.split_once(':')?.0) {
+        return None;
+    }
+    if body.len() == source.len() {
+        // YAML's own end marker closes front matter too, and kramdown-rfc starts its first part with `--- abstract`.
+        if lines.any(|line| line.trim_end() == "..." || line.starts_with("--- ")) {
+            return None;
+        }
+        let message = "the front matter is not closed, so it is read as the page's text";
+        return Some(
+            Finding::new(Code::InvalidFrontMatter, Place::at("", 1, 1), message).help("end it with a line `---`"),
+        );
+    }
+    // The empty line takes the place of the opening `---`, so that the error has the page's line number.
+    let error = yaml::parse(&Source::new(String::new(), format!("\n{front_matter}"))).err()?;
+    let message = format!("the front matter cannot be read: {}", error.message);
+    Some(Finding::new(Code::InvalidFrontMatter, *error.place, message))
 }
 
 fn title(front_matter: &str) -> Option<String> {
