@@ -54,6 +54,7 @@ pub(super) fn run(args: Args) -> Result<Succeeded> {
     config.switches.history |= args.history;
     config.switches.strict |= args.strict;
     config.switches.allow_empty |= args.allow_empty;
+    config.allow_spec_alone();
     // A build with --manifest is an experiment, so it does not change the lock.
     let updates_lock = args.manifest.is_none();
     if args.manifest.is_some() {

@@ -1,6 +1,7 @@
 //! Reads the source files of the suite and the implementations, to find their citations and where each check id
 //! is written.
 
+mod go_modules;
 mod mentions;
 
 use std::{
@@ -9,6 +10,7 @@ use std::{
 };
 
 use globset::{GlobBuilder, GlobSetBuilder};
+pub(crate) use go_modules::GoPackage;
 pub(crate) use mentions::Mention;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -96,7 +98,8 @@ impl Codebase {
                 citations::parse(&source, kind, patterns_of.get(path).map_or(&[], Vec::as_slice));
             // A NUL shows a file to be binary, unless it has citations.
             let is_text = !citations.is_empty() || memchr::memchr(0, source.text.as_bytes()).is_none();
-            let file = SourceFile { path: path.clone(), source, url, citations };
+            let go_package = go_modules::package_of(files, path);
+            let file = SourceFile { path: path.clone(), source, url, citations, go_package };
             Ok(if is_text { Some((file, problems)) } else { None })
         };
         let mut codebase = Self::default();

@@ -70,7 +70,13 @@ pub(super) fn apply(file: &SourceFile, repairs: &[(usize, ClaimEdit)]) -> Rewrit
 /// Returns a new citation of the statement `id`, written as `//` comments.
 pub(crate) fn draft(spec: &Spec, id: SentenceId) -> String {
     let quote = spec.as_quote(&[id]);
-    format!("//= {}\n//# {}\n", spec.url_of(id), textwrap::wrap(&quote, layout::wrapping(QUOTE_COLUMNS)).join("\n//# "))
+    let twins = spec.sentences_in_section_with(id.page, spec[id].section(), spec.page(id.page).words_of(id.index));
+    let occurrence = match twins.take_while(|&twin| twin < id).filter(|&twin| spec.as_quote(&[twin]) == quote).count() {
+        0 => String::new(),
+        earlier => format!("//= occurrence={}\n", earlier + 1),
+    };
+    let lines = textwrap::wrap(&quote, layout::wrapping(QUOTE_COLUMNS));
+    format!("//= {}\n{occurrence}//# {}\n", spec.url_of(id), lines.join("\n//# "))
 }
 
 fn quote_and_link(citation: &Citation) -> (String, String) {

@@ -4,18 +4,30 @@ use super::{locate, placement::has_confirmed_words};
 use crate::judge::lock::LockedText;
 use crate::{
     report::command::flag,
+    rows::Written,
     spec::{Link, SentenceId, Spec},
     text::{self, harmless},
     trace::{Claim, Drift, Placement, Remedy, Standing, claim::Advice},
 };
 
-pub(super) fn for_claim(spec: &Spec, claim: &Claim, locked: Option<&LockedText>) -> Option<Advice> {
+pub(super) fn for_claim(spec: &Spec, claim: &Claim, written: Written, locked: Option<&LockedText>) -> Option<Advice> {
     let remedy = remedy(spec, claim, locked)?;
+    if written.is_from_pattern() && remedy != Remedy::Retire {
+        return Some(for_pattern_citation(spec, claim));
+    }
     let command = command(spec, claim, remedy);
     let only =
         if matches!(remedy, Remedy::Reword | Remedy::Relink) { flag("only", &claim.name) } else { String::new() };
     let text_for_one_claim = describe(spec, claim, remedy, &format!("{command}{only}"));
     Some(Advice { remedy, text: describe(spec, claim, remedy, &command), text_for_one_claim, command })
+}
+
+/// `fix` never rewrites a citation in a project's own syntax, so a person edits it or confirms it.
+fn for_pattern_citation(spec: &Spec, claim: &Claim) -> Advice {
+    let command = command(spec, claim, Remedy::Confirm);
+    let text =
+        format!("check that the code follows the spec's text, then correct the citation by hand or run `{command}`");
+    Advice { remedy: Remedy::Confirm, text_for_one_claim: text.clone(), text, command }
 }
 
 /// The advice for a revision that the claim does not link. Only confirming is possible there.
@@ -103,13 +115,13 @@ fn describe(spec: &Spec, claim: &Claim, remedy: Remedy, command: &str) -> String
 /// Chooses the link that `fix` writes without asking, if the claim's own link is out of date.
 ///
 /// The link follows a moved sentence only when there is no doubt which sentence that is. A redirect is always followed.
-pub(super) fn new_link(spec: &Spec, claim: &Claim, may_be_other_sentence: bool) -> Option<String> {
+pub(super) fn new_link(spec: &Spec, claim: &Claim, written: Written, may_be_other_sentence: bool) -> Option<String> {
     let placement = &claim.placement;
     let is_sentence_certain = placement.rivals.is_empty()
         && !may_be_other_sentence
         && (placement.quote.is_word_for_word() || placement.is_confirmed());
     let link = match placement.target.link {
-        _ if placement.standing == Standing::Retired => None,
+        _ if placement.standing == Standing::Retired || written.is_from_pattern() => None,
         _ if is_sentence_certain => link_to(spec, claim, &placement.sentences),
         Link::Redirected => spec.direct_url(&placement.target),
         _ => None,

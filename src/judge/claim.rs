@@ -9,7 +9,7 @@ use crate::{
     rows::{RequirementFile, Written},
     spec::{Reading, Spec},
     text::{keyword::Level, words},
-    trace::{Claim, ClaimId, ClaimKind, Drift, FileId, Placement, Remedy, Standing},
+    trace::{Claim, ClaimId, ClaimKind, Drift, FileId, Placement, Standing},
 };
 
 const CHANGED_BY_WITNESS: &str =
@@ -105,22 +105,8 @@ pub(super) fn judge(spec: &Spec, lock: &Lock, at: usize, kind: ClaimKind, writte
     // A paragraph that is intact under other headings is still the row's own, unless the change is another row's.
     let is_intact = |confirmed: &Reading| confirmed.has_same_lines(&spec.reading_of(&claim.placement.sentences));
     let keeps_its_paragraph = entries.inherited.is_none() && claim.placement.confirmed.as_ref().is_some_and(is_intact);
-    claim.new_link = advice::new_link(spec, &claim, is_reading_changed && !keeps_its_paragraph);
-    if written.is_from_pattern() {
-        claim.new_link = None;
-    }
-    claim.placement.advice = advice::for_claim(spec, &claim, locked);
-    if let Some(advice) = &mut claim.placement.advice
-        && written.is_from_pattern()
-        && advice.remedy != Remedy::Retire
-    {
-        (advice.remedy, advice.command) = (Remedy::Confirm, format!("sep-trace fix --confirm {}", claim.name));
-        advice.text = format!(
-            "check that the code follows the spec's text, then correct the citation by hand or run `{}`",
-            advice.command
-        );
-        advice.text_for_one_claim = advice.text.clone();
-    }
+    claim.new_link = advice::new_link(spec, &claim, written, is_reading_changed && !keeps_its_paragraph);
+    claim.placement.advice = advice::for_claim(spec, &claim, written, locked);
     claim
 }
 

@@ -165,7 +165,8 @@ impl Judge {
 
     fn place(&self, claim: &Claim, text: &str, target: Target, locked: Option<&LockedText>) -> Placement {
         let (check, is_citation) = (claim.check().map_or("", |id| id), claim.citation().is_some());
-        let location = self.locator().locate(Query { text, target, check, is_citation, locked });
+        let occurrence = self.trace.written(claim).occurrence();
+        let location = self.locator().locate(Query { text, target, check, is_citation, occurrence, locked });
         placement::judge(&self.trace.spec, self.trace.written(claim), locked, location.standing(), location)
     }
 

@@ -13,6 +13,7 @@ use super::{
         ClaimEntries, Lock, LockEntry, Relinked, WitnessKey, Witnesses,
         matching::{self, UnreviewedChanges},
     },
+    numbered,
 };
 use crate::{
     finding::Finding,
@@ -137,9 +138,11 @@ impl Placing<'_> {
             text: row.text(),
             check: row.check().map_or("", |id| &id.value),
             is_citation: row.is_citation(),
+            occurrence: row.occurrence(),
             locked: entry.and_then(|entry| entry.text_for(self.spec, target.area)),
             target,
         });
+        numbered::prefer_own_rule(self.spec, self.locator, row, &mut location);
         let decision = self.decision(resolved);
         let mut is_retired = false;
         if entry.is_some_and(|entry| entry.is_undecided) {

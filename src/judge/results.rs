@@ -9,7 +9,7 @@ use std::{
 use rayon::prelude::*;
 
 use super::{
-    cited_tests::CitedTests,
+    cited_tests::{self, CitedTests},
     common_failures,
     implementation::{self, SharedInputs, Submission},
     proof::{self, ControlResults},
@@ -79,6 +79,7 @@ fn result(trace: &Trace, declared: DeclaredCheck, implementation: &Implementatio
     let verdict = match runs.clone().map(Run::verdict).min() {
         Some(verdict) => verdict,
         None if scope.revision.is_some_and(|revision| !support.has(revision)) => Verdict::NotApplicable,
+        None if check.foreign_to.contains(&implementation.index) => Verdict::NotApplicable,
         None => Verdict::Missing,
     };
 
@@ -232,6 +233,7 @@ fn add_checks(
         proof: Proof::default(),
         evidence: ProofEvidence::default(),
         only_warns: false,
+        foreign_to: Vec::new(),
     };
     let (mut checks, mut implementations) = (BTreeMap::new(), Vec::new());
     for (row, id) in trace.claims.iter().filter_map(|row| Some((row.id, row.check()?))) {
@@ -254,6 +256,7 @@ fn add_checks(
             check.rows.push(citation.id);
         }
     }
+    cited_tests::mark_foreign_tests(trace, &mut checks);
     let is_joined = |claim: &Claim| checks.contains_key(claim.origin.as_str());
     let is_ambiguous = |claim: &Claim| implementations.iter().any(|each| each.ambiguous_citations.contains(&claim.id));
     findings.extend(context.cited_tests.findings(trace, is_joined, is_ambiguous));

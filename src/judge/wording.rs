@@ -8,7 +8,13 @@ impl Judge {
     pub(crate) fn spec_wording(&self, claim: &Claim, sentences: &[SentenceId]) -> String {
         let spec = &self.trace.spec;
         if claim.citation().is_some() {
-            return locate::citation_of(spec, sentences, &claim.text);
+            let old = words::normal_of_marked(&locate::plain(&claim.text));
+            let opens = |sentence: &String| {
+                let sentence = words::normal_of_marked(sentence);
+                sentence.starts_with(&old) || old.starts_with(&sentence)
+            };
+            let starts_sentence = self.locked_text(claim).is_some_and(|locked| locked.sentences.iter().any(opens));
+            return locate::citation_of(spec, sentences, &claim.text, starts_sentence);
         }
         let old = words::normal(&claim.text.replace('`', ""));
         let current =

@@ -128,7 +128,8 @@ impl Built {
                 .values()
                 .any(|check| !check.runs[0].is_empty() && trace.conventions().proposal_of_check(&check.id).is_some())
         };
-        let problem = if switches.allow_empty || trace.only_cites() {
+        let is_only_a_spec = trace.files.is_empty() && trace.implementations.is_empty() && !trace.spec.is_empty();
+        let problem = if switches.allow_empty || trace.only_cites() || is_only_a_spec {
             return Ok(());
         } else if trace.implementations.is_empty() {
             "there are no results; name them with `--results PATH`".to_owned()

@@ -284,6 +284,11 @@ impl Config {
         Ok(())
     }
 
+    /// Lets a project that names only a spec be built before it has a folder of requirement files.
+    pub(crate) fn allow_spec_alone(&mut self) {
+        self.rows_are_optional |= !self.has_seps_flag && !self.spec.is_empty() && self.implementations.is_empty();
+    }
+
     pub(crate) fn require_spec(&self) -> Result<()> {
         let missing = "this command needs the spec: pass `--spec DIR`, or set `spec` in sep-trace.toml";
         if self.spec.is_empty() { Err(Error::CannotRun(missing.to_owned())) } else { Ok(()) }

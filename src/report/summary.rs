@@ -24,8 +24,9 @@ pub(crate) fn document(trace: &Trace, overview: &Overview) -> Document {
     let mut document = Document::default();
     let all = &trace.implementations;
     score::add_table(&mut document, &all[..all.len().min(MAX_IMPLEMENTATIONS)]);
-    if !all.is_empty() {
-        document.table(first_lines(all, MAX_IMPLEMENTATIONS, totals));
+    let results = first_lines(all, MAX_IMPLEMENTATIONS, |each| totals(trace, each));
+    if !all.is_empty() && !trace.is_of_citations() {
+        document.table(results.clone());
     }
     if !trace.files.is_empty() || !trace.has_citations() {
         document.heading(about_rows(trace));
@@ -45,6 +46,10 @@ pub(crate) fn document(trace: &Trace, overview: &Overview) -> Document {
         table.push([headline.label(trace).into(), Line::new(Tone::Strong, share)].into_iter().chain(others).collect());
     }
     document.table(table);
+    if !all.is_empty() && trace.is_of_citations() {
+        document.heading("Results of the tests that cite the spec");
+        document.table(results);
+    }
 
     let open = trace.open_claims();
     if !open.is_empty() {
@@ -84,9 +89,15 @@ fn first_lines<T>(items: &[T], max: usize, line: impl Fn(&T) -> Vec<Line>) -> Ve
     lines
 }
 
-fn totals(implementation: &Implementation) -> Vec<Line> {
+fn totals(trace: &Trace, implementation: &Implementation) -> Vec<Line> {
     let Implementation { name, has_results, counts, .. } = implementation;
-    let failures = if *has_results { score::failure_counts(counts) } else { Line::new(Tone::Doubtful, "no results") };
+    let failures = if !has_results {
+        Line::new(Tone::Doubtful, "no results")
+    } else if trace.is_of_citations() && counts.of(Verdict::Fail) + counts.of(Verdict::Warn) == 0 {
+        Line::default()
+    } else {
+        score::failure_counts(counts)
+    };
     vec![name.into(), verdict_count(counts, Verdict::Pass).into(), failures]
 }
 
@@ -132,19 +143,20 @@ fn other_standings(trace: &Trace, claims: &[Claim]) -> Line {
 }
 
 fn coverage(trace: &Trace, GroupCoverage { group, states }: &GroupCoverage) -> Vec<Line> {
-    let (mut parts, with_row) = (Vec::new(), format!("with a {}", trace.noun()));
-    let (counted, share) = if trace.only_cites() {
-        (&*with_row, states.covered())
-    } else {
-        parts.push(format!("{} {with_row}", states.covered().part));
-        ("checked", states.checked())
-    };
+    if trace.is_of_citations() {
+        let labels = trace.state_labels();
+        let shown = labels.order().iter().filter(|&&state| state != State::Drifted || states.of(state) > 0);
+        let parts: Vec<_> = shown.map(|&state| format!("{} {}", states.of(state), labels.of(state))).collect();
+        let label = format!("MUSTs and SHOULDs in {}", group.name);
+        return vec![label.into(), Line::new(Tone::Strong, states.covered().whole), parts.join(", ").into()];
+    }
+    let mut parts = vec![format!("{} with a {}", states.covered().part, trace.noun())];
     if trace.has_citations() {
         let others = [State::Cited, State::Excluded, State::Todo, State::Uncovered];
         parts.extend(others.map(|state| format!("{} {}", states.of(state), state.name())));
     }
-    let label = format!("Statements {counted} in {}", group.name);
-    vec![label.into(), Line::new(Tone::Strong, share), Line::new(Tone::Faint, parts.join(", "))]
+    let label = format!("Statements checked in {}", group.name);
+    vec![label.into(), Line::new(Tone::Strong, states.checked()), Line::new(Tone::Faint, parts.join(", "))]
 }
 
 /// Formats how many checks have a verdict, as in "3 skip" or "4 pass (1 in doubt)".

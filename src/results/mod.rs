@@ -20,7 +20,7 @@ mod walk;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use checks::ReportedReference;
-pub(crate) use junit::{TestCase, is_go_name};
+pub(crate) use junit::{TestCase, is_go_name, is_outside_path};
 pub(crate) use reader::{digest, read};
 pub(crate) use redact::redact;
 use rustc_hash::FxHashMap;

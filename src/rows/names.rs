@@ -57,7 +57,8 @@ fn name_from_quote(claim: Written) -> String {
             (path, stem.trim_start_matches(['.', '/', '_', '-', ':']).to_owned(), "")
         }
     };
-    let digest = Digest::of([&file, &words::normal(claim.text()), &words::normal(key)]);
+    let key = claim.occurrence().map_or_else(|| words::normal(key), |number| number.to_string());
+    let digest = Digest::of([&file, &words::normal(claim.text()), &key]);
     format!("{}.{}", if is_plain(&stem) { &stem } else { "row" }, digest.short(6))
 }
 

@@ -1,6 +1,6 @@
 //! Gives rows and citations a common interface. Each is a "claim": a quote and a link, written in some file.
 
-use std::ops::Range;
+use std::{num::NonZeroUsize, ops::Range};
 
 use super::{
     Field, RequirementFile, Row,
@@ -90,6 +90,11 @@ impl<'a> Written<'a> {
     /// Returns the revisions that a row is limited to. An empty list means all revisions.
     pub(crate) fn revisions(self) -> &'a [Revision] {
         if let Self::Row(_, row) = self { &row.revisions } else { &[] }
+    }
+
+    /// Returns which of the quote's places in the linked section a citation means, if it says so.
+    pub(crate) fn occurrence(self) -> Option<NonZeroUsize> {
+        if let Self::Citation(_, citation) = self { citation.occurrence } else { None }
     }
 
     /// Returns the spec's own number for the rule, if a citation gives one.

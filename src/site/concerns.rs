@@ -105,6 +105,7 @@ pub(super) fn view(site: &SiteContext) -> Vec<Value> {
         ),
         ("missing", "check", "that no test run exercised", in_list(ListKind::Checks { exercised: false })),
         ("missing", "result", "skipped or missing", results(Category::NotRun)),
+        ("missing", "", "MUSTs and SHOULDs that are still to do", statements_by_revision(site, State::Todo)),
         ("missing", "", &uncovered, statements_by_revision(site, State::Uncovered)),
         (
             "missing",
@@ -122,7 +123,10 @@ pub(super) fn view(site: &SiteContext) -> Vec<Value> {
         ),
     ];
     let missing_inputs = [
-        (trace.implementations.is_empty() && !trace.only_cites(), "This build had no test results."),
+        (
+            trace.implementations.is_empty() && !trace.only_cites() && !trace.claims.is_empty(),
+            "This build had no test results.",
+        ),
         (trace.spec.is_empty(), "This build had no spec, so no quote was checked."),
         (trace.claims.is_empty(), "The project has no rows yet."),
     ];

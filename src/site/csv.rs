@@ -1,4 +1,4 @@
-//! Writes `traceability.csv`. It has a record for each row, and then one for each check without a row.
+//! Writes `traceability.csv`. It has a record for each row and citation, and then one for each check without a row.
 
 use super::SiteContext;
 use crate::{
@@ -20,8 +20,8 @@ pub(super) fn write(site: &SiteContext) -> Result<()> {
     };
     let row_record = |row: &Claim| {
         let fields: [&str; COLUMNS.len()] = [
-            &site.subject_of(row),
-            row.check().map_or("", |check| check),
+            &row.citation().map_or_else(|| site.subject_of(row), |kind| kind.name().to_owned()),
+            row.check().map_or(if row.citation().is_some() { &row.origin } else { "" }, |check| check),
             row.level.map_or("", |level| level.name()),
             row.text.trim(),
             row.reason.as_deref().unwrap_or_default(),
@@ -35,7 +35,7 @@ pub(super) fn write(site: &SiteContext) -> Result<()> {
     };
     let header = COLUMNS.into_iter().chain(implementations.iter().map(|each| each.name.as_str())).map(str::to_owned);
     let undeclared = trace.undeclared_checks().map(|check| record(&["", &check.id], &check.results));
-    let records = std::iter::once(header.collect()).chain(trace.rows().iter().map(row_record)).chain(undeclared);
+    let records = std::iter::once(header.collect()).chain(trace.claims.iter().map(row_record)).chain(undeclared);
     // The byte-order mark tells Excel that the file is UTF-8.
     (site.sink)("traceability.csv", format!("\u{feff}{}", escape::csv(records)).as_bytes())
 }

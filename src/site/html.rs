@@ -10,7 +10,7 @@ use crate::{
         keyword::{self, Keyword},
         words,
     },
-    trace::coverage::{State, StateCounts},
+    trace::coverage::{State, StateCounts, StateLabels},
 };
 
 /// Appends `text` to `html`, escaped for use between tags or in a double-quoted attribute.
@@ -77,21 +77,30 @@ fn write_with_bold_keywords(text: &str, html: &mut String) {
 
 /// Draws a stacked bar as SVG. Each part is a name and a count, and the name is both its CSS class and its label.
 pub(super) fn bar(parts: impl IntoIterator<Item = (&'static str, usize)>) -> Value {
-    let parts: Vec<_> = parts.into_iter().filter(|(_, count)| *count > 0).collect();
-    let total: usize = parts.iter().map(|(_, count)| count).sum();
+    labelled_bar(parts.into_iter().map(|(name, count)| (name, name, count)))
+}
+
+/// Draws a stacked bar whose parts each have a CSS class, a label and a count.
+fn labelled_bar(parts: impl Iterator<Item = (&'static str, &'static str, usize)>) -> Value {
+    let parts: Vec<_> = parts.filter(|(.., count)| *count > 0).collect();
+    let total: usize = parts.iter().map(|(.., count)| count).sum();
     if total == 0 {
         return Value::from("");
     }
-    let label = parts.iter().map(|(name, count)| format!("{count} {name}")).collect::<Vec<_>>().join(", ");
+    let label = parts.iter().map(|(_, label, count)| format!("{count} {label}")).collect::<Vec<_>>().join(", ");
     let mut svg = format!(
         r#"<svg class="bar" viewBox="0 0 {total} 1" preserveAspectRatio="none" role="img"><title>{label}</title>"#
     );
     let mut start = 0;
-    for (name, count) in parts {
+    for (name, _, count) in parts {
         let _ = write!(svg, r#"<rect class="{}" x="{start}" width="{count}" height="1"/>"#, name.replace(' ', "-"));
         start += count;
     }
     Value::from_safe_string(svg + "</svg>")
+}
+
+pub(super) fn statement_bar(labels: StateLabels, counts: &StateCounts) -> Value {
+    labelled_bar(labels.order().iter().map(|&state| (state.name(), labels.of(state), counts.of(state))))
 }
 
 pub(super) fn state_bar(counts: &StateCounts) -> Value {

@@ -22,6 +22,7 @@ use crate::{
 };
 
 const ENTRIES_PER_PAGE: usize = 600;
+const MAX_CITATIONS: usize = 4;
 
 /// Says which entries a list has.
 #[derive(Clone, Copy, PartialEq)]
@@ -82,7 +83,7 @@ impl ListKind {
 
     /// Returns the lists that a page offers as tabs beside this one, such as the rows of each standing. This list is
     /// among them.
-    fn siblings(self) -> Vec<Self> {
+    fn siblings(self, trace: &Trace) -> Vec<Self> {
         match self {
             Self::Checks { .. } => [true, false].map(|exercised| Self::Checks { exercised }).into(),
             Self::Proof(_) => Proof::ALL.map(Self::Proof).into(),
@@ -90,7 +91,7 @@ impl ListKind {
             Self::Citations(_) => Standing::ALL.map(Self::Citations).into(),
             Self::Proposals(_) => READINESS.map(Self::Proposals).into(),
             Self::Statements(group, _) => {
-                let states = std::iter::once(None).chain(State::OF_STATEMENTS.map(Some));
+                let states = std::iter::once(None).chain(trace.state_labels().order().iter().copied().map(Some));
                 states.map(|state| Self::Statements(group, state)).collect()
             }
         }
@@ -136,7 +137,8 @@ impl<'a> FigureLists<'a> {
         let overview = content.overview;
         let headline_lists = overview.headlines.iter().map(|&(headline, _)| ListKind::of(headline));
         let revision_lists = (0..overview.coverage.len()).map(|group| ListKind::Statements(group, None));
-        let kinds: Vec<ListKind> = headline_lists.chain(revision_lists).flat_map(ListKind::siblings).collect();
+        let kinds: Vec<ListKind> =
+            headline_lists.chain(revision_lists).flat_map(|kind| kind.siblings(content.trace)).collect();
         let entries: Vec<_> = kinds.par_iter().map(|&kind| entries_of(content, kind)).collect();
         let mut names = UniqueNames::default();
         let mut lists = Vec::new();
@@ -165,7 +167,7 @@ impl<'a> FigureLists<'a> {
             let LinkedCount { number, href } = self.linked_count(kind);
             Some(context! { number, href => href?, label => kind.label(trace), is_own => kind == current })
         };
-        current.siblings().into_iter().filter_map(view).collect()
+        current.siblings(trace).into_iter().filter_map(view).collect()
     }
 }
 
@@ -229,16 +231,16 @@ fn write_entry(site: &SiteContext, entry: ListEntry, html: &mut String) {
     let (state, text) = match entry {
         ListEntry::Claim(row) => {
             html::link_from_subfolder(&site.href_of(row), &site.title_of(row), html);
-            (row.placement.state.name(), row.text.replace('`', "").into())
+            (Some(row.placement.state), row.text.replace('`', "").into())
         }
         ListEntry::Check(check) => {
             html::link_from_subfolder(site.addresses.check(check), &site.title_of(&trace[check.rows[0]]), html);
-            ("", trace[check.rows[0]].text.replace('`', "").into())
+            (None, trace[check.rows[0]].text.replace('`', "").into())
         }
         ListEntry::Statement(statement @ Statement { id, .. }) => {
             let title = notes::with_statement_number(spec, id, notes::section_title(spec, id));
             html::link_from_subfolder(&site.addresses.sentence(spec, id).unwrap_or_default(), &title, html);
-            (trace.state_of(id).name(), statement.text(spec))
+            (Some(trace.state_of(id)), statement.text(spec))
         }
         ListEntry::Proposal(number) => {
             let subject = trace.proposal(number);
@@ -247,11 +249,11 @@ fn write_entry(site: &SiteContext, entry: ListEntry, html: &mut String) {
                 None => trace.proposal_of(&subject).map(|proposal| spec[proposal.file].url.clone()).unwrap_or_default(),
             };
             html::link(&href, &subject.to_string(), html);
-            ("", trace.title_of(&subject).unwrap_or_default().into())
+            (None, trace.title_of(&subject).unwrap_or_default().into())
         }
     };
-    if !state.is_empty() {
-        html.extend([" <span class=\"state ", state, "\">", state, "</span>"]);
+    if let Some(state) = state {
+        html.extend([" <span class=\"state ", state.name(), "\">", site.labels.of(state), "</span>"]);
     }
     html.push_str("<p>");
     html::escape(&text, html);
@@ -259,5 +261,18 @@ fn write_entry(site: &SiteContext, entry: ListEntry, html: &mut String) {
         html.push_str("</p><p class=\"reason\">");
         html::escape(&format!("{}.", check.explain_proof()), html);
     }
-    html.push_str("</p></li>");
+    html.push_str("</p>");
+    if let ListEntry::Statement(Statement { id, .. }) = entry
+        && trace.citations_on(id).next().is_some()
+    {
+        html.push_str("<div class=\"citations\">");
+        for (citation, placement) in trace.citations_on(id).take(MAX_CITATIONS) {
+            notes::write_citation(citation, placement, html);
+        }
+        if let more @ 1.. = trace.citations_on(id).count().saturating_sub(MAX_CITATIONS) {
+            html.push_str(&format!("<p>and {more} more</p>"));
+        }
+        html.push_str("</div>");
+    }
+    html.push_str("</li>");
 }

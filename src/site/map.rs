@@ -8,7 +8,7 @@ use minijinja::{Value, context, value::Serde};
 use super::{SiteContext, html, lists::ListKind, spec::path_in_revision};
 use crate::{
     spec::{PageId, Statement},
-    trace::{State, overview::GroupCoverage},
+    trace::{State, coverage::StateLabels, overview::GroupCoverage},
 };
 
 /// The distance from one square to the next, in pixels.
@@ -34,8 +34,8 @@ pub(super) fn counts_view(site: &SiteContext, index: usize) -> Value {
         checked => Serde(states.checked()),
         checked_href => site.lists.linked_count(ListKind::Statements(index, Some(State::Checked))).href,
         href => site.lists.linked_count(ListKind::Statements(index, None)).href,
-        bar => html::state_bar(states),
-        states => State::OF_STATEMENTS.into_iter().filter_map(part).collect::<Value>(),
+        bar => html::statement_bar(site.labels, states),
+        states => site.labels.order().iter().copied().filter_map(part).collect::<Value>(),
     }
 }
 
@@ -61,21 +61,21 @@ pub(super) fn map_view(site: &SiteContext, index: usize) -> Value {
         tiles.push(context! {
             title => if is_title_ambiguous && !path.is_empty() { path } else { title },
             href => site.addresses.spec_page(page.file()),
-            marks => Value::from_safe_string(squares_svg(states)),
+            marks => Value::from_safe_string(squares_svg(site.labels, states)),
         });
     }
     context! { more_pages => pages.len() - tiles.len(), tiles, ..counts_view(site, index) }
 }
 
 /// Draws a square for each state. The squares fill each column from the top, in page order.
-fn squares_svg(states: &[State]) -> String {
+fn squares_svg(labels: StateLabels, states: &[State]) -> String {
     let lines = states.len().div_ceil(MAX_COLUMNS).max(MIN_LINES);
     let (width, height) = (states.len().div_ceil(lines) * SQUARE_PITCH, lines * SQUARE_PITCH);
     let mut svg = format!(r#"<svg width="{width}" height="{height}" role="img"><title>"#);
     let (mut paths, mut parts) = (String::new(), Vec::new());
-    for state in State::OF_STATEMENTS.into_iter().filter(|state| states.contains(state)) {
+    for &state in labels.order().iter().filter(|state| states.contains(state)) {
         let places = || (0..states.len()).filter(|&index| states[index] == state);
-        parts.push(format!("{} {}", places().count(), state.name()));
+        parts.push(format!("{} {}", places().count(), labels.of(state)));
         let _ = write!(paths, r#"<path class="{}" d=""#, state.name());
         for index in places() {
             let _ = write!(

@@ -83,6 +83,7 @@ pub(crate) type Sink<'a> = dyn Fn(&str, &[u8]) -> Result<()> + Sync + 'a;
 struct SiteContext<'a> {
     trace: &'a Trace,
     content: &'a SiteContent<'a>,
+    labels: crate::trace::coverage::StateLabels,
     addresses: Addresses,
     implementation_pages: Vec<implementation::ImplementationPage<'a>>,
     lists: lists::FigureLists<'a>,
@@ -99,6 +100,7 @@ pub(crate) fn render(content: &SiteContent, sink: &Sink) -> Result<()> {
         trace,
         content,
         implementation_pages: implementation::pages(trace, &addresses),
+        labels: trace.state_labels(),
         addresses,
         lists: lists::FigureLists::new(content),
         review_queue: review::queue(trace),

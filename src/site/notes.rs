@@ -14,7 +14,7 @@ use super::{
 use crate::{
     edit::{citation, draft},
     rows::citations::CitationKind,
-    spec::{PageId, SentenceId, Spec, Statement},
+    spec::{PageId, SentenceId, Spec, Statement, is_web_url},
     text,
     trace::{Check, Claim, Mark, Placement, State, Trace, proof::Proof},
 };
@@ -23,7 +23,7 @@ const MAX_ROWS: usize = 8;
 const UNFOLDED_CITATIONS: usize = 4;
 const MAX_NAMES: usize = 5;
 const MAX_REFERRING_CHECKS: usize = 12;
-const MAX_REASON_CHARS: usize = 110;
+const MAX_REASON_CHARS: usize = 140;
 
 /// Returns the CSS class of a statement. A MAY does not need a row, so it is not coloured as uncovered.
 fn state_class(trace: &Trace, statement: Statement) -> &'static str {
@@ -85,7 +85,7 @@ impl<'a> PageNotes<'a> {
     ) -> Self {
         let is_uncovered = |each: &&Statement| state_class(site.trace, **each) == State::Uncovered.name();
         let uncovered: Vec<SentenceId> = statements.iter().filter(is_uncovered).map(|each| each.id).collect();
-        let drafts = if site.trace.only_cites() {
+        let drafts = if site.trace.is_of_citations() {
             uncovered.iter().map(|&id| citation::draft(&site.trace.spec, id)).collect()
         } else {
             draft::loose_rows(&site.trace.spec, &uncovered, &index.check_ids)
@@ -104,12 +104,12 @@ impl<'a> PageNotes<'a> {
 
     /// Appends the start tag of the `<span>` that highlights a statement.
     pub(super) fn open_highlight(&self, statement: Statement, html: &mut String) {
-        let (trace, rows) = (self.site.trace, self.site.trace.rows_on(statement.id));
+        let (trace, claims) = (self.site.trace, self.site.trace.claims_on(statement.id));
         html.extend(["<span class=\"statement ", state_class(trace, statement), "\" id=\"", self.anchor(statement)]);
         // `data-marks` lists the worst result of each implementation. With it, `site.js` can colour the page by one of
         // them.
         let worst = |position: usize| {
-            rows.clone().filter_map(|(_, placement)| Some(placement.results.get(position)?.mark())).min()
+            claims.clone().filter_map(|(_, placement)| Some(placement.results.get(position)?.mark())).min()
         };
         for (position, mark) in (0..trace.implementations.len()).map_while(worst).enumerate() {
             html.extend([if position == 0 { "\" data-marks=\"" } else { " " }, marks::class(mark)]);
@@ -144,7 +144,8 @@ impl<'a> PageNotes<'a> {
                 escape(draft, html);
                 html.push_str("</pre></details>");
             } else {
-                html.extend(["<span class=\"state ", state, "\">", state, "</span>"]);
+                let label = self.site.labels.of(self.site.trace.state_of(statement.id));
+                html.extend(["<span class=\"state ", state, "\">", label, "</span>"]);
             }
             let rows = self.site.trace.rows_on(statement.id);
             rows.clone().take(MAX_ROWS).for_each(|(row, placement)| self.write_row(row, placement, html));
@@ -160,8 +161,7 @@ impl<'a> PageNotes<'a> {
         let name = row.check().map_or_else(|| self.site.subject_of(row), ToString::to_string);
         html.push_str("<p>");
         html::link_from_subfolder(self.site.addresses.row(row.id), &name, html);
-        write_remark(row, placement, html);
-        html.push_str("</p>");
+        end_with_remark(row, placement, html);
         if let Some(check) = self.site.trace.check_of(row) {
             write_proof(check, html);
         }
@@ -196,17 +196,7 @@ impl<'a> PageNotes<'a> {
             if position == UNFOLDED_CITATIONS {
                 let _ = write!(html, "<details><summary>and {} more</summary>", citations.len() - position);
             }
-            html.extend(["<p>", each.citation().map_or("", CitationKind::name), " "]);
-            match each.source_url() {
-                Some(url) => html::link(url, &each.origin, html),
-                None => {
-                    html.push_str("<code>");
-                    escape(&each.origin, html);
-                    html.push_str("</code>");
-                }
-            }
-            write_remark(each, placement, html);
-            html.push_str("</p>");
+            write_citation(each, placement, html);
             self.write_verdicts(placement, html);
         }
         if citations.len() > UNFOLDED_CITATIONS {
@@ -248,13 +238,41 @@ fn write_proof(check: &Check, html: &mut String) {
     html.push_str("</p>");
 }
 
-/// Appends why a row or citation is not confirmed, or else the reason for its exclusion.
-fn write_remark(claim: &Claim, placement: &Placement, html: &mut String) {
-    let reason = || claim.reason.as_ref().map(|reason| text::shorten(reason, MAX_REASON_CHARS));
-    let problem = if placement.is_confirmed() { None } else { placement.problem.clone() };
-    if let Some(remark) = problem.or_else(reason) {
-        html.push_str(": ");
-        escape(&remark, html);
+/// Appends a paragraph with a citation's kind, a link to its line, its tracking issue and its reason.
+pub(super) fn write_citation(citation: &Claim, placement: &Placement, html: &mut String) {
+    html.extend(["<p>", citation.citation().map_or("", CitationKind::name), " "]);
+    match citation.source_url() {
+        Some(url) => html::link(url, &citation.origin, html),
+        None => {
+            html.push_str("<code>");
+            escape(&citation.origin, html);
+            html.push_str("</code>");
+        }
+    }
+    if let Some(issue) = &citation.issue {
+        html.push_str(", ");
+        if is_web_url(issue) { html::link(issue, "issue", html) } else { escape(&format!("issue {issue}"), html) }
+    }
+    end_with_remark(citation, placement, html);
+}
+
+/// Ends a paragraph with why a row or citation is not confirmed, or else with its reason. A long reason is folded.
+fn end_with_remark(claim: &Claim, placement: &Placement, html: &mut String) {
+    let problem = if placement.is_confirmed() { None } else { placement.problem.as_ref() };
+    match (problem, &claim.reason) {
+        (None, Some(reason)) if reason.chars().count() > MAX_REASON_CHARS => {
+            html.push_str("</p><details class=\"long-reason\"><summary><span>");
+            escape(&text::shorten(reason, MAX_REASON_CHARS), html);
+            html.push_str("</span> <b>Whole reason</b></summary><p>");
+            escape(reason, html);
+            html.push_str("</p></details>");
+        }
+        (Some(remark), _) | (None, Some(remark)) => {
+            html.push_str(": ");
+            escape(remark, html);
+            html.push_str("</p>");
+        }
+        (None, None) => html.push_str("</p>"),
     }
 }
 

@@ -43,7 +43,7 @@ pub(super) fn write_pages(site: &SiteContext) -> Result<()> {
         };
         let revisions: Vec<Value> = spec.sibling_revisions(spec[id].area).filter_map(in_revision).collect();
         let counts = trace.count_states(Statement::all_on(spec, id));
-        let states = trace.states_of_statements().map(|state| Serde((state.name(), counts.of(state))));
+        let states = site.labels.order().iter().map(|&state| Serde((state.name(), counts.of(state))));
         let values = context! {
             title => spec.title(id),
             area => group_title(spec.area_of(id), &spec.conventions.proposal),
@@ -115,7 +115,7 @@ pub(super) fn write_index(site: &SiteContext) -> Result<()> {
             href => site.addresses.spec_page(page.file()),
             share => Serde(counts.covered()),
             checked => counts.of(State::Checked),
-            bar => html::state_bar(&counts),
+            bar => html::statement_bar(site.labels, &counts),
         }
     };
     let groups = site.content.overview.coverage.iter().enumerate();

@@ -97,6 +97,10 @@ pub(super) fn environment(content: &SiteContent) -> Result<Environment<'static>>
     environment.add_filter("counted", |number: usize, noun: &str| text::count(number, noun));
     environment.add_test("web_url", |text: &str| crate::spec::is_web_url(text));
     let trace = content.trace;
+    let labels = trace.state_labels();
+    environment.add_filter("state_label", move |name: &str| {
+        labels.order().iter().find(|state| state.name() == name).map_or(name, |&state| labels.of(state)).to_owned()
+    });
     let site = context! {
         title => theme.title.as_deref().unwrap_or("Requirement coverage"),
         notice => theme.notice.as_deref(),
@@ -108,6 +112,7 @@ pub(super) fn environment(content: &SiteContent) -> Result<Environment<'static>>
         has_proposals => trace.has_proposals(),
         has_citations => trace.has_citations(),
         has_controls => !trace.controls.is_empty(),
+        is_of_citations => trace.is_of_citations(),
         only_cites => trace.only_cites(),
         has_spec => !trace.spec.is_empty(),
     };

@@ -2,8 +2,8 @@
 
 use super::{
     AreaKind, PageFileId, Spec,
-    format::without_extension,
-    link::{page_url, with_anchor},
+    format::{rfc, without_extension},
+    link::{clean_path, page_url, with_anchor},
 };
 
 /// One way to write the address of `page.md`. When the rows use two forms equally often, the later one wins.
@@ -38,17 +38,35 @@ fn address_of(link: &str) -> &str {
 impl Spec {
     /// On each site whose addresses are not known, gives the pages' URLs the form that most of these links have.
     pub(crate) fn adopt_form_of<'a>(&mut self, links: impl Iterator<Item = &'a str>) {
+        let mut addresses: Vec<&str> = links.map(address_of).collect();
+        addresses.sort_unstable();
+        addresses.chunk_by(|one, next| one == next).for_each(|same| self.adopt_address_of_download(same[0]));
         if !self.mounts.iter().any(|mount| mount.site.has_unknown_addresses()) {
             return;
         }
         let mut votes = vec![[0_usize; FORMS.len()]; self.mounts.len()];
-        links.filter_map(|link| self.form_of(link)).for_each(|(mount, form)| votes[mount][form as usize] += 1);
+        addresses
+            .into_iter()
+            .filter_map(|link| self.form_of(link))
+            .for_each(|(mount, form)| votes[mount][form as usize] += 1);
         for id in self.files() {
             let votes = votes[self[id].mount];
             let form = FORMS.into_iter().max_by_key(|&form| votes[form as usize]);
             if let Some(url) = form.and_then(|form| self.url_in(id, form)) {
                 self.files[id.0].url = url;
             }
+        }
+    }
+
+    /// A file that duvet saved under a shortened name is published at the address that it was downloaded from.
+    fn adopt_address_of_download(&mut self, address: &str) {
+        if let Some((mount, path)) = self.mount_at(address)
+            && let Some(path) = clean_path(path)
+            && !self.mounts[mount].files.contains_key(&path)
+            && let Some(id) = self.mounts[mount].download_of(&path, &self.files)
+            && !rfc::is_host(address)
+        {
+            self.files[id.0].url = address.to_owned();
         }
     }
 

@@ -238,7 +238,9 @@ impl Spec {
                 let is_file = url.ends_with(".html") && !url.ends_with("/index.html");
                 !(is_file && written.ends_with('/') && mount.site.markdown.has_known_address())
             };
-            if let Some(&id) = mount.files.get(&path).filter(is_there) {
+            if let Some(id) =
+                mount.files.get(&path).filter(is_there).copied().or_else(|| mount.download_of(&path, &self.files))
+            {
                 let file = &self[id];
                 // A row that is redirected out of its revision still cites that revision.
                 let left =

@@ -71,6 +71,9 @@ pub(super) fn add(
     };
     let site = Site::detect(url, folder, &paths, today)?;
     paths.retain(|path| format::extension(path).is_some());
+    if !format::is_whole_web(url) {
+        paths.retain(|path| !format::is_plain_text(path) || rfc::is_spec(folder, path));
+    }
     let mut fetched_as = FxHashMap::default();
     if format::is_whole_web(url) {
         fetched_as.extend(paths.iter().filter_map(|path| Some((path.as_str(), markdown_name(folder, path)?))));
@@ -218,6 +221,13 @@ impl Mount {
             }
         }
         areas
+    }
+
+    /// Finds the file that duvet saves a URL's path as. It puts `.txt` in place of whatever follows the last dot, so
+    /// `wire-1.0` is in `wire-1.txt`.
+    pub(super) fn download_of(&self, path: &str, files: &[PageFile]) -> Option<PageFileId> {
+        let (stem, _) = path.rsplit_once('.').filter(|(_, end)| self.site.is_collection && !end.contains('/'))?;
+        self.files.get(stem).copied().filter(|id| format::is_plain_text(&files[id.0].path))
     }
 
     /// Makes each of a file's addresses reach it, and returns the URL that links to it are written with.

@@ -36,6 +36,8 @@ pub(crate) struct Check {
     pub(crate) evidence: ProofEvidence,
     /// Whether the check is for a MUST, but reports a violation only as a WARNING.
     pub(crate) only_warns: bool,
+    /// For a cited test, the implementations whose own tests are in other languages. It does not apply to them.
+    pub(crate) foreign_to: Vec<usize>,
 }
 
 /// What one scenario or unit test said about one check, at one revision. Reruns are merged into it.

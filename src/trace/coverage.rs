@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::{Claim, ClaimId, Placement, Share, Trace};
 use crate::{
     error::Result,
+    rows::citations::CitationKind,
     spec::{AreaKind, PageId, SentenceId, Statement},
 };
 
@@ -58,6 +59,38 @@ impl State {
             Self::Todo => "todo",
             Self::Retired => "retired",
             Self::Uncovered => "uncovered",
+        }
+    }
+}
+
+/// The words that the summary and the site use for the states. A project of citations has words of its own.
+#[derive(Clone, Copy)]
+pub(crate) struct StateLabels {
+    is_for_citations: bool,
+    /// Whether tests cite the spec and the code does not. A cited statement is then not known to be implemented.
+    only_tests_cite: bool,
+}
+
+impl StateLabels {
+    pub(crate) fn of(self, state: State) -> &'static str {
+        match state {
+            _ if !self.is_for_citations => state.name(),
+            State::Checked => "tested",
+            State::Cited if !self.only_tests_cite => "implemented",
+            State::Excluded => "excepted",
+            State::Todo => "to-do",
+            State::Uncovered => "missing",
+            _ => state.name(),
+        }
+    }
+
+    /// The states of statements, in the order in which they are counted and drawn.
+    pub(crate) fn order(self) -> &'static [State] {
+        use State::{Checked, Cited, Drifted, Excluded, Todo, Uncovered};
+        if self.is_for_citations {
+            &[Checked, Cited, Excluded, Drifted, Todo, Uncovered]
+        } else {
+            &State::OF_STATEMENTS
         }
     }
 }
@@ -129,6 +162,16 @@ impl Trace {
 
     pub(crate) fn citations_on(&self, sentence: SentenceId) -> impl Iterator<Item = (&Claim, &Placement)> + Clone {
         self.claims_on(sentence).filter(|(claim, _)| claim.citation().is_some())
+    }
+
+    pub(crate) fn state_labels(&self) -> StateLabels {
+        let is_test = |each: &Claim| each.citation() == Some(CitationKind::Test);
+        let is_code =
+            |each: &Claim| matches!(each.citation(), Some(CitationKind::Implementation | CitationKind::Implication));
+        StateLabels {
+            is_for_citations: self.is_of_citations(),
+            only_tests_cite: self.citations().iter().any(is_test) && !self.citations().iter().any(is_code),
+        }
     }
 
     /// The states that a statement can have in this project.

@@ -203,6 +203,11 @@ impl Trace {
         !self.citations().is_empty()
     }
 
+    /// Whether the project has citations and no rows. It may have the results of its cited tests.
+    pub(crate) fn is_of_citations(&self) -> bool {
+        self.has_citations() && self.rows().is_empty()
+    }
+
     /// Whether the project has citations, and neither checks nor results.
     pub(crate) fn only_cites(&self) -> bool {
         self.has_citations() && self.checks.is_empty() && self.implementations.is_empty()

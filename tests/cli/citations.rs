@@ -283,7 +283,7 @@ fn a_citation_of_a_lead_in_alone_covers_its_bullets_and_a_to_do_is_counted_apart
     let project = citing(&cite("keys", "A relay MUST drop:").replace("    //#", "    //= type=todo\n    //#"));
     project.write("spec/a.md", "## Keys\n\nA relay MUST drop:\n\n- empty frames\n- stale frames\n\nIt MUST log.\n");
     assert_eq!(project.run("coverage --format json").column("state"), ["todo", "todo", "uncovered"]);
-    project.run("build --no-site").says("0 cited, 0 excluded, 2 todo");
+    project.run("build --no-site").says("0 implemented, 0 excepted, 2 to-do");
 }
 
 #[test]

@@ -83,6 +83,106 @@ fn titles_and_googletest_macros_are_joined() {
 }
 
 #[test]
+fn a_go_test_is_found_by_its_import_path_and_fails_with_any_repeat_of_it() {
+    let go = "func TestLoop(t *testing.T) {\nouter:\n\t_ = `\ntext\n`\n\tfor range 2 {\n\t\tt.Run(\"a\\tb\", func(t *testing.T) {\n\t\t\tCITE\n\t\t})\n\t}\n}";
+    let other_package = passes(&[("x.io/m/v2/inner/relay", "TestLoop/a_b"), ("x.io/m/v2/relay", "TestLoop/a_b")]);
+    let repeat = "<testcase classname='x.io/m/v2/relay' name='TestLoop/a_b#01'><failure/></testcase>";
+    let project = project(&[("sdk/go/relay/a_test.go", go)], &(other_package + repeat));
+    project.write("sdk/go/go.mod", "module x.io/m/v2 // Wire\r\n").run("build --no-site").exits(0);
+    let citation = &project.manifest()["citations"][0];
+    assert_eq!(citation["tests"], json!(["x.io/m/v2/relay::TestLoop/a_b", "x.io/m/v2/relay::TestLoop/a_b#01"]));
+    assert_eq!(citation["results"]["sdk"], "fail");
+}
+
+#[test]
+fn a_title_with_parameters_is_joined_to_the_cases_that_only_it_fits() {
+    let script = [
+        "describe.each(['x'])('with %s', () => {",
+        "  test.each([\n    { a: (1) },\n  ])('size $a', () => {\n    CITE\n  });",
+        "  it('size limits', () => {});",
+        "});",
+        "it(\n  'a > b',\n  () => {\n    CITE\n  },\n);",
+        "it.skipIf(ci)(`loop ${n}`, () => {\n  CITE\n});",
+        "it.each([1])('both %i', () => {\n  CITE\n});",
+        "it.each([1])('both %s', () => {});",
+    ];
+    let names = ["with x > size 1", "with y > size 2", "a > b", "loop 1", "both 1"];
+    let own = |at: usize| format!("a.ts::{}", names[at]);
+    let cases = names.map(|name| ("a.ts", name));
+    let sources = [("a.ts", &*script.join("\n"))];
+    assert_eq!(joined(&sources, &cases), json!([[own(0), own(1)], [own(2)], [own(3)], null]));
+    // `size $a` fits this case too, so the case may be either test's.
+    assert_eq!(joined(&sources, &[cases[0], ("a.ts", "with x > size limits")])[0], Value::Null);
+
+    let unnamed = project(&[("a.ts", "it(name, () => {\n  CITE\n});")], &passes(&[("a.ts", "drops")]));
+    unnamed.run("check --all").says("has no fixed words");
+}
+
+#[test]
+fn wrapped_macros_test_factories_and_long_strings_are_joined() {
+    let cases = [("My/Relay/0", "Drops"), ("ATest", "all[1]"), ("ATest", "sizes{int}[1]"), ("test_a", "test_text")];
+    let sources = [
+        (
+            "ATest.java",
+            "class ATest {\n  @TestFactory\n  List<DynamicTest> all() {\n    CITE\n  }\n  void sizes(int n) {\n    CITE\n  }\n}",
+        ),
+        ("a.cc", "TYPED_TEST_P(Relay,\n             Drops) {\n  CITE\n}"),
+        ("test_a.py", "def test_text():\n    x = \"\"\"\ntext\n\"\"\"\n    CITE"),
+    ];
+    let own = [["ATest::all[1]"], ["ATest::sizes{int}[1]"], ["My/Relay/0::Drops"], ["test_a::test_text"]];
+    assert_eq!(joined(&sources, &cases), json!(own));
+}
+
+#[test]
+fn redact_keeps_no_absolute_path_and_the_copy_still_joins() {
+    let project = project(&[("test/a.js", "it('drops', () => {\n  CITE\n});")], "");
+    let inside = project.path("test/a.js");
+    for file in [&*inside.to_string_lossy(), "/home/ada/work/test/a.js", r"C:\Users\ada\test\a.js"] {
+        project.write("results/unit.xml", format!("<testsuite><testcase name='drops' file='{file}'/></testsuite>"));
+        project.run("coverage").says("1 checked");
+        project.run("redact results copy").exits(0);
+        let copy = project.read("copy/unit.xml");
+        assert!(copy.contains(r#"file="test/a.js""#) || copy.contains(r#"file="a.js""#), "{copy}");
+        project.run("coverage --results sdk=copy").says("1 checked");
+        std::fs::remove_dir_all(project.path("copy")).unwrap();
+    }
+}
+
+#[test]
+fn diff_reports_a_cited_test_that_starts_to_fail_is_fixed_or_stops_running() {
+    let report = |ending: &str| {
+        format!(
+            "<testsuite><testcase classname='test_a' name='test_logs'/><testcase classname='test_a' name='test_drops'>{ending}</testcase></testsuite>"
+        )
+    };
+    let project = project(&[("test_a.py", "def test_logs():\n    CITE\ndef test_drops():\n    CITE")], "");
+    project.write("results/unit.xml", report("")).run("build --no-site --manifest old.json").exits(0);
+    project.write("results/unit.xml", report("<failure message='kept a frame'/>"));
+    project.run("build --no-site --manifest new.json").exits(0);
+    let worse = project.run("diff old.json new.json");
+    worse.says("1 regression").says("sdk went from pass to fail").says("test_a.py in test_a::test_drops, a violation");
+    project.run("diff new.json old.json").says("0 regressions, 1 fix").says("from fail to pass");
+
+    project.write("results/unit.xml", report("").replace("test_logs", "test_other"));
+    project.run("build --no-site --manifest new.json").exits(0);
+    project.run("diff old.json new.json").says("1 regression").says("pass to missing").says("test_logs");
+}
+
+#[test]
+fn a_test_in_another_sdks_language_does_not_apply() {
+    let sources =
+        [("a/ATest.java", "class ATest {\n  CITE\n  void drops() {}\n}"), ("test_a.py", "CITE\ndef test_drops():")];
+    let project = project(&sources, &passes(&[("a.ATest", "drops")]));
+    project.write("py/unit.xml", format!("<testsuite>{}</testsuite>", passes(&[("test_a", "test_drops")])));
+    project.write("unrelated/unit.xml", format!("<testsuite>{}</testsuite>", passes(&[("x", "y")])));
+    project.run("build --no-site --results java=results --results py=py --results unknown=unrelated").exits(0);
+    assert_eq!(
+        project.manifest()["citations"][0]["results"],
+        json!({"java": "pass", "py": "n/a", "unknown": "missing"})
+    );
+}
+
+#[test]
 fn check_says_why_a_citation_is_not_joined() {
     let test = "def test_drops():\n    CITE";
     let cut = "//= spec/a.md\n//= type=test\n//# drop stale frames at once.\ndef test_cut():";
@@ -158,6 +258,26 @@ fn a_test_that_quotes_another_rule_is_no_evidence_for_its_number() {
         .write("go/a_test.go", format!("package a\r\n\r\n// A relay MUST drop\r\n// stale frames at once.\r\n{test}"));
     project.run("check").says("has the number 1_1, but it quotes Requirement 1.2").says("go/a_test.go:5:22");
     project.run("coverage --state checked").says("MUST drop").omits("MUST log");
+}
+
+#[test]
+fn an_old_wording_or_the_number_of_a_heading_above_is_no_mismatch() {
+    let project = with_patterns(&[]);
+    project.write(
+        "spec/a.md",
+        "## Requirement 1.1\n\nThe status accessor MUST indicate READY after the relay emits its greeting.\n\n\
+         ## Requirement 1.2\n\nThe status accessor MUST indicate DOWN once the stop function of the relay ends.\n\n\
+         ## Condition 1.3\n\nThe relay has a clock.\n\n### Conditional Requirement 1.3.1\n\nA relay MUST drop stale frames at once.",
+    );
+    let check = |number: &str, quote: &str| {
+        project.write("go/a_test.go", format!("// {quote}\nfunc TestRequirement_{number}(t *testing.T) {{}}"));
+        project.run("check")
+    };
+    let old = "The status accessor MUST indicate READY if the start function of the relay ends well.";
+    check("1_1", old).omits("number-mismatch").says("emits its greeting");
+    check("1_3", RULE).omits("number-mismatch");
+    check("1_1__1_3_1", RULE).omits("number-mismatch");
+    check("1_1", RULE).says("number-mismatch");
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod build;
 mod changes;
 mod citations;
 mod cited_tests;
+mod citing_projects;
 mod context;
 mod controls;
 mod conventions;

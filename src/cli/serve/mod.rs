@@ -45,6 +45,7 @@ pub(super) fn run(args: Args) -> Result<Succeeded> {
         // Watching starts before reading, so that no change falls between the two.
         watcher.follow(config_path.clone(), config.as_ref().ok().map(watch::inputs));
         project.config = config?;
+        project.config.allow_spec_alone();
         project.config.switches.history |= args.history;
         render(&project, &mut warnings)
     };

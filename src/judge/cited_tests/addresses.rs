@@ -3,9 +3,9 @@
 //! A report seldom starts its paths in the same folder as the project. So a declaration has an address for each ending
 //! of its path, and a case matches only if its own path is such an ending, or has just a crate or a Go module before it.
 
-use super::outline::Form;
+use super::{outline::Form, titles::PARAMETER};
 use crate::{
-    results::{TestCase, is_go_name},
+    results::{TestCase, is_go_name, is_outside_path},
     rows::citations::SourceFile,
 };
 
@@ -16,7 +16,9 @@ enum Scheme {
     Modules,
     /// The modules after the crate's name.
     InCrate,
-    /// The folders after the Go module's name.
+    /// A Go package, by its import path or by its folder in the module.
+    GoPackage,
+    /// The folders after the Go module's name, for a file whose `go.mod` is not known.
     InGoModule,
     /// A file and the titles in it.
     Titles,
@@ -27,7 +29,23 @@ enum Scheme {
 pub(super) struct Address {
     scheme: Scheme,
     place: String,
-    name: String,
+    pub(super) name: String,
+}
+
+impl Address {
+    /// How many bytes of a title come before its first parameter, if it has one.
+    pub(super) fn fixed_length(&self) -> Option<usize> {
+        if self.scheme == Scheme::Titles { self.name.find(PARAMETER) } else { None }
+    }
+
+    /// The same address with only the first bytes of its title.
+    pub(super) fn shortened(&self, length: usize) -> Option<Self> {
+        if self.scheme != Scheme::Titles {
+            return None;
+        }
+        let name = self.name.get(..length)?;
+        Some(Self { scheme: self.scheme, place: self.place.clone(), name: name.to_owned() })
+    }
 }
 
 /// No real test is this many folders and modules deep, and the limit keeps the work linear.
@@ -60,17 +78,23 @@ pub(super) fn of_declaration(file: &SourceFile, form: Form, path: &[&str]) -> Ve
         (Form::Group, _) => Vec::new(),
         (Form::Macro, _) => vec![address(Scheme::Googletest, &[], name)],
         (_, "go") => {
+            let name = path.join("/").replace(' ', "_");
+            if let Some(package) = &file.go_package {
+                let folder = parts(&package.folder, &['/']);
+                let import_path = [&[&*package.module], &folder[..]].concat();
+                return [import_path, folder].map(|place| address(Scheme::GoPackage, &place, &name)).into();
+            }
             place.drain(..checkout);
             if place.is_empty() {
                 let package = file.source.text.lines().find_map(|line| line.strip_prefix("package "));
                 place.push(package.unwrap_or_default().trim().trim_end_matches("_test"));
             }
-            vec![address(Scheme::InGoModule, &place, &path.join("/").replace(' ', "_"))]
+            vec![address(Scheme::InGoModule, &place, &name)]
         }
         (Form::Titled, _) => {
             place.push(file_name);
             // A title alone, with neither a file nor a `describe`, says too little.
-            endings(Scheme::Titles, &place, usize::from(groups.is_empty()), &path.join(" "))
+            endings(Scheme::Titles, &place, usize::from(groups.is_empty()), &title_key(&path.join(" ")))
         }
         (Form::Function, "rs") => {
             let root = place.iter().rposition(|part| *part == "src").or(place.iter().position(|part| *part == "tests"));
@@ -115,12 +139,16 @@ pub(super) fn of_case(case: &TestCase) -> Vec<Address> {
         }
     }
     if is_go_name(&case.name) {
-        addresses.extend(endings(Scheme::InGoModule, &parts(&case.class, &['/']), 1, &case.name));
+        let (package, name) = (parts(&case.class, &['/']), without_repeat_numbers(&case.name));
+        addresses.push(address(Scheme::GoPackage, &package, &name));
+        addresses.extend(endings(Scheme::InGoModule, &package, 1, &name));
     }
 
     let suite = case.suites.first().map_or("", |name| name);
     let file = [&case.file, &case.class, suite].into_iter().find(|name| is_script(name)).unwrap_or_default();
-    addresses.push(address(Scheme::Titles, &parts(file, &['/', '\\']), case.name.replace(" > ", " ").trim()));
+    let place = parts(file, &['/', '\\']);
+    let shortest = if is_outside_path(file) { 1 } else { place.len() };
+    addresses.extend(endings(Scheme::Titles, &place, shortest, &title_key(&case.name)));
 
     // GoogleTest writes `Instance/Suite` and `Name/0` for values, and `Suite/0` for types.
     let (name, suite) = match case.name.split_once('/') {
@@ -131,12 +159,28 @@ pub(super) fn of_case(case: &TestCase) -> Vec<Address> {
     addresses
 }
 
-fn is_script(name: &str) -> bool {
+/// Some runners put ` > ` between the titles, and others only a space.
+fn title_key(titles: &str) -> String {
+    titles.replace(" > ", " ").trim().to_owned()
+}
+
+/// Go adds `#01`, `#02` and so on to a subtest that runs again under the same name, as in a loop.
+fn without_repeat_numbers(name: &str) -> String {
+    let bare = |part| match str::rsplit_once(part, '#') {
+        Some((bare, number)) if number.len() >= 2 && number.bytes().all(|byte| byte.is_ascii_digit()) => bare,
+        _ => part,
+    };
+    name.split('/').map(bare).collect::<Vec<_>>().join("/")
+}
+
+pub(super) fn is_script(name: &str) -> bool {
     matches!(name.rsplit_once('.'), Some((_, "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts")))
 }
 
 /// Whether the file that a case names, if it names one, can be this source file.
 pub(super) fn may_be_in(case: &TestCase, file: &SourceFile) -> bool {
     let (reported, own) = (parts(&case.file, &['/', '\\']), parts(&file.source.name, &['/']));
-    reported.iter().rev().zip(own.iter().rev()).all(|(one, other)| one == other)
+    // A checkout beside the project may have any name.
+    let own = own.iter().skip(usize::from(file.source.name.starts_with("../") && own.len() > 1));
+    reported.iter().rev().zip(own.rev()).all(|(one, other)| one == other)
 }

@@ -4,9 +4,14 @@
 //! A wrong join would show a rule as tested when it is not, so every doubt leaves the citation unjoined.
 
 mod addresses;
+mod index;
 mod outline;
+mod titles;
+
+use std::collections::BTreeMap;
 
 use addresses::Address;
+use index::TestIndex;
 use outline::{Form, Outline};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -16,7 +21,7 @@ use crate::{
     finding::{Code, Finding},
     ids::CheckId,
     rows::citations::{CitationKind, SourceFile},
-    trace::{Claim, ClaimId, ClaimKind, Standing, Trace},
+    trace::{Check, Claim, ClaimId, ClaimKind, Standing, Trace},
 };
 
 /// A declaration, as the position of its file in the codebase and its own position in that file's outline.
@@ -28,7 +33,7 @@ pub(super) struct CitedTests<'a> {
     files: &'a [SourceFile],
     outlines: Vec<Outline>,
     citations: FxHashMap<TestId, Vec<&'a Claim>>,
-    at_address: FxHashMap<Address, Vec<TestId>>,
+    index: TestIndex,
     /// The citations that cannot be evidence whatever the reports say, each with the cause and the remedy.
     refused: Vec<(&'a Claim, &'static str, &'static str)>,
     /// For each check, the tests that have the number of its rule and quote another rule.
@@ -65,7 +70,7 @@ impl<'a> CitedTests<'a> {
             let ClaimKind::Citation { file, index, .. } = claim.kind else { continue };
             let outline = &tests.outlines[file];
             if let Some((at, (number, _))) = outline.owners[index].zip(numbered::mismatch(trace, claim)) {
-                for &check in checks_by_number.get(&numbered::key_of(number)).into_iter().flatten() {
+                for &check in numbered::keys_of(number).filter_map(|key| checks_by_number.get(&key)).flatten() {
                     tests.misnumbered.entry(check).or_default().push((file, at));
                 }
             }
@@ -82,24 +87,32 @@ impl<'a> CitedTests<'a> {
                         "quote the keyword of each sentence, and the bullet that the test checks",
                     ));
                 }
+                Some(at) if !outline.declarations[at].name.contains(char::is_alphanumeric) => tests.refused.push((
+                    claim,
+                    "the title of its test has no fixed words",
+                    "put words that name the test beside the parameters in its title",
+                )),
                 Some(at) => tests.citations.entry((file, at)).or_default().push(claim),
             }
         }
-        tests.at_address = tests.index_namesakes();
+        tests.index = tests.index_namesakes();
         tests
     }
 
-    fn index_namesakes(&self) -> FxHashMap<Address, Vec<TestId>> {
+    fn index_namesakes(&self) -> TestIndex {
         let names: FxHashSet<&str> = self.citations.keys().map(|&test| self.name_of(test)).collect();
-        let mut at_address: FxHashMap<Address, Vec<TestId>> = FxHashMap::default();
+        let mut index = TestIndex::default();
         for (file, outline) in self.outlines.iter().enumerate() {
-            for (at, each) in outline.declarations.iter().enumerate().filter(|(_, each)| names.contains(&*each.name)) {
-                for address in addresses::of_declaration(&self.files[file], each.form, &outline.path_of(at)) {
-                    at_address.entry(address).or_default().push((file, at));
+            for (at, each) in outline.declarations.iter().enumerate() {
+                // Any title may be mistaken for one with parameters.
+                if each.form == Form::Titled || names.contains(&*each.name) {
+                    for address in addresses::of_declaration(&self.files[file], each.form, &outline.path_of(at)) {
+                        index.add(address, (file, at));
+                    }
                 }
             }
         }
-        at_address
+        index
     }
 
     fn name_of(&self, (file, at): TestId) -> &str {
@@ -123,21 +136,22 @@ impl<'a> CitedTests<'a> {
             return found;
         }
         let mut cases_of: FxHashMap<TestId, Vec<&Case>> = FxHashMap::default();
-        let mut shared_addresses = FxHashSet::default();
+        let mut rivals: FxHashMap<&Address, &[TestId]> = FxHashMap::default();
         for case in cases {
-            match addresses::of_case(case.1).iter().find_map(|address| self.at_address.get_key_value(address)) {
-                Some((address, tests)) if tests.len() > 1 => drop(shared_addresses.insert(address)),
-                Some((_, tests)) if addresses::may_be_in(case.1, &self.files[tests[0].0]) => {
-                    cases_of.entry(tests[0]).or_default().push(case);
+            match self.index.find(&addresses::of_case(case.1))[..] {
+                [(_, &[test])] if addresses::may_be_in(case.1, &self.files[test.0]) => {
+                    cases_of.entry(test).or_default().push(case);
                 }
-                _ => {}
+                [(_, [_])] => {}
+                ref several => rivals.extend(several.iter().copied()),
             }
         }
-        let in_doubt: FxHashSet<&TestId> = shared_addresses.iter().flat_map(|&each| &self.at_address[each]).collect();
+        let in_doubt: FxHashSet<&TestId> = rivals.into_values().flatten().collect();
         for (test, claims) in &self.citations {
             let cases = cases_of.remove(test).unwrap_or_default();
-            // Only GoogleTest runs one test under several class names.
+            // GoogleTest runs one test under several class names, and Jest repeats the title as the class name.
             let has_one_class = self.outlines[test.0].declarations[test.1].form == Form::Macro
+                || cases.iter().all(|case| case.1.class == case.1.name)
                 || cases.windows(2).all(|pair| pair[0].1.class == pair[1].1.class);
             if in_doubt.contains(test) || !has_one_class {
                 found.ambiguous.extend(claims.iter().map(|claim| claim.id));
@@ -158,7 +172,7 @@ impl<'a> CitedTests<'a> {
         let mut unjoined: Vec<_> =
             self.refused.iter().map(|&(claim, why, help)| (claim, why.to_owned(), help)).collect();
         for (&test, claims) in &self.citations {
-            let name = self.name_of(test);
+            let name = self.name_of(test).replace(titles::PARAMETER, "…");
             for &claim in claims.iter().filter(|claim| !is_joined(claim)) {
                 unjoined.push(if is_ambiguous(claim) {
                     let why = format!("the reports do not tell `{name}` from another test of that name");
@@ -175,5 +189,23 @@ impl<'a> CitedTests<'a> {
             Finding::new(Code::UnjoinedCitation, trace.written(claim).place(), message).help(help)
         };
         unjoined.into_iter().map(finding).collect()
+    }
+}
+
+/// Notes which implementations each cited test is foreign to, so that a Go SDK is not missing the tests of a Java SDK.
+pub(super) fn mark_foreign_tests(trace: &Trace, checks: &mut BTreeMap<CheckId, Check>) {
+    let language = |citation: &Claim| trace.source_file_of(citation).and_then(|file| file.path.extension());
+    let mut languages: BTreeMap<usize, FxHashSet<_>> = BTreeMap::new();
+    for citation in trace.citations() {
+        let runs = checks.get(citation.origin.as_str()).into_iter().flat_map(|check| &check.runs);
+        for (implementation, _) in runs.enumerate().filter(|(_, runs)| !runs.is_empty()) {
+            languages.entry(implementation).or_default().insert(language(citation));
+        }
+    }
+    for citation in trace.citations() {
+        if let Some(check) = checks.get_mut(citation.origin.as_str()) {
+            let others = languages.iter().filter(|(_, own)| !own.contains(&language(citation)));
+            check.foreign_to = others.map(|(&implementation, _)| implementation).collect();
+        }
     }
 }

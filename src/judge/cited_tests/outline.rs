@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::{addresses::is_script, titles};
 use crate::rows::citations::SourceFile;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,24 +34,38 @@ pub(super) struct Outline {
     pub(super) owners: Vec<Option<usize>>,
 }
 
-static PATTERNS: LazyLock<Vec<(Form, Regex)>> = LazyLock::new(|| {
-    let modifiers = r"(?:(?:[@A-Za-z]+(?:\([^)]*\))?|#\[[^\]]*\]) +)*";
-    let title = r#"\( *(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|`([^`$]*)`) *,"#;
-    let patterns = [
-        (Form::Macro, r"(?:TYPED_)?TEST(?:_F|_P)?\( *([^ ,]+) *, *([^ )]+) *\)".to_owned()),
-        (Form::Group, format!(r"(?:test\.)?(?:describe|suite|context)(?:\.[a-z]+)*{title}")),
-        (Form::Titled, format!(r"(?:(?:it|test)(?:\.[a-z]+)*|[a-z]+\.Run){title}")),
-        (Form::Function, format!(r"{modifiers}(?:fn|def|func|fun|void|Task) +(?:`([^`]+)`|([^ (<]+)) *[(<]")),
-        (Form::Group, format!(r"{modifiers}(?:(?:mod|class|trait) +([^ ({{<:;]+)|(impl)[ <])")),
-    ];
-    let compile = |pattern| Regex::new(&format!("^{pattern}")).expect("the pattern is valid");
-    patterns.into_iter().map(|(form, pattern)| (form, compile(pattern))).collect()
-});
+/// Words such as `pub`, `async` and `@Test`, which may come before a declaration on its line.
+const MODIFIERS: &str = r"(?:(?:[@A-Za-z]+(?:\([^)]*\))?|#\[[^\]]*\]) +)*";
 
-fn declared_by(code: &str) -> Option<(Form, String)> {
-    let (form, found) = PATTERNS.iter().find_map(|(form, pattern)| Some((*form, pattern.captures(code)?)))?;
-    let parts: Vec<&str> = found.iter().skip(1).flatten().map(|part| part.as_str()).collect();
-    Some((form, parts.join(".").replace('\\', "")))
+fn at_start(pattern: &str) -> Regex {
+    Regex::new(&format!("^{pattern}")).expect("the pattern is valid")
+}
+
+static PATTERNS: LazyLock<[(Form, Regex); 3]> = LazyLock::new(|| {
+    let patterns = [
+        (Form::Titled, r#"[a-z]+\.Run\( *(?:"((?:[^"\\]|\\.)*)"|`([^`]*)`) *,"#.to_owned()),
+        (Form::Function, format!(r"{MODIFIERS}(?:fn|def|func|fun|void|Task) +(?:`([^`]+)`|([^ (<]+)) *[(<]")),
+        (Form::Group, format!(r"{MODIFIERS}(?:(?:mod|class|trait) +([^ ({{<:;]+)|(impl)[ <])")),
+    ];
+    patterns.map(|(form, pattern)| (form, at_start(&pattern)))
+});
+/// A formatter may break a long macro after its comma.
+static MACRO: LazyLock<Regex> =
+    LazyLock::new(|| at_start(r"(?:TYPED_)?TEST(?:_F|_P)?\([ \t\r\n]*([A-Za-z0-9_]+) *,[ \t\r\n]*([A-Za-z0-9_]+) *\)"));
+/// A method that returns a value, such as JUnit's `@TestFactory`. Only its annotation tells it from a statement.
+static ANNOTATED_METHOD: LazyLock<Regex> = LazyLock::new(|| at_start(r"[A-Za-z][^=(]* ([A-Za-z0-9_]+)\("));
+
+/// Reads the declaration that a `line` starts with. `rest` is that line and all that follows it.
+fn declared_by(line: &str, rest: &str, is_annotated: bool) -> Option<(Form, String)> {
+    if let Some(found) = MACRO.captures(rest) {
+        return Some((Form::Macro, format!("{}.{}", &found[1], &found[2])));
+    }
+    let mut found = PATTERNS.iter().find_map(|(form, pattern)| Some((*form, pattern.captures(line)?)));
+    if found.is_none() && is_annotated {
+        found = ANNOTATED_METHOD.captures(line).map(|method| (Form::Function, method));
+    }
+    let (form, groups) = found?;
+    Some((form, titles::unescaped(groups.iter().skip(1).flatten().next()?.as_str())))
 }
 
 fn starts_with_any(code: &str, prefixes: &[&str]) -> bool {
@@ -63,9 +78,13 @@ impl Outline {
         // The declarations around the line, and the citations since the last line of code, each with its indentation.
         let (mut open, mut waiting) = (Vec::<(usize, usize)>::new(), Vec::<(usize, usize)>::new());
         let (mut end, mut has_gap, mut annotation_indent) = (0, false, None);
-        for line in file.source.text.split_inclusive('\n') {
-            end += line.len();
+        let (text, is_go) = (&file.source.text, file.source.name.ends_with(".go"));
+        // The lines of a long string may have any indentation, and so may Go's labels.
+        let (long_quote, mut is_in_string) = (if is_go { "`" } else { "\"\"\"" }, false);
+        for line in text.split_inclusive('\n') {
             let (code, indent) = (line.trim(), line.len() - line.trim_start().len());
+            let rest = &text[end + indent..];
+            end += line.len();
             while file.citations.get(outline.owners.len()).is_some_and(|citation| citation.span.start < end) {
                 waiting.push((outline.owners.len(), indent));
                 outline.owners.push(open.iter().rfind(|(_, outer)| *outer < indent).map(|(at, _)| *at));
@@ -75,11 +94,24 @@ impl Outline {
             let is_comment = starts_with_any(code, &["//", "/*", "*", "--", "#"]) && !code.starts_with("#[");
             let is_continuation = starts_with_any(code, &[")", "]", "{", "where"]);
             let is_in_annotation = annotation_indent.is_some_and(|first| indent > first || is_continuation);
-            if code.is_empty() || is_comment || is_in_annotation {
+            let is_label = is_go && code.ends_with(':') && !code.contains(' ');
+            let is_text = is_in_string;
+            is_in_string ^= (is_text || !is_comment) && code.matches(long_quote).count() % 2 == 1;
+            if code.is_empty() || is_comment || is_in_annotation || is_label {
                 continue;
             }
+            let declared = if is_script(&file.source.name) {
+                titles::declared_by(rest)
+            } else {
+                declared_by(code, rest, annotation_indent.is_some())
+            };
+            if is_text && declared.is_none() {
+                waiting.clear();
+                continue;
+            }
+            // A stray quotation mark must not hide the tests after it.
+            is_in_string &= !is_text;
             while open.pop_if(|(_, outer)| *outer > indent || (*outer == indent && !is_continuation)).is_some() {}
-            let declared = declared_by(code);
             if declared.is_none() && starts_with_any(code, &["@", "#[", "["]) {
                 annotation_indent = Some(indent);
                 continue;

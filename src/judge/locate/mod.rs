@@ -61,6 +61,8 @@ pub(crate) struct Query<'a> {
     pub(crate) locked: Option<&'a LockedText>,
     /// A citation may start and end anywhere in a sentence, while a row must mark its cuts.
     pub(crate) is_citation: bool,
+    /// Which place a citation means, if the linked section has its quote several times.
+    pub(crate) occurrence: Option<std::num::NonZeroUsize>,
 }
 
 impl<'a> Locator<'a> {
@@ -89,6 +91,7 @@ impl<'a> Locator<'a> {
             Some(locked) => self.locate_with_lock(&query, &quote, locked),
             None => self.locate_without_lock(&query, &quote),
         };
+        let found = self.at_occurrence(&query, &quote, found);
         let revisions = self.revisions_with(&query, &quote, found.as_ref());
         let found = found.or_else(|| self.locate_similar(&query, &quote, revisions.last().copied()));
         let mut location = found.unwrap_or_else(|| not_found(QuoteState::Gone));
@@ -166,6 +169,22 @@ impl<'a> Locator<'a> {
             None => {}
         }
         Some(found)
+    }
+
+    /// Moves a match to the place that a citation names with `occurrence`. If the lock has another place, a person decides.
+    fn at_occurrence(&self, query: &Query, quote: &Quote, found: Option<Location>) -> Option<Location> {
+        let (Some(number), Some(Location { lock_comparison, .. })) = (query.occurrence, &found) else { return found };
+        let named = ExactSearch::new(self, &query.target).find_nth(quote, number.get() - 1);
+        match (lock_comparison, named, query.locked) {
+            (LockComparison::None, named, _) => named,
+            (_, Some(named), Some(locked)) => {
+                let is_same =
+                    *lock_comparison == LockComparison::Same && self.spec.reading_of(&named.touched) == locked.reading;
+                let lock_comparison = if is_same { LockComparison::Same } else { LockComparison::Different };
+                Some(Location { lock_comparison, ..named })
+            }
+            _ => found,
+        }
     }
 
     fn locate_exact(&self, query: &Query, quote: &Quote) -> Option<Location> {

@@ -90,7 +90,7 @@ impl Locator<'_> {
     /// Follows a rule into another revision, just as a locked rule is followed into a later version of its own.
     pub(crate) fn guess_in(&self, area: AreaId, text: &str, is_citation: bool, rule: &LockedText) -> Option<Location> {
         let target = self.resolve_locked_url(&rule.url, Some(area));
-        let found = self.locate(Query { text, target, is_citation, locked: Some(rule), check: "" });
+        let found = self.locate(Query { text, target, is_citation, locked: Some(rule), ..Query::default() });
         let target = Target::of_page(self.spec, found.touched.last()?.page);
         Some(Location {
             target,

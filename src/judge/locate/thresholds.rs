@@ -94,3 +94,6 @@ pub(super) const REBUILT: usize = 3;
 pub(super) const AROUND_KEYWORD: usize = 3;
 /// Two keywords belong to the same rule from this agreement on. A shared term after them counts 2, and one before them 1.
 pub(super) const SAME_RULE: usize = 2;
+
+/// How many bullets are searched for the end of a citation whose list has grown.
+pub(super) const MAX_ADDED_BULLETS: usize = 16;

@@ -25,7 +25,8 @@ pub(in crate::judge) struct WitnessKey {
 impl WitnessKey {
     pub(in crate::judge) fn of(row: Written) -> Self {
         let quote = Digest::of([row.noun(), &matching::normal_words(row.text())]).short(10);
-        Self { quote, link: Digest::of(row.url()).short(6) }
+        let occurrence = row.occurrence().map(|number| number.to_string());
+        Self { quote, link: Digest::of(row.url().into_iter().chain(occurrence.as_deref())).short(6) }
     }
 
     /// Makes the row's `confirmedReading` for the manifest, by adding the digest of the text that it was confirmed on.

@@ -75,8 +75,15 @@ impl ChangeReport {
     /// Adds details to each regression that the trace agrees with. The project may have changed since it was built.
     pub(crate) fn add_details(&mut self, sources: &DetailSources) {
         let claims = claims_of(&self.regressions, sources.trace);
+        let cited_tests = cited_tests(sources.trace);
         for (change, claim) in self.regressions.iter_mut().zip(claims) {
-            let check = change.check.as_ref().and_then(|id| sources.trace.checks.get(id));
+            let check = match (&change.check, &change.difference) {
+                (Some(id), _) => sources.trace.checks.get(id),
+                (None, Difference::Verdict(verdict)) => {
+                    verdict.scenarios.first().and_then(|test| cited_tests.get(&(&**test, &*change.text)).copied())
+                }
+                (None, _) => None,
+            };
             match (&mut change.difference, claim, check) {
                 (Difference::Quote(quote), Some(claim), _) => quote.add_details(sources, claim),
                 (Difference::Verdict(verdict), _, Some(check)) => verdict.add_details(sources, check),
@@ -84,6 +91,19 @@ impl ChangeReport {
             }
         }
     }
+}
+
+/// Gives the check of each joined citation, by the name of its first test and by its quote.
+fn cited_tests(trace: &Trace) -> FxHashMap<(&str, &str), &Check> {
+    let mut checks = FxHashMap::default();
+    for citation in trace.citations() {
+        if let Some(check) = trace.check_of(citation)
+            && let Some(test) = check.scenarios.first()
+        {
+            checks.insert((&*test.name, citation.text.trim()), check);
+        }
+    }
+    checks
 }
 
 /// The heading that a claim is listed under. A source file is treated like a topic.

@@ -35,7 +35,7 @@ pub(super) struct ManifestComparison<'a> {
     pub(super) report: ChangeReport,
     conventions: &'a Conventions,
     /// The implementations that have results in both manifests.
-    pairs: Vec<NamePair<'a>>,
+    pub(super) pairs: Vec<NamePair<'a>>,
     old_ids: FxHashMap<&'a str, &'a Outcomes>,
     was_undeclared: FxHashSet<&'a CheckId>,
     /// Whether both manifests have results from the same reference implementation. If not, `status` cannot be compared.
@@ -195,7 +195,7 @@ fn unrecorded_rules(old: &RuleBook, new: &RuleBook) -> Vec<String> {
 }
 
 impl ManifestComparison<'_> {
-    fn record(&mut self, direction: Direction, subject: &Subject, row: AnyRow, difference: Difference) {
+    pub(super) fn record(&mut self, direction: Direction, subject: &Subject, row: AnyRow, difference: Difference) {
         self.report.record(direction, RowChange::new(subject, row, difference));
     }
 

@@ -114,7 +114,9 @@ impl ChangeReport {
 }
 
 fn failure_line(change: &RowChange, failure: &VerdictChange, names_old_verdict: bool) -> Line {
-    let mut line = Line::new(Tone::Code, change.check.as_ref().map_or("", |id| id.as_str()));
+    // A cited test has no check id, so it goes by its source file.
+    let file = || change.subject.as_ref().map(Subject::to_string).unwrap_or_default();
+    let mut line = Line::new(Tone::Code, change.check.as_ref().map_or_else(file, ToString::to_string));
     if names_old_verdict {
         line = line.text(format!(" (was {})", failure.before.name()));
     }

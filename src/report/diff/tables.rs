@@ -84,13 +84,16 @@ fn scores(old: &Manifest, new: &Manifest) -> Vec<Vec<Line>> {
 
 /// Makes a table row for each implementation whose violations or passes changed, with the version that was tested.
 fn implementations(old: &Manifest, new: &Manifest) -> Vec<Vec<Line>> {
-    let sides = [old, new].map(|side| (side.implementations(), side.rows(), verdicts::by_id(side)));
+    let sides = [old, new].map(|side| (side.implementations(), side.rows(), verdicts::by_id(side), &side.citations));
     let line = |name: &str| {
-        let [(was, passed, violated), (is, passes, violates)] = sides.each_ref().map(|(all, rows, ids)| {
+        let [(was, passed, violated), (is, passes, violates)] = sides.each_ref().map(|(all, rows, ids, citations)| {
             let own = all.iter().find(|each| each.name == name && !each.no_results);
             // Manifests from sep-trace 0.1 record neither runs nor violations.
-            let is_recorded = own.is_some() && ids.values().any(|id| id.runs.contains_key(name));
-            let violations = ids.values().filter(|id| id.violations.get(name) == Some(&Verdict::Fail)).count();
+            let is_recorded = own.is_some()
+                && (ids.values().any(|id| id.runs.contains_key(name))
+                    || citations.iter().any(|each| each.results.is_some()));
+            let violations = ids.values().map(|id| &id.violations).chain(citations.iter().map(|each| &each.violations));
+            let violations = violations.filter(|each| each.get(name) == Some(&Verdict::Fail)).count();
             let passes = own.and(passing(rows.iter().filter_map(|row| row.check), name));
             (own, passes, if is_recorded { Some(violations.to_string()) } else { None })
         });

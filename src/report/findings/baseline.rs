@@ -25,7 +25,9 @@ pub(crate) fn compare(trace: &Trace, baseline: &Manifest) -> FxHashMap<ClaimId, 
         trace.files.iter().filter_map(|file| Some((trace.rows_of(file), entries.get(&file.written.subject)?.rows())));
     let file_of = |claim: &Claim| trace.written(claim).source().name.as_str();
     let by_file = trace.citations().chunk_by(|a, b| file_of(a) == file_of(b));
-    let of_citations = by_file.filter_map(|claims| Some((claims, cited.remove(file_of(&claims[0]))?)));
+    let of_citations = by_file.filter_map(|claims| {
+        Some((claims, cited.remove(file_of(&claims[0]))?.iter().map(|each| each.as_row()).collect()))
+    });
     let mut known = FxHashMap::default();
     for (claims, old) in of_rows.chain(of_citations) {
         let new: Vec<_> = claims.iter().map(|claim| (claim.check(), claim.text.as_str())).collect();

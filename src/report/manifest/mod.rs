@@ -330,6 +330,12 @@ impl<'a> AnyRow<'a> {
     }
 }
 
+impl ManifestCitation {
+    pub(crate) fn as_row(&self) -> AnyRow<'_> {
+        AnyRow { check: None, reason: None, text: &self.text, revisions: &[], spec: Some(&self.spec) }
+    }
+}
+
 impl ManifestEntry {
     pub(crate) fn rows(&self) -> Vec<AnyRow<'_>> {
         let plain = |text, spec| AnyRow { check: None, reason: None, text, revisions: &[], spec };
@@ -433,11 +439,10 @@ impl Manifest {
         self.rows().into_iter().filter_map(|row| row.spec).chain(self.citations.iter().map(|each| &each.spec))
     }
 
-    pub(crate) fn citations_by_file(&self) -> BTreeMap<&str, Vec<AnyRow<'_>>> {
+    pub(crate) fn citations_by_file(&self) -> BTreeMap<&str, Vec<&ManifestCitation>> {
         let mut by_file: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for ManifestCitation { file, text, spec, .. } in &self.citations {
-            let row = AnyRow { check: None, reason: None, text, revisions: &[], spec: Some(spec) };
-            by_file.entry(file.as_str()).or_default().push(row);
+        for citation in &self.citations {
+            by_file.entry(citation.file.as_str()).or_default().push(citation);
         }
         by_file
     }

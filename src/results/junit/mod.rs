@@ -69,6 +69,11 @@ impl TestCase {
     }
 }
 
+/// Whether a path in a report is absolute, a URL, or leaves the runner's folder. The report may be from any system.
+pub(crate) fn is_outside_path(path: &str) -> bool {
+    path.starts_with(['/', '\\', '~']) || path.starts_with("..") || path.contains(':')
+}
+
 pub(super) fn read(path: &Path, xml: &str) -> Result<Vec<TestCase>, Finding> {
     let mut events = quick_xml::Reader::from_str(xml);
     events.config_mut().expand_empty_elements = true;

@@ -1,10 +1,10 @@
 //! Writes test cases as the plainest JUnit report that reads back as the same cases, with secrets masked.
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 use quick_xml::escape::escape;
 
-use super::{Property, TestCase};
+use super::{Property, TestCase, is_outside_path};
 use crate::results::{Verdict, secrets};
 
 /// A longer value of a property is no check id.
@@ -12,6 +12,7 @@ const LONGEST_ID: usize = 200;
 
 pub(in crate::results) fn write(cases: &[TestCase]) -> String {
     let mut xml = String::from("<testsuites>\n");
+    let checkout = std::env::current_dir().unwrap_or_default();
     let mut open: &[Arc<str>] = &[];
     for case in cases {
         let shared = open.iter().zip(&*case.suites).take_while(|(a, b)| Arc::ptr_eq(a, b)).count();
@@ -20,7 +21,8 @@ pub(in crate::results) fn write(cases: &[TestCase]) -> String {
             xml += &format!("<testsuite name=\"{}\">\n", name(suite));
         }
         open = &case.suites;
-        let file = if case.file.is_empty() { String::new() } else { format!(" file=\"{}\"", name(&case.file)) };
+        let file = without_private_folders(&case.file, &checkout);
+        let file = if file.is_empty() { String::new() } else { format!(" file=\"{}\"", name(file)) };
         xml += &format!("<testcase classname=\"{}\" name=\"{}\"{file}>", name(&case.class), name(&case.name));
         for id in case.properties.iter().flat_map(possible_ids) {
             xml += &format!("<property value=\"{}\"/>", escape(id));
@@ -29,6 +31,15 @@ pub(in crate::results) fn write(cases: &[TestCase]) -> String {
         xml += "</testcase>\n";
     }
     xml + &"</testsuite>\n".repeat(open.len()) + "</testsuites>\n"
+}
+
+/// An absolute path can name a user or a machine. Only its part inside `checkout` is kept, or else the file's name.
+fn without_private_folders<'a>(file: &'a str, checkout: &Path) -> &'a str {
+    match Path::new(file).strip_prefix(checkout).ok().and_then(Path::to_str) {
+        Some(inside) if checkout.parent().is_some() => inside,
+        _ if is_outside_path(file) => file.rsplit(['/', '\\']).next().unwrap_or_default(),
+        _ => file,
+    }
 }
 
 fn name(name: &str) -> String {

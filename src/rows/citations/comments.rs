@@ -11,12 +11,13 @@ use crate::{
     finding::Finding,
     rows::Field,
     source::Source,
+    spec::is_web_url,
     text::{self, written},
 };
 
 /// The longest comment prefix that is recognized. `<!-- //` is the longest one known to be in use.
 const MAX_PREFIX_BYTES: usize = 8;
-const KEYS: [&str; 7] = ["source", "type", "reason", "tracking-issue", "feature", "level", "format"];
+const KEYS: [&str; 8] = ["source", "type", "occurrence", "reason", "tracking-issue", "feature", "level", "format"];
 /// The opening and closing delimiters of block comments and docstrings in common languages.
 const DELIMITERS: [(&str, &str); 15] = [
     ("/*", "*/"),
@@ -206,6 +207,13 @@ impl<'a> CitationComment<'a> {
         self.settings.iter().take(4 * KEYS.len()).find(|(key, _)| *key == wanted).map(|(_, value)| value)
     }
 
+    /// Whether a comment without a link has a citation's `type`, or something like `wire#2.5` in place of the link.
+    fn is_meant_as_citation(&self) -> bool {
+        let has_anchor = |text: &str| !text.contains(' ') && text.trim_matches('#').contains('#');
+        self.setting("type").is_some_and(|name| CitationKind::named(name.text).is_some())
+            || self.setting("source").is_some_and(|link| has_anchor(link.text))
+    }
+
     /// Validates the comment as a citation. Returns `Ok(None)` for text that only looks like one, such as `//=====` or
     /// `*= 2`.
     fn into_citation(mut self, source: &Source, default_kind: CitationKind) -> Result<Option<Citation>, Finding> {
@@ -213,10 +221,14 @@ impl<'a> CitationComment<'a> {
         let last = self.quote.last().or(self.settings.last().map(|(_, value)| value));
         let span = self.start..last.map_or(self.start, |last| last.span.end);
         let link = match self.setting("source") {
-            Some(link) if is_link(link.text) => link.field(),
-            _ if self.quote.is_empty() => return Ok(None),
-            Some(other) if other.text.contains(' ') || !other.text.contains(char::is_alphanumeric) => return Ok(None),
-            None if !self.settings.iter().any(|(key, _)| KEYS.contains(key)) => return Ok(None),
+            // Without a quote, words that end in a file's name are an ordinary comment.
+            Some(link)
+                if is_link(link.text)
+                    && (is_web_url(link.text) || !self.quote.is_empty() || !link.text.contains(' ')) =>
+            {
+                link.field()
+            }
+            _ if self.quote.is_empty() || !self.is_meant_as_citation() => return Ok(None),
             _ => {
                 return Err(
                     invalid(source, &span, "it has no link").help(format!("start it with `{}= URL`", self.prefix))
@@ -233,6 +245,9 @@ impl<'a> CitationComment<'a> {
             let unknown = || invalid(source, &name.span, format!("there is no type `{}`", name.text));
             CitationKind::named(name.text).ok_or_else(|| unknown().help(format!("the types are {known}")))
         };
+        let occurrence = |number: &CommentText| {
+            number.text.parse().map_err(|_| invalid(source, &number.span, "`occurrence` must be 1, 2, 3 and so on"))
+        };
         let reasons = self.settings.iter().filter(|(key, _)| *key == "reason").map(|(_, value)| value.text);
         let lines: Vec<&str> = self.quote.iter().map(|line| line.text).collect();
         Ok(Some(Citation {
@@ -245,6 +260,7 @@ impl<'a> CitationComment<'a> {
             }),
             reason: Some(reasons.collect::<Vec<_>>().join(" ")).filter(|reason| !reason.is_empty()),
             issue: self.setting("tracking-issue").map(CommentText::field),
+            occurrence: self.setting("occurrence").map(occurrence).transpose()?,
             number: None,
             syntax: Syntax::Comment,
             span,
@@ -255,7 +271,5 @@ impl<'a> CitationComment<'a> {
 /// Whether `text` is a web URL or the path of a spec file.
 fn is_link(text: &str) -> bool {
     let address = text.split('#').next().unwrap_or_default().to_lowercase();
-    address.starts_with("http://")
-        || address.starts_with("https://")
-        || [".md", ".mdx", ".txt"].iter().any(|end| address.ends_with(end))
+    is_web_url(&address) || [".md", ".mdx", ".txt"].iter().any(|end| address.ends_with(end))
 }

@@ -4,13 +4,14 @@ pub(crate) mod comments;
 mod patterns;
 mod tables;
 
-use std::{ops::Range, path::PathBuf};
+use std::{num::NonZeroUsize, ops::Range, path::PathBuf};
 
 pub(crate) use patterns::CitationPattern;
 use serde::{Deserialize, Serialize};
 
 use super::Field;
 use crate::{
+    code::GoPackage,
     finding::{Code, Finding},
     limits,
     source::Source,
@@ -70,6 +71,8 @@ pub(crate) struct Citation {
     pub(crate) url: String,
     /// The quoted text, or `None` if the citation refers to a whole section.
     pub(crate) quote: Option<Field>,
+    /// Which place is meant, if the linked section has the quote several times.
+    pub(crate) occurrence: Option<NonZeroUsize>,
     /// The spec's own number for the rule, if a pattern found one.
     pub(crate) number: Option<Field>,
     pub(crate) reason: Option<String>,
@@ -100,6 +103,7 @@ pub(crate) struct SourceFile {
     /// The URL where the file is published, such as its page on GitHub.
     pub(crate) url: Option<String>,
     pub(crate) citations: Vec<Citation>,
+    pub(crate) go_package: Option<GoPackage>,
 }
 
 impl SourceFile {

@@ -54,6 +54,7 @@ impl CitationPattern {
                 link: link.unwrap_or_else(|| Field { value: String::new(), span: span.clone() }),
                 url: String::new(),
                 quote,
+                occurrence: None,
                 number,
                 reason: None,
                 issue: None,

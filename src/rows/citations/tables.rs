@@ -2,6 +2,8 @@
 //!
 //! Duvet's `[[spec]]` tables only list the spec's statements, so they are ignored.
 
+use std::num::NonZeroUsize;
+
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -23,6 +25,7 @@ struct CitationTables {
 struct CitationTable {
     target: Option<Spanned<String>>,
     quote: Option<Spanned<String>>,
+    occurrence: Option<NonZeroUsize>,
     reason: Option<String>,
     #[serde(alias = "tracking-issue")]
     tracking_issue: Option<Spanned<String>>,
@@ -49,7 +52,7 @@ pub(super) fn read(source: &Source, findings: &mut Vec<Finding>) -> Vec<Citation
     let field =
         |value: &Spanned<String>| Field { value: written::with_single_spaces(value.get_ref()), span: value.span() };
     let citation = |kind, table: &Spanned<CitationTable>| {
-        let CitationTable { target, quote, reason, tracking_issue } = table.get_ref();
+        let CitationTable { target, quote, occurrence, reason, tracking_issue } = table.get_ref();
         let missing = |key| invalid(source, &table.span(), format!("it has no `{key}`"));
         let quote =
             quote.as_ref().map(field).filter(|quote| !quote.value.is_empty()).ok_or_else(|| missing("quote"))?;
@@ -61,6 +64,7 @@ pub(super) fn read(source: &Source, findings: &mut Vec<Finding>) -> Vec<Citation
             quote: Some(quote),
             reason: reason.as_deref().map(written::with_single_spaces),
             issue: tracking_issue.as_ref().map(field),
+            occurrence: *occurrence,
             number: None,
             syntax: Syntax::Table,
         })

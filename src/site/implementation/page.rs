@@ -84,9 +84,7 @@ impl ResultCategory {
             Self::NotRun => {
                 ["not-run", "Skipped or missing", "These checks were skipped, or do not appear in its results."]
             }
-            Self::Pass => {
-                ["passed", "Passed", "A pass is in doubt until the check’s row is confirmed against the spec."]
-            }
+            Self::Pass => ["passed", "Passed", "A pass is in doubt until its quote is confirmed against the spec."],
         }
     }
 }

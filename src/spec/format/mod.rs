@@ -109,12 +109,12 @@ pub(super) fn is_whole_web(url: &str) -> bool {
     link::without_scheme(url) == Some("")
 }
 
-/// Whether a file of this name is a page or holds settings, in a folder that is mapped at one site.
+/// Whether a file of this name may be a page or holds settings, in a folder that is mapped at one site.
 pub(super) fn is_site_file(name: &str) -> bool {
     mintlify::SETTINGS_FILES.contains(&name)
         || mkdocs::SETTINGS_FILES.contains(&name)
         || is_markdown(name)
-        || (is_plain_text(name) && rfc::is_document_file(name))
+        || is_plain_text(name)
 }
 
 /// The extension of a page's file, in lower case. Other files have none.

@@ -1,13 +1,20 @@
 //! The plain text of RFCs and Internet-Drafts: their anchors, and their many addresses on the IETF's hosts.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::{Format, Site, is_plain_text, without_extension};
 use crate::{
     finding::Finding,
     spec::{
+        folder::Folder,
+        last_segment,
         link::{strip_prefix_ignoring_case, without_scheme},
         page::Page,
         parse,
     },
+    text::keyword,
 };
 
 #[derive(Debug)]
@@ -71,9 +78,15 @@ pub(in crate::spec) fn is_host(url: &str) -> bool {
     split_host(url).is_some()
 }
 
-/// Whether a file is named like `rfc9000.txt` or `draft-ietf-quic-transport-34.txt`, and not like `draft-notes.txt`.
-pub(super) fn is_document_file(file: &str) -> bool {
-    name_of_file(file).is_some_and(|name| name.starts_with("rfc") || unversioned(&name).is_some())
+/// Whether a `.txt` file is a spec, and not a licence or a list. It is one if it is named like `rfc9000.txt` or
+/// `draft-ietf-quic-transport-34.txt`, or if it has a keyword and an RFC's layout: indented text under a numbered heading.
+pub(in crate::spec) fn is_spec(folder: Folder, path: &str) -> bool {
+    static SECTION: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)^[0-9]+(\.[0-9]+)*\.? +[^ \n].*\n( *\n)+ {2,}[^ \n]").expect("the pattern is valid")
+    });
+    let has_layout = |text: String| SECTION.is_match(&text) && keyword::is_in(&text) && !text.starts_with("# ");
+    name_of_file(last_segment(path)).is_some_and(|name| name.starts_with("rfc") || unversioned(&name).is_some())
+        || folder.read(path).is_ok_and(has_layout)
 }
 
 /// The name of the RFC or draft at a path in a collection, if the file is the IETF's own text of it.

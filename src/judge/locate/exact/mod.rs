@@ -116,6 +116,15 @@ impl<'a> ExactSearch<'a> {
         if !quote.is_short_citation() || moved.quoted.iter().all(is_whole_statement) { Some(moved) } else { None }
     }
 
+    /// Takes one of the quote's places in the linked section, counted from 0 in the order of the text.
+    pub(super) fn find_nth(self, quote: &Quote, position: usize) -> Option<Location> {
+        let (page, section) = self.target.page.zip(self.target.section)?;
+        let scope = &self.spec.page(page).sections[section].sentences;
+        let mut each_split = quote.splits.iter().map(|parts| self.on_page(parts, page, scope));
+        let place = each_split.find(|places| !places.is_empty())?.into_iter().nth(position)?;
+        Some(self.location(QuoteState::Exact, &[place], Vec::new()))
+    }
+
     /// Looks for the quote on the given sentences. A match may also reach beyond them.
     pub(super) fn find_on(self, quote: &Quote, sentences: &[SentenceId]) -> Option<Location> {
         let on_one_page = |parts| {

@@ -10,15 +10,35 @@ use crate::{
     judge::locate::{
         location::Location,
         quote::{QuoteSentence, plain},
-        thresholds::{MAX_ALIGNED, WORDS_PER_EDIT},
+        thresholds::{MAX_ADDED_BULLETS, MAX_ALIGNED, WORDS_PER_EDIT},
     },
     spec::{SentenceId, Spec, page::Page},
-    text::words,
+    text::{keyword::Keyword, words},
 };
 
 struct Excerpt {
     sentences: Range<usize>,
-    text: String,
+    /// Where the excerpt is in the page's text.
+    bytes: Range<usize>,
+}
+
+impl Excerpt {
+    fn start_with(&mut self, page: &Page, sentence: usize) {
+        (self.sentences.start, self.bytes.start) = (sentence, page.sentences[sentence].text_span().start);
+    }
+
+    fn end_with(&mut self, page: &Page, sentence: usize) {
+        (self.sentences.end, self.bytes.end) = (sentence + 1, page.sentences[sentence].text_span().end);
+    }
+
+    /// The excerpt's text. It ends without a comma if the old `citation` did.
+    fn text(&self, page: &Page, citation: &str) -> String {
+        let mut text = page.marked(self.bytes.clone());
+        if citation.trim_end().ends_with(char::is_alphanumeric) {
+            text.truncate(text.trim_end_matches([',', ';']).len());
+        }
+        text
+    }
 }
 
 /// A word of the page, with its sentence and its number in that sentence.
@@ -34,6 +54,7 @@ impl RewordingSearch<'_> {
         let (spec, page_id) = (self.locator.spec, self.target.page?);
         let page = spec.page(page_id);
         let excerpt = closest_excerpt(page, page.sections[self.target.section?].sentences.clone(), text)?;
+        let current = excerpt.text(page, text);
         let touched: Vec<SentenceId> = excerpt.sentences.map(|index| SentenceId { page: page_id, index }).collect();
         let is_normative = touched.iter().any(|&id| spec.is_normative(id, self.target));
         if !is_normative || touched.iter().any(|&id| self.is_known_copy(id)) {
@@ -41,27 +62,41 @@ impl RewordingSearch<'_> {
         }
         let change = change::to_texts(
             &QuoteSentence::literal(&plain(text)),
-            [&*excerpt.text],
+            [&*current],
             page,
             touched.last()?.index,
             &spec.conventions.actors,
         );
-        let (found, covers, current) = (vec![touched[0]], touched.clone(), Some(excerpt.text));
+        let (found, covers, current) = (vec![touched[0]], touched.clone(), Some(current));
         Some(Location { change, found, covers, current, touched, ..self.reworded() })
     }
 }
 
 /// Gives a citation the words of these sentences: cut as the citation was, if it is still close to them, and else whole.
-pub(crate) fn citation_of(spec: &Spec, sentences: &[SentenceId], text: &str) -> String {
+///
+/// Each of the sentences is in the result. `starts_sentence` says that the citation used to start where its sentence did.
+pub(crate) fn citation_of(spec: &Spec, sentences: &[SentenceId], text: &str, starts_sentence: bool) -> String {
     let mut sentences = sentences.to_vec();
     sentences.sort_unstable();
+    let rules = spec.without_context(&sentences);
     if let (Some(first), Some(last)) = (sentences.first(), sentences.last())
         && first.page == last.page
-        && let Some(excerpt) = closest_excerpt(spec.page(first.page), first.index..last.index + 1, text)
+        && let page = spec.page(first.page)
+        && let Some(mut excerpt) = closest_excerpt(page, first.index..last.index + 1, text)
     {
-        return excerpt.text;
+        if starts_sentence {
+            excerpt.start_with(page, excerpt.sentences.start);
+        }
+        for rule in rules {
+            if rule.index < excerpt.sentences.start {
+                excerpt.start_with(page, rule.index);
+            } else if rule.index >= excerpt.sentences.end {
+                excerpt.end_with(page, rule.index);
+            }
+        }
+        return excerpt.text(page, text);
     }
-    spec.as_quote(&spec.without_context(&sentences))
+    spec.as_quote(&rules)
 }
 
 fn closest_excerpt(page: &Page, scope: Range<usize>, citation: &str) -> Option<Excerpt> {
@@ -80,11 +115,25 @@ fn closest_excerpt(page: &Page, scope: Range<usize>, citation: &str) -> Option<E
     let after = closing[words::spans(closing).get(last.number)?.end..].trim_start_matches(is_attached);
     let start = page.sentences[first.sentence].text_span().start + before.len();
     let end = page.sentences[last.sentence].text_span().end - if citation.ends_with('.') { 0 } else { after.len() };
-    let mut text = page.marked(start..end);
-    if citation.ends_with(char::is_alphanumeric) {
-        text.truncate(text.trim_end_matches([',', ';']).len());
+    let mut excerpt = Excerpt { sentences: first.sentence..last.sentence + 1, bytes: start..end };
+    // A citation that opens with a capital started its sentence, so other words in that place are taken whole.
+    let old_word = citation.split_whitespace().next().unwrap_or_default();
+    let is_replaced = old_word.starts_with(char::is_uppercase) && !opening[before.len()..].starts_with(old_word);
+    if is_replaced && Keyword::parse(cited[0]).is_none() {
+        excerpt.start_with(page, first.sentence);
     }
-    Some(Excerpt { sentences: first.sentence..last.sentence + 1, text })
+    // In a list that has gained bullets, the citation goes on to its own last bullet, or to the full stop that it had.
+    let is_sibling = |&at: &usize| page.sentences[at].lead_in() == page.sentences[last.sentence].lead_in();
+    let is_cited_end = |&at: &usize| normal.ends_with(page.words_of(at));
+    let has_full_stop = |&at: &usize| citation.ends_with('.') && page.text_of(at).ends_with('.');
+    if page.sentences[last.sentence].lead_in().is_some_and(|lead_in| lead_in >= first.sentence) {
+        let mut bullets = (last.sentence..page.sentences.len()).take(MAX_ADDED_BULLETS).take_while(is_sibling);
+        let own_end = bullets.clone().find(is_cited_end).filter(|end| !citation.ends_with('.') || has_full_stop(end));
+        if let Some(end) = own_end.or_else(|| bullets.find(has_full_stop)).filter(|&end| end > last.sentence) {
+            excerpt.end_with(page, end);
+        }
+    }
+    Some(excerpt)
 }
 
 /// Finds the first and the last word of the run that has the least edit distance to `cited`, by Sellers' algorithm.
@@ -122,7 +171,7 @@ mod tests {
     #[test]
     fn an_excerpt_is_cut_as_the_citation_was_and_allows_one_edit_in_five_words() {
         let page = Page::of("Once the keys are known, each packet uses a type of 0x02, unless it is padding.");
-        let excerpt = |citation| closest_excerpt(&page, 0..1, citation).map(|excerpt| excerpt.text);
+        let excerpt = |citation| closest_excerpt(&page, 0..1, citation).map(|excerpt| excerpt.text(&page, citation));
         assert_eq!(excerpt("packet uses a type of 0x2").as_deref(), Some("packet uses a type of 0x02"));
         assert_eq!(excerpt("packet has a type of 0x2"), None);
     }
