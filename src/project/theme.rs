@@ -29,8 +29,9 @@ const ASSET_EXTENSIONS: [&str; 13] =
 /// Captures the URL in a CSS `url(…)` or `@import`, without its query string. It matches comments too, to skip them.
 static CSS_URL: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"/\*.*?\*/|(?:url\(\s*["']?|@import\s*["'])([^"'()?#\n]*[^"'()?#\s])"#));
-/// Captures the path in a template's link to a file of the site, as in `{{ root }}logo.svg`.
-static SITE_PATH: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\{#.*?#\}|\{\{-?\s*root\s*-?\}\}([^"'()<>{}?#,\s]+)"#));
+/// Captures the path in a template's link to a file of the site, as in `{{ root }}logo.svg` or `src="logo.svg"`.
+static SITE_PATH: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"\{#.*?#\}|(?:\{\{-?\s*root\s*-?\}\}|\ssrc=["'])(\w[^"'()<>{}?#,\s]*)"#));
 /// Captures the name of a template's block.
 static BLOCK_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"\{#.*?#\}|\{%[-+]?\s*block\s+(\w+)"));
 
@@ -134,7 +135,8 @@ fn mistakes_in_templates(theme: &SiteTheme) -> Vec<Finding> {
         }
         for span in captured(&SITE_PATH, written) {
             let path = percent_decode_str(&written[span.clone()]).decode_utf8_lossy();
-            if is_asset(Path::new(&*path)) && !theme.assets.contains_key(&*path) && !site::writes_asset(&path) {
+            let is_local_asset = !path.contains(':') && is_asset(Path::new(&*path));
+            if is_local_asset && !theme.assets.contains_key(&*path) && !site::writes_asset(&path) {
                 let near = text::nearest(&path, theme.assets.keys().map(String::as_str));
                 warnings.push(missing_file(&source, &span, &theme.templates_folder.join(&*path)).suggest(near));
             }
