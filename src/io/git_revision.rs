@@ -80,6 +80,14 @@ impl GitRevision {
         Ok(Self { folder: folder.to_owned(), real, label: String::new(), nodes: found })
     }
 
+    /// Removes files, whose paths start with the folder. Other paths are ignored.
+    pub(crate) fn without(mut self, left_out: &[PathBuf]) -> Self {
+        for inner in left_out.iter().filter_map(|path| path.strip_prefix(&self.folder).ok()) {
+            self.nodes.remove(inner);
+        }
+        self
+    }
+
     /// The nodes at or under `root`, each with its path from there. `root` must have its links resolved.
     fn under<'a>(&'a self, root: &'a Path) -> impl Iterator<Item = (&'a Path, &'a TreeNode)> {
         self.nodes.range(root.to_owned()..).map_while(move |(path, node)| Some((path.strip_prefix(root).ok()?, node)))

@@ -8,7 +8,7 @@ use crate::{
     finding::Finding,
     io::{Files, GitRevision, git},
     judge::{Judge, Suite},
-    spec::{Mapping, Spec},
+    spec::Spec,
 };
 
 /// The two versions of the spec that `--since` compares.
@@ -23,12 +23,12 @@ pub(crate) enum SpecVersion {
     Current,
     /// The same as `Current`, with what git has left out of the checkout, such as the files outside a sparse one.
     /// Compared with a commit, those would otherwise look deleted.
-    Completed { applies_to: Vec<bool> },
+    Completed { applies_to: Vec<bool>, left_out: Vec<PathBuf> },
     /// Another checkout, which replaces the first spec folder.
     Folder(PathBuf),
     /// A git commit. `applies_to` says, for each spec folder, whether it is in the same repository as the first one.
-    /// The other folders are read from the disk.
-    Commit { id: String, name: String, applies_to: Vec<bool> },
+    /// The other folders are read from the disk. `left_out` lists files that neither side of a comparison reads.
+    Commit { id: String, name: String, applies_to: Vec<bool>, left_out: Vec<PathBuf> },
 }
 
 impl Project {
@@ -78,28 +78,28 @@ impl Project {
         let branch = if range.is_some() { new } else { "this branch" };
         let fork = git::fork_point(first, &old_id, &new_id)
             .map_err(|cause| Error::CannotRun(format!("cannot find where {branch} forked from {old}: {cause}")))?;
-        let version = |id: &str, name: &str| SpecVersion::Commit {
-            id: id.into(),
-            name: name.into(),
-            applies_to: applies_to.clone(),
-        };
-        let old = match fork.filter(|fork| *fork != old_id) {
+        let (old_id, old_name) = match fork.filter(|fork| *fork != old_id) {
             Some(fork) => {
-                inform(&format!("Comparing with {fork:.10}, where {branch} forked from {old}."));
-                version(&fork, &format!("{fork:.10}"))
+                let short = format!("{fork:.10}");
+                inform(&format!("Comparing with {short}, where {branch} forked from {old}."));
+                (fork, short)
             }
-            None => version(&old_id, old),
+            None => (old_id, old.to_owned()),
         };
-        let is_partial = |(mapping, applies): (&Mapping, &bool)| {
-            *applies && git::not_checked_out(&mapping.folder).is_ok_and(|entries| !entries.is_empty())
-        };
+        let folders = mappings.iter().zip(&applies_to).filter(|(_, applies)| **applies).map(|(each, _)| &each.folder);
+        let is_incomplete = |folder: &PathBuf| git::not_checked_out(folder).is_ok_and(|entries| !entries.is_empty());
+        let mut left_out = Vec::new();
         let new = if range.is_some() {
-            version(&new_id, new)
-        } else if mappings.iter().zip(&applies_to).any(is_partial) {
-            SpecVersion::Completed { applies_to }
+            SpecVersion::Commit { id: new_id, name: new.into(), applies_to: applies_to.clone(), left_out: Vec::new() }
+        } else if folders.clone().any(is_incomplete) {
+            for folder in folders {
+                left_out.extend(git::unfetched_and_unchanged(folder, &old_id).map_err(Error::CannotRun)?);
+            }
+            SpecVersion::Completed { applies_to: applies_to.clone(), left_out: left_out.clone() }
         } else {
             SpecVersion::Current
         };
+        let old = SpecVersion::Commit { id: old_id, name: old_name, applies_to, left_out };
         Ok(ComparedVersions { old, new })
     }
 
@@ -112,15 +112,15 @@ impl Project {
                 mappings[0].folder = folder.clone();
                 String::new()
             }
-            SpecVersion::Completed { applies_to } => {
+            SpecVersion::Completed { applies_to, left_out } => {
                 for at in (0..mappings.len()).filter(|&at| applies_to[at]) {
-                    revisions[at] = Some(GitRevision::completed_checkout(&mappings[at].folder)?);
+                    revisions[at] = Some(GitRevision::completed_checkout(&mappings[at].folder)?.without(left_out));
                 }
                 String::new()
             }
-            SpecVersion::Commit { id, name, applies_to } => {
+            SpecVersion::Commit { id, name, applies_to, left_out } => {
                 for at in (0..mappings.len()).filter(|&at| applies_to[at]) {
-                    revisions[at] = Some(GitRevision::named(&mappings[at].folder, id, name)?);
+                    revisions[at] = Some(GitRevision::named(&mappings[at].folder, id, name)?.without(left_out));
                 }
                 format!(" at {name}")
             }

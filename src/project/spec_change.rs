@@ -92,7 +92,10 @@ impl Project {
             let applies_to: Vec<bool> = self.config.spec.iter().map(|mapping| has_end(&mapping.folder)).collect();
             let spec_at = |id: String| {
                 let name = format!("{id:.10}");
-                self.spec_at(files, &SpecVersion::Commit { id, name, applies_to: applies_to.clone() })
+                self.spec_at(
+                    files,
+                    &SpecVersion::Commit { id, name, applies_to: applies_to.clone(), left_out: Vec::new() },
+                )
             };
             let start = commits.start().map_err(Error::CannotRun)?;
             let (before, after) = rayon::join(|| spec_at(start), || spec_at(commits.end.clone()));

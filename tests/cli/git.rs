@@ -231,6 +231,17 @@ fn what_a_sparse_checkout_leaves_out_is_compared_as_git_has_it() {
     project.run("impact --since HEAD~ --fail-on regression").exits(1).says("sep-1-c1").says("MAY");
 }
 
+#[test]
+fn a_sparse_partial_clone_needs_only_the_left_out_files_that_changed() {
+    let origin = passing();
+    origin.write("spec/far/b.mdx", "Ids MUST differ.").commit().append("spec/far/b.mdx", " Always.").commit();
+    let project = clone(&origin, "--filter=blob:none --no-checkout");
+    project.git("sparse-checkout set --no-cone /* !/spec/far/");
+    project.git("checkout -q");
+    project.run("impact --since HEAD --fail-on change").exits(0);
+    project.run("impact --since HEAD~").exits(1).says("far/b.mdx").says("git fetch --refetch");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_link_that_git_wrote_as_a_plain_file_is_still_followed() {

@@ -13,7 +13,7 @@ use std::{
 pub(crate) use change::{CommitRange, MissingCommits, split_range};
 pub(crate) use log::{LoggedCommit, log, log_following};
 pub(crate) use objects::Objects;
-pub(crate) use tree::{Entry, EntryKind, entry, not_checked_out, tree};
+pub(crate) use tree::{Entry, EntryKind, entry, not_checked_out, tree, unfetched_and_unchanged};
 
 /// How many links one path may go through, as on Linux.
 pub(crate) const MOST_LINKS: usize = 40;
@@ -67,9 +67,8 @@ fn line(folder: &Path, arguments: &[&str]) -> Result<String, String> {
 
 /// Runs a git command that reads old trees. If it fails in a partial clone, the error says how to fetch them.
 fn run_on_trees(folder: &Path, arguments: &[&str]) -> Result<String, String> {
-    let is_partial = || run(folder, &["config", "--get-regexp", r"^remote\..*\.promisor$"]).is_ok();
     let explain =
-        |cause| if is_partial() { format!("this partial clone lacks older folders; {REFETCH}") } else { cause };
+        |cause| if is_partial(folder) { format!("this partial clone lacks older folders; {REFETCH}") } else { cause };
     run(folder, arguments).map_err(explain)
 }
 
@@ -77,6 +76,11 @@ fn run_on_trees(folder: &Path, arguments: &[&str]) -> Result<String, String> {
 pub(crate) fn commit(folder: &Path, revision: &str) -> Result<String, String> {
     let explain = |cause| if is_shallow(folder) { format!("this shallow clone lacks it; {UNSHALLOW}") } else { cause };
     line(folder, &["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")]).map_err(explain)
+}
+
+/// Whether the clone was made with `--filter`, so that it may not have the contents of files that were never checked out.
+fn is_partial(folder: &Path) -> bool {
+    run(folder, &["config", "--get-regexp", r"^remote\..*\.promisor$"]).is_ok()
 }
 
 pub(crate) fn is_shallow(folder: &Path) -> bool {

@@ -1,8 +1,10 @@
 //! Lists the files of a commit with `git ls-tree`, and those of the index that the disk does not show.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::{run, run_on_trees};
+use rustc_hash::FxHashSet;
+
+use super::{is_partial, run, run_on_trees};
 
 /// A file, a symbolic link or a submodule in a commit.
 #[derive(Debug, Clone)]
@@ -63,6 +65,18 @@ pub(crate) fn not_checked_out(folder: &Path) -> Result<Vec<Entry>, String> {
     let entries = listed.split('\0').filter_map(entry);
     let differing = entries.filter(|(_, is_skipped, is_plain_link)| *is_skipped || (*is_plain_link && !writes_links));
     Ok(differing.map(|(entry, ..)| entry).collect())
+}
+
+/// Lists the files outside the sparse checkout of a partial clone that have not changed since `commit`. The clone has not
+/// fetched their contents, and a comparison does not need them. The paths start with `folder`.
+pub(crate) fn unfetched_and_unchanged(folder: &Path, commit: &str) -> Result<Vec<PathBuf>, String> {
+    if !is_partial(folder) {
+        return Ok(Vec::new());
+    }
+    let old: FxHashSet<_> = tree(folder, commit, "")?.into_iter().map(|entry| (entry.path, entry.id)).collect();
+    let now = not_checked_out(folder)?.into_iter().map(|entry| (entry.path, entry.id));
+    let unchanged = now.filter(|file| old.contains(file)).map(|(path, _)| folder.join(path));
+    Ok(unchanged.filter(|path| !path.exists()).collect())
 }
 
 fn list(folder: &Path, arguments: &[&str]) -> Result<Vec<Entry>, String> {
