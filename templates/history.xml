@@ -6,7 +6,7 @@
 <author><name>{{ site.title }}</name></author>
 <link rel="self" href="history.xml"/>
 <link rel="alternate" type="text/html" href="history.html"/>
-{% for entry in entries if entry.id %}
+{% for entry in entries %}
 <entry>
 <title>{{ entry.date }}: {{ entry.totals }}</title>
 <id>urn:sep-trace:rules:{{ feed_id }}:{{ entry.id }}</id>

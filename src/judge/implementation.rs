@@ -146,6 +146,7 @@ pub(super) fn judge(
         grades: evidence.trials.keys().map(grade).collect(),
         crashed,
         stale: stale.iter().map(|entry| entry.name()).collect(),
+        revisions_without_set: score::claimed_without_set(&profile.support, context.sets).cloned().collect(),
         tier: score::tier(&scores, &profile.support, context.sets, *has_unread_results),
         has_unexpected: breaks_baseline || *has_unread_results || score::has_unexpected(&scores),
         scores,
@@ -279,7 +280,7 @@ fn excuse(
         return sets.iter().find_map(not_scored);
     }
     // Only other sets require the scenario. But a claimed revision without a set may need any scenario.
-    let is_unneeded = score::claimed_without_set(support, sets).is_none() && !claimed.into_iter().any(requires);
+    let is_unneeded = score::claimed_without_set(support, sets).next().is_none() && !claimed.into_iter().any(requires);
     if is_unneeded { Some(Excuse::NotClaimed) } else { None }
 }
 

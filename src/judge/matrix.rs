@@ -9,7 +9,7 @@ use crate::{
     results::{Leg, Scenario},
     revision::Revision,
     trace::{
-        Check, Claim, Trace,
+        Check, Claim, Mark, Run, Trace,
         overview::{Matrix, MatrixGroup, MatrixLine},
     },
 };
@@ -34,10 +34,11 @@ fn matrix<'a>(trace: &'a Trace, is_by_scenario: bool, revision: Option<&'a Revis
     let mut add = |group, check: &'a Check, row: Option<&'a Claim>| {
         let rows: Vec<&Claim> = row.map_or_else(|| trace.rows_declaring(check).collect(), |row| vec![row]);
         let scenario = if let MatrixGroup::Scenario(scenario) = group { Some(scenario) } else { None };
-        let has_sentence = rows.iter().flat_map(|row| row.placements()).any(|each| each.revision.as_ref() == revision);
-        if revision.is_none() || scenario.is_some() || has_sentence || !scenarios_of(check).is_empty() {
-            let declared = DeclaredCheck::new(check, &rows, revision);
-            let cells = declared.for_each_implementation(trace, Scope { revision, scenario });
+        let scope = Scope { revision, scenario };
+        if belongs_to_revision(trace, check, &rows, scope) {
+            let results = DeclaredCheck::new(check, &rows, revision).for_each_implementation(trace, scope);
+            let same = results.chunk_by(|one, next| one == next && one.mark() >= Mark::Missing);
+            let cells = same.map(|results| (results[0].clone(), results.len())).collect();
             groups.entry(group).or_default().push(MatrixLine { check, row, cells });
         }
     };
@@ -64,4 +65,19 @@ fn matrix<'a>(trace: &'a Trace, is_by_scenario: bool, revision: Option<&'a Revis
         trace.undeclared_checks().for_each(|check| add(MatrixGroup::WithoutRow, check, None));
     }
     Matrix { revision, is_by_scenario, groups: groups.into_iter().collect() }
+}
+
+/// Whether a check has a line in the matrix of a revision. It does if that revision has its sentence, or if it ran for
+/// that revision. A run that only may have been made for it is not enough for a check whose rows name other revisions.
+fn belongs_to_revision(trace: &Trace, check: &Check, rows: &[&Claim], scope: Scope) -> bool {
+    let Some(revision) = scope.revision else { return true };
+    if rows.iter().flat_map(|row| row.placements()).any(|each| each.revision.as_ref() == Some(revision)) {
+        return true;
+    }
+    let is_for_other_revisions = !rows.is_empty() && rows.iter().all(|row| row.placement.revision.is_some());
+    let set = trace.sets.iter().find(|set| set.revision == *revision);
+    let is_for_this_revision =
+        |run: &Run| run.trial.revision.is_some() || set.is_some_and(|set| set.lists(&run.trial.scenario));
+    let mut runs = trace.implementations.iter().flat_map(|each| runs_in(trace, check, each, scope));
+    runs.any(|run| !is_for_other_revisions || is_for_this_revision(run))
 }

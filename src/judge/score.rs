@@ -77,10 +77,13 @@ fn scenario_result(evidence: &Evidence, scenario: &Scenario, revision: &Revision
     result
 }
 
-/// The first claimed revision for which there is no requirement set.
-pub(super) fn claimed_without_set<'a>(support: &'a Support, sets: &[RequirementSet]) -> Option<&'a Revision> {
+/// The claimed revisions for which there is no requirement set.
+pub(super) fn claimed_without_set<'a>(
+    support: &'a Support,
+    sets: &'a [RequirementSet],
+) -> impl Iterator<Item = &'a Revision> {
     let has_set = |revision: &Revision| sets.iter().any(|set| set.revision == *revision);
-    support.revisions.iter().find(|revision| support.has(revision) && !has_set(revision))
+    support.revisions.iter().filter(move |revision| support.has(revision) && !has_set(revision))
 }
 
 /// An implementation has one tier, from one pass rate for each leg over the scenarios of all the revisions that it claims.
@@ -93,7 +96,7 @@ pub(super) fn tier(
     let legs = || scores.iter().flat_map(|score| &score.legs);
     let is_not_run = |score: &&Score| score.legs.is_empty() || score.legs.iter().any(|leg| !leg.is_run);
     let mut required = sets.iter().filter(|set| support.has(&set.revision)).flat_map(|set| &set.required);
-    if let Some(revision) = claimed_without_set(support, sets) {
+    if let Some(revision) = claimed_without_set(support, sets).next() {
         return Err(format!("{revision} has no requirement set"));
     } else if let Some(score) = scores.iter().find(is_not_run) {
         return Err(format!("a leg was not run for {}", score.revision));

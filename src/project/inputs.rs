@@ -44,21 +44,25 @@ pub struct Inputs {
 impl Inputs {
     /// Formats the inputs as command-line flags, so that suggested commands can repeat them.
     fn as_flags(&self) -> Flags {
-        let path = |name, path: &Option<PathBuf>| path.as_deref().map(|path| flag(name, &paths::display(path)));
-        let all = |name, values: &[String]| values.iter().map(|value| flag(name, value)).collect::<String>();
-        let of_rows = [path("config", &self.config), path("seps", &self.seps), Some(all("spec", &self.spec))];
-        let paths = |name, all: &[PathBuf]| all.iter().map(|path| flag(name, &paths::as_given(path))).collect();
-        let of_results = [
-            Some(all("results", &self.results)),
-            Some(paths("empty", &self.empty)),
-            Some(paths("broken", &self.broken)),
-            path("artifacts", &self.artifacts),
-            path("sets", &self.sets),
+        let texts = |all: &[PathBuf]| all.iter().map(|path| paths::as_given(path)).collect::<Vec<_>>();
+        let of_rows = [
+            ("config", texts(self.config.as_slice())),
+            ("seps", texts(self.seps.as_slice())),
+            ("spec", self.spec.clone()),
+            ("code", self.code.clone()),
         ];
-        Flags {
-            of_rows: of_rows.into_iter().flatten().chain([all("code", &self.code)]).collect(),
-            of_results: of_results.into_iter().flatten().chain([all("leg", &self.legs)]).collect(),
-        }
+        let of_results = [
+            ("results", self.results.clone()),
+            ("empty", texts(&self.empty)),
+            ("broken", texts(&self.broken)),
+            ("artifacts", texts(self.artifacts.as_slice())),
+            ("sets", texts(self.sets.as_slice())),
+        ];
+        let mut flags = Flags::default();
+        flags.of_rows = of_rows.map(|(name, values)| flags.path_flags(name, &values)).concat();
+        flags.of_results = of_results.map(|(name, values)| flags.path_flags(name, &values)).concat();
+        flags.of_results.extend(self.legs.iter().map(|leg| flag("leg", leg)));
+        flags
     }
 
     /// Changes the working directory to the config file's folder, and returns the same inputs as seen from there.

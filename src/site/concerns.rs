@@ -9,12 +9,16 @@ use super::{
     implementation::{ImplementationPage, ResultCategory},
     listing::LinkedCount,
     lists::ListKind,
-    review,
+    marks, review,
 };
 use crate::{
     finding::Severity,
     text::count,
-    trace::{Implementation, Standing, State, implementation::Score, proof::Proof},
+    trace::{
+        Implementation, Standing, State,
+        implementation::{ScenarioResult, Score},
+        proof::Proof,
+    },
 };
 
 /// The most implementations or revisions that one line of the list names.
@@ -32,7 +36,7 @@ pub(super) fn view(site: &SiteContext) -> Vec<Value> {
     use ResultCategory as Category;
     let trace = site.trace;
     let results = |category| by_implementation(site, |page| page.linked_count(category));
-    let implementations = |test: fn(&Implementation) -> bool| {
+    let implementations = |test: &dyn Fn(&Implementation) -> bool| {
         by_implementation(site, |page| LinkedCount {
             number: test(page.implementation).into(),
             href: Some(page.href.clone()),
@@ -46,18 +50,20 @@ pub(super) fn view(site: &SiteContext) -> Vec<Value> {
     let warnings = Total(LinkedCount { number: warnings, href: None });
     let undeclared =
         Total(LinkedCount { number: trace.checks_needing_row().count(), href: Some("undeclared.html".to_owned()) });
+    let obstacles = trace.implementations.iter().flat_map(Implementation::legs).flat_map(|(_, leg)| leg.obstacles());
+    let worst_scenario = obstacles.map(ScenarioResult::mark).min().map_or("", marks::class);
 
     // Each line has a CSS class, the noun that is counted, the rest of the phrase, and the count.
     let lines = [
         ("fail", "violation", "", results(Category::Violation)),
-        ("fail", "required scenario", "that did not pass", scenarios_not_passed(site, true)),
+        (worst_scenario, "required scenario", "that did not pass", scenarios_not_passed(site, true)),
         ("warn", "warning", "", results(Category::Warning)),
-        ("warn", "implementation", "without results", implementations(|each| !each.has_results)),
+        ("warn", "implementation", "without results", implementations(&|each| !each.has_results)),
         (
             "warn",
             "implementation",
             "with result files that could not be read",
-            implementations(|each| each.has_unread_results),
+            implementations(&|each| each.has_unread_results),
         ),
         ("warn", "scenario", "that left no results", results(Category::Crashed)),
         ("warn", "warning", "about the input files; run `sep-trace check` for details", warnings),
@@ -86,7 +92,7 @@ pub(super) fn view(site: &SiteContext) -> Vec<Value> {
             "in-doubt",
             "implementation",
             "with results that do not say which revision was tested",
-            implementations(|each| each.scores.iter().any(Score::is_assumed)),
+            implementations(&|each| each.scores.iter().any(Score::is_assumed)),
         ),
         ("excused", "expected failure", "", results(Category::Expected)),
         ("excused", "failure", "in scenarios that are not scored", results(Category::NotScored)),
@@ -103,8 +109,14 @@ pub(super) fn view(site: &SiteContext) -> Vec<Value> {
             "in a leg (client or server) that was not run",
             scenarios_not_passed(site, false),
         ),
+        (
+            "missing",
+            "implementation",
+            "with no score for a claimed revision, which has no requirement set",
+            implementations(&|each| !trace.sets.is_empty() && !each.revisions_without_set.is_empty()),
+        ),
         ("missing", "check", "that no test run exercised", in_list(ListKind::Checks { exercised: false })),
-        ("missing", "result", "skipped or missing", results(Category::NotRun)),
+        ("missing", "result", "skipped, or missing for a check that has a row", results(Category::NotRun)),
         ("missing", "", "MUSTs and SHOULDs that are still to do", statements_by_revision(site, State::Todo)),
         ("missing", "", &uncovered, statements_by_revision(site, State::Uncovered)),
         (
@@ -163,7 +175,10 @@ fn scenarios_not_passed(site: &SiteContext, is_run: bool) -> ConcernCount {
 fn statements_by_revision(site: &SiteContext, state: State) -> ConcernCount {
     let mut parts = Vec::new();
     for (index, coverage) in site.content.overview.coverage.iter().enumerate() {
-        parts.push((coverage.group.name.clone(), site.lists.linked_count(ListKind::Statements(index, Some(state)))));
+        parts.push((
+            format!("in {}", coverage.group.name),
+            site.lists.linked_count(ListKind::Statements(index, Some(state))),
+        ));
     }
     ConcernCount::Breakdown(parts)
 }

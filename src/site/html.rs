@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use minijinja::Value;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::{
     report::command::Flags,
@@ -17,6 +18,12 @@ use crate::{
 pub(super) fn escape(text: &str, html: &mut String) {
     // Writing to a string cannot fail.
     let _ = pulldown_cmark_escape::escape_html(html, text);
+}
+
+/// Encodes text for use as a value in a URL's query.
+pub(super) fn query_value(text: &str) -> String {
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
+    utf8_percent_encode(text, RESERVED).to_string()
 }
 
 /// Appends a link to `html`.
@@ -80,9 +87,9 @@ pub(super) fn bar(parts: impl IntoIterator<Item = (&'static str, usize)>) -> Val
     labelled_bar(parts.into_iter().map(|(name, count)| (name, name, count)))
 }
 
-/// Draws a stacked bar whose parts each have a CSS class, a label and a count.
-fn labelled_bar(parts: impl Iterator<Item = (&'static str, &'static str, usize)>) -> Value {
-    let parts: Vec<_> = parts.filter(|(.., count)| *count > 0).collect();
+/// Draws a stacked bar as SVG. Each part is a CSS class, a label and a count.
+pub(super) fn labelled_bar(parts: impl IntoIterator<Item = (&'static str, &'static str, usize)>) -> Value {
+    let parts: Vec<_> = parts.into_iter().filter(|(.., count)| *count > 0).collect();
     let total: usize = parts.iter().map(|(.., count)| count).sum();
     if total == 0 {
         return Value::from("");

@@ -13,9 +13,9 @@ pub(super) fn path(stem: &str, part: usize) -> String {
 }
 
 pub(super) struct ListingSection<T> {
-    anchor: String,
+    pub(super) anchor: String,
     /// The values that the template shows above the section's entries.
-    heading: Value,
+    pub(super) heading: Value,
     pub(super) entries: Vec<T>,
 }
 
@@ -36,10 +36,21 @@ pub(super) struct LinkedCount {
 /// A list of entries in sections, which may continue over several pages.
 pub(super) struct Listing<T> {
     stem: String,
-    entries_per_page: usize,
+    /// For each page, the number of entries that come before it.
+    page_starts: Vec<usize>,
     /// The sections that have entries, each with the number of entries that come before it.
     sections: Vec<(usize, ListingSection<T>)>,
     total: usize,
+}
+
+/// One page of a listing.
+pub(super) struct ListingPage<'a, T> {
+    pub(super) index: usize,
+    pub(super) path: String,
+    /// The template values for the links to the other pages.
+    pub(super) pager: Value,
+    /// Each section that has entries on this page, with those entries.
+    pub(super) sections: Vec<(&'a ListingSection<T>, &'a [T])>,
 }
 
 impl<T: Sync> Listing<T> {
@@ -48,14 +59,31 @@ impl<T: Sync> Listing<T> {
         entries_per_page: usize,
         sections: impl IntoIterator<Item = ListingSection<T>>,
     ) -> Self {
-        let mut total = 0;
-        let mut placed = Vec::new();
+        Self::by_weight(stem, entries_per_page, sections, |_| 1)
+    }
+
+    /// Makes a listing of entries that differ in size. A page takes entries while their weights fit `max_weight`.
+    pub(super) fn by_weight(
+        stem: impl Into<String>,
+        max_weight: usize,
+        sections: impl IntoIterator<Item = ListingSection<T>>,
+        weight_of: impl Fn(&T) -> usize,
+    ) -> Self {
+        let mut listing = Self { stem: stem.into(), page_starts: vec![0], sections: Vec::new(), total: 0 };
+        let mut page_weight = 0;
         for section in sections.into_iter().filter(|section| !section.entries.is_empty()) {
-            let start = total;
-            total += section.entries.len();
-            placed.push((start, section));
+            let start = listing.total;
+            for weight in section.entries.iter().map(&weight_of) {
+                if page_weight > 0 && page_weight + weight > max_weight {
+                    listing.page_starts.push(listing.total);
+                    page_weight = 0;
+                }
+                page_weight += weight;
+                listing.total += 1;
+            }
+            listing.sections.push((start, section));
         }
-        Self { stem: stem.into(), entries_per_page, sections: placed, total }
+        listing
     }
 
     pub(super) fn without_headings(
@@ -67,7 +95,8 @@ impl<T: Sync> Listing<T> {
     }
 
     fn count_of_section(&self, (start, section): &(usize, ListingSection<T>)) -> LinkedCount {
-        let href = format!("{}#{}", path(&self.stem, start / self.entries_per_page), section.anchor);
+        let part = self.page_starts.partition_point(|page_start| page_start <= start) - 1;
+        let href = format!("{}#{}", path(&self.stem, part), section.anchor);
         LinkedCount { number: section.entries.len(), href: Some(href) }
     }
 
@@ -86,7 +115,27 @@ impl<T: Sync> Listing<T> {
         self.sections.iter().map(line).collect()
     }
 
-    /// Writes every page of the listing. An empty listing still gets one page.
+    /// Returns every page of the listing. An empty listing still has one page.
+    pub(super) fn pages(&self) -> impl IndexedParallelIterator<Item = ListingPage<'_, T>> {
+        let parts = self.page_starts.len();
+        self.page_starts.par_iter().enumerate().map(move |(part, &from)| {
+            let to = self.page_starts.get(part + 1).copied().unwrap_or(self.total);
+            let link = |other: usize| if other != part && other < parts { Some(path(&self.stem, other)) } else { None };
+            let pager = context! {
+                part => part + 1, parts, from => from + 1, to, total => self.total,
+                first => link(0), previous => link(part.saturating_sub(1)),
+                next => link(part + 1), last => link(parts - 1),
+            };
+            let first = self.sections.partition_point(|(start, section)| start + section.entries.len() <= from);
+            let sections =
+                self.sections[first..].iter().take_while(|(start, _)| *start < to).map(|(start, section)| {
+                    (section, &section.entries[from.saturating_sub(*start)..section.entries.len().min(to - start)])
+                });
+            ListingPage { index: part, path: path(&self.stem, part), pager, sections: sections.collect() }
+        })
+    }
+
+    /// Writes every page of the listing.
     ///
     /// Each page receives the `shared` values. `entries_view` is called with the entries of one section that are on a
     /// page, and with that page's index.
@@ -97,26 +146,12 @@ impl<T: Sync> Listing<T> {
         shared: &Value,
         entries_view: impl Fn(&[T], usize) -> Value + Sync,
     ) -> Result<()> {
-        let parts = self.total.div_ceil(self.entries_per_page).max(1);
-        (0..parts).into_par_iter().try_for_each(|part| {
-            let from = part * self.entries_per_page;
-            let to = self.total.min(from + self.entries_per_page);
-            let link = |other: usize| if other != part && other < parts { Some(path(&self.stem, other)) } else { None };
-            let pager = context! {
-                part => part + 1, parts, from => from + 1, to, total => self.total,
-                first => link(0), previous => link(part.saturating_sub(1)),
-                next => link(part + 1), last => link(parts - 1),
+        self.pages().try_for_each(|ListingPage { index, path, pager, sections }| {
+            let view = |(ListingSection { anchor, heading, entries }, shown): (&ListingSection<T>, &[T])| {
+                context! { anchor, number => entries.len(), entries => entries_view(shown, index), ..heading.clone() }
             };
-            let first = self.sections.partition_point(|(start, section)| start + section.entries.len() <= from);
-            let mut sections = Vec::new();
-            for (start, section) in self.sections[first..].iter().take_while(|(start, _)| *start < to) {
-                let ListingSection { anchor, heading, entries } = section;
-                let shown = &entries[from.saturating_sub(*start)..entries.len().min(to - start)];
-                sections.push(context! {
-                    anchor, number => entries.len(), entries => entries_view(shown, part), ..heading.clone()
-                });
-            }
-            site.write_page(&path(&self.stem, part), template, context! { pager, sections, ..shared.clone() })
+            let sections: Value = sections.into_iter().map(view).collect();
+            site.write_page(&path, template, context! { pager, sections, ..shared.clone() })
         })
     }
 }

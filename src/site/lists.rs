@@ -13,7 +13,7 @@ use super::{
 use crate::{
     error::Result,
     ids::ProposalId,
-    spec::Statement,
+    spec::{PageId, Statement},
     trace::{
         Check, Claim, Standing, State, Trace,
         overview::{Headline, Readiness},
@@ -218,29 +218,45 @@ pub(super) fn write(site: &SiteContext) -> Result<()> {
         let listing = Listing::without_headings(stem, ENTRIES_PER_PAGE, entries.iter().copied());
         listing.write(site, "list.html", &shared, |shown, _| {
             let mut html = String::new();
-            shown.iter().for_each(|&entry| write_entry(site, entry, &mut html));
+            for entries in shown.chunk_by(|one, next| section_of(site, *one) == section_of(site, *next)) {
+                if let ListEntry::Statement(first) = entries[0] {
+                    html.push_str("<h2>");
+                    html::escape(&notes::section_title(&site.trace.spec, first.id), &mut html);
+                    html.push_str("</h2>");
+                }
+                html.push_str("<ol class=\"hits\">");
+                entries.iter().for_each(|&entry| write_entry(site, *list, entry, &mut html));
+                html.push_str("</ol>");
+            }
             Value::from_safe_string(html)
         })
     })
 }
 
+/// Returns the page and the section of an entry that is a statement.
+fn section_of(site: &SiteContext, entry: ListEntry) -> Option<(PageId, usize)> {
+    let ListEntry::Statement(Statement { id, .. }) = entry else { return None };
+    Some((id.page, site.trace.spec[id].section()))
+}
+
 /// Appends one list item to `html`. A spec has thousands of statements, and a template would be too slow for them.
-fn write_entry(site: &SiteContext, entry: ListEntry, html: &mut String) {
+fn write_entry(site: &SiteContext, list: ListKind, entry: ListEntry, html: &mut String) {
     let (trace, spec) = (site.trace, &site.trace.spec);
     html.push_str("<li>");
     let (state, text) = match entry {
         ListEntry::Claim(row) => {
             html::link_from_subfolder(&site.href_of(row), &site.title_of(row), html);
-            (Some(row.placement.state), row.text.replace('`', "").into())
+            (Some(row.placement.state), row.text.replace('`', ""))
         }
         ListEntry::Check(check) => {
             html::link_from_subfolder(site.addresses.check(check), &site.title_of(&trace[check.rows[0]]), html);
-            (None, trace[check.rows[0]].text.replace('`', "").into())
+            (None, trace[check.rows[0]].text.replace('`', ""))
         }
         ListEntry::Statement(statement @ Statement { id, .. }) => {
-            let title = notes::with_statement_number(spec, id, notes::section_title(spec, id));
-            html::link_from_subfolder(&site.addresses.sentence(spec, id).unwrap_or_default(), &title, html);
-            (Some(trace.state_of(id)), statement.text(spec))
+            let text = notes::with_statement_number(spec, id, statement.text(spec).into_owned());
+            html::link_from_subfolder(&site.addresses.sentence(spec, id).unwrap_or_default(), &text, html);
+            // A list of one state does not repeat that state on each line.
+            (if matches!(list, ListKind::Statements(_, None)) { Some(trace.state_of(id)) } else { None }, String::new())
         }
         ListEntry::Proposal(number) => {
             let subject = trace.proposal(number);
@@ -255,13 +271,16 @@ fn write_entry(site: &SiteContext, entry: ListEntry, html: &mut String) {
     if let Some(state) = state {
         html.extend([" <span class=\"state ", state.name(), "\">", site.labels.of(state), "</span>"]);
     }
-    html.push_str("<p>");
-    html::escape(&text, html);
-    if let ListEntry::Check(check) = entry {
-        html.push_str("</p><p class=\"reason\">");
-        html::escape(&format!("{}.", check.explain_proof()), html);
+    if !text.is_empty() {
+        html.push_str("<p>");
+        html::escape(&text, html);
+        html.push_str("</p>");
     }
-    html.push_str("</p>");
+    if let ListEntry::Check(check) = entry {
+        html.push_str("<p class=\"reason\">");
+        html::escape(&check.explain_proof(), html);
+        html.push_str(".</p>");
+    }
     if let ListEntry::Statement(Statement { id, .. }) = entry
         && trace.citations_on(id).next().is_some()
     {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::html::escape;
 use crate::{
     results::Verdict,
-    trace::{Check, CheckResult, Excuse, Mark},
+    trace::{Check, CheckResult, Excuse, Mark, proof::Proof},
 };
 
 /// Returns the CSS class that gives a mark its colour and its shape.
@@ -23,11 +23,18 @@ pub(super) fn class(mark: Mark) -> &'static str {
     }
 }
 
-/// Appends a tag with a check's proof. Its tooltip gives the reason and names the run.
-pub(super) fn write_proof(check: &Check, html: &mut String) {
-    html.extend([" <span class=\"tag ", check.proof.name(), "\" title=\""]);
-    escape(&check.explain_proof(), html);
-    html.extend(["\">", check.proof.name(), "</span>"]);
+/// Appends a tag with a check's proof.
+pub(super) fn write_proof_tag(check: &Check, html: &mut String) {
+    html.extend([" <span class=\"tag ", check.proof.name(), "\">", check.proof.name(), "</span>"]);
+}
+
+/// Appends a paragraph that names the run which makes a check proven or vacuous. An unproven check has no such run.
+pub(super) fn write_proof_run(check: &Check, html: &mut String) {
+    if check.proof != Proof::Unproven {
+        html.push_str("<p class=\"reason\">");
+        escape(&check.explain_proof(), html);
+        html.push_str(".</p>");
+    }
 }
 
 /// A verdict as a page shows it. Results with equal labels are counted together.
@@ -50,10 +57,30 @@ impl VerdictLabel {
         Self { mark, verdict, remark: None }
     }
 
+    /// Returns the CSS class. An excused warning has its own, so that its sign is not that of a failure.
+    pub(super) fn class(self) -> &'static str {
+        if self.mark == Mark::Excused && self.verdict == Verdict::Warn { "excused-warn" } else { class(self.mark) }
+    }
+
     pub(super) fn write(self, html: &mut String) {
-        html.extend(["<span class=\"verdict ", class(self.mark), "\">", self.verdict.name(), "</span>"]);
+        html.extend(["<span class=\"verdict ", self.class(), "\">", self.verdict.name(), "</span>"]);
+        self.write_remark(html);
+    }
+
+    /// Appends a cell of the matrix that spans `columns` implementations.
+    pub(super) fn write_cell(self, columns: usize, html: &mut String) {
+        html.extend(["<td class=\"", self.class()]);
+        if columns > 1 {
+            let _ = write!(html, "\" colspan=\"{columns}");
+        }
+        html.extend(["\">", self.verdict.name()]);
+        self.write_remark(html);
+        html.push_str("</td>");
+    }
+
+    fn write_remark(self, html: &mut String) {
         if let Some(remark) = self.remark {
-            let _ = write!(html, " <small>{remark}</small>");
+            html.extend([" <small>", remark, "</small>"]);
         }
     }
 

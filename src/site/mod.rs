@@ -6,6 +6,7 @@ mod badges;
 mod changes;
 mod concerns;
 mod csv;
+mod data;
 mod html;
 mod implementation;
 mod listing;

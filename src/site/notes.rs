@@ -14,7 +14,7 @@ use super::{
 use crate::{
     edit::{citation, draft},
     rows::citations::CitationKind,
-    spec::{PageId, SentenceId, Spec, Statement, is_web_url},
+    spec::{AreaId, PageId, SentenceId, Spec, Statement, is_web_url},
     text,
     trace::{Check, Claim, Mark, Placement, State, Trace, proof::Proof},
 };
@@ -53,17 +53,35 @@ pub(super) struct NotesIndex<'a> {
     check_ids: FxHashSet<&'a str>,
     /// The checks without a row, keyed by the page and the section that their spec references link to.
     referring_checks: FxHashMap<(PageId, usize), Vec<&'a Check>>,
+    /// Each page's counterpart in the other revisions.
+    counterparts: &'a FxHashMap<(PageId, AreaId), PageId>,
 }
 
 impl<'a> NotesIndex<'a> {
-    pub(super) fn new(trace: &'a Trace) -> Self {
+    pub(super) fn new(trace: &'a Trace, counterparts: &'a FxHashMap<(PageId, AreaId), PageId>) -> Self {
         let mut referring_checks: FxHashMap<_, Vec<&Check>> = FxHashMap::default();
         for check in trace.undeclared_checks() {
             let targets = check.label.references().into_iter().filter_map(|each| trace.spec.resolve(&each.url?).ok());
             let sections: FxHashSet<_> = targets.filter_map(|target| target.page.zip(target.section)).collect();
             sections.into_iter().for_each(|section| referring_checks.entry(section).or_default().push(check));
         }
-        Self { check_ids: trace.checks.keys().map(|id| id.as_str()).collect(), referring_checks }
+        Self { check_ids: trace.checks.keys().map(|id| id.as_str()).collect(), referring_checks, counterparts }
+    }
+
+    /// Finds the uncovered statements of an older revision's page that are also uncovered in the newest revision.
+    fn copies_in_newest(
+        &self,
+        trace: &Trace,
+        page: PageId,
+        uncovered: &[Statement],
+    ) -> FxHashMap<SentenceId, SentenceId> {
+        let spec = &trace.spec;
+        let newest =
+            spec.sibling_revisions(spec[page].area).last().and_then(|area| self.counterparts.get(&(page, area)));
+        let Some(&newest) = newest.filter(|&&newest| newest != page) else { return FxHashMap::default() };
+        let there = Statement::all_on(spec, newest).filter(|&each| state_class(trace, each) == State::Uncovered.name());
+        let by_text: FxHashMap<_, _> = there.map(|each| (each.text(spec), each.id)).collect();
+        uncovered.iter().filter_map(|each| Some((each.id, *by_text.get(&each.text(spec))?))).collect()
     }
 }
 
@@ -74,6 +92,8 @@ pub(super) struct PageNotes<'a> {
     page: PageId,
     /// A row or citation that the reader can copy, for each uncovered MUST and SHOULD.
     drafts: FxHashMap<SentenceId, String>,
+    /// The uncovered statements that link to their copy in the newest revision, which has the draft for both.
+    copies: FxHashMap<SentenceId, SentenceId>,
 }
 
 impl<'a> PageNotes<'a> {
@@ -84,14 +104,21 @@ impl<'a> PageNotes<'a> {
         statements: &[Statement],
     ) -> Self {
         let is_uncovered = |each: &&Statement| state_class(site.trace, **each) == State::Uncovered.name();
-        let uncovered: Vec<SentenceId> = statements.iter().filter(is_uncovered).map(|each| each.id).collect();
+        let uncovered: Vec<Statement> = statements.iter().filter(is_uncovered).copied().collect();
+        let copies = if site.trace.is_of_citations() {
+            FxHashMap::default()
+        } else {
+            index.copies_in_newest(site.trace, page, &uncovered)
+        };
+        let uncovered: Vec<SentenceId> =
+            uncovered.iter().map(|each| each.id).filter(|id| !copies.contains_key(id)).collect();
         let drafts = if site.trace.is_of_citations() {
             uncovered.iter().map(|&id| citation::draft(&site.trace.spec, id)).collect()
         } else {
             draft::loose_rows(&site.trace.spec, &uncovered, &index.check_ids)
         };
         let drafts = uncovered.into_iter().zip(drafts).collect();
-        Self { site, index, page, drafts }
+        Self { site, index, page, drafts, copies }
     }
 
     pub(super) fn has_note(&self, statement: Statement) -> bool {
@@ -109,10 +136,10 @@ impl<'a> PageNotes<'a> {
         // `data-marks` lists the worst result of each implementation. With it, `site.js` can colour the page by one of
         // them.
         let worst = |position: usize| {
-            claims.clone().filter_map(|(_, placement)| Some(placement.results.get(position)?.mark())).min()
+            claims.clone().filter_map(|(_, placement)| Some(VerdictLabel::of(placement.results.get(position)?))).min()
         };
-        for (position, mark) in (0..trace.implementations.len()).map_while(worst).enumerate() {
-            html.extend([if position == 0 { "\" data-marks=\"" } else { " " }, marks::class(mark)]);
+        for (position, label) in (0..trace.implementations.len()).map_while(worst).enumerate() {
+            html.extend([if position == 0 { "\" data-marks=\"" } else { " " }, label.class()]);
         }
         html.push_str("\">");
     }
@@ -137,10 +164,15 @@ impl<'a> PageNotes<'a> {
                 html.push_str(" · ");
             }
             html.extend([statement.level.name(), "</a> "]);
-            if let Some(draft) = self.drafts.get(&statement.id) {
-                let is_partly_quoted = self.site.trace.is_partly_quoted(statement.id);
-                let prefix = if is_partly_quoted { "part of it has no " } else { "no " };
-                html.extend(["<details><summary>", prefix, self.site.trace.noun(), "</summary><pre class=\"copy\">"]);
+            let (spec, noun) = (&self.site.trace.spec, self.site.trace.noun());
+            let prefix = if self.site.trace.is_partly_quoted(statement.id) { "part of it has no " } else { "no " };
+            if let Some(&copy) = self.copies.get(&statement.id) {
+                let revision = spec.area_of(copy.page).revision().map_or("", |revision| revision);
+                html.extend([prefix, noun, "; "]);
+                let address = self.site.addresses.sentence(spec, copy).unwrap_or_default();
+                html::link_from_subfolder(&address, &format!("copy one in {revision}"), html);
+            } else if let Some(draft) = self.drafts.get(&statement.id) {
+                html.extend(["<details><summary>", prefix, noun, "</summary><pre class=\"copy\">"]);
                 escape(draft, html);
                 html.push_str("</pre></details>");
             } else {
@@ -225,17 +257,15 @@ impl<'a> PageNotes<'a> {
     }
 }
 
-/// Appends the proof of a check that has run. A vacuous check also gets its reason, since that explains its state.
+/// Appends the proof of a check that has run.
 fn write_proof(check: &Check, html: &mut String) {
     if check.scenarios.is_empty() && check.proof == Proof::Unproven {
         return;
     }
     html.push_str("<p>The check is");
-    marks::write_proof(check, html);
-    if check.proof == Proof::Vacuous {
-        escape(&format!(": {}", check.explain_proof()), html);
-    }
+    marks::write_proof_tag(check, html);
     html.push_str("</p>");
+    marks::write_proof_run(check, html);
 }
 
 /// Appends a paragraph with a citation's kind, a link to its line, its tracking issue and its reason.

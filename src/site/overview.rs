@@ -8,10 +8,12 @@ use super::{
 };
 use crate::{
     error::Result,
-    trace::{Share, TracedFile, overview::Headline},
+    text,
+    trace::{Share, TracedFile, implementation::Score, overview::Headline},
 };
 
 const MAX_IMPLEMENTATIONS: usize = 15;
+const MAX_NAMES: usize = 4;
 const MAX_REVISIONS: usize = 6;
 const MAX_SUBJECTS: usize = 30;
 const SUBJECTS_PER_PAGE: usize = 100;
@@ -34,6 +36,7 @@ pub(super) fn write(site: &SiteContext) -> Result<()> {
     let revisions = (0..overview.coverage.len().min(MAX_REVISIONS)).map(|index| map::map_view(site, index));
     let values = context! {
         scores => implementation::table_view(site, site.implementation_pages.iter().take(MAX_IMPLEMENTATIONS)),
+        conforming => conforming_view(site),
         more_implementations => site.implementation_pages.len().saturating_sub(MAX_IMPLEMENTATIONS),
         revisions => revisions.collect::<Value>(),
         more_revisions => overview.coverage.len().saturating_sub(MAX_REVISIONS),
@@ -47,6 +50,19 @@ pub(super) fn write(site: &SiteContext) -> Result<()> {
     site.write_page("index.html", "overview.html", values)?;
     let all = Listing::without_headings("subjects", SUBJECTS_PER_PAGE, files);
     all.write(site, "subjects.html", &context! {}, |files, _| subjects_view(site, files))
+}
+
+/// Sums up the table of scores: who passes every required scenario, and how many have a violation.
+fn conforming_view(site: &SiteContext) -> Value {
+    let all = &site.trace.implementations;
+    let passing = || all.iter().filter(|each| each.passes_all_required());
+    let names: Vec<&str> = passing().map(|each| each.name.as_str()).collect();
+    context! {
+        share => Serde(Share { part: names.len(), whole: all.len() }),
+        names => text::list(&names, MAX_NAMES),
+        is_assumed => passing().flat_map(|each| &each.scores).any(Score::is_assumed),
+        violating => Serde(Share::of(all, |each| each.counts.violations > 0)),
+    }
 }
 
 fn subjects_view(site: &SiteContext, files: &[&TracedFile]) -> Value {

@@ -3,6 +3,7 @@
 
 use minijinja::{Value, context, value::Serde};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::{
     SiteContext,
@@ -15,7 +16,7 @@ use crate::{
     report::command::flag,
     spec::SentenceId,
     trace::{
-        Claim, Standing, Trace,
+        Claim, ClaimId, Standing, Trace,
         review::{Candidate, Item},
     },
 };
@@ -38,11 +39,27 @@ pub(super) fn queue(trace: &Trace) -> ReviewQueue<'_> {
     Listing::new("drift", ROWS_PER_PAGE, sections.into_iter().chain([links]))
 }
 
+/// Returns the address of each row and citation that the queue asks a decision on.
+pub(super) fn decision_addresses(site: &SiteContext) -> FxHashMap<ClaimId, String> {
+    let addresses = site.review_queue.pages().flat_map_iter(|page| {
+        let decisions = page.sections.into_iter().filter(|(section, _)| section.anchor != LINKS);
+        decisions
+            .flat_map(|(_, claims)| claims)
+            .map(move |claim| (claim.id, format!("{}#{}", page.path, anchor(site, claim))))
+    });
+    addresses.collect()
+}
+
+fn anchor(site: &SiteContext, claim: &Claim) -> String {
+    if claim.citation().is_some() { claim.name.clone() } else { site.addresses.row(claim.id).replace(['#', '/'], "-") }
+}
+
 pub(super) fn write(site: &SiteContext) -> Result<()> {
     let shared = context! {
         contents => site.review_queue.contents(),
         open => site.trace.open_claims().len(),
-        unchecked => Serde(site.lists.linked_count(ListKind::Rows(Standing::Unchecked))),
+        unchecked_rows => Serde(site.lists.linked_count(ListKind::Rows(Standing::Unchecked))),
+        unchecked_citations => Serde(site.lists.linked_count(ListKind::Citations(Standing::Unchecked))),
         undeclared => site.trace.checks_needing_row().count(),
     };
     site.review_queue.write(site, "drift.html", &shared, |rows, part| {
@@ -50,8 +67,8 @@ pub(super) fn write(site: &SiteContext) -> Result<()> {
         let view = |(&row, candidates): (&&Claim, Value)| {
             let needs_decision = row.open_placement().is_some();
             context! {
-                row => site.claim_view(row),
-                name => &row.name,
+                row => site.claim_view(row, site.drift_view(row)),
+                anchor => anchor(site, row),
                 evidence => site.evidence_view(row),
                 relink => format!("sep-trace fix{}", flag("only", &row.name)),
                 needs_decision,
@@ -72,14 +89,15 @@ pub(super) fn candidate_views(site: &SiteContext, items: &[Item], part: usize) -
     items.par_iter().map(views).collect()
 }
 
-/// Returns whether there is any doubt about which sentence the item refers to.
+/// Returns whether the site suggests sentences for an item. A row needs them unless its entry shows the one sentence that
+/// fits it well. A check without a row needs them if it counts against an implementation, whose authors will ask why.
 fn needs_candidates(item: Item) -> bool {
     let placement = match item {
         Item::Claim(claim) => &claim.placement,
-        Item::Undeclared(check) => return !check.is_log_line(),
+        Item::Undeclared(check) => return check.results.iter().any(|each| each.is_violation() || each.has_warning),
     };
-    let has_one_exact_match = placement.quote.is_word_for_word() && placement.rivals.is_empty();
-    !placement.is_confirmed() && !has_one_exact_match
+    !placement.is_confirmed()
+        && (placement.found.is_empty() || placement.fits_loosely() || !placement.rivals.is_empty())
 }
 
 fn candidate_view(site: &SiteContext, item: Item, sentences: &[SentenceId]) -> Value {

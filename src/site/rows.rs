@@ -1,6 +1,6 @@
 //! Builds the template values for a row or citation, for a check, and for an implementation's runs of a check.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
 use minijinja::{Value, context, value::Serde};
@@ -16,7 +16,7 @@ use crate::{
 /// The most implementations whose results are shown beside a row. The matrix shows all of them.
 pub(super) const MAX_IMPLEMENTATIONS: usize = 12;
 const MAX_SCENARIOS_PER_OUTCOME: usize = 40;
-/// The most scenarios that are named beside a check. The check's results name the others.
+/// The most scenarios that are named beside a check, or for a run that went well. The matrix has the others.
 const MAX_SCENARIOS_PER_CHECK: usize = 3;
 const MAX_OUTCOMES: usize = 30;
 const MAX_RULES: usize = 5;
@@ -43,20 +43,34 @@ pub(super) fn runs_view<'a>(runs: impl Iterator<Item = &'a Run>) -> Value {
     }
     scenarios_by_outcome.sort_by(|a, _, b, _| a.0.cmp(&b.0));
     let more = scenarios_by_outcome.len().saturating_sub(MAX_OUTCOMES);
-    let outcomes = scenarios_by_outcome.into_iter().take(MAX_OUTCOMES).map(|((_, outcome, messages), names)| {
-        context! { outcome, scenarios => text::list(&names, MAX_SCENARIOS_PER_OUTCOME), messages => Serde(messages) }
+    let outcomes = scenarios_by_outcome.into_iter().take(MAX_OUTCOMES).map(|((verdict, outcome, messages), names)| {
+        let limit = if verdict.is_unsuccessful() { MAX_SCENARIOS_PER_OUTCOME } else { MAX_SCENARIOS_PER_CHECK };
+        context! { outcome, scenarios => text::list(&names, limit), messages => Serde(messages) }
     });
     context! { outcomes => outcomes.collect::<Value>(), more }
 }
 
-/// Returns the template values for one implementation's result of a check, with its runs.
-pub(super) fn result_view(check: &Check, implementation: &Implementation, result: &CheckResult) -> Value {
-    context! {
-        name => &implementation.name,
-        mark => VerdictLabel::without_remark(result.mark(), result.verdict).html(),
-        remarks => result.remarks().join(", "),
-        runs => runs_view(check.runs_of(implementation).iter()),
+/// Returns the template values for some implementations' results of a check. A result gets an entry with its runs if they
+/// say more than the matrix does. The others are grouped by verdict.
+pub(super) fn results_view<'a>(
+    check: &Check,
+    results: impl Iterator<Item = (&'a Implementation, &'a CheckResult)>,
+) -> Value {
+    let says_more = |run: &Run| {
+        run.verdict().is_unsuccessful() || !run.is_from_harness() || run.outcome.messages().next().is_some()
+    };
+    let mut groups: BTreeMap<_, Vec<&str>> = BTreeMap::new();
+    for (implementation, result) in results {
+        let with_runs =
+            if check.runs_of(implementation).iter().any(says_more) { Some(implementation.index) } else { None };
+        let label = VerdictLabel::without_remark(result.mark(), result.verdict);
+        groups.entry((label, result.remarks(), with_runs)).or_default().push(&implementation.name);
     }
+    let view = |((label, remarks, with_runs), names): ((VerdictLabel, Vec<String>, Option<usize>), Vec<&str>)| {
+        let runs = with_runs.map(|index| runs_view(check.runs[index].iter()));
+        context! { names => Serde(names), mark => label.html(), remarks => remarks.join(", "), runs }
+    };
+    groups.into_iter().map(view).collect()
 }
 
 impl SiteContext<'_> {
@@ -106,23 +120,27 @@ impl SiteContext<'_> {
         self.addresses.sentence(&self.trace.spec, *sentence)
     }
 
-    pub(super) fn claim_view(&self, claim: &Claim) -> Value {
+    /// Returns the template values that show how a row or citation differs from the spec, and what to do about that.
+    pub(super) fn drift_view(&self, claim: &Claim) -> Option<Value> {
+        let open = claim.placement_to_review();
+        let advice = open.advice.as_ref()?;
+        let words = open.comparison.as_ref().map(|(before, after)| text::diff::hunks(before, after));
+        Some(context! {
+            was_locked => open.confirmed.is_some(),
+            shared => self.trace.shared_change(open).map(|shared| shared.describe(self.trace, claim)),
+            cause => self.content.causes.get(&claim.id).map(Cause::describe),
+            words => Serde(words.unwrap_or_default()),
+            link => claim.placement.link_problem.as_deref(),
+            found => claim.placement.urls(&self.trace.spec),
+            advice => &advice.text_for_one_claim,
+            together => self.trace.sentence_group(claim).map(|group| group.describe(claim)),
+        })
+    }
+
+    /// Returns the template values for a row or citation. `drift` is its `drift_view`, if the page shows that.
+    pub(super) fn claim_view(&self, claim: &Claim, drift: Option<Value>) -> Value {
         let (placement, found) = (&claim.placement, claim.placement.urls(&self.trace.spec));
         let open = claim.placement_to_review();
-        let drift = open.advice.as_ref().map(|advice| {
-            let words = open.comparison.as_ref().map(|(before, after)| text::diff::hunks(before, after));
-            context! {
-                problem => open.problem.as_deref(),
-                was_locked => open.confirmed.is_some(),
-                shared => self.trace.shared_change(open).map(|shared| shared.describe(self.trace, claim)),
-                cause => self.content.causes.get(&claim.id).map(Cause::describe),
-                words => Serde(words.unwrap_or_default()),
-                link => placement.link_problem.as_deref(),
-                found => found.clone(),
-                advice => &advice.text_for_one_claim,
-                together => self.trace.sentence_group(claim).map(|group| group.describe(claim)),
-            }
-        });
         let confirmed = claim.placements().filter(|each| each.is_confirmed());
         let revisions: BTreeSet<_> = confirmed.filter_map(|each| each.revision.as_ref()).collect();
         context! {
@@ -148,18 +166,22 @@ impl SiteContext<'_> {
                 None => self.trace.check_of(claim).and_then(source_view),
             },
             revisions => text::join(&revisions.into_iter().collect::<Vec<_>>()),
+            problem => open.advice.as_ref().and(open.problem.as_deref()),
             drift,
         }
     }
 
-    /// Returns the template values for a check: the sentences that it tests, or its own description if it has no row.
+    /// Returns the template values for a check: the sentences that it tests, or its own description and spec
+    /// references if it has no row.
     pub(super) fn check_view(&self, check: &Check) -> Value {
         let rule = |row: &Claim| {
             let problem = if row.placement.is_confirmed() { None } else { row.placement.problem.as_deref() };
             context! { text => &row.text, in_spec => self.address_in_spec(row), problem }
         };
+        let references = if check.rows.is_empty() { check.label.references() } else { BTreeSet::new() };
         context! {
             id => &*check.id,
+            references => references.into_iter().map(|each| context! { id => each.id, url => each.url }).collect::<Value>(),
             href => self.addresses.check(check),
             level => Serde(check.level),
             description => if check.rows.is_empty() { check.description() } else { None },

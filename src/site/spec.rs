@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     error::Result,
-    spec::{self, Area, AreaKind, PageId, Spec, Statement},
+    spec::{self, Area, AreaId, AreaKind, PageId, Spec, Statement, Target},
     trace::State,
 };
 
@@ -23,9 +23,8 @@ const MAX_FULL_OUTLINE: usize = 60;
 
 pub(super) fn write_pages(site: &SiteContext) -> Result<()> {
     let (trace, spec) = (site.trace, &site.trace.spec);
-    let notes_index = notes::NotesIndex::new(trace);
-    let pages_by_path: FxHashMap<_, PageId> =
-        trace.cited_pages.iter().map(|&page| ((spec[page].area, path_in_revision(spec, page)), page)).collect();
+    let counterparts = counterparts(spec, &trace.cited_pages);
+    let notes_index = notes::NotesIndex::new(trace, &counterparts);
     let first_pages: FxHashMap<_, PageId> =
         trace.cited_pages.iter().rev().map(|&page| (spec[page].area, page)).collect();
     let implementations: Value = trace.implementations.iter().map(|each| each.name.as_str()).collect();
@@ -36,7 +35,7 @@ pub(super) fn write_pages(site: &SiteContext) -> Result<()> {
         };
         // If a revision does not have this page, its tab leads to its first page.
         let in_revision = |area| {
-            let same_page = pages_by_path.get(&(area, path_in_revision(spec, id)));
+            let same_page = counterparts.get(&(id, area));
             let href = site.addresses.spec_page(same_page.or(first_pages.get(&area))?.file());
             let name = Serde(spec[area].revision());
             Some(context! { name, href, is_own => area == spec[id].area, is_page_missing => same_page.is_none() })
@@ -60,6 +59,28 @@ pub(super) fn write_pages(site: &SiteContext) -> Result<()> {
         };
         site.write_page(site.addresses.spec_page(id.file()).unwrap_or_default(), "spec.html", values)
     })
+}
+
+/// Finds each page in the other revisions: at the same path, or else where a redirect leads to or comes from.
+fn counterparts(spec: &Spec, pages: &[PageId]) -> FxHashMap<(PageId, AreaId), PageId> {
+    let by_path: FxHashMap<_, PageId> =
+        pages.iter().map(|&page| ((spec[page].area, path_in_revision(spec, page)), page)).collect();
+    let is_on_site = |&page: &PageId| by_path.contains_key(&(spec[page].area, path_in_revision(spec, page)));
+    let (mut found, mut moves) = (FxHashMap::default(), Vec::new());
+    for &page in pages {
+        for area in spec.sibling_revisions(spec[page].area) {
+            if let Some(&same) = by_path.get(&(area, path_in_revision(spec, page))) {
+                found.insert((page, area), same);
+            } else if let Some(moved) = spec.in_area(&Target::of_page(spec, page), area).page.filter(is_on_site) {
+                found.insert((page, area), moved);
+                moves.push((page, moved));
+            }
+        }
+    }
+    for (old, new) in moves {
+        found.entry((new, spec[old].area)).or_insert(old);
+    }
+    found
 }
 
 /// Returns a page's URL path relative to the revision or folder that holds it.

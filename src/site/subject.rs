@@ -11,7 +11,8 @@ use super::{
     html,
     implementation::ImplementationPage,
     listing::{Listing, ListingSection},
-    marks::{self, VerdictLabel},
+    marks::VerdictLabel,
+    review,
     rows::{self, MAX_IMPLEMENTATIONS},
 };
 use crate::{
@@ -19,7 +20,10 @@ use crate::{
     ids::CheckId,
     report::gate::outcome,
     spec::{Proposal, Statement},
-    trace::{Claim, ClaimId, Mark, TracedFile, gate::ChecklistItem},
+    trace::{
+        Claim, ClaimId, Mark, TracedFile,
+        gate::{ChecklistItem, Gate},
+    },
 };
 
 /// The most entries that one list in the checklist shows. `sep-trace gate` prints all of them.
@@ -28,15 +32,19 @@ const MAX_LISTED: usize = 100;
 pub(super) fn write(site: &SiteContext) -> Result<()> {
     let trace = site.trace;
     let pages = &site.implementation_pages[..site.implementation_pages.len().min(MAX_IMPLEMENTATIONS)];
+    let decisions = review::decision_addresses(site);
     let row_view = |&row: &&Claim| {
-        let Some(check) = trace.check_of(row) else { return context! { row => site.claim_view(row) } };
-        let results =
-            pages.iter().zip(&row.results).map(|(page, result)| rows::result_view(check, page.implementation, result));
+        // The review page has the comparison and the commands for a row that needs a decision.
+        let decision = decisions.get(&row.id);
+        let drift = if decision.is_none() { site.drift_view(row) } else { None };
+        let view = context! { row => site.claim_view(row, drift), decision };
+        let Some(check) = trace.check_of(row) else { return view };
+        let results = pages.iter().map(|page| page.implementation).zip(&row.results);
         context! {
-            row => site.claim_view(row),
             scenarios => rows::scenario_list(check),
             proof => rows::proof_view(check),
-            results => results.collect::<Value>(),
+            results => rows::results_view(check, results),
+            ..view
         }
     };
     trace.files.par_iter().zip(&site.content.overview.gates).try_for_each(|(file, gate)| {
@@ -57,6 +65,9 @@ pub(super) fn write(site: &SiteContext) -> Result<()> {
             checklist => gate.items.iter().map(|each| checklist_item_view(site, each)).collect::<Value>(),
             removed => gate.removed.iter().take(MAX_LISTED).map(|each| each.text.as_str()).collect::<Value>(),
             all_removed => gate.removed.len(),
+            elsewhere => gate.elsewhere.iter().take(MAX_LISTED).map(|each| statement_view(site, each)).collect::<Value>(),
+            all_elsewhere => gate.elsewhere.len(),
+            remarks => remarks_view(site, gate),
             gate_command => format!("sep-trace gate {}", file.written.subject.argument()),
             implementations => pages.iter().map(|page| results_view(site, file, page)).collect::<Value>(),
             more_implementations => site.implementation_pages.len() - pages.len(),
@@ -77,6 +88,7 @@ pub(super) fn summary_view(site: &SiteContext, file: &TracedFile) -> Value {
         name => subject.to_string(),
         href => site.addresses.subject(file.id),
         is_topic => subject.proposal().is_none(),
+        is_final => proposal.is_some_and(|proposal| proposal.is_final),
         title => trace.title_of(subject),
         status => proposal.and_then(|proposal| proposal.status.as_deref()),
         kind => proposal.and_then(|proposal| proposal.kind.as_deref()),
@@ -99,7 +111,7 @@ pub(super) fn results_view(site: &SiteContext, file: &TracedFile, page: &Impleme
     let mut counts: Vec<_> = counts.into_iter().collect();
     counts.sort_by_key(|(label, _)| (label.mark != Mark::Pass, label.mark != Mark::InDoubt));
     let part = |&(label, number): &(VerdictLabel, usize)| {
-        context! { number, class => marks::class(label.mark), verdict => label.verdict.name(), remark => label.remark }
+        context! { number, class => label.class(), verdict => label.verdict.name(), remark => label.remark }
     };
     let applicable = counts.iter().filter(|(label, _)| label.mark != Mark::NotApplicable);
     context! {
@@ -108,23 +120,40 @@ pub(super) fn results_view(site: &SiteContext, file: &TracedFile, page: &Impleme
         passing => Serde(file.results[index].passing()),
         has_run => counts.iter().any(|(label, _)| label.mark < Mark::Missing),
         parts => counts.iter().map(part).collect::<Value>(),
-        bar => html::bar(applicable.map(|(label, number)| (marks::class(label.mark), *number))),
+        bar => html::bar(applicable.map(|(label, number)| (label.class(), *number))),
+    }
+}
+
+/// Returns the gate's lists of rows that deserve a look but do not block it. Empty lists are left out.
+fn remarks_view(site: &SiteContext, gate: &Gate) -> Value {
+    let lists = [
+        ("Rows that differ from the spec", &gate.drift),
+        ("Unproven checks, which may not notice a violation", &gate.unproven),
+        ("MUSTs whose check reports a violation only as a warning", &gate.only_warning),
+        ("Retired rows, whose rule is not in the spec", &gate.retired),
+    ];
+    let link = |&id: &ClaimId| context! { name => site.trace[id].label(), href => site.addresses.row(id) };
+    let view = |(title, rows): (&str, &Vec<ClaimId>)| {
+        context! { title, number => rows.len(), rows => rows.iter().take(MAX_LISTED).map(link).collect::<Value>() }
+    };
+    lists.into_iter().filter(|(_, rows)| !rows.is_empty()).map(view).collect()
+}
+
+fn statement_view(site: &SiteContext, statement: &Statement) -> Value {
+    let spec = &site.trace.spec;
+    context! {
+        text => statement.text(spec),
+        is_partly_quoted => site.trace.is_partly_quoted(statement.id),
+        in_spec => site.addresses.sentence(spec, statement.id),
+        live => spec.url_of(statement.id),
     }
 }
 
 fn checklist_item_view(site: &SiteContext, item: &ChecklistItem) -> Value {
-    let spec = &site.trace.spec;
     let row = |(id, why): &(ClaimId, String)| {
         context! { name => site.trace[*id].label(), href => site.addresses.row(*id), why }
     };
-    let statement = |statement: &Statement| {
-        context! {
-            text => statement.text(spec),
-            is_partly_quoted => site.trace.is_partly_quoted(statement.id),
-            in_spec => site.addresses.sentence(spec, statement.id),
-            live => spec.url_of(statement.id),
-        }
-    };
+    let statement = |statement| statement_view(site, statement);
     let proposed = item.proposed_statements.iter().map(|each| context! { text => &each.text });
     context! {
         title => item.title,

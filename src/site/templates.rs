@@ -3,7 +3,6 @@
 use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
 use minijinja::{AutoEscape, Environment, Value, context, syntax::SyntaxConfig};
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use rustc_hash::FxHashMap;
 
 use super::{SiteContent, html};
@@ -93,7 +92,7 @@ pub(super) fn environment(content: &SiteContent) -> Result<Environment<'static>>
     environment.add_filter("advice", move |text: &str| Value::from_safe_string(html::sentence(text, &flags)));
     environment.add_filter("command", move |text: &str| command_flags.complete(text));
     environment.add_filter("bare", |text: &str| html::without_bold(&text.replace('`', "")));
-    environment.add_filter("urlencode", |text: &str| utf8_percent_encode(text, NON_ALPHANUMERIC).to_string());
+    environment.add_filter("urlencode", |text: &str| html::query_value(text));
     environment.add_filter("counted", |number: usize, noun: &str| text::count(number, noun));
     environment.add_test("web_url", |text: &str| crate::spec::is_web_url(text));
     let trace = content.trace;
@@ -114,6 +113,9 @@ pub(super) fn environment(content: &SiteContent) -> Result<Environment<'static>>
         has_controls => !trace.controls.is_empty(),
         is_of_citations => trace.is_of_citations(),
         only_cites => trace.only_cites(),
+        variables => content.flags.variables.clone(),
+        has_sets => !trace.sets.is_empty(),
+        has_results => !trace.implementations.is_empty(),
         has_spec => !trace.spec.is_empty(),
     };
     environment.add_global("site", site);

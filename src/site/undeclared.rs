@@ -1,5 +1,5 @@
-//! Writes `undeclared.html`. It lists the checks that appear in test results but in no row, each with the sentences
-//! that it may test.
+//! Writes `undeclared.html`. It lists the checks that appear in test results but in no row. A check that counts
+//! against an implementation comes with the sentences that it may test.
 
 use minijinja::{Value, context};
 
@@ -22,16 +22,13 @@ use crate::{
 pub(super) fn write(site: &SiteContext) -> Result<()> {
     let view = |(&check, candidates): (&&Check, Value)| {
         let with_results = || site.trace.implementations.iter().filter(|each| !check.runs_of(each).is_empty());
-        let results =
-            with_results().take(MAX_IMPLEMENTATIONS).map(|each| rows::result_view(check, each, check.result(each)));
-        let references = check.label.references().into_iter().map(|each| context! { id => each.id, url => each.url });
+        let results = with_results().take(MAX_IMPLEMENTATIONS).map(|each| (each, check.result(each)));
         context! {
             check => site.check_view(check),
             anchor => site.addresses.undeclared_anchor(&check.id),
             scenarios => rows::scenario_list(check),
             proof => rows::proof_view(check),
-            references => references.collect::<Value>(),
-            results => results.collect::<Value>(),
+            results => rows::results_view(check, results),
             more_results => with_results().skip(MAX_IMPLEMENTATIONS).count(),
             is_log_line => check.is_log_line(),
             retire => format!("sep-trace fix{} --into {NO_RULE_TOPIC}", flag("retire", &check.id)),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
-use super::{Check, ClaimId, ResultCounts, Run, Share, Trace};
+use super::{Check, ClaimId, Mark, ResultCounts, Run, Share, Trace};
 use crate::{
     ids::CheckId,
     results::{Leg, Scenario, ScenarioAtRevision},
@@ -34,6 +34,8 @@ pub(crate) struct Implementation {
     pub(crate) stale: BTreeSet<String>,
     /// A score for each claimed revision that has a requirement set, oldest first.
     pub(crate) scores: Vec<Score>,
+    /// The claimed revisions that have no requirement set, and so no score.
+    pub(crate) revisions_without_set: Vec<Revision>,
     /// The best tier that the scores allow, or why they allow none.
     pub(crate) tier: Result<&'static str, String>,
     /// The totals over all checks.
@@ -170,6 +172,19 @@ impl Grade {
     }
 }
 
+impl ScenarioResult {
+    /// The scenario's colour. It is red only for a failure that no baseline lists.
+    pub(crate) fn mark(&self) -> Mark {
+        match self.grade {
+            Grade::Passed => Mark::Pass,
+            Grade::NotRun => Mark::Missing,
+            _ if self.is_expected => Mark::Excused,
+            Grade::Failed => Mark::Violation,
+            Grade::NothingPassed | Grade::PartlyCrashed | Grade::Crashed => Mark::Untestable,
+        }
+    }
+}
+
 impl LegScore {
     /// The required scenarios that did not pass. There are none if the leg never ran.
     pub(crate) fn obstacles(&self) -> impl Iterator<Item = &ScenarioResult> {
@@ -188,6 +203,14 @@ impl Score {
 }
 
 impl Implementation {
+    /// Whether it has a full score on every leg and revision that it claims, in results that were all read.
+    pub(crate) fn passes_all_required(&self) -> bool {
+        self.legs().next().is_some()
+            && self.legs().all(|(_, leg)| leg.passed.part == leg.passed.whole)
+            && self.revisions_without_set.is_empty()
+            && !self.has_unread_results
+    }
+
     /// Every scored leg, with its revision.
     pub(crate) fn legs(&self) -> impl Iterator<Item = (&Revision, &LegScore)> + Clone {
         self.scores.iter().flat_map(|score| score.legs.iter().map(|leg| (&score.revision, leg)))

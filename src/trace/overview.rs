@@ -118,6 +118,7 @@ pub(crate) struct MatrixLine<'a> {
     pub(crate) check: &'a Check,
     /// The row that the line is for. Without one, the line is for the check with all its rows.
     pub(crate) row: Option<&'a Claim>,
-    /// A result for each implementation.
-    pub(crate) cells: Vec<CheckResult>,
+    /// The implementations' results, each with the number of neighbouring implementations that share it. Only `missing`
+    /// and `n/a` are shared, which keeps a line short when few implementations have the check.
+    pub(crate) cells: Vec<(CheckResult, usize)>,
 }

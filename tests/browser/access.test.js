@@ -2,11 +2,10 @@
 
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
-import { join, resolve } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import axe from "axe-core";
-import { BINARY, builtExample, run, scratch, visit } from "./support.js";
+import { builtExample, builtMcp, MCP_DATA, visit } from "./support.js";
 
 const VIEWS = [
   ["Chromium", "light", 1440],
@@ -46,14 +45,9 @@ test("axe finds no violation on the example", () => {
   return audit(site, [...pages, ...filtered], VIEWS);
 });
 
-const data = process.env.SEP_TRACE_MCP_DATA && resolve(process.env.SEP_TRACE_MCP_DATA);
-test("axe finds no violation on each kind of page of the MCP site", { skip: !data }, () => {
-  const out = scratch();
-  const results = ["typescript-sdk-2.0.0", "python-sdk-1.29.0"].map((name) => `--results=../results/${name}`);
-  const outputs = [`--manifest=${out}/traceability.json`, `--out=${out}/site`];
-  run(join(data, "conformance"), BINARY, "build", "--spec=../spec", ...results, ...outputs);
+test("axe finds no violation on each kind of page of the MCP site", { skip: !MCP_DATA }, () => {
   const spec = ["index", "draft-basic-transports-streamable-http", "draft-server", "seps-2663-tasks-extension"];
   const others = ["index", "sep/2243", "matrix", "drift", "implementation/python-sdk-1-29-0", "undeclared"];
   const pages = [...others, ...spec.map((name) => `spec/${name}`)].map((name) => `${name}.html`);
-  return audit(join(out, "site"), pages, VIEWS.slice(0, 2));
+  return audit(builtMcp(), pages, VIEWS.slice(0, 2));
 });

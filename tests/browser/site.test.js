@@ -32,7 +32,7 @@ for (const [where, base] of Object.entries({ "under a subpath": served, "from fi
     await page.keyboard.press("/");
     await page.keyboard.type("code 4404");
     await page.keyboard.press("Enter");
-    await page.getByText(/^1 of \d+ rows, checks and statements match/).waitFor();
+    await page.getByText(/^1 of \d+ scenarios, rows, checks and statements match/).waitFor();
     for (const [query, found] of [
       ["`Relay-Session`", true],
       ["“an earlier request”", true],
@@ -81,7 +81,7 @@ test("a command on the review page can be copied", () =>
     assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^sep-trace fix --only \S+$/);
   }));
 
-test("a copied row is one that check accepts, and a badge's Markdown has the site's address", () =>
+test("a copied row is one that check accepts", () =>
   visit(served, {}, async (page) => {
     const copied = async (opener) => {
       await page.getByText(opener).first().click();
@@ -94,10 +94,55 @@ test("a copied row is one that check accepts, and a badge's Markdown has the sit
     assert.match(row, /check: errors-answer-code-4404/);
     writeFileSync(join(seps, "sep-9.yaml"), `sep: 9\nrequirements:\n${row}`);
     assert.doesNotMatch(run(project, BINARY, "check", "--seps", seps, "--results", "example/results"), /sep-9/);
-
-    await page.goto(`${served}sep/42.html`);
-    assert.equal(await copied("Markdown"), `[![Conformance](${served}badges/sep-42.svg)](${served}sep/42.html)`);
   }));
+
+test("a badge's Markdown has the published address, or says that none is known", async () => {
+  const published = "https://pages.example/repo/";
+  for (const base of [published, served, onDisk]) {
+    await visit(base, {}, async (page) => {
+      // The test answers for the published site, so no request leaves the browser.
+      await page.route(`${published}**`, (route) =>
+        route.fulfill({ path: join(site, route.request().url().slice(published.length)) }),
+      );
+      await page.goto(`${base}sep/42.html`);
+      await page.getByText("Markdown for a README").click();
+      const root = base === published ? published : "SITE/";
+      assert.equal(
+        await page.locator(".badge pre").innerText(),
+        `[![Conformance](${root}badges/sep-42.svg)](${root}sep/42.html)`,
+      );
+      assert.equal(await page.getByText("published address").isVisible(), base !== published);
+    });
+  }
+});
+
+testInEach("the revision switch keeps the section", served, {}, async (page) => {
+  await page.goto(`${served}spec/draft-channels.html`);
+  await page.locator(".noted", { hasText: "MUST NOT depend" }).locator(".permalink").first().click();
+  await page.locator("[data-keeps-section][href*='#']").first().waitFor();
+  await page.getByRole("navigation", { name: "Revision" }).getByRole("link", { name: "2026-03-01" }).click();
+  await page.getByText("Revision 2026-03-01").waitFor();
+  assert.equal(await page.locator(":target + :is(h2, h3)").innerText(), "Listing channels");
+});
+
+const short = { viewport: { width: 800, height: 400 } };
+testInEach("Back returns to the same place of a search, and to an opened scenario", served, short, async (page) => {
+  const leaveAndReturn = async (link) => {
+    await link.scrollIntoViewIfNeeded();
+    const [url, place] = [page.url(), await page.evaluate(() => scrollY)];
+    assert.ok(place > 100);
+    await link.click();
+    await page.waitForURL((other) => other.href !== url);
+    await page.evaluate(() => setTimeout(() => history.back()));
+    await link.waitFor();
+    await page.waitForFunction(([href, top]) => location.href === href && Math.abs(scrollY - top) < 2, [url, place]);
+  };
+  await page.goto(`${served}search.html?q=must`);
+  await leaveAndReturn(page.locator(".hits a").nth(25));
+  await page.goto(`${served}implementation/tiny-server.html`);
+  await page.locator("details.scenario summary").last().click();
+  await leaveAndReturn(page.locator("details.scenario[open] a").first());
+});
 
 test("it reads without JavaScript", () =>
   visit(onDisk, { javaScriptEnabled: false }, async (page) => {

@@ -7,7 +7,7 @@ const browser = await launchers.Chromium();
 
 const RUNS = 5;
 const VIEWS = [
-  { name: "The matrix", file: "matrix.html", input: ".filters [name=text]", ready: /^All/ },
+  { name: "The matrix", file: "matrix.html", input: ".filters [name=text]", ready: /^\d+ checks/ },
   { name: "Search", file: "search.html", input: "[role=search] input", ready: /^Type above/ },
 ];
 

@@ -11,6 +11,7 @@ import { launchers } from "./browsers.js";
 
 const ROOT = resolve(import.meta.dirname, "../..");
 export const BINARY = process.env.SEP_TRACE ?? join(ROOT, "target/debug/sep-trace");
+export const MCP_DATA = process.env.SEP_TRACE_MCP_DATA && resolve(process.env.SEP_TRACE_MCP_DATA);
 
 const browsers = {};
 after(() => Promise.all(Object.values(browsers).map(async (browser) => (await browser).close())));
@@ -44,6 +45,15 @@ export function builtExample() {
   run(project, "git", "-c", "user.name=Test", "-c", "user.email=test@example.org", "commit", "-qm", "Start");
   run(project, BINARY, "build", "--history");
   return { project, site: join(project, "_site") };
+}
+
+/** Builds the site of the MCP data set, and returns its folder. */
+export function builtMcp() {
+  const out = scratch();
+  const results = ["typescript-sdk-2.0.0", "python-sdk-1.29.0"].map((name) => `--results=../results/${name}`);
+  const outputs = [`--manifest=${out}/traceability.json`, `--out=${out}/site`];
+  run(join(MCP_DATA, "conformance"), BINARY, "build", "--spec=../spec", ...results, ...outputs);
+  return join(out, "site");
 }
 
 export function run(cwd, program, ...args) {

@@ -119,7 +119,7 @@ fn number_before(text: &str, word: &str) -> usize {
 fn matrix_cells(html: &str) -> BTreeMap<&str, (&str, &str)> {
     let cell = |line| {
         let id = between(line, "\">", "</a>").find_map(|link| link.rsplit('>').next()).unwrap();
-        (id, between(line, "<span class=\"verdict ", "</span>").next().unwrap().split_once("\">").unwrap())
+        (id, between(line, "<td class=\"", "<").next().unwrap().trim_end().split_once("\">").unwrap())
     };
     between(html, "<th scope=\"row\"><a ", "</tr>").map(cell).collect()
 }

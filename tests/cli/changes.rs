@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Project, SITE, column};
+use crate::support::{Project, SITE, between, column, follow_links};
 
 const DROP: &str = "A relay MUST drop stale frames.";
 const DRAFT: &str = "spec/specification/draft/wire.mdx";
@@ -155,9 +155,27 @@ fn what_is_cut_from_the_pr_is_on_the_site() {
     project.append(DRAFT, &rules).run("build").exits(0);
     let body = project.run("diff HEAD --format markdown --site-url https://site.example").says("1500 rules added");
     assert!(body.says("https://site.example/changes.html").says(" more\n").stdout.len() < 65_536);
-    assert_eq!(project.read("_site/changes.html").matches("MUST sign each frame").count(), 1500);
+    let rules_on = |page: &str| project.read(&format!("_site/{page}.html")).matches("MUST sign each frame").count();
+    let counts = ["changes", "changes.2", "changes.3", "changes.4"].map(rules_on);
+    assert!(counts.iter().sum::<usize>() == 1500 && counts.iter().all(|&count| count <= 500), "{counts:?}");
     let overview = project.read("_site/index.html");
     assert!(overview.contains("1500 rules added") && overview.contains("and 1496 more"));
+}
+
+#[test]
+fn a_long_history_is_split_and_the_feeds_links_still_reach_each_entry() {
+    let project = committed("");
+    build(project.append(DRAFT, "\nOwls MUST hoot.\n")).commit();
+    let rules: String = (0..700).map(|n| format!("\nSender {n} MUST sign each frame.\n")).collect();
+    build(project.append(DRAFT, &rules)).commit().run("build --history").exits(0);
+    follow_links(&project.path("_site"));
+    let [first, second, feed] =
+        ["history.html", "history.2.html", "history.xml"].map(|name| project.read(&format!("_site/{name}")));
+    assert!(!first.contains("Owls") && second.contains("Owls"));
+    assert_eq!(first.matches("MUST sign").count() + second.matches("MUST sign").count(), 700);
+    let anchors: Vec<&str> = between(&feed, "history.html#", "\"").collect();
+    assert!(anchors.len() == 2 && anchors.iter().all(|anchor| first.contains(&format!("id=\"{anchor}\""))));
+    assert!(feed.contains("and 650 more"));
 }
 
 #[test]

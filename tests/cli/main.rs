@@ -56,6 +56,7 @@ mod score;
 mod secrets;
 mod serve;
 mod site;
+mod site_pages;
 mod spec_change;
 mod standing;
 mod support;

@@ -2,8 +2,10 @@
 //! which renders it for a terminal, as Markdown or as HTML, and escapes all text on the way.
 
 mod html;
+mod pages;
 
 use anstyle::{AnsiColor, Style};
+pub(crate) use pages::DocumentPage;
 
 use super::escape;
 use crate::{

@@ -21,8 +21,8 @@ use crate::{
     results::Verdict,
     text,
     trace::{
-        Check, Implementation, Mark, Run,
-        implementation::{CommonFailure, Grade, ScenarioResult},
+        Check, Implementation, Run,
+        implementation::{CommonFailure, ScenarioResult},
     },
 };
 
@@ -92,16 +92,9 @@ fn scenario_view(site: &SiteContext, implementation: &Implementation, result: &S
             messages => run.outcome.messages().map(Value::from).collect::<Value>(),
         }
     };
-    let mark = match result.grade {
-        Grade::Passed => Mark::Pass,
-        Grade::NotRun => Mark::Missing,
-        _ if result.is_expected => Mark::Excused,
-        Grade::Failed => Mark::Violation,
-        Grade::NothingPassed | Grade::PartlyCrashed | Grade::Crashed => Mark::Untestable,
-    };
     context! {
         name => &*result.scenario.name,
-        class => marks::class(mark),
+        class => marks::class(result.mark()),
         grade => result.grade.describe(),
         is_expected => result.is_expected,
         causes => site.trace.causes(implementation, result).take(MAX_CHECKS_PER_SCENARIO).map(cause).collect::<Value>(),

@@ -64,12 +64,12 @@ impl ResultCategory {
             ],
             Self::NotScored => [
                 "not-scored",
-                "Not scored",
+                "Failures that are not scored",
                 "These checks fail in scenarios that do not count towards any of its scores.",
             ],
             Self::NotClaimed => [
                 "not-claimed",
-                "Not claimed",
+                "Failures outside its claims",
                 "These checks fail for a revision or a leg (client or server) that it does not claim to support.",
             ],
             Self::Untestable => {
@@ -81,9 +81,11 @@ impl ResultCategory {
                 "Expected to fail, but passing",
                 "These now pass. Remove them from the baseline, the list of expected failures.",
             ],
-            Self::NotRun => {
-                ["not-run", "Skipped or missing", "These checks were skipped, or do not appear in its results."]
-            }
+            Self::NotRun => [
+                "not-run",
+                "Skipped or missing",
+                "These checks were skipped, or have a row but do not appear in its results.",
+            ],
             Self::Pass => ["passed", "Passed", "A pass is in doubt until its quote is confirmed against the spec."],
         }
     }

@@ -5,8 +5,12 @@ use minijinja::{Value, context, value::Serde};
 use super::{ImplementationPage, ResultCategory};
 use crate::{
     revision::Revision,
-    site::{SiteContext, html},
-    trace::implementation::{LegScore, Score},
+    site::{SiteContext, html, marks},
+    text,
+    trace::{
+        Mark,
+        implementation::{LegScore, Score},
+    },
 };
 
 /// The table shows this many of the newest revisions. Each implementation's page shows all of them.
@@ -41,12 +45,14 @@ pub(super) fn summary_view(site: &SiteContext, page: &ImplementationPage) -> Val
         name => &implementation.name,
         href => &page.href,
         source => implementation.source.as_deref(),
-        is_generated => site.trace.implementations.len() > 1 && implementation.index == 0,
+        is_reference => site.trace.implementations.len() > 1 && implementation.index == 0,
         has_results => implementation.has_results,
         has_unread_results => implementation.has_unread_results,
         passed => count_of(ResultCategory::Pass),
+        is_assumed => implementation.scores.iter().any(Score::is_assumed),
         in_doubt => implementation.counts.in_doubt,
         tier => implementation.tier.as_ref().ok().copied(),
+        revisions_without_set => text::join(&implementation.revisions_without_set),
         no_tier => implementation.tier.as_ref().err().map(String::as_str),
         violations => count_of(ResultCategory::Violation),
         warnings => count_of(ResultCategory::Warning),
@@ -56,17 +62,13 @@ pub(super) fn summary_view(site: &SiteContext, page: &ImplementationPage) -> Val
 
 pub(super) fn score_view(page: &ImplementationPage, score: &Score) -> Value {
     let leg = |leg: &LegScore| {
-        let share = leg.passed;
-        let passed_class = if leg.is_proven { "pass" } else { "done" };
-        let failed = leg.obstacles().filter(|each| !each.grade.is_missing()).count();
-        let missing = share.whole - share.part - failed;
         context! {
             name => leg.leg.name(),
             href => page.href_of(score, leg),
             is_run => leg.is_run,
             is_proven => leg.is_proven,
-            share => Serde(share),
-            bar => html::bar([(passed_class, share.part), ("fail", failed), ("missing", missing)]),
+            share => Serde(leg.passed),
+            bar => scenario_bar(leg),
         }
     };
     context! {
@@ -74,4 +76,19 @@ pub(super) fn score_view(page: &ImplementationPage, score: &Score) -> Value {
         legs => score.legs.iter().map(leg).collect::<Value>(),
         is_assumed => score.is_assumed(),
     }
+}
+
+/// Draws a leg's required scenarios, each in the colour that its line on the implementation's page has.
+fn scenario_bar(leg: &LegScore) -> Value {
+    let parts = [
+        (Mark::Pass, "passed"),
+        (Mark::Violation, "failed"),
+        (Mark::Excused, "expected to fail"),
+        (Mark::Untestable, "passed no check or left no results"),
+        (Mark::Missing, "not run"),
+    ];
+    html::labelled_bar(parts.map(|(mark, label)| {
+        let class = if mark == Mark::Pass && !leg.is_proven { "done" } else { marks::class(mark) };
+        (class, label, leg.required.iter().filter(|each| each.mark() == mark).count())
+    }))
 }
