@@ -257,7 +257,7 @@ impl Spec {
                 (target.area, target.route) =
                     (Some(AreaId(area)), format::route_of(path.trim_end_matches(".html")).to_owned());
             }
-            let Some(next) = mount.site.redirects.iter().find_map(|redirect| redirect.apply(&path)) else { break };
+            let Some(next) = mount.site.redirects.apply(&path) else { break };
             target.was_redirected = true;
             url = if is_web_url(&next) { next } else { format!("{}/{}", mount.site.url, next.trim_start_matches('/')) }
                 .into();

@@ -1,11 +1,38 @@
 //! A site's redirects, with the patterns `:name`, `:name*` and `prefix-*`.
 
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::link::split_anchor;
 
-/// The first redirect that matches a path applies.
-pub(super) type Redirects = Vec<Redirect>;
+#[derive(Default)]
+pub(super) struct Redirects {
+    all: Vec<Redirect>,
+    /// The positions in `all`, by the part of the source that comes before its first pattern.
+    by_prefix: FxHashMap<String, Vec<usize>>,
+}
+
+impl Redirects {
+    pub(super) fn new(all: Vec<Redirect>) -> Self {
+        let mut by_prefix: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+        for (position, redirect) in all.iter().enumerate() {
+            let segments = redirect.source.trim_matches('/').split('/');
+            let literal: Vec<&str> =
+                segments.take_while(|each| !each.starts_with(':') && !each.ends_with('*')).collect();
+            by_prefix.entry(literal.join("/")).or_default().push(position);
+        }
+        Self { all, by_prefix }
+    }
+
+    /// Where the first redirect that matches a path sends it. The path has no slash at either end.
+    pub(super) fn apply(&self, path: &str) -> Option<String> {
+        let prefixes = path.match_indices('/').map(|(end, _)| &path[..end]).chain(["", path]);
+        let first_match = |prefix| {
+            self.by_prefix.get(prefix)?.iter().find_map(|&position| Some((position, self.all[position].apply(path)?)))
+        };
+        prefixes.filter_map(first_match).min().map(|(_, destination)| destination)
+    }
+}
 
 #[derive(Deserialize)]
 pub(super) struct Redirect {
@@ -14,8 +41,7 @@ pub(super) struct Redirect {
 }
 
 impl Redirect {
-    /// Where the redirect sends a path, if it matches. The path has no slash at either end.
-    pub(super) fn apply(&self, path: &str) -> Option<String> {
+    fn apply(&self, path: &str) -> Option<String> {
         let mut rest = path;
         let mut captures = Vec::new();
         for pattern in self.source.trim_matches('/').split('/') {

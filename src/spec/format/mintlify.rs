@@ -14,7 +14,7 @@ use crate::{
         link,
         page::Page,
         parse::{self, Dialect},
-        redirects::Redirects,
+        redirects::{Redirect, Redirects},
     },
 };
 
@@ -52,7 +52,13 @@ pub(super) fn configure(site: Site, folder: Folder, settings: &str, listed: &[St
     let is_unknown = |path: &&str| is_markdown(path) && !matches!(extension(path), Some("md" | "mdx"));
     let in_site = listed.iter().filter_map(|path| path.strip_prefix(root));
     let unpublished = in_site.filter(is_unknown).map(str::to_owned).collect();
-    Ok(Site { markdown: Arc::new(Mintlify), docs: root.to_owned(), unpublished, redirects: reader.found, ..site })
+    Ok(Site {
+        markdown: Arc::new(Mintlify),
+        docs: root.to_owned(),
+        unpublished,
+        redirects: Redirects::new(reader.found),
+        ..site
+    })
 }
 
 /// The part of `docs.json` that is being read. A `$ref` may take the place of any part.
@@ -69,7 +75,7 @@ struct RedirectsReader<'a> {
     root: &'a str,
     listed: OnceCell<Vec<String>>,
     references: usize,
-    found: Redirects,
+    found: Vec<Redirect>,
 }
 
 struct JsonFile<'a> {

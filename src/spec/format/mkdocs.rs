@@ -195,7 +195,7 @@ impl MkDocsConfig {
             let page = if link::is_web_url(page) { page.to_owned() } else { format.addresses(page).remove(0) };
             Some(Redirect { source: format.addresses(from.text()?).remove(0), destination: page + anchor })
         };
-        maps.map_or(&[][..], Node::entries).iter().filter_map(redirect).collect()
+        Redirects::new(maps.map_or(&[][..], Node::entries).iter().filter_map(redirect).collect())
     }
 
     /// The files that the settings exclude, and each `README.md` that has an `index.md` beside it.

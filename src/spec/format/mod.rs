@@ -67,7 +67,7 @@ impl Site {
             markdown: Arc::new(UnknownHost),
             docs: String::new(),
             unpublished: FxHashSet::default(),
-            redirects: Redirects::new(),
+            redirects: Redirects::default(),
             is_collection: is_whole_web(url) || rfc::is_host(url),
         };
         let find = |names: [&'static str; 2]| names.into_iter().find(|name| listed.iter().any(|path| path == name));
