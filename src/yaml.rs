@@ -20,6 +20,8 @@ pub(crate) struct Node {
     pub(crate) span: Range<usize>,
     /// Whether the node comes from an alias or a merge (`<<`), so that its text is written elsewhere.
     pub(crate) is_alias: bool,
+    /// The offset at which the node's text is written. For an alias, that is at its anchor.
+    pub(crate) written_at: usize,
 }
 
 #[derive(Debug, PartialEq)]
@@ -117,7 +119,8 @@ fn node(raw: Spanned<ParsedValue>, text: &str) -> Node {
             Value::Map(entries.into_iter().map(|(k, v)| (node(k, text), node(v, text))).collect())
         }
     };
-    Node { value, span: span(&raw.referenced, text), is_alias: raw.referenced != raw.defined }
+    let (span, written_at) = (span(&raw.referenced, text), span(&raw.defined, text).start);
+    Node { value, span, is_alias: raw.referenced != raw.defined, written_at }
 }
 
 /// A value as the YAML parser delivers it. Numbers and booleans carry no value, because their text is read from the

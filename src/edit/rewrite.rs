@@ -2,6 +2,8 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
+use rustc_hash::FxHashSet;
+
 use super::{layout::Layout, scalar};
 use crate::{
     rows::{self, RequirementFile, Row},
@@ -27,6 +29,14 @@ pub(crate) struct ClaimEdit {
     pub(crate) retired: Option<String>,
 }
 
+impl ClaimEdit {
+    /// The keys of a row that the edit sets, with their new values.
+    fn fields(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let all = [("text", &self.text), ("url", &self.url), ("retired", &self.retired)];
+        all.into_iter().filter_map(|(key, value)| Some((key, value.as_deref()?)))
+    }
+}
+
 /// A file's text after its rows or citations were edited.
 pub(crate) struct Rewrite {
     pub(crate) text: String,
@@ -38,27 +48,61 @@ pub(crate) struct Rewrite {
 ///
 /// If `spec_url` is given, the repairs depend on it, so either everything is applied or nothing is.
 pub(crate) fn apply(file: &RequirementFile, repairs: &[(usize, ClaimEdit)], spec_url: Option<&str>) -> Rewrite {
-    let (mut kept, mut refused, mut text) = (Vec::new(), BTreeMap::new(), file.source.text.clone());
+    let (mut kept, mut text) = (Vec::new(), file.source.text.clone());
+    let mut refused: BTreeMap<_, _> = repairs.iter().map(|(row, _)| (*row, SHARED_YAML)).collect();
     let root = yaml::parse(&file.source).ok();
     let attempt = |repairs: &[&(usize, ClaimEdit)]| try_apply(file, root.as_ref()?, repairs, spec_url);
     if spec_url.is_some() {
         return match attempt(&repairs.iter().collect::<Vec<_>>()) {
-            Some(text) => Rewrite { text, refused },
-            None => Rewrite { text, refused: repairs.iter().map(|(row, _)| (*row, SHARED_YAML)).collect() },
+            Some(text) => Rewrite { text, refused: BTreeMap::new() },
+            None => Rewrite { text, refused },
         };
     }
-    let mut batches = vec![repairs];
+    // Each attempt parses the whole file, so the repairs that are bound to fail are set aside first.
+    let possible = root.as_ref().map_or(Vec::new(), |root| possible_repairs(file, root, repairs));
+    let mut batches = vec![&possible[..]];
     while let Some(batch) = batches.pop().filter(|batch| !batch.is_empty()) {
-        let with_batch: Vec<_> = kept.iter().copied().chain(batch).collect();
+        let with_batch: Vec<_> = kept.iter().chain(batch).copied().collect();
         match (attempt(&with_batch), batch) {
             (Some(rewritten), _) => (text, kept) = (rewritten, with_batch),
-            (None, [(row, _)]) => _ = refused.insert(*row, SHARED_YAML),
+            (None, [_]) => {}
             // Retry each half, the later one first: an anchor can change once the aliases after it have their own
             // values.
             (None, _) => batches.extend(batch.chunks(batch.len().div_ceil(2))),
         }
     }
+    for (row, _) in kept {
+        refused.remove(row);
+    }
     Rewrite { text, refused }
+}
+
+/// Leaves out the repairs that have no place to be written, or that change a value which another row still has by alias.
+fn possible_repairs<'a>(
+    file: &RequirementFile,
+    root: &Node,
+    repairs: &'a [(usize, ClaimEdit)],
+) -> Vec<&'a (usize, ClaimEdit)> {
+    let nodes = rows::yaml::row_nodes(root);
+    let can_write = |(row, repair): &&(usize, ClaimEdit)| {
+        repair.fields().all(|(key, value)| set_field(&file.source, &nodes[file.rows[*row].node], key, value).is_some())
+    };
+    let mut possible: Vec<_> = repairs.iter().filter(can_write).collect();
+    let mut replaced = FxHashSet::default();
+    for (row, repair) in &possible {
+        replaced.extend(repair.fields().map(|(key, _)| (file.rows[*row].node, key)));
+    }
+    let mut still_shared = FxHashSet::default();
+    for (at, node) in nodes.iter().enumerate() {
+        let kept = ["text", "url", "retired"].into_iter().filter(|&key| !replaced.contains(&(at, key)));
+        let aliases = kept.filter_map(|key| node.get(key)).filter(|value| value.is_alias);
+        still_shared.extend(aliases.map(|alias| alias.written_at));
+    }
+    possible.retain(|(row, repair)| {
+        let mut values = repair.fields().filter_map(|(key, _)| nodes[file.rows[*row].node].get(key));
+        values.all(|value| value.is_alias || !still_shared.contains(&value.written_at))
+    });
+    possible
 }
 
 /// Applies all the repairs and parses the result. Returns the new text only if exactly the intended values changed.
