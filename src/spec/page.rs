@@ -62,6 +62,8 @@ pub(crate) struct Page {
     pub(super) sorted_bullets: OnceLock<Vec<u32>>,
     pub(super) stems: OnceLock<Stems>,
     pub(super) reading_digests: Mutex<FxHashMap<ReadingKey, String>>,
+    /// The digest of each very long paragraph, by its leaf and the URL of the site.
+    pub(super) paragraph_digests: Mutex<FxHashMap<(u32, String), String>>,
 }
 
 /// What decides a sentence's reading: its leaf, its sequel, its lead-in, and the length of its phrase.

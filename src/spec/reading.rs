@@ -17,6 +17,10 @@ use crate::{
     text::{code, words},
 };
 
+/// A paragraph with more bytes is not copied into the reading of each of its sentences. A reading has the nearby
+/// sentences and a digest of the whole, so that any change is still noticed.
+const LONGEST_PARAGRAPH: usize = 8 * 1024;
+
 /// All the text that a rule depends on.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Reading {
@@ -147,13 +151,15 @@ fn comparable_text(lines: &[String]) -> String {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum ReadingPart {
     Unit(u32),
-    /// A lead-in that is not quoted itself. It is read without the rest of its paragraph.
-    LeadIn(u32, usize),
+    /// One sentence without the rest of its paragraph, such as a lead-in that is not quoted itself.
+    Sentence(u32, usize),
+    /// The digest of a very long paragraph.
+    Digest(u32),
 }
 
 impl ReadingPart {
     fn leaf(&self) -> u32 {
-        let (Self::Unit(leaf) | Self::LeadIn(leaf, _)) = self;
+        let (Self::Unit(leaf) | Self::Sentence(leaf, _) | Self::Digest(leaf)) = self;
         *leaf
     }
 }
@@ -161,10 +167,35 @@ impl ReadingPart {
 impl Page {
     /// Gathers the reading of some sentences. Links to `site_url`, where the spec is published, are not part of it.
     pub(crate) fn reading_of(&self, sentences: &[usize], site_url: &str) -> Reading {
+        self.gather_reading(sentences, site_url, true)
+    }
+
+    fn is_in_long_paragraph(&self, index: usize) -> bool {
+        let Sentence { leaf, kind, .. } = self.sentences[index];
+        matches!(kind, SentenceKind::Prose | SentenceKind::Bullet)
+            && self.leaves[leaf as usize].text.len() > LONGEST_PARAGRAPH
+    }
+
+    /// The line that stands for a long paragraph in a reading.
+    fn digest_line(&self, leaf: u32, site_url: &str) -> String {
+        let mut digests = self.paragraph_digests.lock().unwrap_or_else(PoisonError::into_inner);
+        let digest = digests.entry((leaf, site_url.to_owned())).or_insert_with(|| {
+            let first = self.sentences.partition_point(|sentence| sentence.leaf < leaf);
+            self.gather_reading(&[first], site_url, false).digest()
+        });
+        format!("(from a very long paragraph, whose digest is {digest})")
+    }
+
+    fn gather_reading(&self, sentences: &[usize], site_url: &str, may_shorten: bool) -> Reading {
         let leaf = |index: usize| &self.leaves[self.sentences[index].leaf as usize];
         let (mut lines, mut nested) = (BTreeSet::new(), FxHashMap::default());
         for &index in sentences {
-            lines.extend([leaf(index).unit].into_iter().chain(leaf(index).head).map(ReadingPart::Unit));
+            if may_shorten && self.is_in_long_paragraph(index) {
+                lines.extend(self.unit_of(index).map(|at| ReadingPart::Sentence(self.sentences[at].leaf, at)));
+                lines.insert(ReadingPart::Digest(self.sentences[index].leaf));
+            } else {
+                lines.extend([leaf(index).unit].into_iter().chain(leaf(index).head).map(ReadingPart::Unit));
+            }
             let sequel = self.sequel_of(index);
             let quotes_an_item = || {
                 let is_item = |&other: &usize| sequel.contains(&self.sentences[other].leaf);
@@ -180,7 +211,7 @@ impl Page {
         let announcers = |index| std::iter::successors(Some(index), |&at| Some(leaf(at).announcer? as usize)).skip(1);
         for lead_in in sentences.iter().flat_map(|&index| self.lead_ins_of(index).chain(announcers(index))) {
             if !lines.contains(&ReadingPart::Unit(leaf(lead_in).unit)) {
-                lines.insert(ReadingPart::LeadIn(self.sentences[lead_in].leaf, lead_in));
+                lines.insert(ReadingPart::Sentence(self.sentences[lead_in].leaf, lead_in));
             }
         }
         if !self.footnotes.is_empty() {
@@ -201,7 +232,8 @@ impl Page {
                 Some(&levels) => "- ".repeat(levels.into()) + &self.unit_text(unit),
                 None => self.unit_text(unit),
             },
-            ReadingPart::LeadIn(_, index) => self.marked(self.sentences[index].text_span()),
+            ReadingPart::Sentence(_, index) => self.marked(self.sentences[index].text_span()),
+            ReadingPart::Digest(leaf) => self.digest_line(leaf, site_url),
         };
         let lines = lines.into_iter().map(text).filter(|line| !line.is_empty()).collect();
         Reading { context: Some(context.into_iter().collect()), lines }
@@ -211,7 +243,8 @@ impl Page {
     fn marks_in(&self, line: &ReadingPart) -> impl Iterator<Item = Mark> {
         let stretches: Vec<&Range<u32>> = match *line {
             ReadingPart::Unit(unit) => self.leaves_of(unit).map(|leaf| &leaf.text).collect(),
-            ReadingPart::LeadIn(_, index) => vec![&self.sentences[index].text],
+            ReadingPart::Sentence(_, index) => vec![&self.sentences[index].text],
+            ReadingPart::Digest(_) => Vec::new(),
         };
         stretches.into_iter().flat_map(|text| {
             let from = self.marks.partition_point(|(at, _)| *at < text.start);
@@ -366,13 +399,14 @@ impl Spec {
     /// A digest of the lines of one sentence's reading, without its context.
     pub(crate) fn digest_of_lines(&self, id: SentenceId) -> String {
         let (page, sentence) = (self.page(id.page), &self[id]);
+        let digest = || Digest::of([comparable_text(&self.reading_of(&[id]).lines)]).short(16);
+        if page.is_in_long_paragraph(id.index) {
+            return digest();
+        }
         // A paragraph's sentences mostly share one reading. Hashing it for each of them would take quadratic time.
         let shared = (sentence.leaf, page.sequel_of(id.index), sentence.lead_in(), page.phrase_of(id.index).len());
         let mut digests = page.reading_digests.lock().unwrap_or_else(PoisonError::into_inner);
-        let reading = digests
-            .entry(shared)
-            .or_insert_with(|| Digest::of([comparable_text(&self.reading_of(&[id]).lines)]).short(16));
-        reading.clone()
+        digests.entry(shared).or_insert_with(digest).clone()
     }
 
     /// Finds the sentence that `name_of` gave a name. Returns None if the name has expired.
