@@ -135,24 +135,28 @@ fn may_be_for(trace: &Trace, trial: &ScenarioAtRevision, revision: &Revision) ->
 /// Says why a run's failure is not a violation. Besides the run's own excuse, the rule may be absent from every revision
 /// that the implementation claims.
 fn excuse(run: &Run, rows: &[&Claim], implementation: &Implementation) -> Option<Excuse> {
-    let is_unclaimed = |row: &&Claim| {
-        let Placement { revisions, revision, quote, .. } = &row.placement;
-        let is_reworded_in_claimed =
-            *quote == QuoteState::Reworded && revision.as_ref().is_some_and(|own| implementation.support.has(own));
-        let has_like_rule = row.other_revisions.iter().any(|other| {
-            let is_other_rule =
-                matches!(other.change, Some(Change::Keyword { .. } | Change::Negation | Change::Number));
-            !is_other_rule
-                && !other.fits_loosely()
-                && other.revision.as_ref().is_some_and(|own| implementation.support.has(own))
-        });
-        // A quote that no revision has word for word could belong to any of them.
-        implementation.support.has_none_of(revisions) && !is_reworded_in_claimed && !has_like_rule
-    };
-    if run.excuse <= Some(Excuse::Expected) && !rows.is_empty() && rows.iter().all(is_unclaimed) {
+    if run.excuse <= Some(Excuse::Expected)
+        && !rows.is_empty()
+        && rows.iter().all(|row| is_unclaimed(row, implementation))
+    {
         return Some(Excuse::NotClaimed);
     }
     run.excuse.clone()
+}
+
+/// Whether a row's rule is absent from every revision that an implementation claims.
+fn is_unclaimed(row: &Claim, implementation: &Implementation) -> bool {
+    let Placement { revisions, revision, quote, .. } = &row.placement;
+    let is_reworded_in_claimed =
+        *quote == QuoteState::Reworded && revision.as_ref().is_some_and(|own| implementation.support.has(own));
+    let has_like_rule = row.other_revisions.iter().any(|other| {
+        let is_other_rule = matches!(other.change, Some(Change::Keyword { .. } | Change::Negation | Change::Number));
+        !is_other_rule
+            && !other.fits_loosely()
+            && other.revision.as_ref().is_some_and(|own| implementation.support.has(own))
+    });
+    // A quote that no revision has word for word could belong to any of them.
+    implementation.support.has_none_of(revisions) && !is_reworded_in_claimed && !has_like_rule
 }
 
 /// Adds the implementations and the checks to a trace that has its claims, and gives each row its results.
@@ -175,9 +179,9 @@ pub(super) fn judge(
     }
     trace.checks = checks;
 
-    for at in 0..trace.claims.len() {
-        let (overall, by_placement) = results_of_row(trace, &trace.claims[at]);
-        let Claim { results, placement, other_revisions, .. } = &mut trace.claims[at];
+    let of_rows = results_of_rows(trace);
+    for (claim, (overall, by_placement)) in trace.claims.iter_mut().zip(of_rows) {
+        let Claim { results, placement, other_revisions, .. } = claim;
         *results = overall;
         other_revisions.iter_mut().chain([placement]).zip(by_placement).for_each(|(each, own)| each.results = own);
     }
@@ -281,8 +285,26 @@ fn add_checks(
 }
 
 /// A row's overall results, and its results in each revision that has its sentence.
-fn results_of_row(trace: &Trace, row: &Claim) -> (Vec<CheckResult>, Vec<Vec<CheckResult>>) {
-    let Some(check) = trace.check_of(row) else { return Default::default() };
+type RowResults = (Vec<CheckResult>, Vec<Vec<CheckResult>>);
+
+/// Judging a row reads all the runs of its check. So rows of one check that agree in everything that `result` asks of a row
+/// are judged once.
+fn results_of_rows<'a>(trace: &'a Trace) -> Vec<RowResults> {
+    let mut known = BTreeMap::new();
+    let of_row = |row: &'a Claim| {
+        let Some(check) = trace.check_of(row) else { return RowResults::default() };
+        if check.rows.len() == 1 {
+            return results_of_row(trace, check, row);
+        }
+        let standings: Vec<_> = row.placements().map(|each| (&each.revision, each.standing)).collect();
+        let unclaimed: Vec<bool> = trace.implementations.iter().map(|each| is_unclaimed(row, each)).collect();
+        let facts = (&check.id, trace.written(row).revisions(), standings, unclaimed);
+        known.entry(facts).or_insert_with(|| results_of_row(trace, check, row)).clone()
+    };
+    trace.claims.iter().map(of_row).collect()
+}
+
+fn results_of_row(trace: &Trace, check: &Check, row: &Claim) -> RowResults {
     let rows = &[row];
     let in_revision = |placement: &Placement| {
         let declared = DeclaredCheck { check, rows, standing: placement.standing };
@@ -301,7 +323,9 @@ fn results_of_row(trace: &Trace, row: &Claim) -> (Vec<CheckResult>, Vec<Vec<Chec
 /// Says why the reference may have failed a check of this file although no result shows it.
 fn unknown_results(trace: &Trace, file: &TracedFile) -> Option<String> {
     let reference = trace.implementations.first()?;
-    let checks = trace.rows_of(file).iter().filter_map(|row| trace.check_of(row));
+    let mut seen = BTreeSet::new();
+    let checks =
+        trace.rows_of(file).iter().filter_map(|row| trace.check_of(row)).filter(|check| seen.insert(&check.id));
     let mut runs = checks.flat_map(|check| runs_in(trace, check, reference, Scope::default()));
     match runs.find(|run| reference.crashed.contains(&run.trial)) {
         Some(run) => Some(format!("a run of {} left no results", run.trial.scenario)),

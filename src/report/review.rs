@@ -171,7 +171,7 @@ fn facts(trace: &Trace, item: Item, cause: Option<&Cause>) -> Vec<Vec<Line>> {
         }
         Item::Undeclared(check) => {
             table.extend(check.description().map(|text| labelled("tests", text)));
-            table.push(labelled("scenarios", text::list(&check.scenario_names(), MAX_SCENARIOS)));
+            table.push(labelled("scenarios", text::list(&check.scenarios, MAX_SCENARIOS)));
         }
     }
     table.extend(item.check(trace).into_iter().flat_map(|(check, results)| check_facts(trace, check, results)));

@@ -34,8 +34,8 @@ pub(crate) fn shorten(text: &str, limit: usize) -> String {
 }
 
 /// Lists the first `limit` names, and says how many more there are.
-pub(crate) fn list(names: &[impl AsRef<str>], limit: usize) -> String {
-    let shown: Vec<&str> = names.iter().take(limit).map(AsRef::as_ref).collect();
+pub(crate) fn list(names: &[impl ToString], limit: usize) -> String {
+    let shown: Vec<String> = names.iter().take(limit).map(ToString::to_string).collect();
     match names.len() - shown.len() {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
@@ -43,6 +43,6 @@ pub(crate) fn list(names: &[impl AsRef<str>], limit: usize) -> String {
 }
 
 /// Joins all the names with commas.
-pub(crate) fn join(names: &[impl AsRef<str>]) -> String {
+pub(crate) fn join(names: &[impl ToString]) -> String {
     list(names, names.len())
 }

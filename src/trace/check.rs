@@ -13,6 +13,9 @@ use crate::{
     text::keyword::Level,
 };
 
+/// How many of a check's scenarios an output repeats, over all the rows of the check.
+const MAX_REPEATED_SCENARIOS: usize = 500;
+
 pub(crate) struct Check {
     pub(crate) id: CheckId,
     /// The rows that declare the id.
@@ -121,6 +124,12 @@ impl Check {
     /// Whether the id only ever has the status INFO. The harness logs with such ids, and tests nothing.
     pub(crate) fn is_log_line(&self) -> bool {
         self.label.has_only_info() && self.runs.iter().flatten().all(|run| run.verdict() == Verdict::Skip)
+    }
+
+    /// Whether an output lists the check's runs with this row. They are the same for each row, so when there are many of
+    /// both, only the first rows have them. The output would otherwise grow with their product.
+    pub(crate) fn lists_runs_with(&self, row: ClaimId) -> bool {
+        self.rows.partition_point(|&earlier| earlier < row) * self.scenarios.len() <= MAX_REPEATED_SCENARIOS
     }
 
     pub(crate) fn scenario_names(&self) -> Vec<String> {

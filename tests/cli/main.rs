@@ -23,6 +23,7 @@ mod example;
 mod fix;
 mod gate;
 mod git;
+mod growth;
 mod hostile;
 mod independence;
 mod install;

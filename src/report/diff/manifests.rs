@@ -1,6 +1,6 @@
 //! Compares two manifests, and sorts the differences into regressions, fixes and other changes.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{borrow::Cow, collections::BTreeSet, sync::Arc};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -289,9 +289,13 @@ impl ManifestComparison<'_> {
         let Some(CheckRow { check, outcomes, .. }) = row.check else { return };
         // A check that failed before it had a row is reported again, because it now fails a known rule.
         let before = self.old_ids.get(check.as_str()).map(|&old| {
-            if self.was_undeclared.contains(check) { verdicts::without_failures(old) } else { old.clone() }
+            if self.was_undeclared.contains(check) {
+                Cow::Owned(verdicts::without_failures(old))
+            } else {
+                Cow::Borrowed(old)
+            }
         });
-        self.compare_verdicts(check, Some((subject, row)), before.as_ref(), Some(outcomes));
+        self.compare_verdicts(check, Some((subject, row)), before.as_deref(), Some(outcomes));
         self.compare_proofs(subject, row, None, outcomes.proof);
     }
 

@@ -17,7 +17,11 @@ pub(super) type NamePair<'a> = (&'a str, &'a str);
 pub(super) fn by_id(manifest: &Manifest) -> FxHashMap<&str, &Outcomes> {
     let declared =
         manifest.rows().into_iter().filter_map(|row| row.check).map(|row| (row.check.as_str(), &row.outcomes));
-    declared.chain(manifest.undeclared.iter().map(|each| (each.check.as_str(), &each.outcomes))).collect()
+    let mut all: Vec<_> =
+        declared.chain(manifest.undeclared.iter().map(|each| (each.check.as_str(), &each.outcomes))).collect();
+    // The last row of an id is kept, and that must be one that lists the runs.
+    all.sort_by_key(|(_, outcomes)| outcomes.scenarios.is_some());
+    all.into_iter().collect()
 }
 
 pub(super) fn without_failures(outcomes: &Outcomes) -> Outcomes {
@@ -59,13 +63,16 @@ pub(super) fn pairs<'a>(old: &'a Manifest, new: &'a Manifest) -> Vec<NamePair<'a
 }
 
 /// Lists how one implementation's verdicts on a check changed. A check that is absent from a manifest counts as
-/// `missing`. A verdict that a manifest does not record is not compared.
+/// `missing`, and so does an implementation that its results leave out. A row without results is not compared.
 pub(super) fn changes(
     old: Option<&Outcomes>,
     new: Option<&Outcomes>,
     (was, is): NamePair,
 ) -> Vec<(Direction, VerdictChange)> {
-    let verdict = |side: Option<&Outcomes>, name| side.map_or(Some(Verdict::Missing), |side| side.verdict(name));
+    let verdict = |side: Option<&Outcomes>, name: &str| match side {
+        Some(side) => Some(side.results.as_ref()?.get(name).copied().unwrap_or(Verdict::Missing)),
+        None => Some(Verdict::Missing),
+    };
     let Some((before, after)) = verdict(old, was).zip(verdict(new, is)) else { return Vec::new() };
     let (old_runs, new_runs) = (old.and_then(|old| old.runs.get(was)), new.and_then(|new| new.runs.get(is)));
     let change = |before, after, scenario| VerdictChange {
@@ -81,12 +88,15 @@ pub(super) fn changes(
 
     let (overall, mut changes) = (direction(before, after), Vec::new());
     if overall == Direction::Worse {
-        let mut worse =
-            VerdictChange { scenarios: scenarios_behind(after, old_runs, new_runs), ..change(before, after, None) };
-        // A manifest without runs is from sep-trace 0.1, which did not record violations.
+        let mut worse = change(before, after, None);
+        let omits_runs = new.is_some_and(|new| new.scenarios.is_none());
+        if !omits_runs {
+            worse.scenarios = scenarios_behind(after, old_runs, new_runs);
+        }
+        // A row with scenarios and without runs is from sep-trace 0.1, which did not record violations.
         if let Some(new) = new
             && after == Verdict::Fail
-            && !new.runs.is_empty()
+            && (omits_runs || !new.runs.is_empty())
         {
             worse.is_violation = Some(new.violations.get(is) == Some(&Verdict::Fail));
         }

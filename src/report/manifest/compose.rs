@@ -18,6 +18,10 @@ use crate::{
     trace::{Change, Check, CheckResult, Claim, Placement, QuoteState, Run, Trace, TracedFile},
 };
 
+/// With more implementations than this, an id without a row leaves out their `missing` verdicts. If each had ids of its
+/// own, those would fill the manifest.
+const MAX_IMPLEMENTATIONS_IN_FULL: usize = 12;
+
 /// Builds the manifest. With `compat`, it has only the keys that `conformance traceability` writes.
 pub(crate) fn compose(trace: &Trace, source: Option<&str>, compat: bool) -> Manifest {
     let (mut seps, mut topics) = (BTreeMap::new(), BTreeMap::new());
@@ -60,7 +64,7 @@ fn with_additions(mut manifest: Manifest, trace: &Trace) -> Manifest {
     });
     let undeclared = trace.undeclared_checks().map(|check| {
         let references = check.label.references().into_iter().map(|each| SpecReference { id: each.id, url: each.url });
-        let outcomes = outcomes(trace, check, &check.results);
+        let outcomes = outcomes(trace, check, &check.results, true);
         Undeclared {
             check: check.id.clone(),
             log_line: check.is_log_line(),
@@ -77,19 +81,25 @@ fn with_additions(mut manifest: Manifest, trace: &Trace) -> Manifest {
     }
 }
 
-fn outcomes(trace: &Trace, check: &Check, results: &[CheckResult]) -> Outcomes {
-    let mut outcomes = Outcomes { scenarios: Some(check.scenario_names()), ..Outcomes::default() };
+fn outcomes(trace: &Trace, check: &Check, results: &[CheckResult], lists_runs: bool) -> Outcomes {
+    let mut outcomes = Outcomes::default();
+    if lists_runs {
+        outcomes.scenarios = Some(check.scenario_names());
+    }
+    let omits_missing = check.rows.is_empty() && trace.implementations.len() > MAX_IMPLEMENTATIONS_IN_FULL;
     let mut verdicts = IndexMap::new();
     for (implementation, result) in trace.implementations.iter().zip(results) {
         let (name, runs) = (&implementation.name, check.runs_of(implementation));
-        verdicts.insert(name.clone(), result.verdict);
+        if !omits_missing || result.verdict != Verdict::Missing {
+            verdicts.insert(name.clone(), result.verdict);
+        }
         if result.is_expected {
             outcomes.expected_failures.push(name.clone());
         }
         if result.is_violation() || result.has_warning {
             outcomes.violations.insert(name.clone(), if result.has_warning { Verdict::Warn } else { Verdict::Fail });
         }
-        if !runs.is_empty() && result.verdict != Verdict::NotApplicable {
+        if lists_runs && !runs.is_empty() && result.verdict != Verdict::NotApplicable {
             outcomes.runs.insert(name.clone(), runs.iter().map(|run| (run.trial.to_string(), run.verdict())).collect());
         }
     }
@@ -109,7 +119,9 @@ fn entry(trace: &Trace, file: &TracedFile, compat: bool) -> ManifestEntry {
             (row.level, written.revisions.clone(), Some(SpecState::of_claim(&trace.spec, row)))
         };
         if let Some(check) = trace.check_of(row) {
-            let mut outcomes = if compat { Outcomes::default() } else { outcomes(trace, check, &row.results) };
+            let lists_runs = check.lists_runs_with(row.id);
+            let mut outcomes =
+                if compat { Outcomes::default() } else { outcomes(trace, check, &row.results, lists_runs) };
             if !compat && row.placement.is_confirmed() {
                 let in_doubt = trace.implementations.iter().filter(|each| row.results[each.index].doubt.is_some());
                 outcomes.in_doubt = in_doubt.map(|each| each.name.clone()).collect();
@@ -146,7 +158,7 @@ fn citation(trace: &Trace, claim: &Claim) -> Option<ManifestCitation> {
     let Written::Citation(file, written) = trace.written(claim) else { return None };
     let check = trace.check_of(claim);
     let Outcomes { results, violations, .. } =
-        check.map(|check| outcomes(trace, check, &claim.results)).unwrap_or_default();
+        check.map(|check| outcomes(trace, check, &claim.results, false)).unwrap_or_default();
     Some(ManifestCitation {
         tests: check.iter().flat_map(|check| &check.scenarios).map(|test| test.name.to_string()).collect(),
         results,

@@ -121,6 +121,7 @@ pub(crate) struct CheckRow {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub(crate) struct Outcomes {
+    /// This and `runs` are left out of the later rows of a check that has very many rows and scenarios.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) scenarios: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -117,6 +117,7 @@ pub(crate) fn json<'a>(trace: &'a Trace, shown: &Shown<'a>, causes: &'a Causes) 
     }
     let claim = |(claim, placement): (&'a Claim, &Placement)| {
         let (check, cause) = (trace.check_of(claim), causes.get(&claim.id));
+        let lists_runs = shown.lists_runs_with(trace, claim);
         ClaimJson {
             row: &claim.name,
             origin: &claim.origin,
@@ -131,7 +132,7 @@ pub(crate) fn json<'a>(trace: &'a Trace, shown: &Shown<'a>, causes: &'a Causes) 
             commit: cause.and_then(Cause::commit),
             cause: cause.map(Cause::describe),
             source: check.and_then(source),
-            results: check.map(|check| results(check, &claim.results, implementations)).unwrap_or_default(),
+            results: check.map(|check| results(check, &claim.results, implementations, lists_runs)).unwrap_or_default(),
             proof: check.map(proof),
             kind: claim.citation(),
             citations: super::citing_code(trace, claim, placement),
@@ -141,7 +142,7 @@ pub(crate) fn json<'a>(trace: &'a Trace, shown: &Shown<'a>, causes: &'a Causes) 
         check: &check.id,
         description: check.description(),
         source: source(check),
-        results: results(check, &check.results, implementations),
+        results: results(check, &check.results, implementations, true),
         proof: proof(check),
     };
     ShowJson {
@@ -174,6 +175,7 @@ fn results<'a>(
     check: &'a Check,
     results: &[CheckResult],
     implementations: &'a [Implementation],
+    lists_runs: bool,
 ) -> Vec<ResultJson<'a>> {
     let scenario = |run: &'a Run| ScenarioJson {
         scenario: run.trial.scenario.to_string(),
@@ -186,7 +188,7 @@ fn results<'a>(
         verdict: results[each.index].verdict,
         violation: results[each.index].is_violation(),
         remarks: results[each.index].remarks(),
-        scenarios: check.runs_of(each).iter().map(scenario).collect(),
+        scenarios: if lists_runs { check.runs_of(each).iter().map(scenario).collect() } else { Vec::new() },
     };
     implementations.iter().map(result).collect()
 }

@@ -71,6 +71,13 @@ impl<'a> Shown<'a> {
         trace.spec.sentence_named(name).map(Self::Statement).ok_or_else(|| unknown_name(trace, name, &subject))
     }
 
+    /// Whether the runs of a row's check are listed with it. They always are when the user asked about its sentence or about
+    /// the row itself.
+    fn lists_runs_with(&self, trace: &Trace, claim: &Claim) -> bool {
+        matches!(self, Self::Claim(_) | Self::Statement(_))
+            || trace.check_of(claim).is_some_and(|check| check.lists_runs_with(claim.id))
+    }
+
     /// Returns the rows and citations to print, each with its location in the relevant revision of the spec.
     pub(crate) fn claims(&self, trace: &'a Trace) -> Vec<(&'a Claim, &'a Placement)> {
         let linked = |claim: &'a Claim| (claim, &claim.placement);
@@ -100,7 +107,7 @@ pub(crate) fn document(trace: &Trace, shown: &Shown, causes: &Causes) -> Documen
         Shown::Scenarios(scenarios) => scenarios.iter().for_each(|each| add_scenario(&mut document, trace, each)),
     }
     for (claim, placement) in shown.claims(trace) {
-        add_claim(&mut document, trace, claim, placement, causes.get(&claim.id), !matches!(shown, Shown::File(_)));
+        add_claim(&mut document, trace, claim, placement, causes.get(&claim.id), shown);
     }
     document
 }
@@ -151,7 +158,7 @@ fn add_undeclared(document: &mut Document, trace: &Trace, check: &Check) {
         table.push(labelled("description", description));
     }
     table.extend(urls.into_iter().map(|url| labelled("refers to", Line::default().link(url))));
-    table.extend(results(trace, check, &check.results, true));
+    table.extend(results(trace, check, &check.results, true, true));
     document.table(table);
 }
 
@@ -187,7 +194,7 @@ fn add_claim(
     claim: &Claim,
     placement: &Placement,
     cause: Option<&Cause>,
-    lists_scenarios: bool,
+    shown: &Shown,
 ) {
     let title = match (claim.check(), claim.citation()) {
         (Some(id), _) => id,
@@ -206,7 +213,13 @@ fn add_claim(
     table.extend(claim.source_url().map(|url| labelled("source", Line::default().link(url))));
     table.extend(citing_code(trace, claim, placement).iter().map(|each| labelled("cited by", each.linked_line())));
     if let Some(check) = trace.check_of(claim) {
-        table.extend(results(trace, check, &claim.results, lists_scenarios));
+        table.extend(results(
+            trace,
+            check,
+            &claim.results,
+            !matches!(shown, Shown::File(_)),
+            shown.lists_runs_with(trace, claim),
+        ));
     }
     document.table(table);
 }
@@ -218,8 +231,14 @@ fn citing_code(trace: &Trace, claim: &Claim, placement: &Placement) -> Vec<Citat
 
 /// Makes the table rows for a check's source, scenarios and verdicts. A run gets its own row if it did not succeed or
 /// has a message. With `lists_scenarios`, a check with only a few scenarios lists them all.
-fn results(trace: &Trace, check: &Check, results: &[CheckResult], lists_scenarios: bool) -> Vec<Vec<Line>> {
-    let scenarios = &check.scenario_names();
+fn results(
+    trace: &Trace,
+    check: &Check,
+    results: &[CheckResult],
+    lists_scenarios: bool,
+    lists_runs: bool,
+) -> Vec<Vec<Line>> {
+    let scenarios = &check.scenarios;
     let mut table = Vec::new();
     if let Some(source) = &check.source {
         table.push(labelled("source", Line::from(&source.origin).link_if(source.url.as_ref())));
@@ -240,8 +259,10 @@ fn results(trace: &Trace, check: &Check, results: &[CheckResult], lists_scenario
     };
     for (implementation, result) in trace.implementations.iter().zip(results) {
         table.push(vec![(&implementation.name).into(), verdict(result)]);
-        let runs = check.runs_of(implementation).iter().filter(is_notable);
-        table.extend(runs.flat_map(|run| run_lines(&run.trial.to_string(), run)));
+        if lists_runs {
+            let runs = check.runs_of(implementation).iter().filter(is_notable);
+            table.extend(runs.flat_map(|run| run_lines(&run.trial.to_string(), run)));
+        }
     }
     table
 }
