@@ -1,6 +1,6 @@
 //! Times generated inputs that tend to cause quadratic running time, each at one size and at ten times that size.
 
-use std::{fs, io::Result, path::Path};
+use std::{collections::BTreeMap, fs, io::Result, path::Path};
 
 use serde_json::json;
 
@@ -25,19 +25,29 @@ enum Shape {
     RepeatedSentence,
     Elisions,
     Citations,
+    ExpectedFailures,
+    SharedLinks,
+    OneId,
+    OwnIds,
+    Redirects,
 }
 
-const SHAPES: [(Shape, &str); 10] = [
+const SHAPES: [(Shape, &str); 15] = [
     (Shape::Plain, "Every row matches"),
     (Shape::Gone, "Every row is gone"),
     (Shape::NearMisses, "Every check id has a typo"),
     (Shape::NoRows, "Ids without a row"),
     (Shape::OneList, "One list, each bullet quoted with its lead-in"),
     (Shape::OneTable, "One table"),
-    (Shape::OneParagraph, "One paragraph, with 50 rows"),
+    (Shape::OneParagraph, "One paragraph, quoted sentence by sentence"),
     (Shape::RepeatedSentence, "One sentence in every section"),
     (Shape::Elisions, "Quotes with 10 elisions, then 100"),
     (Shape::Citations, "Citations in one file, a tenth of them stale"),
+    (Shape::ExpectedFailures, "Every id is an expected failure, in one scenario"),
+    (Shape::SharedLinks, "Links that are shared through YAML anchors, half of them wrong"),
+    (Shape::OneId, "One id on every row, and in a fifth as many scenarios"),
+    (Shape::OwnIds, "Implementations with 100 ids of their own each"),
+    (Shape::Redirects, "Every link is redirected"),
 ];
 
 /// Generates `count` pronounceable words. The same seed always gives the same words.
@@ -60,6 +70,7 @@ fn rule(shape: Shape, size: usize, at: usize) -> (usize, String, String) {
         Shape::OneList => (0, format!("{}- {own}\n", once("A relay MUST:\n\n")), format!("A relay MUST: {own}")),
         Shape::OneTable => (0, format!("{}| r{at} | {sentence} |\n", once("| Name | Rule |\n|-|-|\n")), sentence),
         Shape::OneParagraph => (0, format!("{sentence}\n"), sentence),
+        Shape::SharedLinks => (page, format!("## H{at}\n\n{sentence}\n\n"), sentence),
         Shape::RepeatedSentence => {
             (page, format!("## {own}\n\nA relay MUST drop it.\n\n"), "A relay MUST drop it.".to_owned())
         }
@@ -73,46 +84,84 @@ fn rule(shape: Shape, size: usize, at: usize) -> (usize, String, String) {
     }
 }
 
+/// The link of the row at index `at`, as it is written in YAML.
+fn link(shape: Shape, page: usize, at: usize) -> String {
+    let url = format!("https://spec.example/p{page}.md");
+    match shape {
+        Shape::RepeatedSentence => format!("{url}#{}", words(at, 8).replace(' ', "-")),
+        Shape::SharedLinks if at.is_multiple_of(2) => format!("&u{at} {url}#h{}", at + 1),
+        Shape::SharedLinks => format!("*u{}", at - 1),
+        Shape::Redirects => format!("https://spec.example/old/{at}"),
+        _ => url,
+    }
+}
+
 fn write(shape: Shape, size: usize, folder: &Path) -> Result<()> {
     let rules = if shape == Shape::Elisions { SMALL / 5 } else { size };
-    let (mut pages, mut checks) = (vec![String::new(); rules.div_ceil(RULES_PER_PAGE)], Vec::new());
-    let (mut rows, mut code) = (String::from("sep: 1\nrequirements:\n"), String::new());
+    let mut files = BTreeMap::from([("sep-trace.toml".to_owned(), "spec = 'https://spec.example=spec'\n".to_owned())]);
+    let mut append = |name: &str, text: &str| files.entry(name.to_owned()).or_default().push_str(text);
+    let (mut runs, mut redirects) = (BTreeMap::<(usize, usize), Vec<_>>::new(), Vec::new());
+    if shape == Shape::Citations {
+        append("sep-trace.toml", "code = 'code.rs'\n");
+    } else {
+        append("seps/sep-1.yaml", "sep: 1\nrequirements:\n");
+    }
+    append("baseline.yaml", "server:\n");
     for at in 0..rules {
         let (page, markdown, quote) = rule(shape, size, at);
-        pages[page].push_str(&markdown);
-        let anchor = if shape == Shape::RepeatedSentence {
-            format!("#{}", words(at, 8).replace(' ', "-"))
-        } else {
-            String::new()
-        };
-        let (url, id) = (format!("https://spec.example/p{page}.md{anchor}"), words(at, 3).replace(' ', "-"));
+        append(&format!("spec/p{page}.md"), &markdown);
+        let url = link(shape, page, at);
+        let id = format!("sep-1-{}", words(if shape == Shape::OneId { 0 } else { at }, 3).replace(' ', "-"));
         match shape {
-            Shape::Citations => code += &format!("//= {url}\n//# {quote}\nfn f{at}() {{}}\n"),
-            Shape::NoRows if at > 0 => {}
-            // The lock holds the paragraph once for each row.
-            Shape::OneParagraph if at >= RULES_PER_PAGE => continue,
-            _ => rows += &format!("  - check: sep-1-{id}\n    text: '{quote}'\n    url: {url}\n"),
+            Shape::Citations => {
+                append("code.rs", &format!("//= {url}\n//# {quote}\nfn f{at}() {{}}\n"));
+                continue;
+            }
+            Shape::NoRows | Shape::OwnIds if at > 0 => {}
+            _ => append("seps/sep-1.yaml", &format!("  - check: {id}\n    text: '{quote}'\n    url: {url}\n")),
         }
-        let typo = if shape == Shape::NearMisses { "s" } else { "" };
-        checks.push(json!({ "id": format!("sep-1-{id}{typo}"), "status": "SUCCESS", "description": words(at, 5) }));
+        let (mut implementation, mut scenario, mut status, mut typo) = (0, 0, "SUCCESS", "");
+        match shape {
+            Shape::NearMisses => typo = "s",
+            Shape::OneId => scenario = at / 5,
+            Shape::OwnIds => implementation = at / 100,
+            Shape::Redirects => {
+                redirects.push(json!({ "source": format!("/old/{at}"), "destination": format!("/p{page}") }))
+            }
+            Shape::ExpectedFailures => {
+                status = "FAILURE";
+                append("baseline.yaml", &format!("  - s0:{id}\n"));
+            }
+            _ => {}
+        }
+        let check = json!({ "id": id + typo, "status": status, "description": words(at, 5) });
+        runs.entry((implementation, scenario)).or_default().push(check);
     }
-    ["spec", "seps"].iter().try_for_each(|name| fs::create_dir_all(folder.join(name)))?;
-    for (at, page) in pages.iter().enumerate().filter(|(_, page)| !page.is_empty()) {
-        fs::write(folder.join(format!("spec/p{at}.md")), page)?;
+    for ((implementation, scenario), checks) in runs {
+        append(&format!("r{implementation}/server-s{scenario}/checks.json"), &json!(checks).to_string());
+        if scenario == 0 {
+            let name = format!("r{implementation}");
+            let table =
+                format!("[[implementation]]\nname = '{name}'\nresults = '{name}'\nbaselines = 'baseline.yaml'\n");
+            append("sep-trace.toml", &table);
+        }
     }
-    let config = "spec = 'https://spec.example=spec'\n".to_owned();
-    if shape == Shape::Citations {
-        fs::write(folder.join("code.rs"), code)?;
-        return fs::write(folder.join("sep-trace.toml"), config + "code = 'code.rs'\n");
+    if shape == Shape::Redirects {
+        append("spec/docs.json", &json!({ "redirects": redirects }).to_string());
     }
-    fs::write(folder.join("seps/sep-1.yaml"), rows)?;
-    fs::write(folder.join("checks.json"), serde_json::to_vec(&checks)?)?;
-    fs::write(folder.join("sep-trace.toml"), config + "results = 'checks.json'\n")
+    fs::create_dir_all(folder.join("seps"))?;
+    for (name, text) in files {
+        fs::create_dir_all(folder.join(&name).with_file_name(""))?;
+        fs::write(folder.join(name), text)?;
+    }
+    Ok(())
 }
 
 pub(crate) fn report(workloads: &Workloads) -> Result<()> {
-    println!("\n| Shape | `build`, 1,000 | 10,000 | Time | Memory | `check`, time | `review`, time |");
-    println!("|---|--:|--:|--:|--:|--:|--:|");
+    println!(
+        "\n| Shape | `build`, 1,000 | 10,000 | Time | Memory | Output | `check`, time | `review`, time | `fix`, time |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
     for (shape, name) in SHAPES {
         let made = |size| {
             workloads.get_or_create(&format!("shape-{}-{size}", shape as u8), |folder| write(shape, size, folder))
@@ -120,11 +169,16 @@ pub(crate) fn report(workloads: &Workloads) -> Result<()> {
         let folders = [made(SMALL)?, made(SMALL * 10)?];
         let costs =
             |arguments| side_by_side(&folders.each_ref().map(|folder| TimedCommand::sep_trace(folder, arguments)));
-        let (build, check, review) = (costs("build")?, costs("check --format json")?, costs("review --format json")?);
-        let [time, check, review] = [&build, &check, &review].map(|each| each[1].milliseconds / each[0].milliseconds);
+        let build = costs("build")?;
         let (small, large) = (build[0].milliseconds, build[1].milliseconds);
-        let memory = build[1].megabytes / build[0].megabytes;
-        println!("| {name} | {small:.0} ms | {large:.0} ms | {time:.1}× | {memory:.1}× | {check:.1}× | {review:.1}× |");
+        let mut ratios =
+            vec![large / small, build[1].megabytes / build[0].megabytes, build[1].output_bytes / build[0].output_bytes];
+        for arguments in ["check --format json", "review --format json", "fix --dry-run"] {
+            let costs = costs(arguments)?;
+            ratios.push(costs[1].milliseconds / costs[0].milliseconds);
+        }
+        let ratios: String = ratios.iter().map(|ratio| format!(" {ratio:.1}× |")).collect();
+        println!("| {name} | {small:.0} ms | {large:.0} ms |{ratios}");
     }
     Ok(())
 }
