@@ -114,6 +114,9 @@ fn a_title_with_parameters_is_joined_to_the_cases_that_only_it_fits() {
     // `size $a` fits this case too, so the case may be either test's.
     assert_eq!(joined(&sources, &[cases[0], ("a.ts", "with x > size limits")])[0], Value::Null);
 
+    let in_any_group = [("a.ts", "describe(name, () => {\n  it('drops', () => {\n    CITE\n  });\n});")];
+    assert_eq!(joined(&in_any_group, &[("hub drops", "hub drops")]), json!([null]));
+
     let unnamed = project(&[("a.ts", "it(name, () => {\n  CITE\n});")], &passes(&[("a.ts", "drops")]));
     unnamed.run("check --all").says("has no fixed words");
 }

@@ -93,8 +93,9 @@ pub(super) fn of_declaration(file: &SourceFile, form: Form, path: &[&str]) -> Ve
         }
         (Form::Titled, _) => {
             place.push(file_name);
-            // A title alone, with neither a file nor a `describe`, says too little.
-            endings(Scheme::Titles, &place, usize::from(groups.is_empty()), &title_key(&path.join(" ")))
+            // A title says too little without its file, unless it starts with the fixed words of a `describe`.
+            let needs_file = groups.first().is_none_or(|outermost| outermost.starts_with(PARAMETER));
+            endings(Scheme::Titles, &place, usize::from(needs_file), &title_key(&path.join(" ")))
         }
         (Form::Function, "rs") => {
             let root = place.iter().rposition(|part| *part == "src").or(place.iter().position(|part| *part == "tests"));
