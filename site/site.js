@@ -383,7 +383,7 @@ async function search(input, list) {
       return element("li", {}, element("a", { href }, title), " ", mark, " ", others, element("p", {}, text));
     });
     list.replaceChildren(...items);
-    const kinds = "scenarios, rows, checks and statements";
+    const kinds = list.dataset.kinds ?? "entries";
     const cut = hits.length > MAX_HITS ? `; the first ${MAX_HITS} are shown` : "";
     const found = hasQuery
       ? `${hits.length} of ${index.length} ${kinds} match${cut}.`

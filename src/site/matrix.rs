@@ -17,7 +17,10 @@ use super::{
 };
 use crate::{
     error::Result,
-    trace::overview::{Matrix, MatrixGroup, MatrixLine},
+    trace::{
+        overview::{Matrix, MatrixGroup, MatrixLine},
+        proof::Proof,
+    },
 };
 
 /// Every page has all implementations. The more cells its lines have, the fewer lines fit on it.
@@ -147,7 +150,9 @@ fn write_line(site: &SiteContext, matrix: &Matrix, (line, is_first): ShownLine, 
         html.extend([" <span class=\"tag\">", level, "</span>"]);
     }
     // A check that has never run has only `missing` cells, which say enough.
-    if !check.scenarios.is_empty() {
+    // A project of citations seldom has controls, so "unproven" would be on every line.
+    let is_plain_test = site.trace.is_of_citations() && check.proof == Proof::Unproven;
+    if !check.scenarios.is_empty() && !is_plain_test {
         marks::write_proof_tag(check, html);
     }
     if is_first || row.is_some() {

@@ -30,7 +30,8 @@ fn the_summary_and_the_site_count_tested_implemented_excepted_to_do_and_missing(
 
     let overview = project.read("_site/index.html");
     assert!(overview.contains("<title>1 tested, 1 implemented, 1 excepted, 1 to-do, 1 missing</title>"));
-    for page in ["index", "implementation/index", "implementation/sdk", "spec/index", "list/the-spec-checked"] {
+    for page in ["index", "implementation/index", "implementation/sdk", "search", "spec/index", "list/the-spec-checked"]
+    {
         let html = project.read(&format!("_site/{page}.html"));
         for word in [" leg", "scenario", "SEP", " row ", "no violations"] {
             assert!(!html.contains(word), "{page} has `{word}`");
