@@ -215,30 +215,30 @@ impl Placing<'_> {
     fn consult_witnesses(&self, row: &ResolvedRow, relinked: &Relinked, located: &mut Located) {
         let location = &located.location;
         let is_found = !location.touched.is_empty();
-        let now = if is_found { Some(self.spec.reading_of(&location.touched).digest()) } else { None };
+        let now = || if is_found { Some(self.spec.reading_of(&location.touched).digest()) } else { None };
         let locked = self.lock.entry(located.entries).and_then(|entry| entry.text_for(self.spec, location.target.area));
         let lock_decides = match locked {
             Some(locked) if location.lock_comparison == LockComparison::Same => locked.reading.context().is_some(),
             Some(_) => located.standing != Standing::Confirmed,
             None => located.standing == Standing::Retired,
         };
-        let witnessed = if lock_decides { None } else { self.other_witnessed_reading(row, relinked, location, &now) };
+        let witnessed = if lock_decides { None } else { self.other_witnessed_reading(row, relinked, location, now) };
 
-        let confirmed = match (witnessed, locked) {
-            (Some(witnessed), _) => {
-                if is_found {
-                    located.mark_as_changed();
-                    located.is_changed_by_witness = true;
-                }
-                Some(witnessed)
-            }
+        let is_changed = witnessed.is_some() && is_found;
+        let confirmed = match locked {
+            _ if witnessed.is_some() => witnessed,
             // No text has the digest of an empty reading, so a retired row stays open when the lock is lost.
             _ if located.standing == Standing::Retired => Some(Reading::default().digest()),
-            _ if located.standing == Standing::Confirmed => now,
-            (None, Some(locked)) => Some(locked.reading.digest()),
+            Some(locked) if lock_decides => Some(locked.reading.digest()),
+            _ if located.standing == Standing::Confirmed => now(),
             // A paraphrase whose entry was lost keeps its witness, although its text has not changed.
-            (None, None) => self.witnesses.of_row(&row.witness_key).and(now),
+            _ if is_found && self.witnesses.of_row(&row.witness_key).is_some() => now(),
+            _ => None,
         };
+        if is_changed {
+            located.mark_as_changed();
+            located.is_changed_by_witness = true;
+        }
         located.witness = confirmed.map(|reading| row.witness_key.witness(&reading));
     }
 
@@ -248,13 +248,14 @@ impl Placing<'_> {
         row: &ResolvedRow,
         relinked: &Relinked,
         location: &Location,
-        now: &Option<String>,
+        now: impl Fn() -> Option<String>,
     ) -> Option<String> {
         if let Some(readings) = self.witnesses.of_row(&row.witness_key) {
+            let now = now();
             return readings.iter().find(|&reading| Some(reading) != now.as_ref()).cloned();
         }
         let readings = relinked.with_quote_of(&row.witness_key);
-        if readings.is_empty() || now.as_ref().is_some_and(|now| readings.binary_search(&now.as_str()).is_ok()) {
+        if readings.is_empty() || now().is_some_and(|now| readings.binary_search(&now.as_str()).is_ok()) {
             return None;
         }
         // A row may be linked to a copy of its sentence, as long as the text that it was confirmed on is still there.

@@ -52,9 +52,10 @@ impl Judge {
                 pages.retain(|&page| !spec.is_proposal(page) || matches!(area.kind, AreaKind::Proposal(_)));
                 let statements: Vec<Statement> =
                     self.trace.statements_on(&pages).filter(|each| each.level.needs_row()).collect();
-                for statement in statements {
-                    let places = rules.entry((statement.text(spec).into_owned(), statement.level)).or_default();
-                    places.entry(self.place_of_rule(statement, &url)).or_default().push(name.clone());
+                let record =
+                    |each: Statement| (each.text(spec).into_owned(), each.level, self.place_of_rule(each, &url));
+                for (text, level, place) in statements.into_par_iter().map(record).collect::<Vec<_>>() {
+                    rules.entry((text, level)).or_default().entry(place).or_default().push(name.clone());
                 }
             }
             parts.push(SpecPart { name, url, revision: area.revision().cloned(), recorded });

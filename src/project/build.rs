@@ -1,6 +1,6 @@
 //! Implements `sep-trace build`: computes the manifest and the site, then replaces the old ones safely.
 
-use std::path::Path;
+use std::{path::Path, thread};
 
 use super::{Loaded, Project, history::BackgroundHistory, progress::Stage, theme};
 use crate::{
@@ -11,6 +11,7 @@ use crate::{
     limits,
     report::{
         self,
+        diff::ChangeReport,
         history::History,
         manifest::{self, Manifest},
     },
@@ -30,6 +31,8 @@ pub(crate) struct Built {
     json: String,
     /// The manifest's history if `--history` asks for it, or the reason why it cannot be read.
     history: Option<Result<History, &'static str>>,
+    /// What changed since the manifest in git's HEAD, if there is one and a site is built.
+    changes: Option<ChangeReport>,
 }
 
 impl Project {
@@ -39,7 +42,12 @@ impl Project {
         let config = &self.config;
         let history =
             if config.switches.history { Some(BackgroundHistory::start(config.manifest_path())) } else { None };
-        let mut loaded = self.load(files)?.require_valid_input()?;
+        // Reading from git is mostly waiting, so it has a thread of its own.
+        let (loaded, committed) = thread::scope(|scope| {
+            let committed = scope.spawn(|| config.committed_manifest(files));
+            (self.load(files), committed.join().unwrap_or_default())
+        });
+        let mut loaded = loaded?.require_valid_input()?;
         loaded.judge.take_in_whole_spec()?;
         let (judge, trace) = (&loaded.judge, loaded.trace());
         let compose = || {
@@ -48,11 +56,13 @@ impl Project {
             if !config.switches.compat {
                 manifest.statements = judge.rules_for_manifest();
             }
-            (report::json(&manifest), manifest)
+            let compare = || Some(loaded.changes_since(&committed?, &manifest));
+            (rayon::join(|| report::json(&manifest), compare), manifest)
         };
         let locking = || if updates_lock { Plan::of_missing_entries(judge) } else { Plan::default() };
         let overview = || judge.overview(&config.policy, &|file| self.yardstick_of(files, trace, &file.written));
-        let (overview, ((json, manifest), locking)) = rayon::join(overview, || rayon::join(compose, locking));
+        let (overview, (((json, changes), manifest), locking)) =
+            rayon::join(overview, || rayon::join(compose, locking));
         Ok(Built {
             history: history.map(|history| history.finish(&manifest)),
             loaded,
@@ -60,6 +70,7 @@ impl Project {
             manifest,
             locking,
             json,
+            changes,
         })
     }
 
@@ -94,14 +105,13 @@ impl Built {
             return Err(error);
         }
         let finder = Finder::everywhere(judge);
-        let changes = self.loaded.changes_since_commit(files, &self.manifest);
         let content = SiteContent {
             trace: &judge.trace,
             overview: &self.overview,
             matrices: &judge::matrices(&judge.trace),
             candidates: &|item| finder.candidates(item),
             history: self.history.as_ref(),
-            changes: changes.as_ref(),
+            changes: self.changes.as_ref(),
             findings: input_findings,
             flags: &config.flags,
             causes: &if config.switches.history { judge.causes_of(&judge.trace.claims) } else { Default::default() },

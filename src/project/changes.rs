@@ -19,17 +19,22 @@ impl Config {
         let spec = rules::compare(&old.statements, &new.statements);
         ChangeReport::of_manifests(old, new, spec, lock, &self.conventions)
     }
+
+    /// Reads the manifest in git's HEAD, which the site compares the new one with. A build without a site needs none.
+    pub(super) fn committed_manifest(&self, files: &dyn Files) -> Option<Manifest> {
+        if self.switches.no_site {
+            return None;
+        }
+        manifests::committed(files, &self.usual_manifest.clone().unwrap_or_else(|| self.manifest_path()))
+    }
 }
 
 impl Loaded {
-    /// Compares a new manifest with the one in git's HEAD, for the site. Returns `None` if HEAD has none to read.
-    pub(super) fn changes_since_commit(&self, files: &dyn Files, new: &Manifest) -> Option<ChangeReport> {
-        let path = self.config.usual_manifest.clone().unwrap_or_else(|| self.config.manifest_path());
-        let old = manifests::committed(files, &path)?;
-        // The lock is left out, since `build` writes it only after the site.
-        let mut report = self.config.compare_manifests(&old, new, DecisionChanges::default());
+    /// Makes the site's change report. The lock is left out, since `build` writes it only after the site.
+    pub(super) fn changes_since(&self, old: &Manifest, new: &Manifest) -> ChangeReport {
+        let mut report = self.config.compare_manifests(old, new, DecisionChanges::default());
         add_details(&mut report, &self.judge, self.config.switches.history, Some(""));
-        Some(report)
+        report
     }
 }
 

@@ -24,6 +24,7 @@ pub(super) fn parse(format: Arc<dyn Format>, path: &str, text: &str) -> Result<P
     page.is_history = page.title.as_deref().is_some_and(normative::names_history);
     statements::mark(&mut page);
     page.mark_announcers();
+    page.shrink_to_fit();
     Ok(page)
 }
 

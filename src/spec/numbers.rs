@@ -21,7 +21,11 @@ fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")
 }
 
-fn number_in<'a>(text: &'a str, pattern: &Regex) -> Option<&'a str> {
+fn number_in<'a>(text: &'a str, pattern: &LazyLock<Regex>) -> Option<&'a str> {
+    // Few texts have a digit, and looking for one is much quicker than the pattern.
+    if !text.bytes().any(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
     Some(pattern.captures(text)?.iter().skip(1).flatten().next()?.as_str())
 }
 

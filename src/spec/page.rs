@@ -177,6 +177,15 @@ impl Sentence {
 }
 
 impl Page {
+    /// Frees the room that the largest buffers gained as they grew. It is a sixth of a build's memory.
+    pub(super) fn shrink_to_fit(&mut self) {
+        self.text.shrink_to_fit();
+        self.normal.shrink_to_fit();
+        self.marks.shrink_to_fit();
+        self.leaves.shrink_to_fit();
+        self.sentences.shrink_to_fit();
+    }
+
     pub(crate) fn text_of(&self, index: usize) -> &str {
         &self.text[self.sentences[index].text_span()]
     }
