@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use super::results::{DeclaredCheck, Scope, runs_in};
+use super::results::{DeclaredCheck, Scope, first_alike_rows, runs_in};
 use crate::{
     results::{Leg, Scenario},
     revision::Revision,
     trace::{
-        Check, Claim, Mark, Run, Trace,
+        Check, Claim, ClaimId, Mark, Run, Trace,
         overview::{Matrix, MatrixGroup, MatrixLine},
     },
 };
@@ -21,48 +21,62 @@ pub(crate) fn matrices(trace: &Trace) -> Vec<Matrix<'_>> {
     let revisions = || std::iter::once(None).chain(revisions.iter().rev().copied().map(Some));
     let views: Vec<_> =
         [false, true].into_iter().flat_map(|by| revisions().map(move |revision| (by, revision))).collect();
-    views.into_par_iter().map(|(is_by_scenario, revision)| matrix(trace, is_by_scenario, revision)).collect()
+    let first_alike = first_alike_rows(trace);
+    views
+        .into_par_iter()
+        .map(|(is_by_scenario, revision)| matrix(trace, &first_alike, is_by_scenario, revision))
+        .collect()
 }
 
-fn matrix<'a>(trace: &'a Trace, is_by_scenario: bool, revision: Option<&'a Revision>) -> Matrix<'a> {
+fn matrix<'a>(
+    trace: &'a Trace,
+    first_alike: &[ClaimId],
+    is_by_scenario: bool,
+    revision: Option<&'a Revision>,
+) -> Matrix<'a> {
     let scope = Scope { revision, scenario: None };
     let scenarios_of = |check: &'a Check| -> BTreeSet<&Scenario> {
         let runs = trace.implementations.iter().flat_map(|each| runs_in(trace, check, each, scope));
         runs.map(|run| &run.trial.scenario).collect()
     };
     let mut groups: BTreeMap<MatrixGroup, Vec<MatrixLine>> = BTreeMap::new();
-    let mut add = |group, check: &'a Check, row: Option<&'a Claim>| {
-        let rows: Vec<&Claim> = row.map_or_else(|| trace.rows_declaring(check).collect(), |row| vec![row]);
-        let scenario = if let MatrixGroup::Scenario(scenario) = group { Some(scenario) } else { None };
+    let cells_of = |check: &Check, rows: &[&Claim], scenario: Option<&Scenario>| {
         let scope = Scope { revision, scenario };
-        if belongs_to_revision(trace, check, &rows, scope) {
-            let results = DeclaredCheck::new(check, &rows, revision).for_each_implementation(trace, scope);
-            let same = results.chunk_by(|one, next| one == next && one.mark() >= Mark::Missing);
-            let cells = same.map(|results| (results[0].clone(), results.len())).collect();
+        if !belongs_to_revision(trace, check, rows, scope) {
+            return None;
+        }
+        let results = DeclaredCheck::new(check, rows, revision).for_each_implementation(trace, scope);
+        let same = results.chunk_by(|one, next| one == next && one.mark() >= Mark::Missing);
+        Some(same.map(|results| (results[0].clone(), results.len())).collect::<Vec<_>>())
+    };
+    let mut add = |group, check: &'a Check, row: Option<&'a Claim>, cells| {
+        if let Some(cells) = cells {
             groups.entry(group).or_default().push(MatrixLine { check, row, cells });
         }
     };
     if is_by_scenario {
         for check in trace.checks.values() {
+            let rows: Vec<&Claim> = trace.rows_declaring(check).filter(|row| first_alike[row.id.0] == row.id).collect();
             let (tests, scenarios): (Vec<_>, Vec<_>) =
                 scenarios_of(check).into_iter().partition(|each| each.leg == Leg::Test);
             if scenarios.is_empty() {
-                add(if tests.is_empty() { MatrixGroup::NoScenario } else { MatrixGroup::UnitTestsOnly }, check, None);
+                let group = if tests.is_empty() { MatrixGroup::NoScenario } else { MatrixGroup::UnitTestsOnly };
+                add(group, check, None, cells_of(check, &rows, None));
             }
-            scenarios.into_iter().for_each(|scenario| add(MatrixGroup::Scenario(scenario), check, None));
+            for scenario in scenarios {
+                add(MatrixGroup::Scenario(scenario), check, None, cells_of(check, &rows, Some(scenario)));
+            }
         }
     } else {
-        for row in trace.rows() {
-            if let Some((file, check)) = row.file().zip(trace.check_of(row)) {
-                add(MatrixGroup::File(file), check, Some(row));
-            }
+        let mut known = BTreeMap::new();
+        for row in &trace.claims {
+            let Some(check) = trace.check_of(row) else { continue };
+            let cells = known.entry(first_alike[row.id.0]).or_insert_with(|| cells_of(check, &[row], None));
+            add(row.file().map_or(MatrixGroup::Citations, MatrixGroup::File), check, Some(row), cells.clone());
         }
-        for citation in trace.citations() {
-            if let Some(check) = trace.check_of(citation) {
-                add(MatrixGroup::Citations, check, Some(citation));
-            }
+        for check in trace.undeclared_checks() {
+            add(MatrixGroup::WithoutRow, check, None, cells_of(check, &[], None));
         }
-        trace.undeclared_checks().for_each(|check| add(MatrixGroup::WithoutRow, check, None));
     }
     Matrix { revision, is_by_scenario, groups: groups.into_iter().collect() }
 }

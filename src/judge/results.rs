@@ -21,8 +21,8 @@ use crate::{
     results::{Label, Scenario, ScenarioAtRevision, Verdict},
     revision::Revision,
     trace::{
-        Change, Check, CheckResult, Claim, Excuse, Implementation, Mark, Placement, QuoteState, Run, Standing, Trace,
-        TracedFile,
+        Change, Check, CheckResult, Claim, ClaimId, Excuse, Implementation, Mark, Placement, QuoteState, Run, Standing,
+        Trace, TracedFile,
         implementation::Score,
         proof::{Proof, ProofEvidence},
     },
@@ -287,24 +287,29 @@ fn add_checks(
 /// A row's overall results, and its results in each revision that has its sentence.
 type RowResults = (Vec<CheckResult>, Vec<Vec<CheckResult>>);
 
-/// Judging a row reads all the runs of its check. So rows of one check that agree in everything that `result` asks of a row
-/// are judged once.
-fn results_of_rows<'a>(trace: &'a Trace) -> Vec<RowResults> {
-    let mut known = BTreeMap::new();
-    let of_row = |row: &'a Claim| {
-        let Some(check) = trace.check_of(row) else { return RowResults::default() };
-        if check.rows.len() == 1 {
-            return results_of_row(trace, check, row);
-        }
+/// Gives each claim the first row of its check that agrees with it in everything that `result` asks of a row. Judging a row
+/// reads all the runs of its check, so it is done once for such rows.
+pub(super) fn first_alike_rows<'a>(trace: &'a Trace) -> Vec<ClaimId> {
+    let mut first = BTreeMap::new();
+    let first_alike = |row: &'a Claim| {
+        let Some(check) = trace.check_of(row).filter(|check| check.rows.len() > 1) else { return row.id };
         let standings: Vec<_> = row.placements().map(|each| (&each.revision, each.standing)).collect();
         let unclaimed: Vec<bool> = trace.implementations.iter().map(|each| is_unclaimed(row, each)).collect();
-        let facts = (&check.id, trace.written(row).revisions(), standings, unclaimed);
-        known.entry(facts).or_insert_with(|| results_of_row(trace, check, row)).clone()
+        *first.entry((&check.id, trace.written(row).revisions(), standings, unclaimed)).or_insert(row.id)
     };
-    trace.claims.iter().map(of_row).collect()
+    trace.claims.iter().map(first_alike).collect()
 }
 
-fn results_of_row(trace: &Trace, check: &Check, row: &Claim) -> RowResults {
+fn results_of_rows(trace: &Trace) -> Vec<RowResults> {
+    let mut all: Vec<RowResults> = Vec::with_capacity(trace.claims.len());
+    for (row, first) in trace.claims.iter().zip(first_alike_rows(trace)) {
+        all.push(if first == row.id { results_of_row(trace, row) } else { all[first.0].clone() });
+    }
+    all
+}
+
+fn results_of_row(trace: &Trace, row: &Claim) -> RowResults {
+    let Some(check) = trace.check_of(row) else { return RowResults::default() };
     let rows = &[row];
     let in_revision = |placement: &Placement| {
         let declared = DeclaredCheck { check, rows, standing: placement.standing };

@@ -22,7 +22,7 @@ const MAX_OUTCOMES: usize = 30;
 const MAX_RULES: usize = 5;
 
 pub(super) fn scenario_list(check: &Check) -> String {
-    text::list(&check.scenario_names(), MAX_SCENARIOS_PER_CHECK)
+    text::list(&check.scenarios, MAX_SCENARIOS_PER_CHECK)
 }
 
 /// Returns the template values for a check's proof.
@@ -55,14 +55,18 @@ pub(super) fn runs_view<'a>(runs: impl Iterator<Item = &'a Run>) -> Value {
 pub(super) fn results_view<'a>(
     check: &Check,
     results: impl Iterator<Item = (&'a Implementation, &'a CheckResult)>,
+    lists_runs: bool,
 ) -> Value {
     let says_more = |run: &Run| {
         run.verdict().is_unsuccessful() || !run.is_from_harness() || run.outcome.messages().next().is_some()
     };
     let mut groups: BTreeMap<_, Vec<&str>> = BTreeMap::new();
     for (implementation, result) in results {
-        let with_runs =
-            if check.runs_of(implementation).iter().any(says_more) { Some(implementation.index) } else { None };
+        let with_runs = if lists_runs && check.runs_of(implementation).iter().any(says_more) {
+            Some(implementation.index)
+        } else {
+            None
+        };
         let label = VerdictLabel::without_remark(result.mark(), result.verdict);
         groups.entry((label, result.remarks(), with_runs)).or_default().push(&implementation.name);
     }

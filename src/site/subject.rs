@@ -43,7 +43,7 @@ pub(super) fn write(site: &SiteContext) -> Result<()> {
         context! {
             scenarios => rows::scenario_list(check),
             proof => rows::proof_view(check),
-            results => rows::results_view(check, results),
+            results => rows::results_view(check, results, check.lists_runs_with(row.id)),
             ..view
         }
     };

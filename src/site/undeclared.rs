@@ -28,7 +28,7 @@ pub(super) fn write(site: &SiteContext) -> Result<()> {
             anchor => site.addresses.undeclared_anchor(&check.id),
             scenarios => rows::scenario_list(check),
             proof => rows::proof_view(check),
-            results => rows::results_view(check, results),
+            results => rows::results_view(check, results, true),
             more_results => with_results().skip(MAX_IMPLEMENTATIONS).count(),
             is_log_line => check.is_log_line(),
             retire => format!("sep-trace fix{} --into {NO_RULE_TOPIC}", flag("retire", &check.id)),
