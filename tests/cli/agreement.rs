@@ -155,7 +155,12 @@ proptest! {
         prop_assert_eq!([number_before(&summary, " violation"), number_before(&badge, " violation")], [violations; 2]);
         prop_assert_eq!(cells.values().filter(|(class, _)| *class == "fail").count(), violations);
         if let Some(scores) = manifest.get("scores") {
-            prop_assert_eq!(&project.run("score --format json").json(), scores);
+            // The manifest holds no messages.
+            let mut printed = project.run("score --format json").json();
+            for each in printed.as_array_mut().unwrap() {
+                each.as_object_mut().unwrap().remove("commonFailures");
+            }
+            prop_assert_eq!(&printed, scores);
             prop_assert_eq!(number_before(&score.stdout, " violation"), violations);
             prop_assert!(violations == 0 || score.status == 1);
         } else {
