@@ -4,7 +4,10 @@
 
 use std::path::Path;
 
-use crate::{ids::ProposalId, text::actor::Actors};
+use crate::{
+    ids::ProposalId,
+    text::{actor::Actors, keyword::KeywordCase},
+};
 
 /// The URL that a spec folder is published at, unless the user gives another.
 pub(crate) const SPEC_URL: &str = "https://modelcontextprotocol.io";
@@ -74,6 +77,7 @@ pub(crate) struct Conventions {
     pub(crate) folder: String,
     pub(crate) final_status: String,
     pub(crate) actors: Actors,
+    pub(crate) keywords: KeywordCase,
 }
 
 impl Default for Conventions {
@@ -88,7 +92,14 @@ impl Conventions {
     pub(crate) fn called(name: &str) -> Self {
         let lower = name.to_lowercase();
         let (prefix, folder) = (format!("{lower}-"), format!("{lower}s"));
-        Self { proposal: name.to_owned(), prefix, folder, final_status: FINAL.to_owned(), actors: Actors::new(&ACTORS) }
+        Self {
+            proposal: name.to_owned(),
+            prefix,
+            folder,
+            final_status: FINAL.to_owned(),
+            actors: Actors::new(&ACTORS),
+            keywords: KeywordCase::default(),
+        }
     }
 
     /// Returns the YAML key for a proposal's number in a requirement file, such as `eip`. The key `sep` always works

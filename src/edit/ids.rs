@@ -82,7 +82,7 @@ fn meaningful<'a>(words: impl Iterator<Item = &'a str>) -> impl Iterator<Item = 
 fn stem(spec: &Spec, id: SentenceId) -> String {
     let page = spec.page(id.page);
     let phrase = page.phrase_of(id.index);
-    let all = || phrase.iter().flat_map(|&at| words::split(page.words_of(at)));
+    let all = || phrase.iter().flat_map(|&at| words::split(page.keyword_words_of(at)));
     let before = all().take_while(|word| Keyword::parse(word).is_none());
     let mut parts: Vec<&str> = match spec.actors_of(id).first() {
         Some(actor) => meaningful(words::split(actor)).collect(),
@@ -94,12 +94,13 @@ fn stem(spec: &Spec, id: SentenceId) -> String {
     };
 
     // The action follows the strongest keyword. A list item that inherits its keyword starts with the action.
-    let (own, sentence) = (page.words_of(id.index), &page.sentences[id.index]);
+    let (own, sentence) = (page.keyword_words_of(id.index), &page.sentences[id.index]);
     let strongest = keyword::with_offsets(own).min_by_key(|(_, keyword)| Reverse(keyword.level));
-    let action = words::split(&own[strongest.map_or(0, |(at, _)| at)..]).skip(strongest.iter().len());
+    let mut action = words::split(&own[strongest.map_or(0, |(at, _)| at)..]).skip(strongest.iter().len()).peekable();
     let keyword = strongest.map(|(_, keyword)| keyword).or(sentence.inherits);
     if keyword.is_some_and(|keyword| keyword.negative) {
         parts.push("no");
+        action.next_if_eq(&"not");
     }
     let action: Vec<&str> = meaningful(action).filter(|word| !parts.contains(word)).take(ACTION_WORDS).collect();
     parts.extend(action);

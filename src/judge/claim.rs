@@ -112,7 +112,12 @@ pub(super) fn judge(spec: &Spec, lock: &Lock, at: usize, kind: ClaimKind, writte
 
 /// The strongest keyword among the spec's words that are quoted, or else of their sentences, or else of the quote.
 fn level(spec: &Spec, placement: &Placement, text: &str) -> Option<Level> {
-    let quoted = placement.quoted.iter().map(|(id, bytes)| &spec.page(id.page).words_of(id.index)[bytes.clone()]);
+    let quoted =
+        placement.quoted.iter().map(|(id, bytes)| &spec.page(id.page).keyword_words_of(id.index)[bytes.clone()]);
     let of_sentences = || placement.covers.iter().filter_map(|&id| spec[id].level).max();
-    quoted.filter_map(Level::of).max().or_else(of_sentences).or_else(|| Level::of(&words::normal(text)))
+    quoted
+        .filter_map(Level::of)
+        .max()
+        .or_else(of_sentences)
+        .or_else(|| Level::of(&spec.conventions.keywords.capitalise(&words::normal(text))))
 }

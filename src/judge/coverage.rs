@@ -59,7 +59,7 @@ fn state_of_claim(claim: &Claim, standing: Standing, is_vacuous: bool) -> State 
 pub(super) fn quotes_its_rules(spec: &Spec, citation: &Placement) -> bool {
     let quotes_keyword = |&sentence: &SentenceId| {
         let is_quoted = |at| citation.quoted.iter().any(|(id, bytes)| *id == sentence && bytes.contains(&at));
-        let words = spec.page(sentence.page).words_of(sentence.index);
+        let words = spec.page(sentence.page).keyword_words_of(sentence.index);
         keyword::keywords(words).next().is_none() || keyword::with_offsets(words).any(|(at, _)| is_quoted(at))
     };
     citation.covers.iter().all(quotes_keyword) && bullets_under(spec, citation).is_empty()
@@ -87,10 +87,10 @@ pub(super) fn state_of_sentence<'a>(
     sentence: SentenceId,
     placements: impl Iterator<Item = &'a Placement> + Clone,
 ) -> State {
-    let words = spec.page(sentence.page).words_of(sentence.index);
+    let words = spec.page(sentence.page).keyword_words_of(sentence.index);
     let quotes_keyword = |placement: &Placement, at: usize| {
         // The words are compared, and not the ids, because the claim may be on a repeat of the sentence.
-        let own = || placement.quoted.iter().filter(|(id, _)| spec.page(id.page).words_of(id.index) == words);
+        let own = || placement.quoted.iter().filter(|(id, _)| spec.page(id.page).keyword_words_of(id.index) == words);
         // A citation covers the bullets under its lead-in whole, without quoting them.
         own().next().is_none() || own().any(|(_, bytes)| bytes.contains(&at))
     };

@@ -227,11 +227,19 @@ fn links_outside_the_spec(trace: &Trace) -> Vec<Finding> {
             by_page.entry(key).or_insert_with(|| (0, written.source().place(&link.span))).0 += 1;
         }
     }
-    let report = |(quotes, place)| {
-        let message =
-            format!("no spec folder covers this link, so {} could not be checked", text::count(quotes, "quote"));
-        Finding::new(Code::QuoteUnchecked, place, message)
-            .help("if you have the document as Markdown or as an RFC's text, add `--spec URL=DIR`")
+    let report = |((_, url), (quotes, place)): ((_, Option<&str>), _)| {
+        let (cause, help) = match url.and_then(|url| trace.spec.unread_file_at(url)) {
+            Some(file) => (
+                format!("sep-trace does not read the format of {file}"),
+                "build the spec, map the folder of the built HTML with `--spec URL=DIR`, and link the published page",
+            ),
+            None => (
+                "no spec folder covers this link".to_owned(),
+                "if you have the document as Markdown, as HTML or as an RFC's text, add `--spec URL=DIR`",
+            ),
+        };
+        let message = format!("{cause}, so {} could not be checked", text::count(quotes, "quote"));
+        Finding::new(Code::QuoteUnchecked, place, message).help(help)
     };
-    by_page.into_values().map(report).collect()
+    by_page.into_iter().map(report).collect()
 }

@@ -104,7 +104,7 @@ fn is_caught_on_control(evidence: &ProofEvidence) -> bool {
 pub(super) fn only_warns(trace: &Trace, check: &Check) -> bool {
     let has_should = |row: &Claim| {
         let words = words::normal(row.placement.spec_text(&trace.spec).as_ref().unwrap_or(&row.text));
-        keyword::keywords(&words).any(|each| each.level == Level::Should)
+        keyword::keywords(&trace.spec.conventions.keywords.capitalise(&words)).any(|each| each.level == Level::Should)
     };
     let ProofEvidence { has_warned, has_failed, .. } = check.evidence;
     check.level == Some(Level::Must) && has_warned && !has_failed && !trace.rows_declaring(check).any(has_should)

@@ -44,7 +44,7 @@ use crate::{
     },
     results::Results,
     rows::{self, RequirementFile},
-    spec::{self, Spec},
+    spec::{self, Spec, Wanted},
     trace::{Claim, Trace},
 };
 
@@ -160,17 +160,27 @@ impl Project {
     }
 
     fn spec(&self, files: &dyn Files) -> Result<(Spec, Vec<Finding>)> {
-        let mappings = self.config.spec.iter().map(|mapping| (mapping, files));
-        let (mut spec, mut findings) = Spec::open(mappings, &self.config.conventions, &self.pages)?;
+        let mappings = self.config.spec.iter().map(|mapping| ((mapping, files), (mapping, files)));
+        let wanted = Wanted { counting: &self.config.counting, links: &|| self.links(files) };
+        let (mut spec, mut findings) = Spec::open_version(mappings, &self.config.conventions, wanted, &self.pages)?;
         findings.extend(spec.count_by(&self.config.counting));
         match spec.empty_mapping() {
-            Some(at) => Err(Error::cannot(
-                "read the spec in",
-                &self.config.spec[at].folder,
-                "the folder has no .md or .mdx file, and no RFC",
-            )),
-            None => Ok((spec, findings)),
+            // A row that links a file in another format gets a finding of its own.
+            Some(at) if !self.links(files).iter().any(|link| spec.unread_file_at(link).is_some()) => {
+                Err(Error::cannot(
+                    "read the spec in",
+                    &self.config.spec[at].folder,
+                    "the folder has no Markdown, no HTML and no RFC; if the spec has another format, build it and map the built HTML",
+                ))
+            }
+            _ => Ok((spec, findings)),
         }
+    }
+
+    /// Lists the links of the rows and the citations. Errors are passed over, since loading the project reports them.
+    fn links(&self, files: &dyn Files) -> Vec<String> {
+        let (rows, code) = (self.rows(files).unwrap_or_default().0, self.code(files).unwrap_or_default().0);
+        rows.iter().flat_map(|file| file.links()).chain(code.links()).map(str::to_owned).collect()
     }
 }
 

@@ -8,7 +8,7 @@ use crate::{
     finding::Finding,
     io::{Files, GitRevision, git},
     judge::{Judge, Suite},
-    spec::Spec,
+    spec::{Spec, Wanted},
 };
 
 /// The two versions of the spec that `--since` compares.
@@ -127,8 +127,13 @@ impl Project {
         };
         let sources = revisions.iter().map(|revision| revision.as_ref().map_or(files, |at| at as &dyn Files));
         let current = self.config.spec.iter().map(|mapping| (mapping, files));
-        let (mut spec, findings) =
-            Spec::open_older(mappings.iter().zip(sources).zip(current), &self.config.conventions, &self.pages)?;
+        let wanted = Wanted { counting: &self.config.counting, links: &|| self.links(files) };
+        let (mut spec, findings) = Spec::open_version(
+            mappings.iter().zip(sources).zip(current),
+            &self.config.conventions,
+            wanted,
+            &self.pages,
+        )?;
         // An `include` or `exclude` pattern may match only newer pages, so its findings are ignored here.
         spec.count_by(&self.config.counting);
         // The other folders may not have existed yet. If the first one is empty, every statement would look new.

@@ -9,9 +9,12 @@ use super::{
 };
 use crate::spec::{
     self, PageId, Statement,
-    marks::{Element, Mark},
+    marks::{Element, Mark, Numbering},
     page::{Page, SentenceKind},
 };
+
+/// The tags around the label of a picture that cannot be linked.
+const UNLINKED_IMAGE: (&str, &str) = ("<span class=\"image\">", "</span>");
 
 pub(super) fn render<'a>(site: &'a SiteContext<'a>, notes_index: &'a notes::NotesIndex<'a>, id: PageId) -> String {
     let page = site.trace.spec.page(id);
@@ -169,15 +172,44 @@ impl<'a> ProseWriter<'a> {
                 self.html.push_str("</p>");
             }
             Mark::Diagram => self.open_diagram(offset),
+            Mark::LeftOut(what) => self.write_left_out(offset, self.page.extras.get(*what)),
+            Mark::Remark(text) => {
+                self.html.push_str("<p class=\"caption\">");
+                escape(self.page.extras.get(*text), &mut self.html);
+                self.html.push_str("</p>");
+            }
         }
     }
 
-    fn open_diagram(&mut self, offset: usize) {
+    /// Says that the published page has something here that this copy lacks.
+    fn write_left_out(&mut self, offset: usize, what: &str) {
+        let name = match self.blocks.last() {
+            // HTML allows no text directly inside these.
+            Some((Element::List { .. } | Element::Table | Element::Row, _)) => return,
+            Some((element, _)) if element.is_leaf() => "span",
+            _ => "p",
+        };
+        self.html.extend(["<", name, " class=\"caption\">[Left out here: "]);
+        escape(what, &mut self.html);
+        if !self.is_inside_clickable() {
+            self.html.push_str(". ");
+            self.write_link_to_published(offset);
+        }
+        self.html.extend([".]</", name, ">"]);
+    }
+
+    fn write_link_to_published(&mut self, offset: usize) {
         let before = self.page.sentences.partition_point(|sentence| sentence.text_span().start < offset);
         let section = self.page.sentences[..before].last().map_or(0, |sentence| sentence.section());
-        self.html.push_str("<div class=\"callout\"><p class=\"label\">Diagram</p><p><a href=\"");
+        self.html.push_str("<a href=\"");
         escape(&self.site.trace.spec.section_url(self.id, section), &mut self.html);
-        self.html.push_str("\">See it in the published spec</a></p><details><summary>Mermaid source</summary>");
+        self.html.push_str("\">See it in the published spec</a>");
+    }
+
+    fn open_diagram(&mut self, offset: usize) {
+        self.html.push_str("<div class=\"callout\"><p class=\"label\">Diagram</p><p>");
+        self.write_link_to_published(offset);
+        self.html.push_str("</p><details><summary>Mermaid source</summary>");
         self.is_diagram_next = true;
     }
 
@@ -206,11 +238,14 @@ impl<'a> ProseWriter<'a> {
                 self.html.extend(["<div class=\"callout\"><p class=\"label\">", kind.name(), "</p>"]);
                 ("", "</div>")
             }
-            Element::List { start: Some(start) } => {
-                let _ = write!(self.html, "<ol start=\"{start}\">");
-                ("", "</ol>")
+            Element::List { start: Some(start), numbering } => {
+                let _ = write!(self.html, "<ol start=\"{start}\"");
+                if *numbering != Numbering::DECIMAL {
+                    let _ = write!(self.html, " type=\"{}\"", numbering.0);
+                }
+                (">", "</ol>")
             }
-            Element::List { start: None } => ("<ul>", "</ul>"),
+            Element::List { start: None, .. } => ("<ul>", "</ul>"),
             Element::Term => ("<p class=\"term\">", "</p>"),
             Element::Footnote(number) => {
                 let _ = write!(self.html, "<ol class=\"footnote\" start=\"{number}\"><li id=\"_note:{number}\">");
@@ -234,8 +269,15 @@ impl<'a> ProseWriter<'a> {
             Element::Details => ("<details>", "</details>"),
             Element::Table => ("<div class=\"scroll\" tabindex=\"0\"><table>", "</table></div>"),
             Element::Row => ("<tr>", "</tr>"),
-            Element::Cell { header: true } => ("<th>", "</th>"),
-            Element::Cell { .. } => ("<td>", "</td>"),
+            Element::Cell { header, rows, columns } => {
+                self.html.push_str(if *header { "<th" } else { "<td" });
+                for (name, span) in [("rowspan", rows), ("colspan", columns)] {
+                    if *span != 1 {
+                        let _ = write!(self.html, " {name}=\"{span}\"");
+                    }
+                }
+                (">", if *header { "</th>" } else { "</td>" })
+            }
             _ => ("<p>", "</p>"),
         };
         self.html.push_str(start);
@@ -270,7 +312,8 @@ impl<'a> ProseWriter<'a> {
     fn open_inlines(&mut self) {
         while let Some(&element) = self.inlines.get(self.written_inlines.len()) {
             let (start, end) = match element {
-                Element::Link(_) | Element::Image(_) if self.is_inside_clickable() => ("", ""),
+                Element::Link(_) if self.is_inside_clickable() => ("", ""),
+                Element::Image(_) if self.is_inside_clickable() => UNLINKED_IMAGE,
                 Element::Link(target) | Element::Image(target) => {
                     match self.link_address(self.page.extras.get(*target)) {
                         Some(href) => {
@@ -279,6 +322,7 @@ impl<'a> ProseWriter<'a> {
                             escape(&href, &mut self.html);
                             ("\">", "</a>")
                         }
+                        None if matches!(element, Element::Image(_)) => UNLINKED_IMAGE,
                         None => ("", ""),
                     }
                 }

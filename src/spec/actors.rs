@@ -68,7 +68,7 @@ impl Page {
         for sentence in self.phrase_of(index) {
             let text = self.text_of(sentence);
             let (mut clause, mut end, mut is_in_aside) = (Vec::new(), 0, false);
-            for (span, word) in words::spans(text).into_iter().zip(words::split(self.words_of(sentence))) {
+            for (span, word) in words::spans(text).into_iter().zip(words::split(self.keyword_words_of(sentence))) {
                 let gap = text.get(end..span.start).unwrap_or_default();
                 is_in_aside = gap.rfind(['(', ')']).map_or(is_in_aside, |at| gap[at..].starts_with('('));
                 if !is_in_aside && gap.contains([',', ';', ':', '—']) {

@@ -45,7 +45,7 @@ impl PagePattern {
     }
 
     /// Whether the pattern matches one of a page's names, or a folder above one.
-    fn fits(&self, names: &[&str]) -> bool {
+    pub(super) fn fits(&self, names: &[&str]) -> bool {
         let fits = |name: &&str| {
             name.match_indices('/').map(|(at, _)| &name[..at]).chain([*name]).any(|start| self.glob.is_match(start))
         };

@@ -2,7 +2,7 @@
 
 use super::{
     AreaKind, PageFileId, Spec,
-    format::{rfc, without_extension},
+    format::{is_html, rfc, without_extension},
     link::{clean_path, page_url, with_anchor},
 };
 
@@ -75,7 +75,8 @@ impl Spec {
         let (file, mount) = (&self[id], &self.mounts[self[id].mount]);
         let address = form.address(&file.source, &file.route);
         let is_own = mount.files.get(address.trim_end_matches('/')) == Some(&id);
-        let takes_any_form = mount.site.has_unknown_addresses() && self[file.area].kind != AreaKind::Document;
+        let takes_any_form =
+            mount.site.has_unknown_addresses() && self[file.area].kind != AreaKind::Document && !is_html(&file.source);
         if is_own && takes_any_form { Some(page_url(&mount.site.url, &address)) } else { None }
     }
 

@@ -20,6 +20,8 @@ pub(crate) enum Omission {
     Boilerplate,
     Heading,
     Code,
+    /// The sentence is in a note, an example or a section that its HTML page marks as not normative.
+    Informative,
     /// The sentence introduces a list in which each item has a keyword of its own.
     LeadIn,
 }
@@ -36,6 +38,7 @@ impl Omission {
             Self::Boilerplate => "that only list the keywords of BCP 14",
             Self::Heading => "in headings",
             Self::Code => "in code blocks",
+            Self::Informative => "in notes, examples and informative sections",
             Self::LeadIn => "that introduce a list whose items are counted instead",
         }
     }
@@ -65,7 +68,7 @@ impl Spec {
             let whole_page = self.omission_of_page(page);
             for index in self.page(page).sections[section].sentences.clone() {
                 let id = SentenceId { page, index };
-                if Level::of(self.page(page).words_of(index)).is_some()
+                if Level::of(self.page(page).keyword_words_of(index)).is_some()
                     && let Some(reason) = whole_page.or_else(|| self.omission_of_sentence(id))
                 {
                     left_out.entry(reason).or_default().push(id);
@@ -92,6 +95,7 @@ impl Spec {
         match self[id].kind {
             SentenceKind::Heading => Some(Omission::Heading),
             SentenceKind::Code => Some(Omission::Code),
+            _ if page.is_informative(id.index) => Some(Omission::Informative),
             _ if self[id].level.is_some() => {
                 if self.original_of(id) != id {
                     Some(Omission::GeneratedRepeat)
@@ -99,7 +103,7 @@ impl Spec {
                     None
                 }
             }
-            _ if is_boilerplate(page.words_of(id.index)) => Some(Omission::Boilerplate),
+            _ if is_boilerplate(page.keyword_words_of(id.index)) => Some(Omission::Boilerplate),
             // A lead-in that is printed as the start of an item's statement is not left out.
             _ if page.bullets_of(id.index).any(|item| page.phrase_of(item).contains(&id.index)) => None,
             _ => Some(Omission::LeadIn),

@@ -118,6 +118,12 @@ impl Spec {
         Some((file?, target.anchor))
     }
 
+    /// The file in a mapped folder that a URL stands for, if its format is not read.
+    pub(crate) fn unread_file_at(&self, url: &str) -> Option<&str> {
+        let (mount, path) = self.mount_at(url.trim().split(['#', '?']).next()?)?;
+        self.mounts[mount].unread.at(&clean_path(path)?)
+    }
+
     /// The URL that a link leads to after its redirects.
     pub(crate) fn direct_url(&self, target: &Target) -> Option<String> {
         Some(with_anchor(&self[target.page?].url, target.anchor.as_deref()))
@@ -247,15 +253,14 @@ impl Spec {
                     target.area.filter(|&area| self[area].revision().is_some() && self[file.area].revision().is_none());
                 return (Some(id), Target { area: left.or(Some(file.area)), route: file.route.clone(), ..target });
             }
-            if mount.site.is_collection {
+            if mount.site.is_collection || mount.unread.at(&path).is_some() {
                 return (None, Target::default());
             }
             let (kind, route) = mount.area_of(&path, &self.conventions);
             let area =
                 self.areas.binary_search_by_key(&(index, &kind, &route), |area| (area.mount, &area.kind, &area.route));
             if let Ok(area) = area {
-                (target.area, target.route) =
-                    (Some(AreaId(area)), format::route_of(path.trim_end_matches(".html")).to_owned());
+                (target.area, target.route) = (Some(AreaId(area)), format::route_of(&path).to_owned());
             }
             let Some(next) = mount.site.redirects.apply(&path) else { break };
             target.was_redirected = true;
@@ -267,14 +272,16 @@ impl Spec {
 
     /// The mount whose URL is the longest prefix of `url`, and the rest of `url`.
     pub(super) fn mount_at<'a>(&self, url: &'a str) -> Option<(usize, &'a str)> {
-        let url = without_scheme(url)?;
-        let rest = |(index, mount): (usize, &Mount)| {
-            let Some(prefix) = without_scheme(&mount.site.url) else { return Some((index, url)) };
-            let rest = strip_prefix_ignoring_case(url, prefix)?;
-            if rest.is_empty() || rest.starts_with('/') { Some((index, rest)) } else { None }
-        };
+        let rest = |(index, mount): (usize, &Mount)| Some((index, path_in(&mount.site.url, url)?));
         self.mounts.iter().enumerate().filter_map(rest).min_by_key(|(_, rest)| rest.len())
     }
+}
+
+/// The rest of a URL after that of a site, if the URL leads into the site.
+pub(super) fn path_in<'a>(site: &str, url: &'a str) -> Option<&'a str> {
+    let url = without_scheme(url)?;
+    let Some(prefix) = without_scheme(site) else { return Some(url) };
+    strip_prefix_ignoring_case(url, prefix).filter(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 pub(super) fn without_scheme(url: &str) -> Option<&str> {

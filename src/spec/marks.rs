@@ -17,6 +17,10 @@ pub(crate) enum Mark {
     CodeTitle(Extra),
     /// The code block that comes next is the source of a diagram.
     Diagram,
+    /// The published page shows something here that is not read, such as "a picture".
+    LeftOut(Extra),
+    /// A paragraph that the published page adds to its source. It belongs to no sentence.
+    Remark(Extra),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -32,6 +36,7 @@ pub(crate) enum Element {
     Caption,
     List {
         start: Option<u32>,
+        numbering: Numbering,
     },
     Item,
     Quote,
@@ -49,6 +54,9 @@ pub(crate) enum Element {
     Row,
     Cell {
         header: bool,
+        /// How many rows the cell spans. With 0, it spans all that are left.
+        rows: u16,
+        columns: u16,
     },
     Strong,
     Emphasis,
@@ -61,7 +69,28 @@ pub(crate) enum Element {
     Image(Extra),
 }
 
+/// How the items of an ordered list are numbered. The value is the `type` of an `<ol>`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Numbering(pub(crate) char);
+
+impl Numbering {
+    pub(crate) const DECIMAL: Self = Self('1');
+
+    pub(super) fn of_type(written: &str) -> Self {
+        written.parse().ok().filter(|sign| matches!(sign, 'a' | 'A' | 'i' | 'I')).map_or(Self::DECIMAL, Self)
+    }
+}
+
 impl Element {
+    /// A list that is numbered from `start`, or that has bullets.
+    pub(super) fn list(start: Option<u32>) -> Self {
+        Self::List { start, numbering: Numbering::DECIMAL }
+    }
+
+    pub(super) fn cell(header: bool) -> Self {
+        Self::Cell { header, rows: 1, columns: 1 }
+    }
+
     pub(crate) fn is_inline(self) -> bool {
         use Element::*;
         matches!(self, Strong | Emphasis | Strike | Code | Superscript | Subscript | Link(_) | Image(_))
@@ -80,11 +109,13 @@ pub(crate) enum Callout {
     Info,
     Tip,
     Warning,
+    Example,
+    Issue,
 }
 
 impl Callout {
     pub(crate) fn name(self) -> &'static str {
-        ["Note", "Info", "Tip", "Warning"][self as usize]
+        ["Note", "Info", "Tip", "Warning", "Example", "Issue"][self as usize]
     }
 }
 

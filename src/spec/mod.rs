@@ -6,6 +6,7 @@
 
 mod actors;
 mod anchors;
+mod any_case;
 mod content;
 mod context;
 mod counting;
@@ -26,6 +27,7 @@ mod quoting;
 mod reading;
 mod redirects;
 mod repeats;
+mod selection;
 mod slug;
 mod statements;
 
@@ -50,6 +52,7 @@ use page::{Page, Sentence};
 pub(crate) use proposal::Proposal;
 use rayon::{iter::Either, prelude::*};
 pub(crate) use reading::{Reading, is_same_text};
+pub(crate) use selection::Wanted;
 pub(crate) use statements::Statement;
 
 use crate::{
@@ -212,25 +215,29 @@ impl Index<SentenceId> for Spec {
 }
 
 impl Spec {
-    /// Lists and reads the pages of each mapped folder. The findings are about files that were skipped.
+    #[cfg(test)]
     pub(crate) fn open<'a>(
         mappings: impl IntoIterator<Item = Mapped<'a>>,
         conventions: &Arc<Conventions>,
         memo: &Memo<Content>,
     ) -> Result<(Self, Vec<Finding>)> {
-        Self::open_older(mappings.into_iter().map(|mapped| (mapped, mapped)), conventions, memo)
+        let wanted = Wanted { counting: &Counting::default(), links: &Vec::new };
+        Self::open_version(mappings.into_iter().map(|mapped| (mapped, mapped)), conventions, wanted, memo)
     }
 
-    /// Like `open`, for an older version of each folder. Each pair holds the older version, and then today's.
-    pub(crate) fn open_older<'a>(
+    /// Lists and reads the pages of each mapped folder. The findings are about files that were skipped.
+    ///
+    /// Each pair holds the version of a folder to read, which may be an old one, and then today's.
+    pub(crate) fn open_version<'a>(
         mappings: impl IntoIterator<Item = (Mapped<'a>, Mapped<'a>)>,
         conventions: &Arc<Conventions>,
+        wanted: Wanted,
         memo: &Memo<Content>,
     ) -> Result<(Self, Vec<Finding>)> {
         let (mut spec, mut findings) = (Self::without_pages(conventions), Vec::new());
         let folder = |(mapping, files): Mapped<'a>| Folder { files, path: &mapping.folder };
         for (mapped, today) in mappings {
-            findings.extend(mount::add(&mut spec, &mapped.0.url, folder(mapped), folder(today), memo)?);
+            findings.extend(mount::add(&mut spec, &mapped.0.url, folder(mapped), folder(today), wanted, memo)?);
         }
         Ok((spec, findings))
     }

@@ -15,6 +15,7 @@ use super::{
     last_segment, link,
     page::Page,
     proposal,
+    selection::{self, Published, UnreadFiles, Wanted},
 };
 use crate::{
     conventions::{Conventions, DRAFT, REVISIONS_FOLDER, is_generated_page},
@@ -41,16 +42,8 @@ pub(super) struct Mount {
     pub(super) documents: FxHashMap<String, PageFileId>,
     /// The files by their paths in the site, as links between pages name them.
     pub(super) sources: FxHashMap<String, PageFileId>,
+    pub(super) unread: UnreadFiles,
     has_revisions: bool,
-}
-
-/// A file that the site publishes.
-#[derive(Clone, Copy)]
-struct Published<'a> {
-    /// The file's path in the mapped folder.
-    path: &'a str,
-    /// The file's path from the top of the site.
-    source: &'a str,
 }
 
 /// Adds a folder's pages to `spec`, and returns findings about skipped files. `today` is the folder's current version.
@@ -59,21 +52,18 @@ pub(super) fn add(
     url: &str,
     folder: Folder,
     today: Folder,
+    wanted: Wanted,
     memo: &Memo<Content>,
 ) -> Result<Vec<Finding>> {
     if !folder.files.is_folder(folder.path) {
         return Err(Error::cannot("read the spec in", folder.path, "no such folder"));
     }
-    let (mut paths, mut findings) = if format::is_whole_web(url) {
-        folder.list(|name, kind| folder::is_wanted(name, kind, format::extension(name).is_some()))
-    } else {
-        folder.list(|name, kind| folder::is_wanted(name, kind, format::is_site_file(name)))
-    };
+    let (paths, mut findings) = folder.list(|name, kind| {
+        folder::is_wanted(name, kind, format::is_site_file(name) || selection::is_unread_format(name))
+    });
     let site = Site::detect(url, folder, &paths, today)?;
-    paths.retain(|path| format::extension(path).is_some());
-    if !format::is_whole_web(url) {
-        paths.retain(|path| !format::is_plain_text(path) || rfc::is_spec(folder, path));
-    }
+    let (paths, others): (Vec<String>, Vec<String>) = paths.into_iter().partition(|path| is_page(url, folder, path));
+    let unread = UnreadFiles(others.iter().filter_map(|path| Some(path.strip_prefix(&site.docs)?.into())).collect());
     let mut fetched_as = FxHashMap::default();
     if format::is_whole_web(url) {
         fetched_as.extend(paths.iter().filter_map(|path| Some((path.as_str(), markdown_name(folder, path)?))));
@@ -82,21 +72,35 @@ pub(super) fn add(
     for file in &mut published {
         file.source = fetched_as.get(file.path).map_or(file.source, String::as_str);
     }
+    let keywords = spec.conventions.keywords;
+    let read = |site: &Site, &Published { path, source, .. }: &Published| {
+        let (text, format) = (folder.read(path)?, site.format_of(source));
+        let key = Digest::of([path, source, &format!("{format:?} {keywords:?}"), &text]);
+        Ok(memo.get_or(key, || Content::new(format, source.to_owned(), text, keywords)))
+    };
+    // A page that cannot be read may have a statement too.
+    let has_statement = |file: &Published| read(&site, file).map_or(true, |content| content.may_have_statement());
+    let is_html_spec =
+        selection::choose_html(&mut published, (&site, &paths::display(today.path)), wanted, has_statement);
+    // A link that cannot be followed matters only if its file would be read.
+    findings.retain(|finding| match &finding.place.file {
+        name if format::is_html(name) => is_html_spec,
+        name => format::is_site_file(last_segment(name)) || !selection::is_unread_format(name),
+    });
+    let is_in_revision =
+        |it: &Published| !it.is_apart && !format::is_plain_text(it.source) && revision_of(it.source).is_some();
     let mut mount = Mount {
         site,
         files: FxHashMap::default(),
         documents: FxHashMap::default(),
         sources: FxHashMap::default(),
-        has_revisions: published.iter().any(|it| format::is_markdown(it.source) && revision_of(it.source).is_some()),
+        has_revisions: published.iter().any(is_in_revision),
+        unread,
     };
     let areas = mount.group_into_areas(published, &spec.conventions);
 
-    let read = |&Published { path, source }: &Published| {
-        let (text, format) = (folder.read(path)?, mount.site.format_of(source));
-        let key = Digest::of([path, source, &format!("{format:?}"), &text]);
-        Ok(memo.get_or(key, || Content::new(format, source.to_owned(), text)))
-    };
-    let contents: Vec<_> = areas.values().flatten().collect::<Vec<_>>().into_par_iter().map(read).collect();
+    let all: Vec<&Published> = areas.values().flatten().collect();
+    let contents: Vec<_> = all.into_par_iter().map(|file| read(&mount.site, file)).collect();
     let (mut contents, mut proposals) = (contents.into_iter(), Vec::new());
     for ((kind, route), files) in areas {
         let (first_id, first) = (spec.files.len(), files[0]);
@@ -104,7 +108,7 @@ pub(super) fn add(
         if let AreaKind::Proposal(number) = kind {
             proposals.push((number, PageFileId(first_id), first.path));
         }
-        for (Published { path, source }, content) in files.into_iter().zip(&mut contents) {
+        for (Published { path, source, .. }, content) in files.into_iter().zip(&mut contents) {
             let whole_path = paths::display(&today.path.join(path));
             let route = if is_document { &route } else { route_of(source) };
             let url = mount.register(source, PageFileId(spec.files.len()));
@@ -140,6 +144,12 @@ pub(super) fn add(
     Ok(findings)
 }
 
+/// Whether a file has a format that is read. Outside a collection of documents, a text file must look like an RFC.
+fn is_page(url: &str, folder: Folder, path: &str) -> bool {
+    format::extension(path).is_some()
+        && (!format::is_plain_text(path) || format::is_whole_web(url) || rfc::is_spec(folder, path))
+}
+
 /// duvet saves every document as `.txt`. If this one has Markdown headings, returns the name that it was fetched as.
 fn markdown_name(folder: Folder, path: &str) -> Option<String> {
     let stem = path.strip_suffix(".txt")?;
@@ -149,12 +159,14 @@ fn markdown_name(folder: Folder, path: &str) -> Option<String> {
 }
 
 fn published_files<'a>(paths: &'a [String], site: &Site, conventions: &Conventions) -> Vec<Published<'a>> {
-    let in_site = |path: &'a String| Some(Published { path, source: path.strip_prefix(&site.docs)? });
+    let in_site = |path: &'a String| Some(Published { path, source: path.strip_prefix(&site.docs)?, is_apart: false });
     let mut published: Vec<_> = paths.iter().filter_map(in_site).collect();
     // A site's proposal pages are generated from `seps/`, so the original takes the place of a page that is not there yet.
     let generated: FxHashSet<_> = published.iter().filter_map(|it| conventions.proposal_of_page(it.source)).collect();
-    let is_pending = |path: &&String| conventions.proposal_of_page(path).is_some_and(|it| !generated.contains(&it));
-    published.extend(paths.iter().filter(is_pending).map(|path| Published { path, source: path }));
+    let is_pending = |path: &&String| {
+        !format::is_html(path) && conventions.proposal_of_page(path).is_some_and(|it| !generated.contains(&it))
+    };
+    published.extend(paths.iter().filter(is_pending).map(|path| Published { path, source: path, is_apart: false }));
     published.retain(|file| !site.unpublished.contains(file.source));
     published
 }
@@ -166,8 +178,9 @@ fn add_proposals(
     pages: Vec<(ProposalId, PageFileId, &str)>,
     paths: &[String],
 ) -> Vec<Finding> {
+    let written = paths.iter().filter(|path| !format::is_html(path));
     let originals: FxHashMap<ProposalId, &str> =
-        paths.iter().filter_map(|path| Some((spec.conventions.proposal_of_page(path)?, path.as_str()))).collect();
+        written.filter_map(|path| Some((spec.conventions.proposal_of_page(path)?, path.as_str()))).collect();
     let mut errors = Vec::new();
     for (number, file, path) in pages {
         match folder.read(originals.get(&number).unwrap_or(&path)) {
@@ -190,14 +203,24 @@ impl Spec {
         if *kind == AreaKind::Document {
             return path == last_segment(&self.files[files.start].source);
         }
-        let own = self.mounts[*mount].area_of(format!("{route}/{path}").trim_start_matches('/'), &self.conventions);
-        format::is_markdown(path) && !path.split('/').any(paths::is_clutter) && (&own.0, &own.1) == (kind, route)
+        let (mount, source) = (&self.mounts[*mount], format!("{route}/{path}"));
+        let source = source.trim_start_matches('/');
+        let own = mount.area_of(source, &self.conventions);
+        let is_page =
+            format::is_markdown(path) || mount.sources.get(source).is_some_and(|&file| self[file].area == area);
+        is_page && !path.split('/').any(paths::is_clutter) && (&own.0, &own.1) == (kind, route)
     }
 
     /// Parses a text in the format of an area's pages. The error names no file.
     pub(crate) fn parse_version(&self, area: AreaId, path: &str, source: &str) -> Result<Page, Finding> {
         let first = &self.files[self[area].files.start];
-        content::parse(self.mounts[first.mount].site.format_of(&first.source), path, &folder::with_line_feeds(source))
+        let like = if self[area].kind == AreaKind::Document { &first.source } else { path };
+        content::parse(
+            self.mounts[first.mount].site.format_of(like),
+            path,
+            &folder::with_line_feeds(source),
+            self.conventions.keywords,
+        )
     }
 }
 
@@ -210,13 +233,21 @@ impl Mount {
     ) -> BTreeMap<(AreaKind, String), Vec<Published<'a>>> {
         let mut areas: BTreeMap<_, Vec<Published>> = BTreeMap::new();
         for file in files {
-            areas.entry(self.area_of(file.source, conventions)).or_default().push(file);
+            let area = match self.area_of(file.source, conventions) {
+                (kind, _) if file.is_apart && kind != AreaKind::Document => {
+                    (AreaKind::Document, without_extension(file.source).to_owned())
+                }
+                area => area,
+            };
+            areas.entry(area).or_default().push(file);
         }
         for ((kind, _), files) in &mut areas {
             let route = |file: &Published<'a>| route_of(file.source).split('/').collect::<Vec<_>>();
-            files.sort_by_cached_key(|file| (route(file), file.source.contains("README")));
+            files
+                .sort_by_cached_key(|file| (route(file), format::is_html(file.source), file.source.contains("README")));
             // A collection may have copies of one document from several hosts.
             if *kind == AreaKind::Document {
+                files.sort_by_key(|file| format::is_html(file.source));
                 files.truncate(1);
             }
         }
@@ -246,6 +277,9 @@ impl Mount {
         }
         // A file's main address wins over another file's alias.
         self.files.insert(addresses[0].trim_matches('/').to_owned(), file);
+        if format::is_html(source) {
+            self.files.insert(source.to_owned(), file);
+        }
         link::page_url(&self.site.url, &addresses[0])
     }
 

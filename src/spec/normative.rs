@@ -51,7 +51,7 @@ impl Page {
         if sentence.kind == SentenceKind::Code && self.has_drawn_figures() {
             // An RFC defines its formats and grammars in figures.
             cited.is_some_and(|cited| self.sections[cited].sentences.contains(&index))
-        } else if matches!(sentence.kind, SentenceKind::Code | SentenceKind::Heading) {
+        } else if matches!(sentence.kind, SentenceKind::Code | SentenceKind::Heading) || self.is_informative(index) {
             false
         } else if is_named_history || self.is_history {
             cited.is_some()
@@ -74,8 +74,9 @@ impl Page {
 impl Spec {
     /// The kind of text that some sentences are in. It ignores the row's link, so that editing a row cannot change it.
     pub(crate) fn setting_of(&self, sentences: &[SentenceId]) -> TextKind {
-        let part =
-            |&id: &SentenceId| (self.page(id.page).words_of(id.index), self.is_normative(id, &Target::default()));
+        let part = |&id: &SentenceId| {
+            (self.page(id.page).keyword_words_of(id.index), self.is_normative(id, &Target::default()))
+        };
         if !binds_as_a_whole(sentences.iter().map(part)) {
             TextKind::NotNormative
         } else if sentences.iter().any(|&id| self.page(id.page).leaves[self[id].leaf as usize].is_aside) {

@@ -10,14 +10,14 @@ use rustc_hash::FxHashMap;
 use super::{
     format::Format,
     lookup::Stems,
-    marks::{Extra, Extras, Mark},
+    marks::{Element, Extra, Extras, Mark},
 };
 use crate::{
     finding::Finding,
     source::Span,
     text::{
         code::Spelling,
-        keyword::{Keyword, Level},
+        keyword::{Keyword, KeywordCase, Level},
         written,
     },
 };
@@ -37,6 +37,9 @@ pub(crate) struct Page {
     pub(crate) text: String,
     /// The same text in the normal form of `text::words`.
     pub(crate) normal: String,
+    pub(crate) keyword_case: KeywordCase,
+    /// If keywords count in any case, this is `normal` with all of them in capitals.
+    pub(super) with_capitals: Option<String>,
     /// The page's structure, by offset in `text`. Every `Open` has its `Close`.
     pub(crate) marks: Vec<(u32, Mark)>,
     pub(crate) extras: Extras,
@@ -121,6 +124,15 @@ pub(super) struct Leaf {
     pub(super) is_label: bool,
     /// Whether the leaf is in a callout or a block quote.
     pub(super) is_aside: bool,
+    /// What the page says about the leaf or its section. Most pages say nothing, and all their text is normative.
+    pub(super) force: Option<Force>,
+}
+
+/// Whether a part of a page states rules.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Force {
+    Normative,
+    Informative,
 }
 
 /// A sentence of prose, or a whole heading, table cell or code block. Positions are 32 bits wide to halve its size.
@@ -190,13 +202,24 @@ impl Page {
         &self.text[self.sentences[index].text_span()]
     }
 
+    /// Whether a sentence is in a note, an example or a section that the page marks as not normative.
+    pub(super) fn is_informative(&self, index: usize) -> bool {
+        self.leaves[self.sentences[index].leaf as usize].force == Some(Force::Informative)
+    }
+
+    /// The titles of the headings of level 1.
+    pub(super) fn top_headings(&self) -> impl Iterator<Item = &str> {
+        let headings = self.marks.iter().filter(|(_, mark)| *mark == Mark::Open(Element::Heading(1)));
+        headings.filter_map(|&(at, _)| self.text[at as usize..].lines().next().map(str::trim))
+    }
+
     /// Whether the page's code blocks may be drawings, which wrapping would break.
     pub(crate) fn has_drawn_figures(&self) -> bool {
         self.has_drawn_figures
     }
 
     /// The code spans in a range of `text`, as offsets from the range's start.
-    fn code_in(&self, text: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    pub(super) fn code_in(&self, text: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         let first = self.code.partition_point(|span| span.end as usize <= text.start);
         let spans = self.code[first..].iter().map(|span| span.start as usize..span.end as usize);
         let within =

@@ -50,7 +50,8 @@ impl Spec {
         let is_clear_alone = |id: SentenceId| {
             let own = self.page(id.page).words_of(id.index);
             let is_introduced = self[id].lead_in().is_some_and(|index| all.contains(&SentenceId { index, ..id }));
-            let has_subject = words::split(own).next().and_then(Keyword::parse).is_none();
+            let first_word = words::split(self.page(id.page).keyword_words_of(id.index)).next();
+            let has_subject = first_word.and_then(Keyword::parse).is_none();
             let is_unique = self.sentences_on_page_with(id.page, own).nth(1).is_none();
             (is_introduced && cells.len() == 1)
                 || (has_subject && words::count(own) >= SHORTEST_CLAUSE && (is_unique || cells.len() > 1))

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     error::{Error, Result},
     text::{
-        keyword::{self, Keyword, Level},
+        keyword::{self, Keyword, KeywordCase, Level},
         words, written,
     },
 };
@@ -90,8 +90,9 @@ pub(super) fn mark(page: &mut Page) {
     // The keyword and level that each lead-in passes on to its bullets.
     let mut passed_on: Vec<Option<(Keyword, Level)>> = vec![None; page.sentences.len()];
     for index in 0..page.sentences.len() {
-        let (sentence, words) = (&page.sentences[index], page.words_of(index));
+        let (sentence, words) = (&page.sentences[index], page.keyword_words_of(index));
         let inherited = match sentence.kind {
+            _ if page.is_informative(index) => continue,
             SentenceKind::Code | SentenceKind::Heading => continue,
             SentenceKind::Bullet => sentence.lead_in().and_then(|lead_in| passed_on[lead_in]),
             _ => None,
@@ -104,17 +105,17 @@ pub(super) fn mark(page: &mut Page) {
         }
         // A lead-in is a statement only if its bullets have keywords of their own, and would not carry its rule.
         let is_statement = !is_lead_in
-            || page.bullets_of(index).all(|at| Level::of(page.words_of(at)).is_some_and(|own| own < level))
-            || page.bullets_of(index).any(|at| has_keyword_in_aside(page.text_of(at)));
+            || page.bullets_of(index).all(|at| Level::of(page.keyword_words_of(at)).is_some_and(|own| own < level))
+            || page.bullets_of(index).any(|at| has_keyword_in_aside(page.text_of(at), page.keyword_case));
         page.sentences[index].inherits = inherited.map(|(keyword, _)| keyword);
         page.sentences[index].level = if is_statement { Some(level) } else { None };
     }
 }
 
 /// Whether a bullet has a keyword only in an aside, as in "Hex (it MUST be lower case)" or "Hex, which MUST be short".
-fn has_keyword_in_aside(bullet: &str) -> bool {
+fn has_keyword_in_aside(bullet: &str, keywords: KeywordCase) -> bool {
     let Some((main, rest)) = bullet.split_once(", which ").or_else(|| bullet.split_once('(')) else { return false };
-    let binds = |text: &str| Level::of(&words::normal(text)).is_some();
+    let binds = |text: &str| Level::of(&keywords.capitalise(&words::normal(text))).is_some();
     let (aside, after) = rest.rsplit_once(')').unwrap_or((rest, ""));
     binds(aside) && !binds(main) && !binds(after)
 }
@@ -125,7 +126,7 @@ pub(super) fn is_boilerplate(normal: &str) -> bool {
     if keyword::keywords(normal).count() < 3 || !SUBJECTS.iter().any(|subject| normal.contains(subject)) {
         return false;
     }
-    let significant = words::split(normal).filter(|word| !matches!(*word, "and" | "or"));
+    let significant = words::split(normal).filter(|word| !matches!(*word, "and" | "or" | "not"));
     let is_keyword: Vec<bool> = significant.map(|word| Keyword::parse(word).is_some()).collect();
     !is_keyword.chunk_by(|a, b| a == b).any(|run| run == [true])
 }
@@ -133,7 +134,7 @@ pub(super) fn is_boilerplate(normal: &str) -> bool {
 impl Page {
     /// Whether a sentence is incomplete without what follows it, as when it ends in a colon.
     pub(crate) fn introduces(&self, index: usize) -> bool {
-        let (text, words) = (self.text_of(index), self.words_of(index));
+        let (text, words) = (self.text_of(index), self.keyword_words_of(index));
         let breaks_off =
             |last: &str| Keyword::parse(last).is_some() || matches!(last, "either" | "both" | "of" | "to" | "that");
         let is_open = text.ends_with(char::is_alphabetic) && words::split(words).next_back().is_some_and(breaks_off);
@@ -157,7 +158,7 @@ impl Page {
     }
 
     fn needs_lead_in(&self, index: usize, lead_in: usize) -> bool {
-        let (sentence, words) = (&self.sentences[index], self.words_of(index));
+        let (sentence, words) = (&self.sentences[index], self.keyword_words_of(index));
         let lacks_subject = || words::split(words).next().and_then(Keyword::parse).is_some();
         let lacks_keyword = || sentence.inherits.is_some() && Level::of(words).is_none();
         let under_condition = || ["if ", "when "].iter().any(|start| self.words_of(lead_in).starts_with(start));

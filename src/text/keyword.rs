@@ -1,5 +1,7 @@
 //! Recognises RFC 2119 keywords and negations in normal words (see `words`).
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use super::words;
@@ -56,13 +58,42 @@ impl Keyword {
     }
 }
 
+/// Which spellings of a keyword state a rule. This is the config's `keywords`.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum KeywordCase {
+    #[default]
+    UpperCase,
+    AnyCase,
+}
+
+impl KeywordCase {
+    /// Puts the keywords among normal words in capitals, so that the other functions here find them.
+    pub(crate) fn capitalise(self, normal: &str) -> Cow<'_, str> {
+        if self == Self::UpperCase {
+            return normal.into();
+        }
+        let spell = |word: &str| if is_lower_case_keyword(word) { word.to_ascii_uppercase() } else { word.to_owned() };
+        words::split(normal).map(|word| spell(word) + " ").collect::<String>().into()
+    }
+}
+
 pub(crate) fn keywords(words: &str) -> impl Iterator<Item = Keyword> {
     with_offsets(words).map(|(_, keyword)| keyword)
 }
 
 /// Lists the keywords among normal words, each with its byte offset.
 pub(crate) fn with_offsets(words: &str) -> impl Iterator<Item = (usize, Keyword)> {
-    capitals(words, |byte| byte == b'_').filter_map(|(start, word)| Some((start, Keyword::parse(word)?)))
+    capitals(words, |byte| byte == b'_').filter_map(|(start, word)| {
+        let keyword = Keyword::parse(word)?;
+        // A "not" in lower case is a word of its own, and still turns the keyword round.
+        let has_plain_not = match word {
+            "MUST" | "SHALL" | "SHOULD" => words[start + word.len()..].starts_with(" not "),
+            "RECOMMENDED" => words[..start].ends_with(" not ") || &words[..start] == "not ",
+            _ => false,
+        };
+        Some((start, Keyword { negative: keyword.negative || has_plain_not, ..keyword }))
+    })
 }
 
 /// Lists the runs of capitals that could be keywords, with their offsets. A byte that `joins` does not end a run.
@@ -86,7 +117,11 @@ pub(crate) fn is_in(text: &str) -> bool {
 
 /// Whether a word is a modal verb in lower case, which binds nobody.
 pub(crate) fn is_plain_modal(word: &str) -> bool {
-    matches!(word, "must" | "shall" | "required" | "should" | "recommended" | "may" | "optional" | "can")
+    is_lower_case_keyword(word) || word == "can"
+}
+
+pub(crate) fn is_lower_case_keyword(word: &str) -> bool {
+    matches!(word, "must" | "shall" | "required" | "should" | "recommended" | "may" | "optional")
 }
 
 /// Whether a word is a negation that is not part of a keyword.

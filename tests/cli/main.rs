@@ -5,6 +5,7 @@
 mod action;
 mod addresses;
 mod agreement;
+mod any_case;
 mod backlog;
 mod build;
 mod changes;
@@ -25,6 +26,7 @@ mod gate;
 mod git;
 mod growth;
 mod hostile;
+mod html;
 mod independence;
 mod install;
 mod job;

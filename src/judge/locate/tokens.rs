@@ -22,6 +22,11 @@ impl<'a> Tokens<'a> {
         tokens
     }
 
+    /// The words of a sentence, with its keywords in capitals even if the spec writes them in lower case.
+    pub(super) fn with_keywords(page: &'a Page, sentence: usize) -> Self {
+        Self::of(page.text_of(sentence), page.keyword_words_of(sentence))
+    }
+
     pub(super) fn of_sentences(page: &'a Page, sentences: &[usize]) -> Self {
         let mut tokens = Self::default();
         sentences.iter().for_each(|&at| tokens.append(page.text_of(at), page.words_of(at)));

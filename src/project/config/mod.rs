@@ -33,7 +33,7 @@ use crate::{
     },
     source::{Place, Source},
     spec::{self, Counting, Mapping, PagePattern},
-    text::{self, actor::Actors},
+    text::{self, actor::Actors, keyword::KeywordCase},
 };
 
 pub(crate) const FILE_NAME: &str = "sep-trace.toml";
@@ -135,6 +135,7 @@ struct ConfigFile {
     exclude: Option<Spanned<StringList>>,
     proposals: ProposalsTable,
     actors: Option<Spanned<StringList>>,
+    keywords: KeywordCase,
     sets: Option<String>,
     code: StringList,
     code_url: Option<String>,
@@ -249,6 +250,7 @@ impl Config {
         }
         let ConfigFile { no_site, compat, history, strict, allow_empty, title, notice, exempt, complete, .. } = file;
         let mut conventions = file.proposals.resolve(source)?;
+        conventions.keywords = file.keywords;
         if let Some(actors) = file.actors {
             conventions.actors = Actors::new(&actors.get_ref().0);
             if conventions.actors.names().iter().any(String::is_empty) {

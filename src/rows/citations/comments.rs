@@ -271,5 +271,5 @@ impl<'a> CitationComment<'a> {
 /// Whether `text` is a web URL or the path of a spec file.
 fn is_link(text: &str) -> bool {
     let address = text.split('#').next().unwrap_or_default().to_lowercase();
-    is_web_url(&address) || [".md", ".mdx", ".txt"].iter().any(|end| address.ends_with(end))
+    is_web_url(&address) || [".md", ".mdx", ".txt", ".html"].iter().any(|end| address.ends_with(end))
 }

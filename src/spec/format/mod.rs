@@ -4,6 +4,7 @@
 //! extension in `EXTENSIONS`, and choose it in `Site::detect` or `Site::format_of`.
 
 mod github;
+mod html;
 pub(super) mod mintlify;
 mod mkdocs;
 pub(super) mod rfc;
@@ -16,7 +17,7 @@ use rustc_hash::FxHashSet;
 use super::{folder::Folder, link, page::Page, redirects::Redirects};
 use crate::finding::Finding;
 
-const EXTENSIONS: [&str; 7] = ["md", "mdx", "markdown", "mdown", "mkdn", "mkd", "txt"];
+const EXTENSIONS: [&str; 9] = ["md", "mdx", "markdown", "mdown", "mkdn", "mkd", "txt", "html", "htm"];
 
 /// The rules by which a file becomes a published page. Each `path` is a file's path from the top of its site.
 pub(super) trait Format: Debug + Send + Sync {
@@ -91,6 +92,8 @@ impl Site {
     pub(super) fn format_of(&self, path: &str) -> Arc<dyn Format> {
         if is_plain_text(path) {
             Arc::new(rfc::Rfc)
+        } else if is_html(path) {
+            Arc::new(html::Html)
         } else if self.is_collection && github::is_host(&format!("{}/{path}", self.url)) {
             Arc::new(GitHub)
         } else {
@@ -114,6 +117,7 @@ pub(super) fn is_site_file(name: &str) -> bool {
     mintlify::SETTINGS_FILES.contains(&name)
         || mkdocs::SETTINGS_FILES.contains(&name)
         || is_markdown(name)
+        || is_html(name)
         || is_plain_text(name)
 }
 
@@ -125,6 +129,10 @@ pub(super) fn extension(path: &str) -> Option<&'static str> {
 
 pub(super) fn is_markdown(path: &str) -> bool {
     matches!(extension(path), Some("md" | "mdx" | "markdown" | "mdown" | "mkdn" | "mkd"))
+}
+
+pub(super) fn is_html(path: &str) -> bool {
+    matches!(extension(path), Some("html" | "htm"))
 }
 
 pub(super) fn is_plain_text(path: &str) -> bool {

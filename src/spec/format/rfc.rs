@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Format, Site, is_plain_text, without_extension};
+use super::{Format, Site, is_html, is_plain_text, without_extension};
 use crate::{
     finding::Finding,
     spec::{
@@ -89,11 +89,11 @@ pub(in crate::spec) fn is_spec(folder: Folder, path: &str) -> bool {
         || folder.read(path).is_ok_and(has_layout)
 }
 
-/// The name of the RFC or draft at a path in a collection, if the file is the IETF's own text of it.
+/// The name of the RFC or draft at a path in a collection, if the file is the IETF's own text or HTML of it.
 pub(in crate::spec) fn document_in(site: &Site, path: &str) -> Option<String> {
     let (folder, file) = path.rsplit_once('/').unwrap_or(("", path));
     let is_from_ietf = site.is_collection && (folder.is_empty() || is_host(&format!("{}/{path}", site.url)));
-    if is_from_ietf && is_plain_text(path) { name_of_file(file) } else { None }
+    if is_from_ietf && (is_plain_text(path) || is_html(path)) { name_of_file(file) } else { None }
 }
 
 /// The name of the document in a file, such as `rfc791` for `RFC0791.txt`.

@@ -22,7 +22,8 @@ pub(super) struct Components {
 }
 
 impl Components {
-    pub(super) fn open(&mut self, tag: &HtmlTag, builder: &mut Builder) {
+    /// Starts a component, and returns whether it has a title to show.
+    pub(super) fn open(&mut self, tag: &HtmlTag, builder: &mut Builder) -> bool {
         let title = match &*tag.name {
             "paramfield" | "responsefield" => {
                 ["name", "query", "path", "body", "header"].iter().find_map(|key| tag.get(key))
@@ -31,12 +32,12 @@ impl Components {
             _ => tag.get("title"),
         };
         if tag.name == "frame" && !tag.is_empty() {
-            self.captions.push(tag.get("caption").map(|caption| (caption, builder.origin.clone())));
+            self.captions.push(tag.get("caption").map(|caption| (caption.to_owned(), builder.origin.clone())));
         }
-        let Some(title) = title else { return };
+        let Some(title) = title else { return false };
         if builder.dialect.has_components
             && tag.get("id").is_none()
-            && let Some(id) = self.id(&tag.name, &title, builder)
+            && let Some(id) = self.id(&tag.name, title, builder)
         {
             builder.anchor(id);
         }
@@ -45,12 +46,13 @@ impl Components {
             builder.start_container(&tag.name, OpenedBy::html(&tag.name));
         }
         builder.open(Some(Element::Term), OpenedBy::Markdown);
-        let element = tag.get("href").map_or(Element::Strong, |target| Element::Link(builder.extra(&target)));
-        builder.label(element, &title);
+        let element = tag.get("href").map_or(Element::Strong, |target| Element::Link(builder.extra(target)));
+        builder.label(element, title);
         if tag.name.ends_with("field") || tag.name == "update" {
             facts(tag).for_each(|fact| builder.text(&format!(" · {fact}")));
         }
         builder.close(OpenedBy::Markdown);
+        true
     }
 
     pub(super) fn close(&mut self, tag: &HtmlTag, builder: &mut Builder) {
@@ -82,5 +84,5 @@ fn facts(tag: &HtmlTag) -> impl Iterator<Item = String> {
     let value = |key| tag.get(key).filter(|value| !value.is_empty());
     let flags = ["required", "deprecated"].into_iter().filter(|key| tag.get(key).is_some_and(|value| value != "false"));
     let default = value("default").map(|value| format!("default: {value}"));
-    value("type").into_iter().chain(value("description")).chain(flags.map(str::to_owned)).chain(default)
+    value("type").into_iter().chain(value("description")).chain(flags).map(str::to_owned).chain(default)
 }

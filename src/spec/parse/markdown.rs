@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     builder::{Builder, OpenedBy},
-    html,
+    html::embedded::HtmlReader,
     origin::OffsetMap,
 };
 use crate::spec::marks::{Callout, Element, Mark};
@@ -82,7 +82,7 @@ pub(super) fn read(markdown: &str, is_mdx: bool, converted: &[ConvertedBlock], b
     let mut options = OPTIONS;
     let is_plain = !is_mdx && builder.dialect.python_extensions.is_none();
     options.set(Options::ENABLE_DEFINITION_LIST, is_plain && has_definitions(markdown));
-    let mut html = html::HtmlReader::new(markdown, is_mdx);
+    let mut html = HtmlReader::new(markdown, is_mdx);
 
     for (event, span) in Parser::new_ext(markdown, options).into_offset_iter() {
         builder.origin = span.clone();
@@ -202,11 +202,11 @@ fn element(tag: Tag, in_table_head: bool, indented_is_prose: bool, builder: &mut
             Element::Callout(Some(Callout::Warning))
         }
         Tag::BlockQuote(Some(_)) => Element::Callout(Some(Callout::Note)),
-        Tag::List(start) => Element::List { start: start.and_then(|start| start.try_into().ok()) },
+        Tag::List(start) => Element::list(start.and_then(|start| start.try_into().ok())),
         Tag::Item => Element::Item,
         Tag::Table(_) => Element::Table,
         Tag::TableHead | Tag::TableRow => Element::Row,
-        Tag::TableCell => Element::Cell { header: in_table_head },
+        Tag::TableCell => Element::cell(in_table_head),
         Tag::Emphasis => Element::Emphasis,
         Tag::Strong => Element::Strong,
         Tag::Strikethrough => Element::Strike,

@@ -135,7 +135,7 @@ impl<'a> Scanner<'a> {
             self.emit(0, "");
             return self.finish_line();
         }
-        let indent = self.dedent(written);
+        let mut indent = self.dedent(written);
         if self.fence.holds(content) {
             self.advance(line.len() - content.len());
             self.emit(indent, content);
@@ -149,7 +149,13 @@ impl<'a> Scanner<'a> {
             self.skip_module_code();
         } else {
             self.advance(line.len() - content.len());
-            self.content(indent);
+            while let Some(length) = self.opening_tags(&mut indent) {
+                let line = std::mem::replace(&mut self.line, &self.rest[..length]);
+                self.text_and_closing_tags(indent);
+                self.line = line;
+                self.advance(length);
+            }
+            self.text_and_closing_tags(indent);
         }
         self.finish_line();
     }
@@ -164,16 +170,26 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Converts a line that is not code: first its opening block tags, then its text, and then its closing tags.
-    fn content(&mut self, mut indent: usize) {
+    /// Converts the block tags that the rest of a line starts with.
+    ///
+    /// If the text after them ends at another pair of tags, as in `One.</Tab><Tab>`, returns the length of that text.
+    fn opening_tags(&mut self, indent: &mut usize) -> Option<usize> {
         // In plain Markdown, a line that is indented by four columns may be code that shows a tag.
         let may_hold_tags =
-            self.is_mdx || indent < 4 || !self.components.is_empty() || !self.out.markdown.ends_with("\n\n");
+            self.is_mdx || *indent < 4 || !self.components.is_empty() || !self.out.markdown.ends_with("\n\n");
         while may_hold_tags && let Some(tag) = block_tag(self.rest) {
-            indent = self.tag(&tag, indent);
+            *indent = self.tag(&tag, *indent);
             let after = self.rest[tag.text.len()..].trim_start_matches([' ', '\t']);
             self.advance(self.rest.len() - after.len());
         }
+        let (text, after) = self.line.split_once(&format!("</{}>", self.components.last()?.name))?;
+        let is_in_code = text.matches('`').count() % 2 == 1;
+        let has_sibling = block_tag(after.trim_start()).is_some() && !is_in_code && comment_start(text).is_none();
+        if has_sibling && may_hold_tags && !text.is_empty() { Some(text.len()) } else { None }
+    }
+
+    /// Converts the rest of a line that is not code: its text, and then the closing tags at its end.
+    fn text_and_closing_tags(&mut self, indent: usize) {
         let origin = self.offset();
         let (text, offsets) = self.take_text();
         let mut text = text.as_ref();
@@ -319,7 +335,7 @@ fn block_tag(text: &str) -> Option<BlockTag<'_>> {
     let (closes, inner) = inner.strip_prefix('/').map_or((false, inner), |inner| (true, inner));
     let (name, after) = inner.split_at(inner.find(|c: char| !c.is_ascii_alphanumeric() && c != '.')?);
     let is_component =
-        name.starts_with(|first: char| first.is_ascii_uppercase()) && !super::html::is_inline_component(name);
+        name.starts_with(|first: char| first.is_ascii_uppercase()) && !super::html::embedded::is_inline_component(name);
     if !(is_component || matches!(name, "div" | "details")) || !after.starts_with([' ', '>', '/', '\n', '\t']) {
         return None;
     }

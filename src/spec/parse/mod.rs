@@ -1,10 +1,11 @@
 //! The parsers that the formats share. Each one feeds elements and text to `builder`, which assembles a `Page`.
 //!
-//! `mdx` and `mkdocs` convert their dialects to CommonMark, which `markdown` and `html` read. `rfc` reads plain text.
+//! `mdx` and `mkdocs` convert their dialects to CommonMark, which `markdown` reads. `html` reads whole pages
+//! and the tags within Markdown, and `rfc` reads plain text.
 
 mod builder;
 mod components;
-mod html;
+pub(super) mod html;
 mod markdown;
 mod mdx;
 mod mkdocs;
@@ -28,6 +29,8 @@ pub(super) struct Dialect<'a> {
     pub(super) names_html_headings: bool,
     /// Whether Mintlify's components get ids, and the words after a code fence are the block's title.
     pub(super) has_components: bool,
+    /// Whether a sentence goes on after a link's section number, as in "see 4. Frames for more".
+    pub(super) numbers_its_links: bool,
     /// This is set when the source is Python-Markdown, and not CommonMark.
     pub(super) python_extensions: Option<PythonExtensions>,
 }
@@ -39,6 +42,7 @@ impl Default for Dialect<'_> {
             takes_custom_ids: true,
             names_html_headings: true,
             has_components: false,
+            numbers_its_links: false,
             python_extensions: None,
         }
     }

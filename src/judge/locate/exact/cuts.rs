@@ -23,7 +23,7 @@ pub(super) fn may_start(
     previous: Option<&MatchedPiece>,
     start: &MatchedPiece,
 ) -> bool {
-    let (page, insert) = (cache.page, pattern.pieces[piece].insert.as_str());
+    let (page, insert) = (cache.page, &*cache.page.keyword_case.capitalise(&pattern.pieces[piece].insert));
     if piece == 0
         && insert.is_empty()
         && (start.words.start == 0 || pattern.is_citation)
@@ -32,7 +32,8 @@ pub(super) fn may_start(
         return true;
     }
     let earlier = pattern.pieces[..piece].iter().flat_map(|piece| [&piece.insert, &piece.words]);
-    let quoted_keyword = earlier.rev().find_map(|words| keyword::keywords(words).last()).or(pattern.earlier_keyword);
+    let last_keyword = |words: &String| keyword::keywords(&page.keyword_case.capitalise(words)).last();
+    let quoted_keyword = earlier.rev().find_map(last_keyword).or(pattern.earlier_keyword);
     let enters = |from, insert| Gap::new(cache, start, from, insert, quoted_keyword).is_allowed();
     match previous {
         None => enters(None, insert),
@@ -52,7 +53,7 @@ pub(super) fn may_start(
 /// Whether a quote may go on in a later sentence. The start of one sentence and the end of another do not make a
 /// third: "Clients MUST ... log it" does not match "Clients MUST retry. Servers MAY log it."
 fn may_jump(page: &Page, end: &MatchedPiece, start: &MatchedPiece) -> bool {
-    let left = page.words_of(end.sentence);
+    let left = page.keyword_words_of(end.sentence);
     let quoted = &left[end.words.clone()];
     if let (SentenceKind::Cell { row_start: from, .. }, SentenceKind::Cell { row_start: to, .. }) =
         (page.sentences[end.sentence].kind, page.sentences[start.sentence].kind)
@@ -72,7 +73,7 @@ fn may_jump(page: &Page, end: &MatchedPiece, start: &MatchedPiece) -> bool {
 
 /// Whether the quote may leave a sentence at `end`, with the author's `insert` in place of the rest.
 pub(super) fn may_end(cache: &TokenCache, end: &MatchedPiece, insert: &str) -> bool {
-    let page = cache.page;
+    let (page, insert) = (cache.page, &*cache.page.keyword_case.capitalise(insert));
     let all = page.words_of(end.sentence);
     if end.words.end == all.len() && insert.is_empty() {
         return true;
@@ -94,7 +95,7 @@ pub(super) fn may_end(cache: &TokenCache, end: &MatchedPiece, insert: &str) -> b
 
 /// Whether a quote ends between a keyword and its negation.
 pub(super) fn splits_negated_keyword(page: &Page, end: &MatchedPiece) -> bool {
-    let (quoted, rest) = page.words_of(end.sentence).split_at(end.words.end);
+    let (quoted, rest) = page.keyword_words_of(end.sentence).split_at(end.words.end);
     words::split(quoted).next_back().and_then(Keyword::parse).is_some()
         && words::split(rest).next().is_some_and(is_negation)
 }
@@ -132,7 +133,7 @@ impl<'a> Gap<'a> {
         insert: &'a str,
         quoted_keyword: Option<Keyword>,
     ) -> Self {
-        let (page, all) = (cache.page, cache.page.words_of(start.sentence));
+        let (page, all) = (cache.page, cache.page.keyword_words_of(start.sentence));
         let count = |offset: usize| words::count(&all[..offset]);
         Self {
             page,
@@ -164,7 +165,7 @@ impl<'a> Gap<'a> {
             return true;
         }
         let inherited = if self.is_elision { None } else { self.page.sentences[self.sentence].inherits };
-        match (self.skipped().iter().rev().find_map(|word| Keyword::parse(word)).or(inherited), self.quoted_keyword) {
+        match (keyword::keywords(&(self.skipped().join(" ") + " ")).last().or(inherited), self.quoted_keyword) {
             (Some(governing), Some(quoted_keyword)) => governing == quoted_keyword,
             (Some(governing), None) => !governing.negative,
             (None, _) => true,
@@ -232,7 +233,7 @@ impl<'a> Gap<'a> {
 }
 
 fn lead_in_words(page: &Page, sentence: usize) -> impl Iterator<Item = &str> {
-    page.lead_ins_of(sentence).flat_map(|lead_in| words::split(page.words_of(lead_in)))
+    page.lead_ins_of(sentence).flat_map(|lead_in| words::split(page.keyword_words_of(lead_in)))
 }
 
 /// Whether each keyword and negation of an insert is among the `known` words of the spec.

@@ -74,7 +74,7 @@ fn ends_in_full_stop(piece: &Piece) -> bool {
 /// Whether an insert replaces the rule's subject. It replaces the words from byte `from` up to the piece, or else the
 /// lead-in of a bullet that starts with its keyword.
 fn replaces_subject(page: &Page, from: usize, start: &MatchedPiece) -> bool {
-    let all = page.words_of(start.sentence);
+    let all = page.keyword_words_of(start.sentence);
     let keyword_follows = words::split(&all[start.words.start..]).next().and_then(Keyword::parse).is_some();
     if from == start.words.start {
         return from == 0 && keyword_follows;
@@ -85,7 +85,7 @@ fn replaces_subject(page: &Page, from: usize, start: &MatchedPiece) -> bool {
 /// Lists the lead-ins that a quote must have. A bullet with no keyword of its own says nothing without its lead-in.
 fn lead_ins_needed(page: &Page, sentence: usize) -> impl Iterator<Item = usize> {
     let needed = |&at: &usize| {
-        let has_keyword = |at: usize| keyword::keywords(page.words_of(at)).next().is_some();
+        let has_keyword = |at: usize| keyword::keywords(page.keyword_words_of(at)).next().is_some();
         let is_finished_later = page.sentences[at].inherits.is_none() && page.unit_of(at).any(has_keyword);
         let is_dependent = page.sentences[at].kind == SentenceKind::Bullet && !has_keyword(at) && !is_finished_later;
         page.sentences[at].lead_in().filter(|&lead_in| is_dependent && page.introduces(lead_in))

@@ -93,7 +93,12 @@ pub(super) fn is_plain_code(page: &Page, pieces: &[PieceMatch]) -> bool {
 fn is_mention(page: &Page, pieces: &[PieceMatch]) -> bool {
     let (first, text) = (&pieces[0][0], page.text_of(pieces[0][0].sentence));
     let skipped = words::count(&page.words_of(first.sentence)[..first.words.start]);
-    let is_rule = || pieces.iter().flatten().any(|each| Level::of(each.words_on(page)).is_some());
+    let is_rule = || {
+        pieces
+            .iter()
+            .flatten()
+            .any(|each| Level::of(&page.keyword_words_of(each.sentence)[each.words.clone()]).is_some())
+    };
     let is_in_quotes = || {
         let before = &text[..words::spans(text)[skipped].start];
         before.matches(['"', '“', '”']).count() % 2 == 1 && Level::of(&words::normal(before)).is_none()
@@ -105,8 +110,8 @@ fn is_mention(page: &Page, pieces: &[PieceMatch]) -> bool {
 pub(super) fn covered(page: &Page, pieces: &[PieceMatch]) -> Vec<usize> {
     let fragments: Vec<&MatchedPiece> = pieces.iter().flatten().collect();
     let is_covered = |same: &&[&MatchedPiece]| {
-        let all = page.words_of(same[0].sentence);
-        let quoted: String = same.iter().map(|fragment| fragment.words_on(page)).collect();
+        let all = page.keyword_words_of(same[0].sentence);
+        let quoted: String = same.iter().map(|fragment| &all[fragment.words.clone()]).collect();
         // Quoting the MAY of a sentence that also holds a MUST does not cover that MUST.
         match Level::of(&quoted) {
             Some(level) => level.needs_row() || Some(level) == Level::of(all),

@@ -46,7 +46,7 @@ impl<'a> TokenCache<'a> {
     }
 
     pub(super) fn tokens(&self, sentence: usize) -> Rc<Tokens<'a>> {
-        self.tokens.get_or(sentence, || Tokens::of_sentences(self.page, &[sentence]))
+        self.tokens.get_or(sentence, || Tokens::with_keywords(self.page, sentence))
     }
 
     /// Joins the sentences that a piece runs through into one text.

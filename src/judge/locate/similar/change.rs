@@ -58,7 +58,7 @@ pub(super) fn to_texts<'a>(
 ) -> Option<Change> {
     let with_normal_words = |text: &str| {
         let text = harmless::respelled(text).into_owned();
-        (words::normal(&text), text)
+        (page.keyword_case.capitalise(&words::normal(&text)).into_owned(), text)
     };
     let (row_words, row_text) = with_normal_words(&quoted.text.replace('`', ""));
     let (texts, mut spec): (Vec<_>, _) = (texts.into_iter().map(with_normal_words).collect(), Tokens::default());

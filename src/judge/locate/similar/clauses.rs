@@ -33,7 +33,7 @@ pub(crate) fn clauses_meant(spec: &Spec, quote: &str, sentences: &[SentenceId]) 
 
 /// Lists the words of a sentence that a quote is about, as ranges of word numbers. None when it is about all of them.
 pub(crate) fn clauses_kept(page: &Page, sentence: usize, quoted_words: &str) -> Option<Vec<Range<usize>>> {
-    let tokens = Tokens::of_sentences(page, &[sentence]);
+    let tokens = Tokens::with_keywords(page, sentence);
     let (subject, clauses) = split_into_rules(&tokens)?;
     let quoted = TermSet::of_words([quoted_words]);
     // Only a term that is in no other clause tells whether the quote is about this one.

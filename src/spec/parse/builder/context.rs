@@ -23,13 +23,6 @@ impl Builder<'_> {
         }
     }
 
-    /// Makes the table cell that was just opened span this many rows.
-    pub(in super::super) fn span_rows(&mut self, rows: usize) {
-        if self.table.spanning.len() < MAX_SPANNING_CELLS {
-            self.table.spanning.push((self.page.leaves.len() as u32, rows));
-        }
-    }
-
     pub(super) fn record_context(&mut self, leaf: u32, element: Element, kind: SentenceKind) {
         if let Element::Heading(level) = element {
             self.headings.retain(|&(outer, _)| outer < level);
@@ -66,6 +59,13 @@ impl Table {
         (self.row_start, self.column) = (first_sentence, 0);
         self.spanning.retain(|&(_, rows_left)| rows_left > 1);
         self.spanning.iter_mut().for_each(|(_, rows_left)| *rows_left -= 1);
+    }
+
+    pub(super) fn start_cell(&mut self, first_leaf: u32, rows: u16) {
+        self.column += 1;
+        if rows > 1 && self.spanning.len() < MAX_SPANNING_CELLS {
+            self.spanning.push((first_leaf, rows));
+        }
     }
 
     /// Lists the earlier cells that apply to the row which starts with this leaf.

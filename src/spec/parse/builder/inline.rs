@@ -10,6 +10,7 @@ use crate::spec::{
 pub(super) enum Inline {
     Plain,
     Code,
+    Link,
     /// An image's label is not a part of a heading's id.
     Image,
     /// Struck-out text is not normative, so it is kept out of the sentences.
@@ -21,6 +22,7 @@ impl Builder<'_> {
         self.ensure_leaf();
         let role = match element {
             Element::Code => Inline::Code,
+            Element::Link(_) => Inline::Link,
             Element::Image(_) => Inline::Image,
             Element::Strike => Inline::Struck,
             _ => Inline::Plain,
@@ -80,6 +82,9 @@ impl Builder<'_> {
             return self.mark(mark);
         }
         self.pieces.push((self.page.text.len()..self.page.text.len() + text.len(), self.origin.clone()));
+        if self.dialect.numbers_its_links && self.is_within(Inline::Link) {
+            self.link_numbers.extend(section_number_ends(text).map(|end| self.page.text.len() + end));
+        }
         self.page.text.push_str(text);
         let is_inline_code = self.is_within(Inline::Code) && !self.is_in_code_block();
         if is_inline_code && let Some(span) = self.page.code.last_mut() {
@@ -137,4 +142,13 @@ impl Builder<'_> {
     fn is_struck(&self) -> bool {
         self.is_within(Inline::Struck) || self.blocks.last().is_some_and(|block| block.is_struck)
     }
+}
+
+/// Lists the offsets in a text at which a number such as "4." or "B." ends.
+fn section_number_ends(text: &str) -> impl Iterator<Item = usize> {
+    text.match_indices('.').map(|(at, _)| at + 1).filter(|&end| {
+        let before = &text[..end - 1];
+        let number = before.rsplit(|gap: char| !gap.is_ascii_alphanumeric()).next().unwrap_or_default();
+        (number.len() == 1 && number.starts_with(char::is_uppercase)) || number.parse::<u8>().is_ok()
+    })
 }

@@ -19,10 +19,21 @@ impl Builder<'_> {
         }
     }
 
+    /// The index that the next leaf will have.
+    pub(in super::super) fn next_leaf(&self) -> u32 {
+        self.page.leaves.len() as u32
+    }
+
+    /// The text that the open leaf has so far.
+    pub(in super::super) fn leaf_text(&self) -> &str {
+        self.leaf.as_ref().map_or("", |leaf| &self.page.text[leaf.start..])
+    }
+
     pub(super) fn start_leaf(&mut self, element: Element) {
         self.leaf = Some(OpenLeaf { element, start: self.page.text.len(), mark: self.page.marks.len() });
         self.mark(Mark::Open(element));
         self.pieces.clear();
+        self.link_numbers.clear();
         self.heading.clear();
     }
 
@@ -41,7 +52,12 @@ impl Builder<'_> {
         let first = self.page.sentences.len();
         if kind == SentenceKind::Prose {
             let mut from = leaf.start;
-            while let Some(span) = sentences::next(&self.page.text, from) {
+            while let Some(mut span) = sentences::next(&self.page.text, from) {
+                while self.link_numbers.binary_search(&span.end).is_ok()
+                    && let Some(rest) = sentences::next(&self.page.text, span.end)
+                {
+                    span.end = rest.end;
+                }
                 from = span.end;
                 self.add_sentence(span, kind);
             }
@@ -84,6 +100,7 @@ impl Builder<'_> {
                 .filter(|it| matches!(it.element, Some(Element::Item | Element::Definition)))
                 .count() as u8,
             is_code,
+            force: self.force,
             is_label: matches!(leaf.element, Element::Term | Element::Summary),
             is_aside: self.blocks.iter().any(|it| matches!(it.element, Some(Element::Quote | Element::Callout(_)))),
             ..page::Leaf::default()
@@ -93,7 +110,7 @@ impl Builder<'_> {
     }
 
     fn cell(&mut self) -> Option<SentenceKind> {
-        let Some(&Element::Cell { header: is_header }) =
+        let Some(&Element::Cell { header: is_header, .. }) =
             self.blocks.iter().rev().find_map(|block| block.element.as_ref())
         else {
             return None;

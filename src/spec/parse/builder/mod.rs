@@ -16,7 +16,7 @@ use crate::{
     source::Place,
     spec::{
         marks::{Element, Extra, Mark},
-        page::{Page, Section},
+        page::{Force, Page, Section},
         slug::Slugs,
     },
 };
@@ -66,7 +66,7 @@ struct Table {
     /// The column and the leaf of the latest cells, from left to right.
     cells_above: Vec<(usize, u32)>,
     /// The leaf of each cell that spans rows, with the number of rows that it has left.
-    spanning: Vec<(u32, usize)>,
+    spanning: Vec<(u32, u16)>,
 }
 
 #[derive(Default)]
@@ -82,10 +82,14 @@ pub(super) struct Builder<'a> {
     inlines: Vec<(OpenedBy, Inline)>,
     /// For each piece of the open leaf, its range in the page's text and its range in the Markdown.
     pieces: Vec<(Range<usize>, Range<usize>)>,
+    /// The offsets in the open leaf at which a link's section number ends, in order.
+    link_numbers: Vec<usize>,
     /// The text that the open heading's id is made from.
     pub(super) heading: String,
     /// The id of the open heading, where the format itself gives one.
     pub(super) heading_id: Option<String>,
+    /// What the elements around the next leaf say about whether it is normative.
+    pub(super) force: Option<Force>,
     section: usize,
     /// The level and the leaf of each heading above the current position, outermost first.
     headings: Vec<(u8, u32)>,
@@ -119,6 +123,10 @@ impl<'a> Builder<'a> {
         self.failure.get_or_insert(Finding::new(code, place, message));
     }
 
+    pub(super) fn fail_as_too_deep(&mut self) {
+        self.fail(Code::OverLimit, &format!("the page is nested past the limit of {} levels", limits::PAGE_DEPTH));
+    }
+
     pub(super) fn finish(mut self) -> Result<Page, Finding> {
         self.close_blocks(0);
         self.end_sections(0);
@@ -128,8 +136,7 @@ impl<'a> Builder<'a> {
 
     pub(super) fn open(&mut self, element: Option<Element>, opened_by: OpenedBy) {
         if self.blocks.len() + self.inlines.len() >= limits::PAGE_DEPTH {
-            return self
-                .fail(Code::OverLimit, &format!("the page is nested past the limit of {} levels", limits::PAGE_DEPTH));
+            return self.fail_as_too_deep();
         }
         match element {
             Some(element) if element.is_inline() => self.open_inline(element, opened_by),
@@ -139,18 +146,12 @@ impl<'a> Builder<'a> {
 
     fn open_block(&mut self, mut element: Option<Element>, opened_by: OpenedBy) {
         self.end_leaf();
-        // HTML lets these end tags be left out.
-        let optional_end =
-            ["p", "li", "td", "th", "tr", "dt", "dd"].iter().any(|name| opened_by == OpenedBy::html(name));
-        if optional_end && self.blocks.last().is_some_and(|block| block.opened_by == opened_by) {
-            self.close(opened_by);
-        }
         let mut lead_in = self.blocks.last().and_then(|block| block.lead_in);
         match &element {
             Some(Element::List { .. } | Element::Inset) => lead_in = self.previous.or(lead_in),
             Some(Element::Table) => (lead_in, self.table) = (self.previous.or(lead_in), Table::default()),
             Some(Element::Row) => self.table.start_row(self.page.sentences.len() as u32),
-            Some(Element::Cell { .. }) => self.table.column += 1,
+            Some(Element::Cell { rows, .. }) => self.table.start_cell(self.page.leaves.len() as u32, *rows),
             Some(Element::Item) => self.opens_bullet = true,
             _ => {}
         }
@@ -183,7 +184,21 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn close_blocks(&mut self, depth: usize) {
+    /// How many blocks are open.
+    pub(super) fn depth(&self) -> usize {
+        self.blocks.len()
+    }
+
+    /// The depths of the innermost blocks that HTML opened, up to the first one that Markdown opened.
+    pub(super) fn html_depths(&self) -> Range<usize> {
+        self.blocks.iter().rposition(|block| block.opened_by == OpenedBy::Markdown).map_or(0, |at| at + 1)..self.depth()
+    }
+
+    pub(super) fn opener_at(&self, depth: usize) -> OpenedBy {
+        self.blocks[depth].opened_by
+    }
+
+    pub(super) fn close_blocks(&mut self, depth: usize) {
         self.end_leaf();
         while self.blocks.len() > depth
             && let Some(block) = self.blocks.pop()
@@ -225,6 +240,18 @@ impl<'a> Builder<'a> {
     pub(super) fn block_mark(&mut self, mark: Mark) {
         self.end_leaf();
         self.mark(mark);
+    }
+
+    /// Marks the place of something that the published page shows and the parsed page lacks, such as "a picture".
+    pub(super) fn left_out(&mut self, what: &str) {
+        let mark = Mark::LeftOut(self.extra(what));
+        self.mark(mark);
+    }
+
+    /// Whether no text has followed an id yet, so that it can lead to the next heading.
+    pub(super) fn is_fresh(&self, id: &str) -> bool {
+        // A heading's own ids are among the last ones, and a page may have any number of ids without text between them.
+        self.fresh_ids.iter().rev().take(limits::PAGE_DEPTH).any(|fresh| fresh == id)
     }
 
     pub(super) fn anchor(&mut self, id: String) {

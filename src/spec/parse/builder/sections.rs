@@ -54,6 +54,15 @@ impl Builder<'_> {
         Some(id).filter(|id| !id.is_empty())
     }
 
+    /// Ends the sections whose headings are at this leaf or after it. The next text belongs to the section around them.
+    pub(in super::super) fn end_headings_after(&mut self, first_leaf: u32) {
+        let kept = self.headings.partition_point(|&(_, leaf)| leaf < first_leaf);
+        if let Some(&(level, _)) = self.headings.get(kept) {
+            self.end_sections(level);
+            self.headings.truncate(kept);
+        }
+    }
+
     /// Ends the open sections that a heading of this level does not belong to.
     pub(super) fn end_sections(&mut self, level: u8) {
         while self.section != 0 && self.page.sections[self.section].level >= level {

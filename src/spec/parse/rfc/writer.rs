@@ -102,7 +102,7 @@ impl<'a> Writer<'a> {
                     Marker::Number(number) => (Some(number), Marker::Number(number + 1)),
                     _ => (None, marker),
                 };
-                self.open_entry(OpenRfcElement::List(marker), indent, Element::List { start }, Element::Item);
+                self.open_entry(OpenRfcElement::List(marker), indent, Element::list(start), Element::Item);
                 if let [.., (list, _), _] = &mut self.open[..] {
                     *list = OpenRfcElement::List(next);
                 }
@@ -127,7 +127,7 @@ impl<'a> Writer<'a> {
         for row in rows {
             self.builder.open(Some(Element::Row), OpenedBy::Markdown);
             for cell in &row.cells {
-                self.builder.open(Some(Element::Cell { header: row.is_head }), OpenedBy::Markdown);
+                self.builder.open(Some(Element::cell(row.is_head)), OpenedBy::Markdown);
                 self.prose(cell, true);
                 self.builder.close(OpenedBy::Markdown);
             }

@@ -1,0 +1,57 @@
+//! Finds the sections of an HTML page that say that they are not normative.
+
+use super::HtmlTag;
+use crate::spec::page::{Force, Page, SentenceKind};
+
+/// What an element's classes say about its content.
+pub(super) fn force_of(tag: &HtmlTag) -> Option<Force> {
+    if tag.has_class(&["normative"]) {
+        Some(Force::Normative)
+    } else if tag.has_class(&["informative", "non-normative", "introductory"]) {
+        Some(Force::Informative)
+    } else {
+        None
+    }
+}
+
+/// Gives each block the force of its section, unless an element around the block has set one.
+///
+/// A section's force comes from its title, from its first sentence, from its heading's class, or from the section
+/// around it.
+pub(super) fn spread_over_sections(page: &mut Page) {
+    for index in 0..page.sentences.len() {
+        let sentence = &page.sentences[index];
+        let mut declared = None;
+        if sentence.kind == SentenceKind::Heading {
+            let has_next = index + 1 < page.sentences.len();
+            declared = in_title(page.text_of(index));
+            if declared.is_none() && has_next {
+                declared = in_first_sentence(page.words_of(index + 1));
+            }
+        }
+        let leaf = &page.leaves[sentence.leaf as usize];
+        let inherited = leaf.heading.and_then(|heading| page.leaves[heading as usize].force);
+        page.leaves[sentence.leaf as usize].force = declared.or(leaf.force).or(inherited);
+    }
+}
+
+/// Reads a title such as "Examples (Informative)".
+fn in_title(title: &str) -> Option<Force> {
+    let (_, remark) = title.strip_suffix(')')?.rsplit_once('(')?;
+    named(&remark.to_lowercase().replace('-', " "))
+}
+
+/// Reads the normal words of a sentence such as "This section is non-normative."
+fn in_first_sentence(words: &str) -> Option<Force> {
+    let (subject, predicate) = words.strip_prefix("this ")?.split_once(" is ")?;
+    let is_about_section = matches!(subject, "section" | "subsection" | "appendix" | "annex" | "chapter");
+    if is_about_section { named(predicate.trim_end()) } else { None }
+}
+
+fn named(words: &str) -> Option<Force> {
+    match words {
+        "normative" => Some(Force::Normative),
+        "informative" | "non normative" | "not normative" => Some(Force::Informative),
+        _ => None,
+    }
+}

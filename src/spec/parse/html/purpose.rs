@@ -1,0 +1,103 @@
+//! Tells what an element of a whole page is for, from its name, its ARIA role and the classes that generators give it.
+
+use super::{HtmlTag, TagRole, role_of_name};
+use crate::spec::marks::{Callout, Element};
+
+const HIDDEN_ELEMENTS: [&str; 10] =
+    ["title", "nav", "noscript", "dialog", "select", "search", "canvas", "audio", "annotation", "annotation-xml"];
+const HIDDEN_ROLES: [&str; 7] = ["navigation", "search", "banner", "contentinfo", "dialog", "doc-toc", "doc-backlink"];
+const HIDDEN_IDS: [&str; 2] = ["toc", "table-of-contents"];
+#[rustfmt::skip]
+const HIDDEN_CLASSES: [&str; 21] = [
+    // Text for screen readers or for nobody.
+    "hidden", "sr-only", "visually-hidden",
+    // Tables of contents and indexes.
+    "toc", "toctree-wrapper", "spec-toc", "spec-index", "spec-sidebar", "sphinxsidebar",
+    // The page header of xml2rfc, the numbers of code lines, and the footer of Material for MkDocs.
+    "ears", "linenos", "md-source-file", "md-feedback",
+    // What Bikeshed and ReSpec put beside the text, and what ReSpec removes.
+    "dfn-panel", "mdn-anno", "mdn", "caniuse-status", "wpt-tests-block", "respec-tests-details", "remove", "removeOnSave",
+];
+
+/// Whether an element is no part of the spec, such as navigation, a table of contents, a script or hidden text.
+pub(super) fn is_hidden(tag: &HtmlTag) -> bool {
+    let is_one_of = |key, values: &[&str]| tag.get(key).is_some_and(|value| values.contains(&value));
+    let style = tag.get("style").unwrap_or_default().replace(' ', "").to_ascii_lowercase();
+    let is_invisible = tag.get("hidden").is_some_and(|when| when != "until-found")
+        || is_one_of("aria-hidden", &["true"])
+        || style.split(';').any(|rule| rule.starts_with("display:none") || rule.starts_with("visibility:hidden"));
+    if matches!(&*tag.name, "html" | "body") || is_one_of("role", &["tabpanel"]) {
+        // A script shows a hidden body once it has loaded, and a hidden tab when it is chosen.
+        return false;
+    }
+    is_invisible
+        || role_of_name(&tag.name) == Some(TagRole::Hidden)
+        || HIDDEN_ELEMENTS.contains(&&*tag.name)
+        || is_one_of("role", &HIDDEN_ROLES)
+        // Sphinx gives a section the id of its title, so a spec's own section may have one of these ids.
+        || (tag.name != "section" && is_one_of("id", &HIDDEN_IDS))
+        || tag.has_class(&HIDDEN_CLASSES)
+}
+
+/// Whether an element holds the page's own content, as opposed to what the site puts around every page.
+pub(super) fn is_main(tag: &HtmlTag) -> bool {
+    tag.name == "main" || tag.get("role") == Some("main")
+}
+
+/// Whether a link is only a sign such as `¶`, which leads to its own paragraph. `after` is the source after the tag.
+pub(super) fn is_permalink(tag: &HtmlTag, after: &str) -> bool {
+    if tag.name != "a" || !tag.get("href").is_some_and(|target| target.starts_with('#')) {
+        return false;
+    }
+    let (text, rest) = after.split_at(after.find('<').unwrap_or(0));
+    let is_sign = |sign: char| sign.is_whitespace() || "¶§#🔗↩▲\u{200b}\u{fe0e}\u{f0c1}".contains(sign);
+    rest.starts_with("</a") && htmlize::unescape(text).chars().all(is_sign)
+}
+
+/// Whether only the page's style parts an element from the next word, as with spec-md's section numbers and grammars.
+pub(super) fn has_gap_after(tag: &HtmlTag, is_in_code_block: bool) -> bool {
+    let is_in_grammar = is_in_code_block && tag.classes().any(|class| class.starts_with("spec-"));
+    is_in_grammar || tag.has_class(&["spec-secid"])
+}
+
+pub(super) fn is_footnote_reference(tag: &HtmlTag) -> bool {
+    (tag.name == "sup" && (tag.has_class(&["footnote"]) || tag.id().is_some_and(|id| id.starts_with("fnref"))))
+        || tag.has_class(&["footnote-reference", "footnote-ref"])
+        || tag.get("role") == Some("doc-noteref")
+}
+
+/// The kind of a note, an example or an issue. ReSpec, Bikeshed and spec-md define these as not normative.
+pub(super) fn informative_box(tag: &HtmlTag) -> Option<Callout> {
+    let is_box = tag.name == "span" || role(tag).is_block();
+    if !is_box || admonition(tag).is_some() {
+        return None;
+    }
+    tag.classes().find_map(|class| match class {
+        "note" | "ednote" | "practice" | "spec-note" => Some(Callout::Note),
+        "example" | "illegal-example" | "spec-example" | "spec-counter-example" => Some(Callout::Example),
+        "issue" | "spec-todo" => Some(Callout::Issue),
+        _ => None,
+    })
+}
+
+/// The kind of an admonition of Sphinx, MkDocs or Asciidoctor, such as `warning`. Its rules count, as in Markdown.
+pub(super) fn admonition<'a>(tag: &'a HtmlTag) -> Option<&'a str> {
+    const CLASSES: [&str; 2] = ["admonition", "admonitionblock"];
+    if tag.has_class(&CLASSES) { tag.classes().find(|class| !CLASSES.contains(class)).or(Some("note")) } else { None }
+}
+
+/// Decides what an element that is shown becomes.
+pub(super) fn role(tag: &HtmlTag) -> TagRole {
+    match &*tag.name {
+        "body" | "address" | "fieldset" | "legend" | "hgroup" => TagRole::Block,
+        "xmp" => TagRole::Element(Element::CodeBlock),
+        "menu" => TagRole::Element(Element::list(None)),
+        // The title of a tab.
+        "label" if tag.get("for").is_some() => TagRole::Element(Element::Label),
+        "p" if tag.has_class(&["admonition-title"]) => TagRole::Element(Element::Label),
+        "div" if tag.has_class(&["marker"]) => TagRole::Element(Element::Label),
+        "div" if tag.has_class(&["spec-production"]) => TagRole::Element(Element::CodeBlock),
+        "div" if admonition(tag).is_some() => TagRole::Element(Element::Callout(None)),
+        name => role_of_name(name).unwrap_or(TagRole::Inline),
+    }
+}
