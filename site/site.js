@@ -138,7 +138,7 @@ function saveInUrl(parameters) {
 function showUnknown(names, place) {
   if (!names.length) return;
   const list = names.map((name) => `“${name}”`).join(", ");
-  const text = `This link asks for ${list}, which this site does not have. The page says nothing about it.`;
+  const text = `This link asks for ${list}, which this site does not have. The results below leave it out.`;
   const notice = element("p", { className: "notice warn", role: "alert" }, text);
   place.before(notice);
   document.addEventListener("input", () => notice.remove(), { once: true });

@@ -50,6 +50,10 @@ pub(super) fn runs_view<'a>(runs: impl Iterator<Item = &'a Run>) -> Value {
     context! { outcomes => outcomes.collect::<Value>(), more }
 }
 
+/// What the results in one group share: their label and their remarks. A result that is shown with its runs also has its
+/// implementation's index, so that it is alone in its group.
+type ResultGroup = (VerdictLabel, Vec<String>, Option<usize>);
+
 /// Returns the template values for some implementations' results of a check. A result gets an entry with its runs if they
 /// say more than the matrix does. The others are grouped by verdict.
 pub(super) fn results_view<'a>(
@@ -60,7 +64,7 @@ pub(super) fn results_view<'a>(
     let says_more = |run: &Run| {
         run.verdict().is_unsuccessful() || !run.is_from_harness() || run.outcome.messages().next().is_some()
     };
-    let mut groups: BTreeMap<_, Vec<&str>> = BTreeMap::new();
+    let mut groups: BTreeMap<ResultGroup, Vec<&str>> = BTreeMap::new();
     for (implementation, result) in results {
         let with_runs = if lists_runs && check.runs_of(implementation).iter().any(says_more) {
             Some(implementation.index)
@@ -70,7 +74,7 @@ pub(super) fn results_view<'a>(
         let label = VerdictLabel::without_remark(result.mark(), result.verdict);
         groups.entry((label, result.remarks(), with_runs)).or_default().push(&implementation.name);
     }
-    let view = |((label, remarks, with_runs), names): ((VerdictLabel, Vec<String>, Option<usize>), Vec<&str>)| {
+    let view = |((label, remarks, with_runs), names): (ResultGroup, Vec<&str>)| {
         let runs = with_runs.map(|index| runs_view(check.runs[index].iter()));
         context! { names => Serde(names), mark => label.html(), remarks => remarks.join(", "), runs }
     };
