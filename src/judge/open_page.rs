@@ -73,7 +73,7 @@ impl Judge {
         let spec = &self.trace.spec;
         let claim = self.trace.claims.iter().find(|claim| claim.name == *name && claim.text == *text)?;
         let mut here = claim.placements().filter(|each| is_on(page, each));
-        let is_kept = here.any(|each| each.is_locked || spec.reading_of(&each.sentences) == locked.reading);
+        let is_kept = here.any(|each| each.is_locked || spec.has_reading(&each.sentences, &locked.reading));
         if is_kept || claim.placement.standing == Standing::Retired {
             return None;
         }

@@ -28,7 +28,7 @@ impl Judge {
         let mut placement = Placement { is_asked: true, ..placement.clone() };
         placement.compare_with(spec, confirmed);
         let difference = match placement.change {
-            Some(change) => change.describe().replace("now says", "says"),
+            Some(change) => change.describe(),
             None if placement.change_name.is_some() => "the text around the quote is not what was confirmed".to_owned(),
             None => "the sentence is not the one that was confirmed".to_owned(),
         };

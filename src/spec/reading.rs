@@ -354,10 +354,20 @@ impl Spec {
     }
 
     pub(crate) fn reading_of(&self, sentences: &[SentenceId]) -> Reading {
+        self.gather_reading(sentences, true)
+    }
+
+    /// Whether some sentences still have a reading that the lock stored.
+    pub(crate) fn has_reading(&self, sentences: &[SentenceId], locked: &Reading) -> bool {
+        // Version 1 of the lock, which has no contexts, stored even very long paragraphs whole.
+        self.gather_reading(sentences, locked.context.is_some()) == *locked
+    }
+
+    fn gather_reading(&self, sentences: &[SentenceId], may_shorten: bool) -> Reading {
         let (mut context, mut lines) = (Vec::new(), Vec::new());
         for on_page in self.with_phrases(sentences).chunk_by(|a, b| a.page == b.page) {
             let (page, indexes) = (on_page[0].page, on_page.iter().map(|id| id.index).collect::<Vec<_>>());
-            let reading = self.page(page).reading_of(&indexes, self.site_url(self[page].area));
+            let reading = self.page(page).gather_reading(&indexes, self.site_url(self[page].area), may_shorten);
             context.extend(reading.context.into_iter().flatten());
             lines.extend(reading.lines);
         }

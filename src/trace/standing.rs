@@ -113,7 +113,7 @@ impl Change {
     pub(crate) fn describe(self) -> String {
         let name = |keyword: Option<Keyword>| keyword.map_or("no keyword".to_owned(), Keyword::name);
         match self {
-            Self::Keyword { row, spec } => format!("the spec now says {} where the row says {}", name(spec), name(row)),
+            Self::Keyword { row, spec } => format!("the spec has {} where the row has {}", name(spec), name(row)),
             Self::Negation => "the spec and the row differ in a \"not\" or another negation".to_owned(),
             Self::Number => "the spec and the row differ in a number or an operator".to_owned(),
             Self::Actor => "the spec and the row disagree on who must follow this rule".to_owned(),

@@ -135,7 +135,7 @@ fn a_cited_statement_lists_who_cites_it_and_is_never_green() {
 fn a_stale_citation_names_its_line_and_the_present_words() {
     let project = citing(&(cite("keys", ROTATE) + &cite("keys", "relay SHOULD rotate its keys daily")));
     let check = project.run("check").exits(1).says("keyword-changed").says("src/a.rs:4");
-    check.says("now: relay MUST rotate its keys daily (spec/a.md:3)").says("where the citation says SHOULD");
+    check.says("now: relay MUST rotate its keys daily (spec/a.md:3)").says("where the citation has SHOULD");
     assert_eq!(project.run("coverage --format json").column("state")[0], "drifted");
     project.run("review").says("src/a.rs:3").says("1 citation needs a decision");
     project.run("build").exits(0);

@@ -18,7 +18,7 @@ fn any_one_fault_closes_a_gate_that_was_met() {
         ("seps/sep-35.yaml", exclusion, "", "SHOULD “It SHOULD do so before any queued work.”"),
         ("seps/sep-35.yaml", "\"A server's queue cannot be seen from outside.\"", "TBD", "still holds a TODO"),
         ("seps/sep-35.yaml", "relay.example.org", "else.example", "could not be checked"),
-        (PROPOSAL, "**MUST**", "**SHOULD**", "the spec now says SHOULD where the row says MUST"),
+        (PROPOSAL, "**MUST**", "**SHOULD**", "the spec has SHOULD where the row has MUST"),
         (PROPOSAL, "A server **MUST** answer `ping` with an empty result.", "", "gone from the spec"),
     ] {
         Project::example().replace(file, old, new).run("gate 35 --complete").exits(1).says(reason);

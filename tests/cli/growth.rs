@@ -31,6 +31,17 @@ fn any_change_to_a_very_long_paragraph_needs_a_decision() {
 }
 
 #[test]
+fn a_very_long_paragraph_in_a_version_1_lock_needs_a_decision_only_if_it_changed() {
+    let rules = rules(200);
+    let (project, page) = (quoting(&rules[..1], " "), rules.join(" "));
+    let entry = format!("name = 'sep-1-c0'\nquote = '{}'\nreading = ['{page}']\nurl = '{SITE}/a'\n", rules[0]);
+    project.write(LOCK, format!("version = 1\n[[row]]\n{entry}"));
+    assert_eq!(project.write("spec/a.mdx", page.replace("number 100", "number 1000")).standings(), ["changed"]);
+    // The first of these builds replaces the entry with one that has the paragraph's digest.
+    assert_eq!([project.write("spec/a.mdx", &page).standings(), project.standings()], [["confirmed"]; 2]);
+}
+
+#[test]
 fn only_the_first_rows_of_a_very_common_id_repeat_its_runs() {
     let rules = rules(30);
     let project = quoting(&rules, "\n\n");

@@ -91,7 +91,7 @@ fn a_proposed_statement_without_a_row_is_listed_everywhere() {
 fn a_row_that_misquotes_the_pr_can_take_its_words() {
     let project = with_open_pr();
     set_rows(&project, PR, &[&FIRST.replace("MUST", "SHOULD"), SECOND]);
-    project.run("check").exits(1).says("in refs/pull/1/head, the spec now says MUST").omits("--retire");
+    project.run("check").exits(1).says("in refs/pull/1/head, the spec has MUST").omits("--retire");
     project.run("review").says("fix --accept sep-1-c0").omits(OLD);
     project.run("gate 1").exits(1);
     project.run("fix --accept sep-1-c0").exits(0);

@@ -331,7 +331,7 @@ fn a_keyword_alone_that_becomes_another_is_that_change() {
             }
             project.write("spec/a.mdx", format!("## Id\n\n{}\n\n{other}", list.replace("REQUIRED", "RECOMMENDED")));
             project.run("fix").exits(0);
-            project.run("check").exits(1).says("keyword-changed").says("now says SHOULD");
+            project.run("check").exits(1).says("keyword-changed").says("the spec has SHOULD");
             if is_locked {
                 project.run("build --no-site --allow-empty").exits(0);
                 let rules = project.run("diff HEAD --format json").json()["rules"].take();

@@ -72,7 +72,7 @@ impl Locator<'_> {
         let locked_section = LazyCell::new(|| spec.place_in_area(&locked.url));
         let known_copies: Vec<_> = locked.twins.iter().map(|url| spec.place_in_area(url)).collect();
         let section_of = |found: &[SentenceId]| spec.place_in_area(&spec.url_of(last_of(found)));
-        let has_same_reading = |found: &[SentenceId]| spec.reading_of(found) == locked.reading;
+        let has_same_reading = |found: &[SentenceId]| spec.has_reading(found, &locked.reading);
         let is_demoted = |found: &[SentenceId]| spec.setting_of(found) > locked.setting;
         let still_binds = |found: &[SentenceId]| !is_demoted(found) || spec.setting_of(found) != TextKind::NotNormative;
         let has_stayed = |found: &[SentenceId]| {

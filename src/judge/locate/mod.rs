@@ -179,7 +179,7 @@ impl<'a> Locator<'a> {
             (LockComparison::None, named, _) => named,
             (_, Some(named), Some(locked)) => {
                 let is_same =
-                    *lock_comparison == LockComparison::Same && self.spec.reading_of(&named.touched) == locked.reading;
+                    *lock_comparison == LockComparison::Same && self.spec.has_reading(&named.touched, &locked.reading);
                 let lock_comparison = if is_same { LockComparison::Same } else { LockComparison::Different };
                 Some(Location { lock_comparison, ..named })
             }

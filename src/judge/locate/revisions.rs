@@ -62,7 +62,7 @@ impl Locator<'_> {
         };
         let same_rule = |area| {
             for locked in confirmed {
-                if let Some(sentences) = self.same_rule_in(area, locked, |each| spec.reading_of(each) == locked.reading)
+                if let Some(sentences) = self.same_rule_in(area, locked, |each| spec.has_reading(each, &locked.reading))
                 {
                     return Some(located(&sentences, LockComparison::Same));
                 }
