@@ -15,6 +15,8 @@ use crate::{
 
 /// How many of a check's scenarios an output repeats, over all the rows of the check.
 const MAX_REPEATED_SCENARIOS: usize = 500;
+/// The most implementations for which the data files record that an id without a row is `missing`.
+const MAX_IMPLEMENTATIONS_IN_FULL: usize = 12;
 
 pub(crate) struct Check {
     pub(crate) id: CheckId,
@@ -130,6 +132,12 @@ impl Check {
     /// both, only the first rows have them. The output would otherwise grow with their product.
     pub(crate) fn lists_runs_with(&self, row: ClaimId) -> bool {
         self.rows.partition_point(|&earlier| earlier < row) * self.scenarios.len() <= MAX_REPEATED_SCENARIOS
+    }
+
+    /// Whether the manifest and the CSV have this result of the check. If many implementations each have ids of their own,
+    /// the `missing` verdicts would fill both files.
+    pub(crate) fn records(&self, result: &CheckResult) -> bool {
+        result.verdict != Verdict::Missing || !self.rows.is_empty() || self.results.len() <= MAX_IMPLEMENTATIONS_IN_FULL
     }
 
     pub(crate) fn scenario_names(&self) -> Vec<String> {

@@ -70,6 +70,8 @@ fn a_missing_verdict_that_the_manifest_leaves_out_is_still_compared() {
     }
     project.built_rows("");
     assert_eq!(project.manifest()["undeclared"][0]["results"], json!({ "r0": "pass" }));
+    project.run("build").exits(0);
+    assert_eq!(project.read("_site/traceability.csv").matches("missing").count(), 13, "only the row has them");
     project.commit().write("r1/t/checks.json", r#"[{"id": "r0", "status": "FAILURE"}]"#).built_rows("");
     project.run("diff HEAD").says("1 regression").says("r1");
 }

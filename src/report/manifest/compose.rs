@@ -18,10 +18,6 @@ use crate::{
     trace::{Change, Check, CheckResult, Claim, Placement, QuoteState, Run, Trace, TracedFile},
 };
 
-/// With more implementations than this, an id without a row leaves out their `missing` verdicts. If each had ids of its
-/// own, those would fill the manifest.
-const MAX_IMPLEMENTATIONS_IN_FULL: usize = 12;
-
 /// Builds the manifest. With `compat`, it has only the keys that `conformance traceability` writes.
 pub(crate) fn compose(trace: &Trace, source: Option<&str>, compat: bool) -> Manifest {
     let (mut seps, mut topics) = (BTreeMap::new(), BTreeMap::new());
@@ -86,11 +82,10 @@ fn outcomes(trace: &Trace, check: &Check, results: &[CheckResult], lists_runs: b
     if lists_runs {
         outcomes.scenarios = Some(check.scenario_names());
     }
-    let omits_missing = check.rows.is_empty() && trace.implementations.len() > MAX_IMPLEMENTATIONS_IN_FULL;
     let mut verdicts = IndexMap::new();
     for (implementation, result) in trace.implementations.iter().zip(results) {
         let (name, runs) = (&implementation.name, check.runs_of(implementation));
-        if !omits_missing || result.verdict != Verdict::Missing {
+        if check.records(result) {
             verdicts.insert(name.clone(), result.verdict);
         }
         if result.is_expected {
