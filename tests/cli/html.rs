@@ -69,6 +69,15 @@ fn navigation_scripts_and_hidden_text_reach_neither_the_statements_nor_the_site(
 }
 
 #[test]
+fn a_sphinx_toctree_is_dropped_but_not_the_pages_that_one_file_holds_in_it() {
+    let project = project(&format!(
+        "<div class=toctree-wrapper><ul><li class=toctree-l1><a href=a.html>Lids MUST close</a></ul></div>\
+         <div class=toctree-wrapper><section id=lids><h2>Lids</h2><p>{RULE}</section></div>"
+    ));
+    assert_eq!(statements(&project), [format!("/#lids {RULE}")]);
+}
+
+#[test]
 fn notes_examples_and_informative_sections_are_not_normative() {
     let project = project(&format!(
         "<h2 id=a>Intro</h2><p><em>This section is not normative.</em><h3 id=b>Goals</h3><p>One MUST be.\

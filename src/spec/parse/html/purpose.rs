@@ -12,7 +12,7 @@ const HIDDEN_CLASSES: [&str; 21] = [
     // Text for screen readers or for nobody.
     "hidden", "sr-only", "visually-hidden",
     // Tables of contents and indexes.
-    "toc", "toctree-wrapper", "spec-toc", "spec-index", "spec-sidebar", "sphinxsidebar",
+    "toc", "toctree-l1", "spec-toc", "spec-index", "spec-sidebar", "sphinxsidebar",
     // The page header of xml2rfc, the numbers of code lines, and the footer of Material for MkDocs.
     "ears", "linenos", "md-source-file", "md-feedback",
     // What Bikeshed and ReSpec put beside the text, and what ReSpec removes.
