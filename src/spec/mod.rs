@@ -8,7 +8,6 @@ mod actors;
 mod anchors;
 mod any_case;
 mod content;
-mod context;
 mod counting;
 mod folder;
 mod format;
@@ -28,6 +27,7 @@ mod reading;
 mod redirects;
 mod repeats;
 mod selection;
+mod sequels;
 mod slug;
 mod statements;
 

@@ -1,6 +1,9 @@
 //! Renders a `Document` as HTML, for a page at the root of the site.
 
-use super::{Bullet, Document, DocumentBlock, Fragment, Line, Tone, is_safe_url, label_of, show_edit};
+use super::{
+    Bullet, Document, DocumentBlock, Line, Tone,
+    line::{Fragment, is_safe_url, label_of, show_edit},
+};
 use crate::report::command::Flags;
 
 impl Document {

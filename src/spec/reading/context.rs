@@ -5,7 +5,7 @@
 
 use indexmap::IndexSet;
 
-use super::{
+use crate::spec::{
     format::rfc,
     link,
     page::{Leaf, Page},

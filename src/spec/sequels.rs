@@ -1,0 +1,64 @@
+//! Finds a sentence's sequel, which is the list, table or code block that the sentence introduces.
+
+use std::ops::Range;
+
+use super::page::{Leaf, Page, Sentence, SentenceKind};
+use crate::text::words;
+
+impl Page {
+    /// The leaves of the list, table or code block that a sentence introduces.
+    pub(super) fn sequel_of(&self, index: usize) -> Range<u32> {
+        let at = self.sentences[index].leaf;
+        let direct = at + 1..self.leaves[at as usize].sequel_end;
+        let points_ahead =
+            || words::split(self.words_of(index)).any(|word| matches!(word, "following" | "follows" | "below"));
+        // Code after a finished sentence is only an example.
+        let is_meant = || points_ahead() || (self.ends_leaf(index) && !self.leaves[at as usize + 1].is_code);
+        self.announced_by(index).unwrap_or_else(|| if !direct.is_empty() && is_meant() { direct } else { 0..0 })
+    }
+
+    fn ends_leaf(&self, index: usize) -> bool {
+        self.sentences.get(index + 1).is_none_or(|next| next.leaf != self.sentences[index].leaf)
+    }
+
+    /// The leaves that an unfinished sentence introduces: the lists or code blocks after it, or else the next
+    /// paragraph.
+    fn announced_by(&self, index: usize) -> Option<Range<u32>> {
+        let Sentence { leaf, kind, .. } = self.sentences[index];
+        let is_prose =
+            matches!(kind, SentenceKind::Prose | SentenceKind::Bullet) && !self.leaves[leaf as usize].is_label;
+        if !(is_prose && self.ends_leaf(index) && self.introduces(index)) {
+            return None;
+        }
+        let structure_at = |from: u32| {
+            let is_content = |next: &&Leaf| next.structure_end != 0 || !(next.is_label || next.text.is_empty());
+            let next = self.leaves[from as usize..].iter().find(is_content);
+            next.filter(|next| next.structure_end != 0)
+        };
+        // A list may continue after a code block that interrupts it.
+        let alike = |last: &&Leaf| {
+            let mut later =
+                std::iter::successors(structure_at(last.structure_end), |it| structure_at(it.structure_end));
+            let next = if last.is_code { later.next() } else { later.find(|next| !next.is_code) };
+            next.filter(|next| next.is_code == last.is_code)
+        };
+        let paragraph =
+            || self.sentences.get(index + 1).filter(|next| next.kind == SentenceKind::Prose).map(|it| it.leaf + 1);
+        let last = std::iter::successors(structure_at(leaf + 1), alike).last();
+        let end = last.map(|last| last.structure_end).or_else(paragraph)?;
+        Some(leaf + 1..end)
+    }
+
+    /// Records which sentence introduces each list that has no direct lead-in, such as a list inside a note.
+    pub(super) fn mark_announcers(&mut self) {
+        for index in 0..self.sentences.len() {
+            let Some(sequel) = self.announced_by(index) else { continue };
+            let mut at = sequel.start.max(self.leaves[sequel.start as usize - 1].sequel_end);
+            while at < sequel.end {
+                let end = self.leaves[at as usize].structure_end.max(at);
+                self.leaves[at as usize..end as usize].iter_mut().for_each(|it| it.announcer = Some(index as u32));
+                at = end.max(at + 1);
+            }
+        }
+    }
+}
