@@ -146,6 +146,10 @@ pub(super) fn add(
 
 /// Whether a file has a format that is read. Outside a collection of documents, a text file must look like an RFC.
 fn is_page(url: &str, folder: Folder, path: &str) -> bool {
+    // Sphinx publishes a copy of each page's source as text, which may look like an RFC.
+    if format::is_plain_text(path) && path.split('/').any(|part| part == "_sources") {
+        return false;
+    }
     format::extension(path).is_some()
         && (!format::is_plain_text(path) || format::is_whole_web(url) || rfc::is_spec(folder, path))
 }

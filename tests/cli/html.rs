@@ -78,6 +78,13 @@ fn a_sphinx_toctree_is_dropped_but_not_the_pages_that_one_file_holds_in_it() {
 }
 
 #[test]
+fn sphinxs_copies_of_its_sources_are_not_pages() {
+    let project = project(&format!("<p>{RULE}"));
+    project.write("spec/_sources/index.rst.txt", format!("1. Lids\n\n   {RULE}\n"));
+    assert_eq!(statements(&project), [format!("/ {RULE}")]);
+}
+
+#[test]
 fn notes_examples_and_informative_sections_are_not_normative() {
     let project = project(&format!(
         "<h2 id=a>Intro</h2><p><em>This section is not normative.</em><h3 id=b>Goals</h3><p>One MUST be.\
