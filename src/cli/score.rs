@@ -5,7 +5,7 @@ use super::{
     inputs::{self, InputFlags},
     output,
 };
-use crate::{error::Result, project::jobs::Job, report::score};
+use crate::{error::Result, judge::conditions, project::jobs::Job, report::score};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -20,7 +20,8 @@ pub(super) struct Args {
     /// Exit 1 if a client or server score is below this percentage, or its scenarios were not run
     #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
     min: Option<f64>,
-    /// Exit 1 on a violation, or if a required scenario does not pass and is not in the baseline of expected failures.
+    /// Exit 1 on a violation, if a required scenario does not pass and is not in the baseline of expected failures, or if
+    /// a revision or leg that the config or a flag names has no results.
     /// With a baseline, also exit 1 on a warning that it does not list, or on a listed failure that now passes
     #[arg(long, value_enum, value_name = "WHAT")]
     fail_on: Option<FailOn>,
@@ -52,19 +53,18 @@ pub(super) fn run(args: Args) -> Result<Succeeded> {
         || score::records_with_common_failures(implementations),
     )?;
 
-    let mut legs = implementations.iter().flat_map(|each| each.legs());
-    let mut succeeded = true;
-    if let Some(percent) = args.min
-        && legs.any(|(_, leg)| !leg.is_run || !leg.passed.reaches(percent))
-    {
-        output::say_line(&format!("--min failed: a score is below {percent}%, or its scenarios were not run."));
-        succeeded = false;
+    let mut failures = Vec::new();
+    for each in implementations {
+        let name = &each.name;
+        if let Some(percent) = args.min {
+            let causes = conditions::why_below(each, percent);
+            failures.extend(causes.iter().map(|cause| format!("{name} fails --min {percent}: {cause}")));
+        }
+        if args.fail_on.is_some() {
+            let causes = conditions::why_unexpected(each);
+            failures.extend(causes.iter().map(|cause| format!("{name} fails --fail-on unexpected: {cause}")));
+        }
     }
-    if args.fail_on.is_some() && implementations.iter().any(|each| each.has_unexpected) {
-        output::say_line(
-            "--fail-on unexpected: a check or scenario did not pass and is not listed as an expected failure, or an expected failure now passes.",
-        );
-        succeeded = false;
-    }
-    Ok(succeeded)
+    failures.iter().for_each(|line| output::say_line(line));
+    Ok(failures.is_empty())
 }

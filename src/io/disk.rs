@@ -8,7 +8,7 @@ use std::{
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{FileKind, Files, Listed, Search, paths};
+use super::{FileKind, Files, Listed, Search, git, paths};
 use crate::{
     finding::{Code, Finding},
     source::Place,
@@ -49,6 +49,10 @@ impl Files for Disk {
             .filter_entry(|entry| entry.depth() == 0 || !paths::is_clutter(&entry.file_name().to_string_lossy()));
         let files = walk.build().flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
         files.map(ignore::DirEntry::into_path).collect()
+    }
+
+    fn outside_checkout(&self, folder: &Path) -> Vec<String> {
+        git::outside_sparse_checkout(folder)
     }
 
     fn walk<'a>(&'a self, search: Search<'a>) -> Box<dyn Iterator<Item = Listed> + Send + 'a> {

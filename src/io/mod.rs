@@ -53,6 +53,11 @@ pub trait Files: Send + Sync {
         files.filter(|listed| matches!(listed.kind, Ok(FileKind::File))).map(|listed| listed.path).collect()
     }
 
+    /// The files under a folder that a sparse git checkout leaves out, by their paths from that folder.
+    fn outside_checkout(&self, _folder: &Path) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The name of a file in messages.
     fn name(&self, path: &Path) -> String {
         paths::display(path)

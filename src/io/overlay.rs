@@ -82,6 +82,10 @@ impl Files for Overlay {
         self.beneath.iter().flat_map(|files| files.unignored(root)).chain(unsaved).collect()
     }
 
+    fn outside_checkout(&self, folder: &Path) -> Vec<String> {
+        self.beneath.iter().flat_map(|files| files.outside_checkout(folder)).collect()
+    }
+
     fn name(&self, path: &Path) -> String {
         self.beneath.as_ref().map_or_else(|| super::paths::display(path), |files| files.name(path))
     }

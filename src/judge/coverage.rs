@@ -3,10 +3,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
+    results::Verdict,
     rows::citations::CitationKind,
     spec::{SentenceId, Spec},
     text::keyword,
-    trace::{Claim, Placement, Standing, State, Trace, coverage::Coverage},
+    trace::{Claim, Mark, Placement, Standing, State, Trace, coverage::Coverage},
 };
 
 pub(super) fn judge(trace: &mut Trace) {
@@ -32,9 +33,18 @@ pub(super) fn judge(trace: &mut Trace) {
     }
     for (sentence, claims) in claims_on {
         let placements = claims.iter().filter_map(|&(id, at)| trace[id].placements().nth(at));
-        let state = state_of_sentence(&trace.spec, sentence, placements);
-        trace.covered.insert(sentence, Coverage { state, claims });
+        let state = state_of_sentence(&trace.spec, sentence, placements.clone());
+        let failure = if state == State::Checked { placements.filter_map(failure_of).min() } else { None };
+        trace.covered.insert(sentence, Coverage { state, failure, claims });
     }
+}
+
+/// Returns the worst failure of a claim's check or test, unless some implementation passes it.
+fn failure_of(placement: &Placement) -> Option<Mark> {
+    if placement.results.iter().any(|result| result.verdict == Verdict::Pass) {
+        return None;
+    }
+    placement.results.iter().filter(|result| result.verdict.is_failure()).map(|result| result.mark()).min()
 }
 
 fn state_of_claim(claim: &Claim, standing: Standing, is_vacuous: bool) -> State {

@@ -228,12 +228,17 @@ fn links_outside_the_spec(trace: &Trace) -> Vec<Finding> {
         }
     }
     let report = |((_, url), (quotes, place)): ((_, Option<&str>), _)| {
-        let (cause, help) = match url.and_then(|url| trace.spec.unread_file_at(url)) {
-            Some(file) => (
+        let outside_checkout = url.and_then(|url| trace.spec.file_outside_checkout(url));
+        let (cause, help) = match (outside_checkout, url.and_then(|url| trace.spec.unread_file_at(url))) {
+            (Some(file), _) => (
+                format!("the spec's sparse checkout leaves out {file}"),
+                "in the spec's repository, run `git sparse-checkout add` for its folder, or `git sparse-checkout disable`",
+            ),
+            (None, Some(file)) => (
                 format!("sep-trace does not read the format of {file}"),
                 "build the spec, map the folder of the built HTML with `--spec URL=DIR`, and link the published page",
             ),
-            None => (
+            (None, None) => (
                 "no spec folder covers this link".to_owned(),
                 "if you have the document as Markdown, as HTML or as an RFC's text, add `--spec URL=DIR`",
             ),

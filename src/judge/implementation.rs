@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     cited_tests::CitedTests,
-    score,
+    conditions, score,
     test_names::{self, Declared},
 };
 use crate::{
@@ -24,7 +24,10 @@ use crate::{
     source::Place,
     spec::Spec,
     text,
-    trace::{ClaimId, Excuse, Implementation, ResultCounts, Run, implementation::Support},
+    trace::{
+        ClaimId, Excuse, Implementation, ResultCounts, Run,
+        implementation::{Grade, Support, Unexpected},
+    },
 };
 
 /// What the config says about an implementation.
@@ -126,12 +129,24 @@ pub(super) fn judge(
     let run_revisions: BTreeSet<_> = evidence.trials.keys().filter_map(|trial| trial.revision.clone()).collect();
     findings.extend(unknown_revisions(profile, &run_revisions, context));
 
-    // With a baseline, the harness fails on a stale entry and on anything unlisted, in the scenarios that it scores.
-    let is_scored = |entry: &&ExpectedFailure| excuse(&entry.trial, true, &profile.support, context.sets).is_none();
-    let is_unlisted = |run: &Run| run.verdict().is_unsuccessful() && run.excuse.is_none();
-    let breaks_baseline =
-        stale.iter().any(is_scored) || (baseline.is_some() && evidence.by_check.values().flatten().any(is_unlisted));
     let scores = score::scores(&evidence, &profile.support, context.sets, *has_unread_results);
+    let missing_runs = conditions::missing_runs(submission, &scores, &run_revisions);
+    let mut unexpected = Unexpected { missing_runs, ..Unexpected::default() };
+    let obstacles = scores.iter().flat_map(|score| &score.legs).flat_map(|leg| leg.obstacles());
+    for each in obstacles.filter(|each| !each.is_expected) {
+        let names = if each.grade == Grade::NotRun { &mut unexpected.not_run } else { &mut unexpected.failures };
+        names.insert(each.scenario.to_string());
+    }
+    // With a baseline, the harness fails on a stale entry and on anything unlisted, in the scenarios that it scores.
+    if baseline.is_some() {
+        let is_scored = |entry: &ExpectedFailure| excuse(&entry.trial, true, &profile.support, context.sets).is_none();
+        unexpected.stale = stale.iter().filter(|entry| is_scored(entry)).map(|entry| entry.name()).collect();
+        evidence.add_unlisted(&mut unexpected);
+    }
+    let is_unknown = |entry: &&ExpectedFailure| {
+        let scenario = &entry.trial.scenario;
+        evidence.trials_of(scenario).next().is_none() && !context.sets.iter().any(|set| set.lists(scenario))
+    };
     let grade = |trial: &ScenarioAtRevision| (trial.scenario.clone(), score::grade(&evidence, &trial.scenario, None));
     let implementation = Implementation {
         index,
@@ -146,9 +161,10 @@ pub(super) fn judge(
         grades: evidence.trials.keys().map(grade).collect(),
         crashed,
         stale: stale.iter().map(|entry| entry.name()).collect(),
+        unknown_entries: baseline.iter().flatten().filter(is_unknown).map(ExpectedFailure::name).collect(),
         revisions_without_set: score::claimed_without_set(&profile.support, context.sets).cloned().collect(),
         tier: score::tier(&scores, &profile.support, context.sets, *has_unread_results),
-        has_unexpected: breaks_baseline || *has_unread_results || score::has_unexpected(&scores),
+        unexpected,
         scores,
         counts: ResultCounts::default(),
         failures: Vec::new(),
@@ -322,6 +338,19 @@ impl Evidence<'_> {
     fn run(&self, id: &CheckId, trial: &ScenarioAtRevision) -> Option<&Run> {
         let runs = self.by_check.get(id)?;
         Some(&runs[runs.binary_search_by(|run| run.trial.cmp(trial)).ok()?])
+    }
+
+    /// Adds the failures and warnings that have no excuse.
+    fn add_unlisted(&self, unexpected: &mut Unexpected) {
+        for (id, runs) in &self.by_check {
+            for run in runs.iter().filter(|run| run.verdict().is_unsuccessful() && run.excuse.is_none()) {
+                if run.verdict() == Verdict::Warn {
+                    unexpected.warnings.insert(format!("{}:{id}", run.trial.scenario));
+                } else {
+                    unexpected.failures.insert(run.trial.scenario.to_string());
+                }
+            }
+        }
     }
 
     /// An entry is stale when what it names passes. One that is absent or skipped is tolerated.

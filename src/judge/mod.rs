@@ -7,6 +7,7 @@ mod advice;
 mod cited_tests;
 mod claim;
 mod common_failures;
+pub(crate) mod conditions;
 mod coverage;
 pub(crate) mod findings;
 pub(crate) mod gate;

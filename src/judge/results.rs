@@ -345,7 +345,10 @@ fn add_totals<'a>(implementation: &mut Implementation, checks: impl Iterator<Ite
     failing.sort_by_key(|check| (&check.results[at].excuse, check.results[at].verdict, Reverse(check.level)));
     implementation.failures = failing.into_iter().map(|check| check.id.clone()).collect();
     implementation.counts = checks.clone().map(|check| &check.results[at]).collect();
-    implementation.has_unexpected |= implementation.counts.violations > 0;
+    let violated = checks.clone().filter(|check| check.results[at].mark() == Mark::Violation);
+    let violating =
+        violated.flat_map(|check| &check.runs[at]).filter(|run| run.decides && run.mark() == Mark::Violation);
+    implementation.unexpected.failures.extend(violating.map(|run| run.trial.scenario.to_string()));
 
     let is_clean = |check: &Check| match check.results[at].mark() {
         Mark::Pass | Mark::NotApplicable => true,

@@ -7,7 +7,7 @@ use crate::{
     revision::Revision,
     trace::{
         Share,
-        implementation::{Grade, LegScore, ScenarioResult, Score, Support},
+        implementation::{Grade, LegScore, NoTier, ScenarioResult, Score, Support},
     },
 };
 
@@ -92,30 +92,26 @@ pub(super) fn tier(
     support: &Support,
     sets: &[RequirementSet],
     has_unread: bool,
-) -> Result<&'static str, String> {
+) -> Result<&'static str, NoTier> {
+    let no_tier = |reason: &str| NoTier { reason: reason.to_owned(), revision: None };
     let legs = || scores.iter().flat_map(|score| &score.legs);
     let is_not_run = |score: &&Score| score.legs.is_empty() || score.legs.iter().any(|leg| !leg.is_run);
     let mut required = sets.iter().filter(|set| support.has(&set.revision)).flat_map(|set| &set.required);
     if let Some(revision) = claimed_without_set(support, sets).next() {
-        return Err(format!("{revision} has no requirement set"));
+        return Err(NoTier { reason: format!("{revision} has no requirement set"), revision: Some(revision.clone()) });
     } else if let Some(score) = scores.iter().find(is_not_run) {
-        return Err(format!("a leg was not run for {}", score.revision));
+        let reason = format!("a leg was not run for {}", score.revision);
+        return Err(NoTier { reason, revision: Some(score.revision.clone()) });
     } else if legs().any(|leg| leg.is_assumed) {
-        return Err("the results do not say which revision they are for".to_owned());
+        return Err(no_tier("the results do not say which revision they are for"));
     } else if has_unread {
-        return Err("some results were not read".to_owned());
+        return Err(no_tier("some results were not read"));
     } else if scores.is_empty() || required.any(|scenario| !support.has_leg(scenario.leg)) {
-        return Err("a tier needs both legs".to_owned());
+        return Err(no_tier("a tier needs both legs"));
     }
     let pooled = Leg::SCORED.map(|own| legs().filter(|leg| leg.leg == own).map(|leg| leg.passed).sum::<Share>());
     let allows = |(_, percent): &(&str, usize)| pooled.iter().all(|share| share.reaches(*percent as f64));
-    TIERS.into_iter().find(allows).map(|(name, _)| name).ok_or_else(|| "too few scenarios pass".to_owned())
-}
-
-/// Whether nothing ran at all, or a required scenario did not pass that no baseline lists.
-pub(super) fn has_unexpected(scores: &[Score]) -> bool {
-    let legs = || scores.iter().flat_map(|score| &score.legs);
-    !legs().any(|leg| leg.is_run) || legs().flat_map(LegScore::obstacles).any(|scenario| !scenario.is_expected)
+    TIERS.into_iter().find(allows).map(|(name, _)| name).ok_or_else(|| no_tier("too few scenarios pass"))
 }
 
 #[cfg(test)]

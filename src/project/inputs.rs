@@ -147,6 +147,13 @@ impl Config {
         for flag in flags {
             config::add_results(files, &mut self.implementations, flag, Path::new(""));
         }
+        if let ([table], [new]) = (&configured[..], &self.implementations[..]) {
+            let (name, support) = (&table.profile.name, &table.profile.support);
+            let has_settings = !(support.revisions.is_empty() && support.legs.is_empty() && table.baselines.is_empty());
+            if has_settings && new.profile.name != *name && !flags[0].starts_with(&format!("{}=", new.profile.name)) {
+                self.replaced_by_unnamed = Some((name.clone(), flags[0].clone()));
+            }
+        }
         for implementation in &mut self.implementations {
             if let Some(table) = configured.iter().find(|table| table.profile.name == implementation.profile.name) {
                 *implementation =
@@ -251,6 +258,11 @@ impl Config {
         name: Option<&str>,
         revision: Option<Revision>,
     ) -> Result<()> {
+        if let Some((configured, path)) = &self.replaced_by_unnamed {
+            return Err(Error::CannotRun(format!(
+                "`--results {path}` does not say whose results these are; write `--results {configured}={path}` to use the claims and baselines in the config, or give another name to score without them"
+            )));
+        }
         self.rows_are_optional = true;
         if name.is_some() {
             self.keep_only(name)?;

@@ -89,7 +89,7 @@ impl Loaded {
             return Ok(implementations);
         };
         Err(Error::CannotRun(if sets.is_empty() {
-            "there is no requirement set; install the conformance harness's npm package here, or name the folder of sets with `--sets DIR`".to_owned()
+            "there is no requirement set; install the conformance suite's npm package here, or name the folder of sets with `--sets DIR`".to_owned()
         } else {
             let known = text::join(&sets.iter().map(|set| &set.revision).collect::<Vec<_>>());
             format!(

@@ -1,6 +1,8 @@
 //! Formats the output of `sep-trace score`: each implementation's score for each revision, and the scenarios that it
 //! does not pass.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -91,26 +93,32 @@ pub(crate) fn records(implementations: &[Implementation]) -> Vec<ScoreRecord> {
 }
 
 /// Adds a table with a row for each implementation and revision, unless there are no scores. An implementation's tier
-/// is shown in its last row.
+/// is shown in its last row, or in the row of the revision that prevents a tier.
 pub(crate) fn add_table(document: &mut Document, implementations: &[Implementation]) {
     let head = ["Implementation", "Revision", "Server", "Client", "Conformance"];
     let mut table = vec![Vec::from(head.map(|name| Line::new(Tone::Faint, name)))];
     for implementation in implementations {
-        for (number, score) in (1..).zip(&implementation.scores) {
-            let cell = |wanted: Leg| match score.legs.iter().find(|leg| leg.leg == wanted) {
+        let Some(last) = implementation.scores.last() else { continue };
+        let at_fault = implementation.tier.as_ref().err().and_then(|why| why.revision.as_ref());
+        let mut rows: BTreeMap<&Revision, &[LegScore]> =
+            implementation.scores.iter().map(|score| (&score.revision, &score.legs[..])).collect();
+        rows.extend(implementation.revisions_without_set.iter().map(|revision| (revision, &[][..])));
+        let number = rows.len();
+        for (revision, legs) in rows {
+            let cell = |wanted: Leg| match legs.iter().find(|leg| leg.leg == wanted) {
                 None => Line::new(Tone::Faint, "–"),
                 Some(leg) if !leg.is_run => Line::new(Tone::Faint, "not run"),
                 Some(leg) if leg.passed.part < leg.passed.whole => Line::new(Tone::Bad, leg.passed),
                 Some(leg) => Line::new(if leg.is_proven { Tone::Good } else { Tone::Plain }, leg.passed),
             };
             let tier = match &implementation.tier {
-                _ if score.is_assumed() => Line::new(Tone::Doubtful, "assumed"),
-                _ if number < implementation.scores.len() => Line::default(),
+                _ if legs.iter().any(|leg| leg.is_assumed) => Line::new(Tone::Doubtful, "assumed"),
+                _ if revision != at_fault.unwrap_or(&last.revision) => Line::default(),
                 Ok(tier) if number > 1 => Line::from(format!("allows {tier}, over {number} revisions")),
                 Ok(tier) => Line::from(format!("allows {tier}")),
-                Err(why) => Line::new(Tone::Faint, format!("no tier: {why}")),
+                Err(why) => Line::new(Tone::Faint, format!("no tier: {}", why.reason)),
             };
-            let names = [implementation.name.as_str(), &score.revision].map(Line::from);
+            let names = [implementation.name.as_str(), revision].map(Line::from);
             table.push(names.into_iter().chain(Leg::SCORED.map(cell)).chain([tier]).collect());
         }
     }
@@ -149,6 +157,10 @@ pub(crate) fn document(trace: &Trace, implementations: &[Implementation]) -> Doc
             add_obstacles(&mut document, trace, each, revision, leg);
         }
         add_other_failures(&mut document, trace, each);
+        document.section(
+            "Listed as expected failures, but in no requirement set and no result (check the spelling)",
+            each.unknown_entries.iter().map(|entry| Line::new(Tone::Code, entry)),
+        );
         document.section(
             "Listed as expected failures, but now passing (remove them from the baseline)",
             each.stale.iter().map(|entry| Line::new(Tone::Code, entry)),
@@ -194,15 +206,32 @@ fn add_obstacles(
         .section(format!("Required {} scenarios of {revision} that did not pass ({total})", leg.leg.name()), bullets);
 }
 
-/// Lists the failing checks that were not already listed under a required scenario.
-fn add_other_failures(document: &mut Document, trace: &Trace, implementation: &Implementation) {
+/// Formats one implementation for `show`, which also lists the failures that are not violations.
+pub(crate) fn full_document(trace: &Trace, implementation: &Implementation) -> Document {
+    let mut document = document(trace, std::slice::from_ref(implementation));
+    let rest = other_failures(trace, implementation);
+    for same in rest.chunk_by(|a, b| a.result(implementation).excuse == b.result(implementation).excuse) {
+        if let Some(excuse) = &same[0].result(implementation).excuse {
+            let ids = text::list(&same.iter().map(|check| check.id.as_str()).collect::<Vec<_>>(), MAX_NAMES);
+            let line = format!("Failures that are not violations ({}): {ids}", excuse.describe());
+            document.paragraph(Line::new(Tone::Faint, line));
+        }
+    }
+    document
+}
+
+/// Returns the failing checks that are not listed under a required scenario.
+fn other_failures<'a>(trace: &'a Trace, implementation: &Implementation) -> Vec<&'a Check> {
     let obstacles = implementation.legs().flat_map(|(_, leg)| leg.obstacles());
     let shown: FxHashSet<_> = obstacles.flat_map(|scenario| &scenario.causes).map(|(_, trial)| trial).collect();
     let is_new = |run: &Run| run.decides && run.verdict().is_failure() && !shown.contains(&run.trial);
     let failing = implementation.failures.iter().map(|id| &trace.checks[id]);
-    let rest: Vec<&Check> = failing.filter(|check| check.runs_of(implementation).iter().any(is_new)).collect();
+    failing.filter(|check| check.runs_of(implementation).iter().any(is_new)).collect()
+}
 
-    let unexcused = rest.iter().filter_map(|check| {
+/// Lists the violations and warnings that were not already listed under a required scenario.
+fn add_other_failures(document: &mut Document, trace: &Trace, implementation: &Implementation) {
+    let unexcused = other_failures(trace, implementation).into_iter().filter_map(|check| {
         let runs =
             check.runs_of(implementation).iter().filter(|run| run.verdict().is_failure() && run.excuse.is_none());
         let names: Vec<String> = runs.clone().map(|run| run.trial.to_string()).collect();
@@ -210,15 +239,6 @@ fn add_other_failures(document: &mut Document, trace: &Trace, implementation: &I
         Some(Bullet { line: text::list(&names, MAX_NAMES).into(), details })
     });
     document.section("Other violations and warnings", unexcused);
-    for same in rest.chunk_by(|a, b| a.result(implementation).excuse == b.result(implementation).excuse) {
-        if let Some(excuse) = &same[0].result(implementation).excuse {
-            let ids = text::list(&same.iter().map(|check| check.id.as_str()).collect::<Vec<_>>(), MAX_NAMES);
-            document.paragraph(Line::new(
-                Tone::Faint,
-                format!("Failures that are not violations ({}): {ids}", excuse.describe()),
-            ));
-        }
-    }
 }
 
 /// Formats a required scenario that did not pass, with the checks that are the cause. A check whose messages are all

@@ -132,7 +132,11 @@ impl<'a> PageNotes<'a> {
     /// Appends the start tag of the `<span>` that highlights a statement.
     pub(super) fn open_highlight(&self, statement: Statement, html: &mut String) {
         let (trace, claims) = (self.site.trace, self.site.trace.claims_on(statement.id));
-        html.extend(["<span class=\"statement ", state_class(trace, statement), "\" id=\"", self.anchor(statement)]);
+        html.extend(["<span class=\"statement ", state_class(trace, statement)]);
+        if let Some(mark) = trace.failure_of(statement.id) {
+            html.extend([" judged ", marks::class(mark)]);
+        }
+        html.extend(["\" id=\"", self.anchor(statement)]);
         // `data-marks` lists the worst result of each implementation. With it, `site.js` can colour the page by one of
         // them.
         let worst = |position: usize| {
@@ -148,7 +152,8 @@ impl<'a> PageNotes<'a> {
     pub(super) fn write(&self, noted: &[Statement], html: &mut String) {
         html.push_str("<div class=\"notes\">");
         for (position, &statement) in noted.iter().enumerate() {
-            let state = self.site.trace.state_of(statement.id).name();
+            let failure = self.site.trace.failure_of(statement.id);
+            let state = failure.map_or(self.site.trace.state_of(statement.id).name(), marks::class);
             html.extend([
                 "<div class=\"note ",
                 state,
@@ -177,7 +182,8 @@ impl<'a> PageNotes<'a> {
                 html.push_str("</pre></details>");
             } else {
                 let label = self.site.labels.of(self.site.trace.state_of(statement.id));
-                html.extend(["<span class=\"state ", state, "\">", label, "</span>"]);
+                html.extend(["<span class=\"state ", state, "\">", label]);
+                html.push_str(if failure.is_some() { ", not passing</span>" } else { "</span>" });
             }
             let rows = self.site.trace.rows_on(statement.id);
             rows.clone().take(MAX_ROWS).for_each(|(row, placement)| self.write_row(row, placement, html));

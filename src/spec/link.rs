@@ -52,6 +52,8 @@ pub(crate) struct Target {
     pub(crate) route: String,
     pub(crate) anchor: Option<String>,
     was_redirected: bool,
+    /// The file of the linked page, if a sparse checkout leaves it out.
+    outside_checkout: Option<String>,
 }
 
 impl Target {
@@ -122,6 +124,11 @@ impl Spec {
     pub(crate) fn unread_file_at(&self, url: &str) -> Option<&str> {
         let (mount, path) = self.mount_at(url.trim().split(['#', '?']).next()?)?;
         self.mounts[mount].unread.at(&clean_path(path)?)
+    }
+
+    /// The file that a URL leads to, after its redirects, if a sparse checkout leaves that file out.
+    pub(crate) fn file_outside_checkout(&self, url: &str) -> Option<String> {
+        self.locate_file(url).1.outside_checkout
     }
 
     /// The URL that a link leads to after its redirects.
@@ -253,8 +260,9 @@ impl Spec {
                     target.area.filter(|&area| self[area].revision().is_some() && self[file.area].revision().is_none());
                 return (Some(id), Target { area: left.or(Some(file.area)), route: file.route.clone(), ..target });
             }
-            if mount.site.is_collection || mount.unread.at(&path).is_some() {
-                return (None, Target::default());
+            let outside_checkout = mount.outside_checkout.get(&path).cloned();
+            if mount.site.is_collection || outside_checkout.is_some() || mount.unread.at(&path).is_some() {
+                return (None, Target { outside_checkout, ..Target::default() });
             }
             let (kind, route) = mount.area_of(&path, &self.conventions);
             let area =

@@ -43,6 +43,8 @@ pub(super) struct Mount {
     /// The files by their paths in the site, as links between pages name them.
     pub(super) sources: FxHashMap<String, PageFileId>,
     pub(super) unread: UnreadFiles,
+    /// The pages that a sparse checkout leaves out, by each URL path that would reach them.
+    pub(super) outside_checkout: FxHashMap<String, String>,
     has_revisions: bool,
 }
 
@@ -90,6 +92,7 @@ pub(super) fn add(
     let is_in_revision =
         |it: &Published| !it.is_apart && !format::is_plain_text(it.source) && revision_of(it.source).is_some();
     let mut mount = Mount {
+        outside_checkout: pages_outside_checkout(folder, &site),
         site,
         files: FxHashMap::default(),
         documents: FxHashMap::default(),
@@ -142,6 +145,17 @@ pub(super) fn add(
     findings.extend(add_proposals(spec, folder, proposals, &paths));
     spec.mounts.push(mount);
     Ok(findings)
+}
+
+fn pages_outside_checkout(folder: Folder, site: &Site) -> FxHashMap<String, String> {
+    let mut pages = FxHashMap::default();
+    for path in folder.files.outside_checkout(folder.path).iter().filter(|path| format::extension(path).is_some()) {
+        let source = path.strip_prefix(&site.docs).unwrap_or(path);
+        for address in site.format_of(source).addresses(source) {
+            pages.insert(address.trim_matches('/').to_owned(), folder.name(path));
+        }
+    }
+    pages
 }
 
 /// Whether a file has a format that is read. Outside a collection of documents, a text file must look like an RFC.

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use serde::Serialize;
 
-use super::{Claim, ClaimId, Placement, Share, Trace};
+use super::{Claim, ClaimId, Mark, Placement, Share, Trace};
 use crate::{
     error::Result,
     rows::citations::CitationKind,
@@ -99,6 +99,8 @@ impl StateLabels {
 pub(crate) struct Coverage {
     /// The state is `Uncovered` when the claims leave out one of the sentence's keywords.
     pub(crate) state: State,
+    /// For a checked statement, the worst result of its checks and cited tests that no implementation passes.
+    pub(crate) failure: Option<Mark>,
     /// Each claim, with the position among `Claim::placements` of the one that is on this sentence.
     pub(crate) claims: Vec<(ClaimId, usize)>,
 }
@@ -143,6 +145,10 @@ impl FromIterator<State> for StateCounts {
 impl Trace {
     pub(crate) fn state_of(&self, sentence: SentenceId) -> State {
         self.covered.get(&sentence).map_or(State::Uncovered, |coverage| coverage.state)
+    }
+
+    pub(crate) fn failure_of(&self, sentence: SentenceId) -> Option<Mark> {
+        self.covered.get(&sentence)?.failure
     }
 
     /// Whether claims quote the sentence, but leave out one of its keywords.

@@ -32,24 +32,47 @@ pub(crate) struct Implementation {
     pub(crate) crashed: BTreeSet<ScenarioAtRevision>,
     /// The baseline entries whose scenario or check passes.
     pub(crate) stale: BTreeSet<String>,
+    /// The baseline entries whose scenario is in no requirement set and no result, so that they may be mistyped.
+    pub(crate) unknown_entries: BTreeSet<String>,
     /// A score for each claimed revision that has a requirement set, oldest first.
     pub(crate) scores: Vec<Score>,
     /// The claimed revisions that have no requirement set, and so no score.
     pub(crate) revisions_without_set: Vec<Revision>,
     /// The best tier that the scores allow, or why they allow none.
-    pub(crate) tier: Result<&'static str, String>,
+    pub(crate) tier: Result<&'static str, NoTier>,
     /// The totals over all checks.
     pub(crate) counts: ResultCounts,
     /// The checks that fail or warn: violations first, and among equals the strongest keyword first.
     pub(crate) failures: Vec<CheckId>,
     /// The messages that several failed scenarios share.
     pub(crate) common_failures: Vec<CommonFailure>,
-    /// Whether `score --fail-on unexpected` fails for this implementation.
-    pub(crate) has_unexpected: bool,
+    pub(crate) unexpected: Unexpected,
     /// Whether everything was read and run, and passes without doubt.
     pub(crate) is_spotless: bool,
     /// The citations whose test its reports do not tell from a namesake.
     pub(crate) ambiguous_citations: FxHashSet<ClaimId>,
+}
+
+/// Why an implementation's scores allow no tier.
+pub(crate) struct NoTier {
+    pub(crate) reason: String,
+    /// The revision that is the cause, if one is.
+    pub(crate) revision: Option<Revision>,
+}
+
+/// What makes `score --fail-on unexpected` fail, apart from results that were not read.
+#[derive(Default)]
+pub(crate) struct Unexpected {
+    /// A phrase for each claimed revision or leg that has no results.
+    pub(crate) missing_runs: Vec<String>,
+    /// The scenarios and tests that failed without an excuse.
+    pub(crate) failures: BTreeSet<String>,
+    /// The required scenarios that have no run, although their leg has.
+    pub(crate) not_run: BTreeSet<String>,
+    /// The warnings that the baseline does not list, written as `leg:scenario:check`.
+    pub(crate) warnings: BTreeSet<String>,
+    /// The baseline entries for scored scenarios that pass.
+    pub(crate) stale: BTreeSet<String>,
 }
 
 /// A message that several failed scenarios have in common, so that they are likely to have one cause.

@@ -185,7 +185,7 @@ proptest! {
         let printed = terminal.lines().filter(|line| line.starts_with("  ") && !line.starts_with("   "));
         prop_assert_eq!(printed.map(|line| line.split_whitespace().next().unwrap()).collect::<Vec<_>>(), states.clone());
         let spec_page = project.read("_site/spec/draft-wire.html");
-        let marked: Vec<_> = between(&spec_page, "<span class=\"statement ", ">").filter_map(|tag| Some(tag.split_once("\" id=")?.0)).collect();
+        let marked: Vec<_> = between(&spec_page, "<span class=\"statement ", ">").filter_map(|tag| tag.split_once("\" id=")?.0.split(' ').next()).collect();
         prop_assert_eq!(&marked[..=CHECKS], &states[..=CHECKS]);
         prop_assert_eq!(states[CHECKS] == "cited", setup.is_cited);
 

@@ -291,3 +291,15 @@ fn a_pattern_needs_a_valid_regex_with_a_known_group() {
         project.run("check").says(message).says("sep-trace.toml:6");
     }
 }
+
+#[test]
+fn a_statement_whose_cited_test_fails_is_not_highlighted_as_a_pass() {
+    for (ending, highlight, label) in [("", "checked", "checked"), ("<failure/>", "checked judged fail", "fail")] {
+        let case = format!("<testcase classname='test_a' name='test_drops'>{ending}</testcase>");
+        let project = project(&[("test_a.py", "def test_drops():\n    CITE\n    pass")], &case);
+        project.run("build").exits(0);
+        let page = project.read("_site/spec/a.html");
+        assert!(page.contains(&format!("class=\"statement {highlight}\" id=")), "{page}");
+        assert!(page.contains(&format!("class=\"state {label}\">tested")), "{page}");
+    }
+}

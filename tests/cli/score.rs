@@ -215,3 +215,97 @@ fn json_has_the_common_messages_under_the_score_that_they_lower() {
     assert_eq!(*of("server"), serde_json::json!([{ "message": message, "scenarios": names, "checks": names }]));
     assert_eq!(*of("client"), serde_json::json!([]));
 }
+
+/// An SDK with these settings, whose server passes the old revision's scenarios.
+fn with_passing_server(settings: &str) -> Project {
+    let project = sdk();
+    project.write("sep-trace.toml", format!("[[implementation]]\nname = 'i'\nresults = 'results'\n{settings}"));
+    for scenario in ["a", "b"] {
+        project.results(&format!("{OLD}/server-{scenario}"), &[("x", "SUCCESS")]);
+    }
+    project
+}
+
+#[test]
+fn a_named_leg_or_revision_without_results_is_unexpected() {
+    let (no_client, no_revision) = ("no client results for 2025-01-01", "no results for 2026-01-01; found 2025-01-01");
+    for (settings, flags, cause) in [
+        ("legs = ['server', 'client']", "", no_client),
+        ("", " --leg server --leg client", no_client),
+        ("revisions = ['2025-01-01', '2026-01-01']", "", no_revision),
+        ("revisions = '2026-01-01'", "", no_revision),
+        ("", " --revision 2026-01-01", no_revision),
+        ("[[implementation.run]]\nrevision = '2026-01-01'\nresults = 'empty'", "", no_revision),
+        ("revisions = ['2025-01-01', 'draft']", "", "no results for draft; found 2025-01-01"),
+        ("legs = 'client'", "", "the results for 2025-01-01 have no required scenario"),
+        ("", " --results i=empty", "no results for 2025-01-01 in empty"),
+    ] {
+        let project = with_passing_server(settings);
+        project.write("empty/.keep", "").run(&format!("score --fail-on unexpected{flags}")).exits(1).says(cause);
+    }
+    for settings in ["", "legs = 'server'", "revisions = '2025-01-01'"] {
+        with_passing_server(settings).run("score --fail-on unexpected").exits(0);
+    }
+    let both = with_passing_server("revisions = ['2025-01-01', '2026-01-01']");
+    both.run(&format!("score --fail-on unexpected --revision {OLD}")).exits(0);
+}
+
+#[test]
+fn a_failed_condition_names_its_cause() {
+    for (status, baseline, cause) in [
+        ("FAILURE", "", "1 unexpected failure: server:a"),
+        ("WARNING", "", "1 unexpected warning: server:a:y"),
+        ("SUCCESS", "a", "1 expected failure passed, so update the baseline: server:a"),
+    ] {
+        let project = with_passing_server("baselines = 'b.yaml'");
+        project.write("b.yaml", format!("server: [{baseline}]"));
+        project.results(&format!("{OLD}/server-a"), &[("x", "SUCCESS"), ("y", status)]);
+        let said = project.run("score --fail-on unexpected").exits(1).all();
+        assert!(said.trim_end().ends_with(&format!("i fails --fail-on unexpected: {cause}")), "{said}");
+    }
+    let project = with_passing_server("");
+    project.results(&format!("{NEW}/server-a"), &[("x", "SUCCESS")]);
+    project.run("score --fail-on unexpected").exits(1).says("1 required scenario did not run: server:new");
+    project.run("score --min 100").exits(1).says(&format!("--min 100: 1 of 2 server scenarios of {NEW} pass"));
+}
+
+#[test]
+fn a_claimed_revision_without_a_set_misses_the_minimum() {
+    let project = with_passing_server("legs = 'server'\nrevisions = ['2025-01-01', 'darft']");
+    project.run("score --min 100").exits(1).says("--min 100: darft has no requirement set");
+    project.run(&format!("score --min 100 --revision {OLD}")).exits(0);
+}
+
+#[test]
+fn only_show_lists_the_failures_that_are_not_violations() {
+    let project = with_passing_server("");
+    project.results(&format!("{OLD}/server-extra"), &[("optional-check", "FAILURE")]);
+    project.run("score").says("1 not scored").omits("optional-check");
+    project.run("show i").says("(not scored: extension): optional-check");
+}
+
+#[test]
+fn the_reason_for_no_tier_is_beside_the_revision_that_it_names() {
+    for (other, named) in [(NEW, OLD), ("draft", "draft")] {
+        let project = with_passing_server(&format!("revisions = ['{OLD}', '{other}']"));
+        let said = project.results(&format!("{NEW}/server-a"), &[("x", "SUCCESS")]).run("score").all();
+        let line = said.lines().find(|line| line.contains("no tier")).unwrap();
+        assert_eq!(line.matches(named).count(), 2, "{line}");
+    }
+}
+
+#[test]
+fn results_without_a_name_do_not_drop_the_claims_of_the_only_implementation() {
+    let project = with_passing_server("legs = ['server', 'client']");
+    project.run("score --results results --fail-on unexpected").exits(2).says("`--results i=results`");
+    project.run("score --results other=results --fail-on unexpected").exits(0);
+    with_passing_server("").run("score --results results").exits(0);
+}
+
+#[test]
+fn a_baseline_entry_that_names_no_scenario_is_pointed_out() {
+    let project = with_passing_server("baselines = 'b.yaml'");
+    project.write("b.yaml", "server: [pnig, new, extra]");
+    let run = project.run("score --fail-on unexpected");
+    run.exits(0).says("check the spelling").says("server:pnig").omits("server:new").omits("server:extra");
+}

@@ -13,7 +13,9 @@ use std::{
 pub(crate) use change::{CommitRange, MissingCommits, split_range};
 pub(crate) use log::{LoggedCommit, log, log_following};
 pub(crate) use objects::Objects;
-pub(crate) use tree::{Entry, EntryKind, entry, not_checked_out, tree, unfetched_and_unchanged};
+pub(crate) use tree::{
+    Entry, EntryKind, entry, not_checked_out, outside_sparse_checkout, tree, unfetched_and_unchanged,
+};
 
 /// How many links one path may go through, as on Linux.
 pub(crate) const MOST_LINKS: usize = 40;

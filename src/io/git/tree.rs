@@ -67,6 +67,19 @@ pub(crate) fn not_checked_out(folder: &Path) -> Result<Vec<Entry>, String> {
     Ok(differing.map(|(entry, ..)| entry).collect())
 }
 
+/// Lists the files under a folder that a sparse checkout leaves out. Every load asks this, so git is run only if the
+/// repository has sparse patterns, or keeps its files elsewhere, as a worktree or a submodule does.
+pub(crate) fn outside_sparse_checkout(folder: &Path) -> Vec<String> {
+    let real = folder.canonicalize().unwrap_or_default();
+    let repository = real.ancestors().map(|above| above.join(".git")).find(|path| path.exists());
+    if !repository.is_some_and(|path| path.is_file() || path.join("info/sparse-checkout").exists()) {
+        return Vec::new();
+    }
+    let listed = run(folder, &["ls-files", "-z", "-t"]).unwrap_or_default();
+    let skipped = listed.split('\0').filter_map(|line| line.strip_prefix("S "));
+    skipped.filter(|path| !folder.join(path).exists()).map(str::to_owned).collect()
+}
+
 /// Lists the files outside the sparse checkout of a partial clone that have not changed since `commit`. The clone has not
 /// fetched their contents, and a comparison does not need them. The paths start with `folder`.
 pub(crate) fn unfetched_and_unchanged(folder: &Path, commit: &str) -> Result<Vec<PathBuf>, String> {

@@ -52,6 +52,8 @@ pub struct Config {
     pub(crate) rows_are_optional: bool,
     /// Whether `--seps` named the folder of requirement files, in which case it must exist.
     pub(crate) has_seps_flag: bool,
+    /// The config's only implementation and a `--results` path without a name, if that flag dropped its claims or baselines.
+    pub(crate) replaced_by_unnamed: Option<(String, String)>,
     /// The folder of requirement sets, if there is one.
     pub(crate) sets: Option<PathBuf>,
     pub(crate) code: CodeConfig,
@@ -284,6 +286,7 @@ impl Config {
             rows_are_optional: false,
             flags: Flags::default(),
             has_seps_flag: false,
+            replaced_by_unnamed: None,
             code: CodeConfig {
                 base: base.to_owned(),
                 globs: file.code.0,

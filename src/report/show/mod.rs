@@ -103,7 +103,7 @@ pub(crate) fn document(trace: &Trace, shown: &Shown, causes: &Causes) -> Documen
                 [coverage::entry(StatementJson::new(trace, *id))],
             );
         }
-        Shown::Implementation(own) => return score::document(trace, std::slice::from_ref(own)),
+        Shown::Implementation(own) => return score::full_document(trace, own),
         Shown::Scenarios(scenarios) => scenarios.iter().for_each(|each| add_scenario(&mut document, trace, each)),
     }
     for (claim, placement) in shown.claims(trace) {

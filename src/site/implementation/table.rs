@@ -53,7 +53,7 @@ pub(super) fn summary_view(site: &SiteContext, page: &ImplementationPage) -> Val
         in_doubt => implementation.counts.in_doubt,
         tier => implementation.tier.as_ref().ok().copied(),
         revisions_without_set => text::join(&implementation.revisions_without_set),
-        no_tier => implementation.tier.as_ref().err().map(String::as_str),
+        no_tier => implementation.tier.as_ref().err().map(|why| why.reason.as_str()),
         violations => count_of(ResultCategory::Violation),
         warnings => count_of(ResultCategory::Warning),
         expected => count_of(ResultCategory::Expected),
