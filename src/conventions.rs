@@ -45,6 +45,10 @@ pub(crate) const SCENARIO_GROUPS: [&str; 1] = ["auth"];
 /// The usual folders of requirement sets: in the suite's repository, or in the harness's npm package.
 pub(crate) const SETS_FOLDERS: [&str; 2] =
     ["requirements", "node_modules/@modelcontextprotocol/conformance/requirements"];
+/// The folder that identifies a checkout of MCP's conformance suite.
+pub(crate) const SUITE_SCENARIOS: &str = "src/scenarios";
+/// The source files of MCP's conformance suite.
+pub(crate) const SUITE_CODE: &str = "src/**/*.ts";
 /// The conformance tiers, each with the percentage of every leg's scenarios that must pass.
 pub(crate) const TIERS: [(&str, usize); 3] = [("Tier 1", 100), ("Tier 2", 80), ("Tier 3", 0)];
 /// The prefix of a baseline's file name.

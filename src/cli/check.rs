@@ -46,7 +46,7 @@ pub(super) fn run(args: Args) -> Result<Succeeded> {
         found.iter().filter(|finding| args.only.is_empty() || args.only.contains(&finding.code)).cloned().collect()
     };
     output::print(&findings::render(&shown, args.format, &Checkout::here()))?;
-    output::say(&findings::totals(&found, shown.len()).terminal());
+    output::say(&findings::totals(&found, shown.len(), !args.only.is_empty()).terminal());
     Ok(found.iter().all(|finding| finding.severity == Severity::Note))
 }
 

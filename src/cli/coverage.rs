@@ -9,7 +9,7 @@ use crate::{
     error::{Error, Result},
     project::jobs::Job,
     report::{coverage, escape},
-    text::count,
+    text::{count, keyword::Level},
     trace::{
         State,
         filter::{self, StatementFilter},
@@ -62,6 +62,8 @@ enum CoverageFormat {
 
 pub(super) fn run(args: Args) -> Result<Succeeded> {
     let failing_states = filter::states_named(&args.fail_on)?;
+    let filter = StatementFilter::from(args.filters);
+    failing_states.iter().try_for_each(|&state| filter.allow_failing_on(state))?;
     let trace = inputs::load(inputs::project(args.inputs.config_for(Job::Coverage)?))?.trace();
     // A gate must not pass because nobody has cited a page yet, or because its prefix reaches nothing.
     let is_gate = !failing_states.is_empty();
@@ -73,7 +75,7 @@ pub(super) fn run(args: Args) -> Result<Succeeded> {
             "there is no statement {place}, so `--fail-on` has nothing to test; `sep-trace coverage /` lists the pages that have some"
         )));
     }
-    let statements = trace.filtered(&all, &args.filters.into())?;
+    let statements = trace.filtered(&all, &filter)?;
     match args.format {
         CoverageFormat::Human => output::print(&coverage::document(trace, &all, &statements).terminal())?,
         CoverageFormat::Json => output::print_json(&coverage::records(trace, &statements))?,
@@ -86,14 +88,16 @@ pub(super) fn run(args: Args) -> Result<Succeeded> {
         CoverageFormat::Human => output::print(&format!("\n{note}"))?,
         CoverageFormat::Json | CoverageFormat::Csv => output::say(&note),
     }
-    let counts = trace.count_states(statements);
-    let failing: Vec<_> = State::OF_STATEMENTS
-        .into_iter()
-        .filter(|state| failing_states.contains(state) && counts.of(*state) > 0)
-        .collect();
-    for &state in &failing {
-        let number = count(counts.of(state), &format!("{} statement", state.name()));
-        output::say_line(&format!("Failed because of {number} with a MUST or SHOULD."));
+    let mut passes = true;
+    for state in State::OF_STATEMENTS.into_iter().filter(|state| failing_states.contains(state)) {
+        for level in [Level::Must, Level::Should] {
+            let failing = trace.count_states(statements.iter().copied().filter(|each| each.level == level)).of(state);
+            if failing > 0 {
+                let noun = format!("{} {}", state.name(), level.name());
+                output::say_line(&format!("Failed because of {}.", count(failing, &noun)));
+                passes = false;
+            }
+        }
     }
-    Ok(failing.is_empty())
+    Ok(passes)
 }

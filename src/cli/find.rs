@@ -15,7 +15,7 @@ pub(super) struct Args {
     /// Suggest sentences for each check id that is in the results but has no row
     #[arg(long, conflicts_with = "words")]
     undeclared: bool,
-    /// Search only these pages or this section [default: the newest revision, or the one that the check refers to]
+    /// Search only these pages or this section [default: the newest revision and every document without revisions, or what the check refers to]
     #[arg(long = "in", value_name = "URL-PREFIX")]
     within: Option<String>,
     /// How to print the sentences

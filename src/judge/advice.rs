@@ -94,7 +94,8 @@ fn describe(spec: &Spec, claim: &Claim, remedy: Remedy, command: &str) -> String
         }
         _ if placement.fits_loosely() => {
             format!(
-                "this sentence matches only part of the quote; choose a better one in `sep-trace review`, or keep this one with `{command}`"
+                "this sentence matches only part of the quote and may be another rule; choose the sentence in `sep-trace review`, or search with `sep-trace find WORDS` and run `sep-trace fix --accept {} --at STATEMENT`; if this one is right, run `{command}`",
+                claim.name
             )
         }
         _ if placement.standing == Standing::Changed => format!("{review}, then run `{command}`"),

@@ -118,6 +118,9 @@ pub(super) fn has_confirmed_words(spec: &Spec, locked: Option<&LockedText>, sent
 
 fn problem(spec: &Spec, written: Written, locked: Option<&LockedText>, placement: &Placement) -> Option<String> {
     let problem = match placement.drift? {
+        Drift::Keyword | Drift::Rule if placement.fits_loosely() => {
+            &format!("the quote matches only loosely; in the closest match, {}", placement.change?.describe())
+        }
         Drift::Keyword | Drift::Rule => &placement.change?.describe(),
         Drift::Reading if has_confirmed_words(spec, locked, &placement.sentences) => {
             "the spec's text around the quote has changed since the row was confirmed"

@@ -127,7 +127,6 @@ impl<'a> Finder<'a> {
         let mut areas: Vec<AreaId> = target.area.into_iter().collect();
         if !areas.iter().any(is_own) {
             areas.extend(self.current_areas());
-            areas.extend(spec.areas().filter(|&area| spec[area].kind == AreaKind::Document));
         }
         let normal = words::normal(&typed.replace('`', ""));
         let pages = spec.read_each(areas.iter().flat_map(|&area| spec[area].files())).0;
@@ -201,11 +200,13 @@ impl<'a> Finder<'a> {
         scope.iter().map(|&(page, _)| self.trace.spec[page].area).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
-    /// The newest revision of each spec, and each spec that has none.
+    /// The newest revision of each spec, and each folder or document that has no revisions.
     fn current_areas(&self) -> Vec<AreaId> {
         let spec = &self.trace.spec;
-        let is_current =
-            |&area: &AreaId| spec[area].kind == AreaKind::Folder || spec.sibling_revisions(area).last() == Some(area);
+        let is_current = |&area: &AreaId| {
+            matches!(spec[area].kind, AreaKind::Folder | AreaKind::Document)
+                || spec.sibling_revisions(area).last() == Some(area)
+        };
         spec.areas().filter(is_current).collect()
     }
 

@@ -173,7 +173,7 @@ fn without_variables(link: &str) -> String {
 
 /// Returns the GitHub URL of the working directory. Only the repository's name is taken from the git remote, because
 /// the remote's URL may contain a password.
-fn github_url() -> Option<String> {
+pub(super) fn github_url() -> Option<String> {
     let remote = git::run(Path::new("."), &["config", "--get", "remote.origin.url"]).ok()?;
     let name = remote.trim().rsplit_once("github.com")?.1.trim_matches([':', '/']).trim_end_matches(".git");
     let folder = git::run(Path::new("."), &["rev-parse", "--show-prefix"]).ok()?;

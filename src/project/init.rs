@@ -10,7 +10,9 @@ use serde::Serialize;
 
 use super::{config, duvet, spec_origin};
 use crate::{
-    conventions::{BASELINE_STEM, BASELINES_FOLDER, REVISIONS_FOLDER, SCENARIO_GROUPS, SPEC_CHECKOUTS},
+    conventions::{
+        BASELINE_STEM, BASELINES_FOLDER, REVISIONS_FOLDER, SCENARIO_GROUPS, SPEC_CHECKOUTS, SUITE_CODE, SUITE_SCENARIOS,
+    },
     error::{Error, Result},
     io::{FileKind, Files, Search, paths, write},
     results::{self, FolderNames, Leg, controls::ControlKind},
@@ -65,6 +67,9 @@ pub(crate) fn write(files: &dyn Files, github: bool, action: Option<&str>, infor
         cited => Serde(&cited),
         seps => paths::display(&existing.seps),
         spec => spec,
+        code => SUITE_CODE,
+        has_code => files.is_folder(Path::new(SUITE_SCENARIOS)),
+        code_url => duvet::github_url(),
         origins => Serde(spec_origin::of(&existing, spec)),
         implementations => Serde(&implementations),
         controls => Serde(&controls),

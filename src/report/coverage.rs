@@ -159,7 +159,12 @@ pub(crate) fn document(trace: &Trace, all: &[Statement], listed: &[Statement]) -
             figures = format!("{} checked, {} with a {}", counts.checked(), counts.covered().part, trace.noun());
         }
         let heading = Line::from(&trace.spec[page].url).toned(Tone::Faint, format!("  {figures}"));
-        document.section(heading, on_page.iter().map(|&statement| entry(StatementJson::new(trace, statement.id))));
+        // Writing a row or a citation for an uncovered statement takes its id or its link.
+        let records = on_page.iter().map(|statement| StatementJson::new(trace, statement.id));
+        let bullet = |record: StatementJson| {
+            if record.state == State::Uncovered { entry_with_link(record) } else { entry(record) }
+        };
+        document.section(heading, records.map(bullet));
     }
     if listed.len() < all.len() {
         document.paragraph(format!("The filters keep {} of {}.", listed.len(), count(all.len(), "statement")));
@@ -202,13 +207,14 @@ pub(crate) fn left_out(spec: &Spec, left_out: &LeftOut) -> Document {
 
 /// Formats each sentence that `find` returned, with its id and link.
 pub(crate) fn search_results(trace: &Trace, sentences: &[SentenceId]) -> impl Iterator<Item = Bullet> {
-    sentences.iter().map(|&id| {
-        let record = StatementJson::new(trace, id);
-        let place = Line::from(" ".repeat(DETAIL_INDENT)).code(&record.id).text(" ").link(&record.url);
-        let mut entry = entry(record);
-        entry.details.insert(0, place);
-        entry
-    })
+    sentences.iter().map(|&id| entry_with_link(StatementJson::new(trace, id)))
+}
+
+fn entry_with_link(record: StatementJson) -> Bullet {
+    let place = Line::from(" ".repeat(DETAIL_INDENT)).code(&record.id).text(" ").link(&record.url);
+    let mut entry = entry(record);
+    entry.details.insert(0, place);
+    entry
 }
 
 /// Formats a statement with its state and keyword, and lists the rows and citations that cover it.

@@ -16,7 +16,7 @@ pub(crate) fn document(trace: &Trace, found: &Found) -> Document {
     let mut document = Document::default();
     match found {
         Found::ForWords(found) if found.is_empty() => {
-            document.paragraph("No sentence of the spec contains any of these words.")
+            document.paragraph("No sentence of the searched pages contains any of these words.")
         }
         Found::ForWords(found) => document.list(coverage::search_results(trace, found)),
         Found::ForChecks(all) if all.is_empty() => {

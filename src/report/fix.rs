@@ -96,7 +96,8 @@ pub(crate) fn document(trace: &Trace, plan: &Plan, is_dry_run: bool) -> Document
         done.push(format!("{} the lock's merge conflict.", if is_dry_run { "Would resolve" } else { "Resolved" }));
     }
     if plan.locked > 0 {
-        done.push(format!("{add} {} to the lock.", count(plan.locked, trace.noun())));
+        let noun = if plan.added.is_empty() { trace.noun() } else { "row" };
+        done.push(format!("{add} {} to the lock.", count(plan.locked, noun)));
     }
     let recorded = decisions.iter().filter(|step| step.sentences_to_lock.is_some()).count();
     if recorded > 0 && is_dry_run {
@@ -146,9 +147,10 @@ fn add_unfixed(document: &mut Document, trace: &Trace, repairs: &[&Step]) {
     unfixed.sort_by_key(|(row, _)| row.placement.drift);
     let mut lines = Vec::new();
     for (row, why) in unfixed.iter().take(MAX_UNFIXED_ROWS) {
-        lines.push(
-            Line::new(Tone::Code, row.label()).text(format!(" is {}: ", row.placement.standing.name())).advice(why),
-        );
+        // A name that is not a check id is written nowhere in the row, so the row's place follows it.
+        let place = if row.name == row.label() { String::new() } else { format!(" ({})", row.origin) };
+        let standing = row.placement.standing.name();
+        lines.push(Line::new(Tone::Code, &row.name).text(format!("{place} is {standing}: ")).advice(why));
     }
     let more = unfixed.len() - lines.len();
     if more > 0 {

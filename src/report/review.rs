@@ -136,10 +136,15 @@ pub(crate) fn choices(spec: &Spec, question: &Question, chosen: Option<usize>, c
         columns.saturating_sub(CHOICE_MARGIN + places.iter().map(|each| each.chars().count()).max().unwrap_or(0));
     let line = |(at, (candidate, place)): (usize, (&Candidate, &String))| {
         let (mark, tone) = if Some(at) == chosen { ("▸", Tone::Strong) } else { (" ", Tone::Plain) };
-        // Items of one list share the sentence that introduces the list, so that is dropped first from a long line.
+        // Items of one list share the sentence that introduces the list, so that is cut first from a long line.
         let mut text = text_of(spec, candidate);
         if text.chars().count() > room {
-            text = text::shorten(&spec.as_quote(&candidate.sentences), room);
+            let own = spec.as_quote(&candidate.sentences);
+            let spare = room.saturating_sub(own.chars().count() + 1);
+            text = match text.strip_suffix(&own) {
+                Some(start) if spare > room / 2 => format!("{} {own}", text::shorten(start.trim_end(), spare)),
+                _ => text::shorten(&own, room),
+            };
         }
         vec![Line::new(tone, format!("{mark} {}", at + 1)), Line::new(Tone::Faint, place), Line::new(tone, text)]
     };

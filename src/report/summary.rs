@@ -8,16 +8,17 @@ use super::{
 };
 use crate::{
     results::Verdict,
-    text::count,
+    text::{self, count},
     trace::{
         Claim, Implementation, ResultCounts, Standing, State, Trace,
-        overview::{GroupCoverage, Headline, Overview},
+        overview::{GroupCoverage, Headline, Overview, Readiness},
         proof::Proof,
     },
 };
 
 const MAX_IMPLEMENTATIONS: usize = 6;
 const MAX_PAGE_GROUPS: usize = 8;
+const MAX_PROPOSALS: usize = 5;
 const MAX_UNDECIDED_ROWS: usize = 3;
 
 pub(crate) fn document(trace: &Trace, overview: &Overview) -> Document {
@@ -41,7 +42,8 @@ pub(crate) fn document(trace: &Trace, overview: &Overview) -> Document {
             Headline::QuotesConfirmed => Some(other_standings(trace, trace.rows())),
             Headline::CitationsConfirmed => Some(other_standings(trace, trace.citations())),
             Headline::ChecksProven => Some(other_proofs(trace)),
-            Headline::ChecksExercised | Headline::ProposalsReady => None,
+            Headline::ProposalsReady => unready_proposals(trace, overview),
+            Headline::ChecksExercised => None,
         };
         table.push([headline.label(trace).into(), Line::new(Tone::Strong, share)].into_iter().chain(others).collect());
     }
@@ -49,6 +51,12 @@ pub(crate) fn document(trace: &Trace, overview: &Overview) -> Document {
     if !all.is_empty() && trace.is_of_citations() {
         document.heading("Results of the tests that cite the spec");
         document.table(results);
+    }
+
+    let without_result = trace.citations().iter().filter(|claim| trace.is_test_without_result(claim)).count();
+    if without_result > 0 {
+        let fact = format!("There is no result for {}. ", count(without_result, "test citation"));
+        document.paragraph(Line::from(fact).advice(test_results_advice(trace)));
     }
 
     let open = trace.open_claims();
@@ -70,6 +78,15 @@ pub(crate) fn document(trace: &Trace, overview: &Overview) -> Document {
 /// Formats a count such as "1 row needs a decision" or "3 rows need a decision".
 pub(crate) fn need_decision(number: usize, noun: &str) -> String {
     format!("{} {} a decision", count(number, noun), if number == 1 { "needs" } else { "need" })
+}
+
+/// Says what to do about a citation in a test that has no result.
+pub(crate) fn test_results_advice(trace: &Trace) -> &'static str {
+    if trace.implementations.iter().any(|each| each.has_results) {
+        "`sep-trace check --only unjoined-citation` says why."
+    } else {
+        "Run the tests, and name their JUnit reports under `results` in the config."
+    }
 }
 
 /// Suggests running `fix`, if there are links that it would update.
@@ -125,6 +142,17 @@ fn about_citations(trace: &Trace) -> String {
 fn other_proofs(trace: &Trace) -> Line {
     let having = |proof| trace.declared_checks().filter(|check| check.proof == proof).count();
     Line::new(Tone::Faint, format!("{} unproven, {} vacuous", having(Proof::Unproven), having(Proof::Vacuous)))
+}
+
+/// Names the proposals that the headline counts and that are not ready.
+fn unready_proposals(trace: &Trace, overview: &Overview) -> Option<Line> {
+    let unready =
+        overview.readiness.iter().filter(|(_, each)| matches!(each, Readiness::NotReady | Readiness::NotStarted));
+    let names: Vec<_> = unready.map(|(&number, _)| trace.proposal(number)).collect();
+    if names.is_empty() {
+        return None;
+    }
+    Some(Line::new(Tone::Faint, format!("not ready: {}", text::list(&names, MAX_PROPOSALS))))
 }
 
 /// Counts the rows or citations that are not confirmed, as in "2 changed, 1 gone".

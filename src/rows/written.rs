@@ -11,6 +11,7 @@ use crate::{
     ids::CheckId,
     revision::Revision,
     source::{Place, Source},
+    text,
 };
 
 /// A row or a citation as it is written, together with its file.
@@ -146,15 +147,14 @@ impl<'a> Written<'a> {
         span.start..ends.fold(span.end.max(span.start + 1), usize::max)
     }
 
-    /// Whether `name` is an alternative name for this row or citation: its `FILE:LINE`, or one of the longer names that
-    /// it gets when another has the same short name.
+    /// Whether `name` is an alternative name for this row or citation: the `FILE:LINE` of any of its lines, or one of the
+    /// longer names that it gets when another has the same short name.
     pub(crate) fn answers_to(self, name: &str) -> bool {
-        let origin = self.origin();
-        // A finding about a citation gives the line of its quote.
-        let is_line_of_quote = self.quote().is_some_and(|quote| self.source().origin(quote.span.start) == name);
-        origin == name
-            || origin.ends_with(&format!("/{name}"))
-            || (self.is_citation() && is_line_of_quote)
-            || names::longer_names(self).contains(&name.to_owned())
+        let Some((file, line)) = text::file_and_line(name) else {
+            return names::longer_names(self).contains(&name.to_owned());
+        };
+        let (source, bytes) = (self.source(), self.extent());
+        (source.name == file || source.name.ends_with(&format!("/{file}")))
+            && (source.line(bytes.start)..=source.line(bytes.end - 1)).contains(&line)
     }
 }

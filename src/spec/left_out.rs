@@ -35,11 +35,11 @@ impl Omission {
             Self::Guide => "in MCP's guides and tutorials (add a page to `include` to count it)",
             Self::Changelog => "in changelogs (add a page to `include` to count it)",
             Self::GeneratedRepeat => "that the generated schema page repeats (add it to `include` to count them)",
-            Self::Boilerplate => "that only list the keywords of BCP 14",
+            Self::Boilerplate => "in the text that lists the keywords of BCP 14",
             Self::Heading => "in headings",
             Self::Code => "in code blocks",
             Self::Informative => "in notes, examples and informative sections",
-            Self::LeadIn => "that introduce a list whose items are counted instead",
+            Self::LeadIn => "at the head of a list whose items are counted instead",
         }
     }
 }

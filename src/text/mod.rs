@@ -20,6 +20,12 @@ pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a s
     distances.filter(|&(distance, _)| distance <= allowed).min().map(|(_, candidate)| candidate)
 }
 
+/// Splits a name of the form `FILE:LINE`.
+pub(crate) fn file_and_line(name: &str) -> Option<(&str, usize)> {
+    let (file, line) = name.rsplit_once(':')?;
+    Some((file, line.parse().ok()?))
+}
+
 /// Formats a number with its noun, as in "1 row" and "2 rows".
 pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

@@ -17,11 +17,26 @@ pub(crate) struct StatementFilter {
     pub(crate) actors: Vec<String>,
 }
 
+impl StatementFilter {
+    /// Refuses a filter that leaves out every statement on which `--fail-on` with this state could fail.
+    pub(crate) fn allow_failing_on(&self, state: State) -> Result<()> {
+        let (states, levels, name) = (states_named(&self.states)?, levels_named(&self.levels)?, state.name());
+        let cause = if !states.is_empty() && !states.contains(&state) {
+            format!("`--state` leaves that state out; add `--state {name}`")
+        } else if !levels.is_empty() && !levels.iter().any(|level| level.needs_row()) {
+            "it tests only MUSTs and SHOULDs, which `--level` leaves out".to_owned()
+        } else {
+            return Ok(());
+        };
+        Err(Error::CannotRun(format!("`--fail-on {name}` could never fail, because {cause}")))
+    }
+}
+
 impl Trace {
     /// Returns the statements that pass a filter. Fails if the filter has a value that no statement can have.
     pub(crate) fn filtered(&self, statements: &[Statement], filter: &StatementFilter) -> Result<Vec<Statement>> {
         let states = states_named(&filter.states)?;
-        let levels = choose("level", &filter.levels, &[Level::Must, Level::Should, Level::May], Level::name)?;
+        let levels = levels_named(&filter.levels)?;
         let known = &self.conventions().actors;
         let actor_named = |name: &String| {
             let normal = words::normal(name);
@@ -58,6 +73,10 @@ impl Trace {
 
 pub(crate) fn states_named(names: &[String]) -> Result<Vec<State>> {
     choose("state", names, &State::OF_STATEMENTS, State::name)
+}
+
+fn levels_named(names: &[String]) -> Result<Vec<Level>> {
+    choose("level", names, &[Level::Must, Level::Should, Level::May], Level::name)
 }
 
 /// Finds each of `names` among the `known` values, in any letter case. `kind` says what the values are, for the error.

@@ -42,7 +42,10 @@ use crate::{
     error::{Error, Result},
     ids::{CheckId, ProposalId},
     results::sets::RequirementSet,
-    rows::{RequirementFile, Subject, Written, citations::SourceFile},
+    rows::{
+        RequirementFile, Subject, Written,
+        citations::{CitationKind, SourceFile},
+    },
     spec::{PageId, Proposal, SentenceId, Spec},
     text,
 };
@@ -168,6 +171,7 @@ impl Trace {
         };
         let problem = match self.claims.iter().filter(fits).collect::<Vec<_>>()[..] {
             [claim] => return Ok(claim),
+            [] if text::file_and_line(name).is_some() => format!("no row or citation is written at `{name}`"),
             [] => match text::nearest(name, self.checks.keys().map(CheckId::as_str)) {
                 Some(near) => format!("no row is named `{name}`; did you mean `{near}`?"),
                 None => format!("no row is named `{name}`; `sep-trace review` lists those that need a decision"),
@@ -187,6 +191,13 @@ impl Trace {
         } else {
             self.checks.get(claim.check()?)
         }
+    }
+
+    /// Whether a claim is a citation in a test for which no report has a result.
+    pub(crate) fn is_test_without_result(&self, claim: &Claim) -> bool {
+        claim.citation() == Some(CitationKind::Test)
+            && claim.placement.standing != Standing::Retired
+            && self.check_of(claim).is_none()
     }
 
     /// The ids that runs emit and no row declares.

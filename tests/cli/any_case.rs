@@ -26,7 +26,7 @@ fn a_changed_lower_case_keyword_is_reported_as_that() {
     let project = project("A lid must close within one second.");
     project.rows(&[("/a", "A lid must close within one second.")]).run("check").exits(0);
     project.replace("spec/a.mdx", "must", "should");
-    project.run("check").exits(1).says("the spec now says SHOULD where the row says MUST");
+    project.run("check").exits(1).says("the spec has SHOULD where the row has MUST");
 }
 
 #[test]

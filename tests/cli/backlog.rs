@@ -51,7 +51,7 @@ fn fail_on_looks_at_pages_that_nobody_cites_and_at_no_may() {
     project.write("spec/specification/2026-01-01/b.mdx", "Ids MUST be short.");
     project.rows(&[("/specification/draft/b", "Keys MUST rotate.")]);
     project.run("coverage").exits(0).omits("Ids MUST");
-    project.run("coverage --fail-on uncovered").exits(1).says("Ids MUST").says("1 uncovered statement");
+    project.run("coverage --fail-on uncovered").exits(1).says("Ids MUST").says("1 uncovered MUST");
     project.run("coverage /specification/draft --fail-on uncovered").exits(0);
     project.run("coverage /specification/draft --fail-on uncovered --fail-on untested").exits(1);
     project.run("coverage --fail-on uncovered --level SHOULD").exits(0);

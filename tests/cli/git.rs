@@ -235,10 +235,10 @@ fn what_a_sparse_checkout_leaves_out_is_compared_as_git_has_it() {
 fn a_row_on_a_page_outside_a_sparse_checkout_is_unchecked() {
     let project = passing();
     project.write("spec/far/b.mdx", "Ids MUST differ.").rows(&[("/a", DAILY), ("/far/b", "Ids MUST differ.")]);
-    project.run("build --no-site").exits(0);
+    project.run("build --no-site --results results").exits(0);
     project.commit().git("sparse-checkout set --no-cone /* !/spec/far/");
     project.run("check").says("sparse checkout leaves out spec/far/b.mdx").omits("quote-gone").omits("--retire");
-    project.run("build --no-site").exits(0);
+    project.run("build --no-site --results results").exits(0);
     assert_eq!(project.manifest()["seps"]["1"]["requirements"][1]["spec"]["standing"], "unchecked");
 
     project.git("sparse-checkout disable");

@@ -39,6 +39,7 @@ mod lock_revisions;
 mod lsp;
 mod lsp_clients;
 mod mcp;
+mod messages;
 mod mkdocs;
 mod new_and_impact;
 mod overview;

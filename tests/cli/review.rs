@@ -96,12 +96,26 @@ mod terminal {
     }
 
     #[test]
+    fn a_short_list_item_is_offered_with_the_start_of_its_sentence() {
+        let lead_in =
+            "A relay that rejects a frame because its header is not valid MUST answer the sender with the code:";
+        let project = Project::with_page(&format!("{lead_in}\n\n- seven\n"));
+        project.rows(&[("/a", &format!("{} seven", lead_in.replace("MUST", "SHOULD")))]);
+        let mut session = Session::start(&project, 40, 80);
+        let shown = session.after("");
+        let choice = shown.lines().find(|line| line.contains("▸ 1")).unwrap();
+        assert!(choice.contains("A relay that rejects") && choice.contains("… seven"), "{shown}");
+        session.after("q");
+    }
+
+    #[test]
     fn each_key_is_saved_at_once_and_can_be_undone() {
         let project = Project::example();
         let stored = || (project.read(LOCK), project.read("seps/sep-27.yaml"));
         let (before, mut session) = (stored(), Session::start(&project, 40, 100));
         let first = session.after("");
         assert!(first.contains("1 of 5") && first.contains("[-SHOULD-] {+MUST+}") && first.contains("▸ 1"), "{first}");
+        assert!(first.contains("3 rows, then 2 check ids without a row"), "{first}");
         assert!(session.after("2").contains("▸ 2"));
         session.after("1");
         assert!(session.after("a").contains("Accepted sep-27-retry-after"));

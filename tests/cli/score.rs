@@ -37,7 +37,7 @@ fn a_scenario_passes_by_the_rules_of_the_tiers() {
         project.results(&format!("{OLD}/server-a"), &statuses.iter().map(|status| ("x", *status)).collect::<Vec<_>>());
         let passed = usize::from(failed == json!([]));
         let expected = json!({ "implementation": "results", "revision": OLD, "leg": "server", "passed": passed, "total": 2,
-            "failed": failed, "missing": ["b"], "notScored": [], "assumed": false });
+            "failed": failed, "missing": ["b"], "notScored": [], "assumed": false, "commonFailures": [] });
         assert_eq!(scores(&project, "--results results"), json!([expected]));
     }
 }

@@ -71,12 +71,17 @@ pub(super) fn run(
     let (trace, statements) = (loaded.trace(), uncovered(loaded.trace())?);
     let (queue, help) = if let Some(statements) = &statements {
         let names = statements.iter().map(|&id| (trace.spec.name_of(id), None));
-        (names.collect(), "Choose the id that tests the rule, draft a new id, or exclude the rule.")
+        (names.collect(), "Choose the id that tests the rule, draft a new id, or exclude the rule.".to_owned())
     } else {
         let causes = loaded.judge.causes_of(&trace.claims);
         let remember = |item: Item| (item.name().to_owned(), item.cause(&causes).cloned());
         let names = trace.review_queue().into_iter().map(remember);
-        (names.collect(), "Confirm keeps the quote; accept takes the spec's words. Both save at once.")
+        let mut help = "Confirm keeps the quote; accept takes the spec's words. Both save at once.".to_owned();
+        let (claims, ids) = (trace.open_claims().len(), trace.checks_needing_row().count());
+        if ids > 0 {
+            help = format!("{}, then {} without a row. {help}", count(claims, trace.noun()), count(ids, "check id"));
+        }
+        (names.collect(), help)
     };
     let mut session = ReviewSession {
         project,

@@ -222,7 +222,7 @@ impl Config {
         let source = files.read_source(path)?;
         let file = toml::from_str(&source.text).map_err(|error| {
             let place = error.span().map_or_else(|| Place::file(&source.name), |span| source.place(&span));
-            let help = source.unseen_cause(&place);
+            let help = source.unseen_cause(&place).or_else(|| misplaced_key_help(&source, &error));
             Finding::new(Code::InvalidConfig, place, error.message()).help_if(help)
         })?;
         Ok(Self {
@@ -348,6 +348,20 @@ impl Config {
         finding::sort_worst_first(&mut findings);
         findings
     }
+}
+
+/// Explains an error that comes from writing a top-level key below a table's header, where TOML puts it into that table.
+fn misplaced_key_help(source: &Source, error: &toml::de::Error) -> Option<String> {
+    let line = source.line_span(error.span()?.start.min(source.text.len()));
+    let table = source.text[..line.start].lines().map(str::trim).rfind(|above| above.starts_with('['))?;
+    let key = source.text[line].split_once('=')?.0.trim();
+    let at_top_level = toml::from_str::<ConfigFile>(&format!("{key} = 0"));
+    if !error.message().starts_with("unknown ")
+        || at_top_level.is_err_and(|each| each.message().starts_with("unknown "))
+    {
+        return None;
+    }
+    Some(format!("a key below `{table}` belongs to that table; move `{key}` above the first table"))
 }
 
 /// Looks for the requirement sets in their usual folders. Unrelated projects have a `requirements/` folder too, so a

@@ -80,14 +80,17 @@ pub(crate) fn first_of_each(findings: &[Finding]) -> Vec<Finding> {
 }
 
 /// Counts the findings of each code. If only `shown` of them were printed, it also says how to see the rest.
-pub(crate) fn totals(findings: &[Finding], shown: usize) -> Document {
+/// `is_filtered` means that the user chose the codes to print.
+pub(crate) fn totals(findings: &[Finding], shown: usize, is_filtered: bool) -> Document {
     let mut document = Document::default();
     let line = |same: &[Finding]| vec![Line::new(Tone::Code, same[0].code.name()), tally(same).into()];
     if !findings.is_empty() {
         document.table(by_code(findings).map(line).collect());
     }
     let hidden = findings.len() - shown;
-    let rest = if hidden > 0 {
+    let rest = if hidden > 0 && is_filtered {
+        format!("; {hidden} with other codes not shown.")
+    } else if hidden > 0 {
         format!("; {hidden} not shown. Add `--all` to see them all, or `--only CODE` to see one kind.")
     } else {
         String::new()

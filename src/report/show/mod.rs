@@ -20,7 +20,7 @@ use crate::{
     spec::SentenceId,
     text::{self, count},
     trace::{
-        Check, CheckResult, Claim, Implementation, Placement, QuoteState, Run, Trace, TracedFile,
+        Check, CheckResult, Claim, Implementation, Placement, QuoteState, ResultCounts, Run, Trace, TracedFile,
         implementation::Grade,
         proof::Proof,
         review::{Cause, Causes},
@@ -65,8 +65,9 @@ impl<'a> Shown<'a> {
         if !scenarios.is_empty() {
             return Ok(Self::Scenarios(scenarios));
         }
-        if let Ok(claim) = trace.claim_named(name) {
-            return Ok(Self::Claim(claim));
+        let claim = trace.claim_named(name);
+        if claim.is_ok() || text::file_and_line(name).is_some() {
+            return claim.map(Self::Claim);
         }
         trace.spec.sentence_named(name).map(Self::Statement).ok_or_else(|| unknown_name(trace, name, &subject))
     }
@@ -103,7 +104,12 @@ pub(crate) fn document(trace: &Trace, shown: &Shown, causes: &Causes) -> Documen
                 [coverage::entry(StatementJson::new(trace, *id))],
             );
         }
-        Shown::Implementation(own) => return score::full_document(trace, own),
+        Shown::Implementation(own) => {
+            document = score::full_document(trace, own);
+            if Verdict::ALL.into_iter().any(|verdict| own.counts.of(verdict) > 0) {
+                document.paragraph(format!("Verdicts: {}", verdict_counts(&own.counts)));
+            }
+        }
         Shown::Scenarios(scenarios) => scenarios.iter().for_each(|each| add_scenario(&mut document, trace, each)),
     }
     for (claim, placement) in shown.claims(trace) {
@@ -138,16 +144,19 @@ fn add_file(document: &mut Document, trace: &Trace, file: &TracedFile) {
     document.paragraph(facts.join(" · "));
 
     let line = |implementation: &Implementation| {
-        let counts = &file.results[implementation.index];
-        let occurring = Verdict::ALL.into_iter().filter(|&verdict| counts.of(verdict) > 0);
-        let parts: Vec<_> = occurring.map(|verdict| summary::verdict_count(counts, verdict)).collect();
-        let verdicts =
-            if implementation.has_results { parts.join(", ").into() } else { Line::new(Tone::Doubtful, "no results") };
+        let counts = verdict_counts(&file.results[implementation.index]);
+        let verdicts = if implementation.has_results { counts.into() } else { Line::new(Tone::Doubtful, "no results") };
         vec![(&implementation.name).into(), verdicts]
     };
     if !trace.implementations.is_empty() {
         document.table(trace.implementations.iter().map(line).collect());
     }
+}
+
+/// Counts each verdict that occurs, as in "4 pass, 1 skip".
+fn verdict_counts(counts: &ResultCounts) -> String {
+    let occurring = Verdict::ALL.into_iter().filter(|&verdict| counts.of(verdict) > 0);
+    occurring.map(|verdict| summary::verdict_count(counts, verdict)).collect::<Vec<_>>().join(", ")
 }
 
 fn add_undeclared(document: &mut Document, trace: &Trace, check: &Check) {
@@ -212,6 +221,9 @@ fn add_claim(
     table.extend(claim.issue.iter().map(|issue| labelled("issue", issue)));
     table.extend(claim.source_url().map(|url| labelled("source", Line::default().link(url))));
     table.extend(citing_code(trace, claim, placement).iter().map(|each| labelled("cited by", each.linked_line())));
+    if trace.is_test_without_result(claim) {
+        table.push(labelled("result", Line::from("none. ").advice(summary::test_results_advice(trace))));
+    }
     if let Some(check) = trace.check_of(claim) {
         table.extend(results(
             trace,
