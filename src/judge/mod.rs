@@ -95,12 +95,12 @@ impl Judge {
         let (lock, ()) = rayon::join(|| Lock::parse(lock), || spec.read_ahead(all_links()));
         let (lock, mut findings) = lock.map_or_else(|error| (Lock::default(), vec![error]), |lock| (lock, Vec::new()));
         code.resolve_links(&spec);
-        numbered::add_links(&mut code, &spec);
+        let indexes = IndexCache::new(&spec);
+        let locator = &Locator::with(&spec, indexes.clone());
+        numbered::add_links(&mut code, &spec, locator);
 
         // First the spec: where each quote is, and whether the lock confirms it.
         let (kinds, written) = claim::list(&files, &code);
-        let indexes = IndexCache::new(&spec);
-        let locator = &Locator::with(&spec, indexes.clone());
         let tested_revisions = &submissions.iter().flat_map(Submission::revisions).collect();
         let placed =
             Placing { spec: &spec, locator, lock: &lock, witnesses: &witnesses, tested_revisions }.place_all(&written);

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::locate::{Location, Locator, LockComparison};
+use super::locate::{Location, Locator, LockComparison, Query};
 use crate::{
     code::Codebase,
     finding::{Code, Finding},
@@ -83,14 +83,24 @@ impl StatementIndex {
     }
 }
 
-/// Gives each citation without a link the URL of its statement's section.
-pub(super) fn add_links(code: &mut Codebase, spec: &Spec) {
+/// Gives each citation without a link the URL of its statement's section, or of the only section that has its words.
+pub(super) fn add_links(code: &mut Codebase, spec: &Spec, locator: &Locator) {
     let mut index = None;
     for citation in code.files.iter_mut().flat_map(|file| &mut file.citations).filter(|each| each.url.is_empty()) {
         let statement = index.get_or_insert_with(|| StatementIndex::new(spec)).statement_for(citation);
         // A link to no section makes the locator search on its own, and report what it cannot find.
         let nowhere = || Some(format!("{}#not-found", spec[spec.files().find(|&file| spec[file].is_counted)?].url));
         citation.url = statement.map(|id| spec.url_of(id)).or_else(nowhere).unwrap_or_default();
+
+        // The quote may be of a sentence without a keyword, which the index does not have.
+        if citation.number.is_none()
+            && let Ok(target) = spec.resolve(&citation.url)
+        {
+            let found = locator.locate(Query { text: citation.text(), target, is_citation: true, ..Query::default() });
+            if let (QuoteState::Moved, [], Some(&sentence)) = (found.quote, &found.rivals[..], found.found.first()) {
+                citation.url = spec.url_of(sentence);
+            }
+        }
     }
 }
 

@@ -50,9 +50,18 @@ pub(crate) const OWN_STYLESHEET: &str = "custom.css";
 /// The manifest's name in the site. The pages link to it, and the caller of `render` writes it.
 pub(crate) const MANIFEST: &str = "traceability.json";
 
+/// The script is one file, because browsers do not load modules from `file://`.
+const SCRIPT: &str = concat!(
+    include_str!("../../site/script/shared.js"),
+    include_str!("../../site/script/matrix.js"),
+    include_str!("../../site/script/spec.js"),
+    include_str!("../../site/script/search.js"),
+    include_str!("../../site/script/page.js"),
+);
+
 const ASSETS: [(&str, &str); 3] = [
-    ("site.css", include_str!("../../site/site.css")),
-    ("site.js", include_str!("../../site/site.js")),
+    ("site.css", concat!(include_str!("../../site/site.css"), include_str!("../../site/spec.css"))),
+    ("site.js", SCRIPT),
     ("icon.svg", include_str!("../../site/icon.svg")),
 ];
 

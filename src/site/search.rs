@@ -20,7 +20,7 @@ use crate::{
 
 const ENTRIES_PER_PART: usize = 4_000;
 
-/// One search result. `site.js` describes the same fields.
+/// One search result. `site/script/search.js` describes the same fields.
 #[derive(Default, Serialize)]
 struct SearchEntry<'a> {
     title: String,

@@ -251,6 +251,14 @@ fn the_manuals_patterns_read_annotations_comments_and_titles() {
 }
 
 #[test]
+fn a_title_may_mix_kinds_of_strings_and_quote_a_sentence_without_a_keyword() {
+    let project = Project::with_page(&format!("## Frames\n\n{RULE}\n\n## Order\n\nThe order of stale frames is free."));
+    project.append("sep-trace.toml", "[[citation_pattern]]\nfiles = 'a.js'\nkind = 'test'\nregex = 'it.(?<quote>.*), run'");
+    project.write("a.js", "it('The order of ' + \"stale frames \" + `is free.`, run);").run("check").exits(0);
+    project.run("show a.js:1").says("The order of stale frames is free.").says("#order").omits("#frames");
+}
+
+#[test]
 fn a_test_that_quotes_another_rule_is_no_evidence_for_its_number() {
     let project = with_patterns(&[("x.io/go", "TestRequirement_1_1"), ("x.io/go", "TestRequirement_1_1/sub")]);
     project.run(&format!("new relay --spec-url {SITE}/a.md")).exits(0);

@@ -8,6 +8,7 @@ use super::{Citation, CitationKind, Syntax};
 use crate::{rows::Field, source::Source, text::written};
 
 const GROUPS: [&str; 3] = ["quote", "number", "url"];
+const STRING_DELIMITERS: [char; 3] = ['"', '\'', '`'];
 
 #[derive(Debug, Clone)]
 pub(crate) struct CitationPattern {
@@ -68,19 +69,20 @@ impl CitationPattern {
 
 /// Joins the string literals or the comment lines that a quote is written in.
 fn words_of(written: &str) -> String {
-    let Some(delimiter @ ('"' | '\'')) = written.chars().next().filter(|&first| written.ends_with(first)) else {
+    if !written.starts_with(['"', '\'']) || !written.ends_with(STRING_DELIMITERS) {
         let without_mark = |line: &'_ str| {
             let line = line.trim_start();
             let mark = ["///", "//", "#", "--", "* "].into_iter().find_map(|mark| line.strip_prefix(mark));
             mark.unwrap_or(line).to_owned()
         };
         return written::with_single_spaces(written.lines().map(without_mark).collect::<Vec<_>>().join(" ").trim());
-    };
-    let (mut words, mut is_inside, mut characters) = (String::new(), false, written.chars());
+    }
+    let (mut words, mut opened_by, mut characters) = (String::new(), None, written.chars());
     while let Some(character) = characters.next() {
         match character {
-            _ if character == delimiter => is_inside = !is_inside,
-            _ if !is_inside => {}
+            _ if opened_by == Some(character) => opened_by = None,
+            _ if opened_by.is_none() && STRING_DELIMITERS.contains(&character) => opened_by = Some(character),
+            _ if opened_by.is_none() => {}
             '\\' => words.extend(characters.next().map(|next| if "nrt".contains(next) { ' ' } else { next })),
             _ => words.push(character),
         }
