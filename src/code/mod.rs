@@ -1,8 +1,8 @@
 //! Reads the source files of the suite and the implementations, to find their citations and where each check id
 //! is written.
 
-mod go_modules;
 mod mentions;
+mod packages;
 
 use std::{
     collections::BTreeMap,
@@ -10,8 +10,8 @@ use std::{
 };
 
 use globset::{GlobBuilder, GlobSetBuilder};
-pub(crate) use go_modules::GoPackage;
 pub(crate) use mentions::Mention;
+pub(crate) use packages::Package;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -98,8 +98,9 @@ impl Codebase {
                 citations::parse(&source, kind, patterns_of.get(path).map_or(&[], Vec::as_slice));
             // A NUL shows a file to be binary, unless it has citations.
             let is_text = !citations.is_empty() || memchr::memchr(0, source.text.as_bytes()).is_none();
-            let go_package = go_modules::package_of(files, path);
-            let file = SourceFile { path: path.clone(), source, url, citations, go_package };
+            let has_cited_test = citations.iter().any(|citation| citation.kind == CitationKind::Test);
+            let package = packages::package_of(files, path, has_cited_test);
+            let file = SourceFile { path: path.clone(), source, url, citations, package };
             Ok(if is_text { Some((file, problems)) } else { None })
         };
         let mut codebase = Self::default();

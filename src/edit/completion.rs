@@ -164,7 +164,7 @@ impl PartialValue<'_> {
             for citation in &mut citations {
                 citation.url = spec.url_of_cited(&citation.link.value).unwrap_or_else(|| citation.link.value.clone());
             }
-            let file = SourceFile { path: path.to_owned(), source, url: None, citations, go_package: None };
+            let file = SourceFile { path: path.to_owned(), source, url: None, citations, package: None };
             self.suggest(judge, file.citations.iter().map(|each| Written::Citation(&file, each)).find(is_typed)?)
         } else {
             let file = rows::yaml::parse(path, source, &spec.conventions).0?;

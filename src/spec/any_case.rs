@@ -36,7 +36,9 @@ impl Page {
 
 /// Whether a word is neither a part of a name, as in "non-optional" and "is_required", nor the month of May.
 fn is_used_as_keyword(before: &str, word: &str, after: &str) -> bool {
-    let is_joined = before.ends_with(['-', '‐', '_']) || after.starts_with(['-', '‐', '_']);
+    // Two hyphens are a dash.
+    let is_joined = (before.ends_with(['-', '‐', '_']) && !before.ends_with("--"))
+        || (after.starts_with(['-', '‐', '_']) && !after.starts_with("--"));
     let is_month = word == "May" && (!before.is_empty() || after.trim_start().starts_with(char::is_numeric));
     !is_joined && !is_month
 }

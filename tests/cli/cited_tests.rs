@@ -72,6 +72,46 @@ fn a_subtest_that_did_not_run_does_not_borrow_its_parents_result() {
 }
 
 #[test]
+fn a_test_that_was_commented_out_or_deleted_does_not_borrow_the_next_ones_result() {
+    let next = "CITE\n\nCITE\n#[test]\nfn other() {}";
+    let own = ["k::other"];
+    for before in ["CITE\n// #[test]\n// fn drops() {}\n", "CITE\n// fn drops() {}\n\n", "CITE\n\n\n", "// CITE\n"] {
+        let found = joined(&[("src/lib.rs", &format!("{before}{next}"))], &[("k", "other")]);
+        assert_eq!(found, json!([null, own, own]), "{before}");
+    }
+}
+
+#[test]
+fn a_rust_test_does_not_borrow_the_result_of_another_crate_or_target() {
+    for (class, name, states) in [
+        ("my-core", "wire::drops", "1 checked"),
+        ("other", "wire::drops", "1 cited"),
+        ("my-core::wire", "drops", "1 cited"),
+    ] {
+        let project = project(&[("src/wire.rs", "CITE\n#[test]\nfn drops() {}")], &passes(&[(class, name)]));
+        project.write("Cargo.toml", "[package]\nname = 'my-core'").run("coverage").says(states);
+    }
+}
+
+#[test]
+fn a_pass_is_no_evidence_if_the_test_may_have_failed_under_another_name() {
+    let failure =
+        |class: &str, name: &str| format!("<testcase classname='{class}' name='{name}'><failure/></testcase>");
+    let python = [("test_a.py", "class TestBase:\n    CITE\n    def test_drops(self):\n        pass")];
+    let base = passes(&[("test_a.TestBase", "test_drops")]);
+    project(&python, &base).run("coverage").says("1 checked");
+    project(&python, &(base + &failure("test_a.TestTls", "test_drops"))).run("coverage").says("1 cited");
+
+    let script = [("a.ts", "CITE\nit.each(all)('drops %s', () => {});\nit('drops stale', () => {});")];
+    let both = passes(&[("a.ts", "drops old"), ("a.ts", "drops stale")]);
+    project(&script, &both).run("coverage").says("1 checked");
+    project(&script, &(both + &failure("a.ts", "drops stale"))).run("coverage").says("1 cited");
+
+    let inverted = project(&[("a.ts", "CITE\nit.fails('drops', () => {});")], &passes(&[("a.ts", "drops")]));
+    inverted.run("check --all").says("its test is marked to fail");
+}
+
+#[test]
 fn titles_and_googletest_macros_are_joined() {
     let script = "CITE\ndescribe('relay', () => {\n  it('drops', () => {\n    CITE\n  });\n});";
     let cases = [("a.test.ts", "relay > drops"), ("b.test.ts", "relay > drops"), ("a.test.ts", "hub > drops")];
@@ -253,7 +293,10 @@ fn the_manuals_patterns_read_annotations_comments_and_titles() {
 #[test]
 fn a_title_may_mix_kinds_of_strings_and_quote_a_sentence_without_a_keyword() {
     let project = Project::with_page(&format!("## Frames\n\n{RULE}\n\n## Order\n\nThe order of stale frames is free."));
-    project.append("sep-trace.toml", "[[citation_pattern]]\nfiles = 'a.js'\nkind = 'test'\nregex = 'it.(?<quote>.*), run'");
+    project.append(
+        "sep-trace.toml",
+        "[[citation_pattern]]\nfiles = 'a.js'\nkind = 'test'\nregex = 'it.(?<quote>.*), run'",
+    );
     project.write("a.js", "it('The order of ' + \"stale frames \" + `is free.`, run);").run("check").exits(0);
     project.run("show a.js:1").says("The order of stale frames is free.").says("#order").omits("#frames");
 }

@@ -100,6 +100,45 @@ fn notes_examples_and_informative_sections_are_not_normative() {
 }
 
 #[test]
+fn a_rule_that_is_struck_out_or_declared_informative_is_no_statement() {
+    for page in [
+        "<del><p>Old.</p><p>RULE</p></del>",
+        "<p style='text-decoration: line-through'>RULE</p>",
+        "<p style='color: red;\n display: none'>RULE</p>",
+        "<div class=note data-src=https://a.example/>RULE</div>",
+        "<div role=doc-example>RULE</div>",
+        "<h2>Annex A (informative) Lids</h2><p>RULE",
+        "<h2>Lids</h2><p>This section and its subsections are informative only.<p>RULE",
+    ] {
+        let project = project(&format!("{}<h2 id=end>End</h2><p>It MUST end.", page.replace("RULE", RULE)));
+        assert_eq!(statements(&project), ["/#end It MUST end."], "{page}");
+    }
+    let markdown = Project::with_page(&format!("<del><p>Old.</p><p>{RULE}</p></del>\n\nIt MUST end."));
+    assert_eq!(statements(&markdown), ["/a It MUST end."]);
+}
+
+#[test]
+fn the_lock_notices_a_caption_an_example_block_and_a_cited_document() {
+    for (before, after) in [
+        (
+            "<table><caption>Rules</caption><tr><td>RULE</table>",
+            "<table><caption>Removed</caption><tr><td>RULE</table>",
+        ),
+        ("<figure>RULE<figcaption>Rules</figure>", "<figure>RULE<figcaption><p>Rejected</figure>"),
+        ("<p>RULE", "<fieldset><legend>Old lids</legend><p>RULE</fieldset>"),
+        ("<p>RULE", "<div class=exampleblock><p>RULE</div>"),
+        ("<p>RULE <a data-cite=RFC1>See</a>.", "<p>RULE <a data-cite=RFC2>See</a>."),
+        ("<p>RULE [[RFC1|See]].", "<p>RULE [[RFC2|See]]."),
+    ] {
+        let page = |part: &str| format!("<script src=respec.js></script><h2 id=a>A</h2>{}", part.replace("RULE", RULE));
+        let project = project(&page(before));
+        project.rows(&[("/#a", RULE)]).run("build --no-site").exits(0);
+        project.run("check").exits(0);
+        project.write("spec/index.html", page(after)).run("check").exits(1).says("reading-changed");
+    }
+}
+
+#[test]
 fn a_respec_source_is_read_as_respec_would_show_it() {
     let project = project(
         "<script src='https://w3.example/respec-w3c' class=remove></script>\

@@ -79,9 +79,9 @@ pub(super) fn of_declaration(file: &SourceFile, form: Form, path: &[&str]) -> Ve
         (Form::Macro, _) => vec![address(Scheme::Googletest, &[], name)],
         (_, "go") => {
             let name = path.join("/").replace(' ', "_");
-            if let Some(package) = &file.go_package {
+            if let Some(package) = &file.package {
                 let folder = parts(&package.folder, &['/']);
-                let import_path = [&[&*package.module], &folder[..]].concat();
+                let import_path = [&[&*package.name], &folder[..]].concat();
                 return [import_path, folder].map(|place| address(Scheme::GoPackage, &place, &name)).into();
             }
             place.drain(..checkout);
@@ -124,11 +124,15 @@ pub(super) fn of_declaration(file: &SourceFile, form: Form, path: &[&str]) -> Ve
     }
 }
 
+/// The name of a case without its parameters.
+pub(super) fn bare_name(case: &TestCase) -> &str {
+    case.name.split(['[', '(', '{']).next().unwrap_or_default()
+}
+
 /// The addresses that a case may have, the most exact first. The cases of a parameterised test have the same ones.
 pub(super) fn of_case(case: &TestCase) -> Vec<Address> {
-    let bare_name = case.name.split(['[', '(', '{']).next().unwrap_or_default();
     let mut modules = parts(case.class.split("::bin/").next().unwrap_or_default(), &['.', ':', '$', '+']);
-    modules.extend(bare_name.split("::"));
+    modules.extend(bare_name(case).split("::"));
     // rstest makes a module of the function, with a test for each case in it.
     let is_rstest = |last: &mut &str| last.strip_prefix("case_").is_some_and(|rest| rest.starts_with(char::is_numeric));
     let mut addresses = Vec::new();
@@ -178,8 +182,20 @@ pub(super) fn is_script(name: &str) -> bool {
     matches!(name.rsplit_once('.'), Some((_, "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts")))
 }
 
-/// Whether the file that a case names, if it names one, can be this source file.
-pub(super) fn may_be_in(case: &TestCase, file: &SourceFile) -> bool {
+/// Whether the crate and the file that a case names, if it names them, can be those of this source file.
+pub(super) fn may_be_in(case: &TestCase, address: &Address, file: &SourceFile) -> bool {
+    if let Some(package) = &file.package
+        && matches!(address.scheme, Scheme::Modules | Scheme::InCrate)
+    {
+        // nextest's class is `CRATE` for the library, `CRATE::bin/NAME` for a program and `CRATE::NAME` for `tests/NAME.rs`.
+        let (name, target) = case.class.split_once("::").unwrap_or((&case.class, ""));
+        let is_own_crate = name.replace('-', "_") == package.name.replace('-', "_");
+        let other_folder = if target.is_empty() || target.starts_with("bin/") { "tests" } else { "src" };
+        let is_in_other_folder = package.folder.split('/').next() == Some(other_folder);
+        if (is_own_crate && is_in_other_folder) || (!is_own_crate && address.scheme == Scheme::InCrate) {
+            return false;
+        }
+    }
     let (reported, own) = (parts(&case.file, &['/', '\\']), parts(&file.source.name, &['/']));
     // A checkout beside the project may have any name.
     let own = own.iter().skip(usize::from(file.source.name.starts_with("../") && own.len() > 1));

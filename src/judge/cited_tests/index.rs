@@ -33,6 +33,11 @@ impl TestIndex {
         if let Some((address, tests)) = addresses.iter().find_map(|each| self.at_address.get_key_value(each)) {
             return vec![(address, tests)];
         }
+        self.with_parameters(addresses)
+    }
+
+    /// Finds the titles with parameters that fit the first of a case's addresses that any fits.
+    pub(super) fn with_parameters(&self, addresses: &[Address]) -> Vec<(&Address, &[TestId])> {
         addresses.iter().map(|each| self.titles_that_fit(each)).find(|found| !found.is_empty()).unwrap_or_default()
     }
 

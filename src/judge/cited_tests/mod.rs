@@ -92,6 +92,11 @@ impl<'a> CitedTests<'a> {
                     "the title of its test has no fixed words",
                     "put words that name the test beside the parameters in its title",
                 )),
+                Some(at) if outline.declarations[at].is_expected_to_fail => tests.refused.push((
+                    claim,
+                    "its test is marked to fail, and the runner reports that failure as a pass",
+                    "list the test's failure in a baseline instead, or make the citation a `todo`",
+                )),
                 Some(at) => tests.citations.entry((file, at)).or_default().push(claim),
             }
         }
@@ -137,16 +142,32 @@ impl<'a> CitedTests<'a> {
         }
         let mut cases_of: FxHashMap<TestId, Vec<&Case>> = FxHashMap::default();
         let mut rivals: FxHashMap<&Address, &[TestId]> = FxHashMap::default();
+        let mut unknown_failures = FxHashSet::default();
         for case in cases {
             match self.index.find(&addresses::of_case(case.1))[..] {
-                [(_, &[test])] if addresses::may_be_in(case.1, &self.files[test.0]) => {
+                [(address, &[test])] if addresses::may_be_in(case.1, address, &self.files[test.0]) => {
                     cases_of.entry(test).or_default().push(case);
+                }
+                [] if case.1.outcome.verdict().is_failure() => {
+                    _ = unknown_failures.insert(addresses::bare_name(case.1))
                 }
                 [(_, [_])] => {}
                 ref several => rivals.extend(several.iter().copied()),
             }
         }
-        let in_doubt: FxHashSet<&TestId> = rivals.into_values().flatten().collect();
+        let mut in_doubt: FxHashSet<TestId> = rivals.into_values().flatten().copied().collect();
+        // If a fixed title has several cases, one of them may be that of a title with parameters.
+        for (&test, cases) in cases_of.iter().filter(|(_, cases)| cases.len() > 1) {
+            let fitting = self.index.with_parameters(&addresses::of_case(cases[0].1));
+            for &other in fitting.into_iter().flat_map(|(_, tests)| tests).filter(|&&other| other != test) {
+                in_doubt.extend([test, other]);
+            }
+        }
+        // A subclass runs the tests that it inherits under its own name, so a failure there may be the cited test's.
+        let may_be_inherited = |&&(file, at): &&TestId| {
+            self.outlines[file].is_in_class(at) && unknown_failures.contains(self.name_of((file, at)))
+        };
+        in_doubt.extend(self.citations.keys().filter(may_be_inherited));
         for (test, claims) in &self.citations {
             let cases = cases_of.remove(test).unwrap_or_default();
             // GoogleTest runs one test under several class names, and Jest repeats the title as the class name.

@@ -23,6 +23,9 @@ pub(super) enum Form {
 pub(super) struct Declaration {
     pub(super) form: Form,
     pub(super) name: String,
+    /// Whether the test is declared as in `it.fails(…)`.
+    pub(super) is_expected_to_fail: bool,
+    is_class: bool,
     /// The position of the declaration that this one is inside.
     parent: Option<usize>,
 }
@@ -72,12 +75,34 @@ fn starts_with_any(code: &str, prefixes: &[&str]) -> bool {
     prefixes.iter().any(|prefix| code.starts_with(prefix))
 }
 
+/// The text of a comment line, if a space follows its mark.
+fn after_comment_mark(code: &str) -> Option<&str> {
+    ["// ", "# ", "-- "].into_iter().find_map(|mark| code.strip_prefix(mark)).map(str::trim_start)
+}
+
+/// Whether a line declares a test that was commented out.
+fn is_disabled_test(code: &str, file: &SourceFile) -> bool {
+    let Some(text) = after_comment_mark(code) else { return false };
+    let declared =
+        if is_script(&file.source.name) { titles::declared_by(text) } else { declared_by(text, text, false) };
+    declared.is_some_and(|(form, _)| form != Form::Group)
+}
+
+/// A citation that no line of code has followed yet.
+struct Waiting {
+    citation: usize,
+    indent: usize,
+    /// Whether empty lines part it from what comes next.
+    is_parted: bool,
+}
+
 impl Outline {
     pub(super) fn of(file: &SourceFile) -> Self {
         let mut outline = Self::default();
-        // The declarations around the line, and the citations since the last line of code, each with its indentation.
-        let (mut open, mut waiting) = (Vec::<(usize, usize)>::new(), Vec::<(usize, usize)>::new());
-        let (mut end, mut has_gap, mut annotation_indent) = (0, false, None);
+        // The declarations around the line, each with its indentation.
+        let mut open = Vec::<(usize, usize)>::new();
+        let mut waiting = Vec::<Waiting>::new();
+        let (mut end, mut empty_lines, mut annotation_indent) = (0, 0, None);
         let (text, is_go) = (&file.source.text, file.source.name.ends_with(".go"));
         // The lines of a long string may have any indentation, and so may Go's labels.
         let (long_quote, mut is_in_string) = (if is_go { "`" } else { "\"\"\"" }, false);
@@ -86,11 +111,23 @@ impl Outline {
             let rest = &text[end + indent..];
             end += line.len();
             while file.citations.get(outline.owners.len()).is_some_and(|citation| citation.span.start < end) {
-                waiting.push((outline.owners.len(), indent));
+                // One empty line may stand between two citations of the same test.
+                if let Some(last) = waiting.last_mut() {
+                    last.is_parted = empty_lines > 1;
+                }
+                empty_lines = 0;
+                // A citation that was commented out with its code has the same mark twice.
+                if after_comment_mark(code).is_some_and(|inner| inner.get(..1) == code.get(..1)) {
+                    outline.owners.push(None);
+                    continue;
+                }
+                waiting.push(Waiting { citation: outline.owners.len(), indent, is_parted: false });
                 outline.owners.push(open.iter().rfind(|(_, outer)| *outer < indent).map(|(at, _)| *at));
-                has_gap = false;
             }
-            has_gap |= code.is_empty();
+            empty_lines += usize::from(code.is_empty());
+            if !waiting.is_empty() && is_disabled_test(code, file) {
+                waiting.drain(..).for_each(|each| outline.owners[each.citation] = None);
+            }
             let is_comment = starts_with_any(code, &["//", "/*", "*", "--", "#"]) && !code.starts_with("#[");
             let is_continuation = starts_with_any(code, &[")", "]", "{", "where"]);
             let is_in_annotation = annotation_indent.is_some_and(|first| indent > first || is_continuation);
@@ -119,16 +156,29 @@ impl Outline {
             annotation_indent = None;
             if let Some((form, name)) = declared {
                 let at = outline.declarations.len();
-                outline.declarations.push(Declaration { form, name, parent: open.last().map(|(at, _)| *at) });
+                let mut words = code.split('(').next().unwrap_or_default().split([' ', '.']);
+                outline.declarations.push(Declaration {
+                    is_expected_to_fail: form == Form::Titled && words.any(|word| matches!(word, "fails" | "failing")),
+                    is_class: form == Form::Group && words.any(|word| word == "class"),
+                    form,
+                    name,
+                    parent: open.last().map(|(at, _)| *at),
+                });
                 open.push((at, indent));
                 // After an empty line, a citation may as well be about the code before it.
-                for &(citation, _) in waiting.iter().filter(|(_, own)| *own == indent) {
-                    outline.owners[citation] = if has_gap { None } else { Some(at) };
+                let mut is_parted = empty_lines > 0;
+                for each in waiting.iter().rev().filter(|each| each.indent == indent) {
+                    is_parted |= each.is_parted;
+                    outline.owners[each.citation] = if is_parted { None } else { Some(at) };
                 }
             }
             waiting.clear();
         }
         outline
+    }
+
+    pub(super) fn is_in_class(&self, at: usize) -> bool {
+        self.declarations[at].parent.is_some_and(|parent| self.declarations[parent].is_class)
     }
 
     /// The names of the declarations around one, outermost first, and then its own.

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Field;
 use crate::{
-    code::GoPackage,
+    code::Package,
     finding::{Code, Finding},
     limits,
     source::Source,
@@ -103,7 +103,7 @@ pub(crate) struct SourceFile {
     /// The URL where the file is published, such as its page on GitHub.
     pub(crate) url: Option<String>,
     pub(crate) citations: Vec<Citation>,
-    pub(crate) go_package: Option<GoPackage>,
+    pub(crate) package: Option<Package>,
 }
 
 impl SourceFile {

@@ -130,9 +130,11 @@ pub(super) fn comparable_title(line: &str) -> Option<String> {
     Some(form)
 }
 
-/// Removes a leading "4.", "4.2", "A.1." or "Appendix A.". A number without a dot, as in "404 Not Found", stays.
+/// Removes a leading "4.", "4.2", "A.1.", "Appendix A." or "Table 3.". A number without a dot, as in "404 Not Found", stays.
 fn without_section_number(title: &str) -> &str {
-    let Some((number, rest)) = title.strip_prefix("Appendix ").unwrap_or(title).split_once(' ') else { return title };
+    let numbered = ["Appendix ", "Table ", "Figure "].into_iter().find_map(|word| title.strip_prefix(word));
+    let Some((number, rest)) = numbered.unwrap_or(title).split_once(' ') else { return title };
+    let number = if numbered.is_some() { number.replace(':', ".") } else { number.to_owned() };
     let is_part = |part: &str| {
         let is_letter = part.len() == 1 && part.starts_with(|letter: char| letter.is_ascii_uppercase());
         is_letter || (!part.is_empty() && part.bytes().all(|digit| digit.is_ascii_digit()))

@@ -23,6 +23,12 @@ impl Builder<'_> {
         }
     }
 
+    /// Makes the next leaf the title of the table or the figure that is open.
+    pub(in super::super) fn start_caption(&mut self) {
+        self.start_container("table", OpenedBy::html("table"));
+        self.awaits_caption = self.blocks.last().and_then(|block| block.container);
+    }
+
     pub(super) fn record_context(&mut self, leaf: u32, element: Element, kind: SentenceKind) {
         if let Element::Heading(level) = element {
             self.headings.retain(|&(outer, _)| outer < level);
@@ -31,6 +37,9 @@ impl Builder<'_> {
         let own = &mut self.page.leaves[leaf as usize];
         (own.heading, own.container) = (self.headings.last().map(|&(_, heading)| heading), container);
         let starts_row = own.unit == leaf;
+        if let Some(captioned) = self.awaits_caption.take().filter(|&captioned| container == Some(captioned)) {
+            self.page.containers[captioned as usize].title.get_or_insert(leaf);
+        }
 
         match (element, kind) {
             (Element::Heading(level), _) => self.headings.push((level, leaf)),

@@ -48,6 +48,15 @@ impl Builder<'_> {
         }
     }
 
+    /// Ends the paragraph before a block. A `<del>` that is open in it goes on around the block.
+    pub(in super::super) fn end_leaf_keeping_deletion(&mut self) {
+        let struck = self.inlines.iter().find(|&&(by, inline)| inline == Inline::Struck && by != OpenedBy::Markdown);
+        match struck {
+            Some(&(opened_by, _)) => self.open(Some(Element::Deletion), opened_by),
+            None => self.end_leaf(),
+        }
+    }
+
     /// Ends a `<del>` that is around blocks. Its text stops being struck out even if an inner block is still open.
     fn end_deletion(&mut self, opened_by: OpenedBy) {
         if let Some(depth) = self.blocks.iter().rposition(|block| block.opened_by == opened_by) {

@@ -98,6 +98,8 @@ pub(super) struct Builder<'a> {
     /// The last sentence, as long as nothing has come after its paragraph.
     previous: Option<u32>,
     opens_bullet: bool,
+    /// The container whose title the next leaf is.
+    awaits_caption: Option<u32>,
     table: Table,
     failure: Option<Finding>,
 }

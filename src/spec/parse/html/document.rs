@@ -19,7 +19,7 @@ use crate::{
     finding::{Code, Finding},
     limits,
     spec::{
-        marks::{Element, Mark},
+        marks::{Callout, Element, Mark},
         page::{Force, Page},
         parse::{
             Dialect,
@@ -136,7 +136,7 @@ impl DocumentReader<'_> {
         if self.open.len() >= limits::PAGE_DEPTH {
             return self.builder.fail_as_too_deep();
         }
-        let (start, depth) = (self.builder.origin.start, self.builder.depth());
+        let (start, mut depth) = (self.builder.origin.start, self.builder.depth());
         let mut inside = self.surroundings();
         inside.is_outside_main &= !purpose::is_main(tag);
         let is_skipped = self.skips(tag, &mut inside);
@@ -150,6 +150,13 @@ impl DocumentReader<'_> {
             }
             self.add_anchor(tag);
         } else {
+            if role == TagRole::Inline && self.informative_box(tag, &inside).is_some() {
+                role = TagRole::Block;
+            }
+            if role.is_block() {
+                self.builder.end_leaf_keeping_deletion();
+                depth = self.builder.depth();
+            }
             (role, section) = self.open_shown(tag, role, &mut inside);
         }
         let has_gap_after = role == TagRole::Inline && purpose::has_gap_after(tag, inside.is_in_code_block);
@@ -202,6 +209,15 @@ impl DocumentReader<'_> {
         links_box || (tag.name == "span" && tag.has_class(&["marker"]))
     }
 
+    /// Whether a class can make an element informative here.
+    fn has_boxes(&self, inside: &Surroundings) -> bool {
+        !self.survey.has_readable_source && !inside.is_in_leaf
+    }
+
+    fn informative_box(&self, tag: &HtmlTag, inside: &Surroundings) -> Option<Callout> {
+        if self.has_boxes(inside) { purpose::informative_box(tag) } else { None }
+    }
+
     /// Opens an element whose content is a part of the spec.
     fn open_shown(
         &mut self,
@@ -211,17 +227,9 @@ impl DocumentReader<'_> {
     ) -> (TagRole, Option<OpenSection>) {
         let opened_by = OpenedBy::html(&tag.name);
         let mut role = with_attributes(role, tag, &mut self.builder);
-        let has_boxes = !self.survey.has_readable_source && !inside.is_in_leaf;
-        let informative_box = if has_boxes { purpose::informative_box(tag) } else { None };
-        if informative_box.is_some() && role == TagRole::Inline {
-            role = TagRole::Block;
-        }
-        if role.is_block() {
-            self.builder.end_leaf();
-            self.strike_out_blocks();
-        }
+        let informative_box = self.informative_box(tag, inside);
         let mut section = self.section_of(tag, informative_box.is_some());
-        if has_boxes && role.is_block() {
+        if self.has_boxes(inside) && role.is_block() {
             let of_box = informative_box.map(|_| Force::Informative);
             let of_section = section.as_ref().and_then(|section| section.force);
             inside.force = of_section.or(informative::force_of(tag)).or(of_box).or(inside.force);
@@ -243,12 +251,15 @@ impl DocumentReader<'_> {
             _ if informative_box.is_some() => self.builder.open(Some(Element::Callout(informative_box)), opened_by),
             _ => {}
         }
+        if matches!(&*tag.name, "caption" | "figcaption" | "legend") {
+            self.builder.start_caption();
+        }
         match role {
             TagRole::Element(element) => self.builder.open(Some(element), opened_by),
             TagRole::Block => self.builder.open(None, opened_by),
             TagRole::Inline | TagRole::Hidden => {}
         }
-        if let Some(kind) = purpose::admonition(tag) {
+        if let Some(kind) = purpose::container(tag) {
             self.builder.start_container(kind, opened_by);
         }
         inside.is_in_code_block |= role == TagRole::Element(Element::CodeBlock);
@@ -275,15 +286,6 @@ impl DocumentReader<'_> {
             _ => None,
         });
         next == Some(true)
-    }
-
-    /// Carries a `<del>` over to the block that starts directly inside it, since an inline element ends with its paragraph.
-    fn strike_out_blocks(&mut self) {
-        let mut inlines = self.open.iter_mut().rev().take_while(|element| !element.role.is_block());
-        if let Some(struck) = inlines.find(|element| element.role == TagRole::Element(Element::Strike)) {
-            struck.role = TagRole::Element(Element::Deletion);
-            self.builder.open(Some(Element::Deletion), OpenedBy::html(&struck.name));
-        }
     }
 
     fn text(&mut self, text: &str) {

@@ -128,7 +128,7 @@ impl<'a> HtmlReader<'a> {
             role => role.map(|role| with_attributes(role, tag, builder)),
         };
         if let Some(role) = role.filter(|role| role.is_block()) {
-            builder.end_leaf();
+            builder.end_leaf_keeping_deletion();
             let is_named = |depth, name: &str| builder.opener_at(depth) == OpenedBy::html(name);
             if let Some(implied) = ImpliedEnd::of(&tag.name, role)
                 && let Some(depth) = implied.depth_among(builder.html_depths(), is_named)

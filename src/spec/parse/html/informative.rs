@@ -35,17 +35,22 @@ pub(super) fn spread_over_sections(page: &mut Page) {
     }
 }
 
-/// Reads a title such as "Examples (Informative)".
+/// Reads a title such as "Examples (Informative)" or "Annex A (informative) Examples".
 fn in_title(title: &str) -> Option<Force> {
-    let (_, remark) = title.strip_suffix(')')?.rsplit_once('(')?;
+    let (remark, _) = title.rsplit_once('(')?.1.split_once(')')?;
     named(&remark.to_lowercase().replace('-', " "))
 }
 
 /// Reads the normal words of a sentence such as "This section is non-normative."
 fn in_first_sentence(words: &str) -> Option<Force> {
-    let (subject, predicate) = words.strip_prefix("this ")?.split_once(" is ")?;
-    let is_about_section = matches!(subject, "section" | "subsection" | "appendix" | "annex" | "chapter");
-    if is_about_section { named(predicate.trim_end()) } else { None }
+    const FILLERS: [&str; 8] = ["note", "and", "its", "subsections", "entire", "entirely", "purely", "only"];
+    let words: Vec<&str> = words.split_whitespace().filter(|word| !FILLERS.contains(word)).collect();
+    match words[..] {
+        ["this", "section" | "subsection" | "appendix" | "annex" | "chapter", "is" | "are", ref predicate @ ..] => {
+            named(&predicate.join(" "))
+        }
+        _ => None,
+    }
 }
 
 fn named(words: &str) -> Option<Force> {

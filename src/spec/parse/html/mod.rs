@@ -74,6 +74,9 @@ fn with_attributes(role: TagRole, tag: &HtmlTag, builder: &mut Builder) -> TagRo
     let span = |key| number(key).unwrap_or(1).min(1000) as u16;
     TagRole::Element(match (role, tag.get("href")) {
         (TagRole::Inline, Some(target)) if tag.name == "a" => Element::Link(builder.extra(target)),
+        (TagRole::Inline, None) if tag.name == "a" && tag.get("data-cite").is_some() => {
+            respec::link_to_reference(tag.get("data-cite").unwrap_or_default(), builder)
+        }
         (TagRole::Element(Element::List { start: Some(_), .. }), _) => Element::List {
             start: number("start").or(Some(1)),
             numbering: Numbering::of_type(tag.get("type").unwrap_or_default()),

@@ -19,13 +19,15 @@ const HIDDEN_CLASSES: [&str; 21] = [
     "dfn-panel", "mdn-anno", "mdn", "caniuse-status", "wpt-tests-block", "respec-tests-details", "remove", "removeOnSave",
 ];
 
-/// Whether an element is no part of the spec, such as navigation, a table of contents, a script or hidden text.
+/// Whether an element is no part of the spec, such as navigation, a table of contents, a script, or text that its
+/// style hides or strikes out.
 pub(super) fn is_hidden(tag: &HtmlTag) -> bool {
     let is_one_of = |key, values: &[&str]| tag.get(key).is_some_and(|value| values.contains(&value));
-    let style = tag.get("style").unwrap_or_default().replace(' ', "").to_ascii_lowercase();
+    let style = tag.get("style").unwrap_or_default().replace(char::is_whitespace, "").to_ascii_lowercase();
     let is_invisible = tag.get("hidden").is_some_and(|when| when != "until-found")
         || is_one_of("aria-hidden", &["true"])
-        || style.split(';').any(|rule| rule.starts_with("display:none") || rule.starts_with("visibility:hidden"));
+        || style.split(';').any(|rule| rule.starts_with("display:none") || rule.starts_with("visibility:hidden"))
+        || style.contains("line-through");
     if matches!(&*tag.name, "html" | "body") || is_one_of("role", &["tabpanel"]) {
         // A script shows a hidden body once it has loaded, and a hidden tab when it is chosen.
         return false;
@@ -72,9 +74,11 @@ pub(super) fn informative_box(tag: &HtmlTag) -> Option<Callout> {
     if !is_box || admonition(tag).is_some() {
         return None;
     }
-    tag.classes().find_map(|class| match class {
+    tag.classes().chain(tag.get("role")).find_map(|class| match class {
         "note" | "ednote" | "practice" | "spec-note" => Some(Callout::Note),
-        "example" | "illegal-example" | "spec-example" | "spec-counter-example" => Some(Callout::Example),
+        "example" | "doc-example" | "illegal-example" | "spec-example" | "spec-counter-example" => {
+            Some(Callout::Example)
+        }
         "issue" | "spec-todo" => Some(Callout::Issue),
         _ => None,
     })
@@ -84,6 +88,16 @@ pub(super) fn informative_box(tag: &HtmlTag) -> Option<Callout> {
 pub(super) fn admonition<'a>(tag: &'a HtmlTag) -> Option<&'a str> {
     const CLASSES: [&str; 2] = ["admonition", "admonitionblock"];
     if tag.has_class(&CLASSES) { tag.classes().find(|class| !CLASSES.contains(class)).or(Some("note")) } else { None }
+}
+
+/// The kind of an element that gives context to the rules inside it.
+pub(super) fn container<'a>(tag: &'a HtmlTag) -> Option<&'a str> {
+    match &*tag.name {
+        "figure" | "fieldset" => Some(&tag.name),
+        // Some AsciiDoc specs put their requirements into such a block, so it is not informative.
+        _ if tag.has_class(&["exampleblock"]) => Some("example"),
+        _ => admonition(tag),
+    }
 }
 
 /// Decides what an element that is shown becomes.

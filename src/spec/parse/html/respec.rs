@@ -131,9 +131,12 @@ fn expand(shorthand: &str, draft: Option<&Page>, builder: &mut Builder) {
         if target.starts_with('#') {
             let link = Element::Link(builder.extra(target));
             builder.label(link, label.unwrap_or_else(|| title_at(target, draft)));
+        } else if let Some(label) = label {
+            let link = link_to_reference(target, builder);
+            builder.label(link, label);
         } else {
             // The title of another document comes from an online database, so its short name stands in for it.
-            builder.text(&label.map_or_else(|| format!("[{target}]"), str::to_owned));
+            builder.text(&format!("[{target}]"));
         }
     } else if let Some(term) = within("[=") {
         let shown = term.split_once('|').map_or_else(|| last_name(term), |(_, label)| label.to_owned());
@@ -149,6 +152,12 @@ fn expand(shorthand: &str, draft: Option<&Page>, builder: &mut Builder) {
     } else if let Some(variable) = within("|") {
         builder.label(Element::Emphasis, variable.split(':').next().unwrap_or_default().trim());
     }
+}
+
+/// Links a document's short name to its entry in Specref, which is ReSpec's bibliography. The lock then notices when a
+/// rule refers to another document.
+pub(super) fn link_to_reference(name: &str, builder: &mut Builder) -> Element {
+    Element::Link(builder.extra(&format!("https://www.specref.org/?q={}", name.trim_start_matches(['!', '?']))))
 }
 
 /// The text of a link to `#id` that has none of its own: the number and title of that section, or else the link.

@@ -18,12 +18,13 @@ pub(in super::super) struct HtmlTag<'a> {
     /// The tag's name in lower case.
     pub(in super::super) name: String,
     attributes: Vec<(String, String)>,
+    is_self_closing: bool,
 }
 
 impl HtmlTag<'_> {
-    /// Whether the tag ends in `/>`.
+    /// Whether the tag ends in `/>`, and the slash is not a part of an attribute's value.
     pub(in super::super) fn is_empty(&self) -> bool {
-        self.written.ends_with("/>")
+        self.is_self_closing
     }
 
     pub(in super::super) fn get(&self, key: &str) -> Option<&str> {
@@ -73,7 +74,12 @@ fn next_markup<'a>(
             html5gum::Token::StartTag(tag) => {
                 let attributes = tag.attributes.iter().map(|(name, value)| (string(name), string(value))).collect();
                 let span = range(tag.span);
-                let tag = HtmlTag { written: &html[span.clone()], name: string(&tag.name), attributes };
+                let tag = HtmlTag {
+                    written: &html[span.clone()],
+                    name: string(&tag.name),
+                    attributes,
+                    is_self_closing: tag.self_closing,
+                };
                 match &*tag.name {
                     _ if tag.is_empty() => {}
                     "script" => tokenizer.set_state(State::ScriptData),
@@ -84,7 +90,12 @@ fn next_markup<'a>(
             }
             html5gum::Token::EndTag(tag) => {
                 let span = range(tag.span);
-                let tag = HtmlTag { written: &html[span.clone()], name: string(&tag.name), attributes: Vec::new() };
+                let tag = HtmlTag {
+                    written: &html[span.clone()],
+                    name: string(&tag.name),
+                    attributes: Vec::new(),
+                    is_self_closing: false,
+                };
                 return Some((Token::End(tag), span));
             }
             html5gum::Token::Comment(comment) => range(comment.span),
