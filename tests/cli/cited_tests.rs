@@ -277,8 +277,13 @@ fn with_patterns(cases: &[(&str, &str)]) -> Project {
 fn the_manuals_patterns_read_annotations_comments_and_titles() {
     let project = with_patterns(&[("ATest", "logs"), ("a.ts", RULE), ("x.io/go", "TestRequirement_1_2")]);
     let java = "class ATest {\n  @Specification(\n    number = \"1.1\",\n    text = \"A relay MUST log \"\n      + \"each \\\"bad\\\" frame.\")\n  @Test\n  void logs() {}\n}";
-    project.write("src/test/ATest.java", java).write("go/a_test.go", "func TestRequirement_1_2(t *testing.T) {}");
-    project.run("coverage").says("1 checked").says("1 cited");
+    project.write("go/a_test.go", "func TestRequirement_1_2(t *testing.T) {}");
+    project.write(
+        "src/test/ATest.java",
+        "class ATest {\n  // @Specification(number = \"1.1\", text = \"A relay MUST log\")\n  void logs() {}\n}",
+    );
+    project.run("coverage").says("0 checked").says("2 cited");
+    project.write("src/test/ATest.java", java).run("coverage").says("1 checked").says("1 cited");
     project.write("test/a.ts", format!("it(\"{RULE}\", () => {{}});")).run("coverage").says("2 checked");
     project.run("check").omits("warning");
 

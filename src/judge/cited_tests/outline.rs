@@ -116,8 +116,10 @@ impl Outline {
                     last.is_parted = empty_lines > 1;
                 }
                 empty_lines = 0;
-                // A citation that was commented out with its code has the same mark twice.
-                if after_comment_mark(code).is_some_and(|inner| inner.get(..1) == code.get(..1)) {
+                // A citation that was commented out has the same mark twice, or is an annotation after a mark.
+                if after_comment_mark(code)
+                    .is_some_and(|inner| inner.starts_with('@') || inner.get(..1) == code.get(..1))
+                {
                     outline.owners.push(None);
                     continue;
                 }
