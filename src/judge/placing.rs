@@ -3,7 +3,7 @@
 //! Rows are independent: each is located by its own words, id and link, and by what is stored about it. The one exception
 //! is `inherit_changes`.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::OnceLock};
 
 use rayon::prelude::*;
 
@@ -61,7 +61,14 @@ struct ResolvedRow<'a> {
     name: String,
     target: Result<Target, Finding>,
     entry: Option<usize>,
-    witness_key: WitnessKey,
+    witness_key: OnceLock<WitnessKey>,
+}
+
+impl ResolvedRow<'_> {
+    /// A build without a spec has no witnesses, so the key is made only when it is needed.
+    fn witness_key(&self) -> &WitnessKey {
+        self.witness_key.get_or_init(|| WitnessKey::of(self.row))
+    }
 }
 
 impl Placing<'_> {
@@ -85,7 +92,7 @@ impl Placing<'_> {
 
         let mut placed: Vec<Located> = rows.par_iter().map(|row| self.place(row)).collect();
         self.inherit_changes(&mut placed);
-        let relinked = self.witnesses.without_row(rows.iter().map(|row| &row.witness_key));
+        let relinked = self.witnesses.without_row(rows.par_iter().map(ResolvedRow::witness_key));
         placed.par_iter_mut().zip(&rows).for_each(|(located, row)| {
             self.consult_witnesses(row, &relinked, located);
             // A row with `retired` was judged like any other up to here. So it keeps its lock entry and its witness,
@@ -120,7 +127,7 @@ impl Placing<'_> {
             name,
             entry,
             target: row.url().map_or(Ok(Target::default()), |url| self.spec.resolve(url)),
-            witness_key: WitnessKey::of(row),
+            witness_key: OnceLock::new(),
         };
         claims.par_iter().zip(names).zip(entries).map(resolve).collect()
     }
@@ -222,7 +229,11 @@ impl Placing<'_> {
             Some(_) => located.standing != Standing::Confirmed,
             None => located.standing == Standing::Retired,
         };
-        let witnessed = if lock_decides { None } else { self.other_witnessed_reading(row, relinked, location, now) };
+        let witnessed = if lock_decides || self.witnesses.is_empty() {
+            None
+        } else {
+            self.other_witnessed_reading(row, relinked, location, now)
+        };
 
         let is_changed = witnessed.is_some() && is_found;
         let confirmed = match locked {
@@ -232,14 +243,14 @@ impl Placing<'_> {
             Some(locked) if lock_decides => Some(locked.reading.digest()),
             _ if located.standing == Standing::Confirmed => now(),
             // A paraphrase whose entry was lost keeps its witness, although its text has not changed.
-            _ if is_found && self.witnesses.of_row(&row.witness_key).is_some() => now(),
+            _ if is_found && self.witnesses.of_row(row.witness_key()).is_some() => now(),
             _ => None,
         };
         if is_changed {
             located.mark_as_changed();
             located.is_changed_by_witness = true;
         }
-        located.witness = confirmed.map(|reading| row.witness_key.witness(&reading));
+        located.witness = confirmed.map(|reading| row.witness_key().witness(&reading));
     }
 
     /// Finds a reading that a manifest has recorded for the row, and that is not the one it has `now`.
@@ -250,11 +261,11 @@ impl Placing<'_> {
         location: &Location,
         now: impl Fn() -> Option<String>,
     ) -> Option<String> {
-        if let Some(readings) = self.witnesses.of_row(&row.witness_key) {
+        if let Some(readings) = self.witnesses.of_row(row.witness_key()) {
             let now = now();
             return readings.iter().find(|&reading| Some(reading) != now.as_ref()).cloned();
         }
-        let readings = relinked.with_quote_of(&row.witness_key);
+        let readings = relinked.with_quote_of(row.witness_key());
         if readings.is_empty() || now().is_some_and(|now| readings.binary_search(&now.as_str()).is_ok()) {
             return None;
         }

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     ids::CheckId,
     spec::{self, AreaId, AreaKind, Statement},
-    text::{diff, keyword::Level, words},
+    text::{diff, words},
     trace::{
         pairing,
         rules::{ChangedRule, NewRevision, Quoted, RecordedRule, RuleBook, RuleEdit, RulePlace, SpecChanges, SpecPart},
@@ -34,8 +34,9 @@ impl Judge {
     /// the caller must have reported them.
     pub(super) fn rule_book(&self, areas: &BTreeSet<AreaId>) -> RuleBook {
         let spec = &self.trace.spec;
-        let (mut parts, mut names) = (Vec::new(), FxHashSet::default());
-        let mut rules: BTreeMap<(String, Level), BTreeMap<RulePlace, Vec<String>>> = BTreeMap::new();
+        let (mut parts, mut names) = (Vec::<SpecPart>::new(), FxHashSet::default());
+        // The text, the level and the place of each statement, and the position of its part.
+        let mut found = Vec::new();
         for id in spec.areas() {
             let (area, recorded) = (&spec[id], areas.contains(&id));
             let url = spec::page_url(spec.site_url(id), &area.route);
@@ -53,19 +54,24 @@ impl Judge {
                 let statements: Vec<Statement> =
                     self.trace.statements_on(&pages).filter(|each| each.level.needs_row()).collect();
                 let record =
-                    |each: Statement| (each.text(spec).into_owned(), each.level, self.place_of_rule(each, &url));
-                for (text, level, place) in statements.into_par_iter().map(record).collect::<Vec<_>>() {
-                    rules.entry((text, level)).or_default().entry(place).or_default().push(name.clone());
-                }
+                    |each: Statement| (each.text(spec), each.level, self.place_of_rule(each, &url), parts.len());
+                found.par_extend(statements.into_par_iter().map(record));
             }
             parts.push(SpecPart { name, url, revision: area.revision().cloned(), recorded });
         }
-        let rule = |((text, level), places): (_, BTreeMap<RulePlace, _>)| RecordedRule {
-            text,
-            level,
-            places: places.into_iter().map(|(place, parts)| RulePlace { parts, ..place }).collect(),
-        };
-        RuleBook { parts, rules: rules.into_iter().map(rule).collect() }
+        found.par_sort_unstable();
+        let mut rules: Vec<RecordedRule> = Vec::new();
+        for same_rule in found.chunk_by(|one, other| (&one.0, one.1) == (&other.0, other.1)) {
+            let places = same_rule.chunk_by(|one, other| one.2 == other.2).map(|same_place| RulePlace {
+                parts: same_place.iter().map(|&(.., part)| parts[part].name.clone()).collect(),
+                ..same_place[0].2.clone()
+            });
+            let (text, level, ..) = &same_rule[0];
+            let mut rule = RecordedRule { text: text.to_string(), level: *level, places: places.collect() };
+            rule.places.shrink_to_fit();
+            rules.push(rule);
+        }
+        RuleBook { parts, rules }
     }
 
     fn place_of_rule(&self, Statement { id, .. }: Statement, part_url: &str) -> RulePlace {

@@ -7,13 +7,14 @@ use minijinja::context;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 use serde::Serialize;
+use smallvec::SmallVec;
 
 use super::{SiteContext, addresses, data, html, notes, spec::path_in_revision};
 use crate::{
     error::Result,
     results::{Leg, Scenario},
     revision::Revision,
-    spec::Statement,
+    spec::{PageId, SentenceId, Statement},
     text::count,
     trace::{Check, Claim, State, Trace},
 };
@@ -41,21 +42,41 @@ struct SearchEntry<'a> {
     scenarios: Vec<String>,
 }
 
+/// What an entry is made from. The entries are made one part at a time, which saves memory on a large spec.
+enum Searchable<'a> {
+    Scenario(&'a Scenario, usize),
+    Row(&'a Claim),
+    Check(&'a Check),
+    Statement(Copies),
+}
+
+/// A statement in each revision that has it, newest first.
+type Copies = SmallVec<[SentenceId; 1]>;
+
 pub(super) fn write(site: &SiteContext) -> Result<()> {
     let trace = site.trace;
-    let mut entries: Vec<SearchEntry> = checks_by_scenario(trace).into_iter().map(scenario_entry).collect();
-    entries.extend(trace.rows().iter().map(|row| row_entry(site, row)));
+    let scenarios = checks_by_scenario(trace).into_iter();
+    let mut all: Vec<_> = scenarios.map(|(scenario, checks)| Searchable::Scenario(scenario, checks)).collect();
+    all.extend(trace.rows().iter().map(Searchable::Row));
     let is_without_row = |check: &&Check| trace.rows_declaring(check).all(|claim| claim.citation().is_some());
-    entries.extend(trace.checks.values().filter(is_without_row).map(|check| check_entry(site, check)));
-    entries.extend(statement_entries(site));
-    for entry in &mut entries {
-        let state = State::OF_STATEMENTS.into_iter().find(|state| state.name() == entry.state);
-        entry.label = state.map(|state| site.labels.of(state)).filter(|label| *label != entry.state);
-    }
+    all.extend(trace.checks.values().filter(is_without_row).map(Searchable::Check));
+    all.extend(distinct_statements(site).into_iter().map(Searchable::Statement));
 
-    let parts = entries.par_chunks(ENTRIES_PER_PART).enumerate();
-    parts.try_for_each(|(part, entries)| data::write_part(site, "search", part, &entries))?;
-    site.write_page("search.html", "search.html", context! { parts => entries.len().div_ceil(ENTRIES_PER_PART) })
+    all.par_chunks(ENTRIES_PER_PART).enumerate().try_for_each(|(part, items)| {
+        data::write_part(site, "search", part, &items.iter().map(|item| entry(site, item)).collect::<Vec<_>>())
+    })?;
+    site.write_page("search.html", "search.html", context! { parts => all.len().div_ceil(ENTRIES_PER_PART) })
+}
+
+fn entry<'a>(site: &SiteContext<'a>, item: &Searchable<'a>) -> SearchEntry<'a> {
+    let entry = match item {
+        Searchable::Scenario(scenario, checks) => scenario_entry(scenario, *checks),
+        Searchable::Row(row) => row_entry(site, row),
+        Searchable::Check(check) => check_entry(site, check),
+        Searchable::Statement(copies) => statement_entry(site, copies),
+    };
+    let state = State::OF_STATEMENTS.into_iter().find(|state| state.name() == entry.state);
+    SearchEntry { label: state.map(|state| site.labels.of(state)).filter(|label| *label != entry.state), ..entry }
 }
 
 /// Counts the checks of each scenario that some implementation ran, or that a requirement set lists.
@@ -71,7 +92,7 @@ fn checks_by_scenario(trace: &Trace) -> BTreeMap<&Scenario, usize> {
     counts
 }
 
-fn scenario_entry<'a>((scenario, checks): (&Scenario, usize)) -> SearchEntry<'a> {
+fn scenario_entry<'a>(scenario: &Scenario, checks: usize) -> SearchEntry<'a> {
     let name = scenario.to_string();
     let (text, href) = if checks == 0 {
         ("No run of it has reported a check.".to_owned(), "implementation/index.html".to_owned())
@@ -120,32 +141,37 @@ fn check_entry<'a>(site: &SiteContext<'a>, check: &'a Check) -> SearchEntry<'a> 
     }
 }
 
-/// Makes the entries of the statements. Revisions repeat most of each other's statements, so an older revision gets no
-/// entry for one that a newer revision has on the same page and in the same state.
-fn statement_entries<'a>(site: &SiteContext<'a>) -> Vec<SearchEntry<'a>> {
+/// Lists the statements. Revisions repeat most of each other's statements, so an older revision gets no entry for one
+/// that a newer revision has on the same page and in the same state.
+fn distinct_statements(site: &SiteContext) -> Vec<Copies> {
     let (trace, spec) = (site.trace, &site.trace.spec);
-    let mut copies: IndexMap<_, Vec<Statement>, FxBuildHasher> = IndexMap::default();
+    let mut same_pages: IndexMap<_, Vec<PageId>, FxBuildHasher> = IndexMap::default();
     for &page in &trace.cited_pages {
         let oldest_revision = spec.sibling_revisions(spec[page].area).next().unwrap_or(spec[page].area);
-        for statement in Statement::all_on(spec, page) {
-            let place = (oldest_revision, path_in_revision(spec, page), site.addresses.statement_anchor(statement.id));
-            copies
-                .entry((place, trace.state_of(statement.id).name(), statement.text(spec)))
-                .or_default()
-                .push(statement);
-        }
+        same_pages.entry((oldest_revision, path_in_revision(spec, page))).or_default().push(page);
     }
-    let entry = |((_, state, text), mut copies): ((_, &'static str, Cow<'a, str>), Vec<Statement>)| {
-        copies.sort_by_key(|each| Reverse(spec[each.id.page].area));
-        let id = copies[0].id;
-        SearchEntry {
-            title: notes::with_statement_number(spec, id, addresses::short_route(spec, id.page).to_owned()),
-            state,
-            text,
-            href: site.addresses.sentence(spec, id).unwrap_or_default(),
-            also: copies[1..].iter().filter_map(|each| spec.area_of(each.id.page).revision()).collect(),
-            ..SearchEntry::default()
+    let distinct_on = |pages: Vec<PageId>| {
+        let mut copies: IndexMap<_, Copies, FxBuildHasher> = IndexMap::default();
+        for each in pages.into_iter().flat_map(|page| Statement::all_on(spec, page)) {
+            let key = (site.addresses.statement_anchor(each.id), trace.state_of(each.id).name(), each.text(spec));
+            copies.entry(key).or_default().push(each.id);
         }
+        copies.into_values().map(|mut copies| {
+            copies.sort_by_key(|id| Reverse(spec[id.page].area));
+            copies
+        })
     };
-    copies.into_iter().map(entry).collect()
+    same_pages.into_values().flat_map(distinct_on).collect()
+}
+
+fn statement_entry<'a>(site: &SiteContext<'a>, copies: &Copies) -> SearchEntry<'a> {
+    let (spec, id) = (&site.trace.spec, copies[0]);
+    SearchEntry {
+        title: notes::with_statement_number(spec, id, addresses::short_route(spec, id.page).to_owned()),
+        state: site.trace.state_of(id).name(),
+        text: spec.page(id.page).statement_text(id.index),
+        href: site.addresses.sentence(spec, id).unwrap_or_default(),
+        also: copies[1..].iter().filter_map(|older| spec.area_of(older.page).revision()).collect(),
+        ..SearchEntry::default()
+    }
 }

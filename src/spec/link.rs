@@ -329,9 +329,10 @@ pub(crate) fn page_url(site: &str, path: &str) -> String {
 /// Appends an anchor to a URL. Only the characters that would break the link are encoded, so that it stays readable.
 pub(crate) fn with_anchor(page_url: &str, anchor: Option<&str>) -> String {
     let Some(anchor) = anchor else { return page_url.to_owned() };
-    let mut url = format!("{page_url}#");
+    let mut url = String::with_capacity(page_url.len() + 1 + anchor.len());
+    url.extend([page_url, "#"]);
     for character in anchor.chars() {
-        if character.is_ascii_control() || " \"#%<>".contains(character) {
+        if character.is_ascii_control() || matches!(character, ' ' | '"' | '#' | '%' | '<' | '>') {
             url += &format!("%{:02X}", u32::from(character));
         } else {
             url.push(character);

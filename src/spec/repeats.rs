@@ -22,12 +22,12 @@ impl Spec {
         let (file, parsed) = (&self[page], self.page(page));
         let is_changelog = |name: &str| {
             let name = words::normal(name);
-            let name: Vec<&str> = words::split(&name).filter(|word| !words::is_quantity(word)).collect();
+            let name: SmallVec<[&str; 8]> = words::split(&name).filter(|word| !words::is_quantity(word)).collect();
             matches!(name[..], ["changelog"] | ["change", "log"] | ["release", "notes"])
         };
         // The first of several top-level headings is not the title of the whole page.
-        let has_one_title = parsed.sections.iter().filter(|section| section.level == 1).count() <= 1;
-        let is_titled_so = has_one_title && parsed.title.as_deref().is_some_and(is_changelog);
+        let is_titled_so = parsed.title.as_deref().is_some_and(is_changelog)
+            && parsed.sections.iter().filter(|section| section.level == 1).count() <= 1;
         let is_included = file.is_configured && file.is_counted;
         !is_included && (is_changelog(file.name_in_route()) || is_titled_so)
     }

@@ -125,6 +125,9 @@ pub(super) struct UnreadFiles(pub(super) FxHashSet<String>);
 impl UnreadFiles {
     /// Finds the file that a path in the site names, or that the page at this path is built from.
     pub(super) fn at(&self, path: &str) -> Option<&str> {
+        if self.0.is_empty() {
+            return None;
+        }
         let stems = [without_extension(path).to_owned(), format!("{path}/index").trim_start_matches('/').to_owned()];
         let sources = stems.iter().flat_map(|stem| SOURCE_EXTENSIONS.map(|extension| format!("{stem}.{extension}")));
         std::iter::once(path.to_owned()).chain(sources).find_map(|name| self.0.get(&name)).map(String::as_str)

@@ -169,7 +169,10 @@ impl Page {
     }
 
     pub(crate) fn statement_text(&self, index: usize) -> Cow<'_, str> {
-        self.join(self.phrase_of(index))
+        match self.phrase_of(index)[..] {
+            [only] => written::on_one_line(self.text_of(only)),
+            ref several => self.join(several.iter().copied()),
+        }
     }
 
     /// Joins sentences into one line.

@@ -4,6 +4,7 @@
 //! It needs no other key to be understood. So witnesses are found by a text search, which also works on a manifest that
 //! has conflict markers or is cut off.
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::matching;
@@ -45,6 +46,10 @@ impl Witnesses {
         }
     }
 
+    pub(in crate::judge) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub(crate) fn add(&mut self, witness: &str) {
         if let [quote, link, reading] = witness.split('-').collect::<Vec<_>>()[..] {
             let readings = self.0.entry(quote.to_owned()).or_default().entry(link.to_owned()).or_default();
@@ -58,7 +63,10 @@ impl Witnesses {
     }
 
     /// Gathers the witnesses whose link no row has any more, as happens when `fix` updates links after a build.
-    pub(in crate::judge) fn without_row<'a>(&self, rows: impl Iterator<Item = &'a WitnessKey>) -> Relinked<'_> {
+    pub(in crate::judge) fn without_row<'a>(&self, rows: impl ParallelIterator<Item = &'a WitnessKey>) -> Relinked<'_> {
+        if self.is_empty() {
+            return Relinked(FxHashMap::default());
+        }
         let rows: FxHashSet<(&str, &str)> = rows.map(|key| (&*key.quote, &*key.link)).collect();
         let mut by_quote: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
         for (quote, by_link) in &self.0 {

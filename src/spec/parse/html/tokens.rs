@@ -1,8 +1,11 @@
 //! Splits HTML into tags and text, with html5gum, which follows the tokenizer of the HTML standard.
 
-use std::{borrow::Cow, ops::Range};
+use std::ops::Range;
 
-use html5gum::{DefaultEmitter, State, Tokenizer};
+use html5gum::{
+    Emitter, ForwardingEmitter, Span, State, Tokenizer,
+    emitters::callback::{Callback, CallbackEmitter, CallbackEvent},
+};
 
 pub(super) enum Token<'a> {
     Start(HtmlTag<'a>),
@@ -13,11 +16,13 @@ pub(super) enum Token<'a> {
     Comment(&'a str),
 }
 
+#[derive(Default)]
 pub(in super::super) struct HtmlTag<'a> {
     pub(super) written: &'a str,
     /// The tag's name in lower case.
     pub(in super::super) name: String,
-    attributes: Vec<(String, String)>,
+    /// Each attribute as `\0name=value`. The tokenizer lets no NUL through.
+    attributes: String,
     is_self_closing: bool,
 }
 
@@ -28,7 +33,7 @@ impl HtmlTag<'_> {
     }
 
     pub(in super::super) fn get(&self, key: &str) -> Option<&str> {
-        self.attributes.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
+        self.attributes.split('\0').find_map(|attribute| attribute.strip_prefix(key)?.strip_prefix('='))
     }
 
     pub(super) fn classes(&self) -> impl Iterator<Item = &str> {
@@ -47,10 +52,13 @@ impl HtmlTag<'_> {
 
 /// Lists the tokens of some HTML, each with its byte range. Together the ranges cover all of `html`.
 pub(super) fn tokens(html: &str) -> impl Iterator<Item = (Token<'_>, Range<usize>)> {
-    let mut tokenizer = Tokenizer::new_with_emitter(html, DefaultEmitter::<usize>::new_with_span());
+    let mut tokenizer = Tokenizer::new_with_emitter(
+        html,
+        MarkupOnly(CallbackEmitter::new(Collector { html, start: 0, tag: HtmlTag::default() })),
+    );
     let (mut done, mut waiting) = (0, None);
     std::iter::from_fn(move || {
-        let markup = waiting.take().or_else(|| next_markup(html, &mut tokenizer));
+        let markup = waiting.take().or_else(|| next_markup(&mut tokenizer));
         // The text is cut from the source, because the tokenizer's own text no longer shows where each word is written.
         let text = done..markup.as_ref().map_or(html.len(), |(_, span)| span.start);
         if text.is_empty() {
@@ -62,48 +70,73 @@ pub(super) fn tokens(html: &str) -> impl Iterator<Item = (Token<'_>, Range<usize
     })
 }
 
-fn next_markup<'a>(
+type Markup<'a> = (Token<'a>, Range<usize>);
+
+fn next_markup<'a>(tokenizer: &mut Tokenizer<html5gum::StringReader<'a>, MarkupOnly<'a>>) -> Option<Markup<'a>> {
+    let Ok(markup) = tokenizer.next()?;
+    if let Token::Start(tag) = &markup.0 {
+        match &*tag.name {
+            _ if tag.is_empty() => {}
+            "script" => tokenizer.set_state(State::ScriptData),
+            "style" | "textarea" | "xmp" => tokenizer.set_state(State::RawText),
+            _ => {}
+        }
+    }
+    Some(markup)
+}
+
+/// Spares the tokenizer from copying text and from checking each character for errors. That saves a third of its time.
+struct MarkupOnly<'a>(CallbackEmitter<Collector<'a>, Markup<'a>, usize>);
+
+impl<'a> ForwardingEmitter for MarkupOnly<'a> {
+    type Token = Markup<'a>;
+
+    fn inner(&mut self) -> &mut impl Emitter<Token = Self::Token> {
+        &mut self.0
+    }
+
+    fn should_emit_errors(&mut self) -> bool {
+        false
+    }
+
+    fn emit_string(&mut self, _: &[u8]) {}
+}
+
+/// Puts the tokenizer's events together into tags.
+struct Collector<'a> {
     html: &'a str,
-    tokenizer: &mut Tokenizer<html5gum::StringReader<'a>, DefaultEmitter<usize>>,
-) -> Option<(Token<'a>, Range<usize>)> {
-    let range = |span: html5gum::Span| html.floor_char_boundary(span.start)..html.ceil_char_boundary(span.end);
-    let string = |bytes: &[u8]| Cow::into_owned(String::from_utf8_lossy(bytes));
-    loop {
-        let Ok(token) = tokenizer.next()?;
-        let comment = match token {
-            html5gum::Token::StartTag(tag) => {
-                let attributes = tag.attributes.iter().map(|(name, value)| (string(name), string(value))).collect();
-                let span = range(tag.span);
-                let tag = HtmlTag {
-                    written: &html[span.clone()],
-                    name: string(&tag.name),
-                    attributes,
-                    is_self_closing: tag.self_closing,
-                };
-                match &*tag.name {
-                    _ if tag.is_empty() => {}
-                    "script" => tokenizer.set_state(State::ScriptData),
-                    "style" | "textarea" | "xmp" => tokenizer.set_state(State::RawText),
-                    _ => {}
-                }
-                return Some((Token::Start(tag), span));
+    /// The start tag that is being read, and its offset.
+    tag: HtmlTag<'a>,
+    start: usize,
+}
+
+impl<'a> Callback<Markup<'a>, usize> for Collector<'a> {
+    fn handle_event(&mut self, event: CallbackEvent, span: Span<usize>) -> Option<Markup<'a>> {
+        let (html, string) = (self.html, String::from_utf8_lossy);
+        let from = |start| html.floor_char_boundary(start)..html.ceil_char_boundary(span.end);
+        match event {
+            CallbackEvent::OpenStartTag { name } => {
+                (self.tag, self.start) = (HtmlTag { name: string(name).into(), ..HtmlTag::default() }, span.start);
             }
-            html5gum::Token::EndTag(tag) => {
-                let span = range(tag.span);
-                let tag = HtmlTag {
-                    written: &html[span.clone()],
-                    name: string(&tag.name),
-                    attributes: Vec::new(),
-                    is_self_closing: false,
-                };
-                return Some((Token::End(tag), span));
+            CallbackEvent::AttributeName { name } => self.tag.attributes.extend(["\0", &string(name), "="]),
+            CallbackEvent::AttributeValue { value } => self.tag.attributes.push_str(&string(value)),
+            CallbackEvent::CloseStartTag { self_closing: is_self_closing } => {
+                let tag =
+                    HtmlTag { written: &html[from(self.start)], is_self_closing, ..std::mem::take(&mut self.tag) };
+                return Some((Token::Start(tag), from(self.start)));
             }
-            html5gum::Token::Comment(comment) => range(comment.span),
-            html5gum::Token::Doctype(doctype) => range(doctype.span),
-            html5gum::Token::ProcessingInstruction(instruction) => range(instruction.span),
-            html5gum::Token::String(_) | html5gum::Token::Error(_) => continue,
-        };
-        return Some((Token::Comment(&html[comment.clone()]), comment));
+            CallbackEvent::EndTag { name } => {
+                let tag = HtmlTag { written: &html[from(span.start)], name: string(name).into(), ..HtmlTag::default() };
+                return Some((Token::End(tag), from(span.start)));
+            }
+            CallbackEvent::Comment { .. }
+            | CallbackEvent::Doctype { .. }
+            | CallbackEvent::ProcessingInstruction { .. } => {
+                return Some((Token::Comment(&html[from(span.start)]), from(span.start)));
+            }
+            CallbackEvent::String { .. } | CallbackEvent::Error(_) => {}
+        }
+        None
     }
 }
 
