@@ -18,7 +18,8 @@ pub(crate) struct Package {
 /// spec in a test. Any other file has no package here.
 pub(super) fn package_of(files: &dyn Files, path: &Path, has_cited_test: bool) -> Option<Package> {
     let is_go = path.to_string_lossy().ends_with("_test.go");
-    if !is_go && !(has_cited_test && path.extension()? == "rs") {
+    let is_rust = has_cited_test && path.extension()? == "rs";
+    if !is_go && !is_rust {
         return None;
     }
     let manifest = if is_go { "go.mod" } else { "Cargo.toml" };
