@@ -30,9 +30,11 @@ enum Shape {
     OneId,
     OwnIds,
     Redirects,
+    HtmlPage,
+    CitedTests,
 }
 
-const SHAPES: [(Shape, &str); 15] = [
+const SHAPES: [(Shape, &str); 17] = [
     (Shape::Plain, "Every row matches"),
     (Shape::Gone, "Every row is gone"),
     (Shape::NearMisses, "Every check id has a typo"),
@@ -48,6 +50,8 @@ const SHAPES: [(Shape, &str); 15] = [
     (Shape::OneId, "One id on every row, and in a fifth as many scenarios"),
     (Shape::OwnIds, "Implementations with 100 ids of their own each"),
     (Shape::Redirects, "Every link is redirected"),
+    (Shape::HtmlPage, "One HTML page, with 1 kB for each rule"),
+    (Shape::CitedTests, "Tests that cite the spec, with ten JUnit cases each"),
 ];
 
 /// Generates `count` pronounceable words. The same seed always gives the same words.
@@ -60,7 +64,7 @@ fn words(seed: usize, count: usize) -> String {
     (0..count).map(word).collect::<Vec<_>>().join(" ")
 }
 
-/// Generates the rule at index `at`. Returns its page number, its Markdown on that page, and a quote of it.
+/// Generates the rule at index `at`. Returns its page number, its source on that page, and a quote of it.
 fn rule(shape: Shape, size: usize, at: usize) -> (usize, String, String) {
     let (page, own) = (at / RULES_PER_PAGE, words(at, 8));
     let sentence = format!("A relay MUST {own}.");
@@ -71,6 +75,10 @@ fn rule(shape: Shape, size: usize, at: usize) -> (usize, String, String) {
         Shape::OneTable => (0, format!("{}| r{at} | {sentence} |\n", once("| Name | Rule |\n|-|-|\n")), sentence),
         Shape::OneParagraph => (0, format!("{sentence}\n"), sentence),
         Shape::SharedLinks => (page, format!("## H{at}\n\n{sentence}\n\n"), sentence),
+        Shape::HtmlPage => {
+            let prose = format!("<p>It is <a href=#s{}><em>{}</em></a>.</p>", at / 2, words(size + at, 12)).repeat(8);
+            (0, format!("<section id=s{at}><h2>{own}</h2><p>{sentence}</p>{prose}</section>\n"), sentence)
+        }
         Shape::RepeatedSentence => {
             (page, format!("## {own}\n\nA relay MUST drop it.\n\n"), "A relay MUST drop it.".to_owned())
         }
@@ -91,6 +99,7 @@ fn link(shape: Shape, page: usize, at: usize) -> String {
         Shape::RepeatedSentence => format!("{url}#{}", words(at, 8).replace(' ', "-")),
         Shape::SharedLinks if at.is_multiple_of(2) => format!("&u{at} {url}#h{}", at + 1),
         Shape::SharedLinks => format!("*u{}", at - 1),
+        Shape::HtmlPage => format!("https://spec.example/p0.html#s{at}"),
         Shape::Redirects => format!("https://spec.example/old/{at}"),
         _ => url,
     }
@@ -103,18 +112,26 @@ fn write(shape: Shape, size: usize, folder: &Path) -> Result<()> {
     let (mut runs, mut redirects) = (BTreeMap::<(usize, usize), Vec<_>>::new(), Vec::new());
     if shape == Shape::Citations {
         append("sep-trace.toml", "code = 'code.rs'\n");
+    } else if shape == Shape::CitedTests {
+        append("sep-trace.toml", "code = 'test_a.py'\nresults = 'junit.xml'\n");
+        let case = |at: usize| format!("<testcase classname='test_a' name='test_{}[{at}]'/>\n", at / 10);
+        append("junit.xml", &format!("<testsuite>{}</testsuite>", (0..rules * 10).map(case).collect::<String>()));
     } else {
         append("seps/sep-1.yaml", "sep: 1\nrequirements:\n");
     }
     append("baseline.yaml", "server:\n");
     for at in 0..rules {
-        let (page, markdown, quote) = rule(shape, size, at);
-        append(&format!("spec/p{page}.md"), &markdown);
+        let (page, source, quote) = rule(shape, size, at);
+        append(&format!("spec/p{page}.{}", if shape == Shape::HtmlPage { "html" } else { "md" }), &source);
         let url = link(shape, page, at);
         let id = format!("sep-1-{}", words(if shape == Shape::OneId { 0 } else { at }, 3).replace(' ', "-"));
         match shape {
             Shape::Citations => {
                 append("code.rs", &format!("//= {url}\n//# {quote}\nfn f{at}() {{}}\n"));
+                continue;
+            }
+            Shape::CitedTests => {
+                append("test_a.py", &format!("#= {url}\n#= type=test\n#% {quote}\ndef test_{at}(n): pass\n"));
                 continue;
             }
             Shape::NoRows | Shape::OwnIds if at > 0 => {}
