@@ -77,7 +77,8 @@ pub(crate) fn apply(file: &RequirementFile, repairs: &[(usize, ClaimEdit)], spec
     Rewrite { text, refused }
 }
 
-/// Leaves out the repairs that have no place to be written, or that change a value which another row still has by alias.
+/// Keeps the repairs that can be written. It drops one whose place in the file is unknown, and one that would also change
+/// another row, because the two rows share the value through a YAML alias.
 fn possible_repairs<'a>(
     file: &RequirementFile,
     root: &Node,

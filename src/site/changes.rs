@@ -22,7 +22,7 @@ pub(crate) const CHANGES: &str = "changes.html";
 const EXCERPT_SECTIONS: usize = 2;
 const EXCERPT_ITEMS: usize = 4;
 const LINES_PER_PAGE: usize = 500;
-/// How many items of each list the feed has. Its entry links to the whole list.
+/// An entry of the Atom feed shows at most this many items of each list of changes, and links to the whole list.
 const FEED_ITEMS: usize = 50;
 
 pub(super) fn write(site: &SiteContext) -> Result<()> {

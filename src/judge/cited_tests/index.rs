@@ -36,7 +36,8 @@ impl TestIndex {
         self.with_parameters(addresses)
     }
 
-    /// Finds the titles with parameters that fit the first of a case's addresses that any fits.
+    /// Finds the titles with parameters, such as `size %i`, that could have produced a case. It tries the case's
+    /// addresses in order, and stops at the first one that matches.
     pub(super) fn with_parameters(&self, addresses: &[Address]) -> Vec<(&Address, &[TestId])> {
         addresses.iter().map(|each| self.titles_that_fit(each)).find(|found| !found.is_empty()).unwrap_or_default()
     }

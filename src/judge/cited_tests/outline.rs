@@ -59,7 +59,10 @@ static MACRO: LazyLock<Regex> =
 static ANNOTATED_METHOD: LazyLock<Regex> = LazyLock::new(|| at_start(r"[A-Za-z][^=(]* ([A-Za-z0-9_]+)\("));
 
 /// Reads the declaration that a `line` starts with. `rest` is that line and all that follows it.
-fn declared_by(line: &str, rest: &str, is_annotated: bool) -> Option<(Form, String)> {
+fn declared_by(file: &SourceFile, line: &str, rest: &str, is_annotated: bool) -> Option<(Form, String)> {
+    if is_script(&file.source.name) {
+        return titles::declared_by(rest);
+    }
     if let Some(found) = MACRO.captures(rest) {
         return Some((Form::Macro, format!("{}.{}", &found[1], &found[2])));
     }
@@ -83,16 +86,14 @@ fn after_comment_mark(code: &str) -> Option<&str> {
 /// Whether a line declares a test that was commented out.
 fn is_disabled_test(code: &str, file: &SourceFile) -> bool {
     let Some(text) = after_comment_mark(code) else { return false };
-    let declared =
-        if is_script(&file.source.name) { titles::declared_by(text) } else { declared_by(text, text, false) };
-    declared.is_some_and(|(form, _)| form != Form::Group)
+    declared_by(file, text, text, false).is_some_and(|(form, _)| form != Form::Group)
 }
 
 /// A citation that no line of code has followed yet.
 struct Waiting {
     citation: usize,
     indent: usize,
-    /// Whether empty lines part it from what comes next.
+    /// Whether more than one empty line separates this citation from the next citation.
     is_parted: bool,
 }
 
@@ -139,11 +140,7 @@ impl Outline {
             if code.is_empty() || is_comment || is_in_annotation || is_label {
                 continue;
             }
-            let declared = if is_script(&file.source.name) {
-                titles::declared_by(rest)
-            } else {
-                declared_by(code, rest, annotation_indent.is_some())
-            };
+            let declared = declared_by(file, code, rest, annotation_indent.is_some());
             if is_text && declared.is_none() {
                 waiting.clear();
                 continue;

@@ -51,7 +51,8 @@ pub(super) fn declared_by(code: &str) -> Option<(Form, String)> {
     Some((form, title))
 }
 
-/// The code after the parentheses, or the table in backticks, that `code` starts with.
+/// Skips the arguments of a call such as `.each([1, 2])`, and returns the code after them. The arguments may also be a
+/// table in backticks.
 fn after_arguments(code: &str) -> Option<&str> {
     let mut depth = 0;
     for (at, byte) in code.bytes().enumerate().take(MAX_ARGUMENT_BYTES) {

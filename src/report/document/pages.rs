@@ -40,7 +40,7 @@ struct PageWriter {
     max_lines: usize,
     /// The heading that the next blocks belong under.
     heading: Option<Line>,
-    /// Whether the last page has that heading already.
+    /// Whether `heading` has been written on the page that is being filled.
     has_heading: bool,
 }
 

@@ -21,7 +21,8 @@ pub(in super::super) struct HtmlTag<'a> {
     pub(super) written: &'a str,
     /// The tag's name in lower case.
     pub(in super::super) name: String,
-    /// Each attribute as `\0name=value`. The tokenizer lets no NUL through.
+    /// All the attributes in one string, each as `\0name=value`. NUL is a safe separator, because the tokenizer replaces
+    /// any NUL in the page.
     attributes: String,
     is_self_closing: bool,
 }
