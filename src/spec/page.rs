@@ -32,6 +32,9 @@ pub(crate) struct Page {
     /// The format that parsed the page. It is None only while the page is being built.
     pub(super) format: Option<Arc<dyn Format>>,
     pub(super) has_drawn_figures: bool,
+    /// Whether MkDocs publishes the page. It turns a nested list with too little indentation into more items of the
+    /// outer list.
+    pub(super) may_have_flattened_lists: bool,
     pub(super) line_count: u32,
     /// All visible text, with a line break after each block.
     pub(crate) text: String,

@@ -14,7 +14,8 @@ impl Page {
             || words::split(self.words_of(index)).any(|word| matches!(word, "following" | "follows" | "below"));
         // Code after a finished sentence is only an example.
         let is_meant = || points_ahead() || (self.ends_leaf(index) && !self.leaves[at as usize + 1].is_code);
-        self.announced_by(index).unwrap_or_else(|| if !direct.is_empty() && is_meant() { direct } else { 0..0 })
+        let announced = self.announced_by(index).or_else(|| self.flattened_list_under(index));
+        announced.unwrap_or_else(|| if !direct.is_empty() && is_meant() { direct } else { 0..0 })
     }
 
     fn ends_leaf(&self, index: usize) -> bool {
@@ -49,9 +50,30 @@ impl Page {
         Some(leaf + 1..end)
     }
 
+    /// The later items that may be meant to nest under an item which ends in a colon. The published page does not show
+    /// how many of them are, so this takes all of them, up to the next such item.
+    fn flattened_list_under(&self, index: usize) -> Option<Range<u32>> {
+        let lacks_its_list = |leaf: &Leaf| {
+            leaf.depth > 0
+                && leaf.sequel_end == 0
+                && self.text[leaf.text.start as usize..leaf.text.end as usize].ends_with(':')
+        };
+        let at = self.sentences[index].leaf;
+        let own = &self.leaves[at as usize];
+        if !(self.may_have_flattened_lists && self.ends_leaf(index) && lacks_its_list(own)) {
+            return None;
+        }
+        let may_belong = |next: &&Leaf| next.depth > own.depth || (next.depth == own.depth && !lacks_its_list(next));
+        let count = self.leaves[at as usize + 1..].iter().take_while(may_belong).count();
+        Some(at + 1..at + 1 + count as u32)
+    }
+
     /// Records which sentence introduces each list that has no direct lead-in, such as a list inside a note.
     pub(super) fn mark_announcers(&mut self) {
         for index in 0..self.sentences.len() {
+            for at in self.flattened_list_under(index).unwrap_or_default() {
+                self.leaves[at as usize].announcer = Some(index as u32);
+            }
             let Some(sequel) = self.announced_by(index) else { continue };
             let mut at = sequel.start.max(self.leaves[sequel.start as usize - 1].sequel_end);
             while at < sequel.end {

@@ -41,6 +41,7 @@ mod lsp_clients;
 mod mcp;
 mod messages;
 mod mkdocs;
+mod mkdocs_lists;
 mod new_and_impact;
 mod overview;
 mod pages;

@@ -187,17 +187,10 @@ fn rules_in_indented_blocks_are_statements() {
 }
 
 #[test]
-fn lists_nest_by_four_spaces_whatever_their_markers_take() {
+fn the_width_of_a_marker_does_not_turn_prose_into_code() {
     let page = "  1.  One MUST hold.\n\n    - Two MUST hold.\n\n-     Three MUST hold.\n\n       Four MUST hold.\n\n\
-                \x20       Code MUST hide.\n\nA relay MUST drop:\n- [x] frames that are:\n  - stale\n- noise\n";
-    insta::assert_snapshot!(statements(page).join("\n"), @"
-    One MUST hold.
-    Two MUST hold.
-    Three MUST hold.
-    Four MUST hold.
-    A relay MUST drop: frames that are: stale
-    A relay MUST drop: noise
-    ");
+                \x20       Code MUST hide.\n";
+    assert_eq!(statements(page), ["One MUST hold.", "Two MUST hold.", "Three MUST hold.", "Four MUST hold."]);
 }
 
 #[test]

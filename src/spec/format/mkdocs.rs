@@ -157,12 +157,18 @@ impl MkDocsConfig {
         // The file that `INHERIT` names is not read, and most such files turn on what `extra` does.
         let has_extra = is_on("extra") || is_on("pymdownx.extra") || self.root.get("INHERIT").is_some();
         let smarty = self.options("markdown_extensions", "smarty");
+        let truly_sane = self.options("markdown_extensions", "mdx_truly_sane_lists");
+        let nested_indent = |options| self.setting(options, "nested_indent")?.parse().ok().filter(|&indent| indent > 0);
         let extensions = PythonExtensions {
             has_attribute_lists: has_extra || is_on("attr_list"),
             has_emoji: is_on("pymdownx.emoji"),
             has_abbreviations: has_extra || is_on("abbr"),
             has_footnotes: has_extra || is_on("footnotes"),
             has_smart_dashes: smarty.is_some_and(|smarty| !self.setting(smarty, "smart_dashes").is_some_and(is_off)),
+            has_sane_lists: truly_sane.is_some() || is_on("sane_lists") || is_on("pymdownx.fancylists"),
+            has_fancy_lists: is_on("pymdownx.fancylists"),
+            has_breakless_lists: is_on("mdx_breakless_lists"),
+            list_indent: truly_sane.map(|options| nested_indent(options).unwrap_or(2)),
         };
         let format = MkDocs {
             has_directory_urls: !self.setting(&self.root, "use_directory_urls").is_some_and(is_off),

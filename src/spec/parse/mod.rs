@@ -64,6 +64,7 @@ pub(super) fn markdown(path: &str, source: &str, dialect: Dialect) -> Result<Pag
     }
     let mut page = builder.finish()?;
     let first_heading = page.sections.get(1).filter(|section| section.level == 1).map(|section| section.title.clone());
+    page.may_have_flattened_lists = converted.is_some();
     page.front_matter_fault = prepared.front_matter_fault;
     page.title = prepared.title.or(first_heading);
     Ok(page)

@@ -39,7 +39,7 @@ pub(in crate::spec) fn page(source: &str) -> Result<Page, Finding> {
     // A ReSpec source may refer to a later section by its title, so a first parse collects the titles.
     let draft = if survey.is_respec_source { Some(read(source, &survey, None)?) } else { None };
     let mut page = read(source, &survey, draft.as_ref())?;
-    if !survey.has_readable_source {
+    if !survey.has_readable_source() {
         informative::spread_over_sections(&mut page);
     }
     let top_titles: Vec<&str> = page.top_headings().take(2).collect();
@@ -48,12 +48,13 @@ pub(in crate::spec) fn page(source: &str) -> Result<Page, Finding> {
         _ => survey.title.or(top_titles.first().map(|&first| first.to_owned())),
     };
     page.has_drawn_figures = survey.is_rfc;
+    page.may_have_flattened_lists = survey.is_mkdocs;
     Ok(page)
 }
 
 fn read(source: &str, survey: &Survey, draft: Option<&Page>) -> Result<Page, Finding> {
     let dialect =
-        Dialect { names_html_headings: false, numbers_its_links: !survey.has_readable_source, ..Dialect::default() };
+        Dialect { names_html_headings: false, numbers_its_links: !survey.has_readable_source(), ..Dialect::default() };
     let mut reader = DocumentReader {
         source,
         survey,
@@ -211,7 +212,7 @@ impl DocumentReader<'_> {
 
     /// Whether a class can make an element informative here.
     fn has_boxes(&self, inside: &Surroundings) -> bool {
-        !self.survey.has_readable_source && !inside.is_in_leaf
+        !self.survey.has_readable_source() && !inside.is_in_leaf
     }
 
     fn informative_box(&self, tag: &HtmlTag, inside: &Surroundings) -> Option<Callout> {

@@ -96,6 +96,7 @@ pub(super) fn container<'a>(tag: &'a HtmlTag) -> Option<&'a str> {
         "figure" | "fieldset" => Some(&tag.name),
         // Some AsciiDoc specs put their requirements into such a block, so it is not informative.
         _ if tag.has_class(&["exampleblock"]) => Some("example"),
+        _ if tag.has_class(&["tabbed-block"]) => Some("tab"),
         _ => admonition(tag),
     }
 }
@@ -111,7 +112,9 @@ pub(super) fn role(tag: &HtmlTag) -> TagRole {
         "p" if tag.has_class(&["admonition-title"]) => TagRole::Element(Element::Label),
         "div" if tag.has_class(&["marker"]) => TagRole::Element(Element::Label),
         "div" if tag.has_class(&["spec-production"]) => TagRole::Element(Element::CodeBlock),
-        "div" if admonition(tag).is_some() => TagRole::Element(Element::Callout(None)),
+        "div" if admonition(tag).is_some() || tag.has_class(&["tabbed-block"]) => {
+            TagRole::Element(Element::Callout(None))
+        }
         name => role_of_name(name).unwrap_or(TagRole::Inline),
     }
 }

@@ -1,12 +1,38 @@
 //! Converts one line of Python-Markdown prose: its attribute lists, its icons, and headings that CommonMark would miss.
 
-use super::{Converter, starts_block};
+use super::{
+    Converter, TAB,
+    line::{self, IndentedLine, starts_block},
+    lists,
+};
 
 /// The most bytes that an attribute list or an emoji's name may have.
 const LONGEST: usize = 512;
 const ICON_SETS: [&str; 4] = ["material-", "fontawesome-", "octicons-", "simple-"];
 
 impl<'a> Converter<'a> {
+    /// Writes a line of a paragraph, a heading or a table. What only CommonMark would take for a block stays text.
+    pub(super) fn write_text(&mut self, offset: usize, line: IndentedLine<'a>) {
+        let (text, starts_item) = (line.text, !self.marker.is_empty());
+        let is_heading_line = text.starts_with('#') || line::is_underline(text);
+        if line::is_rule(text) && (1..TAB).contains(&line.indent) {
+            self.start_line(offset);
+            self.out.markdown.push_str("***\n");
+        } else if (line.indent > 0 && (is_heading_line || starts_block(text)))
+            || (lists::looks_like_item(text) && !starts_item)
+            || (line::is_table_rule(text) && !self.innermost().lists.is_at_second_line())
+        {
+            return self.write_plain(offset, text);
+        } else if let Some(meaning) = line::abbreviation(text).filter(|_| self.extensions.has_abbreviations) {
+            self.awaits_meaning = meaning.trim().is_empty();
+        } else {
+            self.write_prose(offset, text, false);
+        }
+        if is_heading_line || line::is_rule(text) || line::is_markup(text) {
+            self.innermost().lists.end_paragraph();
+        }
+    }
+
     /// Writes a line of prose. A title is written as plain text, even if it starts like a heading or a list.
     pub(super) fn write_prose(&mut self, indent: usize, line: &'a str, is_title: bool) {
         // The blocks of `pymdownx.blocks` are not indented, so only their fences need to go.
@@ -31,6 +57,14 @@ impl<'a> Converter<'a> {
         if line.starts_with('<') && line.trim_end().ends_with('>') && line.contains(" markdown") {
             self.blank_lines = 1;
         }
+    }
+
+    /// Writes a line so that CommonMark takes it for text, whatever it starts with.
+    fn write_plain(&mut self, indent: usize, line: &'a str) {
+        self.start_line(indent);
+        self.anchor(None, true);
+        self.text(line, false);
+        self.out.markdown.push('\n');
     }
 
     /// If a line is only an attribute list, returns the id that it gives the paragraph above, if any.

@@ -1,52 +1,154 @@
-//! Re-indents lists. Python-Markdown nests by four spaces and CommonMark by the marker's width, so prose could
-//! otherwise turn into code.
+//! Finds the lists that Python-Markdown finds, which are not always those of CommonMark.
+//!
+//! Python-Markdown splits a page into chunks at its blank lines. The first line of a chunk decides which item the chunk
+//! is in, and whether it is a list. An item nests for every four spaces, whatever the width of its marker.
 
-use super::TAB;
+use super::{
+    PythonExtensions, TAB,
+    line::{IndentedLine, may_interrupt},
+};
 use crate::limits;
 
-/// The items that are open in one block, outermost first.
+/// The lists of one block, such as the page or an admonition.
 #[derive(Default)]
-pub(super) struct Lists(Vec<ListItem>);
+pub(super) struct Lists {
+    /// The items that are open, outermost first.
+    open: Vec<OpenItem>,
+    chunk: Option<Chunk>,
+}
 
-struct ListItem {
-    /// The indentation of the item's marker in the source.
-    indent: usize,
-    /// The column of the item's text in the result.
+#[derive(Clone, Copy)]
+struct OpenItem {
+    is_numbered: bool,
+    /// The column of the item's text in the converted page.
     column: usize,
 }
 
+#[derive(Clone, Copy)]
+struct Chunk {
+    /// How many items the chunk is nested in.
+    depth: usize,
+    is_list: bool,
+    line_count: usize,
+}
+
+/// What a line is, as far as its indentation and its marker tell.
+pub(super) enum LineRole<'a> {
+    /// The line starts an item. `marker` is the one to write for CommonMark.
+    Item {
+        marker: &'a str,
+        text: &'a str,
+    },
+    /// `indent` is the indentation that is left after that of the items around the line.
+    Text {
+        indent: usize,
+    },
+    Code {
+        indent: usize,
+    },
+}
+
 impl Lists {
-    pub(super) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+    /// The column at which the text of the innermost item starts in the converted page.
+    pub(super) fn column(&self) -> usize {
+        self.open.last().map_or(0, |item| item.column)
     }
 
-    /// Returns the result's column for a line with this indentation, and whether the line is code. `ends_items` is
-    /// false for a line that only continues a paragraph.
-    pub(super) fn place(&mut self, indent: usize, ends_items: bool) -> (usize, bool) {
-        let depth = self.0.partition_point(|item| item.indent + 1 < indent);
-        let (column, code) = match self.0[..depth].last() {
-            Some(item) => (item.column, (TAB * (depth + 1)).max(item.indent + 2 * TAB)),
-            None => (0, TAB),
+    pub(super) fn end_chunk(&mut self) {
+        self.chunk = None;
+    }
+
+    /// Lets the next line start a list, if the chunk is not a list already.
+    pub(super) fn end_paragraph(&mut self) {
+        self.chunk.take_if(|chunk| !chunk.is_list);
+    }
+
+    /// Whether the current chunk is a list.
+    pub(super) fn is_in_list(&self) -> bool {
+        self.chunk.is_some_and(|chunk| chunk.is_list)
+    }
+
+    /// Whether the line that was just placed is the second of its chunk, where a table has its row of hyphens.
+    pub(super) fn is_at_second_line(&self) -> bool {
+        self.chunk.is_some_and(|chunk| chunk.line_count == 2)
+    }
+
+    /// Takes the next line, and opens and closes items for it.
+    pub(super) fn place<'a>(&mut self, line: IndentedLine<'a>, extensions: PythonExtensions) -> LineRole<'a> {
+        let Some(chunk) = &mut self.chunk else { return self.start_chunk(line, extensions) };
+        chunk.line_count += 1;
+        let (chunk, step) = (*chunk, extensions.list_indent.unwrap_or(TAB));
+        // A line with less indentation than its chunk is still in that chunk.
+        let indent = line.indent.checked_sub(chunk.depth * step).unwrap_or(line.indent);
+        if let Some((marker, text)) = item(line.text, extensions) {
+            let depth = chunk.depth + indent / step;
+            let is_other_kind = self.open.get(depth).is_some_and(|last| last.is_numbered != is_number(marker));
+            if chunk.is_list && depth <= self.open.len() && !(extensions.has_sane_lists && is_other_kind) {
+                return LineRole::Item { marker: self.open_item(depth, marker, extensions), text };
+            }
+            if !chunk.is_list && extensions.has_breakless_lists {
+                return self.start_chunk(line, extensions);
+            }
+        }
+        let nested_in_chunk = self.open.len().saturating_sub(chunk.depth + 1);
+        match indent - step * nested_in_chunk.min(indent / step) {
+            0 if may_interrupt(line.text) => self.start_chunk(line, extensions),
+            indent => LineRole::Text { indent },
+        }
+    }
+
+    fn start_chunk<'a>(&mut self, line: IndentedLine<'a>, extensions: PythonExtensions) -> LineRole<'a> {
+        let step = extensions.list_indent.unwrap_or(TAB);
+        let depth = self.open.len().min(line.indent / step);
+        let indent = line.indent - depth * step;
+        let item = item(line.text, extensions).filter(|_| indent < step);
+        self.chunk = Some(Chunk { depth, is_list: item.is_some(), line_count: 1 });
+        if let Some((marker, text)) = item {
+            return LineRole::Item { marker: self.open_item(depth, marker, extensions), text };
+        }
+        self.open.truncate(depth);
+        if indent < TAB {
+            return LineRole::Text { indent };
+        }
+        self.end_chunk();
+        LineRole::Code { indent }
+    }
+
+    /// Opens an item, and returns the marker with which CommonMark puts it into the same list.
+    fn open_item<'a>(&mut self, depth: usize, written: &'a str, extensions: PythonExtensions) -> &'a str {
+        // Without `sane_lists`, the first item decides the kind of a list, and its numbers start at 1.
+        let is_numbered = match self.open.get(depth) {
+            Some(last) if !extensions.has_sane_lists => last.is_numbered,
+            _ => is_number(written),
         };
-        if ends_items {
-            self.0.truncate(depth);
-        }
-        if indent >= code { (column + TAB + indent - code, true) } else { (column, false) }
-    }
-
-    /// Opens an item on the line that was just placed. `marker` has no spaces after it.
-    pub(super) fn open(&mut self, indent: usize, marker: &str) {
-        let column = self.0.last().map_or(0, |item| item.column) + marker.len() + 1;
-        if self.0.len() < limits::PAGE_DEPTH {
-            self.0.push(ListItem { indent, column });
-        }
+        let marker = match (is_numbered, extensions.has_sane_lists) {
+            (true, true) => written,
+            (true, false) => "1.",
+            (false, _) => "-",
+        };
+        self.open.truncate(depth.min(limits::PAGE_DEPTH));
+        self.open.push(OpenItem { is_numbered, column: self.column() + marker.len() + 1 });
+        marker
     }
 }
 
+fn is_number(marker: &str) -> bool {
+    marker.len() > 1
+}
+
 /// The bullet or number that a line starts with, and the text after it.
-pub(super) fn item(line: &str) -> Option<(&str, &str)> {
+pub(super) fn item(line: &str, extensions: PythonExtensions) -> Option<(&str, &str)> {
+    marked(line).filter(|(marker, _)| extensions.has_fancy_lists || !marker.ends_with(')'))
+}
+
+/// Whether CommonMark would start an item at a line. It also takes `1)` for a number.
+pub(super) fn looks_like_item(line: &str) -> bool {
+    marked(line).is_some()
+}
+
+fn marked(line: &str) -> Option<(&str, &str)> {
     let (marker, text) = line.split_at(line.bytes().take(10).position(|byte| byte == b' ')?);
-    let is_number = marker.strip_suffix('.').is_some_and(|digits| digits.parse::<u32>().is_ok());
+    let is_number = marker.strip_suffix(['.', ')']).is_some_and(|digits| digits.parse::<u32>().is_ok());
     let is_rule = line.bytes().all(|byte| byte == b' ' || byte == line.as_bytes()[0]);
     if (is_number || matches!(marker, "-" | "*" | "+")) && !is_rule {
         Some((marker, text.trim_start_matches(' ')))

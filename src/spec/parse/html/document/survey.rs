@@ -14,11 +14,9 @@ pub(super) struct Survey {
     /// Whether the page has a `<main>`, and what is outside it belongs to the site and not to the spec.
     pub(super) is_all_in_main: bool,
     pub(super) is_rfc: bool,
+    pub(super) is_mkdocs: bool,
     /// Whether ReSpec has yet to run on the page.
     pub(super) is_respec_source: bool,
-    /// Whether MkDocs or xml2rfc built the page. It must then give the same statements as its Markdown or its text, so
-    /// none of its notes and sections is informative.
-    pub(super) has_readable_source: bool,
     /// The ids in a ReSpec source.
     pub(super) ids: FxHashSet<String>,
 }
@@ -46,7 +44,7 @@ impl Survey {
         }
         survey.title.take_if(|title| title.is_empty());
         survey.is_rfc = generators.contains("xml2rfc");
-        survey.has_readable_source = survey.is_rfc || generators.contains("mkdocs");
+        survey.is_mkdocs = generators.contains("mkdocs");
         survey.is_respec_source &= !generators.contains("respec");
         // Bikeshed and ReSpec may have the abstract, the conformance section or the appendices outside `<main>`.
         survey.is_all_in_main &=
@@ -55,5 +53,11 @@ impl Survey {
             survey.ids = FxHashSet::default();
         }
         survey
+    }
+
+    /// Whether MkDocs or xml2rfc built the page. It must then give the same statements as its Markdown or its text, so
+    /// none of its notes and sections is informative.
+    pub(super) fn has_readable_source(&self) -> bool {
+        self.is_rfc || self.is_mkdocs
     }
 }
