@@ -31,14 +31,19 @@ function readLines(bodies) {
 }
 
 /**
- * Gives an element these children. It is left alone if it has them already, because laying out a table is slow.
+ * Gives an element these children. Those that are in place already stay there, because laying out a row again is slow.
  * @param {Element} parent
  * @param {Element[]} children
  */
 function setChildren(parent, children) {
-  const present = [...parent.children];
-  if (present.length !== children.length || present.some((child, index) => child !== children[index])) {
-    parent.replaceChildren(...children);
+  const wanted = new Set(children);
+  for (const child of [...parent.children]) {
+    if (!wanted.has(child)) child.remove();
+  }
+  let next = parent.firstElementChild;
+  for (const child of children) {
+    if (child === next) next = child.nextElementSibling;
+    else parent.insertBefore(child, next);
   }
 }
 
