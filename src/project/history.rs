@@ -7,6 +7,7 @@ use std::{
 };
 
 use serde::Deserialize;
+use serde_json::value::RawValue;
 
 use crate::{
     io::{
@@ -51,12 +52,6 @@ impl BackgroundHistory {
 }
 
 fn read_history(path: &Path) -> CommittedHistory {
-    /// The one key of a manifest that the history of the rules needs.
-    #[derive(Deserialize)]
-    struct OnlyStatements {
-        statements: RuleBook,
-    }
-
     let path = paths::real(path).map_err(|_| NO_HISTORY)?;
     let (folder, name) = (paths::parent(&path), path.file_name().and_then(|name| name.to_str()).ok_or(NO_HISTORY)?);
     if git::is_shallow(folder) {
@@ -64,33 +59,60 @@ fn read_history(path: &Path) -> CommittedHistory {
     }
     let mut commits = git::log_following(folder, name).map_err(|_| NO_HISTORY)?;
     commits.reverse();
-    let objects = git::Objects::open(folder).map_err(|_| NO_HISTORY)?;
-    // A manifest that is deleted or broken in an old commit leaves a gap, and does not fail the build.
-    let read =
-        |commit: &LoggedCommit| match commit.after.first().map(|file| objects.read(&file.id, limits::REPORT_BYTES)) {
-            Some(Err(cause)) if cause.kind() == ErrorKind::NotFound => Err(PART_MISSING),
-            bytes => Ok(bytes.and_then(Result::ok).unwrap_or_default()),
-        };
+    let (points, rules) = std::thread::scope(|scope| {
+        let points = scope.spawn(|| read_points(folder, &commits));
+        let rules = read_rules(folder, &commits);
+        (points.join().unwrap_or(Err(NO_HISTORY)), rules)
+    });
+    let (points, (history, last)) = (points?, rules?);
+    if points.is_empty() { Err(NO_HISTORY) } else { Ok((History { points, ..history }, last)) }
+}
 
-    let (mut history, wanted) = (History::default(), commits.len().min(MAX_POINTS));
+/// Reads the manifest of a commit. One that is deleted or too large is empty, so that it only leaves a gap.
+fn manifest_of(commit: &LoggedCommit, objects: &git::Objects) -> Result<Vec<u8>, &'static str> {
+    match commit.after.first().map(|file| objects.read(&file.id, limits::REPORT_BYTES)) {
+        Some(Err(cause)) if cause.kind() == ErrorKind::NotFound => Err(PART_MISSING),
+        bytes => Ok(bytes.and_then(Result::ok).unwrap_or_default()),
+    }
+}
+
+fn read_points(folder: &Path, commits: &[LoggedCommit]) -> Result<Vec<Point>, &'static str> {
+    let objects = git::Objects::open(folder).map_err(|_| NO_HISTORY)?;
+    let (mut points, wanted) = (Vec::new(), commits.len().min(MAX_POINTS));
     for commit in (0..wanted).map(|at| &commits[at * (commits.len() - 1) / (wanted - 1).max(1)]) {
-        if let Ok(manifest) = Manifest::parse(name, &read(commit)?) {
-            history.points.push(Point::new(Some(commit.date.clone()), &manifest));
+        if let Ok(manifest) = Manifest::parse("", &manifest_of(commit, &objects)?) {
+            points.push(Point::new(Some(commit.date.clone()), &manifest));
         }
     }
-    let mut last = RuleBook::default();
+    Ok(points)
+}
+
+/// Compares the rules of the newest commits. The history that it returns has no points.
+fn read_rules(folder: &Path, commits: &[LoggedCommit]) -> CommittedHistory {
+    /// The one key of a manifest that the history of the rules needs. It is parsed only if its text has changed.
+    #[derive(Deserialize)]
+    struct OnlyStatements<'a> {
+        #[serde(borrow)]
+        statements: &'a RawValue,
+    }
+
+    let objects = git::Objects::open(folder).map_err(|_| NO_HISTORY)?;
+    let (mut history, mut last, mut last_json) = (History::default(), RuleBook::default(), String::new());
     for commit in &commits[commits.len().saturating_sub(MAX_COMPARED)..] {
-        let Ok(OnlyStatements { statements }) = serde_json::from_str(&io::decode_lossy(&read(commit)?)) else {
+        let bytes = manifest_of(commit, &objects)?;
+        let text = io::decode_lossy(&bytes);
+        let Ok(OnlyStatements { statements }) = serde_json::from_str(&text) else { continue };
+        if statements.get() == last_json {
             continue;
-        };
+        }
+        let Ok(book) = serde_json::from_str::<RuleBook>(statements.get()) else { continue };
         if last.is_empty() {
             history.rules_since = Some(commit.date.clone());
         }
-        if statements != last {
-            let changes = rules::compare(&last, &statements);
-            history.add_entry(HistoryEntry { commit: Some((commit.id.clone(), commit.date.clone())), changes });
-            last = statements;
-        }
+        let changes = rules::compare(&last, &book);
+        history.add_entry(HistoryEntry { commit: Some((commit.id.clone(), commit.date.clone())), changes });
+        last = book;
+        statements.get().clone_into(&mut last_json);
     }
-    if history.points.is_empty() { Err(NO_HISTORY) } else { Ok((history, last)) }
+    Ok((history, last))
 }
