@@ -1,6 +1,9 @@
 //! Records the spec's MUSTs and SHOULDs in a `RuleBook`, and compares two books. `diff` and `impact` both use this.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    borrow::Cow,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,12 +15,22 @@ use super::{
 use crate::{
     ids::CheckId,
     spec::{self, AreaId, AreaKind, Statement},
-    text::{diff, words},
+    text::{diff, keyword::Level, words},
     trace::{
         pairing,
         rules::{ChangedRule, NewRevision, Quoted, RecordedRule, RuleBook, RuleEdit, RulePlace, SpecChanges, SpecPart},
     },
 };
+
+/// One statement of the spec. Sorting these brings the copies of a rule together.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct FoundRule<'a> {
+    text: Cow<'a, str>,
+    level: Level,
+    place: RulePlace,
+    /// The position of the statement's revision or document among the book's parts.
+    part: usize,
+}
 
 impl Judge {
     /// Makes the manifest's book. It has the revisions and documents that the overview shows, and the newest revision.
@@ -35,7 +48,6 @@ impl Judge {
     pub(super) fn rule_book(&self, areas: &BTreeSet<AreaId>) -> RuleBook {
         let spec = &self.trace.spec;
         let (mut parts, mut names) = (Vec::<SpecPart>::new(), FxHashSet::default());
-        // The text, the level and the place of each statement, and the position of its part.
         let mut found = Vec::new();
         for id in spec.areas() {
             let (area, recorded) = (&spec[id], areas.contains(&id));
@@ -53,20 +65,24 @@ impl Judge {
                 pages.retain(|&page| !spec.is_proposal(page) || matches!(area.kind, AreaKind::Proposal(_)));
                 let statements: Vec<Statement> =
                     self.trace.statements_on(&pages).filter(|each| each.level.needs_row()).collect();
-                let record =
-                    |each: Statement| (each.text(spec), each.level, self.place_of_rule(each, &url), parts.len());
+                let record = |each: Statement| FoundRule {
+                    text: each.text(spec),
+                    level: each.level,
+                    place: self.place_of_rule(each, &url),
+                    part: parts.len(),
+                };
                 found.par_extend(statements.into_par_iter().map(record));
             }
             parts.push(SpecPart { name, url, revision: area.revision().cloned(), recorded });
         }
         found.par_sort_unstable();
         let mut rules: Vec<RecordedRule> = Vec::new();
-        for same_rule in found.chunk_by(|one, other| (&one.0, one.1) == (&other.0, other.1)) {
-            let places = same_rule.chunk_by(|one, other| one.2 == other.2).map(|same_place| RulePlace {
-                parts: same_place.iter().map(|&(.., part)| parts[part].name.clone()).collect(),
-                ..same_place[0].2.clone()
+        for same_rule in found.chunk_by(|one, other| one.text == other.text && one.level == other.level) {
+            let places = same_rule.chunk_by(|one, other| one.place == other.place).map(|same_place| RulePlace {
+                parts: same_place.iter().map(|each| parts[each.part].name.clone()).collect(),
+                ..same_place[0].place.clone()
             });
-            let (text, level, ..) = &same_rule[0];
+            let FoundRule { text, level, .. } = &same_rule[0];
             let mut rule = RecordedRule { text: text.to_string(), level: *level, places: places.collect() };
             rule.places.shrink_to_fit();
             rules.push(rule);
