@@ -10,7 +10,7 @@ use crate::{
 pub(crate) struct Package {
     /// The name of the module or the crate.
     pub(crate) name: String,
-    /// The file's folder within it.
+    /// The path from the top of the module or crate to the file's folder.
     pub(crate) folder: String,
 }
 

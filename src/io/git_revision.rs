@@ -25,7 +25,7 @@ pub struct GitRevision {
     folder: PathBuf,
     /// The folder's canonical path, through which a link may lead back into it.
     real: PathBuf,
-    /// What messages put before a file's name: the revision as the user wrote it, and a colon.
+    /// The prefix for file names in messages, such as `HEAD~1:`.
     label: String,
     /// The files and links, by their paths from the folder.
     nodes: BTreeMap<PathBuf, TreeNode>,
@@ -61,7 +61,8 @@ impl GitRevision {
         Ok(Self { folder: folder.to_owned(), real, label: format!("{revision}:"), nodes })
     }
 
-    /// Opens a folder as it is on the disk, with what git has left out of the checkout taken from the index.
+    /// Opens a folder on the disk. Files that git has not checked out, as in a sparse checkout, are read from git's
+    /// index.
     pub(crate) fn completed_checkout(folder: &Path) -> Result<Self> {
         let cannot = |cause: String| Error::cannot("read", folder, cause);
         let real = folder.canonicalize().map_err(|cause| cannot(cause.to_string()))?;
@@ -80,7 +81,7 @@ impl GitRevision {
         Ok(Self { folder: folder.to_owned(), real, label: String::new(), nodes: found })
     }
 
-    /// Removes files, whose paths start with the folder. Other paths are ignored.
+    /// Removes some files from the tree. Paths outside its folder are ignored.
     pub(crate) fn without(mut self, left_out: &[PathBuf]) -> Self {
         for inner in left_out.iter().filter_map(|path| path.strip_prefix(&self.folder).ok()) {
             self.nodes.remove(inner);

@@ -15,8 +15,8 @@ use crate::{
 
 const MAX_NAMES: usize = 5;
 
-/// Describes each revision and leg that the config or a flag names, and that has no results. What is claimed only by
-/// default need not run, as long as something does.
+/// Describes each revision and leg that the config or a flag names, and that has no results. If they name none, any one
+/// run is enough.
 pub(super) fn missing_runs(submission: &Submission, scores: &[Score], found: &BTreeSet<Revision>) -> Vec<String> {
     let support = &submission.profile.support;
     let of_folders = submission.results.iter().filter_map(|(revision, _)| revision.as_ref());

@@ -81,8 +81,8 @@ fn matrix<'a>(
     Matrix { revision, is_by_scenario, groups: groups.into_iter().collect() }
 }
 
-/// Whether a check has a line in the matrix of a revision. It does if that revision has its sentence, or if it ran for
-/// that revision. A run that only may have been made for it is not enough for a check whose rows name other revisions.
+/// Whether a check has a line in the matrix of a revision. It has one if that revision has its sentence, or if it ran
+/// for that revision. A run of unknown revision does not count when the check's rows name other revisions.
 fn belongs_to_revision(trace: &Trace, check: &Check, rows: &[&Claim], scope: Scope) -> bool {
     let Some(revision) = scope.revision else { return true };
     if rows.iter().flat_map(|row| row.placements()).any(|each| each.revision.as_ref() == Some(revision)) {

@@ -17,7 +17,7 @@ use crate::{
 /// A pair of words that more statements have says little, and counting it would make the search quadratic.
 const MAX_STATEMENTS_PER_PAIR: usize = 200;
 
-/// How many of their word pairs a quote and a statement share, in percent of the shorter one.
+/// A quote is nearly the same as a statement if they share this percentage of the word pairs of the shorter one.
 const NEARLY_ALL: usize = 80;
 const HALF: usize = 50;
 const HARDLY_ANY: usize = 20;
@@ -27,7 +27,7 @@ pub(super) fn key_of(number: &str) -> String {
     number.trim_start_matches(|each: char| !each.is_ascii_digit()).replace(['_', '-'], ".")
 }
 
-/// The keys of the numbers that a citation gives. A test of several rules may list them, as in `1_4_2__1_4_5`.
+/// Splits a citation's rule numbers into lookup keys. A test of several rules may list them, as in `1_4_2__1_4_5`.
 pub(super) fn keys_of(numbers: &str) -> impl Iterator<Item = String> {
     numbers.split(',').flat_map(|part| part.split("__")).map(|number| key_of(number.trim()))
 }
@@ -112,7 +112,8 @@ pub(super) fn statements_with(spec: &Spec, target: &Target, number: &str) -> Vec
     Statement::all_in(spec, page, section).map(|statement| statement.id).filter(has_number).collect()
 }
 
-/// Puts a reworded quote on the rule that its number and its link both name, although another rule is more similar.
+/// Moves the match of a reworded quote to the rule that its number and its link both name, even if another rule is more
+/// similar.
 pub(super) fn prefer_own_rule(spec: &Spec, locator: &Locator, written: Written, found: &mut Location) {
     let is_guess = found.quote == QuoteState::Reworded && found.lock_comparison == LockComparison::None;
     if is_guess && let Some(number) = written.number() {

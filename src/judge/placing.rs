@@ -65,7 +65,8 @@ struct ResolvedRow<'a> {
 }
 
 impl ResolvedRow<'_> {
-    /// A build without a spec has no witnesses, so the key is made only when it is needed.
+    /// Computes the row's key among the manifest's witnesses on first use, because a build without a spec never needs
+    /// it.
     fn witness_key(&self) -> &WitnessKey {
         self.witness_key.get_or_init(|| WitnessKey::of(self.row))
     }

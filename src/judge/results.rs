@@ -58,8 +58,9 @@ impl<'a> DeclaredCheck<'a> {
     }
 }
 
-/// Whether a row only records that its check tests no rule, as `fix --retire ID` writes it. Such a row has no link, or
-/// inherits its file's link and has the check's own words in place of a quote. No rule has changed under its passes.
+/// Whether a row is one that `fix --retire ID` wrote, to record that its check tests no rule. Such a row has no link of
+/// its own, and has the check's description in place of a quote. The check's passes are never in doubt, since it has no
+/// rule that could change.
 fn says_check_tests_no_rule(row: &Claim, check: &Check) -> bool {
     let has_words_of_check =
         || row.text.split_whitespace().eq(check.description().unwrap_or(&check.id).split_whitespace());
@@ -287,8 +288,8 @@ fn add_checks(
 /// A row's overall results, and its results in each revision that has its sentence.
 type RowResults = (Vec<CheckResult>, Vec<Vec<CheckResult>>);
 
-/// Gives each claim the first row of its check that agrees with it in everything that `result` asks of a row. Judging a row
-/// reads all the runs of its check, so it is done once for such rows.
+/// Maps each claim to the first row of the same check that `result` would judge in the same way. Judging a row reads
+/// all the runs of its check, so equivalent rows share the work.
 pub(super) fn first_alike_rows<'a>(trace: &'a Trace) -> Vec<ClaimId> {
     let mut first = BTreeMap::new();
     let first_alike = |row: &'a Claim| {

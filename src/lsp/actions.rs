@@ -57,7 +57,7 @@ impl LanguageServer {
 impl ProjectServer {
     pub(super) fn code_actions(&self, params: &lsp::CodeActionParams) -> Option<Vec<Value>> {
         let kind = lsp::CodeActionKind::QuickFix;
-        // The empty kind is the parent of all kinds.
+        // In the protocol, a request for the empty kind of code action asks for all kinds.
         let is_wanted = |only: &lsp::CodeActionKind| *only == kind || json!(only) == "";
         if params.context.only.as_ref().is_some_and(|only| !only.iter().any(is_wanted)) {
             return None;

@@ -81,8 +81,8 @@ impl LanguageServer {
         self.update_projects()
     }
 
-    /// Chooses the projects' folders: each workspace folder that has a config file of its own. If none has one, it is
-    /// the server's first working directory if that has one, and else the first workspace folder.
+    /// Returns the workspace folders that have a config file. If none has one, it returns the folder that the server
+    /// started in if that has one, and otherwise the first workspace folder.
     fn project_roots(&self) -> Vec<PathBuf> {
         let mut configs = FxHashSet::default();
         let mut has_new_config = |folder: &&PathBuf| {

@@ -147,7 +147,7 @@ fn add_unfixed(document: &mut Document, trace: &Trace, repairs: &[&Step]) {
     unfixed.sort_by_key(|(row, _)| row.placement.drift);
     let mut lines = Vec::new();
     for (row, why) in unfixed.iter().take(MAX_UNFIXED_ROWS) {
-        // A name that is not a check id is written nowhere in the row, so the row's place follows it.
+        // A generated name cannot be searched for in the file, so the row's file and line are added.
         let place = if row.name == row.label() { String::new() } else { format!(" ({})", row.origin) };
         let standing = row.placement.standing.name();
         lines.push(Line::new(Tone::Code, &row.name).text(format!("{place} is {standing}: ")).advice(why));

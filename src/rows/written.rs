@@ -93,7 +93,7 @@ impl<'a> Written<'a> {
         if let Self::Row(_, row) = self { &row.revisions } else { &[] }
     }
 
-    /// Returns which of the quote's places in the linked section a citation means, if it says so.
+    /// Returns the `occurrence` that a citation gives, to choose between equal sentences in the linked section.
     pub(crate) fn occurrence(self) -> Option<NonZeroUsize> {
         if let Self::Citation(_, citation) = self { citation.occurrence } else { None }
     }

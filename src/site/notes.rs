@@ -92,7 +92,8 @@ pub(super) struct PageNotes<'a> {
     page: PageId,
     /// A row or citation that the reader can copy, for each uncovered MUST and SHOULD.
     drafts: FxHashMap<SentenceId, String>,
-    /// The uncovered statements that link to their copy in the newest revision, which has the draft for both.
+    /// Maps an uncovered statement to its copy in the newest revision. Its note links there instead of repeating the
+    /// drafted row.
     copies: FxHashMap<SentenceId, SentenceId>,
 }
 

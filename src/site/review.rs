@@ -89,8 +89,8 @@ pub(super) fn candidate_views(site: &SiteContext, items: &[Item], part: usize) -
     items.par_iter().map(views).collect()
 }
 
-/// Returns whether the site suggests sentences for an item. A row needs them unless its entry shows the one sentence that
-/// fits it well. A check without a row needs them if it counts against an implementation, whose authors will ask why.
+/// Whether the site suggests sentences for an item. It does so for a row, unless one sentence clearly fits it. For a
+/// check without a row, it does so only if the check counts against an implementation.
 fn needs_candidates(item: Item) -> bool {
     let placement = match item {
         Item::Claim(claim) => &claim.placement,

@@ -50,8 +50,8 @@ pub(super) fn runs_view<'a>(runs: impl Iterator<Item = &'a Run>) -> Value {
     context! { outcomes => outcomes.collect::<Value>(), more }
 }
 
-/// What the results in one group share: their label and their remarks. A result that is shown with its runs also has its
-/// implementation's index, so that it is alone in its group.
+/// The key by which results are grouped: their label and their remarks. A result that is shown with its runs also has
+/// its implementation's index, so that it gets a group of its own.
 type ResultGroup = (VerdictLabel, Vec<String>, Option<usize>);
 
 /// Returns the template values for some implementations' results of a check. A result gets an entry with its runs if they

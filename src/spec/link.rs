@@ -285,7 +285,7 @@ impl Spec {
     }
 }
 
-/// The rest of a URL after that of a site, if the URL leads into the site.
+/// Returns a URL's path within a site, or None if the URL leads elsewhere.
 pub(super) fn path_in<'a>(site: &str, url: &'a str) -> Option<&'a str> {
     let url = without_scheme(url)?;
     let Some(prefix) = without_scheme(site) else { return Some(url) };

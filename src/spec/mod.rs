@@ -227,7 +227,7 @@ impl Spec {
 
     /// Lists and reads the pages of each mapped folder. The findings are about files that were skipped.
     ///
-    /// Each pair holds the version of a folder to read, which may be an old one, and then today's.
+    /// Each folder is given twice: in the version to read, which may be from an old commit, and as it is today.
     pub(crate) fn open_version<'a>(
         mappings: impl IntoIterator<Item = (Mapped<'a>, Mapped<'a>)>,
         conventions: &Arc<Conventions>,

@@ -192,7 +192,7 @@ impl Sentence {
 }
 
 impl Page {
-    /// Frees the room that the largest buffers gained as they grew. It is a sixth of a build's memory.
+    /// Frees the spare capacity of the largest buffers, which would be a sixth of a build's memory.
     pub(super) fn shrink_to_fit(&mut self) {
         self.text.shrink_to_fit();
         self.normal.shrink_to_fit();

@@ -32,7 +32,8 @@ pub(super) struct Published<'a> {
     pub(super) path: &'a str,
     /// The file's path from the top of the site.
     pub(super) source: &'a str,
-    /// Whether it is an HTML file that is a page only because a row links it. No quote moves into it or out of it.
+    /// Whether it is an HTML file that is read only because a row links it. A moved quote is not looked for across such
+    /// a file and the rest of the spec.
     pub(super) is_apart: bool,
 }
 
@@ -69,7 +70,8 @@ pub(super) fn choose_html(
     let by_route: FxHashMap<&str, &Published> = others.iter().map(|file| (route_of(file.source), file)).collect();
     *files = others.clone();
     for file in html {
-        // A link to `wire.html` means `wire.md`. A README gives up its folder's address only to a page with rules.
+        // If `wire.md` exists, a link to `wire.html` means that file. `index.html` takes its folder's address from a
+        // README only if it has rules.
         let has_own_address = || {
             by_route.get(route_of(file.source)).is_none_or(|other| {
                 without_extension(other.source) != without_extension(file.source)
@@ -86,7 +88,7 @@ pub(super) fn choose_html(
     false
 }
 
-/// The paths in a site that links lead to, the names of the RFCs among them, and the files' paths that citations give.
+/// What the rows and citations link to: paths within the site, names of RFCs, and paths of files.
 struct LinkedPaths(FxHashSet<String>);
 
 impl LinkedPaths {

@@ -50,8 +50,8 @@ impl Page {
         Some(leaf + 1..end)
     }
 
-    /// The later items that may be meant to nest under an item which ends in a colon. The published page does not show
-    /// how many of them are, so this takes all of them, up to the next such item.
+    /// Finds the items that the author may have meant to nest under an item that ends in a colon. The published page
+    /// does not show where they end, so this takes all the later items, up to the next one that ends in a colon.
     fn flattened_list_under(&self, index: usize) -> Option<Range<u32>> {
         let lacks_its_list = |leaf: &Leaf| {
             leaf.depth > 0

@@ -86,7 +86,7 @@ pub(crate) fn keywords(words: &str) -> impl Iterator<Item = Keyword> {
 pub(crate) fn with_offsets(words: &str) -> impl Iterator<Item = (usize, Keyword)> {
     capitals(words, |byte| byte == b'_').filter_map(|(start, word)| {
         let keyword = Keyword::parse(word)?;
-        // A "not" in lower case is a word of its own, and still turns the keyword round.
+        // A lower-case "not", as in "MUST not", is a separate word, but it still negates the keyword.
         let has_plain_not = match word {
             "MUST" | "SHALL" | "SHOULD" => words[start + word.len()..].starts_with(" not "),
             "RECOMMENDED" => words[..start].ends_with(" not ") || &words[..start] == "not ",

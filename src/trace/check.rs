@@ -13,7 +13,7 @@ use crate::{
     text::keyword::Level,
 };
 
-/// How many of a check's scenarios an output repeats, over all the rows of the check.
+/// The most scenario names that an output lists for one check, counted over all of the check's rows.
 const MAX_REPEATED_SCENARIOS: usize = 500;
 /// The most implementations for which the data files record that an id without a row is `missing`.
 const MAX_IMPLEMENTATIONS_IN_FULL: usize = 12;
@@ -134,8 +134,8 @@ impl Check {
         self.rows.partition_point(|&earlier| earlier < row) * self.scenarios.len() <= MAX_REPEATED_SCENARIOS
     }
 
-    /// Whether the manifest and the CSV have this result of the check. If many implementations each have ids of their own,
-    /// the `missing` verdicts would fill both files.
+    /// Whether the manifest and the CSV record this result. They leave out `missing` for an id without a row when there
+    /// are many implementations, because those verdicts would fill both files.
     pub(crate) fn records(&self, result: &CheckResult) -> bool {
         result.verdict != Verdict::Missing || !self.rows.is_empty() || self.results.len() <= MAX_IMPLEMENTATIONS_IN_FULL
     }

@@ -67,7 +67,7 @@ impl State {
 #[derive(Clone, Copy)]
 pub(crate) struct StateLabels {
     is_for_citations: bool,
-    /// Whether tests cite the spec and the code does not. A cited statement is then not known to be implemented.
+    /// Whether only tests cite the spec. A citation then does not show that its statement is implemented.
     only_tests_cite: bool,
 }
 

@@ -18,7 +18,7 @@ pub(crate) struct StatementFilter {
 }
 
 impl StatementFilter {
-    /// Refuses a filter that leaves out every statement on which `--fail-on` with this state could fail.
+    /// Refuses a filter under which `--fail-on` with this state could never fail.
     pub(crate) fn allow_failing_on(&self, state: State) -> Result<()> {
         let (states, levels, name) = (states_named(&self.states)?, levels_named(&self.levels)?, state.name());
         let cause = if !states.is_empty() && !states.contains(&state) {

@@ -39,7 +39,8 @@ impl Trace {
         self.claim_at(cursor).or_else(|| self.sentence_at(cursor).map(Pointed::Sentence))
     }
 
-    /// Lists the claims or sentences that a selection touches. If there are none, it is what its start points at.
+    /// Lists the claims or sentences that a selection touches. If there are none, it returns what the selection's start
+    /// points at.
     pub(crate) fn selected(&self, start: &Cursor, end: &Cursor) -> Vec<Pointed<'_>> {
         let mut found = Vec::new();
         if start.offset < end.offset {

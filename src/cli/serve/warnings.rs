@@ -10,7 +10,7 @@ use crate::{
     site,
 };
 
-/// Leaves out the drift that was already there when the server started, which the site itself lists.
+/// Hides the warnings about changed quotes that existed when the server started, because the site already lists them.
 #[derive(Default)]
 pub(super) struct WarningFilter {
     /// The findings of the first build that succeeded.
@@ -26,9 +26,9 @@ fn identity(finding: &Finding) -> FindingIdentity {
 }
 
 impl WarningFilter {
-    /// Prints a build's warnings, and returns them as HTML. They are `missing_results`, the warnings about input files,
-    /// the warnings that are new since the first build, and the links that no spec folder covers. Those links are only
-    /// notes for `check`, but a mistyped host has no other sign.
+    /// Prints a build's warnings, and returns them as HTML. It shows `missing_results`, the warnings about input files,
+    /// and the warnings that are new since the first build. It also shows links that are in no mapped spec folder.
+    /// `check` reports those only as notes, but here they are the only sign of a mistyped host.
     pub(super) fn report(&mut self, loaded: &Loaded, missing_results: Option<String>) -> String {
         let mut all = loaded.findings();
         let first = self.first.get_or_insert_with(|| all.iter().map(identity).collect());

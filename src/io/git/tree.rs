@@ -46,8 +46,8 @@ pub(crate) fn entry(folder: &Path, commit: &str, path: &str) -> Result<Option<En
     Ok(list(folder, &["ls-tree", "-z", commit, "--", path])?.pop())
 }
 
-/// Lists the index's entries under a folder that git has not written to the disk as they are. Those are the files
-/// outside a sparse checkout, and the links that `core.symlinks=false` has turned into plain files.
+/// Lists the files under a folder that are in git's index, and are missing or different on the disk by design. Those
+/// are the files outside a sparse checkout, and the links that `core.symlinks=false` has turned into plain files.
 pub(crate) fn not_checked_out(folder: &Path) -> Result<Vec<Entry>, String> {
     // `TAG MODE ID STAGE<tab>PATH`, where the tag `S` marks a file that git skips.
     let entry = |line: &str| {

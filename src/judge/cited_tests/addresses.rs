@@ -72,7 +72,7 @@ pub(super) fn of_declaration(file: &SourceFile, form: Form, path: &[&str]) -> Ve
     let mut place = parts(&file.source.name, &['/']);
     let (Some((name, groups)), Some(file_name)) = (path.split_last(), place.pop()) else { return Vec::new() };
     let (stem, extension) = file_name.rsplit_once('.').unwrap_or((file_name, ""));
-    // A checkout beside the project may have any name.
+    // In `../sdk/src/a.rs`, the folder `sdk` may have had another name where the tests ran, so it is not compared.
     let checkout = usize::from(file.source.name.starts_with("../") && !place.is_empty());
     match (form, extension) {
         (Form::Group, _) => Vec::new(),
@@ -93,7 +93,8 @@ pub(super) fn of_declaration(file: &SourceFile, form: Form, path: &[&str]) -> Ve
         }
         (Form::Titled, _) => {
             place.push(file_name);
-            // A title says too little without its file, unless it starts with the fixed words of a `describe`.
+            // Many files may have a test with the same title, so the report must name the file too. A `describe` around
+            // the test is enough instead, unless its title starts with a parameter.
             let needs_file = groups.first().is_none_or(|outermost| outermost.starts_with(PARAMETER));
             endings(Scheme::Titles, &place, usize::from(needs_file), &title_key(&path.join(" ")))
         }
@@ -182,7 +183,7 @@ pub(super) fn is_script(name: &str) -> bool {
     matches!(name.rsplit_once('.'), Some((_, "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts")))
 }
 
-/// Whether the crate and the file that a case names, if it names them, can be those of this source file.
+/// Whether a JUnit case may come from this source file. It may not if the report names another crate or another file.
 pub(super) fn may_be_in(case: &TestCase, address: &Address, file: &SourceFile) -> bool {
     if let Some(package) = &file.package
         && matches!(address.scheme, Scheme::Modules | Scheme::InCrate)
@@ -197,7 +198,7 @@ pub(super) fn may_be_in(case: &TestCase, address: &Address, file: &SourceFile) -
         }
     }
     let (reported, own) = (parts(&case.file, &['/', '\\']), parts(&file.source.name, &['/']));
-    // A checkout beside the project may have any name.
+    // In `../sdk/src/a.rs`, the folder `sdk` may have had another name where the tests ran, so it is not compared.
     let own = own.iter().skip(usize::from(file.source.name.starts_with("../") && own.len() > 1));
     reported.iter().rev().zip(own.rev()).all(|(one, other)| one == other)
 }

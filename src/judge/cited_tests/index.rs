@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::{TestId, addresses::Address, titles};
 
-/// If more titles with parameters start with the same words, none of them is joined. That keeps the work linear.
+/// The most parameterised titles that may start with the same words. If there are more, none of them is joined, because
+/// comparing each case with all of them would take quadratic time.
 const MAX_TITLES_PER_START: usize = 200;
 
 #[derive(Default)]
@@ -28,7 +29,8 @@ impl TestIndex {
         self.at_address.entry(address).or_default().push(test);
     }
 
-    /// Finds the tests at the first of a case's addresses that has any. If none has, it finds the titles that fit.
+    /// Finds the tests that a JUnit case may belong to. It tries the case's addresses in order, and then the
+    /// parameterised titles.
     pub(super) fn find(&self, addresses: &[Address]) -> Vec<(&Address, &[TestId])> {
         if let Some((address, tests)) = addresses.iter().find_map(|each| self.at_address.get_key_value(each)) {
             return vec![(address, tests)];

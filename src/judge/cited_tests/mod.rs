@@ -109,7 +109,7 @@ impl<'a> CitedTests<'a> {
         let mut index = TestIndex::default();
         for (file, outline) in self.outlines.iter().enumerate() {
             for (at, each) in outline.declarations.iter().enumerate() {
-                // Any title may be mistaken for one with parameters.
+                // Every titled test is indexed, because its case could also fit a cited title that has parameters.
                 if each.form == Form::Titled || names.contains(&*each.name) {
                     for address in addresses::of_declaration(&self.files[file], each.form, &outline.path_of(at)) {
                         index.add(address, (file, at));
@@ -156,7 +156,7 @@ impl<'a> CitedTests<'a> {
             }
         }
         let mut in_doubt: FxHashSet<TestId> = rivals.into_values().flatten().copied().collect();
-        // If a fixed title has several cases, one of them may be that of a title with parameters.
+        // If a title without parameters has several cases, one of them may really come from a parameterised test.
         for (&test, cases) in cases_of.iter().filter(|(_, cases)| cases.len() > 1) {
             let fitting = self.index.with_parameters(&addresses::of_case(cases[0].1));
             for &other in fitting.into_iter().flat_map(|(_, tests)| tests).filter(|&&other| other != test) {
@@ -213,7 +213,8 @@ impl<'a> CitedTests<'a> {
     }
 }
 
-/// Notes which implementations each cited test is foreign to, so that a Go SDK is not missing the tests of a Java SDK.
+/// Marks each cited test as not applicable to the implementations whose own tests are in other languages. Otherwise a
+/// Go SDK would be shown as missing the tests of a Java SDK.
 pub(super) fn mark_foreign_tests(trace: &Trace, checks: &mut BTreeMap<CheckId, Check>) {
     let language = |citation: &Claim| trace.source_file_of(citation).and_then(|file| file.path.extension());
     let mut languages: BTreeMap<usize, FxHashSet<_>> = BTreeMap::new();

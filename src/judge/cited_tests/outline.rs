@@ -52,10 +52,11 @@ static PATTERNS: LazyLock<[(Form, Regex); 3]> = LazyLock::new(|| {
     ];
     patterns.map(|(form, pattern)| (form, at_start(&pattern)))
 });
-/// A formatter may break a long macro after its comma.
+/// Matches GoogleTest's `TEST(Suite, Name)`, which a formatter may have broken after its comma.
 static MACRO: LazyLock<Regex> =
     LazyLock::new(|| at_start(r"(?:TYPED_)?TEST(?:_F|_P)?\([ \t\r\n]*([A-Za-z0-9_]+) *,[ \t\r\n]*([A-Za-z0-9_]+) *\)"));
-/// A method that returns a value, such as JUnit's `@TestFactory`. Only its annotation tells it from a statement.
+/// Matches a method that returns a value, such as JUnit's `@TestFactory`. It would also match a statement, so it is
+/// used only on a line that follows an annotation.
 static ANNOTATED_METHOD: LazyLock<Regex> = LazyLock::new(|| at_start(r"[A-Za-z][^=(]* ([A-Za-z0-9_]+)\("));
 
 /// Reads the declaration that a `line` starts with. `rest` is that line and all that follows it.
@@ -117,7 +118,7 @@ impl Outline {
                     last.is_parted = empty_lines > 1;
                 }
                 empty_lines = 0;
-                // A citation that was commented out has the same mark twice, or is an annotation after a mark.
+                // A citation that was commented out looks like `// //= URL` or `// @Specification(…)`.
                 if after_comment_mark(code)
                     .is_some_and(|inner| inner.starts_with('@') || inner.get(..1) == code.get(..1))
                 {

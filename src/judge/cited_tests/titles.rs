@@ -81,7 +81,7 @@ pub(super) fn unescaped(literal: &str) -> String {
     value
 }
 
-/// Whether some values of its parameters turn `title` into `name`.
+/// Whether a parameterised `title`, such as `size %i`, could have produced the case's `name`.
 pub(super) fn fits(title: &str, name: &str) -> bool {
     let mut parts = title.split(PARAMETER);
     let (first, last) = (parts.next().unwrap_or_default(), parts.next_back().unwrap_or_default());

@@ -61,7 +61,7 @@ pub(crate) struct Query<'a> {
     pub(crate) locked: Option<&'a LockedText>,
     /// A citation may start and end anywhere in a sentence, while a row must mark its cuts.
     pub(crate) is_citation: bool,
-    /// Which place a citation means, if the linked section has its quote several times.
+    /// Which occurrence of its quote a citation means, if the linked section has several.
     pub(crate) occurrence: Option<std::num::NonZeroUsize>,
 }
 
@@ -117,7 +117,8 @@ impl<'a> Locator<'a> {
         let Some(matched) = self.find_locked(locked, target) else {
             // The sentence has changed, but the part that the row quotes may still be on the linked page.
             let found = self.locate_exact(query, quote)?;
-            // A keyword alone is the same words as many other rules, so it counts only in its own section.
+            // A quote that is only a keyword, such as "REQUIRED", matches in many places, so it is accepted only in the
+            // linked section.
             let is_lone_keyword = Keyword::parse(words::normal_of_marked(query.text).trim_end()).is_some();
             let is_own = |&id: &SentenceId| {
                 Some(id.page) == target.page
@@ -171,7 +172,8 @@ impl<'a> Locator<'a> {
         Some(found)
     }
 
-    /// Moves a match to the place that a citation names with `occurrence`. If the lock has another place, a person decides.
+    /// Moves a match to the `occurrence` that a citation names. If the lock has another occurrence, the citation needs
+    /// a review.
     fn at_occurrence(&self, query: &Query, quote: &Quote, found: Option<Location>) -> Option<Location> {
         let (Some(number), Some(Location { lock_comparison, .. })) = (query.occurrence, &found) else { return found };
         let named = ExactSearch::new(self, &query.target).find_nth(quote, number.get() - 1);

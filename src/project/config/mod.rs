@@ -52,7 +52,8 @@ pub struct Config {
     pub(crate) rows_are_optional: bool,
     /// Whether `--seps` named the folder of requirement files, in which case it must exist.
     pub(crate) has_seps_flag: bool,
-    /// The config's only implementation and a `--results` path without a name, if that flag dropped its claims or baselines.
+    /// This is set when `--results PATH` replaced the config's only implementation, and so dropped its claims or
+    /// baselines. It holds that implementation's name and the path.
     pub(crate) replaced_by_unnamed: Option<(String, String)>,
     /// The folder of requirement sets, if there is one.
     pub(crate) sets: Option<PathBuf>,

@@ -19,7 +19,8 @@ pub(super) fn by_id(manifest: &Manifest) -> FxHashMap<&str, &Outcomes> {
         manifest.rows().into_iter().filter_map(|row| row.check).map(|row| (row.check.as_str(), &row.outcomes));
     let mut all: Vec<_> =
         declared.chain(manifest.undeclared.iter().map(|each| (each.check.as_str(), &each.outcomes))).collect();
-    // The last row of an id is kept, and that must be one that lists the runs.
+    // Later rows of a check may leave out its runs. The last row of each id is kept below, so the rows with runs are
+    // sorted last.
     all.sort_by_key(|(_, outcomes)| outcomes.scenarios.is_some());
     all.into_iter().collect()
 }

@@ -221,7 +221,7 @@ impl<'a> CitationComment<'a> {
         let last = self.quote.last().or(self.settings.last().map(|(_, value)| value));
         let span = self.start..last.map_or(self.start, |last| last.span.end);
         let link = match self.setting("source") {
-            // Without a quote, words that end in a file's name are an ordinary comment.
+            // A comment such as "see wire.md" that has no quote is an ordinary comment.
             Some(link)
                 if is_link(link.text)
                     && (is_web_url(link.text) || !self.quote.is_empty() || !link.text.contains(' ')) =>

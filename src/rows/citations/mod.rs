@@ -71,7 +71,7 @@ pub(crate) struct Citation {
     pub(crate) url: String,
     /// The quoted text, or `None` if the citation refers to a whole section.
     pub(crate) quote: Option<Field>,
-    /// Which place is meant, if the linked section has the quote several times.
+    /// Which occurrence of the quote is meant, if the linked section has several.
     pub(crate) occurrence: Option<NonZeroUsize>,
     /// The spec's own number for the rule, if a pattern found one.
     pub(crate) number: Option<Field>,

@@ -112,7 +112,7 @@ pub(super) fn is_whole_web(url: &str) -> bool {
     link::without_scheme(url) == Some("")
 }
 
-/// Whether a file of this name may be a page or holds settings, in a folder that is mapped at one site.
+/// Whether a file with this name may be a page of a site, or the site's settings.
 pub(super) fn is_site_file(name: &str) -> bool {
     mintlify::SETTINGS_FILES.contains(&name)
         || mkdocs::SETTINGS_FILES.contains(&name)

@@ -11,8 +11,8 @@ use crate::spec::{
     page::{Leaf, Page, Sentence, SentenceKind},
 };
 
-/// A paragraph with more bytes is not copied into the reading of each of its sentences. A reading has the nearby
-/// sentences and a digest of the whole, so that any change is still noticed.
+/// The most bytes of a paragraph that are copied into the reading of each of its sentences. For a longer one, the
+/// reading has the nearby sentences and a digest of the whole, so that any change is still noticed.
 const LONGEST_PARAGRAPH: usize = 8 * 1024;
 
 /// What one line of a reading is made from. The first number is the leaf that the line starts at.

@@ -116,7 +116,7 @@ impl<'a> ExactSearch<'a> {
         if !quote.is_short_citation() || moved.quoted.iter().all(is_whole_statement) { Some(moved) } else { None }
     }
 
-    /// Takes one of the quote's places in the linked section, counted from 0 in the order of the text.
+    /// Finds the nth occurrence of the quote in the linked section, counted from 0.
     pub(super) fn find_nth(self, quote: &Quote, position: usize) -> Option<Location> {
         let (page, section) = self.target.page.zip(self.target.section)?;
         let scope = &self.spec.page(page).sections[section].sentences;

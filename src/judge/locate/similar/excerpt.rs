@@ -116,13 +116,15 @@ fn closest_excerpt(page: &Page, scope: Range<usize>, citation: &str) -> Option<E
     let start = page.sentences[first.sentence].text_span().start + before.len();
     let end = page.sentences[last.sentence].text_span().end - if citation.ends_with('.') { 0 } else { after.len() };
     let mut excerpt = Excerpt { sentences: first.sentence..last.sentence + 1, bytes: start..end };
-    // A citation that opens with a capital started its sentence, so other words in that place are taken whole.
+    // A citation that starts with a capital letter started its sentence, so the new wording starts at the sentence's
+    // start too.
     let old_word = citation.split_whitespace().next().unwrap_or_default();
     let is_replaced = old_word.starts_with(char::is_uppercase) && !opening[before.len()..].starts_with(old_word);
     if is_replaced && Keyword::parse(cited[0]).is_none() {
         excerpt.start_with(page, first.sentence);
     }
-    // In a list that has gained bullets, the citation goes on to its own last bullet, or to the full stop that it had.
+    // If the list has gained bullets, the new wording extends to the citation's old last bullet, or to its old full
+    // stop.
     let is_sibling = |&at: &usize| page.sentences[at].lead_in() == page.sentences[last.sentence].lead_in();
     let is_cited_end = |&at: &usize| normal.ends_with(page.words_of(at));
     let has_full_stop = |&at: &usize| citation.ends_with('.') && page.text_of(at).ends_with('.');

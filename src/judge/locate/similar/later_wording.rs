@@ -27,7 +27,7 @@ pub(crate) fn earlier_wordings(lost: &[Wording], gained: &[Wording]) -> Vec<Opti
         set.terms.iter().for_each(|&term| with_term.entry(term).or_default().push(index));
     }
 
-    // A keyword alone has no terms, so only its section can pair it with another.
+    // A rule that is only a keyword, such as "REQUIRED", has no words to compare, so it is paired within its section.
     let mut lone_keywords: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
     for (index, rule) in gained.iter().enumerate().rev().filter(|&(index, _)| gained_terms[index].terms.is_empty()) {
         lone_keywords.entry(rule.section).or_default().push(index);

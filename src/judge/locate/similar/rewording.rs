@@ -82,8 +82,9 @@ impl RewordingSearch<'_> {
         })
     }
 
-    /// Finds a bullet that is only a keyword, such as the "OPTIONAL" that has replaced "REQUIRED". It has no terms to be
-    /// found by, so it is looked for directly under the linked heading, after whatever the quote has before the keyword.
+    /// Finds a bullet that is only a keyword, such as the "OPTIONAL" that has replaced "REQUIRED". The index cannot
+    /// find such a bullet, so this looks directly under the linked heading, after any words that the quote has before
+    /// its keyword.
     fn lone_keyword(&self, quoted: &QuoteSentence, is_wanted: &dyn Fn(SentenceId) -> bool) -> Option<Rewording> {
         let old = words::split(&quoted.quoted).next_back().filter(|word| Keyword::parse(word).is_some())?;
         let lead_in = quoted.quoted.trim_end().strip_suffix(old)?;

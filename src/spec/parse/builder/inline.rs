@@ -48,7 +48,8 @@ impl Builder<'_> {
         }
     }
 
-    /// Ends the paragraph before a block. A `<del>` that is open in it goes on around the block.
+    /// Ends the open paragraph, because a block starts. If a `<del>` is open in the paragraph, it strikes out that
+    /// block too.
     pub(in super::super) fn end_leaf_keeping_deletion(&mut self) {
         let struck = self.inlines.iter().find(|&&(by, inline)| inline == Inline::Struck && by != OpenedBy::Markdown);
         match struck {

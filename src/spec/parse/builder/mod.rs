@@ -252,7 +252,7 @@ impl<'a> Builder<'a> {
 
     /// Whether no text has followed an id yet, so that it can lead to the next heading.
     pub(super) fn is_fresh(&self, id: &str) -> bool {
-        // A heading's own ids are among the last ones, and a page may have any number of ids without text between them.
+        // Only the latest ids can be a heading's own, and searching all of them could take quadratic time.
         self.fresh_ids.iter().rev().take(limits::PAGE_DEPTH).any(|fresh| fresh == id)
     }
 

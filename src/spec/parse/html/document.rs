@@ -162,7 +162,8 @@ impl DocumentReader<'_> {
         }
         let has_gap_after = role == TagRole::Inline && purpose::has_gap_after(tag, inside.is_in_code_block);
         self.open.push(OpenElement { name: tag.name.clone(), start, inside, role, has_gap_after, depth, section });
-        // HTML ignores the slash in `<div/>`, but a page that has one is XHTML, and means it.
+        // HTML ignores the slash in `<div/>`. A page that has such a tag is probably XHTML, where it closes the
+        // element.
         if VOID.contains(&&*tag.name) || tag.is_empty() {
             self.close_down_to(self.open.len() - 1);
         }
@@ -210,7 +211,7 @@ impl DocumentReader<'_> {
         links_box || (tag.name == "span" && tag.has_class(&["marker"]))
     }
 
-    /// Whether a class can make an element informative here.
+    /// Whether a class such as `note` or `example` makes an element informative at this place.
     fn has_boxes(&self, inside: &Surroundings) -> bool {
         !self.survey.has_readable_source() && !inside.is_in_leaf
     }
@@ -363,7 +364,7 @@ impl DocumentReader<'_> {
     }
 
     fn finish(mut self) -> Result<Page, Finding> {
-        // Such an element would hide the rest of the page without a word.
+        // An unclosed `<script>`, `<svg>` or `<title>` would silently hide the rest of the page.
         let swallows = |element: &&OpenElement| {
             super::role_of_name(&element.name) == Some(TagRole::Hidden) || element.name == "title"
         };

@@ -9,7 +9,7 @@ const HIDDEN_ROLES: [&str; 7] = ["navigation", "search", "banner", "contentinfo"
 const HIDDEN_IDS: [&str; 2] = ["toc", "table-of-contents"];
 #[rustfmt::skip]
 const HIDDEN_CLASSES: [&str; 21] = [
-    // Text for screen readers or for nobody.
+    // Text that is hidden, or is only for screen readers.
     "hidden", "sr-only", "visually-hidden",
     // Tables of contents and indexes.
     "toc", "toctree-l1", "spec-toc", "spec-index", "spec-sidebar", "sphinxsidebar",
@@ -56,7 +56,8 @@ pub(super) fn is_permalink(tag: &HtmlTag, after: &str) -> bool {
     rest.starts_with("</a") && htmlize::unescape(text).chars().all(is_sign)
 }
 
-/// Whether only the page's style parts an element from the next word, as with spec-md's section numbers and grammars.
+/// Whether a space must be added after an element. In spec-md's section numbers and grammars, only the stylesheet puts
+/// one there.
 pub(super) fn has_gap_after(tag: &HtmlTag, is_in_code_block: bool) -> bool {
     let is_in_grammar = is_in_code_block && tag.classes().any(|class| class.starts_with("spec-"));
     is_in_grammar || tag.has_class(&["spec-secid"])

@@ -18,7 +18,7 @@ use crate::spec::{
 /// A longer title, in bytes, is not repeated in the links to its section. Otherwise the page could grow quadratically.
 const LONGEST_TITLE: usize = 200;
 
-/// Every shorthand. None runs past the start of another of its kind, which keeps the search linear.
+/// Matches any of ReSpec's shorthands. A match ends where another of its kind starts, which keeps the search linear.
 static SHORTHAND: LazyLock<Regex> = LazyLock::new(|| {
     let forms = [
         r"\[\[\[[^\[\]]+\]\]\]",

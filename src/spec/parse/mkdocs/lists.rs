@@ -39,7 +39,7 @@ pub(super) enum LineRole<'a> {
         marker: &'a str,
         text: &'a str,
     },
-    /// `indent` is the indentation that is left after that of the items around the line.
+    /// `indent` is the line's indentation within the item that it belongs to.
     Text {
         indent: usize,
     },

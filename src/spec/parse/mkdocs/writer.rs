@@ -17,7 +17,7 @@ impl<'a> Converter<'a> {
         self.blank_lines = 1;
     }
 
-    /// Opens a block that stands for another element than a block quote.
+    /// Opens a block that is written as a block quote, and records which element it really is.
     pub(super) fn open(&mut self, block: OpenBlock, element: Element, title: Option<Element>) {
         self.start_block(block);
         let at = self.out.markdown.len() + self.open[1..].iter().map(|block| block.offset + 2).sum::<usize>() - 2;
