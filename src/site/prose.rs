@@ -173,6 +173,7 @@ impl<'a> ProseWriter<'a> {
             }
             Mark::Diagram => self.open_diagram(offset),
             Mark::LeftOut(what) => self.write_left_out(offset, self.page.extras.get(*what)),
+            Mark::Icon(_) => self.write_left_out(offset, "an icon"),
             Mark::Remark(text) => {
                 self.html.push_str("<p class=\"caption\">");
                 escape(self.page.extras.get(*text), &mut self.html);

@@ -112,6 +112,9 @@ pub(super) struct Leaf {
     pub(super) head: Option<u32>,
     /// The end of the list, table or code block that directly follows this leaf, or 0.
     pub(super) sequel_end: u32,
+    /// The end of the whole block that directly follows this leaf, whatever it holds, or 0. For a cell, this is the end
+    /// of the blocks inside the cell.
+    pub(super) next_block_end: u32,
     /// The end of the outermost list, table or code block that starts with this leaf, or 0.
     pub(super) structure_end: u32,
     /// The sentence that introduces this leaf's list or table, if other blocks come between the two.
@@ -208,6 +211,12 @@ impl Page {
     /// Whether a sentence is in a note, an example or a section that the page marks as not normative.
     pub(super) fn is_informative(&self, index: usize) -> bool {
         self.leaves[self.sentences[index].leaf as usize].force == Some(Force::Informative)
+    }
+
+    /// The tabs, accordions, notes and warnings that hold a leaf, innermost first.
+    pub(super) fn containers_of(&self, leaf: &Leaf) -> impl Iterator<Item = &Container> {
+        let at = |index: Option<u32>| Some(&self.containers[index? as usize]);
+        std::iter::successors(at(leaf.container), move |inner| at(inner.parent))
     }
 
     /// The titles of the headings of level 1.

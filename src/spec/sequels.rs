@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::page::{Leaf, Page, Sentence, SentenceKind};
+use super::page::{Container, Leaf, Page, Sentence, SentenceKind};
 use crate::text::words;
 
 impl Page {
@@ -16,6 +16,22 @@ impl Page {
         let is_meant = || points_ahead() || (self.ends_leaf(index) && !self.leaves[at as usize + 1].is_code);
         let announced = self.announced_by(index).or_else(|| self.flattened_list_under(index));
         announced.unwrap_or_else(|| if !direct.is_empty() && is_meant() { direct } else { 0..0 })
+    }
+
+    /// The leaves of the whole block after a sentence that ends in a colon, such as a note or a set of tabs. For a
+    /// table cell, they are those of the lists and code inside it.
+    pub(super) fn block_after(&self, index: usize) -> Range<u32> {
+        let at = self.sentences[index].leaf;
+        let (own, later) = (&self.leaves[at as usize], &self.leaves[at as usize + 1..]);
+        let is_announced = own.column != 0 || (self.ends_leaf(index) && self.introduces(index));
+        let starts_section = self.sentences.get(index + 1).is_some_and(|next| next.kind == SentenceKind::Heading);
+        if !is_announced || starts_section || own.next_block_end <= at {
+            return 0..0;
+        }
+        // In MkDocs's Markdown, the tabs of a set have no block around them.
+        let is_later_tab = |each: &Container| each.first_leaf > at && self.extras.get(each.kind) == "tab";
+        let in_tabs = later.iter().take_while(|leaf| self.containers_of(leaf).any(is_later_tab)).count();
+        at + 1..own.next_block_end.max(at + 1 + in_tabs as u32)
     }
 
     fn ends_leaf(&self, index: usize) -> bool {

@@ -50,6 +50,15 @@ fn a_change_of_form_needs_none() {
 }
 
 #[test]
+fn a_rule_that_ends_in_a_colon_is_locked_with_the_whole_block_after_it() {
+    let tabs = "<Tabs>\n<Tab title=\"A\">\nOne.\n</Tab>\n<Tab title=\"B\">\nTwo.\n</Tab>\n</Tabs>";
+    let project = Project::with_page(&format!("A hub MUST send:\n\n{tabs}\n\nLater text."));
+    assert_eq!(project.rows(&[("/a", "A hub MUST send:")]).standings(), ["confirmed"]);
+    assert_eq!(project.replace("spec/a.mdx", "Later", "Other").standings(), ["confirmed"]);
+    assert_eq!(project.replace("spec/a.mdx", "Two", "Three").standings(), ["changed"]);
+}
+
+#[test]
 fn the_kind_of_a_mkdocs_admonition_is_context() {
     let project = Project::empty();
     project.write("sep-trace.toml", format!("spec = '{SITE}=spec'\n")).write("spec/mkdocs.yml", "site_name: A\n");

@@ -27,6 +27,7 @@ mod git;
 mod growth;
 mod hostile;
 mod html;
+mod html_generators;
 mod independence;
 mod install;
 mod job;

@@ -194,6 +194,45 @@ fn the_width_of_a_marker_does_not_turn_prose_into_code() {
 }
 
 #[test]
+fn a_pipe_in_code_ends_no_cell() {
+    let page = "| Type | Rule |\n|---|---|\n| `int|null` | It MUST be `a|b`. |\n\nIds MUST match `c|d`.\n";
+    assert_eq!(statements(page), ["It MUST be a|b.", "Ids MUST match c|d."]);
+}
+
+#[test]
+fn pymdowns_inline_markup_is_read_where_it_is_turned_on() {
+    let page = "## The `#!json null` id\n\nIt ==MUST== be ^^at most^^ 2^31^ for H~2~O, or `a^b^` in [it](x~y~z).\n\n\
+                It {--MUST--}{++SHOULD++} {~~wait~>stop~~}.{>>Or MUST NOT?<<}\n";
+    let listed = |extensions: &str| {
+        let listed = project(&format!("markdown_extensions: [{extensions}]\n"), page).run("coverage /a --format json");
+        (listed.column("url").remove(0), listed.column("text"))
+    };
+    let (url, texts) = listed("pymdownx.inlinehilite, pymdownx.mark, pymdownx.caret, pymdownx.tilde, pymdownx.critic");
+    assert_eq!(url, format!("{SITE}/a/#the-null-id"));
+    assert_eq!(texts, ["It MUST be at most 2^31 for H2O, or a^b^ in it.", "It SHOULD stop."]);
+    let (url, texts) = listed("");
+    assert_eq!(url, format!("{SITE}/a/#the-json-null-id"));
+    assert!(texts[0].starts_with("It ==MUST== be ^^at most^^ 2^31^"), "{texts:?}");
+}
+
+#[test]
+fn the_lock_notices_tabs_fenced_blocks_ticks_and_icons() {
+    for (page, old, new) in [
+        ("It MUST send:\n\n=== \"A\"\n\n    One.\n\n=== \"B\"\n\n    Two.\n", "Two", "Three"),
+        ("It MUST send:\n\n!!! note\n\n    ```\n    one\n    ```\n", "one", "two"),
+        ("/// tab | Servers\nText.\n\nIt MUST send.\n///\n", "Servers", "Clients"),
+        ("/// admonition | Rules\n    type: note\n\nIt MUST send.\n///\n", "note", "example"),
+        ("- [x] It MUST send.\n", "[x]", "[ ]"),
+        ("| Rule | Hub |\n|-|-|\n| It MUST send. | :material-check: |\n", "check", "close"),
+    ] {
+        let project = project(CONFIG, &format!("{page}\nAn unrelated end.\n"));
+        assert_eq!(project.rows(&[("/a/", "It MUST send")]).standings(), ["confirmed"], "{page}");
+        assert_eq!(project.replace("docs/a.md", "unrelated", "other").standings(), ["confirmed"], "{page}");
+        assert_eq!(project.replace("docs/a.md", old, new).standings(), ["changed"], "{page}");
+    }
+}
+
+#[test]
 fn the_site_shows_the_blocks_and_each_rule_knows_its_line() {
     let project = project(CONFIG, BLOCKS);
     project

@@ -8,11 +8,13 @@ use indexmap::IndexSet;
 use crate::spec::{
     format::rfc,
     link,
-    page::{Leaf, Page},
+    marks::{Element, Mark},
+    page::{Container, Leaf, Page},
 };
 
 const HEADING: &str = "heading";
 const INTRODUCTION: &str = "introduced by";
+const ANNOUNCED: &str = "introduces";
 const CONTINUED_CELL: &str = "continues";
 const LINK: &str = "links to";
 
@@ -36,6 +38,33 @@ impl Page {
         context
     }
 
+    /// Makes the context's line for the block that a sentence introduces. It leaves out the leaves that `is_read` says
+    /// the reading's lines have already, and there is no line if the row quotes a part of that block.
+    pub(super) fn line_for_announced(
+        &self,
+        index: usize,
+        quoted: &[usize],
+        is_read: impl Fn(&Leaf) -> bool,
+    ) -> Option<String> {
+        let block = self.block_after(index);
+        if quoted.iter().any(|&other| block.contains(&self.sentences[other].leaf)) {
+            return None;
+        }
+        let unread = block.filter(|&at| !is_read(&self.leaves[at as usize])).map(|at| self.leaf_text(at));
+        let texts: Vec<String> = unread.filter(|text| !text.is_empty()).collect();
+        if texts.is_empty() { None } else { Some(format!("{ANNOUNCED}: {}", texts.join(" | "))) }
+    }
+
+    /// Makes the context's line for a mark in the rule's own text, if the mark can change the rule's meaning.
+    pub(super) fn line_for_mark(&self, mark: Mark, site_url: &str) -> Option<String> {
+        match mark {
+            Mark::Open(Element::Link(target)) => line_for_link(self.extras.get(target), site_url),
+            Mark::Icon(icon) => Some(format!("icon: {}", self.extras.get(icon))),
+            Mark::Task(true) => Some("ticked".to_owned()),
+            _ => None,
+        }
+    }
+
     /// Lists the headings above a leaf, outermost first. The page's title is left out, since it is listed already.
     fn headings_above(&self, leaf: &Leaf) -> Vec<String> {
         let outwards = std::iter::successors(leaf.heading, |&heading| self.leaves[heading as usize].heading);
@@ -50,13 +79,11 @@ impl Page {
 
     /// Lists the tabs, accordions, notes and warnings that hold a leaf, outermost first.
     fn containers_around(&self, leaf: &Leaf) -> Vec<String> {
-        let mut lines = Vec::new();
-        let mut next = leaf.container;
-        while let Some(container) = next.map(|index| &self.containers[index as usize]) {
+        let line = |container: &Container| {
             let kind = self.extras.get(container.kind);
-            lines.push(container.title.map_or(kind.to_owned(), |title| format!("{kind}: {}", self.leaf_text(title))));
-            next = container.parent;
-        }
+            container.title.map_or(kind.to_owned(), |title| format!("{kind}: {}", self.leaf_text(title)))
+        };
+        let mut lines: Vec<String> = self.containers_of(leaf).map(line).collect();
         lines.reverse();
         lines
     }
@@ -86,7 +113,7 @@ impl Page {
 }
 
 /// Makes the context's line for a link, unless the link stays within the spec, which is published at `site_url`.
-pub(super) fn line_for_link(target: &str, site_url: &str) -> Option<String> {
+fn line_for_link(target: &str, site_url: &str) -> Option<String> {
     let (address, anchor) = link::split_anchor(target.trim());
     if let Some(document) = rfc::name_at(address) {
         return Some(format!("{LINK}: {document}{anchor}"));
@@ -104,7 +131,7 @@ pub(super) fn line_for_link(target: &str, site_url: &str) -> Option<String> {
 /// Outside code, the form has no letter case, no punctuation and no section number such as "4.2.".
 pub(super) fn comparable_title(line: &str) -> Option<String> {
     let (label, title) = line.split_once(": ")?;
-    if [INTRODUCTION, CONTINUED_CELL, LINK].contains(&label) {
+    if [INTRODUCTION, ANNOUNCED, CONTINUED_CELL, LINK].contains(&label) {
         return None;
     }
     let mut form = format!("{label}:");
@@ -130,11 +157,12 @@ pub(super) fn comparable_title(line: &str) -> Option<String> {
     Some(form)
 }
 
-/// Removes a leading "4.", "4.2", "A.1.", "Appendix A." or "Table 3.". A number without a dot, as in "404 Not Found", stays.
+/// Removes a leading "4.", "4.2", "A.1.", "Appendix A." or "Table 3". A bare number, as in "404 Not Found", stays.
 fn without_section_number(title: &str) -> &str {
-    let numbered = ["Appendix ", "Table ", "Figure "].into_iter().find_map(|word| title.strip_prefix(word));
+    const NUMBERED: [&str; 6] = ["Appendix ", "Table ", "Figure ", "Fig. ", "Example ", "Listing "];
+    let numbered = NUMBERED.into_iter().find_map(|word| title.strip_prefix(word));
     let Some((number, rest)) = numbered.unwrap_or(title).split_once(' ') else { return title };
-    let number = if numbered.is_some() { number.replace(':', ".") } else { number.to_owned() };
+    let number = if numbered.is_some() { number.replace(':', "") + "." } else { number.to_owned() };
     let is_part = |part: &str| {
         let is_letter = part.len() == 1 && part.starts_with(|letter: char| letter.is_ascii_uppercase());
         is_letter || (!part.is_empty() && part.bytes().all(|digit| digit.is_ascii_digit()))

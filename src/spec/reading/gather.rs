@@ -4,10 +4,10 @@ use std::{collections::BTreeSet, ops::Range, sync::PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::{Reading, context};
+use super::Reading;
 use crate::spec::{
     SentenceId, Spec,
-    marks::{Element, Mark},
+    marks::Mark,
     page::{Leaf, Page, Sentence, SentenceKind},
 };
 
@@ -86,14 +86,14 @@ impl Page {
             let notes: Vec<u32> = lines.iter().flat_map(|line| self.footnotes_of(line)).collect();
             lines.extend(notes.into_iter().map(|at| ReadingPart::Unit(self.leaves[at as usize].unit)));
         }
+        let mut context = self.context_around(sentences);
+        // This text is context and not a line, so that the entries of a version 1 lock, which lack it, still match.
+        let is_read = |leaf: &Leaf| lines.contains(&ReadingPart::Unit(leaf.unit));
+        context.extend(sentences.iter().filter_map(|&index| self.line_for_announced(index, sentences, is_read)));
         let mut lines: Vec<ReadingPart> = lines.into_iter().collect();
         lines.sort_by_key(ReadingPart::leaf);
-        let mut context = self.context_around(sentences);
-        for mark in lines.iter().flat_map(|line| self.marks_in(line)) {
-            if let Mark::Open(Element::Link(target)) = mark {
-                context.extend(context::line_for_link(self.extras.get(target), site_url));
-            }
-        }
+        let marks = lines.iter().flat_map(|line| self.marks_in(line));
+        context.extend(marks.filter_map(|mark| self.line_for_mark(mark, site_url)));
         let text = |line: ReadingPart| match line {
             // The nesting is recorded, because a bullet that moves under another one changes its meaning.
             ReadingPart::Unit(unit) => match nested.get(&unit) {

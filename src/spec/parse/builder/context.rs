@@ -2,7 +2,7 @@
 
 use super::{Builder, OpenedBy, Table};
 use crate::spec::{
-    marks::Element,
+    marks::{Element, Mark},
     page::{Container, SentenceKind},
 };
 
@@ -27,6 +27,29 @@ impl Builder<'_> {
     pub(in super::super) fn start_caption(&mut self) {
         self.start_container("table", OpenedBy::html("table"));
         self.awaits_caption = self.blocks.last().and_then(|block| block.container);
+    }
+
+    /// Makes the next leaf the title of the open block, if it is that block's first leaf.
+    pub(in super::super) fn start_title(&mut self) {
+        if let Some(block) = self.blocks.last().filter(|block| block.first_leaf == self.next_leaf()) {
+            self.start_container("box", block.opened_by);
+        }
+    }
+
+    /// Makes the block that was just opened a tab, whose title is an earlier leaf.
+    pub(in super::super) fn start_tab(&mut self, title: Option<u32>, opened_by: OpenedBy) {
+        self.start_container("tab", opened_by);
+        if let Some(tab) = self.blocks.last().and_then(|block| block.container) {
+            self.page.containers[tab as usize].title = title;
+        }
+    }
+
+    /// Records an icon if it is in a table cell, where it may be all that the cell says. Elsewhere it is decoration.
+    pub(in super::super) fn icon(&mut self, name: &str) {
+        if self.blocks.iter().any(|block| matches!(block.element, Some(Element::Cell { .. }))) {
+            let icon = self.extra(&format!("{name} in column {}", self.table.column));
+            self.inline_mark(Mark::Icon(icon));
+        }
     }
 
     pub(super) fn record_context(&mut self, leaf: u32, element: Element, kind: SentenceKind) {

@@ -41,8 +41,10 @@ struct Block {
     /// The lead-in of the list or table that the block is or is in.
     lead_in: Option<u32>,
     first_leaf: u32,
-    /// For a list, a table or a code block, the leaf directly before it.
+    /// The paragraph directly before the block.
     follows: Option<u32>,
+    /// Whether the block is a list, a table or a code block.
+    is_sequel: bool,
     /// The innermost container that the block is or is in.
     container: Option<u32>,
     is_struck: bool,
@@ -159,7 +161,7 @@ impl<'a> Builder<'a> {
         }
         let is_sequel =
             matches!(element, Some(Element::List { .. } | Element::Table | Element::CodeBlock | Element::Inset));
-        let follows = if is_sequel { self.previous.map(|at| self.page.sentences[at as usize].leaf) } else { None };
+        let follows = self.previous.map(|at| self.page.sentences[at as usize].leaf);
         if element.is_some() {
             self.previous = None;
         }
@@ -170,7 +172,7 @@ impl<'a> Builder<'a> {
         let is_struck = element == Some(Element::Deletion) || self.blocks.last().is_some_and(|block| block.is_struck);
         let first_leaf = self.page.leaves.len() as u32;
         let container = self.blocks.last().and_then(|block| block.container);
-        self.blocks.push(Block { opened_by, element, lead_in, first_leaf, follows, container, is_struck });
+        self.blocks.push(Block { opened_by, element, lead_in, first_leaf, follows, is_sequel, container, is_struck });
         match element {
             Some(Element::Callout(Some(kind))) => self.start_container(&kind.name().to_lowercase(), opened_by),
             Some(Element::Details) => self.start_container("details", opened_by),
@@ -205,11 +207,18 @@ impl<'a> Builder<'a> {
         while self.blocks.len() > depth
             && let Some(block) = self.blocks.pop()
         {
-            if let Some(before) = block.follows {
-                self.page.leaves[before as usize].sequel_end = self.page.leaves.len() as u32;
-            }
             let end = self.page.leaves.len() as u32;
+            if let Some(before) = block.follows.map(|before| &mut self.page.leaves[before as usize]) {
+                before.next_block_end = end;
+                if block.is_sequel {
+                    before.sequel_end = end;
+                }
+            }
             match block.element {
+                Some(Element::Cell { .. }) => {
+                    let own = self.page.leaves[block.first_leaf as usize..].iter_mut();
+                    own.filter(|leaf| leaf.column != 0).for_each(|leaf| leaf.next_block_end = end);
+                }
                 Some(Element::List { .. } | Element::Table) if block.first_leaf < end => {
                     self.page.leaves[block.first_leaf as usize].structure_end = end;
                 }

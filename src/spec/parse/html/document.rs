@@ -3,9 +3,11 @@
 //! The reader keeps a stack of the open elements and builds no tree. The stack's depth has a limit, so the time and the
 //! memory grow in step with the page.
 
+mod layout;
 mod sections;
 mod survey;
 
+use layout::TabTitles;
 use rustc_hash::FxHashMap;
 use sections::OpenSection;
 use survey::Survey;
@@ -43,9 +45,11 @@ pub(in crate::spec) fn page(source: &str) -> Result<Page, Finding> {
         informative::spread_over_sections(&mut page);
     }
     let top_titles: Vec<&str> = page.top_headings().take(2).collect();
-    page.title = match top_titles[..] {
-        [only] => Some(only.to_owned()),
-        _ => survey.title.or(top_titles.first().map(|&first| first.to_owned())),
+    page.title = match (&top_titles[..], survey.title.as_deref()) {
+        ([only], _) => Some((*only).to_owned()),
+        // A `<title>` often adds the site's name and version to the first heading.
+        ([first, ..], title) if title.is_none_or(|title| title.starts_with(first)) => Some((*first).to_owned()),
+        (_, title) => title.map(str::to_owned),
     };
     page.has_drawn_figures = survey.is_rfc;
     page.may_have_flattened_lists = survey.is_mkdocs;
@@ -63,11 +67,12 @@ fn read(source: &str, survey: &Survey, draft: Option<&Page>) -> Result<Page, Fin
         open: Vec::new(),
         outline: respec::Outline::new(survey.ids.clone()),
         footnotes: FxHashMap::default(),
+        tab_titles: TabTitles::default(),
     };
     for (token, span) in tokens(source) {
         reader.builder.origin = span;
         match token {
-            Token::Start(tag) => reader.start(&tag),
+            Token::Start(tag) => reader.start(tag),
             Token::End(tag) => reader.end(&tag.name),
             Token::Text(text) => reader.text(text),
             Token::Comment(comment)
@@ -97,8 +102,9 @@ struct Surroundings {
     force: Option<Force>,
 }
 
-struct OpenElement {
-    name: String,
+struct OpenElement<'a> {
+    tag: HtmlTag<'a>,
+    child_count: usize,
     /// Where the start tag is written.
     start: usize,
     inside: Surroundings,
@@ -115,22 +121,25 @@ struct DocumentReader<'a> {
     survey: &'a Survey,
     draft: Option<&'a Page>,
     builder: Builder<'a>,
-    open: Vec<OpenElement>,
+    open: Vec<OpenElement<'a>>,
     outline: respec::Outline,
     /// The number of each footnote that the text has referred to, by the footnote's id.
     footnotes: FxHashMap<String, u32>,
+    tab_titles: TabTitles,
 }
 
-impl DocumentReader<'_> {
+impl<'a> DocumentReader<'a> {
     fn surroundings(&self) -> Surroundings {
         let top = Surroundings { is_outside_main: self.survey.is_all_in_main, ..Surroundings::default() };
         self.open.last().map_or(top, |element| element.inside)
     }
 
-    fn start(&mut self, tag: &HtmlTag) {
-        let mut role = purpose::role(tag);
+    fn start(&mut self, own_tag: HtmlTag<'a>) {
+        let tag = &own_tag;
+        let mut role = self.role_in_place(tag);
         if let Some(implied) = ImpliedEnd::of(&tag.name, role)
-            && let Some(depth) = implied.depth_among(0..self.open.len(), |depth, name| self.open[depth].name == name)
+            && let Some(depth) =
+                implied.depth_among(0..self.open.len(), |depth, name| self.open[depth].tag.name == name)
         {
             self.close_down_to(depth);
         }
@@ -161,10 +170,12 @@ impl DocumentReader<'_> {
             (role, section) = self.open_shown(tag, role, &mut inside);
         }
         let has_gap_after = role == TagRole::Inline && purpose::has_gap_after(tag, inside.is_in_code_block);
-        self.open.push(OpenElement { name: tag.name.clone(), start, inside, role, has_gap_after, depth, section });
         // HTML ignores the slash in `<div/>`. A page that has such a tag is probably XHTML, where it closes the
         // element.
-        if VOID.contains(&&*tag.name) || tag.is_empty() {
+        let has_no_content = VOID.contains(&&*tag.name) || tag.is_empty();
+        let element = OpenElement { tag: own_tag, child_count: 0, start, inside, role, has_gap_after, depth, section };
+        self.open.push(element);
+        if has_no_content {
             self.close_down_to(self.open.len() - 1);
         }
     }
@@ -173,7 +184,7 @@ impl DocumentReader<'_> {
     fn skips(&mut self, tag: &HtmlTag, inside: &mut Surroundings) -> bool {
         let is_outermost = !inside.is_hidden && !inside.is_outside_main;
         inside.is_in_footnote_reference |= is_outermost && purpose::is_footnote_reference(tag);
-        let is_page_footer = tag.name == "footer" && self.open.last().is_none_or(|parent| parent.name == "body");
+        let is_page_footer = tag.name == "footer" && self.open.last().is_none_or(|parent| parent.tag.name == "body");
         inside.is_hidden = inside.is_hidden
             || inside.is_in_footnote_reference
             || is_page_footer
@@ -187,8 +198,10 @@ impl DocumentReader<'_> {
         if is_outermost && !purpose::role(tag).is_block() {
             self.add_anchor(tag);
             // A picture in a link or in a span is an icon.
-            if self.open.last().is_none_or(|parent| !matches!(&*parent.name, "a" | "span")) {
+            if self.open.last().is_none_or(|parent| !matches!(&*parent.tag.name, "a" | "span")) {
                 mark_left_out(tag, &mut self.builder);
+            } else if tag.name == "svg" {
+                self.add_icon();
             }
         } else if let Some(id) = tag.id() {
             self.builder.alias(id.to_owned());
@@ -239,6 +252,7 @@ impl DocumentReader<'_> {
         }
         self.add_anchor(tag);
         add_own_content(tag, &mut self.builder);
+        self.add_math_sign(tag);
 
         if role.is_block()
             && let Some(&number) = tag.id().and_then(|id| self.footnotes.get(id))
@@ -253,17 +267,7 @@ impl DocumentReader<'_> {
             _ if informative_box.is_some() => self.builder.open(Some(Element::Callout(informative_box)), opened_by),
             _ => {}
         }
-        if matches!(&*tag.name, "caption" | "figcaption" | "legend") {
-            self.builder.start_caption();
-        }
-        match role {
-            TagRole::Element(element) => self.builder.open(Some(element), opened_by),
-            TagRole::Block => self.builder.open(None, opened_by),
-            TagRole::Inline | TagRole::Hidden => {}
-        }
-        if let Some(kind) = purpose::container(tag) {
-            self.builder.start_container(kind, opened_by);
-        }
+        self.open_with_context(tag, role);
         inside.is_in_code_block |= role == TagRole::Element(Element::CodeBlock);
         inside.is_in_leaf |= matches!(role, TagRole::Element(Element::CodeBlock | Element::Heading(_)));
         if self.survey.is_respec_source {
@@ -312,6 +316,9 @@ impl DocumentReader<'_> {
                 .builder
                 .fail(Code::InvalidSpec, "this tag is never closed; look for a missing `>` or quotation mark");
         }
+        // The dot after the number of an Asciidoctor footnote is left out with that number.
+        let text = if self.builder.leaf_text().is_empty() { text.strip_prefix(". ").unwrap_or(text) } else { text };
+        self.builder.origin.start = self.builder.origin.end - text.len();
         if self.survey.is_respec_source {
             respec::add_text(text, self.draft, &mut self.builder);
         } else {
@@ -323,7 +330,7 @@ impl DocumentReader<'_> {
         let is_heading = |name: &str| matches!(name, "h1" | "h2" | "h3" | "h4" | "h5" | "h6");
         let is_block = super::role_of_name(name).is_some_and(TagRole::is_block);
         for (depth, element) in self.open.iter().enumerate().rev() {
-            if element.name == name || (is_heading(name) && is_heading(&element.name)) {
+            if element.tag.name == name || (is_heading(name) && is_heading(&element.tag.name)) {
                 // Browsers show what follows `</body>` too.
                 if !matches!(name, "body" | "html") {
                     self.close_down_to(depth);
@@ -331,7 +338,7 @@ impl DocumentReader<'_> {
                 return;
             }
             // A stray end tag does not reach out of a table, and that of an inline element does not end a section.
-            if element.name == "table" || (!is_block && element.section.is_some() && name != "del") {
+            if element.tag.name == "table" || (!is_block && element.section.is_some() && name != "del") {
                 return;
             }
         }
@@ -344,15 +351,19 @@ impl DocumentReader<'_> {
             match element.role {
                 TagRole::Element(Element::Heading(_)) => self.end_heading(&element),
                 TagRole::Element(inline) if inline.is_inline() => {
-                    self.builder.close_inline(OpenedBy::html(&element.name))
+                    self.builder.close_inline(OpenedBy::html(&element.tag.name))
                 }
-                role if role.is_block() => self.builder.close(OpenedBy::html(&element.name)),
+                role if role.is_block() => self.builder.close(OpenedBy::html(&element.tag.name)),
                 _ => {}
+            }
+            // The dot tells the lock that this is a section's number, which may change without a review.
+            if purpose::is_section_number(&element.tag) && !self.builder.leaf_text().contains('.') {
+                self.builder.text(".");
             }
             if element.has_gap_after {
                 self.builder.space();
             }
-            if element.role.is_block() && element.name != "dt" && self.builder.depth() > element.depth {
+            if element.role.is_block() && element.tag.name != "dt" && self.builder.depth() > element.depth {
                 // The element also opened a box around itself.
                 self.builder.close_blocks(element.depth);
             }
@@ -366,11 +377,12 @@ impl DocumentReader<'_> {
     fn finish(mut self) -> Result<Page, Finding> {
         // An unclosed `<script>`, `<svg>` or `<title>` would silently hide the rest of the page.
         let swallows = |element: &&OpenElement| {
-            super::role_of_name(&element.name) == Some(TagRole::Hidden) || element.name == "title"
+            super::role_of_name(&element.tag.name) == Some(TagRole::Hidden) || element.tag.name == "title"
         };
         if let Some(element) = self.open.iter().find(swallows) {
             self.builder.origin = element.start..element.start + 1;
-            self.builder.fail(Code::InvalidSpec, &format!("this element is never closed with `</{}>`", element.name));
+            self.builder
+                .fail(Code::InvalidSpec, &format!("this element is never closed with `</{}>`", element.tag.name));
         }
         self.close_down_to(0);
         self.builder.finish()

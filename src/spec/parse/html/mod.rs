@@ -92,6 +92,9 @@ fn with_attributes(role: TagRole, tag: &HtmlTag, builder: &mut Builder) -> TagRo
 fn add_own_content(tag: &HtmlTag, builder: &mut Builder) {
     match &*tag.name {
         "dt" => builder.start_term(),
+        "input" if tag.get("type") == Some("checkbox") && tag.get("disabled").is_some() => {
+            builder.inline_mark(Mark::Task(tag.get("checked").is_some()));
+        }
         "br" => builder.line_break(),
         "hr" => builder.block_mark(Mark::Rule),
         "img" => {
@@ -108,6 +111,7 @@ fn add_own_content(tag: &HtmlTag, builder: &mut Builder) {
 fn mark_left_out(tag: &HtmlTag, builder: &mut Builder) {
     match &*tag.name {
         _ if tag.get("aria-hidden") == Some("true") => {}
+        "svg" if tag.get("data-icon").is_some() => builder.icon(tag.get("data-icon").unwrap_or_default()),
         "svg" | "canvas" => builder.left_out("a picture"),
         "video" | "audio" => builder.left_out("a recording"),
         "iframe" | "object" => builder.left_out("an embedded document"),

@@ -20,7 +20,7 @@ impl<'a> Converter<'a> {
             self.out.markdown.push_str("***\n");
         } else if (line.indent > 0 && (is_heading_line || starts_block(text)))
             || (lists::looks_like_item(text) && !starts_item)
-            || (line::is_table_rule(text) && !self.innermost().lists.is_at_second_line())
+            || (line::is_table_rule(text) && !self.innermost().lists.is_in_table())
         {
             return self.write_plain(offset, text);
         } else if let Some(meaning) = line::abbreviation(text).filter(|_| self.extensions.has_abbreviations) {
@@ -35,12 +35,6 @@ impl<'a> Converter<'a> {
 
     /// Writes a line of prose. A title is written as plain text, even if it starts like a heading or a list.
     pub(super) fn write_prose(&mut self, indent: usize, line: &'a str, is_title: bool) {
-        // The blocks of `pymdownx.blocks` are not indented, so only their fences need to go.
-        if !is_title && let Some(fence) = line.strip_prefix("///") {
-            self.write(0, "");
-            self.blank_lines = 1;
-            return self.write(indent, fence.split_once('|').map_or("", |(_, title)| title.trim()));
-        }
         self.start_line(indent);
         let level = line.bytes().take(6).take_while(|&byte| byte == b'#').count();
         if is_title {
@@ -102,7 +96,7 @@ impl<'a> Converter<'a> {
         }
     }
 
-    /// Copies a line without its icons, and without the attribute lists after links, images, code and emphasis.
+    /// Copies a line with an empty `<svg>` for each icon, and without the attribute lists after links, images, code and emphasis.
     pub(super) fn text(&mut self, line: &'a str, is_heading: bool) {
         let (mut copied, mut is_in_code) = (0, false);
         for at in memchr::memchr3_iter(b'`', b'{', b':', line.as_bytes()) {
@@ -120,12 +114,15 @@ impl<'a> Converter<'a> {
                 self.emoji(before, rest, is_heading).map(|length| (length, None))
             };
             if let Some((length, id)) = dropped {
-                self.copy(&line[copied..at]);
+                self.copy_prose(&line[copied..at]);
                 self.anchor(id, !is_heading);
+                if !follows_element && !is_heading {
+                    self.out.markdown.extend(["<svg data-icon=\"", rest[..length].trim_matches(':'), "\"/>"]);
+                }
                 copied = at + length;
             }
         }
-        self.copy(&line[copied..]);
+        self.copy_prose(&line[copied..]);
     }
 
     /// Writes an empty `<a>` for an id. With `is_needed` it is written anyway, so that the next text starts no block.

@@ -35,6 +35,13 @@ pub(super) fn may_interrupt(line: &str) -> bool {
     line.starts_with('#') || is_rule(line) || Opener::of(line).is_some()
 }
 
+/// Splits a line such as `/// tab | Title` into the number of its slashes and the rest. The closing `///` has no rest.
+pub(super) fn block_fence(line: &str) -> Option<(usize, &str)> {
+    let header = line.strip_prefix("///")?.trim_start_matches('/');
+    let name = header.split('|').next()?.trim();
+    if name.contains(' ') { None } else { Some((line.len() - header.len(), header.trim())) }
+}
+
 /// The meaning in a line like `*[TLS]: Transport Layer Security`. The site shows it only as a tooltip.
 pub(super) fn abbreviation(line: &str) -> Option<&str> {
     let (_, rest) = line.strip_prefix("*[")?.split_once(']')?;

@@ -1,11 +1,11 @@
 //! Finds the lists that Python-Markdown finds, which are not always those of CommonMark.
 //!
 //! Python-Markdown splits a page into chunks at its blank lines. The first line of a chunk decides which item the chunk
-//! is in, and whether it is a list. An item nests for every four spaces, whatever the width of its marker.
+//! is in, and whether it is a list or a table. An item nests for every four spaces, whatever the width of its marker.
 
 use super::{
     PythonExtensions, TAB,
-    line::{IndentedLine, may_interrupt},
+    line::{IndentedLine, is_table_rule, may_interrupt},
 };
 use crate::limits;
 
@@ -29,7 +29,7 @@ struct Chunk {
     /// How many items the chunk is nested in.
     depth: usize,
     is_list: bool,
-    line_count: usize,
+    is_table: bool,
 }
 
 /// What a line is, as far as its indentation and its marker tell.
@@ -68,16 +68,20 @@ impl Lists {
         self.chunk.is_some_and(|chunk| chunk.is_list)
     }
 
-    /// Whether the line that was just placed is the second of its chunk, where a table has its row of hyphens.
-    pub(super) fn is_at_second_line(&self) -> bool {
-        self.chunk.is_some_and(|chunk| chunk.line_count == 2)
+    /// Whether the current chunk is a table.
+    pub(super) fn is_in_table(&self) -> bool {
+        self.chunk.is_some_and(|chunk| chunk.is_table)
     }
 
     /// Takes the next line, and opens and closes items for it.
-    pub(super) fn place<'a>(&mut self, line: IndentedLine<'a>, extensions: PythonExtensions) -> LineRole<'a> {
-        let Some(chunk) = &mut self.chunk else { return self.start_chunk(line, extensions) };
-        chunk.line_count += 1;
-        let (chunk, step) = (*chunk, extensions.list_indent.unwrap_or(TAB));
+    pub(super) fn place<'a>(
+        &mut self,
+        line: IndentedLine<'a>,
+        ahead: &[IndentedLine],
+        extensions: PythonExtensions,
+    ) -> LineRole<'a> {
+        let Some(chunk) = self.chunk else { return self.start_chunk(line, ahead, extensions) };
+        let step = extensions.list_indent.unwrap_or(TAB);
         // A line with less indentation than its chunk is still in that chunk.
         let indent = line.indent.checked_sub(chunk.depth * step).unwrap_or(line.indent);
         if let Some((marker, text)) = item(line.text, extensions) {
@@ -87,22 +91,28 @@ impl Lists {
                 return LineRole::Item { marker: self.open_item(depth, marker, extensions), text };
             }
             if !chunk.is_list && extensions.has_breakless_lists {
-                return self.start_chunk(line, extensions);
+                return self.start_chunk(line, ahead, extensions);
             }
         }
         let nested_in_chunk = self.open.len().saturating_sub(chunk.depth + 1);
         match indent - step * nested_in_chunk.min(indent / step) {
-            0 if may_interrupt(line.text) => self.start_chunk(line, extensions),
+            0 if may_interrupt(line.text) => self.start_chunk(line, ahead, extensions),
             indent => LineRole::Text { indent },
         }
     }
 
-    fn start_chunk<'a>(&mut self, line: IndentedLine<'a>, extensions: PythonExtensions) -> LineRole<'a> {
+    fn start_chunk<'a>(
+        &mut self,
+        line: IndentedLine<'a>,
+        ahead: &[IndentedLine],
+        extensions: PythonExtensions,
+    ) -> LineRole<'a> {
         let step = extensions.list_indent.unwrap_or(TAB);
         let depth = self.open.len().min(line.indent / step);
         let indent = line.indent - depth * step;
         let item = item(line.text, extensions).filter(|_| indent < step);
-        self.chunk = Some(Chunk { depth, is_list: item.is_some(), line_count: 1 });
+        let is_table = ahead.first().is_some_and(|next| is_table_rule(next.text));
+        self.chunk = Some(Chunk { depth, is_list: item.is_some(), is_table });
         if let Some((marker, text)) = item {
             return LineRole::Item { marker: self.open_item(depth, marker, extensions), text };
         }

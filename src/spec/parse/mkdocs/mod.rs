@@ -3,13 +3,14 @@
 //! Python-Markdown indents the content of an admonition, a tab or a definition by four spaces, which CommonMark takes
 //! for code. Each becomes a block quote, so that it nests correctly, and a `ConvertedBlock` says what it really is.
 //!
-//! This file decides which block each line is in. `lists` and `quotes` read those two kinds of block, `inline`
-//! converts a line's text, and `writer` writes the result.
+//! This file decides which block each line is in. `lists` and `quotes` read those two kinds of block, `inline` and
+//! `pymdown` convert a line's text, and `writer` writes the result.
 
 mod inline;
 mod line;
 mod lists;
 mod opener;
+mod pymdown;
 mod quotes;
 mod writer;
 
@@ -32,6 +33,12 @@ pub(in crate::spec) struct PythonExtensions {
     pub(in crate::spec) has_abbreviations: bool,
     pub(in crate::spec) has_footnotes: bool,
     pub(in crate::spec) has_smart_dashes: bool,
+    /// These say which of PyMdown's inline markup is turned on.
+    pub(in crate::spec) has_inline_highlighting: bool,
+    pub(in crate::spec) has_marks: bool,
+    pub(in crate::spec) has_carets: bool,
+    pub(in crate::spec) has_tildes: bool,
+    pub(in crate::spec) has_critic_markup: bool,
     /// Whether a bullet and a numbered item are never in one list.
     pub(in crate::spec) has_sane_lists: bool,
     /// Whether `1)` starts an item too.
@@ -61,6 +68,8 @@ struct OpenBlock {
     offset: usize,
     /// Whether the block is a definition list, which has no indentation of its own.
     holds_definitions: bool,
+    /// For a fenced block, the number of slashes that close it.
+    slashes: usize,
     lists: Lists,
 }
 
@@ -136,7 +145,7 @@ impl<'a> Converter<'a> {
     fn term(&mut self, line: IndentedLine<'a>) {
         let (extensions, block) = (self.extensions, self.innermost());
         block.lists.end_chunk();
-        let role = block.lists.place(line, extensions);
+        let role = block.lists.place(line, &[], extensions);
         let (column, offset) = (block.column + line.indent, block.lists.column());
         if let LineRole::Code { indent } = role {
             return self.write(offset + indent, line.text);
@@ -193,7 +202,7 @@ impl<'a> Converter<'a> {
             return self.write(self.fence_columns.1 + line.indent.saturating_sub(self.fence_columns.0), line.text);
         }
         let (extensions, block) = (self.extensions, self.innermost());
-        let role = block.lists.place(line, extensions);
+        let role = block.lists.place(line, ahead, extensions);
         let offset = block.lists.column();
         let (indent, text) = match role {
             LineRole::Code { indent } => return self.write(offset + indent, line.text),
@@ -210,6 +219,9 @@ impl<'a> Converter<'a> {
         if let Some(opener) = Opener::of(text).filter(|_| may_nest && indent == 0) {
             self.innermost().lists.end_chunk();
             self.open_callout(&opener, OpenBlock { column: column + TAB, offset, ..OpenBlock::default() });
+        } else if let Some((slashes, header)) = line::block_fence(text).filter(|_| may_nest && indent < TAB) {
+            self.innermost().lists.end_chunk();
+            self.fenced_block(header, OpenBlock { column, offset, slashes, ..OpenBlock::default() }, ahead);
         } else if let Some(first) = line::unquoted(text).filter(|_| may_nest && indent < TAB) {
             self.block_quote(first, column, ahead);
         } else if self.fence.holds(text) {
@@ -217,6 +229,19 @@ impl<'a> Converter<'a> {
             self.write(offset, text);
         } else {
             self.write_text(offset, IndentedLine { indent, text });
+        }
+    }
+
+    /// Opens or closes one of PyMdown's fenced blocks, whose content is not indented. Takes its options from `ahead`.
+    fn fenced_block(&mut self, header: &'a str, block: OpenBlock, ahead: &mut &[IndentedLine<'a>]) {
+        if header.is_empty() {
+            self.open.pop_if(|innermost| innermost.slashes == block.slashes);
+            self.blank_lines = 1;
+        } else {
+            let is_option = |line: &&IndentedLine| line.indent >= block.column + TAB && !line.text.is_empty();
+            let (options, rest) = ahead.split_at(ahead.iter().take_while(is_option).count());
+            *ahead = rest;
+            self.open_callout(&Opener::of_fenced_block(header, options), block);
         }
     }
 }

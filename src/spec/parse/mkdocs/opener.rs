@@ -1,6 +1,9 @@
-//! Parses the line that opens an admonition (`!!! note "Title"`), details (`??? note`) or a tab (`=== "Title"`).
+//! Parses the line that opens an admonition (`!!! note "Title"`), details (`??? note`), a tab (`=== "Title"`), or one of
+//! PyMdown's fenced blocks (`/// tab | Title`).
 //!
-//! All three are shown as callouts, so that no rule is folded away.
+//! All of them are shown as callouts, so that no rule is folded away.
+
+use super::line::IndentedLine;
 
 pub(super) struct Opener<'a> {
     /// The admonition's kind, such as `note`, or else `tab`.
@@ -27,5 +30,13 @@ impl<'a> Opener<'a> {
             title: written,
             is_kind: title.is_none(),
         })
+    }
+
+    /// Reads what follows the slashes of a fenced block. `options` are the indented lines under it.
+    pub(super) fn of_fenced_block(header: &'a str, options: &[IndentedLine<'a>]) -> Self {
+        let (name, title) = header.split_once('|').unwrap_or((header, ""));
+        let kind = options.iter().find_map(|option| option.text.strip_prefix("type:")).unwrap_or(name).trim();
+        // The argument of an `html` block is a tag's name.
+        Self { kind, title: if kind == "html" { "" } else { title.trim() }, is_kind: false }
     }
 }

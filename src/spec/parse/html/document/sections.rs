@@ -77,14 +77,14 @@ impl DocumentReader<'_> {
     }
 
     pub(super) fn end_heading(&mut self, heading: &OpenElement) {
-        let is_respec_section = self.survey.is_respec_source && heading.name != "h1";
+        let is_respec_section = self.survey.is_respec_source && heading.tag.name != "h1";
         if is_respec_section && self.builder.heading_id.is_none() {
             let is_numbered = self.innermost_section().is_none_or(|section| section.is_numbered);
             let text = self.builder.leaf_text().trim();
             let title = if is_numbered { text.split_once(' ').map_or("", |(_, title)| title) } else { text };
             self.builder.heading_id = Some(self.outline.id_for(title));
         }
-        self.builder.close(OpenedBy::html(&heading.name));
+        self.builder.close(OpenedBy::html(&heading.tag.name));
         let is_own = |section: &&OpenSection| section.first_leaf + 1 == self.builder.next_leaf();
         if is_respec_section && self.innermost_section().filter(is_own).is_some_and(|section| section.is_informative) {
             let remark = self.builder.extra("This section is non-normative.");
