@@ -26,10 +26,13 @@ impl Revision {
     /// Whether `name` looks like the name of a revision: `draft`, a date, `v2` or `1.1`.
     pub(crate) fn is_likely(name: &str) -> bool {
         let number = name.strip_prefix('v').unwrap_or(name);
-        let is_date = name.len() == 10 && name.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
         let is_version =
             number.starts_with(|first: char| first.is_ascii_digit()) && (number != name || name.contains('.'));
-        name == DRAFT || (is_date && name.contains('-')) || is_version
+        name == DRAFT || is_date(name) || is_version
+    }
+
+    pub(crate) fn is_date(&self) -> bool {
+        is_date(self)
     }
 
     pub(crate) fn is_draft(&self) -> bool {
@@ -49,6 +52,10 @@ impl Revision {
         };
         std::iter::from_fn(next).chain([NameSegment::End])
     }
+}
+
+fn is_date(name: &str) -> bool {
+    name.len() == 10 && name.contains('-') && name.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-')
 }
 
 impl Ord for Revision {

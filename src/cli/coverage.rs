@@ -9,9 +9,11 @@ use crate::{
     error::{Error, Result},
     project::jobs::Job,
     report::{coverage, escape},
+    results::controls::ControlKind,
+    spec::Statement,
     text::{count, keyword::Level},
     trace::{
-        State,
+        State, Trace,
         filter::{self, StatementFilter},
     },
 };
@@ -65,15 +67,12 @@ pub(super) fn run(args: Args) -> Result<Succeeded> {
     let filter = StatementFilter::from(args.filters);
     failing_states.iter().try_for_each(|&state| filter.allow_failing_on(state))?;
     let trace = inputs::load(inputs::project(args.inputs.config_for(Job::Coverage)?))?.trace();
-    // A gate must not pass because nobody has cited a page yet, or because its prefix reaches nothing.
+    // A gate must not pass because nobody has cited a page yet.
     let is_gate = !failing_states.is_empty();
     let prefix = args.prefix.as_deref().or(if is_gate { Some("/") } else { None });
     let all = trace.statements_under(prefix)?;
-    if is_gate && all.is_empty() {
-        let place = args.prefix.map_or("in the spec".to_owned(), |prefix| format!("under {prefix}"));
-        return Err(Error::CannotRun(format!(
-            "there is no statement {place}, so `--fail-on` has nothing to test; `sep-trace coverage /` lists the pages that have some"
-        )));
+    if is_gate {
+        refuse_blind_gate(trace, &all, args.prefix.as_deref(), &filter, &failing_states)?;
     }
     let statements = trace.filtered(&all, &filter)?;
     match args.format {
@@ -100,4 +99,36 @@ pub(super) fn run(args: Args) -> Result<Succeeded> {
         }
     }
     Ok(passes)
+}
+
+/// Refuses a `--fail-on` that would pass only because it cannot see what it is meant to test.
+fn refuse_blind_gate(
+    trace: &Trace,
+    statements: &[Statement],
+    prefix: Option<&str>,
+    filter: &StatementFilter,
+    failing_states: &[State],
+) -> Result<()> {
+    let place = prefix.map_or("in the spec".to_owned(), |prefix| format!("under {prefix}"));
+    let of_actors = StatementFilter { actors: filter.actors.clone(), ..StatementFilter::default() };
+    let missing_control = trace.controls.iter().find(|each| each.kind == ControlKind::Empty && !each.has_results);
+    Err(Error::CannotRun(if statements.is_empty() {
+        format!(
+            "there is no statement {place}, so `--fail-on` has nothing to test; `sep-trace coverage /` lists the pages that have some"
+        )
+    } else if trace.filtered(statements, &of_actors)?.is_empty() {
+        format!(
+            "no statement {place} is for the actor {}, so `--fail-on` has nothing to test",
+            filter.actors.join(" or ")
+        )
+    } else if let Some(control) = missing_control
+        && failing_states.contains(&State::Untested)
+    {
+        format!(
+            "there are no results for {control} in {}, so `--fail-on untested` would miss vacuous checks",
+            control.origin
+        )
+    } else {
+        return Ok(());
+    }))
 }

@@ -14,6 +14,7 @@ use crate::{
 };
 
 const MAX_NAMES: usize = 5;
+const UNREAD: &str = "some result files were not read";
 
 /// Describes each revision and leg that the config or a flag names, and that has no results. If they name none, any one
 /// run is enough.
@@ -61,7 +62,7 @@ pub(crate) fn why_unexpected(implementation: &Implementation) -> Vec<String> {
     let Unexpected { missing_runs, failures, not_run, warnings, stale } = &implementation.unexpected;
     let mut causes = missing_runs.clone();
     if implementation.has_unread_results {
-        causes.push("some result files were not read".to_owned());
+        causes.push(UNREAD.to_owned());
     }
     for (names, noun, remark) in [
         (failures, "unexpected failure", ""),
@@ -81,6 +82,9 @@ pub(crate) fn why_unexpected(implementation: &Implementation) -> Vec<String> {
 pub(crate) fn why_below(implementation: &Implementation, percent: f64) -> Vec<String> {
     let without_set = implementation.revisions_without_set.iter();
     let mut causes: Vec<String> = without_set.map(|revision| format!("{revision} has no requirement set")).collect();
+    if implementation.has_unread_results {
+        causes.push(UNREAD.to_owned());
+    }
     for (revision, leg) in implementation.legs() {
         let name = leg.leg.name();
         if !leg.is_run {

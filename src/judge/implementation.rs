@@ -201,9 +201,7 @@ fn gather<'a>(submission: &'a Submission, context: &SharedInputs) -> (Evidence<'
         let joined = test_names::join(&tests, &profile.tests, &profile.name, &context.declared);
         findings = joined.findings;
         let cited = context.cited_tests.join(&tests);
-        evidence.ambiguous_citations = cited.ambiguous;
-        let of_citations = cited.joined.iter().map(|(id, cases)| (id.as_str(), test_names::runs_of(cases)));
-        for (id, tests) in joined.checks.into_iter().chain(of_citations) {
+        for (id, tests) in joined.checks.into_iter().chain(cited.runs()) {
             for (trial, test) in tests {
                 if context.cited_tests.is_misnumbered(id, &trial.scenario.name) {
                     continue;
@@ -214,6 +212,7 @@ fn gather<'a>(submission: &'a Submission, context: &SharedInputs) -> (Evidence<'
                 outcomes.entry(id.into()).or_default().push((trial, test.outcome));
             }
         }
+        evidence.ambiguous_citations = cited.ambiguous;
     }
 
     for (id, outcomes) in outcomes {
@@ -247,7 +246,9 @@ fn batches<'a>(
     let only = if let [only] = &support.revisions[..] { Some(only) } else { None };
     results.iter().flat_map(move |(configured, results)| {
         results.batches.iter().map(move |(folders, batch)| {
-            let named = folders.iter().find(|name| known.contains(name));
+            // A folder may be named after the day of its run, but that day is not before the revision was published.
+            let is_older = |name: &&Revision| only.is_some_and(|only| name.is_date() && only.is_date() && *name < only);
+            let named = folders.iter().find(|name| known.contains(name)).or_else(|| folders.iter().find(is_older));
             (configured.as_ref().or(named).or(only).cloned(), batch)
         })
     })

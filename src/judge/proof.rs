@@ -2,15 +2,21 @@
 //!
 //! Nothing here changes a verdict or a score.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use rustc_hash::FxHashSet;
 
-use super::{implementation::SharedInputs, test_names};
+use super::{
+    implementation::{SharedInputs, TestPattern},
+    test_names,
+};
 use crate::{
     finding::{Code, Finding},
     ids::CheckId,
-    results::{Outcome, Results, Scenario, ScenarioAtRevision, Verdict, controls::ControlKind},
+    results::{Outcome, Results, ScenarioAtRevision, Verdict, controls::ControlKind},
     source::Place,
     text::{
         keyword::{self, Level},
@@ -55,10 +61,17 @@ fn add_status(evidence: &mut ProofEvidence, outcome: &Outcome) {
 
 /// Adds what the controls show to checks that have their implementations' evidence, and gives each check its proof.
 /// An id that only a control emits does not become a check.
-pub(super) fn judge(checks: &mut BTreeMap<CheckId, Check>, controls: &[ControlResults], context: &SharedInputs) {
-    let mut run_on_empty: FxHashSet<Scenario> = FxHashSet::default();
+///
+/// `patterns` are those of all the implementations, since a control runs the same unit tests as one of them.
+pub(super) fn judge(
+    checks: &mut BTreeMap<CheckId, Check>,
+    controls: &[ControlResults],
+    patterns: &[TestPattern],
+    context: &SharedInputs,
+) {
+    let (mut run_on_empty, mut crashed_on_empty) = (FxHashSet::default(), FxHashSet::default());
     for ControlResults { control, results } in controls {
-        for (id, trial, outcome) in outcomes(results, context) {
+        for (id, trial, outcome) in outcomes(results, patterns, context) {
             let Some(Check { evidence, .. }) = checks.get_mut(&id) else { continue };
             let run = ProofRun { control: Some(control.kind), target: control.name.clone(), trial };
             if control.kind == ControlKind::Empty {
@@ -75,11 +88,15 @@ pub(super) fn judge(checks: &mut BTreeMap<CheckId, Check>, controls: &[ControlRe
             }
         }
         if control.kind == ControlKind::Empty {
-            run_on_empty.extend(results.batches.values().flat_map(|batch| batch.scenarios.keys().cloned()));
+            for (scenario, (runs, _)) in results.batches.values().flat_map(|batch| &batch.scenarios) {
+                let scenarios = if runs.crashed.is_some() { &mut crashed_on_empty } else { &mut run_on_empty };
+                scenarios.insert(scenario);
+            }
         }
     }
     for check in checks.values_mut() {
         check.evidence.was_run_on_empty |= check.scenarios.iter().any(|scenario| run_on_empty.contains(scenario));
+        check.evidence.has_crashed_on_empty = check.scenarios.iter().any(|each| crashed_on_empty.contains(each));
         check.proof = proof(&check.evidence);
     }
 }
@@ -111,7 +128,11 @@ pub(super) fn only_warns(trace: &Trace, check: &Check) -> bool {
 }
 
 /// Lists how each check ended in each scenario and unit test of a control, in a fixed order.
-fn outcomes(results: &Results, context: &SharedInputs) -> Vec<(CheckId, ScenarioAtRevision, Outcome)> {
+fn outcomes(
+    results: &Results,
+    patterns: &[TestPattern],
+    context: &SharedInputs,
+) -> Vec<(CheckId, ScenarioAtRevision, Outcome)> {
     let (mut all, mut tests) = (Vec::new(), Vec::new());
     for (folders, batch) in &results.batches {
         let revision = folders.iter().find(|name| context.revisions.contains(name));
@@ -121,11 +142,27 @@ fn outcomes(results: &Results, context: &SharedInputs) -> Vec<(CheckId, Scenario
         }
         tests.extend(batch.tests.iter().filter(|test| !test.is_expected).map(|test| (revision.cloned(), test)));
     }
-    for (id, tests) in test_names::join(&tests, &[], "", &context.declared).checks {
+    let (named, cited) = (test_names::join(&tests, patterns, "", &context.declared), context.cited_tests.join(&tests));
+    for (id, tests) in named.checks.into_iter().chain(cited.runs()) {
         all.extend(tests.into_iter().map(|(trial, test)| (id.into(), trial, test.outcome)));
     }
     all.sort();
     all
+}
+
+/// Reports the runs of an empty control that left no results, because they may hide a vacuous check.
+pub(super) fn crashes(ControlResults { control, results }: &ControlResults) -> Vec<Finding> {
+    if control.kind != ControlKind::Empty {
+        return Vec::new();
+    }
+    let scenarios = results.batches.values().flat_map(|batch| &batch.scenarios);
+    let crashed = scenarios.filter_map(|(scenario, (runs, _))| Some((runs.crashed.as_ref()?, scenario)));
+    let finding = |(folder, scenario)| {
+        let message = format!("the scenario {scenario} left no results on {control}");
+        Finding::new(Code::EmptyScenario, Place::file(folder), message)
+            .help("run it again, into an empty folder; if it cannot run against this control, delete its folder")
+    };
+    crashed.collect::<BTreeSet<_>>().into_iter().map(finding).collect()
 }
 
 /// Reports a broken control that no check caught, and a control without results. The latter is expected before the suite

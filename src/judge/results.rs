@@ -145,6 +145,18 @@ fn excuse(run: &Run, rows: &[&Claim], implementation: &Implementation) -> Option
     run.excuse.clone()
 }
 
+/// Whether a revision of the spec lacks the rule of a check, according to both the rows' `revisions` and the spec's text.
+/// A run for such a revision says nothing about the rule.
+fn lacks_rule(trace: &Trace, revision: &Revision, rows: &[&Claim]) -> bool {
+    let is_for_others = |row: &&Claim| {
+        let listed = trace.written(row).revisions();
+        !listed.is_empty()
+            && !listed.contains(revision)
+            && row.placements().all(|placement| placement.revision.as_ref() != Some(revision))
+    };
+    !rows.is_empty() && rows.iter().all(is_for_others) && trace.spec.revisions().any(|known| known == revision)
+}
+
 /// Whether a row's rule is absent from every revision that an implementation claims.
 fn is_unclaimed(row: &Claim, implementation: &Implementation) -> bool {
     let Placement { revisions, revision, quote, .. } = &row.placement;
@@ -172,6 +184,9 @@ pub(super) fn judge(
     for check in checks.values_mut() {
         let rows: Vec<&Claim> = check.rows.iter().map(|&id| &trace[id]).collect();
         check.level = rows.iter().filter_map(|row| row.level).max();
+        for run in check.runs.iter_mut().flatten() {
+            run.decides &= !run.trial.revision.as_ref().is_some_and(|own| lacks_rule(trace, own, &rows));
+        }
         check.only_warns = proof::only_warns(trace, check);
         check.results = DeclaredCheck::new(check, &rows, None).for_each_implementation(trace, Scope::default());
         for (runs, implementation) in check.runs.iter_mut().zip(&trace.implementations) {
@@ -278,10 +293,12 @@ fn add_checks(
         check.scenarios = scenarios.into_iter().cloned().collect();
         check.source = source;
     }
-    proof::judge(&mut checks, controls, &context);
+    let patterns: Vec<_> = submissions.iter().chain(others).flat_map(|each| each.profile.tests.clone()).collect();
+    proof::judge(&mut checks, controls, &patterns, &context);
     (trace.checks, trace.implementations) = (checks, implementations);
     let has_suite_run = trace.implementations.iter().any(|each| each.has_results);
     findings.extend(controls.iter().filter_map(|control| proof::finding(control, has_suite_run)));
+    findings.extend(controls.iter().flat_map(proof::crashes));
     findings
 }
 

@@ -64,8 +64,9 @@ fn scenario_result(evidence: &Evidence, scenario: &Scenario, revision: &Revision
     if grade == Grade::Passed {
         return result;
     }
-    let mut is_each_failure_listed = grade == Grade::Failed;
     let trials = evidence.trials_of(scenario).filter(|(trial, _)| trial.counts_for(revision));
+    // An entry for one check does not excuse a run that crashed.
+    let mut is_each_failure_listed = grade == Grade::Failed && trials.clone().all(|(_, runs)| runs.crashed.is_none());
     for (id, run) in trials.flat_map(|(trial, _)| evidence.checks_at(trial)) {
         is_each_failure_listed &= run.is_expected || !matches!(run.verdict(), Verdict::Fail | Verdict::Untestable);
         if run.verdict().is_unsuccessful() || grade == Grade::NothingPassed {

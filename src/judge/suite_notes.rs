@@ -32,7 +32,14 @@ pub(crate) fn vacuous_check(trace: &Trace, check: &Check) -> Option<Finding> {
     let message = format!("`{}` passes even on an implementation that does nothing", check.id);
     let help = "make the check pass only after it has seen the behaviour that it tests, or add a broken control on which it fails";
     let run = check.evidence.passed_empty.as_ref()?;
-    Some(finding(trace, check, Code::VacuousCheck, message, help)?.note("run", run.to_string()))
+    let first = trace.rows_declaring(check).next()?;
+    let finding = if first.citation().is_some() {
+        let message = "the citation's test passes even on an implementation that does nothing";
+        Finding::new(Code::VacuousCheck, trace.written(first).place(), message).help(help)
+    } else {
+        finding(trace, check, Code::VacuousCheck, message, help)?
+    };
+    Some(finding.note("run", run.to_string()))
 }
 
 /// Reports a check whose status does not fit its keyword. A violated MUST should be a FAILURE, and a SHOULD a WARNING.

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::{
     job::{Job, yaml},
     real_data,
-    support::{Project, TIME, column, follow_links},
+    support::{Project, SITE, TIME, column, follow_links},
 };
 
 const PAGE: &str = "Keys MUST rotate.\n\nIds MUST be unique.\n\nFrames MUST be short.";
@@ -39,6 +39,45 @@ fn with_vacuous_check() -> Project {
 
 fn proofs(project: &Project, flags: &str) -> Vec<String> {
     column(&project.built_rows(flags).into(), "proof")
+}
+
+#[test]
+fn a_run_that_crashed_on_an_empty_control_leaves_the_gate_unchecked() {
+    let project = with_vacuous_check();
+    run(&project, "controls/empty/server-b", "SKIPPED");
+    std::fs::remove_file(project.path(&format!("controls/empty/server-a-{TIME}/checks.json"))).unwrap();
+    project.run("gate 1").exits(1).says("the scenarios of 3 checks left no results");
+    project.run("check").says("empty-scenario").says("server:a left no results on the empty control");
+}
+
+#[test]
+fn coverage_cannot_pass_without_its_empty_control_or_with_an_actor_that_no_rule_has() {
+    let project = with_vacuous_check();
+    project.run("coverage --fail-on untested").exits(1);
+    project.replace("sep-trace.toml", "controls/empty", "controls/emtpy");
+    project.run("coverage --fail-on untested").exits(2).says("no results for the empty control");
+    project.run("coverage --fail-on uncovered").exits(0);
+    project.run("coverage --fail-on uncovered --actor client").exits(2).says("nothing to test");
+}
+
+#[test]
+fn a_control_joins_unit_tests_by_patterns_and_by_citations_too() {
+    let project = Project::with_page(PAGE);
+    project.rows(&[("/a", "Keys MUST rotate.")]);
+    let config = "code = 'test_ids.py'\n[[implementation]]\nname = 'sdk'\nresults = 'junit.xml'\n";
+    project.append("sep-trace.toml", &format!("{config}tests.{CHECK} = ['*rotates*']\n"));
+    project.write(
+        "test_ids.py",
+        format!("#= {SITE}/a\n#= type=test\n## Ids MUST be unique.\ndef test_ids():\n    pass\n"),
+    );
+    let report = "<testsuite><testcase classname='keys' name='rotates'/><testcase classname='test_ids' name='test_ids'/></testsuite>";
+    project.write("junit.xml", report).write("empty.xml", report);
+    let states = |flags: &str| project.run(&format!("coverage /a --format json{flags}")).exits(0).column("state");
+    assert_eq!(states(""), ["checked", "checked", "uncovered"]);
+    assert_eq!(states(" --empty empty.xml"), ["untested", "cited", "uncovered"]);
+    project
+        .run("check --empty empty.xml")
+        .says("the citation's test passes even on an implementation that does nothing");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Project, TIME, column};
+use crate::support::{Project, SITE, TIME, column};
 
 const OLD: &str = "2025-01-01";
 const NEW: &str = "2026-01-01";
@@ -56,6 +56,56 @@ fn a_run_without_a_revision_counts_for_each_and_names_no_tier() {
     ] {
         project.write("sep-trace.toml", format!("[[implementation]]\nname = 'i'\n{table}"));
         project.run(&format!("score --revision {OLD}")).exits(0).says("allows Tier 1").omits("assumed");
+    }
+}
+
+#[test]
+fn a_folder_with_an_earlier_date_is_not_for_the_claimed_revision() {
+    for (folder, status) in [("2024-06-01", 1), ("2025-06-01", 0)] {
+        let project = sdk();
+        let config =
+            format!("[[implementation]]\nname = 'i'\nresults = 'results'\nrevisions = '{OLD}'\nlegs = 'server'");
+        project.write("sep-trace.toml", config);
+        for scenario in ["server-a", "server-b"] {
+            project.results(&format!("{folder}/{scenario}"), &[("x", "SUCCESS")]);
+        }
+        project.run("score --min 100").exits(status);
+    }
+}
+
+#[test]
+fn unread_results_miss_the_minimum() {
+    let project = sdk();
+    project.results(&format!("{OLD}/server-a"), &[("x", "SUCCESS")]);
+    let score = format!("score --results results --revision {OLD} --leg server --min 50");
+    project.run(&score).exits(0);
+    project.write("results/more.tap", "TAP version 13\nnot ok 1 x\n").run(&score).exits(1).says("were not read");
+}
+
+#[test]
+fn an_expected_failure_of_one_check_does_not_excuse_a_crash() {
+    let project = sdk();
+    project.results(&format!("{OLD}/server-a"), &[("x", "FAILURE")]);
+    project.results(&format!("{OLD}/server-b"), &[("y", "SUCCESS")]).write("baseline.yml", "server: ['a:x']");
+    let config = "[[implementation]]\nname = 'i'\nresults = 'results'\nlegs = 'server'\nbaselines = 'baseline.yml'";
+    let score = format!("score --revision {OLD} --fail-on unexpected");
+    project.write("sep-trace.toml", config).run(&score).exits(0);
+    std::fs::create_dir(project.path(&format!("results/{OLD}/server-a-2099-01-01T00-00-00-000Z"))).unwrap();
+    project.run(&score).exits(1).says("unexpected failure: server:a");
+}
+
+#[test]
+fn a_run_for_a_revision_without_the_rule_does_not_decide_its_verdict() {
+    for (old, new, verdict) in [("SUCCESS", "SKIPPED", "skip"), ("FAILURE", "SUCCESS", "pass")] {
+        let project = Project::empty();
+        project.write("sep-trace.toml", format!("spec = '{SITE}=spec'\nresults = 'results'"));
+        project
+            .write(&format!("spec/{OLD}/a.md"), "Frames are short.")
+            .write(&format!("spec/{NEW}/a.md"), "Keys MUST rotate.");
+        let row = format!("{{check: x, text: Keys MUST rotate., url: '{SITE}/{NEW}/a.md', revisions: [{NEW}]}}");
+        project.write("seps/sep-1.yaml", format!("requirements: [{row}]"));
+        project.results(&format!("{OLD}/server-a"), &[("x", old)]).results(&format!("{NEW}/server-a"), &[("x", new)]);
+        assert_eq!(project.built_rows("")[0]["results"]["results"], verdict);
     }
 }
 

@@ -16,10 +16,14 @@ use outline::{Form, Outline};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{coverage, numbered, test_names::Case};
+use super::{
+    coverage, numbered,
+    test_names::{self, Case, TestRuns},
+};
 use crate::{
     finding::{Code, Finding},
     ids::CheckId,
+    results::ScenarioAtRevision,
     rows::citations::{CitationKind, SourceFile},
     trace::{Check, Claim, ClaimId, ClaimKind, Standing, Trace},
 };
@@ -44,9 +48,16 @@ pub(super) struct CitedTests<'a> {
 #[derive(Default)]
 pub(super) struct CitedCases<'c> {
     /// The cases of each joined citation, by the id of its check.
-    pub(super) joined: Vec<(CheckId, Vec<&'c Case<'c>>)>,
+    joined: Vec<(CheckId, Vec<&'c Case<'c>>)>,
     /// The citations whose test cannot be told from a namesake.
     pub(super) ambiguous: FxHashSet<ClaimId>,
+}
+
+impl CitedCases<'_> {
+    /// The runs of each joined citation's test, with the id of its check.
+    pub(super) fn runs(&self) -> impl Iterator<Item = (&str, BTreeMap<ScenarioAtRevision, TestRuns>)> {
+        self.joined.iter().map(|(id, cases)| (id.as_str(), test_names::runs_of(cases)))
+    }
 }
 
 impl<'a> CitedTests<'a> {

@@ -53,6 +53,13 @@ fn item(trace: &Trace, checks: &[(&Claim, &Check)]) -> Option<ChecklistItem> {
                 .next_step("`sep-trace check` names each file and folder"),
         );
     }
+    let unknown = checks.iter().filter(|(_, check)| check.evidence.has_crashed_on_empty).count();
+    if unknown > 0 {
+        let reason = format!("on an empty control, the scenarios of {} left no results", count(unknown, "check"));
+        return Some(
+            ChecklistItem::new(PROOF, ItemState::Unknown, reason).next_step("`sep-trace check` names each folder"),
+        );
+    }
     let proven = checks.iter().filter(|(_, check)| check.proof == Proof::Proven).count();
     let mut reason = format!("{proven} proven, {} unproven, none vacuous", checks.len() - proven);
     let not_run = checks.iter().filter(|(_, check)| !check.evidence.was_run_on_empty).count();
