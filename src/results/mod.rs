@@ -104,7 +104,8 @@ impl Results {
     }
 }
 
-/// Removes a message's colour codes and secrets, and cuts it to a length that a page can hold. A blank one gives `None`.
+/// Removes a message's colour codes, secrets and private folders, and cuts it to a length that a page can hold. A blank
+/// one gives `None`.
 fn clean_message(message: &str) -> Option<String> {
     let mut plain = secrets::without_colours(message).replace("\r\n", "\n");
     // Masking need not go through megabytes that are then cut off. The cut is between words, so it splits no secret.
@@ -112,6 +113,7 @@ fn clean_message(message: &str) -> Option<String> {
         let start = &plain[..plain.floor_char_boundary(MASKED_BYTES)];
         plain.truncate(start.rfind(char::is_whitespace).filter(|end| *end > MASKED_BYTES / 2).unwrap_or(plain.len()));
     }
-    let message = text::shorten(secrets::mask(&plain).trim(), limits::MESSAGE_CHARS);
+    let message =
+        text::shorten(secrets::mask(&secrets::without_working_directory(&plain)).trim(), limits::MESSAGE_CHARS);
     if message.is_empty() { None } else { Some(message) }
 }

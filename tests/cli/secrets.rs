@@ -152,3 +152,20 @@ fn a_real_message_loses_nothing_but_a_random_id() {
         assert!(kept == expected || is_cut, "{text}\n{kept}");
     }
 }
+
+#[test]
+fn the_working_directory_is_not_published_with_a_test() {
+    let project = Project::empty();
+    let here = project.path("").canonicalize().unwrap().join("");
+    let here = here.to_str().unwrap().trim_start_matches(r"\\?\");
+    project.write("seps/sep-1.yaml", "requirements: [{check: sep-1-a, text: A MUST b.}]");
+    let failure = format!("<failure message='cannot open {here}fixture.json'/>");
+    project.write(
+        "junit.xml",
+        format!("<testsuite><testcase classname='{here}a.js' name='sep-1-a'>{failure}</testcase></testsuite>"),
+    );
+    project.run("build --results junit.xml").exits(0);
+    let published: String = tree(&project.path("_site")).values().map(|file| String::from_utf8_lossy(file)).collect();
+    assert!(published.contains("cannot open fixture.json") && published.contains("a.js::sep-1-a"));
+    assert!(!published.contains(here));
+}

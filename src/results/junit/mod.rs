@@ -55,8 +55,9 @@ impl Property {
 impl TestCase {
     /// `class::name` with secrets masked, for outputs.
     pub(crate) fn full_name(&self) -> String {
-        let [class, name] = [&self.class, &self.name].map(|part| secrets::mask(part));
-        if class.is_empty() { name.into_owned() } else { format!("{class}::{name}") }
+        let [class, name] =
+            [&self.class, &self.name].map(|part| secrets::mask(&secrets::without_working_directory(part)).into_owned());
+        if class.is_empty() { name } else { format!("{class}::{name}") }
     }
 
     /// `class::name` as the report has it, for matching only.

@@ -11,7 +11,7 @@ mod tests;
 mod values;
 mod words;
 
-use std::{borrow::Cow, ops::Range};
+use std::{borrow::Cow, ops::Range, path::MAIN_SEPARATOR};
 
 const MASK: &str = "[masked]";
 /// How many layers of escaping are undone, as for JSON in JSON in a URL.
@@ -49,6 +49,22 @@ pub(super) fn mask_keeping_ids(name: &str) -> Cow<'_, str> {
 pub(super) fn without_colours(text: &str) -> Cow<'_, str> {
     let has_codes = text.bytes().any(|byte| byte.is_ascii_control());
     if has_codes { anstream::adapter::strip_str(text).to_string().into() } else { text.into() }
+}
+
+/// Makes the paths into the working directory relative, because their start can name a user or a machine.
+pub(super) fn without_working_directory(text: &str) -> Cow<'_, str> {
+    if !text.contains(MAIN_SEPARATOR) {
+        return text.into();
+    }
+    let folder = std::env::current_dir().ok().filter(|folder| folder.parent().is_some());
+    let Some(prefix) = folder.map(|folder| format!("{}{MAIN_SEPARATOR}", folder.display())) else { return text.into() };
+    let (mut relative, mut copied) = (String::new(), 0);
+    // In a URL or in a longer path, the same letters name another folder.
+    for (at, _) in text.match_indices(&prefix).filter(|(at, _)| !text[..*at].ends_with(char::is_alphanumeric)) {
+        relative.push_str(text[copied..at].trim_end_matches("file://"));
+        copied = at + prefix.len();
+    }
+    if copied == 0 { text.into() } else { (relative + &text[copied..]).into() }
 }
 
 /// The places of all secrets, in order. No two overlap or touch.
