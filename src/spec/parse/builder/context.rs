@@ -42,6 +42,12 @@ impl Builder<'_> {
         if let Some(tab) = self.blocks.last().and_then(|block| block.container) {
             self.page.containers[tab as usize].title = title;
         }
+        // The site's copy shows all the tabs below each other, so it repeats a title that is not directly above its tab.
+        if let Some(title) = title.filter(|title| title + 1 < self.next_leaf()) {
+            let text = &self.page.leaves[title as usize].text;
+            let remark = self.page.extras.add(&self.page.text[text.start as usize..text.end as usize]);
+            self.mark(Mark::Remark(remark));
+        }
     }
 
     /// Records an icon if it is in a table cell, where it may be all that the cell says. Elsewhere it is decoration.
