@@ -238,7 +238,15 @@ fn repair(judge: &Judge, claim: &Claim, may_reword: bool, pinning: Option<&Pinni
     let is_confirmed = after.is_confirmed() && !has_unreviewed_change;
     let sentences_to_lock = if is_confirmed && after.needs_lock_entry() { Some(after.sentences.clone()) } else { None };
     let is_settled = is_edited && (is_confirmed || !claim.placement.standing.needs_decision());
-    let advice = if is_settled { None } else { claim.placement.advice_text().map(str::to_owned) };
+    let is_pinned = pinning.is_some() && pin_error.is_none() && after.revision != claim.placement.revision;
+    let advice = if is_settled || (is_pinned && after.is_confirmed() && !after.needs_lock_entry()) {
+        None
+    } else if is_pinned {
+        // The claim's own advice names the sentence in the revision that it has just left.
+        Some("it still needs a decision; run `sep-trace review`".to_owned())
+    } else {
+        claim.placement.advice_text().map(str::to_owned)
+    };
     let manual_fix = match (pin_error, advice) {
         (Some(pin_error), Some(advice)) => Some(format!("{pin_error}; {advice}")),
         (pin_error, advice) => pin_error.or(advice),

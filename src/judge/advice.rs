@@ -74,7 +74,10 @@ pub(crate) fn command(spec: &Spec, claim: &Claim, remedy: Remedy) -> String {
 }
 
 fn at(spec: &Spec, placement: &Placement) -> String {
-    spec.without_context(&placement.sentences).into_iter().map(|id| format!(" --at {}", spec.name_of(id))).collect()
+    spec.without_context(&placement.sentences)
+        .into_iter()
+        .map(|id| format!(" --at {}", spec.name_with_context(id)))
+        .collect()
 }
 
 fn describe(spec: &Spec, claim: &Claim, remedy: Remedy, command: &str) -> String {

@@ -176,11 +176,11 @@ impl Placing<'_> {
     /// Without this, trimming a quote by one word would hide the change.
     fn inherit_changes(&self, placed: &mut [Located]) {
         let Self { spec, locator, lock, .. } = *self;
-        if lock.entries.is_empty() || !placed.iter().any(Located::is_confirmed_without_lock) {
+        if lock.entries.is_empty() || !placed.iter().any(Located::may_inherit) {
             return;
         }
         let mut entry_locations: Vec<Option<&Location>> = vec![None; lock.entries.len()];
-        for each in placed.iter().filter(|each| !each.is_confirmed_without_lock()) {
+        for each in placed.iter().filter(|each| !each.may_inherit()) {
             if let Some(entry) = each.entries.own {
                 entry_locations[entry] = Some(&each.location);
             }
@@ -207,7 +207,7 @@ impl Placing<'_> {
                 }
             }
         }
-        for each in placed.iter_mut().filter(|each| each.is_confirmed_without_lock()) {
+        for each in placed.iter_mut().filter(|each| each.may_inherit()) {
             each.entries.inherited = matching::inherited_change(spec, &changes, &each.location);
             if each.entries.inherited.is_none() && each.location.quote == QuoteState::Moved {
                 each.entries.inherited = matching::inherited_change(spec, &changes_on_copies, &each.location);
@@ -312,6 +312,13 @@ fn files_of<'a>(spec: &Spec, areas: impl Iterator<Item = &'a AreaId>) -> Vec<Pag
 impl Located {
     fn is_confirmed_without_lock(&self) -> bool {
         self.standing == Standing::Confirmed && self.location.lock_comparison == LockComparison::None
+    }
+
+    /// Whether the spec has the row's words and the lock does not judge them. The quote may be cut without a `...`.
+    fn may_inherit(&self) -> bool {
+        matches!(self.standing, Standing::Confirmed | Standing::Unconfirmed)
+            && self.location.quote.is_word_for_word()
+            && self.location.lock_comparison == LockComparison::None
     }
 
     fn mark_as_changed(&mut self) {

@@ -173,7 +173,6 @@ impl<'a> ProseWriter<'a> {
             }
             Mark::Diagram => self.open_diagram(offset),
             Mark::LeftOut(what) => self.write_left_out(offset, self.page.extras.get(*what)),
-            Mark::Icon(_) => self.write_left_out(offset, "an icon"),
             Mark::Remark(text) => {
                 self.html.push_str("<p class=\"caption\">");
                 escape(self.page.extras.get(*text), &mut self.html);
@@ -254,6 +253,7 @@ impl<'a> ProseWriter<'a> {
             }
             Element::Label => ("<p class=\"label title\">", "</p>"),
             Element::Caption => ("<p class=\"caption\">", "</p>"),
+            Element::TableCaption => ("<caption>", "</caption>"),
             Element::Inset => ("<div class=\"inset\">", "</div>"),
             Element::Definition => ("<div class=\"definition\">", "</div>"),
             Element::Deletion => ("<del>", "</del>"),

@@ -15,10 +15,7 @@ use crate::{
     error::Result,
     report::command::flag,
     spec::SentenceId,
-    trace::{
-        Claim, ClaimId, Standing, Trace,
-        review::{Candidate, Item},
-    },
+    trace::{Claim, ClaimId, Standing, Trace, review::Item},
 };
 
 const ROWS_PER_PAGE: usize = 200;
@@ -103,7 +100,8 @@ fn needs_candidates(item: Item) -> bool {
 fn candidate_view(site: &SiteContext, item: Item, sentences: &[SentenceId]) -> Value {
     let spec = &site.trace.spec;
     let action = if item.claim().is_some() { "accept" } else { "adopt" };
-    let at = flag("at", &Candidate::name_for(spec, sentences));
+    let names: Vec<String> = sentences.iter().map(|&id| spec.name_with_context(id)).collect();
+    let at = flag("at", &names.join(","));
     context! {
         text => spec.as_quote(&spec.to_quote(sentences)),
         place => notes::section_title(spec, sentences[0]),

@@ -19,8 +19,6 @@ pub(crate) enum Mark {
     Diagram,
     /// The published page shows something here that is not read, such as "a picture".
     LeftOut(Extra),
-    /// An icon in a table cell, such as a tick or a cross. The string tells it from other icons, and is not shown.
-    Icon(Extra),
     /// A paragraph that the published page adds to its source. It belongs to no sentence.
     Remark(Extra),
 }
@@ -53,6 +51,7 @@ pub(crate) enum Element {
     Deletion,
     Details,
     Table,
+    TableCaption,
     Row,
     Cell {
         header: bool,

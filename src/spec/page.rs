@@ -53,6 +53,8 @@ pub(crate) struct Page {
     /// For the first leaf of a table row, the cells of earlier rows that apply to it too. Those are the cells above its
     /// empty first columns, and the cells that span rows.
     pub(super) continued_cells: FxHashMap<u32, Vec<u32>>,
+    /// For the first leaf of a table row, the names and columns of the row's icons, such as ticks and crosses.
+    pub(super) icons: FxHashMap<u32, Vec<String>>,
     /// The leaves of each footnote.
     pub(super) footnotes: FxHashMap<u32, Range<u32>>,
     pub(crate) sentences: Vec<Sentence>,

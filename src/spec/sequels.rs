@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::page::{Container, Leaf, Page, Sentence, SentenceKind};
+use super::page::{Leaf, Page, Sentence, SentenceKind};
 use crate::text::words;
 
 impl Page {
@@ -20,7 +20,7 @@ impl Page {
 
     /// The leaves of the whole block after a sentence that ends in a colon, such as a note or a set of tabs. For a
     /// table cell, they are those of the lists and code inside it.
-    pub(super) fn block_after(&self, index: usize) -> Range<u32> {
+    pub(super) fn block_after<'a>(&'a self, index: usize) -> Range<u32> {
         let at = self.sentences[index].leaf;
         let (own, later) = (&self.leaves[at as usize], &self.leaves[at as usize + 1..]);
         let is_announced = own.column != 0 || (self.ends_leaf(index) && self.introduces(index));
@@ -28,10 +28,15 @@ impl Page {
         if !is_announced || starts_section || own.next_block_end <= at {
             return 0..0;
         }
+        let later_boxes = |leaf| self.containers_of(leaf).filter(|each| each.first_leaf > at);
+        let end_of_run = |holds: &dyn Fn(&&'a Leaf) -> bool| at + 1 + later.iter().take_while(holds).count() as u32;
         // In MkDocs's Markdown, the tabs of a set have no block around them.
-        let is_later_tab = |each: &Container| each.first_leaf > at && self.extras.get(each.kind) == "tab";
-        let in_tabs = later.iter().take_while(|leaf| self.containers_of(leaf).any(is_later_tab)).count();
-        at + 1..own.next_block_end.max(at + 1 + in_tabs as u32)
+        let tabs_end = end_of_run(&|leaf| later_boxes(leaf).any(|each| self.extras.get(each.kind) == "tab"));
+        // Notes may stand between a sentence and its list.
+        let notes_end = end_of_run(&|leaf| later_boxes(leaf).next().is_some() || (leaf.is_aside && !own.is_aside));
+        let list_end =
+            self.leaves.get(notes_end as usize).filter(|_| own.column == 0).map_or(0, |next| next.structure_end);
+        at + 1..own.next_block_end.max(tabs_end).max(list_end)
     }
 
     fn ends_leaf(&self, index: usize) -> bool {

@@ -9,9 +9,11 @@ use crate::{ids::CheckId, text::words};
 /// A row's check id, if it has one, and its text.
 pub(crate) type Identity<'a> = (Option<&'a CheckId>, &'a str);
 
-/// Gives each new row the index of its old version. Rows are paired by check id first, and the rest by their text.
+/// Gives each new row the index of its old version. Rows are paired by their check id and text, then by the id
+/// alone, and last by the text alone.
 pub(crate) fn pair(old: &[Identity], new: &[Identity]) -> Vec<Option<usize>> {
     let mut partners = vec![None; new.len()];
+    pair_by(old, new, &mut partners, |(check, text)| check.map(|check| format!("{check}\n{text}")));
     pair_by(old, new, &mut partners, |(check, _)| check.map(CheckId::to_string));
     pair_by(old, new, &mut partners, |(_, text)| Some(words::normal(text)));
     partners

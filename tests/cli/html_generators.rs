@@ -26,6 +26,8 @@ fn what_a_rule_introduces_is_locked_whatever_title_it_has() {
         "<p>It MUST send:<div class=highlight><span class=filename>a.json</span><pre>OLD</pre></div>",
         "<div class=paragraph><p>It MUST send:</div><div class=ulist><div class=title>Codes</div><ul><li>OLD</ul></div>",
         "<p>It MUST send:<div class='admonition note'><p class=admonition-title>Note<p>First.<p>OLD</div>",
+        "<p>It MUST send:<p class=note>A remark.</p><ol><li>OLD</ol>",
+        "<p>It MUST send:<div><p>First.<p>See <a href=https://other.example/OLD>this</a>.</div>",
         "<table><tr><td>ttl<td><p>It MUST send<ul><li>OLD</ul></table>",
     ] {
         let body = format!("{body}<p>Later text.");
@@ -48,6 +50,8 @@ fn the_title_and_the_kind_of_a_box_are_context() {
         ("<details class=tip><summary>Rules</summary><p>It MUST send.</details>", "tip", "failure"),
         ("<ul><li><input type=checkbox disabled checked> It MUST send.</ul>", " checked", ""),
         ("<table><tr><td>It MUST send.<td><span><svg><path d=M1></path></svg></span></table>", "M1", "M2"),
+        ("<table><tr><td>It MUST send.<td><svg><title>A</title><path d=M0 /><path d=M1 /></svg></table>", "M1", "M2"),
+        ("<table><tr><td><i class='fa fa-check' aria-hidden=true></i><td>It MUST send.</table>", "check", "times"),
     ] {
         assert_eq!(standing_after(body, old, new), "changed", "{body}");
     }
@@ -73,7 +77,9 @@ fn a_rule_is_locked_with_the_title_of_its_own_tab() {
 fn the_numbers_that_a_generator_adds_may_change() {
     for body in [
         "<h1>Hubs</h1><h2><span class=header-section-number>7</span> Rules</h2><p>It MUST send.",
-        "<table><caption>Table 7 Limits</caption><tr><td>It MUST send.</table>",
+        "<table><caption><span class=caption-number>Table 7 </span>Limits</caption><tr><td>It MUST send.</table>",
+        "<p>It MUST send:<table><caption>Table 7: Limits</caption><tr><td>One</table>",
+        "<p>It MUST send:<figure><pre>x</pre><figcaption>Figure 7: Frames</figcaption></figure>",
         "<div class=exampleblock><div class=title>Example 7. Hubs</div><p>It MUST send.</div>",
         "<p>It MUST send.<sup class=footnote><a href=#note>1</a></sup><div id=note><a href=#_footnoteref_1>7</a>. Always.</div>",
         "<title>Hubs — Relay 7 documentation</title><h1>Hubs</h1><p>It MUST send.<h1>Edges</h1>",

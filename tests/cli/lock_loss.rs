@@ -6,7 +6,7 @@ use proptest::{collection::vec, prelude::*};
 
 use crate::{
     properties,
-    support::{LOCK, Project, Run, SITE},
+    support::{LOCK, Project, Run, SITE, between},
 };
 
 const MANIFEST: &str = "seps/traceability.json";
@@ -219,4 +219,74 @@ proptest! {
             assert!(is_green || is_unreviewed || !is_undisturbed, "rule {at} is not green");
         }
     }
+}
+
+#[test]
+fn a_merge_keeps_the_decisions_of_two_branches_on_different_rows() {
+    let pages = [("a", "A hub MUST sign each hello. One."), ("b", "A hub MUST sign each reply. One.")];
+    let project = Project::with_page(pages[0].1);
+    project.write("spec/b.mdx", pages[1].1).rows(&[("/a", RULES[0]), ("/b", "A hub MUST sign each reply.")]);
+    build(&project).exits(0);
+    project.write(".git/info/exclude", "traceability.json\n").commit().git("branch other");
+    project.replace("spec/a.mdx", "One", "Two").run("fix --confirm sep-1-c0").exits(0);
+    project.commit().git("checkout -q other");
+    project.replace("spec/b.mdx", "One", "Two").run("fix --confirm sep-1-c1").exits(0);
+    project.commit();
+    Run::of(project.command("git").args(["-c", "user.name=T", "-c", "user.email=t@example.org", "merge", "-"]))
+        .exits(1);
+
+    project.run("fix").exits(0).says("Resolved the lock's merge conflict");
+    assert_eq!([standing(&project, "sep-1-c0"), standing(&project, "sep-1-c1")], ["confirmed"; 2]);
+}
+
+#[test]
+fn copying_a_new_wording_by_hand_settles_only_that_wording() {
+    for (exception, expected) in [("", "confirmed"), (" Tests are exempt.", "changed")] {
+        let project = Project::with_page(RULES[0]);
+        build(project.rows(&[("/a", RULES[0])])).exits(0);
+        project.replace("spec/a.mdx", "each hello.", &format!("every hello.{exception}"));
+        assert_eq!(standing(project.replace("seps/sep-1.yaml", "each", "every"), "sep-1-c0"), expected);
+    }
+}
+
+#[test]
+fn a_trimmed_quote_keeps_its_unreviewed_change_until_one_decision() {
+    let project = changed();
+    project.replace("seps/sep-1.yaml", RULES[0], "MUST sign each hello").run("fix --prune").exits(0);
+    assert_eq!(standing(&project, "sep-1-c0"), "changed");
+    project.run("fix --accept sep-1-c0").exits(0);
+    assert_eq!(standing(&project, "sep-1-c0"), "confirmed");
+    assert_eq!(project.read(LOCK).matches("sep-1-c0").count(), 1);
+}
+
+#[test]
+fn a_printed_command_expires_when_a_heading_changes() {
+    let project = changed();
+    let printed = project.run("check").all();
+    let command = between(&printed, "`sep-trace ", "`").next().unwrap();
+    project.replace("spec/a.mdx", "## A", "## A, for gateways {#a}").run(command).exits(1).says("no sentence is named");
+    project.replace("spec/a.mdx", "## A, for gateways {#a}", "## A").run(command).exits(0);
+}
+
+#[test]
+fn a_changed_rule_that_is_then_deleted_is_another_regression() {
+    let project = changed();
+    build(&project).exits(0);
+    build(project.commit().replace("spec/a.mdx", "A hub MUST sign each hello. Tests are exempt.", "")).exits(0);
+    project.run("diff HEAD --fail-on regression").exits(1).says("gone from the spec");
+    project.replace(MANIFEST, "{\n", "{\n<<<<<<< HEAD\n").run("diff HEAD").says("the manifest has a merge conflict");
+}
+
+#[test]
+fn reordering_the_rows_of_one_check_is_no_change() {
+    let project = changed();
+    let write_rows = |order: [usize; 2]| {
+        let rows = order.map(|at| format!("{{check: shared, text: {}, url: '{SITE}/a'}}", RULES[at]));
+        build(project.write("seps/sep-1.yaml", format!("requirements: [{}]", rows.join(", ")))).exits(0);
+    };
+    write_rows([0, 1]);
+    project.commit();
+    write_rows([1, 0]);
+    project.run("diff HEAD --fail-on regression").exits(0).omits("edited");
+    project.run("check --baseline HEAD").exits(0);
 }

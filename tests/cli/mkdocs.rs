@@ -210,6 +210,9 @@ fn pymdowns_inline_markup_is_read_where_it_is_turned_on() {
     let (url, texts) = listed("pymdownx.inlinehilite, pymdownx.mark, pymdownx.caret, pymdownx.tilde, pymdownx.critic");
     assert_eq!(url, format!("{SITE}/a/#the-null-id"));
     assert_eq!(texts, ["It MUST be at most 2^31 for H2O, or a^b^ in it.", "It SHOULD stop."]);
+    let kept = "It MUST be `a\nb` or `YQ==` or `Yg==`, below $2^n+2^m$, at https://a.example/~b/~c.";
+    let project = project("markdown_extensions: [pymdownx.mark, pymdownx.caret, pymdownx.tilde]\n", kept);
+    assert_eq!(project.run("coverage /a --format json").column("text"), [kept.replace('`', "").replace('\n', " ")]);
     let (url, texts) = listed("");
     assert_eq!(url, format!("{SITE}/a/#the-json-null-id"));
     assert!(texts[0].starts_with("It ==MUST== be ^^at most^^ 2^31^"), "{texts:?}");
@@ -221,6 +224,8 @@ fn the_lock_notices_tabs_fenced_blocks_ticks_and_icons() {
         ("It MUST send:\n\n=== \"A\"\n\n    One.\n\n=== \"B\"\n\n    Two.\n", "Two", "Three"),
         ("It MUST send:\n\n!!! note\n\n    ```\n    one\n    ```\n", "one", "two"),
         ("/// tab | Servers\nText.\n\nIt MUST send.\n///\n", "Servers", "Clients"),
+        ("/// tab | Servers\nIt MUST send.\n\n> A quote.\n///\n", "Servers", "Clients"),
+        ("It MUST send:\n\n!!! note\n\n    A remark.\n\n1. One\n", "One", "Two"),
         ("/// admonition | Rules\n    type: note\n\nIt MUST send.\n///\n", "note", "example"),
         ("- [x] It MUST send.\n", "[x]", "[ ]"),
         ("| Rule | Hub |\n|-|-|\n| It MUST send. | :material-check: |\n", "check", "close"),
@@ -230,6 +235,12 @@ fn the_lock_notices_tabs_fenced_blocks_ticks_and_icons() {
         assert_eq!(project.replace("docs/a.md", "unrelated", "other").standings(), ["confirmed"], "{page}");
         assert_eq!(project.replace("docs/a.md", old, new).standings(), ["changed"], "{page}");
     }
+}
+
+#[test]
+fn a_fenced_block_ends_after_a_quote_or_a_definition() {
+    let blocks = "/// tab | A\n> Keys MUST rotate\n///\n\n/// tab | B\nTerm\n:   Ids MUST differ\n///\n\n";
+    assert_eq!(statements(&blocks.repeat(60)), ["Keys MUST rotate", "Ids MUST differ"].repeat(60));
 }
 
 #[test]

@@ -79,6 +79,22 @@ fn a_block_quote_has_the_same_lists_as_a_page() {
 }
 
 #[test]
+fn a_tab_may_follow_a_marker() {
+    let html = "<ul><li>A hub MUST drop:<ul><li>noise</li></ul></li></ul>";
+    assert_statements("", "*\tA hub MUST drop:\n\t*\tnoise\n", html, &["A hub MUST drop: noise"]);
+}
+
+#[test]
+fn a_footnote_holds_the_blocks_under_it() {
+    assert_statements(
+        "footnotes",
+        "Text.[^1]\n\n[^1]:\n    Note.\n\n    A hub MUST drop:\n\n    - noise\n",
+        "<p>Text.</p><div class=footnote><ol><li><p>Note.</p><p>A hub MUST drop:</p><ul><li>noise</li></ul></li></ol></div>",
+        &["A hub MUST drop: noise"],
+    );
+}
+
+#[test]
 fn a_lead_in_does_not_reach_into_the_next_tab() {
     assert_statements(
         "",

@@ -75,8 +75,23 @@ struct VersionOnly {
 }
 
 pub(super) fn parse(name: &str, text: &str) -> Result<Vec<LockEntry>, Finding> {
-    let invalid = |place, message: &str| Finding::new(Code::InvalidLock, place, message);
-    let advice = "restore the file from git";
+    parse_file(name, text)?.into_entries(name)
+}
+
+/// Parses the two sides of a merge conflict. Git merges the entries and the passages separately, so an entry may refer to
+/// a passage that only the other side has.
+pub(super) fn parse_sides(name: &str, [ours, theirs]: &[String; 2]) -> Result<[Vec<LockEntry>; 2], Finding> {
+    let (mut ours, mut theirs) = (parse_file(name, ours)?, parse_file(name, theirs)?);
+    ours.passages.0.extend(theirs.passages.0);
+    theirs.passages = Passages(ours.passages.0.clone());
+    Ok([ours.into_entries(name)?, theirs.into_entries(name)?])
+}
+
+fn invalid(place: Place, message: &str) -> Finding {
+    Finding::new(Code::InvalidLock, place, message).help("restore the file from git")
+}
+
+fn parse_file(name: &str, text: &str) -> Result<LockFile, Finding> {
     let parsed = toml::from_str::<LockFile>(text);
     let version = match &parsed {
         Ok(file) => Some(file.version),
@@ -84,22 +99,28 @@ pub(super) fn parse(name: &str, text: &str) -> Result<Vec<LockEntry>, Finding> {
     };
     if let Some(version) = version.filter(|version| !(1..=VERSION).contains(version)) {
         let message = format!("the lock has version {version}, and this sep-trace reads versions 1 to {VERSION}");
-        return Err(invalid(Place::file(name), &message).help("install a newer sep-trace"));
+        return Err(Finding::new(Code::InvalidLock, Place::file(name), message).help("install a newer sep-trace"));
     }
-    let LockFile { row, citation, passages, .. } = parsed.map_err(|error| {
+    parsed.map_err(|error| {
         let place = error.span().map(|span| Source::new(name.to_owned(), text.to_owned()).place(&span));
-        invalid(place.unwrap_or_else(|| Place::file(name)), error.message()).help(advice)
-    })?;
-    let entry = |stored: StoredEntry, is_citation| {
-        let row = stored.name.clone().unwrap_or_default();
-        stored.into_entry(is_citation, &passages).ok_or_else(|| {
-            let message =
-                format!("the entry `{row}` needs a `name`, a `quote`, and either a `url` or `retired = true`");
-            invalid(Place::file(name), &message).help(advice)
-        })
-    };
-    let rows = row.into_iter().map(|stored| entry(stored, false));
-    rows.chain(citation.into_iter().map(|stored| entry(stored, true))).collect()
+        invalid(place.unwrap_or_else(|| Place::file(name)), error.message())
+    })
+}
+
+impl LockFile {
+    fn into_entries(self, name: &str) -> Result<Vec<LockEntry>, Finding> {
+        let Self { row, citation, passages, .. } = self;
+        let entry = |stored: StoredEntry, is_citation| {
+            let row = stored.name.clone().unwrap_or_default();
+            stored.into_entry(is_citation, &passages).ok_or_else(|| {
+                let message =
+                    format!("the entry `{row}` needs a `name`, a `quote`, and either a `url` or `retired = true`");
+                invalid(Place::file(name), &message)
+            })
+        };
+        let rows = row.into_iter().map(|stored| entry(stored, false));
+        rows.chain(citation.into_iter().map(|stored| entry(stored, true))).collect()
+    }
 }
 
 pub(super) fn render(mut entries: Vec<&LockEntry>) -> String {

@@ -123,12 +123,14 @@ pub(in crate::judge) type UnreviewedChanges<'a> = FxHashMap<SentenceId, Vec<(usi
 
 /// Finds the entry whose unreviewed change a row inherits, because the row quotes that entry's sentence or a part of it.
 ///
-/// A row that quotes the whole new wording of the sentence inherits nothing, since its author has read the change.
+/// The author of a row that quotes the whole new wording of the sentence has read that. Such a row inherits the change
+/// only if the text around the sentence has changed too.
 pub(in crate::judge) fn inherited_change(
     spec: &Spec,
     changes: &UnreviewedChanges,
     location: &Location,
 ) -> Option<usize> {
+    let marked = |id: SentenceId| spec.page(id.page).marked(spec[id].text_span());
     let without_context = spec.without_context(&location.touched);
     location.quoted.iter().filter(|(id, _)| without_context.contains(id)).find_map(|(id, quoted)| {
         let all = spec.page(id.page).words_of(id.index);
@@ -136,6 +138,11 @@ pub(in crate::judge) fn inherited_change(
             let locked = words::normal(&sentence.replace('`', ""));
             if quoted.len() == all.len() { locked == all } else { locked.contains(&all[quoted.clone()]) }
         };
-        changes.get(id)?.iter().find(|(_, locked)| locked.sentences.iter().any(was_locked)).map(|(entry, _)| *entry)
+        let is_unread = |locked: &LockedText| {
+            let sentences: Vec<String> = spec.with_phrases(&location.touched).into_iter().map(marked).collect();
+            locked.sentences.iter().any(was_locked)
+                || locked.reading.differs_around(&locked.sentences, &spec.reading_of(&location.touched), &sentences)
+        };
+        changes.get(id)?.iter().find(|(_, locked)| is_unread(locked)).map(|(entry, _)| *entry)
     })
 }

@@ -108,8 +108,8 @@ impl Lock {
             let finding = Finding::new(Code::InvalidLock, place, "the lock has a merge conflict");
             return Err(finding.help("run `sep-trace fix`, which keeps the entries of both branches"));
         }
-        let [ours, theirs] = conflicts::sides(text).map(|side| file::parse(&source.name, &side));
-        Ok(Self { entries: conflicts::merge(ours?, theirs?), source, was_merged: true })
+        let [ours, theirs] = file::parse_sides(&source.name, &conflicts::sides(text))?;
+        Ok(Self { entries: conflicts::merge(ours, theirs), source, was_merged: true })
     }
 
     /// The entry that a claim is judged by. An inherited change comes before the claim's own entry.

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{LockEntry, LockSource, LockedText};
+use super::{LockEntry, LockSource, LockedText, matching::has_same_spelling};
 use crate::{
     io::{paths, write::Edit},
     judge::Judge,
@@ -140,6 +140,17 @@ impl Judge {
             if entry.is_undecided && decided.contains(entry.name.as_str()) && !in_use.contains(&index) {
                 replaced.insert(index);
             }
+        }
+
+        // `--accept` may restore the quote of the entry that a row inherited. That entry would then be the row's again.
+        let mut heirs: FxHashMap<usize, usize> = FxHashMap::default();
+        self.entries.iter().filter_map(|each| each.inherited).for_each(|entry| *heirs.entry(entry).or_default() += 1);
+        for each in confirmations.iter().filter(|each| each.kind == ConfirmationKind::Decision) {
+            replaced.extend(self.entries[each.claim.id.0].inherited.filter(|entry| {
+                heirs[entry] == 1
+                    && !in_use.contains(entry)
+                    && has_same_spelling(&self.lock.entries[*entry], each.quote)
+            }));
         }
         replaced
     }

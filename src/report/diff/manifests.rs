@@ -394,6 +394,7 @@ fn direction_of_quote(old: &SpecState, new: &SpecState, has_check: bool) -> Dire
         (Standing::Unchecked, _) | (_, Standing::Unchecked | Standing::Retired) => Direction::Neither,
         _ if is_only_stricter => Direction::Neither,
         (Standing::Retired, Standing::Confirmed) => Direction::Better,
+        (Standing::Changed, Standing::Gone) => Direction::Worse,
         _ if was >= is && !has_milder_drift => Direction::Worse,
         _ if is.needs_decision() => Direction::Neither,
         _ => Direction::Better,

@@ -114,12 +114,15 @@ pub(crate) fn passing<'a>(rows: impl Iterator<Item = &'a CheckRow>, implementati
 impl Manifest {
     /// Parses a manifest that sep-trace or `conformance traceability` wrote. `name` is the file name to show in errors.
     pub(crate) fn parse(name: &str, bytes: &[u8]) -> Result<Self, Finding> {
-        let manifest: Self = serde_json::from_str(&io::decode_lossy(bytes)).map_err(|error| {
-            Finding::new(
-                Code::InvalidManifest,
-                Place::at(name, error.line(), error.column()),
-                format!("not a valid manifest: {error}"),
-            )
+        let text = io::decode_lossy(bytes);
+        let manifest: Self = serde_json::from_str(&text).map_err(|error| {
+            let place = Place::at(name, error.line(), error.column());
+            if text.contains("\n<<<<<<< ") {
+                Finding::new(Code::InvalidManifest, place, "the manifest has a merge conflict")
+                    .help("run `sep-trace build`, which writes it anew")
+            } else {
+                Finding::new(Code::InvalidManifest, place, format!("not a valid manifest: {error}"))
+            }
         })?;
         if manifest.schema_version != SCHEMA_VERSION {
             let message = format!(

@@ -19,7 +19,7 @@ const CONTINUED_CELL: &str = "continues";
 const LINK: &str = "links to";
 
 impl Page {
-    /// Lists what is above and around some sentences: headings, containers, an introduction, and continued cells.
+    /// Lists what is above and around some sentences: headings, containers, an introduction, continued cells and icons.
     pub(super) fn context_around(&self, sentences: &[usize]) -> IndexSet<String> {
         let mut context = IndexSet::new();
         context.extend(self.title.iter().map(|title| format!("{HEADING}: {title}")));
@@ -34,24 +34,15 @@ impl Page {
             for &cell in self.continued_cells.get(&leaf.unit).into_iter().flatten() {
                 context.insert(format!("{CONTINUED_CELL}: {}", self.leaf_text(cell)));
             }
+            context.extend(self.icons.get(&leaf.unit).into_iter().flatten().map(|icon| format!("icon: {icon}")));
         }
         context
     }
 
-    /// Makes the context's line for the block that a sentence introduces. It leaves out the leaves that `is_read` says
-    /// the reading's lines have already, and there is no line if the row quotes a part of that block.
-    pub(super) fn line_for_announced(
-        &self,
-        index: usize,
-        quoted: &[usize],
-        is_read: impl Fn(&Leaf) -> bool,
-    ) -> Option<String> {
-        let block = self.block_after(index);
-        if quoted.iter().any(|&other| block.contains(&self.sentences[other].leaf)) {
-            return None;
-        }
-        let unread = block.filter(|&at| !is_read(&self.leaves[at as usize])).map(|at| self.leaf_text(at));
-        let texts: Vec<String> = unread.filter(|text| !text.is_empty()).collect();
+    /// Makes the context's line for the leaves of a block that a rule introduces.
+    pub(super) fn line_for_announced(&self, leaves: &[u32]) -> Option<String> {
+        let texts = leaves.iter().map(|&at| without_caption_number(&self.leaf_text(at)).to_owned());
+        let texts: Vec<String> = texts.filter(|text| !text.is_empty()).collect();
         if texts.is_empty() { None } else { Some(format!("{ANNOUNCED}: {}", texts.join(" | "))) }
     }
 
@@ -59,7 +50,6 @@ impl Page {
     pub(super) fn line_for_mark(&self, mark: Mark, site_url: &str) -> Option<String> {
         match mark {
             Mark::Open(Element::Link(target)) => line_for_link(self.extras.get(target), site_url),
-            Mark::Icon(icon) => Some(format!("icon: {}", self.extras.get(icon))),
             Mark::Task(true) => Some("ticked".to_owned()),
             _ => None,
         }
@@ -135,7 +125,7 @@ pub(super) fn comparable_title(line: &str) -> Option<String> {
         return None;
     }
     let mut form = format!("{label}:");
-    for (index, part) in without_section_number(title).split('`').enumerate() {
+    for (index, part) in without_section_number(without_caption_number(title)).split('`').enumerate() {
         let is_code = index % 2 == 1;
         if is_code {
             form.push_str(part);
@@ -157,12 +147,20 @@ pub(super) fn comparable_title(line: &str) -> Option<String> {
     Some(form)
 }
 
-/// Removes a leading "4.", "4.2", "A.1.", "Appendix A." or "Table 3". A bare number, as in "404 Not Found", stays.
+/// Removes a leading "Table 3:" or "Figure 2.1.", whose number changes when an earlier caption is added.
+pub(super) fn without_caption_number(text: &str) -> &str {
+    const KINDS: [&str; 5] = ["Table ", "Figure ", "Fig. ", "Example ", "Listing "];
+    let numbered = KINDS.into_iter().find_map(|kind| text.strip_prefix(kind));
+    let Some((number, rest)) = numbered.map(|text| text.split_once(' ').unwrap_or((text, ""))) else { return text };
+    let is_number = |digits: &str| digits.split('.').all(|part| part.parse::<u32>().is_ok());
+    if number.strip_suffix([':', '.']).is_some_and(is_number) { rest } else { text }
+}
+
+/// Removes a leading "4.", "4.2", "A.1." or "Appendix A.". A number without a dot, as in "404 Not Found", stays.
 fn without_section_number(title: &str) -> &str {
-    const NUMBERED: [&str; 6] = ["Appendix ", "Table ", "Figure ", "Fig. ", "Example ", "Listing "];
-    let numbered = NUMBERED.into_iter().find_map(|word| title.strip_prefix(word));
-    let Some((number, rest)) = numbered.unwrap_or(title).split_once(' ') else { return title };
-    let number = if numbered.is_some() { number.replace(':', "") + "." } else { number.to_owned() };
+    let appendix = title.strip_prefix("Appendix ");
+    let Some((number, rest)) = appendix.unwrap_or(title).split_once(' ') else { return title };
+    let number = if appendix.is_some() { number.replace(':', ".") } else { number.to_owned() };
     let is_part = |part: &str| {
         let is_letter = part.len() == 1 && part.starts_with(|letter: char| letter.is_ascii_uppercase());
         is_letter || (!part.is_empty() && part.bytes().all(|digit| digit.is_ascii_digit()))

@@ -8,7 +8,7 @@ use super::Reading;
 use crate::spec::{
     SentenceId, Spec,
     marks::Mark,
-    page::{Leaf, Page, Sentence, SentenceKind},
+    page::{Force, Leaf, Page, Sentence, SentenceKind},
 };
 
 /// The most bytes of a paragraph that are copied into the reading of each of its sentences. For a longer one, the
@@ -88,11 +88,12 @@ impl Page {
         }
         let mut context = self.context_around(sentences);
         // This text is context and not a line, so that the entries of a version 1 lock, which lack it, still match.
-        let is_read = |leaf: &Leaf| lines.contains(&ReadingPart::Unit(leaf.unit));
-        context.extend(sentences.iter().filter_map(|&index| self.line_for_announced(index, sentences, is_read)));
+        let announced = self.announced_leaves(sentences, &lines);
+        context.extend(self.line_for_announced(&announced));
         let mut lines: Vec<ReadingPart> = lines.into_iter().collect();
         lines.sort_by_key(ReadingPart::leaf);
-        let marks = lines.iter().flat_map(|line| self.marks_in(line));
+        let announced_marks = announced.iter().flat_map(|&at| self.marks_within(&self.leaves[at as usize].text));
+        let marks = lines.iter().flat_map(|line| self.marks_in(line)).chain(announced_marks);
         context.extend(marks.filter_map(|mark| self.line_for_mark(mark, site_url)));
         let text = |line: ReadingPart| match line {
             // The nesting is recorded, because a bullet that moves under another one changes its meaning.
@@ -107,6 +108,18 @@ impl Page {
         Reading { context: Some(context.into_iter().collect()), lines }
     }
 
+    /// Lists the normative leaves that some sentences introduce, and that `lines` do not have already. A block is left out
+    /// if one of the sentences is in it, because the row is then about that part alone.
+    fn announced_leaves(&self, sentences: &[usize], lines: &BTreeSet<ReadingPart>) -> Vec<u32> {
+        let is_quoted = |block: &Range<u32>| sentences.iter().any(|&index| block.contains(&self.sentences[index].leaf));
+        let is_missing = |&at: &u32| {
+            let leaf = &self.leaves[at as usize];
+            leaf.force != Some(Force::Informative) && !lines.contains(&ReadingPart::Unit(leaf.unit))
+        };
+        let blocks = sentences.iter().map(|&index| self.block_after(index));
+        blocks.filter(|block| !block.is_empty() && !is_quoted(block)).flatten().filter(is_missing).collect()
+    }
+
     /// The links, footnote references and other marks within a line.
     fn marks_in(&self, line: &ReadingPart) -> impl Iterator<Item = Mark> {
         let stretches: Vec<&Range<u32>> = match *line {
@@ -114,10 +127,12 @@ impl Page {
             ReadingPart::Sentence(_, index) => vec![&self.sentences[index].text],
             ReadingPart::Digest(_) => Vec::new(),
         };
-        stretches.into_iter().flat_map(|text| {
-            let from = self.marks.partition_point(|(at, _)| *at < text.start);
-            self.marks[from..].iter().take_while(|(at, _)| *at <= text.end).map(|&(_, mark)| mark)
-        })
+        stretches.into_iter().flat_map(|text| self.marks_within(text))
+    }
+
+    fn marks_within(&self, text: &Range<u32>) -> impl Iterator<Item = Mark> {
+        let from = self.marks.partition_point(|(at, _)| *at < text.start);
+        self.marks[from..].iter().take_while(|(at, _)| *at <= text.end).map(|&(_, mark)| mark)
     }
 
     /// The leaves of the footnotes that a line refers to.

@@ -91,6 +91,15 @@ impl Reading {
         comparable_text(&self.lines).contains(comparable_text(&[sentence.to_owned()]).trim_end())
     }
 
+    /// Whether a later reading differs from this one in more than the wording of some sentences.
+    pub(crate) fn differs_around(&self, sentences: &[String], later: &Self, later_sentences: &[String]) -> bool {
+        let rest = |reading: &Self, sentences: &[String]| {
+            let remove = |text: String, sentence| text.replacen(comparable_text(sentence).trim_end(), "", 1);
+            sentences.chunks(1).fold(comparable_text(&reading.lines), remove)
+        };
+        !self.has_same_context(later) || rest(self, sentences) != rest(later, later_sentences)
+    }
+
     /// Whether each line of this reading is a line of another.
     pub(crate) fn is_part_of(&self, whole: &Self) -> bool {
         self.lines.chunks(1).all(|line| whole.lines.chunks(1).any(|other| is_same_text(line, other)))
@@ -128,11 +137,12 @@ pub(crate) fn is_same_text(one: &[String], other: &[String]) -> bool {
     one == other || comparable_text(one) == comparable_text(other)
 }
 
-/// The form that lines are compared in. It has no backticks, and none of the spaces that wrapping adds to Chinese.
+/// The form that lines are compared in. It has no backticks, no captions' numbers, and none of the spaces that
+/// wrapping adds to Chinese.
 fn comparable_text(lines: &[String]) -> String {
     let mut plain = String::with_capacity(lines.iter().map(|line| line.len() + 1).sum());
     for line in lines {
-        plain.extend(code::untypeset_text(line).split('`').chain(["\n"]));
+        plain.extend(code::untypeset_text(context::without_caption_number(line)).split('`').chain(["\n"]));
     }
     if !plain.is_ascii() {
         let mut last = ' ';

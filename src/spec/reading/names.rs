@@ -12,7 +12,7 @@ use crate::{
 
 impl Spec {
     /// A sentence's name for `--at`. It holds digests of the page's URL and the reading's lines, so it expires when
-    /// they change. The site's permalinks use it too, which is why the context is left out.
+    /// they change.
     ///
     /// If a page repeats a sentence with the same reading, the later names end in `-2`, `-3` and so on.
     pub(crate) fn name_of(&self, id: SentenceId) -> String {
@@ -38,6 +38,12 @@ impl Spec {
         }
     }
 
+    /// A sentence's name for a printed command. It adds a digest of the context, because the command may be pasted after
+    /// a heading has changed.
+    pub(crate) fn name_with_context(&self, id: SentenceId) -> String {
+        format!("{}.{}", self.name_of(id), Digest::of(self.reading_of(&[id]).comparable_context()).short(4))
+    }
+
     fn unnumbered_name(&self, id: SentenceId) -> String {
         let words = self.page(id.page).words_of(id.index);
         page_name(&self[id.page].url) + &Digest::of([&self.digest_of_lines(id), words]).short(8)
@@ -56,12 +62,13 @@ impl Spec {
         digests.entry(shared).or_insert_with(digest).clone()
     }
 
-    /// Finds the sentence that `name_of` gave a name. Returns None if the name has expired.
+    /// Finds the sentence that has one of these two names. Returns None if the name has expired.
     pub(crate) fn sentence_named(&self, name: &str) -> Option<SentenceId> {
         let files = self.files().filter(|&file| name.starts_with(&page_name(&self[file].url)));
         let all_on = |page| (0..self.page(page).sentences.len()).map(move |index| SentenceId { page, index });
         let mut sentences = files.filter_map(|file| self.read(file).ok()).flat_map(all_on);
-        sentences.find(|&id| name.starts_with(&self.unnumbered_name(id)) && self.name_of(id) == name)
+        let name_of = if name.contains('.') { Self::name_with_context } else { Self::name_of };
+        sentences.find(|&id| name.starts_with(&self.unnumbered_name(id)) && name_of(self, id) == name)
     }
 }
 

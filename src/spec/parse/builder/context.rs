@@ -52,9 +52,9 @@ impl Builder<'_> {
 
     /// Records an icon if it is in a table cell, where it may be all that the cell says. Elsewhere it is decoration.
     pub(in super::super) fn icon(&mut self, name: &str) {
-        if self.blocks.iter().any(|block| matches!(block.element, Some(Element::Cell { .. }))) {
-            let icon = self.extra(&format!("{name} in column {}", self.table.column));
-            self.inline_mark(Mark::Icon(icon));
+        if let Some(row) = self.blocks.iter().rfind(|block| block.element == Some(Element::Row)) {
+            self.page.icons.entry(row.first_leaf).or_default().push(format!("{name} in column {}", self.table.column));
+            self.left_out("an icon");
         }
     }
 

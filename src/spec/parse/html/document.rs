@@ -197,11 +197,12 @@ impl<'a> DocumentReader<'a> {
         }
         if is_outermost && !purpose::role(tag).is_block() {
             self.add_anchor(tag);
-            // A picture in a link or in a span is an icon.
-            if self.open.last().is_none_or(|parent| !matches!(&*parent.tag.name, "a" | "span")) {
-                mark_left_out(tag, &mut self.builder);
-            } else if tag.name == "svg" {
+            // A picture in a link or in a span is an icon, which is only decoration outside a table.
+            let is_icon = self.open.last().is_some_and(|parent| matches!(&*parent.tag.name, "a" | "span"));
+            if tag.name == "svg" && self.open.iter().any(|element| element.tag.name == "tr") {
                 self.add_icon();
+            } else if !is_icon || tag.name == "i" {
+                mark_left_out(tag, &mut self.builder);
             }
         } else if let Some(id) = tag.id() {
             self.builder.alias(id.to_owned());
@@ -317,8 +318,11 @@ impl<'a> DocumentReader<'a> {
                 .fail(Code::InvalidSpec, "this tag is never closed; look for a missing `>` or quotation mark");
         }
         // The dot after the number of an Asciidoctor footnote is left out with that number.
-        let text = if self.builder.leaf_text().is_empty() { text.strip_prefix(". ").unwrap_or(text) } else { text };
+        let mut text = if self.builder.leaf_text().is_empty() { text.strip_prefix(". ").unwrap_or(text) } else { text };
         self.builder.origin.start = self.builder.origin.end - text.len();
+        if self.open.last().is_some_and(|parent| purpose::is_generated_number(&parent.tag)) {
+            text = text.trim_end();
+        }
         if self.survey.is_respec_source {
             respec::add_text(text, self.draft, &mut self.builder);
         } else {
@@ -356,8 +360,8 @@ impl<'a> DocumentReader<'a> {
                 role if role.is_block() => self.builder.close(OpenedBy::html(&element.tag.name)),
                 _ => {}
             }
-            // The dot tells the lock that this is a section's number, which may change without a review.
-            if purpose::is_section_number(&element.tag) && !self.builder.leaf_text().contains('.') {
+            // The dot tells the lock that this is the number of a section or a caption, which may change without a review.
+            if purpose::is_generated_number(&element.tag) && !self.builder.leaf_text().ends_with('.') {
                 self.builder.text(".");
             }
             if element.has_gap_after {

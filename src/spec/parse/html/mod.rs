@@ -41,7 +41,7 @@ fn role_of_name(name: &str) -> Option<TagRole> {
             return Some(TagRole::Inline);
         }
         "div" | "p" | "section" | "aside" | "article" | "header" | "footer" | "figure" | "center" | "dd" | "thead"
-        | "tbody" | "tfoot" | "caption" | "form" | "nav" | "main" => return Some(TagRole::Block),
+        | "tbody" | "tfoot" | "form" | "nav" | "main" => return Some(TagRole::Block),
         _ if HIDDEN.contains(&name) => return Some(TagRole::Hidden),
         "b" | "strong" => Element::Strong,
         "i" | "em" | "cite" | "var" | "dfn" => Element::Emphasis,
@@ -61,6 +61,7 @@ fn role_of_name(name: &str) -> Option<TagRole> {
         "details" => Element::Details,
         "summary" => Element::Summary,
         "table" => Element::Table,
+        "caption" => Element::TableCaption,
         "tr" => Element::Row,
         "td" | "th" => Element::cell(name == "th"),
         _ => return None,
@@ -95,6 +96,7 @@ fn add_own_content(tag: &HtmlTag, builder: &mut Builder) {
         "input" if tag.get("type") == Some("checkbox") && tag.get("disabled").is_some() => {
             builder.inline_mark(Mark::Task(tag.get("checked").is_some()));
         }
+        "icon" | "i" => add_named_icon(tag, builder),
         "br" => builder.line_break(),
         "hr" => builder.block_mark(Mark::Rule),
         "img" => {
@@ -107,11 +109,19 @@ fn add_own_content(tag: &HtmlTag, builder: &mut Builder) {
     }
 }
 
+/// Records Mintlify's `<Icon icon="check">`, or an `<i>` whose class chooses a sign from an icon font.
+fn add_named_icon(tag: &HtmlTag, builder: &mut Builder) {
+    let is_from_font = |class: &&str| ["fa-", "bi-", "icon"].iter().any(|part| class.contains(part));
+    if let Some(name) = tag.get("icon").or(tag.get("class").filter(is_from_font)) {
+        builder.icon(name);
+    }
+}
+
 /// Leaves a mark for a hidden element that a reader of the published page would see, unless it is only an icon.
 fn mark_left_out(tag: &HtmlTag, builder: &mut Builder) {
     match &*tag.name {
+        "i" => add_named_icon(tag, builder),
         _ if tag.get("aria-hidden") == Some("true") => {}
-        "svg" if tag.get("data-icon").is_some() => builder.icon(tag.get("data-icon").unwrap_or_default()),
         "svg" | "canvas" => builder.left_out("a picture"),
         "video" | "audio" => builder.left_out("a recording"),
         "iframe" | "object" => builder.left_out("an embedded document"),

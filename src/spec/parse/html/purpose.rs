@@ -60,16 +60,16 @@ pub(super) fn is_permalink(tag: &HtmlTag, after: &str) -> bool {
     rest.starts_with("</a") && htmlize::unescape(text).chars().all(is_sign)
 }
 
-/// Whether an element is the number that spec-md or Pandoc gives a heading.
-pub(super) fn is_section_number(tag: &HtmlTag) -> bool {
-    tag.has_class(&["spec-secid", "header-section-number"])
+/// Whether an element is the number that spec-md or Pandoc gives a heading, or that Sphinx gives a caption.
+pub(super) fn is_generated_number(tag: &HtmlTag) -> bool {
+    tag.has_class(&["spec-secid", "header-section-number", "caption-number"])
 }
 
 /// Whether a space must be added after an element, because only the stylesheet separates it from the next one. That holds
-/// for a section's number, for the symbols of spec-md's grammars, and for the lines of Sphinx's line blocks.
+/// for a generated number, for the symbols of spec-md's grammars, and for the lines of Sphinx's line blocks.
 pub(super) fn has_gap_after(tag: &HtmlTag, is_in_code_block: bool) -> bool {
     let is_in_grammar = is_in_code_block && tag.classes().any(|class| class.starts_with("spec-"));
-    is_in_grammar || is_section_number(tag) || (!is_in_code_block && tag.has_class(&["line"]))
+    is_in_grammar || is_generated_number(tag) || (!is_in_code_block && tag.has_class(&["line"]))
 }
 
 /// Whether an element is the title of a box or of another block, which then starts with it.

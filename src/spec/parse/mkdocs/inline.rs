@@ -96,7 +96,7 @@ impl<'a> Converter<'a> {
         }
     }
 
-    /// Copies a line with an empty `<svg>` for each icon, and without the attribute lists after links, images, code and emphasis.
+    /// Copies a line with an `<icon>` tag for each icon, and without the attribute lists after links, images, code and emphasis.
     pub(super) fn text(&mut self, line: &'a str, is_heading: bool) {
         let (mut copied, mut is_in_code) = (0, false);
         for at in memchr::memchr3_iter(b'`', b'{', b':', line.as_bytes()) {
@@ -117,7 +117,7 @@ impl<'a> Converter<'a> {
                 self.copy_prose(&line[copied..at]);
                 self.anchor(id, !is_heading);
                 if !follows_element && !is_heading {
-                    self.out.markdown.extend(["<svg data-icon=\"", rest[..length].trim_matches(':'), "\"/>"]);
+                    self.out.markdown.extend(["<icon icon=\"", rest[..length].trim_matches(':'), "\"/>"]);
                 }
                 copied = at + length;
             }

@@ -32,7 +32,11 @@ pub(super) fn unquoted(line: &str) -> Option<IndentedLine<'_>> {
 
 /// Whether a line starts a new chunk without a blank line above it, as a heading or an admonition does.
 pub(super) fn may_interrupt(line: &str) -> bool {
-    line.starts_with('#') || is_rule(line) || Opener::of(line).is_some()
+    line.starts_with('#')
+        || is_rule(line)
+        || Opener::of(line).is_some()
+        || block_fence(line).is_some()
+        || footnote(line).is_some()
 }
 
 /// Splits a line such as `/// tab | Title` into the number of its slashes and the rest. The closing `///` has no rest.
@@ -40,6 +44,13 @@ pub(super) fn block_fence(line: &str) -> Option<(usize, &str)> {
     let header = line.strip_prefix("///")?.trim_start_matches('/');
     let name = header.split('|').next()?.trim();
     if name.contains(' ') { None } else { Some((line.len() - header.len(), header.trim())) }
+}
+
+/// Splits the first line of a footnote into its label, such as `[^1]:`, and its text.
+pub(super) fn footnote(line: &str) -> Option<(&str, &str)> {
+    let (name, text) = line.strip_prefix("[^")?.split_once(']')?;
+    let text = text.strip_prefix(':').filter(|_| !name.contains(' '))?;
+    Some((&line[..line.len() - text.len()], text.trim_start()))
 }
 
 /// The meaning in a line like `*[TLS]: Transport Layer Security`. The site shows it only as a tooltip.

@@ -5,7 +5,7 @@
 
 use super::{
     PythonExtensions, TAB,
-    line::{IndentedLine, is_table_rule, may_interrupt},
+    line::{IndentedLine, footnote, is_table_rule, may_interrupt},
 };
 use crate::limits;
 
@@ -19,9 +19,17 @@ pub(super) struct Lists {
 
 #[derive(Clone, Copy)]
 struct OpenItem {
-    is_numbered: bool,
+    kind: ItemKind,
     /// The column of the item's text in the converted page.
     column: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum ItemKind {
+    Bullet,
+    Numbered,
+    /// A footnote holds the indented blocks under it, as an item does.
+    Footnote,
 }
 
 #[derive(Clone, Copy)]
@@ -34,7 +42,7 @@ struct Chunk {
 
 /// What a line is, as far as its indentation and its marker tell.
 pub(super) enum LineRole<'a> {
-    /// The line starts an item. `marker` is the one to write for CommonMark.
+    /// The line starts an item or a footnote. `marker` is the one to write for CommonMark.
     Item {
         marker: &'a str,
         text: &'a str,
@@ -86,7 +94,7 @@ impl Lists {
         let indent = line.indent.checked_sub(chunk.depth * step).unwrap_or(line.indent);
         if let Some((marker, text)) = item(line.text, extensions) {
             let depth = chunk.depth + indent / step;
-            let is_other_kind = self.open.get(depth).is_some_and(|last| last.is_numbered != is_number(marker));
+            let is_other_kind = self.open.get(depth).is_some_and(|last| last.kind != kind_of(marker));
             if chunk.is_list && depth <= self.open.len() && !(extensions.has_sane_lists && is_other_kind) {
                 return LineRole::Item { marker: self.open_item(depth, marker, extensions), text };
             }
@@ -117,6 +125,11 @@ impl Lists {
             return LineRole::Item { marker: self.open_item(depth, marker, extensions), text };
         }
         self.open.truncate(depth);
+        if let Some((marker, text)) = footnote(line.text).filter(|_| line.indent < TAB && depth == 0) {
+            self.open.push(OpenItem { kind: ItemKind::Footnote, column: TAB });
+            self.chunk = (!text.is_empty()).then_some(Chunk { depth: 1, is_list: false, is_table: false });
+            return LineRole::Item { marker, text };
+        }
         if indent < TAB {
             return LineRole::Text { indent };
         }
@@ -127,23 +140,23 @@ impl Lists {
     /// Opens an item, and returns the marker with which CommonMark puts it into the same list.
     fn open_item<'a>(&mut self, depth: usize, written: &'a str, extensions: PythonExtensions) -> &'a str {
         // Without `sane_lists`, the first item decides the kind of a list, and its numbers start at 1.
-        let is_numbered = match self.open.get(depth) {
-            Some(last) if !extensions.has_sane_lists => last.is_numbered,
-            _ => is_number(written),
+        let kind = match self.open.get(depth) {
+            Some(last) if last.kind != ItemKind::Footnote && !extensions.has_sane_lists => last.kind,
+            _ => kind_of(written),
         };
-        let marker = match (is_numbered, extensions.has_sane_lists) {
-            (true, true) => written,
-            (true, false) => "1.",
-            (false, _) => "-",
+        let marker = match kind {
+            ItemKind::Numbered if extensions.has_sane_lists => written,
+            ItemKind::Numbered => "1.",
+            _ => "-",
         };
         self.open.truncate(depth.min(limits::PAGE_DEPTH));
-        self.open.push(OpenItem { is_numbered, column: self.column() + marker.len() + 1 });
+        self.open.push(OpenItem { kind, column: self.column() + marker.len() + 1 });
         marker
     }
 }
 
-fn is_number(marker: &str) -> bool {
-    marker.len() > 1
+fn kind_of(marker: &str) -> ItemKind {
+    if marker.len() > 1 { ItemKind::Numbered } else { ItemKind::Bullet }
 }
 
 /// The bullet or number that a line starts with, and the text after it.
@@ -157,11 +170,11 @@ pub(super) fn looks_like_item(line: &str) -> bool {
 }
 
 fn marked(line: &str) -> Option<(&str, &str)> {
-    let (marker, text) = line.split_at(line.bytes().take(10).position(|byte| byte == b' ')?);
+    let (marker, text) = line.split_at(line.bytes().take(10).position(|byte| matches!(byte, b' ' | b'\t'))?);
     let is_number = marker.strip_suffix(['.', ')']).is_some_and(|digits| digits.parse::<u32>().is_ok());
     let is_rule = line.bytes().all(|byte| byte == b' ' || byte == line.as_bytes()[0]);
     if (is_number || matches!(marker, "-" | "*" | "+")) && !is_rule {
-        Some((marker, text.trim_start_matches(' ')))
+        Some((marker, text.trim_start_matches([' ', '\t'])))
     } else {
         None
     }

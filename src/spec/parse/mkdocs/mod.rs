@@ -87,6 +87,8 @@ struct Converter<'a> {
     marker: &'a str,
     /// Whether the last line named an abbreviation, and left its meaning for the next line.
     awaits_meaning: bool,
+    /// Whether the last line ended inside a code span.
+    is_in_code: bool,
     out: Converted,
 }
 
@@ -114,6 +116,7 @@ impl<'a> Converter<'a> {
     /// Converts a line. If it starts a block quote, the rest of the quote is taken from `ahead`.
     fn line(&mut self, line: IndentedLine<'a>, ahead: &mut &[IndentedLine<'a>]) {
         let after_blank = self.blank_lines > 0;
+        self.is_in_code &= !after_blank && !starts_block(line.text) && !self.innermost().lists.is_in_table();
         if std::mem::take(&mut self.awaits_meaning) && !after_blank {
             return;
         }
@@ -186,7 +189,7 @@ impl<'a> Converter<'a> {
     }
 
     fn goes_on_with_paragraph(&self, line: IndentedLine) -> bool {
-        let starts_block = starts_block(line.text) || Opener::of(line.text).is_some();
+        let starts_block = starts_block(line.text) || line::may_interrupt(line.text);
         self.blank_lines == 0 && !self.fence.is_open() && !starts_block
     }
 

@@ -6,10 +6,11 @@ use regex::{Captures, Regex};
 
 use super::Converter;
 
-/// Matches each kind of markup in a named group. Code, link targets and tags are matched too, so that they stay whole.
+/// Matches each kind of markup in a named group. Code, formulas, links and tags are matched too, so that they stay whole.
 static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?x)
-        (?<code>``.+?``|`[^`]+`) | \\. | \]\([^)\ ]* | <[^<>\ ]+> | \[\^[^\[\]\ ]*\]
+        (?<code>``.+?``|`[^`]+`) | (?<unclosed>`[^`]*$) | \\. | \$[^$`]+\$
+        | https?://[^\ )>]+ | \]\([^)\ ]* | <[^<>\ ]+> | \[\^[^\[\]\ ]*\]
         | \{(?: --[^{]*?-- | >>[^{]*?<< | \+\+(?<added>[^{]*?)\+\+ | ==(?<stressed>[^{]*?)== )\}
         | \{~~[^{]*?~>(?<replacement>[^{]*?)~~\}
         | ==(?<marked>[^=\ ](?:[^=]*[^=\ ])?)==
@@ -20,7 +21,14 @@ static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
 
 impl<'a> Converter<'a> {
     /// Copies prose, and converts the markup in it.
-    pub(super) fn copy_prose(&mut self, prose: &'a str) {
+    pub(super) fn copy_prose(&mut self, mut prose: &'a str) {
+        if self.is_in_code {
+            let end = prose.find('`').map(|at| at + 1);
+            let code;
+            (code, prose) = prose.split_at(end.unwrap_or(prose.len()));
+            self.copy(code);
+            self.is_in_code = end.is_none();
+        }
         let mut copied = 0;
         if prose.contains(['`', '{', '=', '^', '~']) {
             for found in MARKUP.captures_iter(prose) {
@@ -36,6 +44,7 @@ impl<'a> Converter<'a> {
     fn convert(&mut self, found: &Captures<'a>, whole: &'a str) {
         let on = self.extensions;
         let group = |name, is_on: bool| found.name(name).filter(|_| is_on).map(|group| group.as_str());
+        self.is_in_code = found.name("unclosed").is_some();
         if found.name("code").is_some() {
             self.code(whole);
         } else if on.has_critic_markup && whole.starts_with('{') {

@@ -86,13 +86,19 @@ impl DocumentReader<'_> {
         }
     }
 
-    /// Records the `<svg>` that has just started as an icon. It has no name, so a digest of its first shape stands for one.
+    /// Records the `<svg>` that has just started as an icon. It has no name, so a digest of its shapes stands for one.
     pub(super) fn add_icon(&mut self) {
-        let shape = tokens(&self.source[self.builder.origin.end..]).take(2).find_map(|(token, _)| match token {
-            Token::Start(tag) => Some(tag.written),
-            _ => None,
-        });
-        self.builder.icon(&Digest::of(shape).short(6));
+        /// An icon has few tags, and the bound keeps the work linear if the `<svg>` is never closed.
+        const MOST_TOKENS: usize = 32;
+        let inside =
+            tokens(&self.source[self.builder.origin.end..]).take(MOST_TOKENS).map_while(|(token, _)| match token {
+                Token::End(tag) if tag.name == "svg" => None,
+                Token::Start(tag) => {
+                    Some(["d", "points", "href", "xlink:href"].map(|key| tag.get(key).unwrap_or_default()).concat())
+                }
+                _ => Some(String::new()),
+            });
+        self.builder.icon(&Digest::of(inside.filter(|shape| !shape.is_empty())).short(6));
     }
 
     /// Writes the layout of a MathML formula as text, so that 2ⁿ does not read as "2n".
