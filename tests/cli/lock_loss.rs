@@ -22,6 +22,13 @@ fn build(project: &Project) -> Run {
     project.run("build --no-site --allow-empty")
 }
 
+/// Commits the project, and merges the branch that was checked out before.
+fn merge_with_conflict(project: &Project) {
+    project.commit();
+    Run::of(project.command("git").args(["-c", "user.name=T", "-c", "user.email=t@example.org", "merge", "-"]))
+        .exits(1);
+}
+
 /// A built project, whose first rule has since gained an exception.
 fn changed() -> Project {
     let project = Project::with_page(&format!("## A\n\n{}\n\n## B\n\n{}", RULES[0], RULES[1]));
@@ -75,9 +82,7 @@ fn a_row_that_two_branches_confirmed_on_different_text_needs_a_decision() {
     project.run("fix --confirm sep-1-c0").exits(0);
     project.commit().git("checkout -q other");
     project.replace("spec/a.mdx", "Tests", "Demos").run("fix --confirm sep-1-c0").exits(0);
-    project.commit();
-    Run::of(project.command("git").args(["-c", "user.name=T", "-c", "user.email=t@example.org", "merge", "-"]))
-        .exits(1);
+    merge_with_conflict(&project);
 
     project.run("check").exits(1).says("run `sep-trace fix`");
     project.run("fix").exits(0);
@@ -231,9 +236,7 @@ fn a_merge_keeps_the_decisions_of_two_branches_on_different_rows() {
     project.replace("spec/a.mdx", "One", "Two").run("fix --confirm sep-1-c0").exits(0);
     project.commit().git("checkout -q other");
     project.replace("spec/b.mdx", "One", "Two").run("fix --confirm sep-1-c1").exits(0);
-    project.commit();
-    Run::of(project.command("git").args(["-c", "user.name=T", "-c", "user.email=t@example.org", "merge", "-"]))
-        .exits(1);
+    merge_with_conflict(&project);
 
     project.run("fix").exits(0).says("Resolved the lock's merge conflict");
     assert_eq!([standing(&project, "sep-1-c0"), standing(&project, "sep-1-c1")], ["confirmed"; 2]);
