@@ -128,6 +128,13 @@ fn refuse_blind_gate(
             "there are no results for {control} in {}, so `--fail-on untested` would miss vacuous checks",
             control.origin
         )
+    } else if let Some(check) = trace.declared_checks().find(|check| check.evidence.may_be_vacuous)
+        && failing_states.contains(&State::Untested)
+    {
+        format!(
+            "a scenario of `{}` left no results on an empty control, so the check may be vacuous; `sep-trace check` names the folder",
+            check.id
+        )
     } else {
         return Ok(());
     }))

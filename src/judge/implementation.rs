@@ -246,10 +246,10 @@ fn batches<'a>(
     let only = if let [only] = &support.revisions[..] { Some(only) } else { None };
     results.iter().flat_map(move |(configured, results)| {
         results.batches.iter().map(move |(folders, batch)| {
-            // A folder may be named after the day of its run, but that day is not before the revision was published.
-            let is_older = |name: &&Revision| only.is_some_and(|only| name.is_date() && only.is_date() && *name < only);
-            let named = folders.iter().find(|name| known.contains(name)).or_else(|| folders.iter().find(is_older));
-            (configured.as_ref().or(named).or(only).cloned(), batch)
+            let named = folders.iter().find(|name| known.contains(name));
+            // A folder may be named after the day of its run. But a date before the revision's is probably another revision.
+            let is_older = |only: &Revision| only.is_date() && folders.iter().any(|name| name.is_date() && name < only);
+            (configured.as_ref().or(named).or(only.filter(|only| !is_older(only))).cloned(), batch)
         })
     })
 }

@@ -96,8 +96,9 @@ pub(super) fn judge(
     }
     for check in checks.values_mut() {
         check.evidence.was_run_on_empty |= check.scenarios.iter().any(|scenario| run_on_empty.contains(scenario));
-        check.evidence.has_crashed_on_empty = check.scenarios.iter().any(|each| crashed_on_empty.contains(each));
         check.proof = proof(&check.evidence);
+        check.evidence.may_be_vacuous = !is_caught_on_control(&check.evidence)
+            && check.scenarios.iter().any(|scenario| crashed_on_empty.contains(scenario));
     }
 }
 

@@ -130,6 +130,8 @@ pub(super) struct Leaf {
     pub(super) is_code: bool,
     /// Whether the leaf is the title of a tab, a field or a folded block.
     pub(super) is_label: bool,
+    /// Whether the leaf is a caption or a title in a built page, which may start with a number such as "Table 3:".
+    pub(super) is_numbered_caption: bool,
     /// Whether the leaf is in a callout or a block quote.
     pub(super) is_aside: bool,
     /// What the page says about the leaf or its section. Most pages say nothing, and all their text is normative.

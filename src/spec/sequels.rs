@@ -28,14 +28,17 @@ impl Page {
         if !is_announced || starts_section || own.next_block_end <= at {
             return 0..0;
         }
-        let later_boxes = |leaf| self.containers_of(leaf).filter(|each| each.first_leaf > at);
+        // The box that holds a later leaf, if it is beside the sentence and not outside the sentence's own box.
+        let box_of = |leaf| self.containers_of(leaf).find(|each| each.first_leaf > at && each.parent == own.container);
         let end_of_run = |holds: &dyn Fn(&&'a Leaf) -> bool| at + 1 + later.iter().take_while(holds).count() as u32;
         // In MkDocs's Markdown, the tabs of a set have no block around them.
-        let tabs_end = end_of_run(&|leaf| later_boxes(leaf).any(|each| self.extras.get(each.kind) == "tab"));
-        // Notes may stand between a sentence and its list.
-        let notes_end = end_of_run(&|leaf| later_boxes(leaf).next().is_some() || (leaf.is_aside && !own.is_aside));
-        let list_end =
-            self.leaves.get(notes_end as usize).filter(|_| own.column == 0).map_or(0, |next| next.structure_end);
+        let tabs_end = end_of_run(&|leaf| box_of(leaf).is_some_and(|each| self.extras.get(each.kind) == "tab"));
+        // Notes and block quotes may stand between a sentence and its list.
+        let is_beside =
+            |leaf: &&Leaf| leaf.container == own.container && leaf.heading == own.heading && own.column == 0;
+        let notes_end =
+            end_of_run(&|leaf| box_of(leaf).is_some() || (leaf.is_aside && !own.is_aside && is_beside(leaf)));
+        let list_end = self.leaves.get(notes_end as usize).filter(is_beside).map_or(0, |next| next.structure_end);
         at + 1..own.next_block_end.max(tabs_end).max(list_end)
     }
 

@@ -46,8 +46,8 @@ pub(crate) struct ProofEvidence {
     pub(crate) passed_empty: Option<ProofRun>,
     /// Whether some empty control ran one of the check's scenarios.
     pub(crate) was_run_on_empty: bool,
-    /// Whether a run of one of the check's scenarios on an empty control left no results.
-    pub(crate) has_crashed_on_empty: bool,
+    /// Whether one of the check's scenarios left no results on an empty control, and no broken control makes up for that.
+    pub(crate) may_be_vacuous: bool,
     /// Whether the check reported a FAILURE on an implementation or a broken control.
     pub(crate) has_failed: bool,
     /// Whether the check reported a WARNING on an implementation or a broken control.

@@ -59,6 +59,16 @@ fn a_rule_that_ends_in_a_colon_is_locked_with_the_whole_block_after_it() {
 }
 
 #[test]
+fn what_a_rule_introduces_ends_with_its_own_box() {
+    let steps = "<Step title=\"A\">\n\nA hub MUST send:\n\n<Note>Figure 2.</Note>\n\n</Step>\n<Step title=\"B\">\nLater.\n</Step>";
+    let project = Project::with_page(&format!("{steps}\n\n- Last."));
+    assert_eq!(project.rows(&[("/a", "A hub MUST send:")]).standings(), ["confirmed"]);
+    project.replace("spec/a.mdx", "Later", "Other").replace("spec/a.mdx", "Last", "End");
+    assert_eq!(project.standings(), ["confirmed"]);
+    assert_eq!(project.replace("spec/a.mdx", "Figure 2", "Figure 5").standings(), ["changed"]);
+}
+
+#[test]
 fn the_kind_of_a_mkdocs_admonition_is_context() {
     let project = Project::empty();
     project.write("sep-trace.toml", format!("spec = '{SITE}=spec'\n")).write("spec/mkdocs.yml", "site_name: A\n");

@@ -48,6 +48,9 @@ fn a_run_that_crashed_on_an_empty_control_leaves_the_gate_unchecked() {
     std::fs::remove_file(project.path(&format!("controls/empty/server-a-{TIME}/checks.json"))).unwrap();
     project.run("gate 1").exits(1).says("the scenarios of 3 checks left no results");
     project.run("check").says("empty-scenario").says("server:a left no results on the empty control");
+    project.run("coverage --fail-on untested").exits(2).says("may be vacuous");
+    run(&project, "broken/server-a", "FAILURE FAILURE FAILURE");
+    project.run("gate 1 --empty controls/empty --broken broken").exits(0);
 }
 
 #[test]

@@ -249,6 +249,11 @@ fn copying_a_new_wording_by_hand_settles_only_that_wording() {
         build(project.rows(&[("/a", RULES[0])])).exits(0);
         project.replace("spec/a.mdx", "each hello.", &format!("every hello.{exception}"));
         assert_eq!(standing(project.replace("seps/sep-1.yaml", "each", "every"), "sep-1-c0"), expected);
+
+        // Once it is settled, the old change does not come back with the next rewording.
+        project.run("fix --confirm sep-1-c0").exits(0);
+        project.replace("spec/a.mdx", "every", "any").replace("seps/sep-1.yaml", "every", "any");
+        assert_eq!(standing(&project, "sep-1-c0"), "confirmed");
     }
 }
 

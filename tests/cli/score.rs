@@ -60,8 +60,8 @@ fn a_run_without_a_revision_counts_for_each_and_names_no_tier() {
 }
 
 #[test]
-fn a_folder_with_an_earlier_date_is_not_for_the_claimed_revision() {
-    for (folder, status) in [("2024-06-01", 1), ("2025-06-01", 0)] {
+fn a_folder_with_an_earlier_date_is_not_known_to_be_for_the_claimed_revision() {
+    for (folder, is_assumed) in [("2024-06-01", true), ("2025-06-01", false)] {
         let project = sdk();
         let config =
             format!("[[implementation]]\nname = 'i'\nresults = 'results'\nrevisions = '{OLD}'\nlegs = 'server'");
@@ -69,7 +69,7 @@ fn a_folder_with_an_earlier_date_is_not_for_the_claimed_revision() {
         for scenario in ["server-a", "server-b"] {
             project.results(&format!("{folder}/{scenario}"), &[("x", "SUCCESS")]);
         }
-        project.run("score --min 100").exits(status);
+        assert_eq!(scores(&project, "")[0]["assumed"], is_assumed);
     }
 }
 

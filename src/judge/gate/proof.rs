@@ -53,7 +53,7 @@ fn item(trace: &Trace, checks: &[(&Claim, &Check)]) -> Option<ChecklistItem> {
                 .next_step("`sep-trace check` names each file and folder"),
         );
     }
-    let unknown = checks.iter().filter(|(_, check)| check.evidence.has_crashed_on_empty).count();
+    let unknown = checks.iter().filter(|(_, check)| check.evidence.may_be_vacuous).count();
     if unknown > 0 {
         let reason = format!("on an empty control, the scenarios of {} left no results", count(unknown, "check"));
         return Some(

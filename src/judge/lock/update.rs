@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::{LockEntry, LockSource, LockedText, matching::has_same_spelling};
+use super::{LockEntry, LockSource, LockedText};
 use crate::{
     io::{paths, write::Edit},
     judge::Judge,
@@ -142,15 +142,19 @@ impl Judge {
             }
         }
 
-        // `--accept` may restore the quote of the entry that a row inherited. That entry would then be the row's again.
-        let mut heirs: FxHashMap<usize, usize> = FxHashMap::default();
-        self.entries.iter().filter_map(|each| each.inherited).for_each(|entry| *heirs.entry(entry).or_default() += 1);
-        for each in confirmations.iter().filter(|each| each.kind == ConfirmationKind::Decision) {
-            replaced.extend(self.entries[each.claim.id.0].inherited.filter(|entry| {
-                heirs[entry] == 1
-                    && !in_use.contains(entry)
-                    && has_same_spelling(&self.lock.entries[*entry], each.quote)
-            }));
+        // An entry whose own row is gone is settled once every claim that inherited its change is decided.
+        let decisions = || confirmations.iter().filter(|each| each.kind == ConfirmationKind::Decision);
+        let decided_claims: FxHashSet<usize> = decisions().map(|each| each.claim.id.0).collect();
+        let undecided = self.entries.iter().enumerate().filter(|(claim, _)| !decided_claims.contains(claim));
+        let still_inherited: FxHashSet<usize> = undecided.filter_map(|(_, each)| each.inherited).collect();
+        for &Confirmation { claim, .. } in decisions() {
+            let Some(index) = self.entries[claim.id.0].inherited else { continue };
+            // An entry from another source file may still have its citation, in a file that was not read.
+            let entry = &self.lock.entries[index];
+            let is_from_here = !entry.is_citation || entry.file == self.stored_file_of(claim);
+            if is_from_here && !in_use.contains(&index) && !still_inherited.contains(&index) {
+                replaced.insert(index);
+            }
         }
         replaced
     }
@@ -206,12 +210,16 @@ impl Judge {
         LockEntry {
             name: claim.name.clone(),
             quote: written::with_single_spaces(quote),
-            file: self.trace.source_file_of(claim).map(|file| self.stored_path(&file.path)),
+            file: self.stored_file_of(claim),
             locked,
             other_revisions,
             is_citation: claim.citation().is_some(),
             is_undecided: false,
         }
+    }
+
+    fn stored_file_of(&self, claim: &Claim) -> Option<String> {
+        self.trace.source_file_of(claim).map(|file| self.stored_path(&file.path))
     }
 
     fn lock_folder(&self) -> PathBuf {

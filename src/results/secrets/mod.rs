@@ -60,7 +60,10 @@ pub(super) fn without_working_directory(text: &str) -> Cow<'_, str> {
     let Some(prefix) = folder.map(|folder| format!("{}{MAIN_SEPARATOR}", folder.display())) else { return text.into() };
     let (mut relative, mut copied) = (String::new(), 0);
     // In a URL or in a longer path, the same letters name another folder.
-    for (at, _) in text.match_indices(&prefix).filter(|(at, _)| !text[..*at].ends_with(char::is_alphanumeric)) {
+    let continues_path = |before: &str| {
+        !before.ends_with("file://") && before.ends_with(|last: char| last.is_alphanumeric() || "./-_".contains(last))
+    };
+    for (at, _) in text.match_indices(&prefix).filter(|(at, _)| !continues_path(&text[..*at])) {
         relative.push_str(text[copied..at].trim_end_matches("file://"));
         copied = at + prefix.len();
     }

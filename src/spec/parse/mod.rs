@@ -31,6 +31,8 @@ pub(super) struct Dialect<'a> {
     pub(super) has_components: bool,
     /// Whether a sentence goes on after a link's section number, as in "see 4. Frames for more".
     pub(super) numbers_its_links: bool,
+    /// Whether a generator has put numbers such as "Table 3:" into the captions.
+    pub(super) numbers_its_captions: bool,
     /// This is set when the source is Python-Markdown, and not CommonMark.
     pub(super) python_extensions: Option<PythonExtensions>,
 }
@@ -43,6 +45,7 @@ impl Default for Dialect<'_> {
             names_html_headings: true,
             has_components: false,
             numbers_its_links: false,
+            numbers_its_captions: false,
             python_extensions: None,
         }
     }

@@ -41,8 +41,7 @@ impl Page {
 
     /// Makes the context's line for the leaves of a block that a rule introduces.
     pub(super) fn line_for_announced(&self, leaves: &[u32]) -> Option<String> {
-        let texts = leaves.iter().map(|&at| without_caption_number(&self.leaf_text(at)).to_owned());
-        let texts: Vec<String> = texts.filter(|text| !text.is_empty()).collect();
+        let texts: Vec<String> = leaves.iter().map(|&at| self.leaf_text(at)).filter(|text| !text.is_empty()).collect();
         if texts.is_empty() { None } else { Some(format!("{ANNOUNCED}: {}", texts.join(" | "))) }
     }
 
@@ -97,8 +96,13 @@ impl Page {
     }
 
     fn leaf_text(&self, leaf: u32) -> String {
-        let Leaf { text, .. } = &self.leaves[leaf as usize];
-        self.marked(text.start as usize..text.end as usize).trim().to_owned()
+        self.text_to_lock(&self.leaves[leaf as usize]).trim().to_owned()
+    }
+
+    /// A leaf's text on one line, without the number that a generator gives a caption.
+    pub(super) fn text_to_lock(&self, leaf: &Leaf) -> String {
+        let text = self.marked(leaf.text.start as usize..leaf.text.end as usize);
+        if leaf.is_numbered_caption { without_caption_number(text.trim_start()).to_owned() } else { text }
     }
 }
 
@@ -148,7 +152,7 @@ pub(super) fn comparable_title(line: &str) -> Option<String> {
 }
 
 /// Removes a leading "Table 3:" or "Figure 2.1.", whose number changes when an earlier caption is added.
-pub(super) fn without_caption_number(text: &str) -> &str {
+fn without_caption_number(text: &str) -> &str {
     const KINDS: [&str; 5] = ["Table ", "Figure ", "Fig. ", "Example ", "Listing "];
     let numbered = KINDS.into_iter().find_map(|kind| text.strip_prefix(kind));
     let Some((number, rest)) = numbered.map(|text| text.split_once(' ').unwrap_or((text, ""))) else { return text };

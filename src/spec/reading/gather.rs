@@ -153,7 +153,7 @@ impl Page {
             // An empty cell has no leaf, but it needs a bar to keep the next cell in its column.
             text.push_str(&" |".repeat(leaf.column.saturating_sub(column) as usize));
             column = column.max(leaf.column);
-            text.extend([" ", &self.marked(leaf.text.start as usize..leaf.text.end as usize)]);
+            text.extend([" ", &self.text_to_lock(leaf)]);
         }
         text.trim().to_owned()
     }

@@ -137,12 +137,11 @@ pub(crate) fn is_same_text(one: &[String], other: &[String]) -> bool {
     one == other || comparable_text(one) == comparable_text(other)
 }
 
-/// The form that lines are compared in. It has no backticks, no captions' numbers, and none of the spaces that
-/// wrapping adds to Chinese.
+/// The form that lines are compared in. It has no backticks, and none of the spaces that wrapping adds to Chinese.
 fn comparable_text(lines: &[String]) -> String {
     let mut plain = String::with_capacity(lines.iter().map(|line| line.len() + 1).sum());
     for line in lines {
-        plain.extend(code::untypeset_text(context::without_caption_number(line)).split('`').chain(["\n"]));
+        plain.extend(code::untypeset_text(line).split('`').chain(["\n"]));
     }
     if !plain.is_ascii() {
         let mut last = ' ';

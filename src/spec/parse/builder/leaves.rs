@@ -88,6 +88,8 @@ impl Builder<'_> {
             SentenceKind::Cell { .. } => (self.table.column as u32, self.table.head),
             _ => (0, None),
         };
+        let is_caption = matches!(leaf.element, Element::Caption | Element::Label)
+            || self.blocks.iter().any(|block| block.element == Some(Element::TableCaption));
         leaves.push(page::Leaf {
             text: leaf.start as u32..self.page.text.len() as u32,
             unit,
@@ -102,6 +104,7 @@ impl Builder<'_> {
             is_code,
             force: self.force,
             is_label: matches!(leaf.element, Element::Term | Element::Summary),
+            is_numbered_caption: self.dialect.numbers_its_captions && is_caption,
             is_aside: self.blocks.iter().any(|it| matches!(it.element, Some(Element::Quote | Element::Callout(_)))),
             ..page::Leaf::default()
         });

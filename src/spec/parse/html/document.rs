@@ -57,8 +57,12 @@ pub(in crate::spec) fn page(source: &str) -> Result<Page, Finding> {
 }
 
 fn read(source: &str, survey: &Survey, draft: Option<&Page>) -> Result<Page, Finding> {
-    let dialect =
-        Dialect { names_html_headings: false, numbers_its_links: !survey.has_readable_source(), ..Dialect::default() };
+    let dialect = Dialect {
+        names_html_headings: false,
+        numbers_its_links: !survey.has_readable_source(),
+        numbers_its_captions: true,
+        ..Dialect::default()
+    };
     let mut reader = DocumentReader {
         source,
         survey,
