@@ -72,7 +72,7 @@ impl ResolvedRow<'_> {
     }
 }
 
-impl Placing<'_> {
+impl<'p> Placing<'p> {
     pub(super) fn place_all(&self, claims: &[Written]) -> Placed {
         let (spec, rows) = (self.spec, self.resolve(claims));
         let targets = || rows.iter().map(|each| each.target.as_ref());
@@ -185,9 +185,8 @@ impl Placing<'_> {
                 entry_locations[entry] = Some(&each.location);
             }
         }
-        let (mut changes, mut changes_on_copies) = (UnreviewedChanges::default(), UnreviewedChanges::default());
-        for (index, entry) in lock.entries.iter().enumerate() {
-            let Some(locked) = &entry.locked else { continue };
+        let locate_entry = |(index, entry): (usize, &'p LockEntry)| {
+            let locked = entry.locked.as_ref()?;
             // The change to an entry's text stays unreviewed even when its row is gone.
             let location = entry_locations[index].cloned().unwrap_or_else(|| {
                 locator.locate(Query {
@@ -198,6 +197,11 @@ impl Placing<'_> {
                     ..Query::default()
                 })
             });
+            Some((index, locked, location))
+        };
+        let located_entries: Vec<_> = lock.entries.par_iter().enumerate().filter_map(locate_entry).collect();
+        let (mut changes, mut changes_on_copies) = (UnreviewedChanges::default(), UnreviewedChanges::default());
+        for (index, locked, location) in located_entries {
             for id in locator.twins_left(locked, &location) {
                 changes_on_copies.entry(id).or_default().push((index, locked));
             }
