@@ -78,6 +78,12 @@ impl Workloads {
             copy(&from.join("seps"), &folder.join("seps"), |name, line| {
                 if line.contains(" text: ") { salted(line, number_in(name) / 10_000) } else { line.to_owned() }
             })?;
+            // The comparison with duvet may have left a lock and a manifest there, which have the words without the salt.
+            for stale in ["lock", "json"].map(|extension| folder.join("seps/traceability").with_extension(extension)) {
+                if stale.exists() {
+                    fs::remove_file(stale)?;
+                }
+            }
             fs::write(folder.join("sep-trace.toml"), "spec = 'https://spec.example=spec'\nresults = 'checks.json'\n")?;
             let checks: Vec<_> =
                 check_ids(folder)?.iter().map(|id| serde_json::json!({ "id": id, "status": "SUCCESS" })).collect();
