@@ -59,13 +59,14 @@ fn each_generators_anchors_lead_to_its_sections() {
 fn navigation_scripts_and_hidden_text_reach_neither_the_statements_nor_the_site() {
     let project = project(
         "<title>Lids</title><style>p::after { content: 'STRAY MUST' }</style><header>STRAY MUST</header>\
-         <main><nav><p>STRAY MUST</nav><div id=toc>STRAY MUST</div><script>f('</p><p>STRAY MUST')</script>\
+         <main><nav><p><span class=spec-secid>1</span>STRAY MUST</nav><div id=toc>STRAY MUST</div><script>f('</p><p>STRAY MUST')</script>\
          <p hidden>STRAY MUST<p onclick='STRAY()' style='color: STRAY'>A lid MUST<span style='display: none'> STRAY</span> \
          <a href='javascript:STRAY()'>close</a>.<!-- STRAY MUST --><div role=tabpanel hidden>A tab MUST count.</div>\
          <del><p>It MUST be struck.</p></del><pre><div>Code MUST not count.</div></pre></main><footer>STRAY MUST</footer>",
     );
     assert_eq!(statements(&project), ["/ A lid MUST close.", "/ A tab MUST count."]);
-    assert!(!copy_of_spec(&project).contains("STRAY"));
+    let copy = copy_of_spec(&project);
+    assert!(!copy.contains("STRAY") && !copy.contains("<p>.</p>"));
 }
 
 #[test]

@@ -364,11 +364,11 @@ impl<'a> DocumentReader<'a> {
                 role if role.is_block() => self.builder.close(OpenedBy::html(&element.tag.name)),
                 _ => {}
             }
-            // The dot tells the lock that this is the number of a section or a caption, which may change without a review.
-            if purpose::is_generated_number(&element.tag) && !self.builder.leaf_text().ends_with('.') {
-                self.builder.text(".");
-            }
             if element.has_gap_after {
+                // The dot tells the lock that this is a generated number, which may change without a review.
+                if purpose::is_generated_number(&element.tag) && !self.builder.leaf_text().ends_with('.') {
+                    self.builder.text(".");
+                }
                 self.builder.space();
             }
             if element.role.is_block() && element.tag.name != "dt" && self.builder.depth() > element.depth {

@@ -96,7 +96,8 @@ impl<'a> Converter<'a> {
         }
     }
 
-    /// Copies a line with an `<icon>` tag for each icon, and without the attribute lists after links, images, code and emphasis.
+    /// Copies a line with an `<icon>` tag for each icon, and without the attribute lists after links, images, code
+    /// and emphasis.
     pub(super) fn text(&mut self, line: &'a str, is_heading: bool) {
         let (mut copied, mut is_in_code) = (0, false);
         for at in memchr::memchr3_iter(b'`', b'{', b':', line.as_bytes()) {

@@ -241,7 +241,8 @@ impl<'a> Converter<'a> {
             self.open.pop_if(|innermost| innermost.slashes == block.slashes);
             self.blank_lines = 1;
         } else {
-            let is_option = |line: &&IndentedLine| line.indent >= block.column + TAB && !line.text.is_empty();
+            let has_key = |text: &str| text.split_once(':').is_some_and(|(key, _)| !key.contains(' '));
+            let is_option = |line: &&IndentedLine| line.indent >= block.column + TAB && has_key(line.text);
             let (options, rest) = ahead.split_at(ahead.iter().take_while(is_option).count());
             *ahead = rest;
             self.open_callout(&Opener::of_fenced_block(header, options), block);
