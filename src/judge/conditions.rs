@@ -14,7 +14,7 @@ use crate::{
 };
 
 const MAX_NAMES: usize = 5;
-const UNREAD: &str = "some result files were not read";
+pub(super) const UNREAD: &str = "some result files were not read";
 
 /// Describes each revision and leg that the config or a flag names, and that has no results. If they name none, any one
 /// run is enough.

@@ -318,7 +318,8 @@ impl Located {
         self.standing == Standing::Confirmed && self.location.lock_comparison == LockComparison::None
     }
 
-    /// Whether the spec has the row's words and the lock does not judge them. The quote may be cut without a `...`.
+    /// Whether the row may inherit another entry's unreviewed change. It may if the spec has its exact words, even with
+    /// an unmarked cut, and no lock entry of its own decides its standing.
     fn may_inherit(&self) -> bool {
         matches!(self.standing, Standing::Confirmed | Standing::Unconfirmed)
             && self.location.quote.is_word_for_word()

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::{
     cited_tests::{self, CitedTests},
-    common_failures,
+    common_failures, conditions,
     implementation::{self, SharedInputs, Submission},
     proof::{self, ControlResults},
     test_names::Declared,
@@ -58,9 +58,9 @@ impl<'a> DeclaredCheck<'a> {
     }
 }
 
-/// Whether a row is one that `fix --retire ID` wrote, to record that its check tests no rule. Such a row has no link of
-/// its own, and has the check's description in place of a quote. The check's passes are never in doubt, since it has no
-/// rule that could change.
+/// Whether a row is one that `fix --retire ID` wrote, to record that its check tests no rule. Such a row either has no
+/// link, or inherits its file's link and has the check's description in place of a quote. The check's passes are never
+/// in doubt, since it has no rule that could change.
 fn says_check_tests_no_rule(row: &Claim, check: &Check) -> bool {
     let has_words_of_check =
         || row.text.split_whitespace().eq(check.description().unwrap_or(&check.id).split_whitespace());
@@ -352,7 +352,7 @@ fn unknown_results(trace: &Trace, file: &TracedFile) -> Option<String> {
     let mut runs = checks.flat_map(|check| runs_in(trace, check, reference, Scope::default()));
     match runs.find(|run| reference.crashed.contains(&run.trial)) {
         Some(run) => Some(format!("a run of {} left no results", run.trial.scenario)),
-        None if reference.has_unread_results => Some("some result files were not read".to_owned()),
+        None if reference.has_unread_results => Some(conditions::UNREAD.to_owned()),
         None => None,
     }
 }

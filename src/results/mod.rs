@@ -113,7 +113,6 @@ fn clean_message(message: &str) -> Option<String> {
         let start = &plain[..plain.floor_char_boundary(MASKED_BYTES)];
         plain.truncate(start.rfind(char::is_whitespace).filter(|end| *end > MASKED_BYTES / 2).unwrap_or(plain.len()));
     }
-    let message =
-        text::shorten(secrets::mask(&secrets::without_working_directory(&plain)).trim(), limits::MESSAGE_CHARS);
+    let message = text::shorten(secrets::for_output(&plain).trim(), limits::MESSAGE_CHARS);
     if message.is_empty() { None } else { Some(message) }
 }

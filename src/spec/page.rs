@@ -114,8 +114,8 @@ pub(super) struct Leaf {
     pub(super) head: Option<u32>,
     /// The end of the list, table or code block that directly follows this leaf, or 0.
     pub(super) sequel_end: u32,
-    /// The end of the whole block that directly follows this leaf, whatever it holds, or 0. For a cell, this is the end
-    /// of the blocks inside the cell.
+    /// The index after the last leaf of the block that follows this leaf, such as a note or a set of tabs, or 0 if none
+    /// does. For a table cell, it is the index after the last leaf inside that cell.
     pub(super) next_block_end: u32,
     /// The end of the outermost list, table or code block that starts with this leaf, or 0.
     pub(super) structure_end: u32,
@@ -177,6 +177,12 @@ pub(crate) enum SentenceKind {
         header: Option<u32>,
         is_header: bool,
     },
+}
+
+impl Leaf {
+    pub(super) fn text_span(&self) -> Range<usize> {
+        self.text.start as usize..self.text.end as usize
+    }
 }
 
 impl Sentence {

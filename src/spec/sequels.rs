@@ -77,11 +77,8 @@ impl Page {
     /// Finds the items that the author may have meant to nest under an item that ends in a colon. The published page
     /// does not show where they end, so this takes all the later items, up to the next one that ends in a colon.
     fn flattened_list_under(&self, index: usize) -> Option<Range<u32>> {
-        let lacks_its_list = |leaf: &Leaf| {
-            leaf.depth > 0
-                && leaf.sequel_end == 0
-                && self.text[leaf.text.start as usize..leaf.text.end as usize].ends_with(':')
-        };
+        let lacks_its_list =
+            |leaf: &Leaf| leaf.depth > 0 && leaf.sequel_end == 0 && self.text[leaf.text_span()].ends_with(':');
         let at = self.sentences[index].leaf;
         let own = &self.leaves[at as usize];
         if !(self.may_have_flattened_lists && self.ends_leaf(index) && lacks_its_list(own)) {

@@ -46,7 +46,8 @@ pub(crate) struct ProofEvidence {
     pub(crate) passed_empty: Option<ProofRun>,
     /// Whether some empty control ran one of the check's scenarios.
     pub(crate) was_run_on_empty: bool,
-    /// Whether one of the check's scenarios left no results on an empty control, and no broken control makes up for that.
+    /// Whether the check might be vacuous without our knowing: one of its scenarios crashed on an empty control, and no
+    /// broken control has shown that the check can fail.
     pub(crate) may_be_vacuous: bool,
     /// Whether the check reported a FAILURE on an implementation or a broken control.
     pub(crate) has_failed: bool,

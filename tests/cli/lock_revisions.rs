@@ -94,3 +94,12 @@ fn a_failure_is_excused_only_when_the_claimed_revision_has_no_such_rule() {
         assert_eq!(project.built_rows("")[0]["violations"]["sdk"] == "fail", is_violation, "{frozen}");
     }
 }
+
+#[test]
+fn pinning_a_changed_row_prints_no_command_for_the_draft() {
+    let project = project(RULE, RULE);
+    project.standings();
+    project.append(FROZEN, " Tests are exempt.").append(DRAFT, " Tests are exempt.");
+    project.run("fix --pin 2026-01-01").exits(0).says("it still needs a decision").omits("--at");
+    assert_eq!(project.standings(), ["changed"]);
+}

@@ -130,7 +130,6 @@ pub(in crate::judge) fn inherited_change(
     changes: &UnreviewedChanges,
     location: &Location,
 ) -> Option<usize> {
-    let marked = |id: SentenceId| spec.page(id.page).marked(spec[id].text_span());
     let without_context = spec.without_context(&location.touched);
     location.quoted.iter().filter(|(id, _)| without_context.contains(id)).find_map(|(id, quoted)| {
         let all = spec.page(id.page).words_of(id.index);
@@ -138,11 +137,11 @@ pub(in crate::judge) fn inherited_change(
             let locked = words::normal(&sentence.replace('`', ""));
             if quoted.len() == all.len() { locked == all } else { locked.contains(&all[quoted.clone()]) }
         };
-        let is_unread = |locked: &LockedText| {
-            let sentences: Vec<String> = spec.with_phrases(&location.touched).into_iter().map(marked).collect();
-            locked.sentences.iter().any(was_locked)
-                || locked.reading.differs_around(&locked.sentences, &spec.reading_of(&location.touched), &sentences)
+        let differs_around = |locked: &LockedText| {
+            let (reading, sentences) = (spec.reading_of(&location.touched), spec.marked_texts(&location.touched));
+            locked.reading.differs_around(&locked.sentences, &reading, &sentences)
         };
+        let is_unread = |locked: &LockedText| locked.sentences.iter().any(was_locked) || differs_around(locked);
         changes.get(id)?.iter().find(|(_, locked)| is_unread(locked)).map(|(entry, _)| *entry)
     })
 }

@@ -130,8 +130,9 @@ impl Judge {
         let mut replaced: FxHashSet<usize> = replacing.filter_map(|each| self.entries[each.claim.id.0].own).collect();
 
         // A conflict or an interrupted decision leaves a second entry for a row, which the decision settles too.
+        let decisions = || confirmations.iter().filter(|each| each.kind == ConfirmationKind::Decision);
         let mut decided: FxHashSet<&str> = FxHashSet::default();
-        for each in confirmations.iter().filter(|each| each.kind == ConfirmationKind::Decision) {
+        for each in decisions() {
             decided.insert(&each.claim.name);
             decided.extend(self.entries[each.claim.id.0].own.map(|own| self.lock.entries[own].name.as_str()));
         }
@@ -143,7 +144,6 @@ impl Judge {
         }
 
         // An entry whose own row is gone is settled once every claim that inherited its change is decided.
-        let decisions = || confirmations.iter().filter(|each| each.kind == ConfirmationKind::Decision);
         let decided_claims: FxHashSet<usize> = decisions().map(|each| each.claim.id.0).collect();
         let undecided = self.entries.iter().enumerate().filter(|(claim, _)| !decided_claims.contains(claim));
         let still_inherited: FxHashSet<usize> = undecided.filter_map(|(_, each)| each.inherited).collect();

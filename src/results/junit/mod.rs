@@ -55,8 +55,7 @@ impl Property {
 impl TestCase {
     /// `class::name` with secrets masked, for outputs.
     pub(crate) fn full_name(&self) -> String {
-        let [class, name] =
-            [&self.class, &self.name].map(|part| secrets::mask(&secrets::without_working_directory(part)).into_owned());
+        let [class, name] = [&self.class, &self.name].map(|part| secrets::for_output(part));
         if class.is_empty() { name } else { format!("{class}::{name}") }
     }
 

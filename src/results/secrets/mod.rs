@@ -22,6 +22,11 @@ pub(super) fn mask(text: &str) -> Cow<'_, str> {
     replace(text, secrets_in(text))
 }
 
+/// Prepares a message or a test's name for an output: masks its secrets, and makes its local paths relative.
+pub(super) fn for_output(text: &str) -> String {
+    mask(&without_working_directory(text)).into_owned()
+}
+
 /// Masks a test's name, but keeps whatever could be a check id or could match a `tests` pattern.
 ///
 /// A redacted copy is made without knowing the declared ids, and its tests must still join the same checks.
@@ -52,7 +57,7 @@ pub(super) fn without_colours(text: &str) -> Cow<'_, str> {
 }
 
 /// Makes the paths into the working directory relative, because their start can name a user or a machine.
-pub(super) fn without_working_directory(text: &str) -> Cow<'_, str> {
+fn without_working_directory(text: &str) -> Cow<'_, str> {
     if !text.contains(MAIN_SEPARATOR) {
         return text.into();
     }

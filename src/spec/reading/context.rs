@@ -45,7 +45,8 @@ impl Page {
         if texts.is_empty() { None } else { Some(format!("{ANNOUNCED}: {}", texts.join(" | "))) }
     }
 
-    /// Makes the context's line for a mark in the rule's own text, if the mark can change the rule's meaning.
+    /// Turns a link to another document, or a ticked checkbox, into a line of the rule's context. Other marks give
+    /// none.
     pub(super) fn line_for_mark(&self, mark: Mark, site_url: &str) -> Option<String> {
         match mark {
             Mark::Open(Element::Link(target)) => line_for_link(self.extras.get(target), site_url),
@@ -57,10 +58,8 @@ impl Page {
     /// Lists the headings above a leaf, outermost first. The page's title is left out, since it is listed already.
     fn headings_above(&self, leaf: &Leaf) -> Vec<String> {
         let outwards = std::iter::successors(leaf.heading, |&heading| self.leaves[heading as usize].heading);
-        let is_page_title = |&heading: &u32| {
-            let text = &self.leaves[heading as usize].text;
-            self.title.as_deref() == Some(self.text[text.start as usize..text.end as usize].trim())
-        };
+        let is_page_title =
+            |&heading: &u32| self.title.as_deref() == Some(self.text[self.leaves[heading as usize].text_span()].trim());
         let mut headings: Vec<u32> = outwards.collect();
         headings.pop_if(|outermost| is_page_title(outermost));
         headings.into_iter().rev().map(|heading| format!("{HEADING}: {}", self.leaf_text(heading))).collect()
@@ -85,8 +84,7 @@ impl Page {
         let own = &self.leaves[leaf as usize];
         let is_own_title = |at: u32| own.container.is_some_and(|it| self.containers[it as usize].title == Some(at));
         let before = (0..leaf).rev().find(|&at| !is_own_title(at))?;
-        let Leaf { text, .. } = &self.leaves[before as usize];
-        let ends_in_colon = self.text[text.start as usize..text.end as usize].trim_end().ends_with([':', '：']);
+        let ends_in_colon = self.text[self.leaves[before as usize].text_span()].trim_end().ends_with([':', '：']);
         let is_heading = own.heading == Some(before);
         if is_paragraph(own) && is_paragraph(&self.leaves[before as usize]) && ends_in_colon && !is_heading {
             Some(before)
@@ -101,7 +99,7 @@ impl Page {
 
     /// A leaf's text on one line, without the number that a generator gives a caption.
     pub(super) fn text_to_lock(&self, leaf: &Leaf) -> String {
-        let text = self.marked(leaf.text.start as usize..leaf.text.end as usize);
+        let text = self.marked(leaf.text_span());
         if leaf.is_numbered_caption { without_caption_number(text.trim_start()).to_owned() } else { text }
     }
 }

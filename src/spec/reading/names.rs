@@ -62,7 +62,7 @@ impl Spec {
         digests.entry(shared).or_insert_with(digest).clone()
     }
 
-    /// Finds the sentence that has one of these two names. Returns None if the name has expired.
+    /// Finds a sentence by a name that `name_of` or `name_with_context` gave it. Returns None if the name has expired.
     pub(crate) fn sentence_named(&self, name: &str) -> Option<SentenceId> {
         let files = self.files().filter(|&file| name.starts_with(&page_name(&self[file].url)));
         let all_on = |page| (0..self.page(page).sentences.len()).map(move |index| SentenceId { page, index });

@@ -29,7 +29,8 @@ impl Builder<'_> {
         self.awaits_caption = self.blocks.last().and_then(|block| block.container);
     }
 
-    /// Makes the next leaf the title of the open block, if it is that block's first leaf.
+    /// Call this before a title. If the title is the first thing in its block, that block becomes a box with this
+    /// title, and the title is then locked with the rules inside.
     pub(in super::super) fn start_title(&mut self) {
         if let Some(block) = self.blocks.last().filter(|block| block.first_leaf == self.next_leaf()) {
             self.start_container("box", block.opened_by);
@@ -44,8 +45,7 @@ impl Builder<'_> {
         }
         // The site's copy shows all the tabs below each other, so it repeats a title that is not directly above its tab.
         if let Some(title) = title.filter(|title| title + 1 < self.next_leaf()) {
-            let text = &self.page.leaves[title as usize].text;
-            let remark = self.page.extras.add(&self.page.text[text.start as usize..text.end as usize]);
+            let remark = self.page.extras.add(&self.page.text[self.page.leaves[title as usize].text_span()]);
             self.mark(Mark::Remark(remark));
         }
     }

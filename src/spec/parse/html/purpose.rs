@@ -72,7 +72,7 @@ pub(super) fn has_gap_after(tag: &HtmlTag, is_in_code_block: bool) -> bool {
     is_in_grammar || is_generated_number(tag) || (!is_in_code_block && tag.has_class(&["line"]))
 }
 
-/// Whether an element is the title of a box or of another block, which then starts with it.
+/// Whether an element is the title of a box, a listing or a list, such as Asciidoctor's `<div class="title">`.
 pub(super) fn is_title(tag: &HtmlTag) -> bool {
     let names_title = |class: &str| matches!(class, "title" | "code-block-caption") || class.ends_with("-title");
     matches!(&*tag.name, "p" | "div") && tag.classes().any(names_title)

@@ -66,7 +66,7 @@ impl Lists {
         self.chunk = None;
     }
 
-    /// Lets the next line start a list, if the chunk is not a list already.
+    /// Ends the current chunk unless it is a list, so that the next line can start a list or a table.
     pub(super) fn end_paragraph(&mut self) {
         self.chunk.take_if(|chunk| !chunk.is_list);
     }

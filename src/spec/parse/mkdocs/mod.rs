@@ -33,7 +33,8 @@ pub(in crate::spec) struct PythonExtensions {
     pub(in crate::spec) has_abbreviations: bool,
     pub(in crate::spec) has_footnotes: bool,
     pub(in crate::spec) has_smart_dashes: bool,
-    /// These say which of PyMdown's inline markup is turned on.
+    /// This and the next four fields say whether PyMdown's `inlinehilite`, `mark`, `caret`, `tilde` and `critic` are
+    /// on.
     pub(in crate::spec) has_inline_highlighting: bool,
     pub(in crate::spec) has_marks: bool,
     pub(in crate::spec) has_carets: bool,
@@ -45,7 +46,7 @@ pub(in crate::spec) struct PythonExtensions {
     pub(in crate::spec) has_fancy_lists: bool,
     /// Whether a list needs no blank line above it.
     pub(in crate::spec) has_breakless_lists: bool,
-    /// The indentation that nests a list, if an extension changes it.
+    /// How many spaces nest one list in another, if an extension sets another number than four.
     pub(in crate::spec) list_indent: Option<usize>,
 }
 

@@ -48,7 +48,8 @@ impl<'a> Converter<'a> {
         if found.name("code").is_some() {
             self.code(whole);
         } else if on.has_critic_markup && whole.starts_with('{') {
-            // The site shows the text with the edits accepted, or with the old words struck out.
+            // Critic markup is read with its edits accepted: deletions and comments are dropped, and new words are
+            // kept.
             let kept = ["added", "stressed", "replacement"].into_iter().find_map(|name| group(name, true));
             self.copy(kept.unwrap_or_default());
         } else if let Some(text) = group("marked", on.has_marks).or(group("inserted", on.has_carets)) {
@@ -68,7 +69,8 @@ impl<'a> Converter<'a> {
         self.out.markdown.extend(["</", name, ">"]);
     }
 
-    /// Copies a code span, without the language in `` `#!json null` ``.
+    /// Copies a code span. With `inlinehilite`, a span may start with its language, as in `#!json null`, and that is
+    /// dropped.
     fn code(&mut self, span: &'a str) {
         let (backticks, mut code) = span.split_at(span.len() - span.trim_start_matches('`').len());
         if self.extensions.has_inline_highlighting

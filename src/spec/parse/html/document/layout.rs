@@ -19,7 +19,7 @@ use crate::{
 /// Pairs each tab with its title. Many generators write all the titles of a set first, and then all its panels.
 #[derive(Default)]
 pub(super) struct TabTitles {
-    /// The leaves of the latest titles that follow each other directly.
+    /// The leaves of the most recent row of tab titles, which no panel has followed yet.
     latest: std::ops::Range<u32>,
     /// The leaves of the titles whose panels have not started yet. The next panel's title is last.
     waiting: Vec<u32>,
